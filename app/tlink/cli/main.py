@@ -1,0 +1,49 @@
+"""The `tlink` command: finds the subcommands, and turns errors into one message."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+
+import click
+
+from tlink.cli import commands
+from tlink.runtime.errors import TlinkError
+
+
+class Commands(click.Group):
+    """A subcommand for each module of `commands`, imported only when it is named."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        command.name = cmd_name
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except TlinkError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tlink")
+def cli() -> None:
+    """Find the events and times in English text, and say how they relate.
+
+    Start with: tlink annotate article.txt --date 2024-03-13
+    """
+
+
+def main() -> None:
+    cli(sys.argv[1:], prog_name="tlink")

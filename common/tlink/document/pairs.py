@@ -1,0 +1,79 @@
+"""The event-time pairs of a parsed document, with Ng & Kan's Levels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tlink.document.model import ROOT, Document, Event, Sentence, Time
+from tlink.document.spans import by_sentence, words_of
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """An event and a time in one sentence.
+
+    `path` lists the words on the tree path from the event's head word to the time's, both included.
+    `level` is the event's rank by the length of that path among the sentence's events, from 0.
+    """
+
+    sentence: Sentence
+    event: Event
+    time: Time
+    path: tuple[int, ...]
+    level: int
+
+    @property
+    def event_word(self) -> int:
+        return self.path[0]
+
+    @property
+    def time_word(self) -> int:
+        return self.path[-1]
+
+
+def pairs_of(document: Document) -> Iterator[Pair]:
+    """Every pair, time by time and then by Level.
+
+    Of events equally far in the tree, the one nearer in the text ranks first, and then the earlier.
+    """
+    events = by_sentence(document.sentences, document.events)
+    for index, times in by_sentence(document.sentences, document.times).items():
+        sentence = document.sentences[index]
+        if index not in events or not sentence.heads:
+            continue
+        lineages = [_head_lineage(sentence, event) for event in events[index]]
+        for time in times:
+            above_time = _head_lineage(sentence, time)
+            paths = [_join(above_event, above_time) for above_event in lineages]
+            ranked = sorted(
+                (len(path), abs(path[0] - path[-1]), place) for place, path in enumerate(paths)
+            )
+            for level, (_, _, place) in enumerate(ranked):
+                yield Pair(sentence, events[index][place], time, paths[place], level)
+
+
+def head_word(sentence: Sentence, mention: Event | Time) -> int:
+    """The mention's word that is nearest the root; of several, the last."""
+    return _head_lineage(sentence, mention)[0]
+
+
+def lineage(heads: Sequence[int], word: int) -> list[int]:
+    """The word, its head, and so on up to the root word."""
+    words = [word]
+    # The bound keeps a caller's own cyclic "tree" from looping for ever.
+    while heads[words[-1]] != ROOT and len(words) < len(heads):
+        words.append(heads[words[-1]])
+    return words
+
+
+def _head_lineage(sentence: Sentence, mention: Event | Time) -> list[int]:
+    words = words_of(sentence, mention)
+    candidates = [word for word in words if sentence.deprels[word] != "punct"] or words
+    return min((lineage(sentence.heads, word) for word in reversed(candidates)), key=len)
+
+
+def _join(first: list[int], second: list[int]) -> tuple[int, ...]:
+    """The path up one lineage and down the other."""
+    for steps, word in enumerate(first):
+        if word in second:
+            return (*first[:steps], *second[second.index(word) :: -1])
+    return (*first, *reversed(second))

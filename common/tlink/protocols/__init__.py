@@ -1,0 +1,1 @@
+"""What one service needs of another. Both its own class and its gRPC client satisfy these."""

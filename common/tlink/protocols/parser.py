@@ -1,0 +1,22 @@
+"""What other services need of the parser."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from tlink.document import Document
+
+
+class DocumentParser(Protocol):
+    @property
+    def model(self) -> str:
+        """The name and hash of the parser's model, as in `Document.models["parser"]`."""
+
+    def parse(
+        self, documents: Sequence[Document], *, all_trees: bool = True, vectors: bool = False
+    ) -> list[Document]:
+        """New documents, in the same order, with sentences, trees, events and times.
+
+        Given sentences, events, times, time values and links are kept. Without `all_trees`, a
+        sentence with no time in it may be left without tags and a tree, which is faster and changes
+        no event, time or pair. Raises `InputError` or `LimitError` if any document is unfit.
+        """

@@ -1,0 +1,1 @@
+"""Settings, errors and the machinery that every service runs on."""

@@ -1,0 +1,1 @@
+"""The active service: which pairs are worth paying for."""

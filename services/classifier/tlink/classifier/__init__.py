@@ -1,0 +1,1 @@
+"""The classifier service: how an event relates to a time."""

@@ -1,0 +1,1 @@
+"""The crowd service: from many judgments to labels that can be trusted."""

@@ -1,0 +1,1 @@
+"""The parser service: sentences, trees, events and times from text."""

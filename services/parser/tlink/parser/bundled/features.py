@@ -1,0 +1,60 @@
+"""What the encoder sees of a word. Training and inference share this code.
+
+A word takes one position, however many word pieces it has: its vector is the mean of its pieces'
+plus learned vectors for its shape and its ending. That makes sequences a sixth shorter, and keeps
+the letter case that the uncased vocabulary loses.
+"""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+from zlib import crc32
+
+from tokenizers import BertWordPieceTokenizer
+
+PIECES = 4
+SHAPES = 512
+ENDINGS = 2048
+WIDTH = PIECES + 2
+_UNKNOWN, _START = 100, 101
+
+START = (_START,) * PIECES + (0, 0)
+"""The position before the first word, which stands for the root of the tree."""
+
+# Which pieces fill the four places, by the number of pieces. Repeats keep the mean a plain sum.
+_PLACES = {1: (0, 0, 0, 0), 2: (0, 0, 1, 1), 3: (0, 0, 1, 2)}
+_SPELLINGS = {"``": '"', "''": '"', "`": "'", "_": "--", "—": "--", "–": "-", "…": "..."}
+_QUOTES = str.maketrans("“”‘’", "\"\"''")
+_LONG_RUN = re.compile(r"([Xx])\1{2,}|(d{5})d+")
+_LONGEST_WORD = 48
+
+
+class WordFeatures:
+    """Turns a word into `WIDTH` ids: its pieces, its shape and its ending."""
+
+    def __init__(self, vocabulary: Path) -> None:
+        self._tokenizer = BertWordPieceTokenizer(str(vocabulary), lowercase=True)
+        self.ids = lru_cache(maxsize=100_000)(self._ids)
+
+    def _ids(self, word: str) -> tuple[int, ...]:
+        word = _SPELLINGS.get(word, word[:_LONGEST_WORD]).translate(_QUOTES)
+        word = word.encode(errors="replace").decode()  # the tokenizer refuses lone surrogates
+        pieces = self._tokenizer.encode(word, add_special_tokens=False).ids or [_UNKNOWN]
+        places = _PLACES.get(len(pieces), (0, 1, -2, -1))
+        return (
+            *(pieces[place] for place in places),
+            _bucket(_shape(word), SHAPES),
+            _bucket(word[-3:].lower(), ENDINGS),
+        )
+
+
+def _shape(word: str) -> str:
+    """ "Friday" is "Xxx" and "3:45" is "d:dd"."""
+    kinds = "".join(
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
+    )
+    return _LONG_RUN.sub(lambda run: run[2] or run[1] * 2, kinds)[:10]
+
+
+def _bucket(key: str, buckets: int) -> int:
+    return 1 + crc32(key.encode()) % (buckets - 1)

@@ -1,0 +1,28 @@
+"""Where the public corpora lie, and which documents are kept out of training."""
+
+import os
+from pathlib import Path
+from zlib import crc32
+
+DATA = Path(os.environ.get("TLINK_CORPORA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+def tempeval2_test_names() -> set[str]:
+    """TempEval-2's 20 test documents, which also sit inside TimeBank and other corpora."""
+    return set((DATA / "tempeval2" / "test-documents.txt").read_text().split())
+
+
+def is_development(name: str) -> bool:
+    """Whether the parser holds this TimeBank or AQUAINT document out, to make choices on."""
+    return crc32(name.encode()) % 8 == 0
+
+
+def expert_timeml(*, development: bool) -> list[Path]:
+    """The parser's training or development files from TimeBank and AQUAINT."""
+    test = tempeval2_test_names()
+    return [
+        path
+        for corpus in ("timebank", "aquaint")
+        for path in sorted((DATA / "tempeval3" / corpus).glob("*.tml"))
+        if path.stem not in test and is_development(path.stem) == development
+    ]
