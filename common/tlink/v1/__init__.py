@@ -1,0 +1,1 @@
+"""Stubs that `scripts/generate_api.py` makes from the contracts in `protos/`."""
