@@ -1,0 +1,1 @@
+"""HTML reports: single files that need nothing else to open."""

@@ -1,0 +1,21 @@
+"""Fills the templates in `templates/`, which extend `base.html`."""
+
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+_ENVIRONMENT = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def render(template: str, /, **values: object) -> str:
+    return _ENVIRONMENT.get_template(template).render(values)
+
+
+def write_report(path: Path, template: str, /, **values: object) -> None:
+    path.write_text(render(template, **values), encoding="utf-8")
