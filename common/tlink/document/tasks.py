@@ -1,0 +1,237 @@
+"""Crowdsourcing tasks: the questions that go out, and what comes back."""
+
+import datetime
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from tlink.runtime.errors import InputError, LimitError
+
+BAD_SENTENCE = "BAD-SENTENCE"
+RELATION_ANSWERS = ("BEFORE", "OVERLAP", "AFTER", "NOT-RELATED", BAD_SENTENCE)
+NONE = "NONE"
+"""The answer that a sentence has no event, or no time."""
+
+MAX_JUDGMENTS_AN_ITEM = 50
+MAX_ITEM_CHARACTERS = 10_000
+MAX_CANDIDATES = 200
+
+Answer = tuple[str, ...]
+"""One of RELATION_ANSWERS; or the labels of some spans, or NONE."""
+
+
+class Kind(StrEnum):
+    """What annotators are asked: Ng & Kan's question, or one of Inel & Aroyo's two."""
+
+    RELATIONS = "relations"
+    EVENTS = "events"
+    TIMES = "times"
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """A column of Inel & Aroyo's Table 3."""
+
+    explicit: bool
+    reason_for_none: bool = False
+    reason_for_all: bool = False
+    highlight: bool = False
+
+
+# P7 differs from P3 only in its longer list of candidates.
+TEMPLATES = {
+    "P1": Template(explicit=True),
+    "P2": Template(explicit=True, reason_for_none=True),
+    "P3": Template(explicit=True, reason_for_none=True, reason_for_all=True),
+    "P4": Template(explicit=False),
+    "P5": Template(explicit=False, reason_for_none=True),
+    "P6": Template(explicit=False, reason_for_none=True, reason_for_all=True),
+    "P7": Template(explicit=True, reason_for_none=True, reason_for_all=True),
+    "P8": Template(explicit=True, reason_for_none=True, reason_for_all=True, highlight=True),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    """How a task asks.
+
+    Each item gets `judgments` answers from different people. With a higher `max_judgments`, it gets
+    more until one answer leads by `judgments`. An item that is left unanswered for `lease_seconds`
+    returns to the queue.
+    """
+
+    kind: Kind = Kind.RELATIONS
+    template: str = "P8"
+    judgments: int = 3
+    max_judgments: int | None = None
+    lease_seconds: int = 600
+    builtin_gold: bool = True
+
+    def __post_init__(self) -> None:
+        if self.template not in TEMPLATES:
+            raise InputError(f"there is no template {self.template!r}; choose from P1 to P8")
+        if not 1 <= self.judgments <= self.most_judgments <= MAX_JUDGMENTS_AN_ITEM:
+            raise InputError(
+                f"an item takes from 1 to {MAX_JUDGMENTS_AN_ITEM} judgments, "
+                "and the maximum cannot be below the usual number"
+            )
+        if self.lease_seconds < 1:
+            raise InputError("annotators need at least a second for an item")
+
+    @property
+    def most_judgments(self) -> int:
+        return self.judgments if self.max_judgments is None else self.max_judgments
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Span:
+    """Code points of an item's text, end excluded."""
+
+    start: int
+    end: int
+
+    @property
+    def label(self) -> str:
+        """The span as an answer, such as `12:16`."""
+        return f"{self.start}:{self.end}"
+
+    @classmethod
+    def from_label(cls, label: str) -> "Span":
+        if not (match := re.fullmatch(r"([0-9]{1,9}):([0-9]{1,9})", label)):
+            raise InputError(f"{label[:40]!r} is not a span, such as 12:16, or {NONE}")
+        return cls(int(match[1]), int(match[2]))
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A sentence, with an event and a time to relate or with candidates to tick.
+
+    An item with its right answer in `gold` is a gold question. Annotators never see the `id`.
+    """
+
+    id: str
+    text: str
+    date: datetime.date | None = None
+    event: Span | None = None
+    time: Span | None = None
+    candidates: tuple[Span, ...] = ()
+    gold: Answer = ()
+
+    def __post_init__(self) -> None:
+        if not self.id or not self.text.strip():
+            raise InputError("an item needs an id and a sentence")
+        if len(self.text) > MAX_ITEM_CHARACTERS or len(self.candidates) > MAX_CANDIDATES:
+            raise LimitError(
+                f"item {self.id}: the limits are {MAX_ITEM_CHARACTERS:,} characters "
+                f"and {MAX_CANDIDATES} candidates"
+            )
+        for span in filter(None, (self.event, self.time, *self.candidates)):
+            if not 0 <= span.start < span.end <= len(self.text):
+                raise InputError(f"item {self.id}: the span {span.label} is not in its sentence")
+
+
+@dataclass(frozen=True, slots=True)
+class Judgment:
+    """One worker's answer to the item with this id. `discarded` if the worker is stopped."""
+
+    item: str
+    worker: str
+    answer: Answer
+    reason: str = ""
+    discarded: bool = False
+
+
+class Outcome(StrEnum):
+    """Where an item stands. SETTLED is the owner's word, and BAD a vote for BAD-SENTENCE."""
+
+    OPEN = "open"
+    DECIDED = "decided"
+    TIED = "tied"
+    SETTLED = "settled"
+    BAD = "bad"
+
+
+@dataclass(frozen=True, slots=True)
+class ItemResult:
+    """An item's kept judgments, aggregated.
+
+    `scores` are vote shares for a relation, and CrowdTruth's entity-sentence scores for spans, with
+    every candidate listed. `answer` is the leading relation, or the spans that score over a half;
+    it is empty if there is no judgment or the lead is shared.
+    """
+
+    item: Item
+    outcome: Outcome
+    judgments: int
+    answer: Answer = ()
+    scores: dict[str, float] = field(default_factory=dict)
+
+
+class Standing(StrEnum):
+    """A stopped worker's judgments are discarded. One whose link is revoked keeps them."""
+
+    ACTIVE = "active"
+    STOPPED = "stopped"
+    REVOKED = "revoked"
+    PLATFORM = "platform"
+
+
+@dataclass(frozen=True, slots=True)
+class WorkerStatus:
+    """`agreement` is with the other kept judgments of the same items."""
+
+    name: str
+    standing: Standing
+    judgments: int
+    gold_answered: int
+    gold_missed: int
+    agreement: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class GoldStatus:
+    """A gold question and how it fared. One with no `item.gold` is retired."""
+
+    item: Item
+    answered: int
+    missed: int
+
+
+@dataclass(frozen=True, slots=True)
+class TaskStatus:
+    """A task's progress. `paid` judgments are the `kept`, `discarded` and `gold` ones together.
+
+    `wanted` more would finish the open items. `finished` means that nothing more can be asked,
+    because no item is open or the quota is spent.
+    """
+
+    name: str
+    design: Design
+    items: int
+    open: int
+    tied: int
+    bad: int
+    wanted: int
+    paid: int
+    kept: int
+    discarded: int
+    gold: int
+    finished: bool
+    quota: int | None = None
+    agreement: float | None = None
+    alpha: float | None = None
+    workers: tuple[WorkerStatus, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+class Platform(StrEnum):
+    LABEL_STUDIO = "label-studio"
+    MTURK = "mturk"
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    """How many judgments of a results file were new, and how many were left out, by reason."""
+
+    added: int
+    skipped: dict[str, int] = field(default_factory=dict)

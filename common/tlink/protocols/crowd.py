@@ -1,0 +1,32 @@
+"""What other services need of the crowd: tasks go in, and aggregated labels come out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+from tlink.document.tasks import Design, Item, ItemResult, TaskStatus
+
+
+class Crowd(Protocol):
+    """Every write may be repeated, after a crash say, and then changes nothing."""
+
+    def create(self, task: str, design: Design) -> None:
+        """Starts an empty task, with tlink's own gold questions unless the design declines them."""
+
+    def add(self, task: str, items: Sequence[Item]) -> int:
+        """Queues the items whose ids are new, in this order, and says how many those were."""
+
+    def grant(self, task: str, quota: int) -> None:
+        """Limits the judgments that the task may ever take, gold and discarded ones included."""
+
+    def status(self, task: str) -> TaskStatus: ...
+
+    def results(self, task: str) -> Iterator[ItemResult]:
+        """Every item but the gold questions, in the order in which they were added."""
+
+    def dump(self, task: str) -> Iterator[bytes]:
+        """The task's whole history, as lines of JSON."""
+
+    def load(self, task: str, history: Iterable[bytes]) -> None:
+        """Recreates a task from `dump`."""
+
+    def delete(self, task: str) -> None: ...
