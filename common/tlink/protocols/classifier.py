@@ -1,0 +1,95 @@
+"""What other services need of the classifier."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from tlink.document import Document
+
+BUNDLED = "bundled"
+"""The name of the model that ships in the package."""
+
+PRESETS = ("default", "paper")
+TREE_KERNELS = ("pt", "sst", "st")
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingOptions:
+    """How to train. `base` names a model whose examples the new labels are added to.
+
+    `tree_kernel` chooses the convolution kernel of the paper preset (PT if None), or adds one to
+    the default preset. `cost` is the SVM's C, if not the preset's.
+    """
+
+    preset: str = "default"
+    base: str | None = None
+    tree_kernel: str | None = None
+    cost: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    """A trained model. `id` is NAME@HASH, as in `Document.models["classifier"]`.
+
+    `documents` are the ids of those it was trained on, and `labels` counts its examples by relation.
+    """
+
+    id: str
+    preset: str
+    parser: str
+    needs_vectors: bool
+    labels: dict[str, int]
+    documents: tuple[str, ...] = ()
+    created: str = ""
+    active: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.id.partition("@")[0]
+
+    @property
+    def examples(self) -> int:
+        return sum(self.labels.values())
+
+
+class DocumentClassifier(Protocol):
+    @property
+    def info(self) -> ModelInfo: ...
+
+    @property
+    def needs_vectors(self) -> bool:
+        """Whether documents must be parsed with `vectors=True`."""
+
+    def classify(self, documents: Sequence[Document]) -> list[Document]:
+        """The parsed documents again, with a link for every pair, in the order of `pairs_of`.
+
+        A link has the likeliest relation, its probability as `confidence`, and its Level.
+        """
+
+
+class ModelRegistry(Protocol):
+    """Stored models, which never change. Wherever a model is named, its id will do too."""
+
+    def classifier(self, name: str | None = None) -> DocumentClassifier:
+        """The named model, or the one that is active now. It stays that model."""
+
+    def train(
+        self, name: str, documents: Iterable[Document], options: TrainingOptions
+    ) -> ModelInfo:
+        """Train on the documents' links and store the model, without activating it.
+
+        Repeating a call gives the same model. Raises `AlreadyExistsError` if another has the name.
+        """
+
+    def models(self) -> list[ModelInfo]:
+        """Every model, without its `documents`."""
+
+    def activate(self, name: str) -> ModelInfo: ...
+
+    def export(self, name: str) -> bytes:
+        """The model as one zip file."""
+
+    def add(self, name: str, exported: bytes) -> ModelInfo:
+        """Store an exported model under this name."""
+
+    def delete(self, name: str) -> None: ...
