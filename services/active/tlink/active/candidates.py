@@ -1,0 +1,98 @@
+"""The pairs of a pool, with what a strategy needs to know of each."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, tee
+from typing import Any
+
+from tlink.document import Document, Failure, Relation
+from tlink.document.pairs import Pair, pairs_of
+from tlink.document.questions import Question
+from tlink.document.spans import by_sentence
+
+Annotate = Callable[[Iterable[Document | Failure]], Iterable[Document | Failure]]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """`confidence` is the classifier's in its own answer. `label` is the pool's, if it has one."""
+
+    question: Question
+    structure: str
+    confidence: float | None
+    label: Relation | None
+
+
+def candidates_of(document: Document) -> list[Candidate]:
+    """Every pair of a parsed document. A link without a confidence is a label."""
+    confidences, labels = {}, {}
+    for link in document.links:
+        if link.confidence is None:
+            labels[link.event, link.time] = link.relation
+        else:
+            confidences[link.event, link.time] = link.confidence
+    sentences = document.sentences
+    events = {sentences[i].start: v for i, v in by_sentence(sentences, document.events).items()}
+    times = {sentences[i].start: v for i, v in by_sentence(sentences, document.times).items()}
+    candidates = []
+    for first, group in groupby(pairs_of(document), key=lambda pair: pair.sentence.start):
+        pairs = list(group)
+        mentions = tuple(events[first]), tuple(times[first])
+        # A given span may reach over the edge of its sentence.
+        start = min(first, *(kind[0].start for kind in mentions))
+        end = max(pairs[0].sentence.end, *(mention.end for kind in mentions for mention in kind))
+        place = document.id, document.date, start, document.text[start:end]
+        for pair in pairs:
+            ids = pair.event.id, pair.time.id
+            question = Question(*place, pair.event, pair.time, pair.level, *mentions)
+            candidates.append(
+                Candidate(question, structure_of(pair), confidences.get(ids), labels.get(ids))
+            )
+    return candidates
+
+
+def structure_of(pair: Pair) -> str:
+    """The event's tag, the relations up (<) and down (>) the path, and the time's type."""
+    heads, deprels = pair.sentence.heads, pair.sentence.deprels
+    steps = (
+        f"<{deprels[here]}" if heads[here] == there else f">{deprels[there]}"
+        for here, there in zip(pair.path, pair.path[1:], strict=False)
+    )
+    return " ".join([pair.sentence.xpos[pair.event_word], *steps, pair.time.type or "TIME"])
+
+
+def keeping_labels(
+    annotate: Annotate, pool: Iterable[Document | Failure]
+) -> Iterator[Document | Failure]:
+    """The annotated pool, in which each document has its own labels beside the predictions."""
+    originals, inputs = tee(pool)
+    for result, original in zip(annotate(inputs), originals, strict=True):
+        if isinstance(result, Failure) or isinstance(original, Failure):
+            yield result
+        else:
+            labels = [link for link in original.links if link.confidence is None]
+            yield replace(result, links=result.links + labels)
+
+
+def pack(candidates: Iterable[Candidate]) -> list[dict[str, Any]]:
+    """As JSON, with each sentence written once."""
+    sentences = []
+    for _, group in groupby(candidates, key=lambda candidate: candidate.question.offset):
+        same = list(group)
+        pairs = [
+            (q.event.id, q.time.id, q.level, c.structure, c.confidence, c.label)
+            for c in same
+            for q in [c.question]
+        ]
+        sentences.append({**same[0].question.to_json(), "pairs": pairs})
+    return sentences
+
+
+def unpack(sentences: Iterable[dict[str, Any]]) -> Iterator[Candidate]:
+    for sentence in sentences:
+        first = Question.from_json(sentence)
+        events = {event.id: event for event in first.events}
+        times = {time.id: time for time in first.times}
+        for event, time, level, structure, confidence, label in sentence["pairs"]:
+            question = replace(first, event=events[event], time=times[time], level=level)
+            yield Candidate(question, structure, confidence, label and Relation(label))

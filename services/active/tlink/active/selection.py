@@ -1,0 +1,211 @@
+"""Spending a budget on a pool that is read once and never held whole."""
+
+import heapq
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass
+from decimal import Decimal
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+
+from tlink.active.budget import Budget
+from tlink.active.candidates import Candidate, candidates_of
+from tlink.active.strategies import Strategy, strategy_named
+from tlink.document import Document
+from tlink.document.questions import Question
+from tlink.runtime.errors import PreconditionError
+
+LEVELS = ("0", "1", "2", "3+")
+"""The columns of Ng & Kan's Table 7."""
+
+# Spreading chooses among this many of the best candidates for each pair that it picks.
+_SHORTLIST_FACTOR = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """`score` is the classifier's uncertainty or, for a random strategy, the draw."""
+
+    question: Question
+    score: float
+    reason: str
+
+    def to_json(self) -> dict[str, Any]:
+        question = self.question
+        return {
+            "document": question.document,
+            "event": question.event.id,
+            "time": question.time.id,
+            "level": question.level,
+            "score": self.score,
+            "reason": self.reason,
+            "key": question.key,
+            "text": question.marked,
+            "question": question.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> "Pick":
+        return cls(Question.from_json(value["question"]), value["score"], value["reason"])
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """All `pairs` are `repeated`, `labelled` (or handed out) or else open, and counted `by_level`."""
+
+    documents: int
+    pairs: int
+    repeated: int
+    labelled: int
+    by_level: dict[str, int]
+
+    @property
+    def open(self) -> int:
+        return sum(self.by_level.values())
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    items: list[Pick]
+    pool: Pool
+    budget: Budget
+    strategy: str
+    seed: int
+
+    @property
+    def cost(self) -> Decimal:
+        return self.budget.cost(len(self.items))
+
+    @property
+    def saved(self) -> Decimal:
+        """Against labelling every open pair of the pool."""
+        return self.budget.cost(self.pool.open) - self.cost
+
+    def summary(self) -> dict[str, Any]:
+        """Everything but the items, as JSON."""
+        levels = [min(pick.question.level, len(LEVELS) - 1) for pick in self.items]
+        return {
+            "strategy": self.strategy,
+            "seed": self.seed,
+            "limit": self.budget.limit,
+            "price": float(self.budget.price),
+            "judgments": self.budget.judgments,
+            "cost": float(self.cost),
+            "saved": float(self.saved),
+            "pool": asdict(self.pool),
+            "picked_by_level": {name: levels.count(level) for level, name in enumerate(LEVELS)},
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        return {"items": [pick.to_json() for pick in self.items], **self.summary()}
+
+
+def select(
+    annotated: Iterable[Document],
+    budget: Budget,
+    *,
+    strategy: str = "default",
+    seed: int = 0,
+    exclude: Collection[str] = (),
+) -> Selection:
+    """Pick from parsed, classified documents. `exclude` holds keys of pairs that are taken."""
+    pool = map(candidates_of, annotated)
+    return select_among(pool, budget, strategy=strategy, seed=seed, exclude=exclude)
+
+
+def select_among(
+    pool: Iterable[Iterable[Candidate]],
+    budget: Budget,
+    *,
+    strategy: str = "default",
+    seed: int = 0,
+    exclude: Collection[str] = (),
+) -> Selection:
+    """Pick from the candidates of each document."""
+    chosen = strategy_named(strategy)
+    taken = set(exclude)
+    shortlist = _Shortlist(budget.limit * _SHORTLIST_FACTOR)
+    documents, keys, levels = 0, array("Q"), array("B")
+    for candidates in pool:
+        documents += 1
+        for candidate in candidates:
+            key, level = candidate.question.key, candidate.question.level
+            keys.append(int(key, 16))
+            levels.append(min(level, len(LEVELS) - 1))
+            if candidate.label is not None:
+                taken.add(key)
+                shortlist.discard(key)
+            elif key not in taken and chosen.allows(level):
+                draw = _draw(key, seed)
+                score = _uncertainty(candidate) if chosen.uses_uncertainty else draw
+                shortlist.offer(key, (score, draw), candidate)
+    picks = _pick(shortlist.best(), chosen, budget.limit)
+    return Selection(picks, _count(documents, keys, levels, taken), budget, strategy, seed)
+
+
+_Entry = tuple[tuple[float, float], Candidate]
+
+
+class _Shortlist:
+    """The best candidates so far, one for each key."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._entries: dict[str, _Entry] = {}
+
+    def offer(self, key: str, priority: tuple[float, float], candidate: Candidate) -> None:
+        if key not in self._entries or priority > self._entries[key][0]:
+            self._entries[key] = priority, candidate
+        if len(self._entries) > 1.5 * self._size:
+            kept = heapq.nlargest(self._size, self._entries.items(), key=lambda item: item[1][0])
+            self._entries = dict(kept)
+
+    def discard(self, key: str) -> None:
+        self._entries.pop(key, None)
+
+    def best(self) -> list[_Entry]:
+        return heapq.nlargest(self._size, self._entries.values(), key=lambda entry: entry[0])
+
+
+def _draw(key: str, seed: int) -> float:
+    """Uniform on [0, 1), and the same wherever in the pool the pair stands."""
+    return int.from_bytes(blake2b(f"{seed} {key}".encode(), digest_size=6).digest()) / 2**48
+
+
+def _uncertainty(candidate: Candidate) -> float:
+    if candidate.confidence is None:
+        raise PreconditionError(f"{candidate.question.document}: classify it before selecting")
+    return 1 - candidate.confidence
+
+
+def _pick(entries: list[_Entry], strategy: Strategy, limit: int) -> list[Pick]:
+    scores = [score for (score, _), _ in entries]
+    candidates = [candidate for _, candidate in entries]
+    order = strategy.rank(
+        scores, [c.structure for c in candidates], [c.question.document for c in candidates]
+    )
+    seen: Counter[str] = Counter()
+    picks = []
+    for index in order[:limit]:
+        candidate = candidates[index]
+        seen[candidate.structure] += 1
+        why = (
+            f"the classifier is {candidate.confidence:.0%} sure; "
+            f"pick {seen[candidate.structure]} of the structure {candidate.structure}"
+            if strategy.uses_uncertainty
+            else "drawn at random"
+        )
+        reason = f"Level {candidate.question.level}; {why}"
+        picks.append(Pick(candidate.question, round(scores[index], 6), reason))
+    return picks
+
+
+def _count(documents: int, keys: "array[int]", levels: "array[int]", taken: set[str]) -> Pool:
+    distinct, first = np.unique(np.frombuffer(keys, np.uint64), return_index=True)
+    is_taken = np.isin(distinct, np.array([int(key, 16) for key in taken], np.uint64))
+    counts = np.bincount(np.frombuffer(levels, np.uint8)[first[~is_taken]], minlength=len(LEVELS))
+    by_level = dict(zip(LEVELS, counts.tolist(), strict=True))
+    return Pool(documents, len(keys), len(keys) - len(distinct), int(is_taken.sum()), by_level)
