@@ -1,0 +1,174 @@
+"""Reading a corpus, whatever its format."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import orjson
+
+from tlink.document import Document, Failure
+from tlink.formats import dense, tempeval2, timeml
+from tlink.formats.cat import from_cat
+from tlink.formats.conllu import read_conllu
+from tlink.formats.jsonl import from_record, read_jsonl
+from tlink.formats.links import drop_repeated_links
+from tlink.formats.merge import document_name, merge_documents
+from tlink.formats.notes import Notes
+from tlink.formats.text import decode
+from tlink.formats.xml import parse_xml
+from tlink.runtime.errors import InputError, NotFoundError
+
+_FORMATS = "TimeML, TempEval, CAT XML, JSON Lines, CoNLL-U or .txt"
+_ANNOTATED = {"xml", "tempeval2", "dense"}
+_BY_SUFFIX = {
+    ".tml": "xml",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".conllu": "conllu",
+}
+_BY_OPENING = {
+    "xml": re.compile(r"(?s)(?=<).*?<(?:TimeML|TempEval|Document\s[^>]*doc_name)\b"),
+    "dense": dense.ROW,
+    "jsonl": re.compile(r'\{[ \t]*".*\}[ \t]*[\r\n]|\{[ \t]*"[^\n]*$'),
+    "json": re.compile(r'(?:\[\s*)?\{\s*"'),
+}
+_ABOUT_THE_CORPUS = re.compile(r"(?i)readme|licen[sc]e|copying")
+
+
+@dataclass(slots=True)
+class Corpus(Notes):
+    """Documents, and notes on reading them. `files` gives the file of each TimeML document."""
+
+    documents: list[Document] = field(default_factory=list)
+    files: dict[str, Path] = field(default_factory=dict)
+
+
+def read_corpus(paths: Iterable[str | Path], exclude: Collection[str] = ()) -> Corpus:
+    """The documents in these files and folders, each once, less those named in `exclude`."""
+    corpus, names = Corpus(), {document_name(name) for name in exclude}
+    sources = [_sources(Path(path), corpus) for path in paths]
+
+    def documents(group: dict[Path, str]) -> Iterator[Document]:
+        others = [path for other in sources if other is not group for path in other]
+        listed: set[str] = set()
+        # A list of links comes first, and stands in for the links of the files beside it.
+        for path, kind in sorted(group.items(), key=lambda source: source[1] != "dense"):
+            if path.stem in listed:
+                continue
+            for document in _read(path, kind, corpus, others):
+                if kind == "dense":
+                    listed.add(document.id)
+                if names.isdisjoint(map(document_name, (document.id, path.name))):
+                    yield document
+                else:
+                    corpus.skip("excluded documents")
+
+    corpus.documents = merge_documents(map(documents, sources), corpus)
+    return corpus
+
+
+def read_exclusions(path: str | Path) -> set[str]:
+    """The document names in a file, one a line. `#` starts a line of comment."""
+    lines = decode(Path(path).read_bytes(), str(path)).splitlines()
+    names = (line.strip(' \t",;') for line in lines)
+    return {name for name in names if name and not name.startswith("#")}
+
+
+def is_corpus(path: str | Path) -> bool:
+    """Whether this is a TimeML or CAT file, a TimeBank-Dense list or a TempEval-2 folder."""
+    return _format(Path(path)) in _ANNOTATED
+
+
+def _format(path: Path) -> str | None:
+    if path.is_dir():
+        return "tempeval2" if (path / tempeval2.TOKENS).is_file() else None
+    if (suffix := path.suffix.lower()) in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix]
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        # ASCII alone tells the formats apart, in UTF-16 as well.
+        opening = file.read(4096).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+    found = (kind for kind, pattern in _BY_OPENING.items() if pattern.match(opening))
+    return next(found, "text" if suffix in (".txt", ".text") else None)
+
+
+def _sources(path: Path, notes: Notes) -> dict[Path, str]:
+    """The files and TempEval-2 folders to read, each with its format."""
+    if not path.exists():
+        raise NotFoundError(f"{path}: there is no such file or folder")
+    if path.suffix == ".tab" and _format(path.parent):
+        path = path.parent
+    if kind := _format(path):
+        return {path: kind}
+    if not path.is_dir():
+        raise InputError(f"{path}: this is not {_FORMATS}")
+    found = dict(_walk(path))
+    # Beside annotated files, text files are notes and lists of names.
+    unwanted = {None, "text"} if _ANNOTATED & set(found.values()) else {None}
+    sources = {
+        file: str(kind)
+        for file, kind in found.items()
+        if kind not in unwanted and not _ABOUT_THE_CORPUS.match(file.name)
+    }
+    if not sources:
+        raise InputError(f"{path}: this folder holds no {_FORMATS} file")
+    notes.skip("files that are not part of a corpus", len(found) - len(sources))
+    return sources
+
+
+def _walk(folder: Path) -> Iterator[tuple[Path, str | None]]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "__MACOSX")):
+            continue
+        kind = _format(path)
+        if kind is None and path.is_dir() and not path.is_symlink():
+            yield from _walk(path)
+        else:
+            yield path, kind
+
+
+def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable[Document]:
+    match kind:
+        case "tempeval2":
+            return tempeval2.read_tempeval2(path, corpus)
+        case "dense":
+            return dense.read_dense(path, [*others, *sorted(path.parent.rglob("*.tml"))], corpus)
+        case "xml":
+            root = parse_xml(path.read_bytes(), str(path))
+            if root.tag == "Document":
+                return [from_cat(root, path, corpus)]
+            document = timeml.from_timeml(root, path, corpus)
+            corpus.files.setdefault(document.id, path)
+            return [document]
+    text = decode(path.read_bytes(), str(path))
+    match kind:
+        case "conllu":
+            return read_conllu(text, str(path))
+        case "jsonl":
+            return _checked(read_jsonl(re.split(r"\r\n|[\r\n]", text), str(path)), corpus)
+        case "json":
+            return _checked(_read_json(text, path), corpus)
+    return [Document(str(path), text)]
+
+
+def _read_json(text: str, path: Path) -> Iterator[Document]:
+    """A JSON file of one document, or of a list of them."""
+    try:
+        value = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: this is not JSON ({error.msg})") from error
+    for number, record in enumerate(value if isinstance(value, list) else [value], start=1):
+        try:
+            yield from_record(record, f"{path}#{number}")
+        except InputError as error:
+            raise InputError(f"{path}, document {number}: {error}") from error
+
+
+def _checked(results: Iterable[Document | Failure], notes: Notes) -> Iterator[Document]:
+    for result in results:
+        if isinstance(result, Failure):
+            raise InputError(result.reason)
+        drop_repeated_links(result, notes)
+        yield result

@@ -1,0 +1,79 @@
+"""Dates as people spell them."""
+
+import datetime
+import re
+from contextlib import suppress
+from typing import Literal
+
+from tlink.runtime.errors import InputError
+
+DateOrder = Literal["day-first", "month-first"]
+
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {"sept": 9} | {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES.split(), start=1)
+    for spelling in (name, name[:3])
+}
+_CLOCK = re.compile(
+    r"(?:(?<=\d)t|\b)(?:\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*[ap]\.?m\b\.?)?|\d{1,2}\s*[ap]\.?m\b)"
+    r"(?:\s*(?:z|utc|gmt|[a-z]{1,2}[sd]?t)\b)?(?:\s*[+-]\d\d(?::?\d\d)?\b)?(?:\s*\([a-z]+\))?"
+)
+_FILLER = re.compile(
+    r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|at|on)\b"
+    r"|(?<=\d)(?:st|nd|rd|th)\b"
+)
+_COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})(?:t?[0-9]{4,6}z?)?")
+_LONGEST = 80
+
+
+def parse_date(text: str, order: DateOrder | None = None) -> datetime.date:
+    """The day that `text` names, such as "2024-03-13", "13 March 2024" or "3/13/2024 9:30 am".
+
+    A spelling with two readings, such as "01/02/2024", is refused unless `order` settles it.
+    """
+    readings = _readings(text, order) if len(text) <= _LONGEST else []
+    if len(readings) == 1:
+        return readings[0]
+    shown = repr(text[:_LONGEST])
+    if readings:
+        choices = " or ".join(f"{day.day} {day:%B} {day.year}" for day in readings)
+        raise InputError(f"the date {shown} is ambiguous: {choices}; write it as YYYY-MM-DD")
+    hint = f" with the {order.replace('-', ' ')}" if order else ""
+    raise InputError(f"{shown} is not a full date{hint}; write it as YYYY-MM-DD")
+
+
+def date_of_value(value: str) -> datetime.date | None:
+    """The day of a TIMEX3 value, or None if it names no single day."""
+    with suppress(InputError):
+        return parse_date(value.partition("T")[0])
+    return None
+
+
+def _readings(text: str, order: DateOrder | None) -> list[datetime.date]:
+    text = _FILLER.sub(" ", _CLOCK.sub(" ", text.lower())).strip()
+    compact = _COMPACT.fullmatch(text)
+    parts = list(compact.groups()) if compact else re.findall(r"[0-9]+|[^\W0-9_]+", text)
+    if len(parts) != 3:
+        return []
+    if len(parts[0]) == 4 and parts[0].isdecimal():
+        layouts = ["ymd"]
+    elif any(part in _MONTHS for part in parts):
+        layouts = ["dmy", "mdy"]
+    else:
+        layouts = {"day-first": ["dmy"], "month-first": ["mdy"], None: ["dmy", "mdy", "ymd"]}[order]
+    days = (_date(*(parts[layout.index(field)] for field in "ymd")) for layout in layouts)
+    return sorted({day for day in days if day})
+
+
+def _date(year: str, month: str, day: str) -> datetime.date | None:
+    if len(year) not in (2, 4) or len(day) > 2:
+        return None
+    try:
+        # Two-digit years run from 1969 to 2068, as in POSIX.
+        century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
+        return datetime.date(century + int(year), _MONTHS.get(month) or int(month), int(day))
+    except (ValueError, OverflowError):
+        return None

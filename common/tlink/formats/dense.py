@@ -1,0 +1,41 @@
+"""TimeBank-Dense's list of links, whose ids are those of TimeBank's TimeML files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from tlink.document import Document
+from tlink.formats.links import Statement, attach_links
+from tlink.formats.notes import Notes
+from tlink.formats.tabs import read_rows
+from tlink.formats.timeml import read_timeml
+from tlink.runtime.errors import InputError
+
+ROW = re.compile(r"\S+\t[et]\d+\t[et]\d+\t(?:ii|[abisv])\s")
+_LABELS = {
+    "b": "BEFORE",
+    "a": "AFTER",
+    "i": "INCLUDES",
+    "ii": "IS_INCLUDED",
+    "s": "SIMULTANEOUS",
+    "v": "VAGUE",
+}
+
+
+def read_dense(path: Path, texts: Iterable[Path], notes: Notes | None = None) -> list[Document]:
+    """The listed documents with the list's links alone, each from its first file in `texts`."""
+    statements = defaultdict(list)
+    for _, (name, source, target, label) in read_rows(path, 4):
+        statements[name].append(Statement(source, _LABELS.get(label.lower(), label), target))
+    files = {file.stem: file for file in reversed(list(texts))}
+    documents = []
+    for name, links in statements.items():
+        if name not in files:
+            raise InputError(
+                f"{path}: this list has no texts, and {name}.tml was not found; "
+                "put TimeBank's files in its folder, or name their folder too"
+            )
+        documents.append(read_timeml(files[name]))
+        attach_links(documents[-1], links, notes or Notes())
+    return documents

@@ -1,0 +1,133 @@
+"""Knowing a document again in another corpus, whose ids and tokens differ."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import replace
+from difflib import SequenceMatcher
+from hashlib import blake2b
+
+from tlink.document import Document
+from tlink.document.spans import Mention
+from tlink.formats.notes import Notes
+
+_WORD = re.compile(r"[^\W_]+")
+_EXTENSIONS = re.compile(r"(?:\.(?:tml|xml|txt|sgml?|conllu|te3input))+$")
+# Texts of one name are copies if this many words match, and this share of the shorter text.
+_LEAST_WORDS, _LEAST_SHARE = 20, 0.8
+
+
+def document_name(identifier: str) -> str:
+    """An id or file name without its letter case, folder or extension."""
+    return _EXTENSIONS.sub("", re.split(r"[/\\]", identifier.strip().lower())[-1])
+
+
+def fingerprint(text: str) -> str:
+    """A hash of the letters and digits, which is the same for every tokenisation."""
+    return blake2b("".join(_WORD.findall(text.lower())).encode(), digest_size=8).hexdigest()
+
+
+class Alignment:
+    """Finds the place in `target` of a span of `source`, by matching their words."""
+
+    def __init__(self, source: str, target: str) -> None:
+        self._identical = source == target
+        self._source, self._target = (list(_WORD.finditer(text)) for text in (source, target))
+        ours, theirs = ([w[0].lower() for w in words] for words in (self._source, self._target))
+        blocks: Iterable[tuple[int, int, int]] = (
+            [(0, 0, len(ours))]
+            if ours == theirs
+            else SequenceMatcher(None, ours, theirs).get_matching_blocks()
+        )
+        self._matches = {a + step: b + step for a, b, size in blocks for step in range(size)}
+        least = max(_LEAST_WORDS, _LEAST_SHARE * min(len(ours), len(theirs)))
+        self.similar = "".join(ours) == "".join(theirs) or len(self._matches) >= least
+
+    def span(self, start: int, end: int) -> tuple[int, int] | None:
+        if self._identical:
+            return start, end
+        first = bisect_right(self._source, start, key=re.Match.end)
+        last = bisect_left(self._source, end, key=re.Match.start)
+        words = [self._target[self._matches[i]] for i in range(first, last) if i in self._matches]
+        return (words[0].start(), words[-1].end()) if words else None
+
+
+def merge_documents(
+    corpora: Iterable[Iterable[Document]], notes: Notes | None = None
+) -> list[Document]:
+    """Each document once, with a unique id. A later copy adds the links of its new pairs only.
+
+    Copies have the same name and nearly the same text or, in different corpora, the same text.
+    """
+    merged: dict[str, Document] = {}
+    by_name: dict[str, str] = {}
+    by_text: dict[str, str] = {}
+    for corpus in corpora:
+        texts = {}
+        for document in corpus:
+            name, text = document_name(document.id), fingerprint(document.text)
+            twins = [by_name.get(name), by_name.get(f"{name}/{text}"), by_text.get(text)]
+            if not any(
+                _absorb(merged[twin], document, notes or Notes(), named=twin in twins[:2])
+                for twin in dict.fromkeys(filter(None, twins))
+            ):
+                unique = (
+                    f"{document.id}#{len(merged) + 1}" if document.id in merged else document.id
+                )
+                merged[unique] = replace(document, id=unique)
+                by_name.setdefault(name, unique)
+                by_name[f"{name}/{text}"] = texts[text] = unique
+        by_text = texts | by_text
+    return list(merged.values())
+
+
+def _absorb(first: Document, copy: Document, notes: Notes, *, named: bool) -> bool:
+    """Add the new pairs of `copy` to `first`, if it is indeed a copy."""
+    if not named and first.date and copy.date and first.date != copy.date:
+        return False
+    alignment = Alignment(copy.text, first.text)
+    if not alignment.similar:
+        return False
+    notes.skip("further copies of documents")
+    first.date = first.date or copy.date
+    first.events, first.times, first.links = [*first.events], [*first.times], [*first.links]
+    # A copy without annotations of a kind takes them all; otherwise, those that new links need.
+    needed = {end for link in copy.links for end in (link.event, link.time)}
+    events = [event for event in copy.events if event.id in needed or not first.events_given]
+    times = [time for time in copy.times if time.id in needed or not first.times_given]
+    event_ids = _place(events, first.events, first.text, alignment, "e")
+    time_ids = _place(times, first.times, first.text, alignment, "t")
+    first.events_given |= copy.events_given
+    first.times_given |= copy.times_given
+    pairs = {(link.event, link.time) for link in first.links}
+    for link in copy.links:
+        if link.event not in event_ids or link.time not in time_ids:
+            notes.skip("links in text that the first copy of a document lacks")
+        elif (pair := (event_ids[link.event], time_ids[link.time])) in pairs:
+            notes.skip("pairs that an earlier corpus labels")
+        else:
+            pairs.add(pair)
+            first.links.append(replace(link, event=pair[0], time=pair[1]))
+    return True
+
+
+def _place(
+    mentions: list[Mention], known: list[Mention], text: str, alignment: Alignment, prefix: str
+) -> dict[str, str]:
+    """Each mention's id among the `known`, to which it is added unless it overlaps one."""
+    ids, number = {}, highest_number(mention.id for mention in known)
+    for mention in mentions:
+        if span := alignment.span(mention.start, mention.end):
+            start, end = span
+            place = bisect_right(known, start, key=lambda other: other.end)
+            if place == len(known) or known[place].start >= end:
+                number += 1
+                moved = replace(mention, start=start, end=end, text=text[start:end])
+                known.insert(place, replace(moved, id=f"{prefix}{number}"))
+            ids[mention.id] = known[place].id
+    return ids
+
+
+def highest_number(ids: Iterable[str]) -> int:
+    """The highest number that ends one of the ids, or 0. Ids numbered above it are free."""
+    return max((int(end[0]) for i in ids if (end := re.search(r"[0-9]{1,18}$", i))), default=0)

@@ -1,0 +1,77 @@
+"""TempEval-2: a folder of tab-separated tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from tlink.document import Document, Event, Time
+from tlink.formats.dates import parse_date
+from tlink.formats.links import Statement, attach_links
+from tlink.formats.notes import Notes
+from tlink.formats.tabs import read_rows
+from tlink.formats.tokens import TokenText
+from tlink.runtime.errors import InputError
+
+TOKENS = "base-segmentation.tab"
+_LINKS = "tlinks-timex-event.tab"
+
+
+def read_tempeval2(
+    folder: Path, notes: Notes | None = None, *, key: Path | None = None
+) -> list[Document]:
+    """The documents with Task C's links. A blind set takes labels and dates from `key`."""
+    tokens = defaultdict(list)
+    for _, (name, sentence, token, word) in read_rows(folder / TOKENS, 4):
+        tokens[name].append((sentence, (sentence, token), word))
+    texts = {name: TokenText(name, members) for name, members in tokens.items()}
+
+    for text, identifier, span, attributes in _mentions(folder, "event", texts):
+        text.document.events.append(Event(identifier, *span, attributes.get("class")))
+    for text, identifier, span, attributes in _mentions(folder, "timex", texts):
+        value = attributes.get("value") or attributes.get("val") or None
+        text.document.times.append(Time(identifier, *span, attributes.get("type"), value))
+    _add_dates(key or folder, texts)
+
+    answers = {(n, e, t): label for _, (n, e, t, label) in _rows(key / _LINKS, 4)} if key else {}
+    statements = defaultdict(list)
+    for line, (name, event, time, label) in _rows(folder / _LINKS, 4):
+        if name not in texts:
+            raise InputError(f"{folder / _LINKS}, line {line}: {TOKENS} has no document {name!r}")
+        statements[name].append(Statement(event, answers.get((name, event, time), label), time))
+    for name, text in texts.items():
+        attach_links(text.document, statements[name], notes or Notes())
+    return [text.finish() for text in texts.values()]
+
+
+def _rows(path: Path, columns: int) -> Iterator[tuple[int, list[str]]]:
+    """A release leaves out the tables of the tasks that it is not for."""
+    return read_rows(path, columns) if path.exists() else iter(())
+
+
+def _mentions(
+    folder: Path, kind: str, texts: dict[str, TokenText]
+) -> Iterator[tuple[TokenText, str, tuple[int, int, str], dict[str, str]]]:
+    extents, path = defaultdict(list), folder / f"{kind}-extents.tab"
+    for line, (name, sentence, token, _, identifier, _) in _rows(path, 6):
+        if name not in texts or (sentence, token) not in texts[name].places:
+            raise InputError(
+                f"{path}, line {line}: {name} has no token {token} in sentence {sentence}"
+            )
+        extents[name, identifier].append((sentence, token))
+    attributes: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for _, row in _rows(folder / f"{kind}-attributes.tab", 8):
+        attributes[row[0], row[4]][row[6]] = row[7]
+    for (name, identifier), keys in extents.items():
+        span = texts[name].span(keys, gaps=kind == "timex")
+        yield texts[name], identifier, span, attributes[name, identifier]
+
+
+def _add_dates(folder: Path, texts: dict[str, TokenText]) -> None:
+    for path in sorted(folder.glob("dct*.txt")):
+        for line, (name, date) in read_rows(path, 2):
+            try:
+                day = parse_date(date)
+            except InputError as error:
+                raise InputError(f"{path}, line {line}: {error}") from error
+            if name in texts:
+                texts[name].document.date = day
