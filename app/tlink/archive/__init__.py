@@ -1,0 +1,1 @@
+"""Reads folders of mixed files as dated documents, and remembers what is already annotated."""

@@ -1,0 +1,45 @@
+"""A document with the place that it came from, and the options for reading one."""
+
+import datetime
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from tlink.document import Document
+from tlink.formats.dates import DateOrder
+
+
+class DateSource(StrEnum):
+    """Where a document's date came from. The first of these that gives one is used."""
+
+    MANIFEST = "manifest"
+    COLUMN = "column"
+    METADATA = "metadata"
+    DATELINE = "dateline"
+    FILE_NAME = "file name"
+    CREATION = "creation date"
+    DEFAULT = "--date"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`date` is only for documents that have none. `ignored` are files to pass over in folders."""
+
+    date: datetime.date | None = None
+    manifest: Path | None = None
+    text_column: str | None = None
+    date_column: str | None = None
+    id_column: str | None = None
+    date_order: DateOrder | None = None
+    ignored: frozenset[Path] = frozenset()
+
+
+@dataclass(slots=True)
+class Source:
+    """`pages` are the offsets at which a PDF's pages begin."""
+
+    document: Document
+    file: str
+    date_source: DateSource | None = None
+    pages: list[int] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,86 @@
+"""The FILE... arguments of the commands that read documents, and the report of those that fail."""
+
+import datetime
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from tlink.cli.output import printable
+from tlink.document import Failure
+from tlink.runtime.errors import InputError
+
+Item = TypeVar("Item")
+
+_OPTIONS = (
+    click.argument("files", metavar="FILE...", nargs=-1, required=True),
+    click.option("--date", metavar="YYYY-MM-DD", help="The date of documents that state none."),
+    click.option(
+        "--manifest",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="A table of `file` and `date`. A folder's own manifest.csv is used unasked.",
+    ),
+    click.option("--text-column", metavar="NAME", help="A table's column of texts."),
+    click.option("--date-column", metavar="NAME", help="A table's column of dates."),
+    click.option("--id-column", metavar="NAME", help="A table's column of ids."),
+    click.option(
+        "--date-order",
+        type=click.Choice(["day-first", "month-first"], case_sensitive=False),
+        help="How to read a document date such as 01/02/2024.",
+    ),
+)
+_READING = ("manifest", "text_column", "date_column", "id_column", "date_order")
+
+
+def input_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds FILE... and the options for reading them, passed as `files` and `reading`."""
+
+    @wraps(command)
+    def with_reading(*arguments: Any, date: str | None, **options: Any) -> None:
+        from tlink.archive.source import Reading
+
+        given = {name: options.pop(name) for name in _READING}
+        day = None if date is None else _date(date, given["date_order"])
+        command(*arguments, reading=Reading(day, **given), **options)
+
+    for option in reversed(_OPTIONS):
+        with_reading = option(with_reading)
+    return with_reading
+
+
+def _date(spelling: str, order: Any) -> datetime.date:
+    from tlink.formats.dates import parse_date
+
+    try:
+        return parse_date(spelling, order)
+    except InputError as error:
+        raise click.BadParameter(str(error), param_hint="--date") from error
+
+
+def describe(failure: Failure) -> str:
+    """The reason, after the document's id if the reason does not name its file."""
+    named = failure.id.partition("#")[0] in failure.reason
+    return failure.reason if named else f"{failure.id}: {failure.reason}"
+
+
+class Failures:
+    """Reports each bad file as it is met, so that the others go on, and fails at the end."""
+
+    def __init__(self) -> None:
+        self.found: list[Failure] = []
+
+    def skip(self, items: Iterable[Item | Failure]) -> Iterator[Item]:
+        for item in items:
+            if isinstance(item, Failure):
+                self.found.append(item)
+                click.echo(f"Error: {printable(describe(item))}", err=True)
+            else:
+                yield item
+
+    def finish(self) -> None:
+        if len(self.found) > 1:
+            click.echo(f"{len(self.found):,} files or documents were left out.", err=True)
+        if self.found:
+            raise click.exceptions.Exit(1)

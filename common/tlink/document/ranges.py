@@ -1,0 +1,163 @@
+"""The days that a TIMEX3 value covers."""
+
+import datetime
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+# The calendar repeats every 400 years, which lets `datetime` reckon years that it cannot hold.
+_CYCLE_YEARS = 400
+_CYCLE_DAYS = 146_097
+_MONTHS = """January February March April May June July August September October November
+    December""".split()
+# The first month, the number of months and the name. Seasons are northern and meteorological.
+_YEAR_PARTS = {
+    "SP": (3, 3, "spring"),
+    "SU": (6, 3, "summer"),
+    "FA": (9, 3, "autumn"),
+    "WI": (0, 3, "winter"),
+    "H1": (1, 6, "first half of"),
+    "H2": (7, 6, "second half of"),
+    **{f"Q{n}": (3 * n - 2, 3, f"Q{n}") for n in range(1, 5)},
+}
+# The name, and the hour by which it is sorted among clock times.
+_DAY_PARTS = {
+    "MO": ("morning", "06"),
+    "DT": ("daytime", "08"),
+    "MI": ("midday", "12"),
+    "AF": ("afternoon", "13"),
+    "EV": ("evening", "18"),
+    "NI": ("night", "21"),
+}
+_VALUE = re.compile(
+    r"(?P<era>BC)?(?P<year>\d{4}|\d{1,3}X{0,3})(?:-(?P<rest>[^T]+))?(?:T(?P<clock>.*))?"
+)
+
+
+class DateRange(NamedTuple):
+    """`first` and `last` are days as `date.toordinal` counts them, and both are included.
+
+    `clock` orders times within one day, and is empty for whole days.
+    """
+
+    first: int
+    last: int
+    label: str
+    clock: str = ""
+
+    def within(self, other: "DateRange") -> bool:
+        return other.first <= self.first and self.last <= other.last
+
+
+@lru_cache(maxsize=4096)
+def date_range(value: str | None) -> DateRange | None:
+    """None for what has no place in the calendar: durations, sets, PAST_REF, an unknown year."""
+    match = _VALUE.fullmatch(value or "")
+    if match is None or len(match["year"]) > 4:
+        return None
+    digits, before_christ = match["year"].rstrip("X"), bool(match["era"])
+    if len(digits) < 4:
+        return _many_years(digits, before_christ)
+    year = 1 - int(digits) if before_christ else int(digits)
+    try:
+        days = _part_of_year(year, match["rest"] or "")
+    except ValueError:  # no such day or week
+        return None
+    return _at_clock(days, match["clock"]) if days and match["clock"] else days
+
+
+def day_range(date: datetime.date) -> DateRange:
+    return _day(date.year, date.month, date.day)
+
+
+def iso_day(day: int) -> str:
+    """As in ISO 8601, where the year 0000 is 1 BC and -0001 is 2 BC."""
+    year, month, number = _civil(day)
+    return f"{'-' * (year < 0)}{abs(year):04}-{month:02}-{number:02}"
+
+
+def _part_of_year(year: int, part: str) -> DateRange | None:
+    if part in _YEAR_PARTS:
+        month, count, name = _YEAR_PARTS[part]
+        return _months(year, month, count, f"{name} {_year_name(year)}")
+    if week := re.fullmatch(r"W(\d\d?)(?:-(WE|[1-7]|X+))?", part):
+        return _week(year, int(week[1]), week[2] or "")
+    if date := re.fullmatch(r"(\d\d)(?:-(?:(\d\d)|XX))?", part):
+        month = int(date[1])
+        if date[2]:
+            return _day(year, month, int(date[2]))
+        if 1 <= month <= 12:
+            return _months(year, month, 1, f"{_MONTHS[month - 1]} {_year_name(year)}")
+    elif not part or "X" in part:
+        return _months(year, 1, 12, _year_name(year))
+    return None
+
+
+def _many_years(digits: str, before_christ: bool) -> DateRange:
+    """A decade, century or millennium, which TimeML writes as the digits that its years share."""
+    count = 10 ** (4 - len(digits))
+    lowest = int(digits) * count
+    first, last = max(lowest, 1), lowest + count - 1
+    if count == 10:
+        label = f"{lowest}s"
+    else:
+        label = f"{_nth(int(digits) + 1)} {'century' if count == 100 else 'millennium'}"
+    if before_christ:
+        first, last, label = 1 - last, 1 - first, f"{label} BC"
+    return _months(first, 1, 12 * (last - first + 1), label)
+
+
+def _week(year: int, week: int, part: str) -> DateRange:
+    monday = _ordinal(year, lambda proxy: datetime.date.fromisocalendar(proxy, week, 1))
+    if part.isdigit():
+        return _day(*_civil(monday + int(part) - 1))
+    first, name = (monday + 5, "weekend") if part == "WE" else (monday, "week")
+    return DateRange(first, monday + 6, f"{name} of {_day(*_civil(first)).label}")
+
+
+def _months(year: int, month: int, count: int, label: str) -> DateRange:
+    def first_day(months: int) -> int:
+        years, index = divmod(months - 1, 12)
+        return _ordinal(year + years, lambda proxy: datetime.date(proxy, index + 1, 1))
+
+    return DateRange(first_day(month), first_day(month + count) - 1, label)
+
+
+def _day(year: int, month: int, number: int) -> DateRange:
+    day = _ordinal(year, lambda proxy: datetime.date(proxy, month, number))
+    return DateRange(day, day, f"{number} {_MONTHS[month - 1]} {_year_name(year)}")
+
+
+def _at_clock(days: DateRange, clock: str) -> DateRange:
+    if days.first != days.last:
+        return days
+    if time := re.match(r"(\d\d)(?::(\d\d))?", clock):
+        name = order = f"{time[1]}:{time[2] or '00'}"
+    elif clock in _DAY_PARTS:
+        name, order = _DAY_PARTS[clock]
+    else:
+        return days
+    return days._replace(label=f"{days.label}, {name}", clock=order)
+
+
+def _ordinal(year: int, date_in: Callable[[int], datetime.date]) -> int:
+    cycles, place = divmod(year - 1, _CYCLE_YEARS)
+    return date_in(place + 1).toordinal() + cycles * _CYCLE_DAYS
+
+
+def _civil(day: int) -> tuple[int, int, int]:
+    cycles, place = divmod(day - 1, _CYCLE_DAYS)
+    date = datetime.date.fromordinal(place + 1)
+    return date.year + cycles * _CYCLE_YEARS, date.month, date.day
+
+
+def _year_name(year: int) -> str:
+    if year < 1:
+        return f"{1 - year} BC"
+    return f"AD {year}" if year < 1000 else str(year)
+
+
+def _nth(number: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < number % 100 < 14 else number % 10, "th")
+    return f"{number}{ending}"

@@ -1,0 +1,19 @@
+"""What the readers of web pages, PDFs, Word files and e-mail find in a file."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Extract:
+    """One text of a file, with the dates that the file states, spelled as they are there.
+
+    `part` names the text where a file holds several. `published` is when it was published or sent.
+    `created` is when a program made the file, which says less. `pages` are the offsets at which
+    the pages begin.
+    """
+
+    text: str
+    part: str = ""
+    published: str | None = None
+    created: str | None = None
+    pages: list[int] = field(default_factory=list)
