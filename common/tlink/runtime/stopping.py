@@ -21,6 +21,11 @@ def checkpoint() -> None:
         raise StoppedError("the work was cancelled")
 
 
+def current_wish() -> Callable[[], bool]:
+    """What this thread's checkpoints ask, for another thread that works on its behalf."""
+    return _is_wanted.get()
+
+
 @contextmanager
 def while_wanted(is_wanted: Callable[[], bool]) -> Iterator[None]:
     """Makes the checkpoints inside the block ask `is_wanted`."""

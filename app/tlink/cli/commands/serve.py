@@ -1,0 +1,45 @@
+"""`tlink serve`."""
+
+from typing import Any
+
+import click
+
+from tlink.cli.options import engine_option
+from tlink.cli.serving import data_dir_option, host_option, metrics_port_option
+from tlink.serving import SERVICES
+
+
+@click.command()
+@click.argument("services", metavar="[SERVICE]...", nargs=-1, type=click.Choice(SERVICES))
+@host_option
+@click.option("--port", type=click.IntRange(0, 65535), help="For gRPC.  [default: 50051]")
+@metrics_port_option
+@click.option(
+    "--http-port", type=click.IntRange(0, 65535), help="For the annotation page.  [default: 8080]"
+)
+@data_dir_option
+@engine_option
+@click.option(
+    "--tagger",
+    type=click.Path(exists=True),
+    help="Find events and times with this trained tagger instead of the bundled encoder.",
+)
+@click.option(
+    "--worker/--no-worker",
+    default=None,
+    help="Also run a worker.  [default: yes, unless both services and a Redis are named]",
+)
+def command(services: tuple[str, ...], worker: bool | None, **options: Any) -> None:
+    """Serve over gRPC, with metrics, the annotation page and a worker.
+
+    SERVICE is parser, classifier, crowd or active; the default is all four. Unless
+    TLINK_REDIS_URL is set, this starts a Redis of its own. Each option is also an environment
+    variable, such as TLINK_PORT. SIGTERM or Ctrl-C lets calls in progress end.
+    """
+    from tlink.serving.environment import serving_environment
+
+    with serving_environment():
+        from tlink.runtime.settings import load_settings
+        from tlink.serving.run import run_server
+
+        run_server(load_settings(**options), list(dict.fromkeys(services or SERVICES)), worker)

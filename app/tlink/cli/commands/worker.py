@@ -1,0 +1,49 @@
+"""`tlink worker`."""
+
+from typing import Any
+
+import click
+
+from tlink.cli.options import engine_option
+from tlink.cli.serving import data_dir_option, host_option, metrics_port_option
+
+
+@click.command()
+@click.option(
+    "--processes",
+    type=click.IntRange(0),
+    envvar="TLINK_PROCESSES",
+    help="How many short steps to run at once.  [default: one a core]",
+)
+@click.option(
+    "--long-processes",
+    type=click.IntRange(0),
+    default=1,
+    show_default=True,
+    envvar="TLINK_LONG_PROCESSES",
+    help="How many trainings to run at once, beside those.",
+)
+@host_option
+@metrics_port_option
+@click.option("--metrics/--no-metrics", default=True, help="Whether to serve metrics.")
+@data_dir_option
+@engine_option
+def command(processes: int | None, long_processes: int, metrics: bool, **options: Any) -> None:
+    """Carry out queued jobs with Celery.
+
+    It takes them from TLINK_REDIS_URL, or else from the `tlink serve` that is running on the data
+    folder. Any number of workers may share one queue.
+    """
+    from tlink.serving.environment import serving_environment
+
+    with serving_environment(share_metrics=not metrics):
+        from tlink.runtime.batching import cores
+        from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
+        from tlink.runtime.settings import load_settings
+        from tlink.serving.run import run_worker
+
+        counts = {
+            SHORT_QUEUE: cores() if processes is None else processes,
+            LONG_QUEUE: long_processes,
+        }
+        run_worker(load_settings(**options), counts, metrics)

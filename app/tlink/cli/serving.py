@@ -1,0 +1,20 @@
+"""Options of the commands that run on a server's machine."""
+
+import click
+
+host_option = click.option(
+    "--host",
+    metavar="ADDRESS",
+    help="Where to listen. Beyond loopback this needs TLINK_TOKEN and TLINK_ADMIN_TOKEN.  "
+    "[default: 127.0.0.1]",
+)
+
+metrics_port_option = click.option(
+    "--metrics-port", type=click.IntRange(0, 65535), help="For Prometheus.  [default: 9464]"
+)
+
+data_dir_option = click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False),
+    help="Where a server without TLINK_REDIS_URL keeps its data.  [default: tlink-data]",
+)

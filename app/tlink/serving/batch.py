@@ -1,0 +1,53 @@
+"""The annotation job: text to links, on workers."""
+
+from functools import partial
+from typing import Any
+
+from tlink.document import Document, Failure
+from tlink.formats.jsonl import to_record
+from tlink.protocols.classifier import DocumentClassifier
+from tlink.runtime.batching import isolated
+from tlink.runtime.jobs import Arguments, JobKind, Json
+from tlink.runtime.jobs.documents import read_documents
+from tlink.serving.host import Host
+
+
+class AnnotateArguments(Arguments):
+    model: str | None = None
+
+
+def job_kinds(host: Host) -> list[JobKind[Any]]:
+    return [
+        JobKind(
+            "annotate",
+            AnnotateArguments,
+            prepare=partial(_pin, host),
+            process=partial(_process, host),
+        )
+    ]
+
+
+def annotate_items(host: Host, model: str | None, items: list[Json]) -> list[Document | Failure]:
+    """A chunk of a job's documents, parsed and classified."""
+    classifier = _classifier(host, model)
+
+    def annotate(documents: list[Document]) -> list[Document]:
+        parsed = host.parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
+        return classifier.classify(parsed)
+
+    return isolated(annotate, read_documents(items))
+
+
+def _classifier(host: Host, model: str | None) -> DocumentClassifier:
+    from tlink.serving.classifier import registry
+
+    return registry(host).classifier(model)
+
+
+def _pin(host: Host, arguments: AnnotateArguments) -> AnnotateArguments:
+    return AnnotateArguments(model=_classifier(host, arguments.model).info.id)
+
+
+def _process(host: Host, arguments: AnnotateArguments, items: list[Json]) -> list[Json]:
+    results = annotate_items(host, arguments.model, items)
+    return [result if isinstance(result, Failure) else to_record(result) for result in results]

@@ -1,0 +1,1 @@
+"""Typed clients of the gRPC services. Each takes a `tlink.client.connection.Connection`."""

@@ -1,0 +1,214 @@
+"""What happens around every call: tokens, load shedding, errors, metrics and the log."""
+
+import hmac
+import logging
+import random
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import grpc
+import redis
+from google.protobuf import descriptor_pool
+from google.protobuf.message import DecodeError
+
+from tlink.runtime.errors import InputError, TlinkError
+from tlink.runtime.logs import REQUEST_ID_HEADER, request_id
+from tlink.runtime.metrics import SHED, MethodMetrics
+from tlink.runtime.settings import Settings
+from tlink.runtime.statuses import (
+    RETRY_HEADER,
+    BusyError,
+    DeadlineError,
+    PermissionDeniedError,
+    UnauthenticatedError,
+)
+from tlink.runtime.stopping import StoppedError, while_wanted
+from tlink.runtime.stores import store_error
+from tlink.v1.options_pb2 import admin_only
+
+MAX_HELD_BYTES = 128 * 2**20
+"""Of the requests being worked on. Each takes several times its size in memory."""
+
+_HEALTH = "/grpc.health.v1.Health/"
+_REQUEST_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+_MAX_DETAIL_BYTES = 1_500  # a longer status could pass a client's limit on headers
+
+log = logging.getLogger(__name__)
+
+
+class Interceptor(grpc.ServerInterceptor):
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._load = _Load(settings.max_calls)
+        self._handlers: dict[str, Any] = {}
+
+    def intercept_service(
+        self, continuation: Callable[[Any], Any], handler_call_details: grpc.HandlerCallDetails
+    ) -> Any:
+        path = handler_call_details.method
+        if path not in self._handlers:
+            handler = continuation(handler_call_details)
+            if handler is None or path.startswith(_HEALTH):
+                return handler
+            self._handlers[path] = _Method(path, handler, self._settings, self._load).handler()
+        return self._handlers[path]
+
+
+class _Load:
+    """The calls in progress, each with the size of the request that it is working on."""
+
+    def __init__(self, max_calls: int) -> None:
+        self._max_calls = max_calls
+        self._held: dict[grpc.ServicerContext, int] = {}
+        self._lock = threading.Lock()
+
+    def hold(self, call: grpc.ServicerContext, size: int) -> None:
+        with self._lock:
+            if call in self._held or (not size and len(self._held) < self._max_calls):
+                self._held[call] = size
+                # Small requests go on beside large ones.
+                if size < 2**20 or sum(self._held.values()) <= MAX_HELD_BYTES:
+                    return
+        SHED.inc()
+        raise BusyError("the server is at its limit of work in progress: try again shortly")
+
+    def release(self, call: grpc.ServicerContext) -> None:
+        with self._lock:
+            self._held.pop(call, None)
+
+
+class _Method:
+    """Wraps one method.
+
+    To gRPC it takes a stream of bytes, whatever its contract says. That way a refused call's
+    request is never read, and a garbled one is the caller's error rather than an INTERNAL one.
+    """
+
+    def __init__(self, path: str, inner: Any, settings: Settings, load: _Load) -> None:
+        self._path, self._inner, self._settings, self._load = path, inner, settings, load
+        self._behaviour = (
+            inner.unary_unary or inner.unary_stream or inner.stream_unary or inner.stream_stream
+        )
+        self._metrics = MethodMetrics(path, inner.request_streaming, inner.response_streaming)
+        method = descriptor_pool.Default().FindMethodByName(path[1:].replace("/", "."))
+        self._admin_only = method.GetOptions().Extensions[admin_only]
+
+    def handler(self) -> Any:
+        serialize = self._inner.response_serializer
+        if self._inner.response_streaming:
+            return grpc.stream_stream_rpc_method_handler(self._many, None, serialize)
+        return grpc.stream_unary_rpc_method_handler(self._one, None, serialize)
+
+    def _one(self, payloads: Iterator[bytes], context: grpc.ServicerContext) -> Any:
+        with self._call(context):
+            response = self._behaviour(self._argument(payloads, context), context)
+            self._metrics.sent.inc()
+            return response
+
+    def _many(self, payloads: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Any]:
+        with self._call(context):
+            for response in self._behaviour(self._argument(payloads, context), context):
+                self._metrics.sent.inc()
+                yield response
+
+    def _argument(self, payloads: Iterator[bytes], context: grpc.ServicerContext) -> Any:
+        if self._inner.request_streaming:
+            return self._requests(payloads, context)
+        if (payload := next(payloads, None)) is None:
+            raise InputError("the call has no request")
+        return self._request(payload, context)
+
+    def _requests(self, payloads: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Any]:
+        for payload in payloads:
+            yield self._request(payload, context)
+        # A broken stream ends just as a whole one does, and the cancellation arrives a moment
+        # later. Reading once more waits for it, so that half an upload is never taken for all.
+        next(payloads, None)
+        if not context.is_active():
+            raise StoppedError("the caller has gone")
+
+    def _request(self, payload: bytes, context: grpc.ServicerContext) -> Any:
+        self._metrics.received.inc()
+        self._load.hold(context, len(payload) or 1)
+        try:
+            return self._inner.request_deserializer(payload)
+        except DecodeError:
+            raise InputError(f"the request is not a valid message for {self._path}") from None
+
+    @contextmanager
+    def _call(self, context: grpc.ServicerContext) -> Iterator[None]:
+        start, status = time.perf_counter(), "CANCELLED"
+        headers = {key: value for key, value in context.invocation_metadata()}  # noqa: C416
+        identifier = str(headers.get(REQUEST_ID_HEADER, ""))
+        if not _REQUEST_ID.fullmatch(identifier):
+            identifier = f"{random.getrandbits(64):016x}"
+        request_id.set(identifier)  # gRPC runs each call in a context of its own
+        context.set_trailing_metadata(((REQUEST_ID_HEADER, identifier),))
+        self._metrics.started.inc()
+        try:
+            self._authorize(str(headers.get("authorization", "")))
+            self._load.hold(context, 0)
+            with while_wanted(context.is_active):
+                yield
+            status = "OK" if context.is_active() else _gone(context).status
+        except Exception as exception:  # noqa: BLE001 - `_explain` logs the unexpected
+            error = _explain(exception, context)
+            status = error.status
+            if isinstance(error, BusyError):
+                context.set_trailing_metadata(
+                    ((REQUEST_ID_HEADER, identifier), (RETRY_HEADER, "100"))
+                )
+            details = str(error).encode(errors="replace")[:_MAX_DETAIL_BYTES]
+            context.abort(grpc.StatusCode[status], details.decode(errors="ignore"))
+        finally:
+            self._load.release(context)
+            seconds = time.perf_counter() - start
+            self._metrics.ended(status, seconds)
+            log.info(
+                "call", extra={"method": self._path, "code": status, "seconds": round(seconds, 5)}
+            )
+
+    def _authorize(self, header: str) -> None:
+        client, admin = self._settings.token, self._settings.admin_token
+        scheme, _, token = header.partition(" ")
+
+        def is_given(expected: str | None) -> bool:
+            same = hmac.compare_digest(token.strip().encode(), (expected or "").encode())
+            return bool(expected) and scheme.lower() == "bearer" and same
+
+        if not (client or admin) or is_given(admin):
+            return
+        if not is_given(client):
+            raise UnauthenticatedError(
+                "this server needs a valid token: set TLINK_TOKEN, "
+                "or send the header `authorization: Bearer TOKEN`"
+            )
+        if self._admin_only:
+            raise PermissionDeniedError("this needs the administrator's token (TLINK_ADMIN_TOKEN)")
+
+
+class _InternalError(TlinkError):
+    status = "INTERNAL"
+
+
+def _gone(context: grpc.ServicerContext) -> TlinkError:
+    if context.time_remaining() < 0.05:  # the caller's clock may have run out first
+        return DeadlineError("the deadline passed")
+    return StoppedError("the call was cancelled")
+
+
+def _explain(error: Exception, context: grpc.ServicerContext) -> TlinkError:
+    if isinstance(error, StoppedError | grpc.RpcError) and not context.is_active():
+        return _gone(context)
+    if isinstance(error, TlinkError):
+        return error
+    if isinstance(error, redis.RedisError) and (known := store_error(error)):
+        return known
+    if isinstance(error, MemoryError):
+        return BusyError("the server is out of memory: try again, or send less at a time")
+    log.error("a call met a bug", exc_info=error)
+    return _InternalError(f"this is a bug in tlink: see the server's log for {request_id.get()}")

@@ -1,0 +1,36 @@
+"""The Celery application's configuration."""
+
+from celery import Celery
+
+from tlink.runtime.errors import PreconditionError
+from tlink.runtime.settings import Settings
+from tlink.runtime.stores import celery_url
+
+ANSWER_SECONDS = 3_600
+"""How long Celery's result backend keeps an answer to a plain client."""
+
+
+def make_app(settings: Settings) -> Celery:
+    if not settings.redis_url:
+        raise PreconditionError("jobs need Redis: set TLINK_REDIS_URL")
+    url = celery_url(settings.redis_url)
+    app = Celery("tlink", broker=url, backend=url, set_as_current=False, fixups=[])
+    app.conf.update(
+        accept_content=["json"],
+        result_expires=ANSWER_SECONDS,
+        task_acks_late=True,
+        task_reject_on_worker_lost=True,
+        task_publish_retry=False,
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        broker_channel_error_retry=True,
+        # A message that comes back while its step still runs finds the step leased, and ends.
+        broker_transport_options={"visibility_timeout": 60, "socket_connect_timeout": 2},
+        worker_prefetch_multiplier=1,
+        worker_enable_prefetch_count_reduction=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        # Outside clients share the broker, and must not be able to command the workers.
+        worker_enable_remote_control=False,
+        worker_proc_alive_timeout=60,
+    )
+    return app

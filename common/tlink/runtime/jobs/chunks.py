@@ -1,0 +1,44 @@
+"""Items are stored in chunks: compressed JSON Lines of about one step's work."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+
+import orjson
+
+from tlink.runtime.errors import InputError, LimitError
+from tlink.runtime.jobs.model import Json
+from tlink.runtime.statuses import MAX_REQUEST_BYTES
+
+CHUNK_BYTES = 64_000
+
+
+def dump(value: Json) -> bytes:
+    try:
+        line = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+    except orjson.JSONEncodeError as error:
+        raise InputError(f"an item cannot be written as JSON: {error}") from None
+    if len(line) > MAX_REQUEST_BYTES:
+        raise LimitError(f"an item is larger than the limit of {MAX_REQUEST_BYTES >> 20} MiB")
+    return line
+
+
+def chunked(lines: Iterable[bytes], size: int = CHUNK_BYTES) -> Iterator[list[bytes]]:
+    """Runs of at most `size` bytes. A longer line goes alone."""
+    chunk: list[bytes] = []
+    held = 0
+    for line in lines:
+        if chunk and held + len(line) > size:
+            yield chunk
+            chunk, held = [], 0
+        chunk.append(line)
+        held += len(line)
+    if chunk:
+        yield chunk
+
+
+def pack(lines: list[bytes]) -> bytes:
+    return zlib.compress(b"\n".join(lines), 1) if lines else b""
+
+
+def unpack(packed: bytes | None) -> list[bytes]:
+    return zlib.decompress(packed).split(b"\n") if packed else []

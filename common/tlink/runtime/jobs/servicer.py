@@ -1,0 +1,93 @@
+"""`JobService`: jobs over gRPC."""
+
+import time
+from collections.abc import Iterator
+from itertools import chain
+
+import grpc
+import orjson
+
+from tlink.runtime.errors import InputError
+from tlink.runtime.jobs.model import Json
+from tlink.runtime.jobs.proto import job_to_proto
+from tlink.runtime.jobs.queue import Jobs
+from tlink.runtime.stopping import checkpoint
+from tlink.v1 import document_pb2
+from tlink.v1 import jobs_pb2 as pb
+from tlink.v1.jobs_pb2_grpc import JobServiceServicer
+
+_POLL_SECONDS = 0.05
+
+
+class JobServicer(JobServiceServicer):
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+
+    def SubmitJob(
+        self, request_iterator: Iterator[pb.SubmitJobRequest], context: grpc.ServicerContext
+    ) -> pb.SubmitJobResponse:
+        first = next(request_iterator, pb.SubmitJobRequest())
+        texts = (
+            text for request in chain([first], request_iterator) for text in request.items_json
+        )
+        job = self._jobs.submit(
+            first.kind,
+            _load(first.arguments_json or "{}", "arguments_json"),
+            (_load(text, f"item {number}") for number, text in enumerate(texts, 1)),
+            first.request_key,
+        )
+        return pb.SubmitJobResponse(job=job_to_proto(job))
+
+    def GetJob(self, request: pb.GetJobRequest, context: grpc.ServicerContext) -> pb.GetJobResponse:
+        return pb.GetJobResponse(job=job_to_proto(self._jobs.get(request.id)))
+
+    def ListJobs(
+        self, request: pb.ListJobsRequest, context: grpc.ServicerContext
+    ) -> pb.ListJobsResponse:
+        if request.page_size < 0:
+            raise InputError("page_size cannot be negative")
+        size = min(request.page_size or 100, 1_000)
+        jobs, token = self._jobs.store.newest(size, request.page_token)
+        return pb.ListJobsResponse(jobs=map(job_to_proto, jobs), next_page_token=token)
+
+    def WatchJob(
+        self, request: pb.WatchJobRequest, context: grpc.ServicerContext
+    ) -> Iterator[pb.WatchJobResponse]:
+        last = None
+        while True:
+            if (job := self._jobs.get(request.id)) != last:
+                yield pb.WatchJobResponse(job=job_to_proto(last := job))
+            if job.has_ended:
+                return
+            time.sleep(_POLL_SECONDS)
+            checkpoint()
+
+    def CancelJob(
+        self, request: pb.CancelJobRequest, context: grpc.ServicerContext
+    ) -> pb.CancelJobResponse:
+        return pb.CancelJobResponse(job=job_to_proto(self._jobs.cancel(request.id)))
+
+    def ListJobResults(
+        self, request: pb.ListJobResultsRequest, context: grpc.ServicerContext
+    ) -> pb.ListJobResultsResponse:
+        page = self._jobs.store.page(
+            request.id, request.page_token, failures_only=request.failures_only
+        )
+        return pb.ListJobResultsResponse(
+            results_json=[result.decode() for result in page.results],
+            failures=[document_pb2.Failure(id=f.id, reason=f.reason) for f in page.failures],
+            next_page_token=page.next_token,
+        )
+
+    def DeleteJob(
+        self, request: pb.DeleteJobRequest, context: grpc.ServicerContext
+    ) -> pb.DeleteJobResponse:
+        self._jobs.delete(request.id)
+        return pb.DeleteJobResponse()
+
+
+def _load(text: str, name: str) -> Json:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"{name} is not JSON: {error}") from None

@@ -1,0 +1,93 @@
+"""The Celery tasks: the workers' own, and those that plain Celery clients send."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+import orjson
+import redis
+from celery import Celery, Task
+from celery.exceptions import Ignore
+
+from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, TlinkError
+from tlink.runtime.jobs.kinds import JobKind
+from tlink.runtime.jobs.model import Job, Json
+from tlink.runtime.jobs.queue import STEP_TASK, Jobs
+from tlink.runtime.jobs.steps import run_step
+from tlink.runtime.logs import request_id
+
+_WAITERS = "tlink:jobs:waiters"  # from a plain client's task id to its job's id
+
+
+def register_tasks(jobs: Jobs) -> Celery:
+    app = jobs.celery
+
+    def step(job_id: str, queue: str, sent: float) -> None:
+        with suppress(redis.ConnectionError, NotFoundError):  # `Jobs.revive` makes up for it
+            run_step(jobs, job_id, queue, sent)
+            answer_waiters(jobs, only=job_id)
+
+    def get(job: str) -> Json:
+        return _plain(jobs.get(str(job)))
+
+    def cancel(job: str) -> Json:
+        return _plain(jobs.cancel(str(job)))
+
+    def results(job: str, page_token: str = "") -> Json:
+        return _answer(jobs, jobs.get(str(job)), str(page_token))
+
+    options = {"shared": False, "lazy": False, "throws": (TlinkError, TypeError)}
+    app.task(step, name=STEP_TASK, ignore_result=True, **options)
+    for task in (get, cancel, results):
+        app.task(task, name=f"tlink.jobs.{task.__name__}", **options)
+    for kind in jobs.kinds.values():
+        app.task(_entrance(jobs, kind), name=f"tlink.{kind.name}", bind=True, **options)
+    return app
+
+
+def _entrance(jobs: Jobs, kind: JobKind[Any]) -> Any:
+    """A task that becomes a job. Its result is stored later, so that it holds up no worker."""
+
+    def submit(task: Task, /, *positional: Json, request_key: Json = "", **arguments: Json) -> None:
+        items = arguments.pop(kind.items, None)
+        if positional or not isinstance(items, list):
+            raise InputError(f"{task.name} takes keyword arguments, with a list in {kind.items!r}")
+        request_id.set("")
+        # The task's id keeps a message that is delivered twice from making two jobs.
+        job = jobs.submit(kind.name, arguments, items, str(request_key or task.request.id))
+        task.update_state(state="STARTED", meta={"job": _plain(job)})
+        jobs.store.redis.hset(_WAITERS, task.request.id, job.id)
+        answer_waiters(jobs, only=job.id)
+        raise Ignore
+
+    return submit
+
+
+def answer_waiters(jobs: Jobs, only: str | None = None) -> None:
+    """Gives the plain clients whose jobs have ended their results."""
+    backend = jobs.celery.backend
+    for task_id, job_id in jobs.store.redis.hgetall(_WAITERS).items():
+        if only not in (None, job_id.decode()):
+            continue
+        try:
+            job = jobs.get(job_id.decode())
+            if not job.has_ended:
+                continue
+            backend.mark_as_done(task_id.decode(), _answer(jobs, job, ""))
+        except (NotFoundError, PreconditionError) as error:
+            backend.mark_as_failure(task_id.decode(), error)
+        jobs.store.redis.hdel(_WAITERS, task_id)
+
+
+def _answer(jobs: Jobs, job: Job, token: str) -> Json:
+    page = jobs.store.page(job.id, token)
+    return {
+        "job": _plain(job),
+        "results": list(map(orjson.loads, page.results)),
+        "failures": list(map(asdict, page.failures)),
+        "next_page_token": page.next_token,
+    }
+
+
+def _plain(job: Job) -> Json:
+    return orjson.loads(orjson.dumps(job))

@@ -1,0 +1,99 @@
+"""The gRPC server, with health checks and reflection."""
+
+import ipaddress
+import ssl
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from tlink.runtime.errors import InputError, PreconditionError
+from tlink.runtime.interceptor import Interceptor
+from tlink.runtime.settings import Settings
+from tlink.runtime.statuses import MAX_REQUEST_BYTES
+
+_SPARE_THREADS = 8  # for health checks and refusals, when every call's place is taken
+_OPTIONS = (
+    ("grpc.so_reuseport", 0),  # or a second server would share the port in silence
+    ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
+    ("grpc.keepalive_time_ms", 60_000),  # frees the places of callers that vanished
+    ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
+)
+
+
+def check_exposure(settings: Settings) -> None:
+    """Refuses to listen beyond this machine without tokens."""
+    try:
+        is_loopback = ipaddress.ip_address(settings.host).is_loopback
+    except ValueError:
+        is_loopback = settings.host == "localhost"
+    if not (is_loopback or (settings.token and settings.admin_token)):
+        raise PreconditionError(
+            f"listening on {settings.host} opens the server to other machines: "
+            "set TLINK_TOKEN and TLINK_ADMIN_TOKEN first"
+        )
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+@contextmanager
+def serving(settings: Settings, register: Callable[[grpc.Server], None]) -> Iterator[int]:
+    """Serves what `register` adds, and gives the port. On leaving, calls in progress drain."""
+    check_exposure(settings)
+    names = [health.SERVICE_NAME, reflection.SERVICE_NAME]
+    pool = ThreadPoolExecutor(settings.max_calls + _SPARE_THREADS, "call")
+    server = grpc.server(pool, interceptors=[Interceptor(settings)], options=_OPTIONS)
+    port = _bind(server, settings)
+    register(_Recording(server, names))  # type: ignore[arg-type]
+
+    checks = health.HealthServicer()
+    for name in names:
+        checks.set(name, health_pb2.HealthCheckResponse.SERVING)
+    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    reflection.enable_server_reflection(names, server)
+    server.start()
+    try:
+        yield port
+    finally:
+        checks.enter_graceful_shutdown()
+        server.stop(settings.drain_seconds).wait()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+class _Recording:
+    """Stands in for the server while services are added, since it cannot list them itself."""
+
+    def __init__(self, server: Any, names: list[str]) -> None:
+        self._server, self._names = server, names
+
+    def add_generic_rpc_handlers(self, handlers: Iterable[Any]) -> None:
+        self._server.add_generic_rpc_handlers(handlers)
+
+    def add_registered_method_handlers(self, name: str, handlers: dict[str, Any]) -> None:
+        self._names.append(name)
+        self._server.add_registered_method_handlers(name, handlers)
+
+
+def _bind(server: grpc.Server, settings: Settings) -> int:
+    place = address(settings.host, settings.port)
+    try:
+        if not (settings.tls_cert and settings.tls_key):
+            return server.add_insecure_port(place)
+        # gRPC would report a bad pair only as a failure to bind.
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(settings.tls_cert, settings.tls_key)
+        pair = (settings.tls_key.read_bytes(), settings.tls_cert.read_bytes())
+        return server.add_secure_port(place, grpc.ssl_server_credentials([pair]))
+    except ssl.SSLError:
+        raise InputError(
+            f"{settings.tls_cert} and {settings.tls_key} are not a PEM certificate and its key"
+        ) from None
+    except RuntimeError:
+        raise PreconditionError(
+            f"cannot listen on {place}: if another program has the port, choose one with --port"
+        ) from None

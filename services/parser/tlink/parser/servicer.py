@@ -1,0 +1,73 @@
+"""`ParserService`: the parser over gRPC."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import grpc
+
+from tlink.document import Document, Failure
+from tlink.document.pairs import pairs_of
+from tlink.document.proto import from_proto, read_or_fail, result_to_proto, to_proto
+from tlink.document.trees import path_tree, time_tree
+from tlink.protocols.parser import DocumentParser
+from tlink.runtime.batching import Batch, Batcher
+from tlink.v1 import parser_pb2 as pb
+from tlink.v1.parser_pb2_grpc import ParserServiceServicer
+
+
+class _Options(NamedTuple):
+    all_trees: bool
+    vectors: bool
+
+
+class ParserServicer(ParserServiceServicer):
+    def __init__(self, parser: DocumentParser) -> None:
+        self._parser = parser
+        self._batcher = Batcher(self._parse)
+
+    def _parse(self, options: _Options, documents: list[Document]) -> list[Document]:
+        return self._parser.parse(documents, all_trees=options.all_trees, vectors=options.vectors)
+
+    def Parse(self, request: pb.ParseRequest, context: grpc.ServicerContext) -> pb.ParseResponse:
+        document = self._batcher.run_one(_options(request.options), from_proto(request.document))
+        response = pb.ParseResponse(pairs=_pairs(document) if request.options.pairs else ())
+        to_proto(document, response.document)
+        return response
+
+    def ParseStream(
+        self, request_iterator: Iterator[pb.ParseStreamRequest], context: grpc.ServicerContext
+    ) -> Iterator[pb.ParseStreamResponse]:
+        wants_pairs: deque[bool] = deque()
+
+        def read(request: pb.ParseStreamRequest) -> tuple[_Options, Batch]:
+            wants_pairs.append(request.options.pairs)
+            return _options(request.options), list(map(read_or_fail, request.documents))
+
+        for results in self._batcher.stream(map(read, request_iterator)):
+            response = pb.ParseStreamResponse(results=map(result_to_proto, results))
+            if wants_pairs.popleft():
+                response.pairs.extend(pb.ParsedPairs(pairs=_pairs(result)) for result in results)
+            yield response
+
+    def GetParser(
+        self, request: pb.GetParserRequest, context: grpc.ServicerContext
+    ) -> pb.GetParserResponse:
+        return pb.GetParserResponse(model=self._parser.model)
+
+
+def _options(options: pb.ParseOptions) -> _Options:
+    return _Options(not options.only_needed_trees, options.vectors)
+
+
+def _pairs(result: Document | Failure) -> list[pb.ParsedPair]:
+    return [
+        pb.ParsedPair(
+            event=pair.event.id,
+            time=pair.time.id,
+            level=pair.level,
+            path_tree=str(path_tree(pair)),
+            time_tree=str(time_tree(pair)),
+        )
+        for pair in (pairs_of(result) if isinstance(result, Document) else ())
+    ]
