@@ -14,7 +14,7 @@ import orjson
 from tlink.document import Document, Relation
 from tlink.document.questions import Question, labelled_documents
 from tlink.formats.table import open_table, write_table
-from tlink.runtime.errors import InputError
+from tlink.runtime.errors import AlreadyExistsError, InputError, NotFoundError
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 BAD = "BAD-SENTENCE"
@@ -30,6 +30,16 @@ _LABELS = {
     **dict.fromkeys((BAD, "BAD-PAIR", "BAD", "X"), BAD),
     "": "",
 }
+
+
+def check_new_sheet(path: Path) -> None:
+    """Fails before the work rather than after it, and never lets labels be overwritten."""
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(f"{path}: a sheet's name must end in .csv or .xlsx")
+    if path.exists():
+        raise AlreadyExistsError(f"{path}: this file exists, and may hold labels; name a new one")
+    if not path.parent.is_dir():
+        raise NotFoundError(f"{path.parent}: there is no such folder")
 
 
 def write_sheet(path: Path, questions: Iterable[Question]) -> None:

@@ -1,11 +1,12 @@
 """The pairs of a pool, with what a strategy needs to know of each."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, tee
+from itertools import groupby
 from typing import Any
 
-from tlink.document import Document, Failure, Relation
+from tlink.document import Document, Failure, Link, Relation
 from tlink.document.pairs import Pair, pairs_of
 from tlink.document.questions import Question
 from tlink.document.spans import by_sentence
@@ -65,13 +66,19 @@ def keeping_labels(
     annotate: Annotate, pool: Iterable[Document | Failure]
 ) -> Iterator[Document | Failure]:
     """The annotated pool, in which each document has its own labels beside the predictions."""
-    originals, inputs = tee(pool)
-    for result, original in zip(annotate(inputs), originals, strict=True):
-        if isinstance(result, Failure) or isinstance(original, Failure):
-            yield result
-        else:
-            labels = [link for link in original.links if link.confidence is None]
-            yield replace(result, links=result.links + labels)
+    waiting: deque[list[Link]] = deque()  # not a tee, since another thread may read the pool
+
+    def noted() -> Iterator[Document | Failure]:
+        for entry in pool:
+            links = entry.links if isinstance(entry, Document) else []
+            waiting.append([link for link in links if link.confidence is None])
+            yield entry
+
+    for result in annotate(noted()):
+        labels = waiting.popleft()
+        yield (
+            result if isinstance(result, Failure) else replace(result, links=result.links + labels)
+        )
 
 
 def pack(candidates: Iterable[Candidate]) -> list[dict[str, Any]]:

@@ -54,7 +54,7 @@ class Pick:
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    """All `pairs` are `repeated`, `labelled` (or handed out) or else open, and counted `by_level`."""
+    """Each of the `pairs` is `repeated`, `labelled` (or handed out), or open and in `by_level`."""
 
     documents: int
     pairs: int

@@ -1,0 +1,184 @@
+"""tlink select"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tlink.active.strategies import STRATEGIES
+from tlink.cli.inputs import Failures, input_options
+from tlink.cli.options import engine_option, format_option, server_option
+from tlink.cli.output import print_json, print_table, printable, progress, warn
+from tlink.document import Document, Failure
+
+if TYPE_CHECKING:
+    from tlink.archive.source import Reading
+
+_SHOWN_WITH_SHEET = 3
+
+
+@click.command()
+@input_options
+@click.option(
+    "--budget",
+    required=True,
+    metavar="N",
+    help="A number of pairs (2000), or an amount of money (300usd, '$300').",
+)
+@click.option(
+    "--price", default="0.04", show_default=True, metavar="MONEY", help="The price of a judgment."
+)
+@click.option(
+    "--judgments", type=click.IntRange(1), default=3, show_default=True, help="Judgments a pair."
+)
+@click.option(
+    "--strategy",
+    type=click.Choice(list(STRATEGIES), case_sensitive=False),
+    default="default",
+    help=" ".join(f"{name}: {each.description}." for name, each in STRATEGIES.items()),
+)
+@click.option("--seed", default=0, show_default=True, help="The same seed gives the same pick.")
+@click.option(
+    "--exclude",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="Pairs that are taken: an earlier sheet or JSON result, or a labelled corpus. Repeatable.",
+)
+@click.option("--relabel", is_flag=True, help="Also pick pairs that the pool itself labels.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a new .csv or .xlsx sheet to label, which `tlink train` reads back.",
+)
+@click.option("--model", help="The classifier: a folder or, with --server, a stored model's name.")
+@engine_option
+@server_option
+@format_option()
+def command(
+    files: tuple[str, ...],
+    reading: "Reading",
+    exclude: tuple[Path, ...],
+    relabel: bool,
+    out: Path | None,
+    engine: str | None,
+    server: str | None,
+    output_format: str,
+    **arguments: Any,
+) -> None:
+    """Pick the pairs of a pool that are worth paying labels for.
+
+    The pool is any files or folders that `tlink annotate` reads.
+
+    \b
+    tlink select news/ --budget 300usd --out round1.csv
+    """
+    from tlink.active.budget import Budget
+    from tlink.api import open_parser
+    from tlink.api.services import refuse_parser_options
+    from tlink.archive.inputs import read_documents
+    from tlink.cli.taken import taken_keys
+    from tlink.document.questions import Question
+    from tlink.formats.sheet import check_new_sheet, write_sheet
+
+    Budget.parse(arguments["budget"], arguments["price"], arguments["judgments"])
+    if out:
+        check_new_sheet(out)
+    arguments["exclude"] = sorted(taken_keys(exclude, lambda: open_parser(engine, server)))
+    pool = progress(read_documents(files, reading), "documents")
+    if relabel:
+        pool = _without_labels(pool)
+    failures = Failures()
+    if server:
+        refuse_parser_options(engine, None)
+        result = _on_server(pool, arguments, server, failures)
+    else:
+        result = _in_process(pool, engine, failures, **arguments)
+
+    if out and result["items"]:
+        write_sheet(out, (Question.from_json(item["question"]) for item in result["items"]))
+    if output_format == "json":
+        print_json(result)
+    else:
+        _print(result, out)
+    if len(result["items"]) < result["limit"]:
+        warn(_shortfall(result))
+    failures.finish()
+
+
+def _without_labels(pool: Iterable[Document | Failure]) -> Iterator[Document | Failure]:
+    return (replace(each, links=[]) if isinstance(each, Document) else each for each in pool)
+
+
+def _in_process(
+    pool: Iterable[Document | Failure],
+    engine: str | None,
+    failures: Failures,
+    *,
+    budget: str,
+    price: str,
+    judgments: int,
+    model: str | None,
+    **options: Any,
+) -> dict[str, Any]:
+    from tlink.active.budget import Budget
+    from tlink.active.candidates import keeping_labels
+    from tlink.active.selection import select
+    from tlink.api import Annotator
+
+    annotated = failures.skip(keeping_labels(Annotator(engine, model).annotate_all, pool))
+    return select(annotated, Budget.parse(budget, price, judgments), **options).to_json()
+
+
+def _on_server(
+    pool: Iterable[Document | Failure], arguments: dict[str, Any], server: str, failures: Failures
+) -> dict[str, Any]:
+    from tlink.cli.waiting import follow
+    from tlink.client.active import ActiveClient
+    from tlink.client.connection import Connection
+
+    with Connection(server) as connection:
+        client = ActiveClient(connection)
+        job = client.start_selection(failures.skip(pool), **arguments)
+        follow(client.jobs, job.id)
+        list(failures.skip(client.jobs.failures(job.id)))
+        return client.selection(job.id)
+
+
+def _print(result: dict[str, Any], sheet: Path | None) -> None:
+    items, pool, picked = result["items"], result["pool"], result["picked_by_level"]
+    shown = items[:_SHOWN_WITH_SHEET] if sheet else items
+    for number, item in enumerate(shown, 1):
+        click.echo(printable(f"{number}. {item['text']}"))
+        click.echo(printable(f"   {item['document']}: {item['reason']}"))
+    if len(shown) < len(items):
+        click.echo(f"... and {len(items) - len(shown):,} more")
+    click.echo(
+        f"\nThe pool has {pool['pairs']:,} pairs in {pool['documents']:,} documents: "
+        f"{pool['repeated']:,} repeated, {pool['labelled']:,} labelled or handed out, and these:\n"
+    )
+    total = sum(pool["by_level"].values())
+    print_table(
+        ["Level", "Open pairs", "Share", "Picked"],
+        [[name, n, n / (total or 1), picked[name]] for name, n in pool["by_level"].items()],
+    )
+    click.echo(
+        f"\nPicked {len(items):,} pairs. At {result['judgments']} × {result['price']:g} a pair they "
+        f"cost {result['cost']:,.2f}, which saves {result['saved']:,.2f} against labelling all."
+    )
+    if sheet and items:
+        click.echo(
+            f"Fill in the label column of {sheet} with BEFORE, AFTER, OVERLAP, VAGUE, NOT-RELATED "
+            f"or BAD, then:\n  tlink train {sheet} --base bundled --out my-model"
+        )
+
+
+def _shortfall(result: dict[str, Any]) -> str:
+    pool, found = result["pool"], len(result["items"])
+    message = f"the budget buys {result['limit']:,} pairs, but only {found:,} could be picked"
+    if not pool["pairs"]:
+        return f"{message}: no sentence of the pool has both an event and a time"
+    if STRATEGIES[result["strategy"]].skips_level_0 and pool["by_level"]["0"]:
+        return f"{message}; --strategy uncertainty also picks from Level 0"
+    return message

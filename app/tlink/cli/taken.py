@@ -1,0 +1,53 @@
+"""The pairs that `tlink select --exclude` names."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+import orjson
+
+from tlink.active.candidates import candidates_of
+from tlink.document.questions import Question
+from tlink.formats import sheet
+from tlink.formats.corpus import read_corpus
+from tlink.formats.text import decode
+from tlink.protocols.parser import DocumentParser
+from tlink.runtime.errors import InputError
+
+_SELECTION = re.compile(r'\s*\{.*?"items"\s*:\s*\[', re.DOTALL)
+
+
+def taken_keys(paths: Iterable[Path], open_parser: Callable[[], DocumentParser]) -> set[str]:
+    """The keys of every pair in a sheet or a JSON selection, and of a corpus's labelled pairs."""
+    parser = cache(open_parser)
+    keys: set[str] = set()
+    for path in paths:
+        if path.suffix.lower() in sheet.SUFFIXES:
+            keys.update(question.key for _, question, _ in sheet.read_rows(path))
+        elif path.is_file() and _SELECTION.match(text := decode(path.read_bytes(), str(path))):
+            keys.update(_selected(text, path))
+        else:
+            keys.update(_labelled(path, parser()))
+    return keys
+
+
+def _selected(text: str, path: Path) -> list[str]:
+    try:
+        return [Question.from_json(item["question"]).key for item in orjson.loads(text)["items"]]
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path}: this is not a whole result of `tlink select`") from error
+
+
+def _labelled(path: Path, parser: DocumentParser) -> Iterator[str]:
+    documents = [
+        document
+        for document in read_corpus([path]).documents
+        if any(link.confidence is None for link in document.links)
+    ]
+    if not documents:
+        raise InputError(f"{path}: this holds no labelled or selected pairs to exclude")
+    for document in documents:
+        for candidate in candidates_of(parser.parse([document], all_trees=False)[0]):
+            if candidate.label is not None:
+                yield candidate.question.key

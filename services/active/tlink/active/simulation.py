@@ -1,0 +1,189 @@
+"""Learning curves: hide a corpus's labels, and let each strategy buy them back."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+from tlink.active.strategies import Strategy
+from tlink.document import Relation
+from tlink.runtime.errors import InputError
+
+SHARES = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8, 1.0)
+"""How much of the pool is labelled at each retraining. The first is the random starting set."""
+
+TOLERANCE = 0.01
+"""How near to training on everything counts as reaching it."""
+
+MIN_PAIRS = 20
+_ASSUMED_WEIGHT = 0.1
+_RELATIONS = list(Relation)
+_COARSE = np.array([_RELATIONS.index(relation.coarse) for relation in _RELATIONS])
+
+Rows = NDArray[np.intp]
+
+
+class Learner(Protocol):
+    def probabilities(
+        self, train_rows: Rows, relations: Sequence[Relation], weights: NDArray[Any], rows: Rows, /
+    ) -> NDArray[Any]:
+        """Fit on some examples, and give the others' probabilities in `Relation`'s order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    document: str
+    level: int
+    structure: str
+    relation: Relation
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """Rows of the examples: those that may be labelled, and those to score on."""
+
+    pool: Rows
+    test: Rows
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """Coarse accuracy with this many labels: the mean over seeds, and its 95% interval."""
+
+    labels: int
+    accuracy: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Simulation:
+    """`full` is training on every pair, and `no_level_0` on all but Level 0, as Ng & Kan compare.
+
+    `needed` is the share of the labels with which each curve first comes within TOLERANCE of
+    `full`, or None if it never does.
+    """
+
+    curves: dict[str, list[Point]]
+    full: Point
+    no_level_0: Point
+    needed: dict[str, float | None]
+    seeds: int
+    tested: int
+
+
+def folds_by_document(examples: Sequence[Example], count: int, seed: int) -> list[Split]:
+    names, document = np.unique([example.document for example in examples], return_inverse=True)
+    if len(names) < count:
+        raise InputError(f"{count} folds need as many labelled documents; there are {len(names)}")
+    fold = (np.random.default_rng(seed).permutation(len(names)) % count)[document]
+    return [Split(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(count)]
+
+
+def simulate(
+    examples: Sequence[Example],
+    learner: Learner,
+    strategies: Sequence[Strategy],
+    splits_of: Callable[[int], Sequence[Split]],
+    seeds: Iterable[int],
+) -> Simulation:
+    """For one seed and split, every strategy starts from the same random labels."""
+    lab = _Lab(examples, learner)
+    runs: dict[str, list[NDArray[Any]]] = {strategy.name: [] for strategy in strategies}
+    whole, tested = [], 0
+    for seed in seeds:
+        splits = splits_of(seed)
+        if (smallest := min(len(split.pool) for split in splits)) < MIN_PAIRS:
+            raise InputError(f"a simulation needs {MIN_PAIRS} labelled pairs; it has {smallest}")
+        tested = sum(len(split.test) for split in splits)
+        per_run = [len(splits), tested]  # labels are a mean over folds, and accuracy is pooled
+        for strategy in strategies:
+            curves = [list(lab.curve(strategy, split, seed)) for split in splits]
+            runs[strategy.name].append(np.sum(curves, axis=0) / per_run)
+        whole.append(np.sum([lab.references(split) for split in splits], axis=0) / per_run)
+    full, no_level_0 = _points(whole)
+    points = {name: _while_growing(_points(results)) for name, results in runs.items()}
+    needed = {name: _share_needed(curve, full) for name, curve in points.items()}
+    return Simulation(points, full, no_level_0, needed, len(whole), tested)
+
+
+class _Lab:
+    """Fits and scores. Every outcome is (labels bought, test pairs answered rightly)."""
+
+    def __init__(self, examples: Sequence[Example], learner: Learner) -> None:
+        self._examples = examples
+        self._learner = learner
+        self._levels = np.array([example.level for example in examples])
+        self._answers = np.array([_RELATIONS.index(e.relation.coarse) for e in examples])
+
+    def references(self, split: Split) -> list[tuple[int, int]]:
+        subsets = split.pool, split.pool[self._levels[split.pool] > 0]
+        return [(len(rows), self._fit(rows, rows[:0], split.test, rows[:0])[0]) for rows in subsets]
+
+    def curve(self, strategy: Strategy, split: Split, seed: int) -> Iterator[tuple[int, int]]:
+        shuffled = np.random.default_rng(seed).permutation(split.pool)
+        labelled, ranked, right = shuffled[:0], shuffled, 0
+        for share in SHARES:
+            bought, ranked = np.split(ranked, [round(share * len(shuffled)) - len(labelled)])
+            if len(bought):
+                labelled = np.concatenate([labelled, bought])
+                rest = shuffled[~np.isin(shuffled, labelled)]
+                right, ranked = self._round(strategy, labelled, rest, split.test)
+            yield len(labelled), right
+
+    def _round(
+        self, strategy: Strategy, labelled: Rows, rest: Rows, test: Rows
+    ) -> tuple[int, Rows]:
+        """Retrain, and give the right answers and the order in which to buy further labels."""
+        examples = self._examples
+        assumed = rest[self._levels[rest] == 0] if strategy.assumes_level_0 else rest[:0]
+        allowed = rest[[strategy.allows(examples[row].level) for row in rest]]
+        if not strategy.uses_uncertainty:
+            return self._fit(labelled, assumed, test, rest[:0])[0], allowed
+        right, uncertainty = self._fit(labelled, assumed, test, allowed)
+        structures = [examples[row].structure for row in allowed]
+        documents = [examples[row].document for row in allowed]
+        return right, allowed[strategy.rank(uncertainty, structures, documents)]
+
+    def _fit(
+        self, labelled: Rows, assumed: Rows, test: Rows, pool: Rows
+    ) -> tuple[int, list[float]]:
+        """The right answers on `test`, and the uncertainty of each row of `pool`."""
+        if not len(labelled):
+            return 0, [1.0] * len(pool)
+        relations = [self._examples[row].relation for row in labelled]
+        probabilities = self._learner.probabilities(
+            np.concatenate([labelled, assumed]),
+            relations + [Relation.OVERLAP] * len(assumed),
+            np.repeat([1.0, _ASSUMED_WEIGHT], [len(labelled), len(assumed)]),
+            np.concatenate([test, pool]),
+        )
+        predicted = _COARSE[probabilities[: len(test)].argmax(axis=1)]
+        uncertainty = 1 - probabilities[len(test) :].max(axis=1)
+        return int((predicted == self._answers[test]).sum()), uncertainty.tolist()
+
+
+def _points(runs: list[NDArray[Any]]) -> list[Point]:
+    """From each seed's (labels, accuracy) at each step."""
+    labels, accuracy = np.mean(runs, axis=0).T
+    spread = np.zeros_like(accuracy)
+    if len(runs) > 1:
+        spread = stats.t.ppf(0.975, len(runs) - 1) * stats.sem(np.array(runs)[:, :, 1], axis=0)
+    return [
+        Point(round(count), mean, max(0.0, mean - half), min(1.0, mean + half))
+        for count, mean, half in np.column_stack([labels, accuracy, spread]).tolist()
+    ]
+
+
+def _while_growing(curve: list[Point]) -> list[Point]:
+    """A curve ends where its strategy has no pair left to pick."""
+    return list({point.labels: point for point in curve}.values())
+
+
+def _share_needed(curve: list[Point], full: Point) -> float | None:
+    reached = (point.labels for point in curve if point.accuracy >= full.accuracy - TOLERANCE)
+    labels = next(reached, None)
+    return None if labels is None else labels / full.labels
