@@ -1,8 +1,11 @@
-"""Waiting for a job at the terminal."""
+"""Jobs at the terminal: waiting for one, and writing out its results."""
 
 import sys
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
+import click
+
+from tlink.cli.inputs import Failures
 from tlink.cli.output import printable
 from tlink.runtime.errors import TlinkError
 
@@ -11,7 +14,15 @@ if TYPE_CHECKING:
     from tlink.runtime.jobs import Job
 
 
-def follow(client: "JobClient", job_id: str) -> "Job":
+def job_client(server: str) -> "JobClient":
+    """A client that lasts as long as the command."""
+    from tlink.client.connection import Connection
+    from tlink.client.jobs import JobClient
+
+    return JobClient(click.get_current_context().with_resource(Connection(server)))
+
+
+def follow(client: "JobClient", job_id: str, hint: str = "") -> "Job":
     """Shows progress until the job ends, and raises unless it succeeded."""
     from tqdm import tqdm
 
@@ -27,9 +38,9 @@ def follow(client: "JobClient", job_id: str) -> "Job":
                 bar.set_description_str(describe_progress(job), refresh=False)
                 bar.update(share - bar.n)
     except KeyboardInterrupt:
+        hint = hint or f"Follow it with `tlink jobs watch {job_id}`"
         raise TlinkError(
-            f"interrupted. Job {job_id} goes on: see `tlink jobs watch {job_id}` "
-            f"and `tlink jobs cancel {job_id}`"
+            f"interrupted, but the job goes on. {hint}, or stop it with `tlink jobs cancel {job_id}`"
         ) from None
     if job.state is State.CANCELLED:
         raise TlinkError(f"job {job_id} was cancelled")
@@ -42,3 +53,15 @@ def describe_progress(job: "Job") -> str:
     if job.stage and not job.has_ended:
         return f"{printable(job.stage)} {job.fraction:.0%}"
     return f"{job.done:,}/{job.total:,}"
+
+
+def write_results(client: "JobClient", job_id: str, stream: IO[bytes], failures: Failures) -> int:
+    """Writes JSON Lines a page at a time, and gives their number."""
+    from tlink.runtime.jobs.model import pages
+
+    count = 0
+    for page in pages(lambda token: client.page(job_id, token)):
+        for line in failures.skip([*page.failures, *page.results]):
+            stream.write(line + b"\n")
+            count += 1
+    return count

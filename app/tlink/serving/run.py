@@ -63,7 +63,9 @@ def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: 
         )
     settings = settings.model_copy(update={"redis_url": url})
     with ExitStack() as stack:
-        look_after_jobs = stack.enter_context(consuming(Host(settings).jobs, processes))
+        # With a gateway, parsing is left to the parser service, which may have another engine.
+        host = Host(settings, set(SERVICES) - {"parser"})
+        look_after_jobs = stack.enter_context(consuming(host.jobs, processes))
         stop = stop_signal()
         details: dict[str, object] = {"processes": dict(processes)}
         if serve_metrics:

@@ -1,16 +1,19 @@
 """The gRPC server, with health checks and reflection."""
 
 import ipaddress
+import pkgutil
 import ssl
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from tlink import v1
 from tlink.runtime.errors import InputError, PreconditionError
 from tlink.runtime.interceptor import Interceptor
 from tlink.runtime.settings import Settings
@@ -56,7 +59,10 @@ def serving(settings: Settings, register: Callable[[grpc.Server], None]) -> Iter
     for name in names:
         checks.set(name, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    reflection.enable_server_reflection(names, server)
+    # Behind a gateway, one service answers reflection for all.
+    reflection.enable_server_reflection(
+        {*names, *_all_services()} if settings.gateway else names, server
+    )
     server.start()
     try:
         yield port
@@ -64,6 +70,13 @@ def serving(settings: Settings, register: Callable[[grpc.Server], None]) -> Iter
         checks.enter_graceful_shutdown()
         server.stop(settings.drain_seconds).wait()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _all_services() -> Iterator[str]:
+    for module in pkgutil.iter_modules(v1.__path__):
+        if module.name.endswith("_pb2"):
+            contract = import_module(f"{v1.__name__}.{module.name}").DESCRIPTOR
+            yield from (service.full_name for service in contract.services_by_name.values())
 
 
 class _Recording:

@@ -1,0 +1,125 @@
+"""`tlink batch`."""
+
+import hashlib
+import secrets
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+import orjson
+
+from tlink.cli.inputs import Failures, input_options
+from tlink.cli.options import format_option
+from tlink.cli.output import print_json, progress
+from tlink.cli.serving import required_server_option
+from tlink.cli.waiting import follow, job_client, write_results
+from tlink.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    from tlink.archive.source import Reading
+
+
+@click.command()
+@input_options
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="results.jsonl",
+    show_default=True,
+    help="Where to write the results, as JSON Lines.",
+)
+@click.option(
+    "--kind", default="annotate", show_default=True, help="The job: annotate, select or train."
+)
+@click.option("--model", metavar="NAME", help="One of the server's models.  [default: the active]")
+@click.option(
+    "--set",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="An argument of the job, such as budget=200.",
+)
+@click.option("--wait/--no-wait", default=True, help="With --no-wait, only submit the job.")
+@required_server_option
+@format_option()
+def command(
+    files: tuple[str, ...],
+    reading: "Reading",
+    out: Path,
+    kind: str,
+    model: str | None,
+    settings: tuple[str, ...],
+    wait: bool,
+    server: str,
+    output_format: str,
+) -> None:
+    """Have a server's workers annotate files and folders.
+
+    The job is stored, and goes on if this command is interrupted. Run the same command again to
+    resume. A bad document is reported and left out, and the command then exits with status 1.
+
+    \b
+    tlink batch articles/ --out links.jsonl
+    tlink batch articles/ --kind select --set budget=200 --out picks.jsonl
+    """
+    arguments = dict(map(_argument, settings)) | ({"model": model} if model else {})
+    client, failures = job_client(server), Failures()
+    ticket = out.with_name(f".{out.name}.resume")
+    # While the ticket is there, the same input has the same request key, and so the same job.
+    if not ticket.exists():
+        out.parent.mkdir(parents=True, exist_ok=True)
+        ticket.write_text(secrets.token_hex(16))
+    with tempfile.TemporaryFile() as spool:
+        seed = ticket.read_bytes() + orjson.dumps(arguments)
+        key = _spool(_items(files, reading, failures), spool, seed)
+        job = client.submit(kind, arguments, map(orjson.loads, spool), key)
+    click.echo(f"Job {job.id}: {job.done:,} of {job.total:,} done.", err=True)
+
+    count = None
+    if wait:
+        job = follow(client, job.id, "Run the same command again to resume")
+        partial = out.with_name(f".{out.name}.part")
+        with partial.open("wb") as stream:
+            count = write_results(client, job.id, stream, failures)
+        partial.replace(out)
+        ticket.unlink()
+    if output_format == "json":
+        print_json({"job": job, "results": count, "failures": failures.found})
+    elif wait:
+        click.echo(f"Wrote {count:,} results to {out}.")
+    else:
+        click.echo("Run the same command without --no-wait to collect the results.")
+    failures.finish()
+
+
+def _argument(setting: str) -> tuple[str, Any]:
+    name, equals, value = setting.partition("=")
+    if not equals:
+        raise click.BadParameter(f"{setting!r} is not NAME=VALUE", param_hint="--set")
+    try:
+        return name, orjson.loads(value)
+    except orjson.JSONDecodeError:
+        return name, value
+
+
+def _items(files: Iterable[str], reading: "Reading", failures: Failures) -> Iterator[Any]:
+    from tlink.archive.inputs import read_documents
+    from tlink.runtime.jobs.documents import document_item
+
+    return map(document_item, failures.skip(progress(read_documents(files, reading), "read")))
+
+
+def _spool(items: Iterable[Any], spool: IO[bytes], seed: bytes) -> str:
+    """Reads the input once, since it may be a pipe or slow to read, and gives its hash."""
+    from tlink.runtime.jobs.chunks import dump
+
+    digest = hashlib.sha256(seed)
+    for item in items:
+        digest.update(line := dump(item) + b"\n")
+        spool.write(line)
+    if not spool.tell():
+        raise InputError("there is no document to submit")
+    spool.seek(0)
+    return digest.hexdigest()

@@ -1,0 +1,88 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from queue import SimpleQueue
+
+import pytest
+
+from tests.processes import eventually
+from tlink.document import Document, Failure
+from tlink.runtime.batching import Batcher, isolated, map_ahead
+from tlink.runtime.errors import InputError, UnavailableError
+from tlink.runtime.stopping import StoppedError, while_wanted
+
+
+def shout(suffix, documents):
+    for document in documents:
+        if document.text == "bad":
+            raise InputError("it is bad")
+        if document.text == "bug":
+            raise KeyError("a secret")
+        if document.text == "down":
+            raise UnavailableError("down")
+    return [replace(document, text=document.text.upper() + suffix) for document in documents]
+
+
+def named(*texts):
+    return [Document(text, text) for text in texts]
+
+
+def test_a_bad_document_fails_alone_and_in_its_place():
+    unread = Failure("x", "unread")
+    a, bad, kept, bug, b = isolated(
+        lambda some: shout("", some), [*named("a", "bad"), unread, *named("bug", "b")]
+    )
+    assert (a.text, bad, kept, b.text) == ("A", Failure("bad", "it is bad"), unread, "B")
+    assert "KeyError" in bug.reason
+    assert "secret" not in bug.reason
+
+
+def test_an_outage_is_not_blamed_on_a_document():
+    batcher = Batcher(shout, lanes=1)
+    with pytest.raises(UnavailableError):
+        batcher.run("", named("a", "down"))
+    assert batcher.run_one("", *named("a")).text == "A"
+
+
+def test_calls_that_queue_share_a_batch_but_not_their_errors_or_options():
+    seen, gate = [], threading.Event()
+
+    def work(suffix, documents):
+        seen.append([document.text for document in documents])
+        gate.wait()
+        return shout(suffix, documents)
+
+    batcher = Batcher(work, lanes=1)
+    calls = []
+    with ThreadPoolExecutor(5) as pool:
+        for suffix, text in [("", "first"), ("", "a"), ("!", "other"), ("", "bad"), ("", "b")]:
+            calls.append(pool.submit(batcher.run_one, suffix, *named(text)))
+            eventually(lambda: len(seen) + len(batcher._waiting) == len(calls))
+        gate.set()
+    assert seen[:2] == [["first"], ["a", "bad", "b"]]
+    assert isinstance(calls.pop(3).exception(), InputError)
+    assert [call.result().text for call in calls] == ["FIRST", "A", "OTHER!", "B"]
+
+
+def test_many_threads_each_get_their_own_result():
+    batcher = Batcher(shout, lanes=2)
+    texts = [f"t{number}" for number in range(500)]
+    with ThreadPoolExecutor(16) as pool:
+        results = pool.map(lambda document: batcher.run_one("", document).text, named(*texts))
+    assert list(results) == [text.upper() for text in texts]
+
+
+def test_work_that_nobody_waits_for_is_not_done():
+    batcher = Batcher(lambda *_: pytest.fail("it ran"))
+    with while_wanted(lambda: False), pytest.raises(StoppedError):
+        batcher.run_one("", *named("a"))
+
+
+def test_a_result_comes_before_the_next_item_does():
+    items = SimpleQueue()
+    results = map_ahead(str, iter(items.get, None), 3)
+    for number in range(5):
+        items.put(number)
+        assert next(results) == str(number)
+    items.put(None)
+    assert list(results) == []
