@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from tlink.document import Document
+from tlink.document import Document, Link, Relation
 
 BUNDLED = "bundled"
 """The name of the model that ships in the package."""
@@ -31,7 +31,8 @@ class TrainingOptions:
 class ModelInfo:
     """A trained model. `id` is NAME@HASH, as in `Document.models["classifier"]`.
 
-    `documents` are the ids of those it was trained on, and `labels` counts its examples by relation.
+    `labels` counts its examples by relation. `documents` has the ids of those it was trained on,
+    and `sentences` the fingerprints of their labelled sentences.
     """
 
     id: str
@@ -40,6 +41,7 @@ class ModelInfo:
     needs_vectors: bool
     labels: dict[str, int]
     documents: tuple[str, ...] = ()
+    sentences: tuple[str, ...] = ()
     created: str = ""
     active: bool = False
 
@@ -50,6 +52,31 @@ class ModelInfo:
     @property
     def examples(self) -> int:
         return sum(self.labels.values())
+
+
+@dataclass(frozen=True, slots=True)
+class Influence:
+    """A training example, and how far it moved a prediction's log odds against the runner-up.
+
+    The bundled model keeps no `sentence`.
+    """
+
+    document: str
+    event: str
+    time: str
+    sentence: str
+    relation: Relation
+    similarity: float
+    contribution: float
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """A predicted link, and the training examples that weighed most for it."""
+
+    link: Link
+    runner_up: Relation
+    influences: list[Influence]
 
 
 class DocumentClassifier(Protocol):
@@ -65,6 +92,9 @@ class DocumentClassifier(Protocol):
 
         A link has the likeliest relation, its probability as `confidence`, and its Level.
         """
+
+    def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
+        """For each parsed document, why the pairs that its `links` name get their predictions."""
 
 
 class ModelRegistry(Protocol):
@@ -82,7 +112,7 @@ class ModelRegistry(Protocol):
         """
 
     def models(self) -> list[ModelInfo]:
-        """Every model, without its `documents`."""
+        """Every model, without its `documents` and `sentences`."""
 
     def activate(self, name: str) -> ModelInfo: ...
 

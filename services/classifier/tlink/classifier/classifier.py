@@ -1,0 +1,125 @@
+"""From parsed documents to links. With the default preset, this imports nothing heavier than NumPy."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from tlink.classifier.examples import ends
+from tlink.classifier.kernels.base import Floats, Views, blocks_of
+from tlink.classifier.model import Model
+from tlink.document import Document, Link
+from tlink.document.pairs import Pair, pairs_of
+from tlink.protocols.classifier import Explanation, Influence, ModelInfo
+from tlink.protocols.parser import DocumentParser
+from tlink.runtime.errors import PreconditionError
+from tlink.runtime.stopping import checkpoint
+
+_log = logging.getLogger(__name__)
+
+
+class Classifier:
+    """The in-process `DocumentClassifier`. Threads may share one."""
+
+    needs_vectors = False
+
+    def __init__(self, model: Model, info: ModelInfo | None = None) -> None:
+        """`info` stands in for the model's own, when that was refitted from a stored one."""
+        if not model.suits():
+            raise PreconditionError(
+                f"{model.source}: another release made it, so it must be refitted"
+            )
+        self.model, self.info, self.relations = model, info or model.info, model.relations
+        self._kernel = model.preset.kernel
+        self._support = np.flatnonzero(model.coefficients.any(1))
+        views = model.views
+        with model.distrust():
+            support = [views[row] for row in self._support]
+            self._score = self._kernel.scorer(support, model.coefficients[self._support])
+
+    @classmethod
+    def load(
+        cls, path: str | Path | None = None, parser: DocumentParser | None = None
+    ) -> "Classifier":
+        """The model in a folder, or the bundled one. One made with another parser is refitted."""
+        model = Model.load(path)
+        if path is not None and parser is not None and not model.suits(parser.model):
+            from tlink.classifier.training import refit
+
+            _log.warning(
+                "%s was made with another parser or release, so it is refitted for this run. "
+                "To keep the result: tlink train --base %s --out %s",
+                *[path] * 3,
+            )
+            model = refit(model, parser)
+        return cls(model)
+
+    def classify(self, documents: Sequence[Document]) -> list[Document]:
+        pairs = [list(pairs_of(document)) for document in documents]
+        links = self._links(chain.from_iterable(pairs), self._probabilities(documents, pairs))
+        return [
+            replace(
+                document,
+                links=list(islice(links, len(own))),
+                models=document.models | {"classifier": self.info.id},
+            )
+            for document, own in zip(documents, pairs, strict=True)
+        ]
+
+    def probabilities(self, documents: Sequence[Document]) -> Floats:
+        """A row for each pair, in the order of `classify`'s links, and a column for each relation."""
+        return self._probabilities(documents, [list(pairs_of(document)) for document in documents])
+
+    def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
+        chosen: list[list[tuple[Pair, Views]]] = []
+        for document in documents:
+            pairs, named = list(pairs_of(document)), {(k.event, k.time) for k in document.links}
+            seen = zip(pairs, self._kernel.views(document, pairs), strict=True)
+            chosen.append([(pair, views) for pair, views in seen if ends(pair) in named])
+        explanations = self._explanations(list(chain.from_iterable(chosen)), count)
+        return [list(islice(explanations, len(own))) for own in chosen]
+
+    def _probabilities(self, documents: Sequence[Document], pairs: Sequence[list[Pair]]) -> Floats:
+        return self._softmax(list(chain.from_iterable(map(self._kernel.views, documents, pairs))))
+
+    def _softmax(self, views: Sequence[Views]) -> Floats:
+        logits = np.empty((len(views), len(self.relations)))
+        for block in blocks_of(len(views)):
+            checkpoint()
+            logits[block] = self._score(views[block]) + self.model.intercept
+        odds = np.exp(logits - logits.max(1, keepdims=True))
+        return np.asarray(odds / odds.sum(1, keepdims=True))
+
+    def _links(self, pairs: Iterator[Pair], probabilities: Floats) -> Iterator[Link]:
+        best, confidences = probabilities.argmax(1).tolist(), probabilities.max(1).round(4).tolist()
+        for pair, label, confidence in zip(pairs, best, confidences, strict=True):
+            yield Link(pair.event.id, pair.time.id, self.relations[label], confidence, pair.level)
+
+    def _explanations(
+        self, pairs: Sequence[tuple[Pair, Views]], count: int
+    ) -> Iterator[Explanation]:
+        from tlink.classifier.gram import cross_matrix
+
+        examples = [self.model.examples[row] for row in self._support]
+        coefficients = self.model.coefficients[self._support]
+        most = sum(term.weight for term in self._kernel.terms)
+        for block in blocks_of(len(pairs)):
+            views = [view for _, view in pairs[block]]
+            probabilities = self._softmax(views)
+            links = self._links((pair for pair, _ in pairs[block]), probabilities)
+            entries = cross_matrix(self._kernel, views, [example.views for example in examples])
+            rankings = np.argsort(-probabilities, kind="stable")
+            for link, row, (best, second, *_) in zip(links, entries, rankings, strict=True):
+                pulls = row * (coefficients[:, best] - coefficients[:, second])
+                influences = [
+                    Influence(
+                        *examples[place][:5],
+                        similarity=round(float(row[place] / most), 4),
+                        contribution=round(float(pulls[place]), 4),
+                    )
+                    for place in np.argsort(-pulls, kind="stable")[:count]
+                ]
+                yield Explanation(link, self.relations[second], influences)

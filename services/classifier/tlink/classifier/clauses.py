@@ -1,0 +1,90 @@
+"""What a sentence's function words say about its content words: tense, mood and markers."""
+
+from typing import NamedTuple
+
+from tlink.document import Sentence
+from tlink.document.model import ROOT
+
+_AUXILIARIES = frozenset({"aux", "aux:pass", "cop"})
+_MARKERS = frozenset({"mark", "case"})
+_FUNCTIONS = _AUXILIARIES | _MARKERS | {"advmod"}
+_NEGATIONS = frozenset({"not", "n't", "n’t", "never"})
+_MARKING_ADVERBS = frozenset(
+    "when then later earlier already previously still yet again ago once soon".split()
+)
+_MODALS = {
+    **dict.fromkeys(["will", "'ll", "’ll", "wo", "shall"], "future"),
+    **dict.fromkeys(["would", "'d", "’d"], "would"),
+}
+_FORMS = {
+    "VBD": "past",
+    "VBZ": "present",
+    "VBP": "present",
+    "VB": "infinitive",
+    "VBG": "gerund",
+    "VBN": "participle",
+    "NN": "noun",
+    "NNS": "noun",
+    "NNP": "noun",
+    "NNPS": "noun",
+}
+FINITE = frozenset({"past", "present", "future", "would", "modal", "perfect", "pluperfect"})
+
+
+class Clause(NamedTuple):
+    """One content word.
+
+    `form` is its tense or, without one, its kind ("noun", "infinitive"). `tense` is its own or that
+    of the nearest tensed word above it. `marker` is its preposition or conjunction.
+    """
+
+    auxiliaries: str
+    form: str
+    tense: str
+    marker: str
+    adverb: str
+
+
+class Clauses(dict[int, Clause]):
+    """The `Clause` of each word of a parsed sentence, worked out when it is first asked for."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        self.sentence = sentence
+        self._functions: dict[int, list[int]] = {}
+        for word, deprel in enumerate(sentence.deprels):
+            if deprel in _FUNCTIONS:
+                self._functions.setdefault(sentence.heads[word], []).append(word)
+
+    def __missing__(self, word: int) -> Clause:
+        sentence = self.sentence
+        auxiliaries: list[int] = []
+        marker = adverb = ""
+        for below in self._functions.get(word, ()):
+            deprel, text = sentence.deprels[below], sentence.words[below].lower()
+            if deprel in _AUXILIARIES:
+                auxiliaries.append(below)
+            elif deprel in _MARKERS:
+                marker = marker or text
+            elif text in _NEGATIONS or text in _MARKING_ADVERBS:
+                adverb = "not" if text in _NEGATIONS else text
+        form = self._form(word, auxiliaries)
+        chain = " ".join([sentence.words[below].lower() for below in auxiliaries])
+        # Stored before the head is asked, so that a caller's cyclic "tree" ends here.
+        clause = self[word] = Clause(chain, form, form if form in FINITE else "", marker, adverb)
+        if not clause.tense and sentence.heads[word] != ROOT:
+            above = self[sentence.heads[word]]
+            if sentence.deprels[word] == "conj" and form != "noun" and above.form in FINITE:
+                form = above.form
+            clause = self[word] = Clause(chain, form, above.tense, marker, adverb)
+        return clause
+
+    def _form(self, word: int, auxiliaries: list[int]) -> str:
+        sentence = self.sentence
+        first = auxiliaries[0] if auxiliaries else word
+        tag = sentence.xpos[first]
+        if tag == "MD":
+            return _MODALS.get(sentence.words[first].lower(), "modal")
+        form = _FORMS.get(tag, "other")
+        if auxiliaries and sentence.lemmas[first] == "have" and form in FINITE:
+            return "pluperfect" if form == "past" else "perfect"
+        return form

@@ -1,0 +1,79 @@
+"""A model's files as a folder or as one zip file, read without trusting them."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from tlink.runtime.errors import InputError, LimitError, NotFoundError
+
+MANIFEST, ARRAYS, SOURCES = "model.json", "examples.npz", "sources.zip"
+NAMES = (SOURCES, ARRAYS, MANIFEST)
+MAX_BYTES = 256 * 2**20
+"""For a model's files together, and for what any one archive unpacks to."""
+
+Files = Mapping[str, bytes]
+
+
+def read_files(path: Path) -> Files:
+    """The files of a model's folder, or of its export."""
+    if not path.exists():
+        raise NotFoundError(f"{path}: there is no such model folder")
+    paths = [path / name for name in NAMES if (path / name).is_file()] if path.is_dir() else [path]
+    _check_size(sum(file.stat().st_size for file in paths), str(path))
+    if path.is_dir():
+        return {file.name: file.read_bytes() for file in paths}
+    return unzipped(path.read_bytes(), str(path), NAMES)
+
+
+def check_destination(folder: Path) -> None:
+    """A model may replace a model, and nothing else."""
+    if folder.exists() and not (folder / MANIFEST).is_file():
+        if not folder.is_dir() or any(folder.iterdir()):
+            raise InputError(
+                f"{folder}: this holds something that is not a model; name a new folder"
+            )
+
+
+def write_files(files: Files, folder: Path) -> None:
+    check_destination(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    # All are written before any is moved into place, so a full disk leaves the old model whole.
+    for name, content in files.items():
+        (folder / f".{name}").write_bytes(content)
+    for name in NAMES:
+        if name in files:
+            (folder / f".{name}").replace(folder / name)
+        else:
+            (folder / name).unlink(missing_ok=True)
+
+
+def zipped(files: Files) -> bytes:
+    """The same files always give the same bytes."""
+    _check_size(sum(map(len, files.values())), "the model")
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def unzipped(content: bytes, source: str, names: Collection[str] | None = None) -> Files:
+    """The archive's members, or only those with these names. Nothing is written to disk."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            entries = [e for e in archive.infolist() if names is None or e.filename in names]
+            _check_size(sum(entry.file_size for entry in entries), source)
+            if any(entry.compress_type > zipfile.ZIP_DEFLATED for entry in entries):
+                raise zipfile.BadZipFile("only deflate unpacks in bounded memory")
+            return {entry.filename: archive.open(entry).read(entry.file_size) for entry in entries}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise InputError(f"{source}: this is not a tlink model ({error})") from error
+
+
+def _check_size(size: int, source: str) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(f"{source}: a model may take at most {MAX_BYTES // 2**20} MiB unpacked")

@@ -1,0 +1,61 @@
+"""The kernel over a pair's cues and their conjunctions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tlink.classifier.clauses import Clauses
+from tlink.classifier.cues import EventCues, PathCues, TimeCues, event_cues, path_cues, time_cues
+from tlink.classifier.kernels.features import Codes, FeatureKernel, decode, encode
+from tlink.document import Document
+from tlink.document.pairs import Pair
+
+CUES = (*TimeCues._fields, *EventCues._fields, *PathCues._fields)
+_MIXERS = np.array([0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D], np.uint32)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CueKernel(FeatureKernel):
+    """The share of `templates` on which two pairs agree. A template names one to three cues."""
+
+    kind = "cues"
+    templates: tuple[tuple[str, ...], ...]
+
+    def views(self, document: Document, pairs: Sequence[Pair]) -> list[bytes]:
+        views = []
+        for _, group in groupby(pairs, lambda pair: id(pair.sentence)):
+            together = list(group)
+            clauses = Clauses(together[0].sentence)
+            nearest: dict[int, Pair] = {}
+            for pair in together:
+                if len(pair.path) < len(nearest.setdefault(pair.path[0], pair).path):
+                    nearest[pair.path[0]] = pair
+            events = {word: encode(event_cues(word, clauses)) for word in nearest}
+            for pair in together:
+                if pair.level == 0:  # pairs come time by time
+                    time = encode(time_cues(pair, clauses, document.date))
+                path = encode(path_cues(pair, clauses, nearest[pair.path[0]]))
+                views.append(time + events[pair.path[0]] + path)
+        return views
+
+    def hashes(self, views: Sequence[bytes]) -> tuple[Codes, NDArray[np.intp]]:
+        codes = decode(views).reshape(len(views), len(CUES))
+        columns, multipliers, salts = self._mixing
+        hashes = salts + codes.take(columns[0], 1) * multipliers[0]
+        for place in (1, 2):
+            hashes += codes.take(columns[place], 1) * multipliers[place]
+        return hashes.ravel(), np.full(len(views), len(self.templates))
+
+    @cached_property
+    def _mixing(self) -> tuple[NDArray[np.intp], Codes, Codes]:
+        """For each place in each template, the cue's column and its multiplier, or 0 if empty."""
+        columns = np.zeros((len(_MIXERS), len(self.templates)), np.intp)
+        multipliers = np.zeros(columns.shape, np.uint32)
+        for number, names in enumerate(self.templates):
+            columns[: len(names), number] = [CUES.index(name) for name in names]
+            multipliers[: len(names), number] = _MIXERS[: len(names)]
+        return columns, multipliers, decode([encode(" ".join(names) for names in self.templates)])

@@ -1,0 +1,47 @@
+"""The kernels and settings that a model can be trained with."""
+
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from tlink.classifier.kernels.base import Kernel, KernelSum
+from tlink.classifier.kernels.cues import CUES, CueKernel
+from tlink.classifier.kernels.fragments import FragmentKernel
+from tlink.classifier.kernels.trees import TreeKernel
+from tlink.protocols.classifier import PRESETS, TREE_KERNELS, TrainingOptions
+from tlink.runtime.errors import InputError
+
+MAX_COST = 100
+
+_PAIRED = "when unit preposition host_form form tense kind marker level turn event_signal time_signal rival".split()
+_TEMPLATES = (
+    *((cue,) for cue in CUES),
+    *combinations(_PAIRED, 2),
+)
+
+
+class Preset(NamedTuple):
+    kernel: KernelSum
+    cost: float
+
+
+def preset_for(options: TrainingOptions) -> Preset:
+    _check(options)
+    terms: list[Kernel[Any]] = []
+    if options.preset == "default":
+        terms += [FragmentKernel(), CueKernel(templates=_TEMPLATES, weight=2)]
+    if options.preset == "paper" or options.tree_kernel:
+        variant = options.tree_kernel or "pt"
+        terms += [
+            TreeKernel(tree="path", variant=variant),
+            TreeKernel(tree="time", variant=variant),
+        ]
+    return Preset(KernelSum(tuple(terms)), options.cost or 1.0)
+
+
+def _check(options: TrainingOptions) -> None:
+    if options.preset not in PRESETS:
+        raise InputError(f"the preset must be {' or '.join(PRESETS)}, not {options.preset!r:.40}")
+    if options.tree_kernel not in (None, *TREE_KERNELS):
+        raise InputError(f"the tree kernel must be one of {', '.join(TREE_KERNELS)}")
+    if options.cost is not None and not 0 < options.cost <= MAX_COST:
+        raise InputError(f"the cost must be above 0 and at most {MAX_COST}, not {options.cost}")

@@ -1,0 +1,37 @@
+"""The labelled documents that a model keeps, so that it can be fitted again with another parser."""
+
+from collections.abc import Iterable
+
+import orjson
+
+from tlink.classifier.files import SOURCES, unzipped, zipped
+from tlink.classifier.model import Model
+from tlink.document import Document, Sentence
+from tlink.formats.jsonl import from_record, to_record
+
+_MEMBER = "documents.jsonl"
+
+
+def pack_sources(documents: Iterable[Document]) -> bytes:
+    """The product's JSON Lines, with the words of documents that brought their own."""
+    records = (
+        to_record(document) | {"words": [[s.words, s.starts, s.ends] for s in document.sentences]}
+        for document in documents
+    )
+    return zipped({_MEMBER: b"\n".join(map(orjson.dumps, records))})
+
+
+def sources_of(model: Model) -> list[Document] | None:
+    """None for the bundled model, whose corpora may not be passed on."""
+    if SOURCES not in model.files:
+        return None
+    documents = []
+    with model.distrust():
+        for line in unzipped(model.files[SOURCES], SOURCES, [_MEMBER])[_MEMBER].splitlines():
+            record = orjson.loads(line)
+            documents.append(from_record(record, ""))
+            documents[-1].sentences = [
+                Sentence(list(map(str, words)), list(map(int, starts)), list(map(int, ends)))
+                for words, starts, ends in record["words"]
+            ]
+    return documents
