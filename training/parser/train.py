@@ -40,11 +40,15 @@ def loss_of(network: Network, batch: data.Batch) -> torch.Tensor:
     for name, weight in LOSS_WEIGHTS.items():
         if (targets := batch.targets.get(name.split()[1])) is None:
             continue
-        losses.append(weight * functional.cross_entropy(scores[name].flatten(0, 1), targets.ravel()))
+        losses.append(
+            weight * functional.cross_entropy(scores[name].flatten(0, 1), targets.ravel())
+        )
         if name.endswith("events"):  # finding the event matters more than naming its class
             odds = scores[name][..., 1:].logsumexp(-1) - scores[name][..., 0]
             real = targets != data.IGNORE
-            found = functional.binary_cross_entropy_with_logits(odds[real], targets[real].gt(0) * 1.0)
+            found = functional.binary_cross_entropy_with_logits(
+                odds[real], targets[real].gt(0) * 1.0
+            )
             losses.append(weight * found)
     return torch.stack(losses).sum()
 

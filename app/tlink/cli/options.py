@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -31,4 +32,11 @@ engine_option = click.option(
     "--engine",
     type=click.Choice(["bundled", "stanza"], case_sensitive=False),
     help="The parser to use.  [default: bundled]",
+)
+
+tagger_option = click.option(
+    "--tagger",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Find events and times with this trained tagger instead of the bundled one.",
 )

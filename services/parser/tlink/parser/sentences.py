@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tlink.document import Document, Sentence
+from tlink.document.spans import words_of
 from tlink.parser.words import LEADING_ABBREVIATIONS, split_words
 
 MAX_SENTENCE_WORDS = 160
@@ -31,9 +32,9 @@ _OPENERS = frozenset(
 )
 # A line that ends in one of these goes on in the next.
 _UNFINISHED = frozenset(
-    """, ; - ( “ `` & $ a an and are as at be between but by during for from had has have her his in
-    is its last next of on or our said since than that the their this to until was were which who
-    will with""".split()
+    """, ; - ( “ `` & $ a an and are as at be between but by during for from had has have her his
+    in is its last next of on or our said since than that the their this to until was were which
+    who will with""".split()
 )
 _CLAUSE_BREAKS = ({";", ":", "--", "—"}, {","}, {"and", "but", "then", "so"})
 _NARROWEST_WRAP = 30
@@ -42,23 +43,43 @@ _NARROWEST_WRAP = 30
 def split_sentences(document: Document) -> list[Sentence]:
     """The document's sentences, split into words that respect its events and times."""
     text = document.text
-    mentions = [(m.start, m.end) for m in (*document.events, *document.times)]
-    spans = split_words(text, (offset for mention in mentions for offset in mention))
-    if not spans:
-        return []
-    starts, ends = (list(column) for column in zip(*spans, strict=True))
-    whole = Sentence([text[start:end] for start, end in spans], starts, ends)
+    whole = _words(text, split_words(text, _mention_edges(document)))
+    firsts = {*_after_stops(text, whole), *_after_lines(text, whole)}
+    firsts.update(bisect_left(whole.starts, match.end()) for match in _DATELINE.finditer(text))
+    return _cut(document, whole, firsts)
 
-    firsts = {0, len(spans), *_after_stops(text, whole), *_after_lines(text, whole)}
-    firsts.update(bisect_left(starts, match.end()) for match in _DATELINE.finditer(text))
-    inside = {
-        index
-        for start, end in mentions
-        for index in range(bisect_right(starts, start), bisect_left(starts, end))
-    }
+
+def fit_sentences(document: Document, found: list[list[tuple[int, int]]]) -> list[Sentence]:
+    """Another splitter's word offsets, made to respect the document's mentions and the limit."""
+    edges = sorted(_mention_edges(document))
+    spans = [
+        span
+        for words in found
+        for start, end in words
+        for span in pairwise(
+            [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
+        )
+        if document.text[span[0] : span[1]].strip()
+    ]
+    whole = _words(document.text, spans)
+    return _cut(document, whole, {bisect_left(whole.starts, words[0][0]) for words in found})
+
+
+def _mention_edges(document: Document) -> set[int]:
+    return {edge for m in (*document.events, *document.times) for edge in (m.start, m.end)}
+
+
+def _words(text: str, spans: list[tuple[int, int]]) -> Sentence:
+    words = [text[start:end] for start, end in spans]
+    return Sentence(words, [start for start, _ in spans], [end for _, end in spans])
+
+
+def _cut(document: Document, whole: Sentence, firsts: set[int]) -> list[Sentence]:
+    """Start a sentence at each of these words, unless that would cut a mention in two."""
+    inside = {word for m in (*document.events, *document.times) for word in words_of(whole, m)[1:]}
     return [
-        Sentence(whole.words[first:last], starts[first:last], ends[first:last])
-        for run in pairwise(sorted(firsts - inside))
+        Sentence(whole.words[first:last], whole.starts[first:last], whole.ends[first:last])
+        for run in pairwise(sorted({0, len(whole.words), *(firsts - inside)}))
         for first, last in _bounded(whole.words, *run, inside)
     ]
 
@@ -116,7 +137,9 @@ def _after_lines(text: str, whole: Sentence) -> Iterator[int]:
             yield following
 
 
-def _bounded(words: list[str], first: int, last: int, inside: set[int]) -> Iterator[tuple[int, int]]:
+def _bounded(
+    words: list[str], first: int, last: int, inside: set[int]
+) -> Iterator[tuple[int, int]]:
     """Cut a run of words into pieces within the limit, at the strongest late break in each."""
     while last - first > MAX_SENTENCE_WORDS:
         limit = first + MAX_SENTENCE_WORDS

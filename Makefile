@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+CORPORA ?= $(or $(TLINK_CORPORA),../shared/data)
+# The Stanza tests train a small model on a corpus, so torch is only installed where there is one.
+TEST_EXTRAS := dev$(if $(wildcard $(CORPORA)/ud-ewt),$(shell echo ,stanza))
+
+.PHONY: demo setup test-setup test lint benchmarks parser-model classifier-model
+
+demo: setup ## Print the timeline of the example article
+	@$(BIN)/tlink annotate examples/article.txt
+
+setup: .venv/installed ## Leave the command at .venv/bin/tlink
+
+test-setup: .venv/installed-for-tests
+	@scripts/install-programs
+
+test: test-setup ## Run every test
+	PATH="$$PATH:$(CURDIR)/build/programs/bin:/usr/sbin" TLINK_CORPORA="$(abspath $(CORPORA))" \
+		$(BIN)/pytest -q
+
+lint: .venv/installed-for-tests ## Check style, types, imports and contracts
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python scripts/generate_api.py --check
+
+benchmarks: test-setup ## Measure everything in docs/results.md
+	$(BIN)/python -m benchmarks
+
+parser-model: .venv/installed ## Rebuild the bundled parser, in about an hour
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'
+	$(BIN)/python -m training.parser
+
+classifier-model: .venv/installed ## Rebuild the bundled classifier
+	$(BIN)/python -m training.classifier
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing tlink into .venv ..." >&2
+	@$(BIN)/pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q app common services
+	@touch $@
+
+.venv/installed-for-tests: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[$(TEST_EXTRAS)]'
+	@touch $@ .venv/installed

@@ -1,0 +1,80 @@
+"""From text to links."""
+
+import datetime
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+from tlink.api.cores import each_document
+from tlink.api.services import Folder, open_parser, refuse_parser_options
+from tlink.document import Document, Failure
+from tlink.runtime.errors import InputError
+
+Results = Iterator[Document | Failure]
+
+
+class Annotator:
+    """Loads the models once, or connects to `server` ("host:port"). Threads may share one.
+
+    `model` is the folder of a trained model or, on a server, the name of one.
+    """
+
+    def __init__(
+        self,
+        engine: str | None = None,
+        model: Folder | None = None,
+        server: str | None = None,
+        tagger: Folder | None = None,
+    ) -> None:
+        self._annotate_all: Callable[[Iterable[Document | Failure]], Results]
+        if server:
+            from tlink.client.classifier import ClassifierClient
+            from tlink.client.connection import Connection
+
+            refuse_parser_options(engine, tagger)
+            client = ClassifierClient(Connection(server))
+            self._annotate_all = partial(client.annotate_all, model=model and os.fspath(model))
+            return
+
+        from tlink.classifier.classifier import Classifier
+
+        parser = open_parser(engine, tagger=tagger)
+        classifier = Classifier.load(Path(model) if model else None, parser)
+
+        def work(documents: list[Document]) -> list[Document]:
+            parsed = parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
+            return classifier.classify(parsed)
+
+        self._annotate_all = partial(each_document, work)
+
+    def annotate(self, text: str | Document, date: datetime.date | str | None = None) -> Document:
+        """One text, written on `date`; or a document, which may bring its own events and times."""
+        if isinstance(date, str):
+            from tlink.formats.dates import parse_date
+
+            date = parse_date(date)
+        if isinstance(date, datetime.datetime):
+            date = date.date()
+        if not isinstance(text, str | Document):
+            raise TypeError(f"text must be a str or a Document, not {type(text).__name__}")
+        document = Document("text", text) if isinstance(text, str) else text
+        (result,) = self.annotate_all([replace(document, date=date or document.date)])
+        if isinstance(result, Failure):
+            raise InputError(result.reason)
+        return result
+
+    def annotate_all(self, documents: Iterable[Document | Failure]) -> Results:
+        """Results in order, as they are ready. A document that is unfit gives a `Failure`."""
+        return self._annotate_all(documents)
+
+
+def annotate(text: str | Document, date: datetime.date | str | None = None) -> Document:
+    """The text's events, times and links, from the bundled models."""
+    return _bundled().annotate(text, date)
+
+
+@cache
+def _bundled() -> Annotator:
+    return Annotator()

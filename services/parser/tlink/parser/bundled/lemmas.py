@@ -1,0 +1,28 @@
+"""Lemmas from a table of word endings, learned from the treebanks."""
+
+from functools import lru_cache
+
+LemmaTable = dict[str, dict[str, tuple[int, str]]]
+"""By Penn tag and word ending: how many letters to cut, and what to add. "^" starts a word."""
+
+_KEEPS_CASE = ("NNP", "NNPS")
+
+
+def normal_form(word: str, xpos: str) -> str:
+    word = word.replace("’", "'")
+    return word if xpos in _KEEPS_CASE else word.lower()
+
+
+class Lemmatizer:
+    """Applies the rule of the longest ending that the table has."""
+
+    def __init__(self, table: LemmaTable) -> None:
+        self._table = table
+        self.lemma = lru_cache(maxsize=100_000)(self._lemma)
+
+    def _lemma(self, word: str, xpos: str) -> str:
+        form, rules = normal_form(word, xpos), self._table.get(xpos, {})
+        marked = "^" + form[-32:]
+        endings = (marked[start:] for start in range(len(marked)))
+        cut, added = next((rules[ending] for ending in endings if ending in rules), (0, ""))
+        return form[: len(form) - cut] + added or form

@@ -1,0 +1,137 @@
+"""From text to sentences, trees, events and times."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from typing import Protocol
+
+import numpy as np
+
+from tlink.document import Document, Event, Sentence, Time
+from tlink.document.spans import by_sentence, words_of
+from tlink.parser.bundled.encoder import VECTOR_SCALE, Encoder, Reading
+from tlink.parser.checks import check_document
+from tlink.parser.engines import open_engine
+from tlink.parser.events import find_events
+from tlink.parser.times import find_times, give_values, may_hold_time
+from tlink.runtime.batching import cores, map_ahead
+from tlink.runtime.stopping import checkpoint
+
+_SENTENCES_AT_ONCE = 512  # bounds the encoder's arrays, however long a document is
+
+
+class Tagger(Protocol):
+    """Finds events and times in place of the bundled encoder."""
+
+    @property
+    def name(self) -> str: ...
+
+    def tag(self, sentence: Sentence) -> tuple[list[range], list[range]]:
+        """The words of each event, and of each time, in a parsed sentence."""
+
+
+class Parser:
+    """The in-process `DocumentParser`. Threads may share one."""
+
+    def __init__(self, engine: str | None = None, tagger: Tagger | None = None) -> None:
+        self._engine, self._tagger, self._encoder = open_engine(engine), tagger, Encoder()
+        self.model = self._encoder.name
+        self._models = {"parser": self.model}
+        if self._engine.name:
+            self._models["engine"] = self._engine.name
+        if tagger:
+            self._models["tagger"] = tagger.name
+
+    def parse(
+        self, documents: Sequence[Document], *, all_trees: bool = True, vectors: bool = False
+    ) -> list[Document]:
+        for document in documents:
+            check_document(document)
+        drafts = [
+            _Draft(document, sentences, self._models)
+            for document, sentences in zip(
+                documents, self._engine.sentences(documents), strict=True
+            )
+        ]
+        places = ((draft, index) for draft in drafts for index in range(len(draft.sentences)))
+        chunks = list(iter(lambda: list(islice(places, _SENTENCES_AT_ONCE)), []))
+        read = partial(self._read, all_trees=all_trees or self._tagger is not None)
+        # Callers share batches out among the cores; one long document is shared out here.
+        readings = map_ahead(read, chunks, cores()) if len(chunks) > 2 else map(read, chunks)
+        for chunk, results in zip(chunks, readings, strict=True):
+            for (draft, index), reading in zip(chunk, results, strict=True):
+                self._annotate(draft, index, reading, vectors)
+        for draft in drafts:
+            give_values(draft.document)
+        return [draft.document for draft in drafts]
+
+    def _read(self, chunk: list[tuple["_Draft", int]], all_trees: bool) -> list[Reading]:
+        checkpoint()
+        sentences = [draft.sentences[index] for draft, index in chunk]
+        suspected = [draft.may_hold_time(index) for draft, index in chunk]
+        return self._encoder.read(sentences, suspected, all_trees=all_trees)
+
+    def _annotate(self, draft: "_Draft", index: int, reading: Reading, vectors: bool) -> None:
+        sentence = draft.sentences[index]
+        if reading.parsed and not sentence.heads:
+            sentence = draft.sentences[index] = reading.parsed
+        if self._tagger:
+            event_words, times = self._tagger.tag(sentence)
+            events: list[tuple[range, str | None]] = [(words, None) for words in event_words]
+        else:
+            events = find_events(reading.events, self._encoder.event_labels)
+            times = [] if reading.times is None else find_times(sentence, reading.times)
+        words = draft.add(index, events, times)
+        if vectors and words and reading.vectors is not None:
+            rows = np.rint(reading.vectors[words] * VECTOR_SCALE).clip(-127, 127).astype(np.int8)
+            sentence.vectors = dict(zip(words, map(bytes, rows), strict=True))
+
+
+class _Draft:
+    """A copy of a document that gains the events and times which the caller did not give."""
+
+    def __init__(self, source: Document, sentences: list[Sentence], models: dict[str, str]) -> None:
+        self.sentences = (
+            [replace(s, vectors={}) for s in sentences] if source.sentences else sentences
+        )
+        self.document = replace(
+            source,
+            sentences=self.sentences,
+            events=sorted(source.events, key=lambda event: event.start),
+            times=sorted(map(replace, source.times), key=lambda time: time.start),
+            links=list(source.links),
+            models=source.models | models,
+        )
+        self._events_given = source.events_given or bool(source.events)
+        self._times_given = source.times_given or bool(source.times)
+        self._events = by_sentence(sentences, self.document.events)
+        self._times = by_sentence(sentences, self.document.times)
+
+    def may_hold_time(self, index: int) -> bool:
+        return index in self._times or may_hold_time(self.sentences[index])
+
+    def add(
+        self, index: int, events: Iterable[tuple[range, str | None]], times: Iterable[range]
+    ) -> list[int]:
+        """Add a sentence's mentions, so that none overlaps another. Returns the words in pairs."""
+        sentence, document = self.sentences[index], self.document
+        event_words = {
+            w for event in self._events.get(index, ()) for w in words_of(sentence, event)
+        }
+        time_words = {w for time in self._times.get(index, ()) for w in words_of(sentence, time)}
+        for words in () if self._times_given else times:
+            if event_words.isdisjoint(words):
+                time_words.update(words)
+                span = self._span(sentence, words)
+                document.times.append(Time(f"t{len(document.times) + 1}", *span))
+        for words, kind in () if self._events_given else events:
+            if time_words.isdisjoint(words):
+                event_words.update(words)
+                span = self._span(sentence, words)
+                document.events.append(Event(f"e{len(document.events) + 1}", *span, kind))
+        return sorted(chain(event_words, time_words)) if event_words and time_words else []
+
+    def _span(self, sentence: Sentence, words: range) -> tuple[int, int, str]:
+        start, end = sentence.starts[words[0]], sentence.ends[words[-1]]
+        return start, end, self.document.text[start:end]

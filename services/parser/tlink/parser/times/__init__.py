@@ -1,0 +1,10 @@
+"""Time expressions: where they are (`spans`), and their TIMEX3 types and values (`values`).
+
+To teach it a new phrase, add a word to a table in `lexicon`, or a rule to `dates`, `relative`,
+`amounts` or `clock`.
+"""
+
+from tlink.parser.times.spans import find_times, may_hold_time
+from tlink.parser.times.values import give_values
+
+__all__ = ["find_times", "give_values", "may_hold_time"]

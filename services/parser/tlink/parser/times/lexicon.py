@@ -1,0 +1,137 @@
+"""The words of time expressions."""
+
+from dateutil.relativedelta import MO, SU, TH
+
+
+def _numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
+    return {word: first + step * place for place, word in enumerate(words.split())}
+
+
+MONTHS = _numbered(
+    "january february march april may june july august september october november december"
+)
+WEEKDAYS = _numbered("monday tuesday wednesday thursday friday saturday sunday")
+# The code, and the month in the middle (in the northern hemisphere).
+SEASONS = {"winter": ("WI", 1), "spring": ("SP", 4), "summer": ("SU", 7), "fall": ("FA", 10)}
+DAY_PARTS = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI"}
+# A unit as an ISO 8601 duration: how many of which letter. "T" marks the units below a day.
+UNITS = {
+    "second": (1, "TS"),
+    "minute": (1, "TM"),
+    "hour": (1, "TH"),
+    "day": (1, "D"),
+    "night": (1, "D"),
+    "weekend": (2, "D"),
+    "week": (1, "W"),
+    "fortnight": (2, "W"),
+    "month": (1, "M"),
+    "quarter": (3, "M"),
+    "year": (1, "Y"),
+    "decade": (10, "Y"),
+    "century": (100, "Y"),
+    "millennium": (1000, "Y"),
+}
+FREQUENCIES = {
+    "hourly": "PT1H",
+    "daily": "P1D",
+    "nightly": "XXXX-XX-XXTNI",
+    "weekly": "P1W",
+    "fortnightly": "P2W",
+    "biweekly": "P2W",
+    "monthly": "P1M",
+    "quarterly": "P3M",
+    "semiannually": "P6M",
+    "annual": "P1Y",
+    "annually": "P1Y",
+    "yearly": "P1Y",
+}
+# Month and day; then the weekday, for those that fall on the first one from that day on.
+HOLIDAYS = {
+    "new year": (1, 1, None),
+    "new year day": (1, 1, None),
+    "valentine day": (2, 14, None),
+    "st patrick day": (3, 17, None),
+    "may day": (5, 1, None),
+    "memorial day": (5, 25, MO),
+    "father day": (6, 15, SU),
+    "juneteenth": (6, 19, None),
+    "bastille day": (7, 14, None),
+    "labor day": (9, 1, MO),
+    "halloween": (10, 31, None),
+    "armistice day": (11, 11, None),
+    "veterans day": (11, 11, None),
+    "thanksgiving": (11, 22, TH),
+    "thanksgiving day": (11, 22, TH),
+    "christmas eve": (12, 24, None),
+    "christmas": (12, 25, None),
+    "christmas day": (12, 25, None),
+    "boxing day": (12, 26, None),
+    "new year eve": (12, 31, None),
+}
+DAYS_FROM_EASTER = {
+    "ash wednesday": -46,
+    "palm sunday": -7,
+    "good friday": -2,
+    "easter": 0,
+    "easter sunday": 0,
+    "easter monday": 1,
+}
+ZONES = """utc gmt bst cet cest eet ist jst aest aedt et est edt ct cst cdt mt mst mdt pt pst pdt
+    local eastern central pacific""".split()
+
+CARDINALS = _numbered(
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""",
+    0,
+) | _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
+ORDINALS = _numbered(
+    """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+) | {"thirtieth": 30}
+MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
+DECADES = _numbered("twenties thirties forties fifties sixties seventies eighties nineties", 20, 10)
+
+# Other spellings of the words that the rules use. Full stops are gone by then.
+SPELLINGS = {
+    **{name[:3]: name for name in (*MONTHS, *WEEKDAYS)},
+    **{word: f"{number}s" for word, number in DECADES.items()},
+    "sept": "september",
+    "tues": "tuesday",
+    "weds": "wednesday",
+    "thur": "thursday",
+    "thurs": "thursday",
+    "autumn": "fall",
+    "xmas": "christmas",
+    "sec": "second",
+    "secs": "seconds",
+    "min": "minute",
+    "mins": "minutes",
+    "hr": "hour",
+    "hrs": "hours",
+    "wk": "week",
+    "wks": "weeks",
+    "yr": "year",
+    "yrs": "years",
+    "centuries": "centurys",
+    "millennia": "millenniums",
+    "an": "a",
+    "midday": "noon",
+    "tmrw": "tomorrow",
+    "tmr": "tomorrow",
+    "tonite": "tonight",
+    "nite": "night",
+    "bce": "bc",
+    "ce": "ad",
+    "fy": "fiscal",
+    "financial": "fiscal",
+    "yearend": "year end",
+    "midyear": "mid year",
+    "midweek": "mid week",
+    "eod": "end of day",
+    "½": "1/2",
+    "daylong": "day long",
+    "weeklong": "week long",
+    "monthlong": "month long",
+    "yearlong": "year long",
+    "everyday": "every day",
+}

@@ -1,0 +1,79 @@
+"""One spelling for each phrase, so that rules stay short.
+
+"Sept. twenty-first, 2001" becomes "september 21th 2001": lower case, no punctuation, numbers in
+digits, and "th" on every ordinal.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tlink.parser.times.lexicon import CARDINALS, MULTIPLIERS, ORDINALS, SPELLINGS
+
+_SILENT = {",", "-", "–", "'s", ".", "(", ")", "'"}
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"^mid-?(?=\d|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|morn|after|sum|win)", "mid "),
+        (r"^mid-", "mid "),
+        (r"^(\d+)(?:st|nd|rd)$", r"\1th"),
+        (r"(?<=\d),(?=\d{3})|(?<=0)'(?=s)|(?<=[a-z])\.", ""),
+        (r"^(\d\d?)-([a-z]{3})-(\d\d)$", r"\1 \2 '\3"),
+        (r"^(\d\d?)-([a-z]{3})-(\d{4})$", r"\1 \2 \3"),
+        (r"^fy(\d\d)$", r"fy '\1"),
+        (r"^fy(?=\d)", "fy "),
+        (r"^([1-4])([qh])(\d\d)$", r"\2\1 '\3"),
+        (r"^([1-4])([qh])(\d{4}|)$", r"\2\1 \3"),
+    )
+]
+_UNIT_SECOND = re.compile(r"\b(\d+|a|per|every|each) 2th(?= ago| later| earlier|$)")
+
+
+def canonical(words: Sequence[str]) -> str:
+    parts = [part for word in words for part in spell(word)]
+    return _UNIT_SECOND.sub(r"\1 second", " ".join(_in_digits(parts)))
+
+
+@lru_cache(maxsize=50_000)
+def spell(word: str) -> tuple[str, ...]:
+    """The word as the rules spell it: none, one or several words."""
+    word = word.lower().replace("’", "'")
+    if word in _SILENT:
+        return ()
+    if not word.isalpha() or word.startswith("mid"):
+        for pattern, replacement in _REWRITES:
+            word = pattern.sub(replacement, word)
+    return tuple(piece for part in word.split() for piece in SPELLINGS.get(part, part).split())
+
+
+def _in_digits(words: list[str]) -> list[str]:
+    result: list[str] = []
+    number: int | None = None  # the number being spelled out, which is also `result[-1]`
+    for place, word in enumerate(words):
+        goes_on = not CARDINALS.keys().isdisjoint(words[place + 1 : place + 2])
+        if word == "and" and number and number % 100 == 0 and goes_on:
+            continue
+        if word in MULTIPLIERS:
+            counted = result and re.fullmatch(r"a|\d{1,4}(\.\d+)?", result[-1])
+            count = float(result.pop().replace("a", "1")) if counted else 1
+            number = round(count * MULTIPLIERS[word])
+        elif (value := CARDINALS.get(word, ORDINALS.get(word))) is None:
+            number = None
+        elif number is not None and (joined := _joined(number, value, word)) is not None:
+            number = joined
+            result.pop()
+        else:
+            number = value
+        result.append(word if number is None else f"{number}{'th' * (word in ORDINALS)}")
+        if word in ORDINALS:
+            number = None
+    return result
+
+
+def _joined(number: int, value: int, word: str) -> int | None:
+    """ "twenty" and "one", "two thousand" and "ten", or "nineteen" and "ninety"."""
+    if number >= 20 and number % (10 if value < 10 else 100) == 0:
+        return number + value
+    if 13 <= number <= 20 and value >= 10 and word in CARDINALS:
+        return 100 * number + value
+    return None

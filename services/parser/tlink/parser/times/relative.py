@@ -1,0 +1,158 @@
+"""Rules for dates that are reckoned from another: "yesterday", "that year", "two weeks ago"."""
+
+from tlink.parser.times.amounts import count_of
+from tlink.parser.times.dates import OFFSETS
+from tlink.parser.times.periods import Anchor, Direction, period
+from tlink.parser.times.rules import Context, Match, Trust, rule
+
+_DAYS = {
+    "the day before yesterday": -2,
+    "yesterday": -1,
+    "today": 0,
+    "tomorrow": 1,
+    "the day after tomorrow": 2,
+}
+_STEPS = {"next": 1, "following": 1, "after": 1, "previous": -1, "preceding": -1, "prior": -1}
+_SMALLER = {
+    "millennium": (1000, "year"),
+    "century": (100, "year"),
+    "decade": (10, "year"),
+    "fortnight": (2, "week"),
+    "night": (1, "day"),
+}
+_HALVES = {"year": (12, "month"), "month": (4, "week"), "week": (7, "day")}
+_BACK = "ago|back|earlier|before|previously|prior"
+_ON = "later|after|afterwards?|on|from now|from today|time|hence"
+
+
+@rule(f"(?P<day>{'|'.join(_DAYS)})", Trust.ALWAYS)
+def nearby_day(match: Match, context: Context) -> str:
+    return period(context.today, "day", _DAYS[match["day"]])
+
+
+@rule(r"(?:right |just )?now|currently|presently|nowadays|these days", Trust.ALWAYS)
+@rule(r"current|(?:the |at )?present(?: day| time)?|(?:the|this) (?:moment|time|point)|already")
+def present(match: Match, context: Context) -> str:
+    return "PRESENT_REF"
+
+
+@rule(r"(?:more |most )?recently", Trust.ALWAYS)
+@rule(
+    r"recent|lately|previously|formerly|once|the (?:recent |distant )?past|long ago|the other day"
+)
+@rule(
+    r"(?:{SOME} )?{UNIT}s (?:ago|earlier|before)|(?:a while|some time|a long time) (?:ago|back)",
+    Trust.ALWAYS,
+)
+def past(match: Match, context: Context) -> str:
+    return "PAST_REF"
+
+
+@rule(
+    r"(?:the )?(?:near |foreseeable |distant )?future|soon"
+    r"|the (?:near|short|long) term|a later date|someday"
+)
+@rule(r"{SOME} {UNIT}s from now", Trust.ALWAYS)
+def future(match: Match, context: Context) -> str:
+    return "FUTURE_REF"
+
+
+@rule(
+    r"(?P<which>{WHICH}) (?:fiscal |calendar |academic |school )?"
+    r"(?P<unit>weekend|week|month|quarter|year)",
+    Trust.ALWAYS,
+)
+@rule(r"(?:the )?(?P<which>last|this|next) (?P<unit>decade|century)")
+@rule(r"(?P<which>this) (?P<unit>day)")
+def nearby_period(match: Match, context: Context) -> str:
+    unit, offset = match["unit"], OFFSETS[match["which"]]
+    if unit == "weekend" and match["which"] in ("this", "this coming"):
+        just_gone = context.today and context.today.day.isoweekday() < 6
+        offset = -1 if just_gone and context.direction is Direction.PAST else 0
+    return period(context.today, unit, offset)
+
+
+@rule(r"(?:the )?weekend", Trust.AFTER_PREPOSITION)
+def the_weekend(match: Match, context: Context) -> str:
+    on_weekday = context.base and context.base.day.isoweekday() < 6
+    offset = -1 if on_weekday and context.direction is not Direction.FUTURE else 0
+    return period(context.base, "weekend", offset)
+
+
+@rule(r"(?:the )?current (?:fiscal )?(?P<unit>{PERIOD})", Trust.ALWAYS)
+@rule(r"(?:the )?(?P<unit>week|month|quarter|year) (?:end|to date)", Trust.AFTER_PREPOSITION)
+@rule(r"the (?:full |fiscal |whole )?(?P<unit>day|week|month|year|decade|century)")
+def the_period(match: Match, context: Context) -> str:
+    return period(context.base, match["unit"])
+
+
+@rule(r"(?:the |that )?(?:latest |most recent |last )?quarter|the latest period")
+def the_quarter(match: Match, context: Context) -> str:
+    if context.last and context.last.unit == "quarter" and "latest" not in match[0]:
+        return period(context.last, "quarter")
+    return period(context.base, "quarter", -(context.direction is not Direction.FUTURE))
+
+
+@rule(r"(?:that(?: same| very)?|the same) (?P<unit>{PERIOD})", Trust.ALWAYS)
+@rule(
+    r"(?:the )?(?P<step>following|previous|preceding|prior) (?:fiscal )?(?P<unit>{PERIOD})",
+    Trust.ALWAYS,
+)
+@rule(r"(?:the )?(?P<step>next) (?P<unit>day)", Trust.ALWAYS)
+@rule(r"the (?P<step>next) (?:fiscal )?(?P<unit>weekend|week|month|quarter|year)", Trust.ALWAYS)
+@rule(r"the (?P<unit>{PERIOD}) (?P<step>before|after)")
+def narrated_period(match: Match, context: Context) -> str:
+    step = match.groupdict().get("step")
+    anchor = context.last
+    if step == "next" and context.direction is Direction.FUTURE and match["unit"] != "day":
+        anchor = context.base
+    return period(anchor, match["unit"], _STEPS.get(step, -1) if step else 0)
+
+
+@rule(
+    r"(?:the )?(?:same |comparable |corresponding )?year"
+    r" (?:ago|earlier)(?: [1-4]th)?(?: quarter| period)?"
+)
+@rule(
+    r"the (?:same|comparable|corresponding) (?:period|quarter)"
+    r" (?:of )?(?:last year|a year (?:ago|earlier))"
+)
+def a_year_before(match: Match, context: Context) -> str:
+    """Company results compare a quarter with the same quarter of the year before."""
+    if context.last and context.last.unit == "quarter":
+        return period(context.last, "quarter", -4)
+    return (
+        period(context.today, "quarter", -5)
+        if "quarter" in match[0]
+        else period(context.today, "year", -1)
+    )
+
+
+@rule(
+    r"(?P<count>{NUMBER}(?: and a half| 1/2)?|half a) (?P<unit>{UNIT})s?"
+    r"(?: or so)? (?P<way>ago|earlier|later|from now|from today)",
+    Trust.ALWAYS,
+)
+@rule(rf"(?P<count>{{NUMBER}}) (?P<unit>{{UNIT}})s? (?P<way>{_BACK}|{_ON})")
+def counted(match: Match, context: Context) -> str:
+    way, unit = match["way"], match["unit"]
+    count = count_of(match["count"]) * (-1 if way in _BACK.split("|") else 1)
+    from_today = way in ("ago", "back", "from now", "from today", "time", "hence")
+    if (count, unit) == (-1, "year") and context.last and context.last.unit == "quarter":
+        return period(context.last, "quarter", -4)
+    return shifted(context.today if from_today else context.last, count, unit)
+
+
+def shifted(anchor: Anchor | None, count: float, unit: str) -> str:
+    """The date `count` units from the anchor, no more exact than the unit."""
+    if unit in ("second", "minute", "hour"):
+        return period(anchor, "day", int(count / 24) if unit == "hour" else 0)
+    size, unit = _SMALLER.get(unit, (1, unit))
+    count *= size
+    if count % 1:
+        size, unit = _HALVES.get(unit, (1, unit))
+        count *= size
+    try:
+        return period(anchor, unit, round(count))
+    except OverflowError:  # "65 million years ago"
+        return "PAST_REF" if count < 0 else "FUTURE_REF"
