@@ -72,16 +72,16 @@ class Process:
     def log(self):
         return self.log_path.read_text(errors="replace")
 
+    def check(self):
+        if self.process.poll() is not None:
+            raise RuntimeError(f"{self.command} ended:\n{self.log()}")
+
     def wait_for(self, pattern):
         """The first line since the last start that matches."""
 
         def found():
-            has_ended = self.process.poll() is not None
             text = self.log_path.read_bytes()[self._start_of_log :].decode(errors="replace")
-            match = re.search(rf"^.*{pattern}.*\n", text, re.MULTILINE)
-            if has_ended and not match:
-                raise RuntimeError(f"{self.command} ended:\n{text}")
-            return match
+            return re.search(rf"^.*{pattern}.*\n", text, re.MULTILINE) or self.check()
 
         return eventually(found)[0]
 

@@ -40,7 +40,7 @@ def follow(client: "JobClient", job_id: str, hint: str = "") -> "Job":
     except KeyboardInterrupt:
         hint = hint or f"Follow it with `tlink jobs watch {job_id}`"
         raise TlinkError(
-            f"interrupted, but the job goes on. {hint}, or stop it with `tlink jobs cancel {job_id}`"
+            f"the job goes on. {hint}, or stop it with `tlink jobs cancel {job_id}`"
         ) from None
     if job.state is State.CANCELLED:
         raise TlinkError(f"job {job_id} was cancelled")
