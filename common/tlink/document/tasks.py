@@ -12,6 +12,7 @@ RELATION_ANSWERS = ("BEFORE", "OVERLAP", "AFTER", "NOT-RELATED", BAD_SENTENCE)
 NONE = "NONE"
 """The answer that a sentence has no event, or no time."""
 
+MAX_ITEMS = 100_000
 MAX_JUDGMENTS_AN_ITEM = 50
 MAX_ITEM_CHARACTERS = 10_000
 MAX_CANDIDATES = 200
@@ -26,6 +27,14 @@ class Kind(StrEnum):
     RELATIONS = "relations"
     EVENTS = "events"
     TIMES = "times"
+
+
+def check_name(name: str) -> None:
+    """A task's name is also part of links, file names and models' names."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,59}", name):
+        raise InputError(
+            f"{name[:80]!r} will not do as a name: use up to 60 letters, digits, '.', '_' and '-'"
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +138,23 @@ class Item:
             if not 0 <= span.start < span.end <= len(self.text):
                 raise InputError(f"item {self.id}: the span {span.label} is not in its sentence")
 
+    @property
+    def marked(self) -> str:
+        """The sentence on one line, with the [event] or [candidates] and the {time} in brackets."""
+        spans = [(self.event, "[]"), (self.time, "{}"), *((span, "[]") for span in self.candidates)]
+        letters = list(self.text)
+        for span, (opening, closing) in spans:
+            if span:
+                letters[span.start] = opening + letters[span.start]
+                letters[span.end - 1] += closing
+        return " ".join("".join(letters).split())
+
+    def check_fits(self, kind: Kind) -> None:
+        if kind is Kind.RELATIONS and not (self.event and self.time):
+            raise InputError(f"item {self.id}: a task of relations needs an event and a time")
+        if kind is not Kind.RELATIONS and (self.event or self.time):
+            raise InputError(f"item {self.id}: a task of {kind} takes candidates, not a pair")
+
 
 @dataclass(frozen=True, slots=True)
 class Judgment:
@@ -178,14 +204,14 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class WorkerStatus:
-    """`agreement` is with the other kept judgments of the same items."""
+    """`quality` is how often they sided with the majority or, for spans, CrowdTruth's score."""
 
     name: str
     standing: Standing
     judgments: int
     gold_answered: int
     gold_missed: int
-    agreement: float | None = None
+    quality: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,6 +248,32 @@ class TaskStatus:
     alpha: float | None = None
     workers: tuple[WorkerStatus, ...] = ()
     warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """All that an annotator is told. There is no `item` when they have nothing to do.
+
+    The item's id is the ticket to answer with, and `undo` the ticket of the answer before it.
+    `goal` is about how many they will have `answered` by the end.
+    """
+
+    annotator: str
+    design: Design
+    stopped: bool
+    answered: int
+    goal: int = 0
+    item: Item | None = None
+    undo: str = ""
+
+
+class Action(StrEnum):
+    """What the owner can do to a worker or, with SETTLE, to an item or a gold question."""
+
+    REVOKE = "revoke"
+    STOP = "stop"
+    REINSTATE = "reinstate"
+    SETTLE = "settle"
 
 
 class Platform(StrEnum):

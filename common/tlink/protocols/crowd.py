@@ -18,7 +18,8 @@ class Crowd(Protocol):
     def grant(self, task: str, quota: int) -> None:
         """Limits the judgments that the task may ever take, gold and discarded ones included."""
 
-    def status(self, task: str) -> TaskStatus: ...
+    def status(self, task: str, *, brief: bool = False) -> TaskStatus:
+        """A `brief` one skips aggregation, so it has no ties, bad sentences or agreement."""
 
     def results(self, task: str) -> Iterator[ItemResult]:
         """Every item but the gold questions, in the order in which they were added."""

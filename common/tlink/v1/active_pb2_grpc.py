@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from tlink.v1 import active_pb2 as tlink_dot_v1_dot_active__pb2
+from tlink.v1 import campaigns_pb2 as tlink_dot_v1_dot_campaigns__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
@@ -45,6 +46,46 @@ class ActiveServiceStub:
                 request_serializer=tlink_dot_v1_dot_active__pb2.GetSelectionRequest.SerializeToString,
                 response_deserializer=tlink_dot_v1_dot_active__pb2.GetSelectionResponse.FromString,
                 _registered_method=True)
+        self.CreateCampaign = channel.stream_unary(
+                '/tlink.v1.ActiveService/CreateCampaign',
+                request_serializer=tlink_dot_v1_dot_campaigns__pb2.CreateCampaignRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_campaigns__pb2.CreateCampaignResponse.FromString,
+                _registered_method=True)
+        self.GetCampaign = channel.unary_unary(
+                '/tlink.v1.ActiveService/GetCampaign',
+                request_serializer=tlink_dot_v1_dot_campaigns__pb2.GetCampaignRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_campaigns__pb2.GetCampaignResponse.FromString,
+                _registered_method=True)
+        self.ListCampaigns = channel.unary_unary(
+                '/tlink.v1.ActiveService/ListCampaigns',
+                request_serializer=tlink_dot_v1_dot_campaigns__pb2.ListCampaignsRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_campaigns__pb2.ListCampaignsResponse.FromString,
+                _registered_method=True)
+        self.AdvanceCampaign = channel.unary_unary(
+                '/tlink.v1.ActiveService/AdvanceCampaign',
+                request_serializer=tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignResponse.FromString,
+                _registered_method=True)
+        self.SetCampaignBudget = channel.unary_unary(
+                '/tlink.v1.ActiveService/SetCampaignBudget',
+                request_serializer=tlink_dot_v1_dot_campaigns__pb2.SetCampaignBudgetRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_campaigns__pb2.SetCampaignBudgetResponse.FromString,
+                _registered_method=True)
+        self.ExportCampaign = channel.unary_stream(
+                '/tlink.v1.ActiveService/ExportCampaign',
+                request_serializer=tlink_dot_v1_dot_campaigns__pb2.ExportCampaignRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_campaigns__pb2.ExportCampaignResponse.FromString,
+                _registered_method=True)
+        self.ImportCampaign = channel.stream_unary(
+                '/tlink.v1.ActiveService/ImportCampaign',
+                request_serializer=tlink_dot_v1_dot_campaigns__pb2.ImportCampaignRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_campaigns__pb2.ImportCampaignResponse.FromString,
+                _registered_method=True)
+        self.DeleteCampaign = channel.unary_unary(
+                '/tlink.v1.ActiveService/DeleteCampaign',
+                request_serializer=tlink_dot_v1_dot_campaigns__pb2.DeleteCampaignRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_campaigns__pb2.DeleteCampaignResponse.FromString,
+                _registered_method=True)
 
 
 class ActiveServiceServicer:
@@ -67,6 +108,64 @@ class ActiveServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateCampaign(self, request_iterator, context):
+        """Starts a campaign on a streamed pool, and sends out its test set and first round. Annotators,
+        gold and platforms are CrowdService's, under the campaign's name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCampaign(self, request, context):
+        """Gives spending, progress, agreement, workers, and accuracy by round.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCampaigns(self, request, context):
+        """Names the campaigns.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AdvanceCampaign(self, request, context):
+        """Trains on the judgments, scores the new model, and sends out the next round. It activates
+        nothing. FAILED_PRECONDITION while judgments are wanted. If it is cut short, call it again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetCampaignBudget(self, request, context):
+        """Changes a campaign's budget.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportCampaign(self, request, context):
+        """Gives a whole campaign as a zip file.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportCampaign(self, request_iterator, context):
+        """Restores an exported campaign. ALREADY_EXISTS if the name is taken.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteCampaign(self, request, context):
+        """Deletes a campaign and its judgments.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ActiveServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -79,6 +178,46 @@ def add_ActiveServiceServicer_to_server(servicer, server):
                     servicer.GetSelection,
                     request_deserializer=tlink_dot_v1_dot_active__pb2.GetSelectionRequest.FromString,
                     response_serializer=tlink_dot_v1_dot_active__pb2.GetSelectionResponse.SerializeToString,
+            ),
+            'CreateCampaign': grpc.stream_unary_rpc_method_handler(
+                    servicer.CreateCampaign,
+                    request_deserializer=tlink_dot_v1_dot_campaigns__pb2.CreateCampaignRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_campaigns__pb2.CreateCampaignResponse.SerializeToString,
+            ),
+            'GetCampaign': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCampaign,
+                    request_deserializer=tlink_dot_v1_dot_campaigns__pb2.GetCampaignRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_campaigns__pb2.GetCampaignResponse.SerializeToString,
+            ),
+            'ListCampaigns': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCampaigns,
+                    request_deserializer=tlink_dot_v1_dot_campaigns__pb2.ListCampaignsRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_campaigns__pb2.ListCampaignsResponse.SerializeToString,
+            ),
+            'AdvanceCampaign': grpc.unary_unary_rpc_method_handler(
+                    servicer.AdvanceCampaign,
+                    request_deserializer=tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignResponse.SerializeToString,
+            ),
+            'SetCampaignBudget': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetCampaignBudget,
+                    request_deserializer=tlink_dot_v1_dot_campaigns__pb2.SetCampaignBudgetRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_campaigns__pb2.SetCampaignBudgetResponse.SerializeToString,
+            ),
+            'ExportCampaign': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportCampaign,
+                    request_deserializer=tlink_dot_v1_dot_campaigns__pb2.ExportCampaignRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_campaigns__pb2.ExportCampaignResponse.SerializeToString,
+            ),
+            'ImportCampaign': grpc.stream_unary_rpc_method_handler(
+                    servicer.ImportCampaign,
+                    request_deserializer=tlink_dot_v1_dot_campaigns__pb2.ImportCampaignRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_campaigns__pb2.ImportCampaignResponse.SerializeToString,
+            ),
+            'DeleteCampaign': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteCampaign,
+                    request_deserializer=tlink_dot_v1_dot_campaigns__pb2.DeleteCampaignRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_campaigns__pb2.DeleteCampaignResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -136,6 +275,222 @@ class ActiveService:
             '/tlink.v1.ActiveService/GetSelection',
             tlink_dot_v1_dot_active__pb2.GetSelectionRequest.SerializeToString,
             tlink_dot_v1_dot_active__pb2.GetSelectionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateCampaign(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/tlink.v1.ActiveService/CreateCampaign',
+            tlink_dot_v1_dot_campaigns__pb2.CreateCampaignRequest.SerializeToString,
+            tlink_dot_v1_dot_campaigns__pb2.CreateCampaignResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCampaign(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tlink.v1.ActiveService/GetCampaign',
+            tlink_dot_v1_dot_campaigns__pb2.GetCampaignRequest.SerializeToString,
+            tlink_dot_v1_dot_campaigns__pb2.GetCampaignResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCampaigns(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tlink.v1.ActiveService/ListCampaigns',
+            tlink_dot_v1_dot_campaigns__pb2.ListCampaignsRequest.SerializeToString,
+            tlink_dot_v1_dot_campaigns__pb2.ListCampaignsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AdvanceCampaign(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tlink.v1.ActiveService/AdvanceCampaign',
+            tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignRequest.SerializeToString,
+            tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetCampaignBudget(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tlink.v1.ActiveService/SetCampaignBudget',
+            tlink_dot_v1_dot_campaigns__pb2.SetCampaignBudgetRequest.SerializeToString,
+            tlink_dot_v1_dot_campaigns__pb2.SetCampaignBudgetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportCampaign(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/tlink.v1.ActiveService/ExportCampaign',
+            tlink_dot_v1_dot_campaigns__pb2.ExportCampaignRequest.SerializeToString,
+            tlink_dot_v1_dot_campaigns__pb2.ExportCampaignResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportCampaign(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/tlink.v1.ActiveService/ImportCampaign',
+            tlink_dot_v1_dot_campaigns__pb2.ImportCampaignRequest.SerializeToString,
+            tlink_dot_v1_dot_campaigns__pb2.ImportCampaignResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteCampaign(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tlink.v1.ActiveService/DeleteCampaign',
+            tlink_dot_v1_dot_campaigns__pb2.DeleteCampaignRequest.SerializeToString,
+            tlink_dot_v1_dot_campaigns__pb2.DeleteCampaignResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from grpc import aio as _aio
 from tlink.v1 import active_pb2 as _active_pb2
+from tlink.v1 import campaigns_pb2 as _campaigns_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -40,6 +41,26 @@ class ActiveServiceStub:
     """
     GetSelection: _grpc.UnaryUnaryMultiCallable[_active_pb2.GetSelectionRequest, _active_pb2.GetSelectionResponse]
     """Gives a page of a finished selection. FAILED_PRECONDITION until its job has succeeded."""
+    CreateCampaign: _grpc.StreamUnaryMultiCallable[_campaigns_pb2.CreateCampaignRequest, _campaigns_pb2.CreateCampaignResponse]
+    """Starts a campaign on a streamed pool, and sends out its test set and first round. Annotators,
+    gold and platforms are CrowdService's, under the campaign's name.
+    """
+    GetCampaign: _grpc.UnaryUnaryMultiCallable[_campaigns_pb2.GetCampaignRequest, _campaigns_pb2.GetCampaignResponse]
+    """Gives spending, progress, agreement, workers, and accuracy by round."""
+    ListCampaigns: _grpc.UnaryUnaryMultiCallable[_campaigns_pb2.ListCampaignsRequest, _campaigns_pb2.ListCampaignsResponse]
+    """Names the campaigns."""
+    AdvanceCampaign: _grpc.UnaryUnaryMultiCallable[_campaigns_pb2.AdvanceCampaignRequest, _campaigns_pb2.AdvanceCampaignResponse]
+    """Trains on the judgments, scores the new model, and sends out the next round. It activates
+    nothing. FAILED_PRECONDITION while judgments are wanted. If it is cut short, call it again.
+    """
+    SetCampaignBudget: _grpc.UnaryUnaryMultiCallable[_campaigns_pb2.SetCampaignBudgetRequest, _campaigns_pb2.SetCampaignBudgetResponse]
+    """Changes a campaign's budget."""
+    ExportCampaign: _grpc.UnaryStreamMultiCallable[_campaigns_pb2.ExportCampaignRequest, _campaigns_pb2.ExportCampaignResponse]
+    """Gives a whole campaign as a zip file."""
+    ImportCampaign: _grpc.StreamUnaryMultiCallable[_campaigns_pb2.ImportCampaignRequest, _campaigns_pb2.ImportCampaignResponse]
+    """Restores an exported campaign. ALREADY_EXISTS if the name is taken."""
+    DeleteCampaign: _grpc.UnaryUnaryMultiCallable[_campaigns_pb2.DeleteCampaignRequest, _campaigns_pb2.DeleteCampaignResponse]
+    """Deletes a campaign and its judgments."""
 
 @_typing.type_check_only
 class ActiveServiceAsyncStub(ActiveServiceStub):
@@ -53,6 +74,26 @@ class ActiveServiceAsyncStub(ActiveServiceStub):
     """
     GetSelection: _aio.UnaryUnaryMultiCallable[_active_pb2.GetSelectionRequest, _active_pb2.GetSelectionResponse]  # type: ignore[assignment]
     """Gives a page of a finished selection. FAILED_PRECONDITION until its job has succeeded."""
+    CreateCampaign: _aio.StreamUnaryMultiCallable[_campaigns_pb2.CreateCampaignRequest, _campaigns_pb2.CreateCampaignResponse]  # type: ignore[assignment]
+    """Starts a campaign on a streamed pool, and sends out its test set and first round. Annotators,
+    gold and platforms are CrowdService's, under the campaign's name.
+    """
+    GetCampaign: _aio.UnaryUnaryMultiCallable[_campaigns_pb2.GetCampaignRequest, _campaigns_pb2.GetCampaignResponse]  # type: ignore[assignment]
+    """Gives spending, progress, agreement, workers, and accuracy by round."""
+    ListCampaigns: _aio.UnaryUnaryMultiCallable[_campaigns_pb2.ListCampaignsRequest, _campaigns_pb2.ListCampaignsResponse]  # type: ignore[assignment]
+    """Names the campaigns."""
+    AdvanceCampaign: _aio.UnaryUnaryMultiCallable[_campaigns_pb2.AdvanceCampaignRequest, _campaigns_pb2.AdvanceCampaignResponse]  # type: ignore[assignment]
+    """Trains on the judgments, scores the new model, and sends out the next round. It activates
+    nothing. FAILED_PRECONDITION while judgments are wanted. If it is cut short, call it again.
+    """
+    SetCampaignBudget: _aio.UnaryUnaryMultiCallable[_campaigns_pb2.SetCampaignBudgetRequest, _campaigns_pb2.SetCampaignBudgetResponse]  # type: ignore[assignment]
+    """Changes a campaign's budget."""
+    ExportCampaign: _aio.UnaryStreamMultiCallable[_campaigns_pb2.ExportCampaignRequest, _campaigns_pb2.ExportCampaignResponse]  # type: ignore[assignment]
+    """Gives a whole campaign as a zip file."""
+    ImportCampaign: _aio.StreamUnaryMultiCallable[_campaigns_pb2.ImportCampaignRequest, _campaigns_pb2.ImportCampaignResponse]  # type: ignore[assignment]
+    """Restores an exported campaign. ALREADY_EXISTS if the name is taken."""
+    DeleteCampaign: _aio.UnaryUnaryMultiCallable[_campaigns_pb2.DeleteCampaignRequest, _campaigns_pb2.DeleteCampaignResponse]  # type: ignore[assignment]
+    """Deletes a campaign and its judgments."""
 
 class ActiveServiceServicer(metaclass=_abc_1.ABCMeta):
     """Spends a labelling budget where it helps the classifier most."""
@@ -75,5 +116,73 @@ class ActiveServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_active_pb2.GetSelectionResponse, _abc.Awaitable[_active_pb2.GetSelectionResponse]]:
         """Gives a page of a finished selection. FAILED_PRECONDITION until its job has succeeded."""
+
+    @_abc_1.abstractmethod
+    def CreateCampaign(
+        self,
+        request_iterator: _MaybeAsyncIterator[_campaigns_pb2.CreateCampaignRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_campaigns_pb2.CreateCampaignResponse, _abc.Awaitable[_campaigns_pb2.CreateCampaignResponse]]:
+        """Starts a campaign on a streamed pool, and sends out its test set and first round. Annotators,
+        gold and platforms are CrowdService's, under the campaign's name.
+        """
+
+    @_abc_1.abstractmethod
+    def GetCampaign(
+        self,
+        request: _campaigns_pb2.GetCampaignRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_campaigns_pb2.GetCampaignResponse, _abc.Awaitable[_campaigns_pb2.GetCampaignResponse]]:
+        """Gives spending, progress, agreement, workers, and accuracy by round."""
+
+    @_abc_1.abstractmethod
+    def ListCampaigns(
+        self,
+        request: _campaigns_pb2.ListCampaignsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_campaigns_pb2.ListCampaignsResponse, _abc.Awaitable[_campaigns_pb2.ListCampaignsResponse]]:
+        """Names the campaigns."""
+
+    @_abc_1.abstractmethod
+    def AdvanceCampaign(
+        self,
+        request: _campaigns_pb2.AdvanceCampaignRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_campaigns_pb2.AdvanceCampaignResponse, _abc.Awaitable[_campaigns_pb2.AdvanceCampaignResponse]]:
+        """Trains on the judgments, scores the new model, and sends out the next round. It activates
+        nothing. FAILED_PRECONDITION while judgments are wanted. If it is cut short, call it again.
+        """
+
+    @_abc_1.abstractmethod
+    def SetCampaignBudget(
+        self,
+        request: _campaigns_pb2.SetCampaignBudgetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_campaigns_pb2.SetCampaignBudgetResponse, _abc.Awaitable[_campaigns_pb2.SetCampaignBudgetResponse]]:
+        """Changes a campaign's budget."""
+
+    @_abc_1.abstractmethod
+    def ExportCampaign(
+        self,
+        request: _campaigns_pb2.ExportCampaignRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_campaigns_pb2.ExportCampaignResponse], _abc.AsyncIterator[_campaigns_pb2.ExportCampaignResponse]]:
+        """Gives a whole campaign as a zip file."""
+
+    @_abc_1.abstractmethod
+    def ImportCampaign(
+        self,
+        request_iterator: _MaybeAsyncIterator[_campaigns_pb2.ImportCampaignRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_campaigns_pb2.ImportCampaignResponse, _abc.Awaitable[_campaigns_pb2.ImportCampaignResponse]]:
+        """Restores an exported campaign. ALREADY_EXISTS if the name is taken."""
+
+    @_abc_1.abstractmethod
+    def DeleteCampaign(
+        self,
+        request: _campaigns_pb2.DeleteCampaignRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_campaigns_pb2.DeleteCampaignResponse, _abc.Awaitable[_campaigns_pb2.DeleteCampaignResponse]]:
+        """Deletes a campaign and its judgments."""
 
 def add_ActiveServiceServicer_to_server(servicer: ActiveServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,0 +1,44 @@
+"""What every campaign subcommand shares: the server, and the format of the result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tlink.cli.options import format_option, server_option
+
+if TYPE_CHECKING:
+    from tlink.client.campaigns import CampaignClient
+    from tlink.client.connection import Connection
+    from tlink.client.tasks import TaskClient
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@dataclass(frozen=True)
+class Remote:
+    connection: "Connection"
+    campaigns: "CampaignClient"
+    tasks: "TaskClient"
+    as_json: bool
+
+
+def remote_command(function: Callable[..., None]) -> click.Command:
+    """A command with `--server` and `--format`, whose function takes a `Remote` first."""
+
+    @wraps(function)
+    def connected(server: str | None, output_format: str, **options: Any) -> None:
+        from tlink.client.campaigns import CampaignClient
+        from tlink.client.connection import DEFAULT_ADDRESS, Connection
+        from tlink.client.tasks import TaskClient
+
+        with Connection(server or DEFAULT_ADDRESS) as connection:
+            clients = CampaignClient(connection), TaskClient(connection)
+            function(Remote(connection, *clients, output_format == "json"), **options)
+
+    command = click.command(function.__name__.rstrip("_"))(connected)
+    return format_option()(server_option(command))

@@ -1,0 +1,21 @@
+"""Serves the crowd."""
+
+from typing import Any
+
+import grpc
+
+from tlink.crowd.score_job import SCORE_JOB
+from tlink.runtime.jobs import JobKind
+from tlink.serving.host import Host
+
+
+def register(server: grpc.Server, host: Host) -> None:
+    from tlink.crowd.servicer import CrowdServicer
+    from tlink.serving.tasks import start_tasks
+    from tlink.v1.crowd_pb2_grpc import add_CrowdServiceServicer_to_server
+
+    add_CrowdServiceServicer_to_server(CrowdServicer(start_tasks(host)), server)
+
+
+def job_kinds(host: Host) -> list[JobKind[Any]]:
+    return [SCORE_JOB]

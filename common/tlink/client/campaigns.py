@@ -1,0 +1,62 @@
+"""The client of the active service's campaigns."""
+
+from collections.abc import Iterable, Iterator
+
+from tlink.client.connection import Connection
+from tlink.document import Document
+from tlink.document.campaigns import CampaignStatus, Plan
+from tlink.document.mirror import from_message, to_message
+from tlink.document.proto import to_proto
+from tlink.document.tasks import Item
+from tlink.runtime.batching import batches
+from tlink.runtime.parts import in_parts, pages
+from tlink.v1 import campaigns_pb2 as pb
+from tlink.v1.active_pb2_grpc import ActiveServiceStub
+
+
+class CampaignClient:
+    """For annotators, gold, platforms and judgments, use `TaskClient` with the campaign's name."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._stub = connection.stub(ActiveServiceStub)
+
+    def create(
+        self, name: str, plan: Plan, documents: Iterable[Document] = (), items: Iterable[Item] = ()
+    ) -> CampaignStatus:
+        def requests() -> Iterator[pb.CreateCampaignRequest]:
+            yield to_message(pb.CreateCampaignRequest, name=name, plan=plan)
+            for batch in batches(documents):
+                sound = [to_proto(entry) for entry in batch if isinstance(entry, Document)]
+                yield pb.CreateCampaignRequest(documents=sound)
+            yield from (to_message(pb.CreateCampaignRequest, items=page) for page in pages(items))
+
+        return _status(self._stub.CreateCampaign(requests()).campaign)
+
+    def names(self) -> list[str]:
+        return list(self._stub.ListCampaigns(pb.ListCampaignsRequest()).names)
+
+    def status(self, name: str) -> CampaignStatus:
+        return _status(self._stub.GetCampaign(pb.GetCampaignRequest(name=name)).campaign)
+
+    def advance(self, name: str, *, partial: bool = False) -> CampaignStatus:
+        request = pb.AdvanceCampaignRequest(name=name, partial=partial)
+        return _status(self._stub.AdvanceCampaign(request).campaign)
+
+    def set_budget(self, name: str, budget: str) -> CampaignStatus:
+        request = pb.SetCampaignBudgetRequest(name=name, budget=budget)
+        return _status(self._stub.SetCampaignBudget(request).campaign)
+
+    def export(self, name: str) -> bytes:
+        parts = self._stub.ExportCampaign(pb.ExportCampaignRequest(name=name))
+        return b"".join(part.content for part in parts)
+
+    def restore(self, exported: bytes, name: str = "") -> CampaignStatus:
+        parts = (pb.ImportCampaignRequest(name=name, content=p) for p in in_parts([exported]))
+        return _status(self._stub.ImportCampaign(parts).campaign)
+
+    def delete(self, name: str) -> None:
+        self._stub.DeleteCampaign(pb.DeleteCampaignRequest(name=name))
+
+
+def _status(message: pb.Campaign) -> CampaignStatus:
+    return from_message(CampaignStatus, message)

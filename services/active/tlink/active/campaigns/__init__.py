@@ -1,0 +1,1 @@
+"""Campaigns: rounds of selecting, asking the crowd and training, under one budget."""

@@ -1,0 +1,101 @@
+"""A whole campaign as one zip file of JSON, JSON Lines and exported models."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from tlink.active.campaigns.pool import candidates_in, item_of
+from tlink.active.campaigns.record import RECORD, Record
+from tlink.active.campaigns.spending import budget_of
+from tlink.active.campaigns.store import compress
+from tlink.document.mirror import describe
+from tlink.formats.items import ITEM
+from tlink.runtime.errors import InputError, LimitError
+
+MAX_ARCHIVE_BYTES = 512 << 20
+_MAX_LINE_BYTES = 32 << 20
+_RECORD, _POOL, _HISTORY, _MODELS = "campaign.json", "pool.jsonl", "task.jsonl", "models/"
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+
+@dataclass(frozen=True)
+class Archive:
+    record: Record
+    chunks: list[bytes]
+    history: bytes
+    models: dict[str, bytes]
+
+
+def write(
+    record: Record, pool: Iterable[bytes], history: Iterable[bytes], models: dict[str, bytes]
+) -> bytes:
+    members = {
+        _RECORD: [RECORD.dump_json(record, indent=1)],
+        _POOL: (line + b"\n" for line in pool),
+        _HISTORY: history,
+    } | {f"{_MODELS}{name}.zip": [content] for name, content in sorted(models.items())}
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as file:
+        for name, parts in members.items():
+            with file.open(name, "w") as member:
+                member.writelines(parts)
+    return content.getvalue()
+
+
+def read(content: bytes) -> Archive:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as file:
+            _check_members(file.infolist())
+            record = RECORD.validate_json(_member(file, _RECORD))
+            with file.open(_POOL) as pool:
+                lines = iter(lambda: pool.readline(_MAX_LINE_BYTES).rstrip(), b"")
+                chunks = compress(_checked_pool(record, lines))
+            models = {
+                name.removeprefix(_MODELS).removesuffix(".zip"): _member(file, name)
+                for name in file.namelist()
+                if name.startswith(_MODELS) and name.endswith(".zip")
+            }
+            return Archive(record, chunks, _member(file, _HISTORY), models)
+    except ValidationError as error:
+        raise InputError(f"this campaign is damaged, or too new: {describe(error)}") from error
+    except _DAMAGE as error:
+        raise InputError(f"this is not an exported campaign: {error}") from error
+
+
+def _check_members(members: list[zipfile.ZipInfo]) -> None:
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise ValueError("it is packed in an unknown way")
+    if sum(member.file_size for member in members) > MAX_ARCHIVE_BYTES:
+        raise LimitError(f"a campaign is limited to {MAX_ARCHIVE_BYTES >> 20} MiB, unpacked")
+
+
+def _member(file: zipfile.ZipFile, name: str) -> bytes:
+    with file.open(name) as member:
+        return member.read(file.getinfo(name).file_size)  # unpacks no more than it declared
+
+
+def _checked_pool(record: Record, lines: Iterable[bytes]) -> Iterator[bytes]:
+    budget_of(record.plan, record.pool)
+    missing = {*record.test, *record.training_pairs}
+    for line in lines:
+        if not record.trains:
+            ITEM.validate_json(line)
+        elif candidates := next(candidates_in([line])):
+            missing -= {item_of(candidate.question).id for candidate in candidates}
+        else:
+            raise ValueError("its pool has a document without pairs")
+        yield line
+    if missing or (record.trains and not (record.rounds and record.rounds[0].model)):
+        raise ValueError("its rounds do not match its pool")

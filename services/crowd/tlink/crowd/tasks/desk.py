@@ -1,0 +1,65 @@
+"""The annotator's side of a task. An annotator is known by the token in their link."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from prometheus_client import Counter
+
+from tlink.crowd.tasks import dispatch
+from tlink.crowd.tasks.facts import Lapsed
+from tlink.crowd.tasks.ledger import Book, Ledger
+from tlink.crowd.tasks.owner import token_hash
+from tlink.crowd.tasks.state import TaskState, Worker
+from tlink.document.tasks import Turn
+from tlink.runtime.errors import NotFoundError
+
+JUDGMENTS = Counter(
+    "tlink_judgments", "Judgments stored, by where they came from: page or platform.", ["source"]
+)
+_FROM_PAGE = JUDGMENTS.labels("page")
+
+
+class Desk:
+    def __init__(self, ledger: Ledger, clock: Callable[[], float] = time.time) -> None:
+        self._ledger = ledger
+        self._clock = clock
+
+    def turn(self, task: str, token: str) -> Turn:
+        """The item that the annotator holds, or else the next one."""
+        with self._ledger.open(task) as book:
+            return self._turn(book, token)
+
+    def answer(
+        self, task: str, token: str, ticket: str, labels: Sequence[str], reason: str = ""
+    ) -> Turn:
+        with self._ledger.open(task) as book:
+            if book.record(lambda s: dispatch.judge(s, _worker(s, token), ticket, labels, reason)):
+                _FROM_PAGE.inc()
+            return self._turn(book, token)
+
+    def undo(self, task: str, token: str, ticket: str) -> Turn:
+        with self._ledger.open(task) as book:
+            book.record(lambda s: dispatch.undo(s, _worker(s, token), ticket, self._clock()))
+            return self._turn(book, token)
+
+    def _turn(self, book: Book, token: str) -> Turn:
+        while any(
+            isinstance(fact, Lapsed)
+            for fact in book.record(lambda s: dispatch.lease(s, _worker(s, token), self._clock()))
+        ):
+            pass
+        state = book.state
+        worker = _worker(state, token)
+        undo = worker.undoable.ticket if worker.undoable and not worker.stopped else ""
+        turn = Turn(worker.name, state.design, worker.stopped, len(worker.entries), undo=undo)
+        if (lease := state.held.get(worker.name)) is None:
+            return turn
+        item = replace(state.entries[lease.item].item, id=lease.ticket, date=lease.date, gold=())
+        return replace(turn, goal=lease.goal, item=item)
+
+
+def _worker(state: TaskState, token: str) -> Worker:
+    if (worker := state.by_token.get(token_hash(token))) is None:
+        raise NotFoundError("this invitation is not valid, or has been withdrawn")
+    return worker

@@ -1,0 +1,105 @@
+"""What can happen to a task. A task is stored as the list of its facts, in order.
+
+These classes are the stored format: a later version may add facts, and fields with defaults.
+"""
+
+import datetime
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from tlink.document.tasks import Answer, Design, Item
+
+
+@dataclass(frozen=True, slots=True)
+class Created:
+    """The secret `salt` keeps outsiders from working out which items are gold."""
+
+    design: Design
+    salt: str
+    format: Literal[1] = 1
+    type: Literal["created"] = "created"
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    item: Item
+    type: Literal["added"] = "added"
+
+
+@dataclass(frozen=True, slots=True)
+class Granted:
+    quota: int
+    type: Literal["granted"] = "granted"
+
+
+@dataclass(frozen=True, slots=True)
+class Invited:
+    """A new link, in place of any earlier one; the owner's if there is no `worker`."""
+
+    worker: str | None
+    token_hash: str
+    type: Literal["invited"] = "invited"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruled:
+    """The owner's word on a worker."""
+
+    worker: str
+    ruling: Literal["revoke", "stop", "reinstate"]
+    type: Literal["ruled"] = "ruled"
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """The owner's answer to an item. No answer reopens it or, if it is gold, retires it."""
+
+    item: str
+    answer: Answer
+    type: Literal["settled"] = "settled"
+
+
+@dataclass(frozen=True, slots=True)
+class Leased:
+    """An item is held for a worker, who is shown this `date` and this `goal` for their progress."""
+
+    worker: str
+    item: str
+    ticket: str
+    expires: float
+    date: datetime.date | None
+    goal: int
+    type: Literal["leased"] = "leased"
+
+
+@dataclass(frozen=True, slots=True)
+class Lapsed:
+    """The worker's item went back to the queue."""
+
+    worker: str
+    type: Literal["lapsed"] = "lapsed"
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    worker: str
+    item: str
+    answer: Answer
+    reason: str = ""
+    type: Literal["judged"] = "judged"
+
+
+@dataclass(frozen=True, slots=True)
+class Undone:
+    """The worker took back their answer to the item."""
+
+    worker: str
+    item: str
+    type: Literal["undone"] = "undone"
+
+
+Fact = Created | Added | Granted | Invited | Ruled | Settled | Leased | Lapsed | Judged | Undone
+
+FACTS: TypeAdapter[list[Fact]] = TypeAdapter(list[Annotated[Fact, Field(discriminator="type")]])

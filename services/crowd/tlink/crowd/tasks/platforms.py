@@ -1,0 +1,110 @@
+"""A task's open items as the files that Label Studio and Mechanical Turk take."""
+
+import io
+import math
+from dataclasses import replace
+from typing import Any
+
+import orjson
+
+from tlink.crowd.tasks.state import Entry, TaskState
+from tlink.crowd.tasks.wording import macro, render
+from tlink.document.tasks import NONE, TEMPLATES, Design, Item, Platform
+from tlink.formats.table import write_csv
+from tlink.runtime.errors import PreconditionError
+
+_GOLD_SHARE = 0.15
+_FEWEST_GOLD = 6
+
+Batches = dict[int, list[Item]]
+"""Items by how many workers each should go to, since platforms set that for a whole file."""
+
+
+def key_of(state: TaskState, item: Item) -> str:
+    """What a platform knows an item by. The letter keeps spreadsheets from seeing a number."""
+    return "i" + state.disguise(item.id, item.text)
+
+
+def batches(state: TaskState) -> Batches:
+    """As many open items as the quota pays for, shuffled with gold that looks like them."""
+    unused_first = sorted(state.gold, key=lambda e: (len(e.judged), key_of(state, e.item)))
+    gold = [entry.item for entry in unused_first if entry.item.gold]
+
+    def gold_among(items: int) -> int:
+        return min(len(gold), items, max(_FEWEST_GOLD, math.ceil(_GOLD_SHARE * items)))
+
+    groups: dict[int, list[Entry]] = {}
+    cost = 0
+    for entry in state.queue:
+        size = len(groups.get(entry.wanted, ()))
+        cost += entry.wanted * (1 + gold_among(size + 1) - gold_among(size))
+        if not state.affords(cost):
+            break
+        groups.setdefault(entry.wanted, []).append(entry)
+    if not groups:
+        cause = "the budget is spent" if state.queue else "no item wants more judgments"
+        raise PreconditionError(f"there is nothing to send: {cause}")
+
+    found = {}
+    for workers, entries in sorted(groups.items(), reverse=True):
+        items, count = [entry.item for entry in entries], gold_among(len(entries))
+        dates = [item.date for item in items[:: len(items) // max(count, 1)]]
+        items += [replace(g, date=g.date or d) for g, d in zip(gold[:count], dates, strict=False)]
+        gold = gold[count:] + gold[:count]
+        hidden = (replace(item, id=key_of(state, item), gold=()) for item in items)
+        found[workers] = sorted(hidden, key=lambda item: item.id)
+    return found
+
+
+def write_files(platform: Platform, design: Design, groups: Batches) -> dict[str, bytes]:
+    """By file name. `items-x3` is for three workers an item."""
+    if platform is Platform.LABEL_STUDIO:
+        files = {"config.xml": render("label-studio.xml", design=design).encode()}
+        return files | {f"items-x{n}.json": _label_studio(items) for n, items in groups.items()}
+    files = {"template.html": render("mturk.html", design=design).encode()}
+    return files | {f"items-x{n}.csv": _mturk(design, items) for n, items in groups.items()}
+
+
+def _inputs(item: Item) -> dict[str, Any]:
+    """What the platform shows, and what `tlink crowd score` can make a corpus from."""
+    inputs: dict[str, Any] = {"item": item.id, "text": item.text, "date": str(item.date or "")}
+    for name, span in (("event", item.event), ("time", item.time)):
+        inputs |= {f"{name}_start": span.start, f"{name}_end": span.end} if span else {}
+    return inputs
+
+
+def _label_studio(items: list[Item]) -> bytes:
+    tasks = []
+    for item in items:
+        data = _inputs(item) | {"shown": macro("sentence", item)}
+        if not item.event:
+            data["choices"] = [
+                *({"value": s.label, "html": macro("candidate", item, s)} for s in item.candidates),
+                {"value": NONE, "html": "None of these"},
+            ]
+        tasks.append({"data": data})
+    return orjson.dumps(tasks, option=orjson.OPT_INDENT_2)
+
+
+def _mturk(design: Design, items: list[Item]) -> bytes:
+    """Mechanical Turk pastes cells into the template as they are, and refuses emoji.
+
+    So what is shown is HTML, in ASCII. The plain `text` has a stand-in for each emoji.
+    """
+    rows = []
+    for item in items:
+        shown = {"shown": macro("sentence", item) + macro("plain_choices", item)}
+        if not item.event and TEMPLATES[design.template].highlight:
+            shown["words"] = macro("missed", design, item)
+        text = "".join(letter if letter <= "\uffff" else "\ufffd" for letter in item.text)
+        rows.append(_inputs(item) | {"text": text} | {k: _ascii(v) for k, v in shown.items()})
+    file = io.StringIO()
+    write_csv(file, list(rows[0]), (list(row.values()) for row in rows))
+    return file.getvalue().encode()
+
+
+def _ascii(html: str) -> str:
+    """On one line, and with no `${`, which would be taken for another variable."""
+    return (
+        " ".join(html.split()).replace("$", "&#36;").encode("ascii", "xmlcharrefreplace").decode()
+    )

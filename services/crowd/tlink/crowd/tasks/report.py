@@ -1,0 +1,164 @@
+"""A task's progress and its aggregated answers."""
+
+from dataclasses import dataclass, replace
+
+from tlink.crowd.judgments import collect
+from tlink.crowd.scoring import score
+from tlink.crowd.tasks.rules import is_right
+from tlink.crowd.tasks.state import TaskState
+from tlink.document.tasks import (
+    BAD_SENTENCE,
+    NONE,
+    Answer,
+    GoldStatus,
+    Item,
+    ItemResult,
+    Judgment,
+    Kind,
+    Outcome,
+    Span,
+    Standing,
+    TaskStatus,
+    WorkerStatus,
+)
+from tlink.protocols import scores
+
+_SUSPECT_GOLD_MISSES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Ballot:
+    """A copy of what aggregation needs of an item, so that annotators need not wait for it."""
+
+    item: Item
+    answers: dict[str, Answer]
+    is_open: bool
+    settled: Answer
+
+
+def ballots(state: TaskState) -> list[Ballot]:
+    return [
+        Ballot(entry.item, state.kept(entry), bool(entry.wanted), entry.settled)
+        for entry in state.entries.values()
+        if not entry.is_gold
+    ]
+
+
+def aggregate(kind: Kind, cast: list[Ballot]) -> tuple[list[ItemResult], scores.Scores]:
+    """By majority for relations, as Ng & Kan do, and by CrowdTruth for spans, as Inel & Aroyo."""
+    votes = collect(
+        scores.Judgment(ballot.item.id, worker, answer)
+        for ballot in cast
+        for worker, answer in ballot.answers.items()
+    )
+    scored = score(votes, scores.Options("majority" if kind is Kind.RELATIONS else "crowdtruth"))
+    units = {unit.id: unit for unit in scored.units}
+    return [_result(ballot, units.get(ballot.item.id)) for ballot in cast], scored
+
+
+def _result(ballot: Ballot, unit: scores.UnitScore | None) -> ItemResult:
+    item = ballot.item
+    shares = dict.fromkeys(ballot.settled, 1.0) or (unit.scores if unit else {})
+    answer: Answer
+    if item.event:
+        answer = ballot.settled or ((unit.label,) if unit and unit.label and not unit.tied else ())
+    else:
+        spans = sorted({*item.candidates, *map(Span.from_label, shares.keys() - {NONE})})
+        shares = {label: shares.get(label, 0.0) for label in (*(s.label for s in spans), NONE)}
+        answer = tuple(label for label, share in shares.items() if share > 0.5)
+    if ballot.is_open:
+        outcome = Outcome.OPEN
+    elif answer == (BAD_SENTENCE,):
+        outcome = Outcome.BAD
+    elif ballot.settled:
+        outcome = Outcome.SETTLED
+    else:
+        outcome = Outcome.DECIDED if answer else Outcome.TIED
+    return ItemResult(item, outcome, len(ballot.answers), answer, shares)
+
+
+def judgments(state: TaskState) -> list[Judgment]:
+    return [
+        Judgment(fact.item, name, fact.answer, fact.reason, state.workers[name].stopped)
+        for entry in state.entries.values()
+        if not entry.is_gold
+        for name, fact in entry.judged.items()
+    ]
+
+
+def gold(state: TaskState) -> list[GoldStatus]:
+    """The most missed first."""
+    found = []
+    for entry in state.gold:
+        misses = [not is_right(entry.item, fact.answer) for fact in entry.judged.values()]
+        found.append(GoldStatus(entry.item, len(misses), sum(misses) if entry.item.gold else 0))
+    return sorted(found, key=lambda question: (-question.missed, -question.answered))
+
+
+def brief_status(name: str, state: TaskState) -> TaskStatus:
+    workers = state.workers.values()
+    on_gold = sum(len(worker.gold) for worker in workers)
+    discarded = sum(len(w.entries) - len(w.gold) for w in workers if w.stopped)
+    spent = state.quota is not None and state.paid >= state.quota
+    return TaskStatus(
+        name,
+        state.design,
+        items=len(state.entries) - len(state.gold),
+        open=len(state.queue),
+        tied=0,
+        bad=0,
+        wanted=state.wanted,
+        paid=state.paid,
+        kept=state.paid - on_gold - discarded,
+        discarded=discarded,
+        gold=on_gold,
+        finished=spent or not state.queue,
+        quota=state.quota,
+        workers=tuple(
+            WorkerStatus(w.name, w.standing, len(w.entries), w.gold_answered, w.gold_missed)
+            for w in workers
+        ),
+        warnings=(*_stalls(state, spent), *_gold_doubts(state)),
+    )
+
+
+def full_status(brief: TaskStatus, cast: list[Ballot]) -> TaskStatus:
+    results, scored = aggregate(brief.design.kind, cast)
+    outcomes = [result.outcome for result in results]
+    qualities = {worker.id: worker.quality for worker in scored.workers}
+    return replace(
+        brief,
+        tied=outcomes.count(Outcome.TIED),
+        bad=outcomes.count(Outcome.BAD),
+        agreement=scored.agreement.pairwise,
+        alpha=scored.agreement.alpha,
+        workers=tuple(replace(w, quality=qualities.get(w.name)) for w in brief.workers),
+    )
+
+
+def _stalls(state: TaskState, spent: bool) -> list[str]:
+    if not state.queue:
+        return []
+    if spent:
+        return [f"The budget is spent, with {len(state.queue):,} items short of judgments."]
+    if not any(worker.invited for worker in state.workers.values()):
+        return ["Nobody is invited: invite annotators, or send the open items to a platform."]
+    team = {name for name, w in state.workers.items() if w.standing is Standing.ACTIVE}
+    shortfalls = [e.wanted - len(team) + len(e.judged.keys() & team) for e in state.queue]
+    if stuck := sum(shortfall > 0 for shortfall in shortfalls):
+        return [
+            f"Too few workers remain: {stuck:,} items cannot be finished by the {len(team)} "
+            f"active. Invite {max(shortfalls)} more, or reinstate someone."
+        ]
+    return []
+
+
+def _gold_doubts(state: TaskState) -> list[str]:
+    if not any(entry.item.gold for entry in state.gold):
+        return ["There are no gold questions, so nobody is screened."]
+    return [
+        f"Gold question {question.item.id} was missed by {question.missed} of "
+        f"{question.answered}: check its answer."
+        for question in gold(state)
+        if question.missed >= max(_SUSPECT_GOLD_MISSES, 0.75 * question.answered)
+    ]

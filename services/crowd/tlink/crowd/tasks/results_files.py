@@ -1,0 +1,99 @@
+"""Matches the rows of a platform's results file to a task's items."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+from tlink.crowd.exports import open_export
+from tlink.crowd.exports.answers import in_code_points, parse_span, split_answer
+from tlink.crowd.exports.platforms import LABEL_STUDIO, MECHANICAL_TURK
+from tlink.crowd.judgments import Notes
+from tlink.crowd.moments import moment
+from tlink.crowd.tasks.answers import MAX_REASON_CHARACTERS, checked_answer
+from tlink.crowd.tasks.facts import Fact, Judged
+from tlink.crowd.tasks.platforms import key_of
+from tlink.crowd.tasks.state import TaskState
+from tlink.crowd.tasks.wording import highlighted
+from tlink.document.tasks import Answer, Design, Item, Span
+from tlink.protocols.scores import Reading, Source
+from tlink.runtime.errors import InputError, LimitError
+from tlink.runtime.stopping import checkpoint
+
+MAX_RESULTS_ROWS = 500_000
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    ticked: tuple[str, ...]
+    missed: tuple[str, ...]
+    reason: str
+    submitted: str
+
+
+@dataclass
+class Results:
+    """A file's latest row for each item key and worker. `skipped` counts the rest, by reason."""
+
+    name: str
+    rows: dict[tuple[str, str], Row]
+    left_out: Counter[str]
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def new_facts(self, state: TaskState) -> list[Fact]:
+        """The judgments that the task lacks, as far as its quota goes."""
+        entries = {key_of(state, entry.item): entry for entry in state.entries.values()}
+        if self.rows and entries.keys().isdisjoint(key for key, _ in self.rows):
+            raise InputError(f"{self.name}: none of its items belongs to this task")
+        self.skipped = self.left_out.copy()
+        facts: list[Fact] = []
+        for (key, worker), row in self.rows.items():
+            if (entry := entries.get(key)) is None:
+                self.skipped["not an item of this task"] += 1
+            elif not (answer := _answer(state.design, entry.item, row)):
+                self.skipped["invalid answer"] += 1
+            elif known := entry.judged.get(worker):
+                same = known.answer == answer
+                self.skipped["already imported" if same else "changed since its import"] += 1
+            elif not state.affords(len(facts) + 1):
+                self.skipped["over the budget"] += 1
+            else:
+                facts.append(Judged(worker, entry.item.id, answer, row.reason))
+        return facts
+
+
+def read_results(file: BinaryIO, name: str) -> Results:
+    export = open_export(Source(name, file), Reading(unit="item", answer="answer"))
+    missed, reason = export.find("missed"), export.find("reason")
+    known = (LABEL_STUDIO, "label-studio"), (MECHANICAL_TURK, "mturk")
+    prefix = next((short for platform, short in known if platform is export.platform), "file")
+    results = Results(name, {}, Counter())
+    for number, (judgment, cells) in enumerate(export.rows(Notes())):
+        checkpoint()
+        if number >= MAX_RESULTS_ROWS:
+            raise LimitError(f"{name}: import up to {MAX_RESULTS_ROWS:,} judgments at a time")
+        row = Row(
+            judgment.labels,
+            () if missed is None else split_answer(cells[missed], export.platform.separator),
+            "" if reason is None else " ".join(split_answer(cells[reason]))[:MAX_REASON_CHARACTERS],
+            judgment.submitted,
+        )
+        if judgment.left_out or not (row.ticked or row.missed):
+            results.left_out[judgment.left_out or "empty"] += 1
+            continue
+        place = judgment.unit, f"{prefix}:{judgment.worker[:80]}"
+        if rival := results.rows.get(place):
+            results.left_out["duplicate"] += 1
+            row = max(row, rival, key=lambda each: (moment(each.submitted) or 0, each.ticked))
+        results.rows[place] = row
+    return results
+
+
+def _answer(design: Design, item: Item, row: Row) -> Answer:
+    """Empty if the row's answer does not fit. Label Studio gives whole spans; a form, words."""
+    spans = [in_code_points(span, item.text) for span in map(parse_span, row.missed) if span]
+    labels = [Span(span.start, span.end).label for span in spans if span]
+    try:
+        labels += [] if spans else highlighted(design.kind, row.missed)
+        return checked_answer(design, item, [*row.ticked, *labels]) if all(spans) else ()
+    except InputError:
+        return ()

@@ -1,0 +1,138 @@
+"""The owner's side of every task."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO
+
+from redis import Redis
+
+from tlink.crowd.tasks import owner, platforms, report, results_files
+from tlink.crowd.tasks.desk import JUDGMENTS, Desk
+from tlink.crowd.tasks.facts import Granted, Invited
+from tlink.crowd.tasks.history import read_history
+from tlink.crowd.tasks.ledger import Ledger
+from tlink.crowd.tasks.state import TaskState
+from tlink.document.tasks import (
+    Action,
+    Design,
+    GoldStatus,
+    ImportReport,
+    Item,
+    ItemResult,
+    Judgment,
+    Platform,
+    TaskStatus,
+    check_name,
+)
+from tlink.runtime.errors import AlreadyExistsError, InputError, LimitError, NotFoundError
+
+MAX_TASKS = 200
+
+_FROM_PLATFORM = JUDGMENTS.labels("platform")
+
+
+class Tasks:
+    """A `Crowd`. Links begin with `public_url`, where browsers reach the pages."""
+
+    def __init__(self, redis: Redis, public_url: str = "") -> None:
+        self._ledger = Ledger(redis)
+        self.desk = Desk(self._ledger)
+        self.public_url = public_url
+
+    def names(self) -> list[str]:
+        return self._ledger.names()
+
+    def create(self, task: str, design: Design) -> None:
+        self._check_room(task)
+        created = self._ledger.create(task, owner.create(design, secrets.token_hex(16)))
+        if not created and self.design(task) != design:
+            raise AlreadyExistsError(f"there is already a task named {task!r}, of another design")
+
+    def design(self, task: str) -> Design:
+        return self._state(task).design
+
+    def add(self, task: str, items: Sequence[Item]) -> int:
+        with self._ledger.open(task) as book:
+            return len(book.record(lambda state: owner.add(state, items)))
+
+    def grant(self, task: str, quota: int) -> None:
+        if quota < 0:
+            raise InputError("a quota cannot be negative")
+        with self._ledger.open(task) as book:
+            book.record(lambda state: [] if state.quota == quota else [Granted(quota)])
+
+    def invite(self, task: str, annotators: Iterable[str]) -> dict[str, str]:
+        """A link for each, which replaces any that they had."""
+        tokens = {name.strip(): secrets.token_urlsafe(18) for name in annotators}
+        with self._ledger.open(task) as book:
+            book.record(lambda state: owner.invite(state, tokens))
+        return {name: self._link("annotate", task, token) for name, token in tokens.items()}
+
+    def invite_owner(self, task: str) -> str:
+        token = secrets.token_urlsafe(18)
+        with self._ledger.open(task) as book:
+            book.record(lambda _: [Invited(None, owner.token_hash(token))])
+        return self._link("owner", task, token)
+
+    def check_owner(self, task: str, token: str) -> None:
+        if self._state(task).owner_token_hash != owner.token_hash(token):
+            raise NotFoundError("this is not the owner's link")
+
+    def review(self, task: str, action: Action, subject: str, answer: Sequence[str] = ()) -> None:
+        with self._ledger.open(task) as book:
+            book.record(lambda state: owner.review(state, action, subject, answer))
+
+    def status(self, task: str, *, brief: bool = False) -> TaskStatus:
+        with self._ledger.open(task) as book:
+            status = report.brief_status(task, book.read())
+            ballots = [] if brief else report.ballots(book.state)
+        return status if brief else report.full_status(status, ballots)
+
+    def results(self, task: str) -> Iterator[ItemResult]:
+        with self._ledger.open(task) as book:
+            kind, ballots = book.read().design.kind, report.ballots(book.state)
+        return iter(report.aggregate(kind, ballots)[0])
+
+    def judgments(self, task: str) -> list[Judgment]:
+        with self._ledger.open(task) as book:
+            return report.judgments(book.read())
+
+    def gold(self, task: str) -> list[GoldStatus]:
+        with self._ledger.open(task) as book:
+            return report.gold(book.read())
+
+    def export_items(self, task: str, platform: Platform) -> dict[str, bytes]:
+        with self._ledger.open(task) as book:
+            design, batches = book.read().design, platforms.batches(book.state)
+        return platforms.write_files(platform, design, batches)
+
+    def import_results(self, task: str, name: str, content: bytes) -> ImportReport:
+        results = results_files.read_results(BytesIO(content), name)
+        with self._ledger.open(task) as book:
+            stored = book.record(results.new_facts)
+        _FROM_PLATFORM.inc(len(stored))
+        return ImportReport(len(stored), dict(results.skipped))
+
+    def dump(self, task: str) -> Iterator[bytes]:
+        return (entry + b"\n" for entry in self._ledger.history(task))
+
+    def load(self, task: str, history: Iterable[bytes]) -> None:
+        self._check_room(task)
+        facts, loaded = read_history(history)
+        if not self._ledger.create(task, facts) and self._state(task).salt != loaded.salt:
+            raise AlreadyExistsError(f"there is already a task named {task!r}")
+
+    def delete(self, task: str) -> None:
+        self._ledger.delete(task)
+
+    def _state(self, task: str) -> TaskState:
+        with self._ledger.open(task) as book:
+            return book.read()
+
+    def _check_room(self, task: str) -> None:
+        check_name(task)
+        if len({*self.names(), task}) > MAX_TASKS:
+            raise LimitError(f"a server holds up to {MAX_TASKS} campaigns: export and delete some")
+
+    def _link(self, page: str, task: str, token: str) -> str:
+        return f"{self.public_url.rstrip('/')}/{page}/{task}/{token}"
