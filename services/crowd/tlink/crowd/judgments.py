@@ -23,12 +23,14 @@ MAX_CLOSED_CELLS = 20_000_000
 
 @dataclass
 class Notes:
-    """What reading finds besides the judgments. `inputs` and `gold` are by unit."""
+    """What reading finds besides the judgments. Inputs and sets of labels are by unit."""
 
     skipped: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     inputs: dict[str, dict[str, str]] = field(default_factory=dict)
     gold: dict[str, set[str]] = field(default_factory=dict)
+    experts: dict[str, set[str]] = field(default_factory=dict)
+    candidates: dict[str, set[str]] = field(default_factory=dict)
     tests: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
     """Answers to a platform's test questions, by unit and worker."""
 

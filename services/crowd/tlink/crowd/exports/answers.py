@@ -1,0 +1,104 @@
+"""From an answer cell to labels. A span's label is `text__start__end`, or `...__end__Type`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import orjson
+
+from tlink.formats.table import json_cell, unguarded
+
+NONE = "none"
+
+_SPAN = re.compile(r"(.*?)__(\d{1,9})__(\d{1,9})((?:__.+)?)", re.DOTALL)
+_PLAIN_SPANS = re.compile(r'\[(?:"[^"]*__\d+__\d+",?\s*)+\]')
+_QUOTED = re.compile(r'["“”]([^"“”]*)["“”]')
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_MAX_DEPTH = 12
+
+
+class Span(NamedTuple):
+    text: str
+    start: int
+    end: int
+    suffix: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.text.lower()}__{self.start}__{self.end}{self.suffix}"
+
+    def fits(self, text: str) -> bool:
+        return text[self.start : self.end].lower().split() == self.text.lower().split()
+
+
+def parse_span(label: str) -> Span | None:
+    match = _SPAN.fullmatch(label) if "__" in label and len(label) < 2000 else None
+    return Span(match[1], int(match[2]), int(match[3]), match[4]) if match else None
+
+
+def split_answer(cell: str, separator: str = "") -> tuple[str, ...]:
+    """The cell's labels, each once. It holds JSON, or labels with the pattern between them."""
+    cell = unguarded(cell.strip())
+    if "\\u" not in cell and _PLAIN_SPANS.fullmatch(cell):  # most cells of a span task
+        return tuple(dict.fromkeys(_json_labels(cell.lower()) or [cell]))
+    parts = _json_labels(cell) if cell[:1] in ("[", "{") else None
+    if parts is None:
+        parts = re.split(separator, cell) if separator else [cell]
+        parts = [part.replace("\\,", ",") for part in parts]
+    labels = (span.label if (span := parse_span(part)) else part for part in map(str.strip, parts))
+    return tuple(dict.fromkeys(filter(None, labels)))
+
+
+def _json_labels(cell: str) -> list[str] | None:
+    # Toloka writes a list of objects with no brackets, and escapes the commas inside them.
+    for text in (cell, "[" + cell.replace("\\,", ",") + "]"):
+        try:
+            return list(labels_in(orjson.loads(text)))
+        except orjson.JSONDecodeError:
+            continue
+    if cell[0] != "[" or cell[-1] != "]":
+        return None
+    # Lists that were edited by hand, or written by Python.
+    return _QUOTED.findall(cell) or re.findall(r"[\[,]\s*'([^']*)'", cell) or None
+
+
+def labels_in(value: Any, depth: int = 0) -> Iterator[str]:
+    """The labels in a JSON answer: its strings, its ticked boxes and its spans."""
+    if isinstance(value, list) and depth < _MAX_DEPTH:
+        for item in value:
+            if isinstance(item, str):
+                yield item
+            else:
+                yield from labels_in(item, depth + 1)
+    elif isinstance(value, dict) and depth < _MAX_DEPTH:
+        if type(value.get("start")) is int and type(value.get("end")) is int:
+            yield from _span_labels(value)
+            return
+        for key, item in value.items():
+            if isinstance(item, bool):
+                yield from [key] if item else []
+            else:
+                yield from labels_in(item, depth + 1)
+    elif value is not None:
+        yield json_cell(value)
+
+
+def _span_labels(value: dict[str, Any]) -> list[str]:
+    span = Span(json_cell(value.get("text")), value["start"], value["end"])
+    kinds = value.get("labels") if isinstance(value.get("labels"), list) else []
+    return [f"{span.label}__{json_cell(kind)}" for kind in kinds or ()] or [span.label]
+
+
+def has_astral(text: str) -> bool:
+    """Whether offsets in UTF-16 units, which browsers give, can differ from code points."""
+    return not text.isascii() and bool(_ASTRAL.search(text))
+
+
+def in_code_points(span: Span, text: str) -> Span | None:
+    """The span with offsets that fit the text, if they do as they are or as UTF-16 units."""
+    if span.fits(text):
+        return span
+    units = text.encode("utf-16-le")
+    start, end = (len(units[: 2 * at].decode("utf-16-le", "ignore")) for at in span[1:3])
+    moved = span._replace(start=start, end=end)
+    return moved if moved.fits(text) else None

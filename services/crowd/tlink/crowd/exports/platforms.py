@@ -1,0 +1,118 @@
+"""What each platform calls its columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from tlink.formats.table import Table, name_key
+from tlink.runtime.errors import InputError
+
+Names = tuple[str, ...]
+
+TRUE = ("true", "1", "yes", "t", "y")
+
+
+@dataclass(frozen=True)
+class Platform:
+    """A table is this platform's if it has all of `marks`.
+
+    `left_out` maps a column to the values that exclude a row, and those to the reason.
+    `separator` is a pattern for what stands between several labels in one cell.
+    """
+
+    marks: Names
+    unit: Names
+    worker: Names
+    input_prefix: str = ""
+    answer_prefix: str = ""
+    gold: str = ""
+    separator: str = ""
+    blanks: Names = ()
+    started: Names = ()
+    submitted: Names = ()
+    reward: Names = ()
+    left_out: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+
+FIGURE_EIGHT = Platform(
+    marks=("_unit_id", "_worker_id"),
+    unit=("_unit_id",),
+    worker=("_worker_id",),
+    gold="{}_gold",
+    separator=r"[\r\n]+",
+    started=("_started_at",),
+    submitted=("_created_at",),
+    left_out={"_tainted": dict.fromkeys(TRUE, "tainted"), "_golden": dict.fromkeys(TRUE, "gold")},
+)
+MECHANICAL_TURK = Platform(
+    marks=("HITId", "WorkerId"),
+    unit=("HITId",),
+    worker=("WorkerId",),
+    input_prefix="Input.",
+    answer_prefix="Answer.",
+    separator=r"\|",
+    blanks=("{}",),
+    started=("AcceptTime",),
+    submitted=("SubmitTime",),
+    reward=("Reward",),
+    left_out={"AssignmentStatus": {"rejected": "rejected"}},
+)
+TOLOKA = Platform(
+    marks=("ASSIGNMENT:worker_id",),
+    unit=("ASSIGNMENT:task_id",),
+    worker=("ASSIGNMENT:worker_id",),
+    input_prefix="INPUT:",
+    answer_prefix="OUTPUT:",
+    gold="GOLDEN:{}",
+    separator=r"(?<!\\),(?! )",
+    blanks=("null", "undefined"),
+    started=("ASSIGNMENT:started",),
+    submitted=("ASSIGNMENT:submitted", "ASSIGNMENT:started"),
+    left_out={
+        "ASSIGNMENT:status": {
+            "rejected": "rejected",
+            **dict.fromkeys(("active", "expired", "skipped"), "skipped"),
+        }
+    },
+)
+LABEL_STUDIO = Platform(
+    marks=("id", "annotator", "annotation_id"),
+    unit=("id",),
+    worker=("annotator",),
+    input_prefix="data.",
+    submitted=("updated_at", "created_at"),
+    left_out={
+        "was_cancelled": dict.fromkeys(TRUE, "skipped"),
+        "ground_truth": dict.fromkeys(TRUE, "reference"),
+    },
+)
+PLAIN = Platform(
+    marks=(),
+    unit=("unit", "unit_id", "item", "item_id", "task", "task_id", "orig_id"),
+    worker=(
+        *("worker", "worker_id", "annotator", "annotator_id", "rater", "rater_id", "coder"),
+        *("performer", "user", "user_id", "!amt_worker_ids"),
+    ),
+)
+PLATFORMS = (FIGURE_EIGHT, MECHANICAL_TURK, TOLOKA, LABEL_STUDIO, PLAIN)
+
+ANSWER_NAMES = ("answer", "answers", "label", "labels", "response", "judgment", "choice")
+INPUT_NAMES = {
+    "text": ("sentence", "text"),
+    "document": ("doc_id", "document", "document_id"),
+    "sentence": ("sentence_id",),
+    **{name: (name,) for name in ("date", "event", "time")},
+    **{name: (name,) for name in ("event_start", "event_end", "time_start", "time_end")},
+}
+"""The inputs that are kept of a unit. The rest of an export can hold personal details."""
+
+HEADER_NAMES = {
+    *ANSWER_NAMES,
+    *(name for each in PLATFORMS for name in (*each.unit, *each.worker, *each.submitted)),
+}
+
+
+def platform_of(table: Table) -> Platform:
+    names = set(map(name_key, table.header))
+    if "_trustedjudgments" in names and "_workerid" not in names:
+        raise InputError(f"{table.name}: an aggregated report has no workers; use the full report")
+    return next(each for each in PLATFORMS if names.issuperset(map(name_key, each.marks)))

@@ -1,0 +1,103 @@
+"""Finds the columns that hold the answer."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, NoReturn
+
+from tlink.crowd.exports.label_studio import OWN_COLUMNS
+from tlink.crowd.exports.platforms import ANSWER_NAMES, LABEL_STUDIO, PLAIN, Platform
+from tlink.formats.table import Row, Table, name_key
+from tlink.runtime.errors import InputError
+
+_NUMBERED = re.compile(r"(.*?)[_ -]?(\d+)")
+
+
+class Question(NamedTuple):
+    """One column, or `boxes`: a true-or-false column for each label.
+
+    `item` is the question's number in a page that bundles several units.
+    """
+
+    name: str
+    column: int = 0
+    boxes: Sequence[tuple[str, int]] = ()
+    item: str = ""
+
+
+def named_questions(table: Table, platform: Platform, name: str) -> list[Question]:
+    """The column of that name, or those that add a number or ".label" to it."""
+    name = name.removeprefix(platform.answer_prefix)
+    if (column := table.find(platform.answer_prefix + name, name)) is not None:
+        return [Question(name, column)]
+    stem = name_key(platform.answer_prefix + name)
+    boxes, items = [], []
+    for column, own in enumerate(table.header):
+        group, _, label = own.removesuffix(".on").rpartition(".")
+        if name_key(group) == stem:
+            boxes.append((label, column))
+        elif (match := _NUMBERED.fullmatch(own)) and name_key(match[1]) == stem:
+            items.append(Question(name + own[len(match[1]) :], column, item=match[2]))
+    return [Question(name, boxes=boxes)] if boxes else items or [Question(name, table.column(name))]
+
+
+def question_name(table: Table, platform: Platform, head: list[Row], unit: list[int]) -> str:
+    """The name of the table's only question."""
+    if platform is PLAIN:
+        return table.header[plain_column(table, ANSWER_NAMES, "--answer")]
+    if platform.answer_prefix:
+        return only_question(table, _prefixed(table, platform))
+    # Nothing marks the answers off from the inputs, but only answers vary within a unit.
+    own = OWN_COLUMNS if platform is LABEL_STUDIO else ()
+    columns = {
+        column: name
+        for column, name in enumerate(table.header)
+        if name and name not in own and not name.startswith("_") and not name.endswith("_gold")
+    }
+    first: dict[tuple[str, ...], list[str]] = {}
+    varying: set[int] = set()
+    for _, cells in head:
+        other = first.setdefault(tuple(cells[column] for column in unit), cells)
+        varying.update(column for column in columns if cells[column] != other[column])
+    names = list(columns.values())
+    return only_question(
+        table,
+        [columns[column] for column in sorted(varying)]
+        or [name for name in names if f"{name}_gold" in table.header]
+        or [name for name in names if name_key(name) in ANSWER_NAMES]
+        or names,
+    )
+
+
+def _prefixed(table: Table, platform: Platform) -> list[str]:
+    """Numbered answers are one question if the inputs are numbered in the same way."""
+
+    def without(prefix: str) -> list[str]:
+        return [n[len(prefix) :] for n in table.header if n.lower().startswith(prefix.lower())]
+
+    names = without(platform.answer_prefix)
+    items = {m[2] for m in map(_NUMBERED.fullmatch, without(platform.input_prefix)) if m}
+    numbered = [m for m in map(_NUMBERED.fullmatch, names) if m and m[2] in items]
+    if len(numbered) == len(names) > 1:
+        return list(dict.fromkeys(match[1] for match in numbered))
+    if len(names) > 1:
+        return list(dict.fromkeys(name.removesuffix(".on").rsplit(".", 1)[0] for name in names))
+    return names
+
+
+def only_question(table: Table, names: list[str]) -> str:
+    if len(names) != 1:
+        _ask(table, "--answer", names)
+    return names[0]
+
+
+def plain_column(table: Table, names: Sequence[str], option: str) -> int:
+    """The column with the first of the names, or else the only one with another of them."""
+    found = list(dict.fromkeys(c for c in map(table.find, names) if c is not None))
+    if len(found) != 1 and table.find(names[0]) is None:
+        _ask(table, option, [table.header[column] for column in found])
+    return found[0]
+
+
+def _ask(table: Table, option: str, likely: list[str]) -> NoReturn:
+    choices = ", ".join(filter(None, likely or table.header))
+    raise InputError(f"{table.name}: name the {option[2:]} column with {option}, from: {choices}")

@@ -1,0 +1,102 @@
+"""Scores as labels to keep: a table, or a corpus of relations to train on."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tlink.crowd.exports.answers import Span, has_astral, in_code_points
+from tlink.document import Document, Event, Link, Time
+from tlink.formats.dates import parse_date
+from tlink.formats.relations import parse_relation
+from tlink.protocols.scores import Scores, UnitScore
+from tlink.runtime.errors import InputError
+
+LABEL_HEADER = ("unit", "label", "score", "unit_quality", "judgments", "tied", "text")
+
+
+def accepted_labels(unit: UnitScore, scores: Scores, threshold: float | None) -> list[str]:
+    """The unit's best label or, in a multiple-choice task, all that score 0.5; or `threshold`."""
+    if unit.label is None:
+        return []
+    least = (0.5 * scores.multiple_choice if threshold is None else threshold) - 1e-12
+    ranked = sorted(unit.scores, key=lambda label: -unit.scores[label])
+    choices = ranked if scores.multiple_choice else [unit.label]
+    return [label for label in choices if unit.scores[label] >= least]
+
+
+def label_rows(scores: Scores, threshold: float | None) -> Iterator[tuple[object, ...]]:
+    """A row for each accepted label, and one with no label for a unit that has none."""
+    for unit in scores.units:
+        rest = unit.quality, unit.judgments, "|".join(unit.tied), unit.inputs.get("text", "")
+        for label in accepted_labels(unit, scores, threshold) or [""]:
+            yield unit.id, label, unit.scores.get(label), *rest
+
+
+def relation_corpus(scores: Scores, threshold: float = 0) -> tuple[list[Document], Counter[str]]:
+    """A document for each text, whose links weigh their label's score; and the units left out."""
+    documents: dict[tuple[str, str], Document] = {}
+    skipped: Counter[str] = Counter()
+    for unit in scores.units:
+        if unit.label is None or unit.tied or unit.scores[unit.label] < threshold:
+            skipped["tied" if unit.tied else "too few judgments or too low a score"] += 1
+        elif (relation := parse_relation(unit.label)) is None:
+            skipped[f"labelled {unit.label[:40]!r}, which is not a relation"] += 1
+        else:
+            try:
+                document = _document(unit, documents)
+                event = _mention(document.events, Event, _span(unit, "event"))
+                time = _mention(document.times, Time, _span(unit, "time"))
+            except InputError as error:
+                raise InputError(f"unit {unit.id[:80]}: {error}") from error
+            document.links.append(Link(event, time, relation, weight=unit.scores[unit.label]))
+    if not documents:
+        causes = "; ".join(f"{count:,} {cause}" for cause, count in skipped.most_common(3))
+        raise InputError(f"no unit gives a relation to train on: {causes}")
+    for document in documents.values():
+        document.events.sort(key=lambda event: event.start)
+        document.times.sort(key=lambda time: time.start)
+    return list(documents.values()), skipped
+
+
+def _document(unit: UnitScore, documents: dict[tuple[str, str], Document]) -> Document:
+    if "text" not in unit.inputs:
+        raise InputError("a corpus needs the column `text` or `sentence`")
+    text, date = key = unit.inputs["text"], unit.inputs.get("date", "").strip()
+    if key not in documents:
+        name = f"{unit.inputs.get('document', 'unit')}#{unit.id}"
+        day = parse_date(date) if date else None
+        documents[key] = Document(name, text, day, events_given=True, times_given=True)
+    return documents[key]
+
+
+def _span(unit: UnitScore, role: str) -> tuple[int, int, str]:
+    """From the offsets, or from the words if they stand in the text just once."""
+    text, words = unit.inputs["text"], unit.inputs.get(role, "").strip()
+    offsets = [unit.inputs.get(f"{role}_{side}", "").strip() for side in ("start", "end")]
+    if all(offset.isdecimal() and len(offset) < 10 for offset in offsets):
+        start, end = map(int, offsets)
+        if words and has_astral(text) and (span := in_code_points(Span(words, start, end), text)):
+            start, end = span.start, span.end
+        if end > len(text) or not text[start:end].strip():
+            raise InputError(f"{role}_start and {role}_end ({start}, {end}) miss the text")
+        if words and not Span(words, start, end).fits(text):
+            raise InputError(f"the text at {start}-{end} is not the {role} {words[:60]!r}")
+        return start, end, text[start:end]
+    found = list(re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text)) if words else []
+    if len(found) != 1:
+        raise InputError(
+            f"a corpus needs {role}_start and {role}_end, or a column `{role}` whose words stand"
+            " in the text just once"
+        )
+    return *found[0].span(), words
+
+
+def _mention(
+    mentions: list[Event] | list[Time], kind: type[Event | Time], span: tuple[int, int, str]
+) -> str:
+    for mention in mentions:
+        if (mention.start, mention.end) == span[:2]:
+            return mention.id
+    name = f"{kind.__name__[0].lower()}{len(mentions) + 1}"
+    mentions.append(kind(name, *span))  # type: ignore[arg-type]
+    return name

@@ -1,0 +1,135 @@
+"""Reads everything that a request brings: exports, judgments and answer keys."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from tlink.crowd.exports import open_export
+from tlink.crowd.exports.answers import NONE, Span, split_answer
+from tlink.crowd.exports.platforms import ANSWER_NAMES, PLAIN, TRUE
+from tlink.crowd.judgments import Collector, Judgments, Notes
+from tlink.crowd.votes import Flags, Floats
+from tlink.formats.table import Table, read_table, unguarded
+from tlink.protocols.scores import CrowdInput, Judgment, Reading, Source
+from tlink.runtime.errors import InputError
+from tlink.runtime.stopping import checkpoint
+
+_LABEL_NAMES = ("gold", "truth", *ANSWER_NAMES)
+_SPAN_NAMES = (
+    ("doc_id", "document"),
+    ("sentence_id",),
+    ("token", "lowercase_token", "text"),
+    ("start_offset", "start"),
+    ("end_offset", "end"),
+)
+_KEY_NAMES = {*PLAIN.unit, *_LABEL_NAMES, *(name for names in _SPAN_NAMES for name in names)}
+
+
+def batches(
+    work: CrowdInput, notes: Notes, *, answers: bool = True
+) -> Iterator[tuple[Iterable[Judgment], str, bool]]:
+    """Each source's judgments, its name, and whether its rows are labels of one judgment."""
+    for source in work.exports:
+        export = open_export(source, work.reading)
+        yield (
+            (export.judgments(notes) if answers else export.work(notes)),
+            source.name,
+            export.label_rows,
+        )
+    yield work.judgments, "judgments", False
+
+
+def load(work: CrowdInput) -> Judgments:
+    labels = list(work.reading.labels)
+    if labels and work.reading.empty_as_none and NONE not in map(str.casefold, labels):
+        labels.append(NONE)
+    collector = Collector(labels)
+    for rows, name, label_rows in batches(work, collector.notes):
+        collector.add(rows, name, label_rows=label_rows)
+    judgments = collector.finish()
+    notes = judgments.notes
+    if not judgments.votes.units:
+        names = ", ".join(source.name for source in work.exports) or "the request"
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in notes.skipped.items())
+        raise InputError(f"{names}: no judgment to score" + f" (left out: {counts})" * bool(counts))
+    for sources, key in ((work.gold, notes.gold), (work.experts, notes.experts)):
+        for source in sources:
+            _read_key(source, work.reading, judgments, key)
+    return judgments
+
+
+def _read_key(
+    source: Source, reading: Reading, judgments: Judgments, key: dict[str, set[str]]
+) -> None:
+    """Adds a table's right answers to `key`. It lists units and labels, or sentences and spans."""
+    table = read_table(source.file, source.name, _KEY_NAMES)
+    if all(table.find(*names) is not None for names in _SPAN_NAMES):
+        rows = _span_rows(table, judgments.notes)
+    else:
+        rows = _label_rows(table, reading, judgments.notes)
+    units, found = {*judgments.votes.units, *(unit for unit, _ in judgments.notes.tests)}, False
+    for unit, labels in rows:
+        if unit in units:
+            key.setdefault(unit, set()).update(labels)
+            found = True
+    if not found:
+        raise InputError(f"{source.name}: none of its rows is about a unit of the judgments")
+
+
+def _label_rows(table: Table, reading: Reading, notes: Notes) -> Iterator[tuple[str, list[str]]]:
+    """An `expert` column of ones and zeros makes the table a list of candidates as well."""
+    unit_column = table.column(*PLAIN.unit, *filter(None, [reading.unit]), "_unit_id", "id")
+    label_column = table.column(*_LABEL_NAMES, *filter(None, [reading.answer]), "expert")
+    flag = table.find("expert")
+    for _, cells in table.rows:
+        unit, labels = unguarded(cells[unit_column].strip()), split_answer(cells[label_column])
+        if flag in (None, label_column):
+            yield from [(unit, list(labels))] if labels else []
+        elif flag is not None:
+            notes.candidates.setdefault(unit, set()).update(labels)
+            yield unit, list(labels) if cells[flag].strip().lower() in TRUE else []
+
+
+def _span_rows(table: Table, notes: Notes) -> Iterator[tuple[str, list[str]]]:
+    """The experts have read every sentence: one that they do not list has no span."""
+    columns = [table.column(*names) for names in _SPAN_NAMES]
+    spans = defaultdict(list)
+    for number, cells in table.rows:
+        document, sentence, text, start, end = (cells[column].strip() for column in columns)
+        if not (start.isdecimal() and end.isdecimal() and len(start + end) < 18):
+            raise InputError(f"{table.name}, row {number}: {start!r} to {end!r} are not offsets")
+        spans[document.casefold(), sentence].append(Span(text, int(start), int(end)).label)
+    places = {
+        unit: (inputs["document"].strip().casefold(), inputs["sentence"].strip())
+        for unit, inputs in notes.inputs.items()
+        if "document" in inputs and "sentence" in inputs
+    }
+    if not places:
+        raise InputError(f"{table.name}: to match spans, the judgments need doc_id and sentence_id")
+    if not spans.keys().isdisjoint(places.values()):
+        yield from ((unit, spans.get(place, [])) for unit, place in places.items())
+
+
+def read_scored(work: CrowdInput) -> tuple[Floats, Flags]:
+    """From tables with a row a label, already scored: the scores, and the experts' verdicts."""
+    names = work.reading.score_column, work.reading.expert_column
+    if not all(names):
+        raise InputError("--score-column needs --expert-column, of ones and zeros")
+    scores, expert = [], []
+    for source in work.exports:
+        table = read_table(source.file, source.name, names)
+        score_column, expert_column = map(table.column, names)
+        for number, cells in table.rows:
+            checkpoint()
+            score, verdict = cells[score_column], cells[expert_column].strip().lower()
+            try:
+                scores.append(float(score.replace(",", ".")))
+            except ValueError:
+                raise InputError(
+                    f"{table.name}, row {number}: {score[:40]!r} is no score"
+                ) from None
+            if verdict not in (*TRUE, "0", "false", "no", "f", "n"):
+                raise InputError(f"{table.name}, row {number}: {verdict[:40]!r} is not 1 or 0")
+            expert.append(verdict in TRUE)
+    return np.array(scores), np.array(expert, bool)

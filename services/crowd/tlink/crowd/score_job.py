@@ -1,0 +1,60 @@
+"""Scoring as a stored job, for batches and plain Celery clients."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+
+from tlink.protocols.scores import CrowdInput, Judgment, Options, Reading
+from tlink.runtime.errors import InputError
+from tlink.runtime.jobs import Arguments, JobKind, Json, Run
+
+
+class ScoreArguments(Arguments):
+    labels: tuple[str, ...] = ()
+    method: str = Options.method
+    min_judgments: int = Options.min_judgments
+    min_gold_accuracy: float = Options.min_gold_accuracy
+    min_gold_answers: int = Options.min_gold_answers
+
+    @property
+    def options(self) -> Options:
+        return Options(**self.model_dump(exclude={"labels"}))
+
+
+def _prepare(arguments: ScoreArguments) -> ScoreArguments:
+    from tlink.crowd.aggregators import check_options
+
+    check_options(arguments.options)
+    return arguments
+
+
+def _finish(arguments: ScoreArguments, run: Run) -> dict[str, Json]:
+    """The units and workers are the results, each with its `kind`. The rest is the summary."""
+    from tlink.crowd.metrics import MeasuredScorer
+
+    run.progress("scoring", 0)
+    reading = Reading(labels=arguments.labels)
+    work = CrowdInput(judgments=_judgments(run), reading=reading, options=arguments.options)
+    scores = MeasuredScorer().score(work)
+    run.emit({"kind": "unit", **asdict(unit)} for unit in scores.units)
+    run.emit({"kind": "worker", **asdict(worker)} for worker in scores.workers)
+    counts = {"units": len(scores.units), "workers": len(scores.workers)}
+    return asdict(replace(scores, units=[], workers=[])) | counts
+
+
+def _judgments(run: Run) -> Iterator[Judgment]:
+    for row, item in enumerate(run.items(), 1):
+        fields = item if isinstance(item, dict) else {}
+        unit, worker = (_texts(fields.get(key)) for key in ("unit", "worker"))
+        if len(unit) != 1 or len(worker) != 1 or "answer" not in fields:
+            raise InputError(f"judgment {row} must be an object with unit, worker and answer")
+        submitted, gold = "".join(_texts(fields.get("submitted"))), _texts(fields.get("gold"))
+        yield Judgment(unit[0], worker[0], _texts(fields["answer"]), row, submitted, gold=gold)
+
+
+def _texts(value: Json) -> tuple[str, ...]:
+    from tlink.crowd.exports.answers import labels_in
+
+    return tuple(filter(None, map(str.strip, labels_in(value))))
+
+
+SCORE_JOB = JobKind("score", ScoreArguments, items="judgments", prepare=_prepare, finish=_finish)
