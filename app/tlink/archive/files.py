@@ -155,6 +155,11 @@ class FileReader:
         return item
 
 
+def holds_many(name: str) -> bool:
+    kind = _BY_SUFFIX.get(PurePath(name).suffix.lower())
+    return name == "-" or kind in ("mailbox", "table", "jsonl", "json", "conllu")
+
+
 def _kind(name: str, opening: bytes) -> str:
     if kind := _BY_SUFFIX.get(PurePath(name).suffix.lower()):
         return kind

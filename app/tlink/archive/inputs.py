@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tlink.archive.dating import settle_date
-from tlink.archive.files import FileReader
+from tlink.archive.files import FileReader, holds_many
 from tlink.archive.source import DateSource, Reading, Source
 from tlink.document import Document, Failure
 from tlink.runtime.errors import TlinkError
@@ -45,7 +45,7 @@ class Archive:
         self._reader = FileReader(self._reading, cache)
         self._ignored = {path.resolve() for path in self._reading.ignored}
         self._ids: Counter[str] = Counter()
-        self.manifests: list[Manifest] = []
+        self._manifests: list[Manifest] = []
         self._given = [self._manifest(self._reading.manifest)] if self._reading.manifest else []
 
     def __iter__(self) -> Iterator[Source | Failure]:
@@ -60,6 +60,24 @@ class Archive:
                 yield self._with_unique_id(item) if isinstance(item, Source) else item
             if not found:
                 yield Failure(str(path), f"{path}: there are no documents in it")
+
+    def expected_count(self) -> int | None:
+        """About how many documents there are, for a progress bar. None if a file holds many."""
+        count = 0
+        for path in map(Path, self._paths):
+            for file in path.rglob("[!.]*.*") if path.is_dir() else [path]:
+                if holds_many(file.name) and file.name.lower() not in _MANIFESTS:
+                    return None
+                count += 1
+        return count
+
+    def warnings(self) -> list[str]:
+        """To be asked once everything is read."""
+        return [
+            f"{manifest.path}: {len(unused):,} of its files were not met, such as {unused[0]}"
+            for manifest in self._manifests
+            if (unused := manifest.unused)
+        ]
 
     def _visit(
         self, path: Path, manifests: "list[Manifest]", above: tuple[Path, ...]
@@ -111,8 +129,8 @@ class Archive:
         from tlink.archive.tables import Manifest
 
         self._ignored.add(path.resolve())
-        self.manifests.append(Manifest(path, self._reading.date_order))
-        return self.manifests[-1]
+        self._manifests.append(Manifest(path, self._reading.date_order))
+        return self._manifests[-1]
 
     def _listed(
         self, items: Iterable[Source | Failure], manifests: "list[Manifest]"

@@ -43,3 +43,11 @@ class Source:
     date_source: DateSource | None = None
     pages: list[int] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        """The file, and the document's own id if the file holds several."""
+        identifier = self.document.id
+        if identifier.startswith(self.file):
+            return identifier
+        return self.file if identifier == Path(self.file).stem else f"{self.file}#{identifier}"

@@ -1,0 +1,60 @@
+"""Annotates an archive's sources, except those that a cache remembers."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from tlink.api.annotator import Annotator
+from tlink.archive.source import DateSource, Source
+from tlink.document import Document, Failure
+
+if TYPE_CHECKING:
+    from tlink.archive.cache import Cache
+
+# Failures pass through an annotator untouched, so one holds a remembered document's place.
+_PLACEHOLDER = Failure("", "")
+
+
+@dataclass(slots=True)
+class Tally:
+    """`dates` counts documents by where their date came from, with None for the undated."""
+
+    dates: Counter[DateSource | None] = field(default_factory=Counter)
+    remembered: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def annotate_sources(
+    sources: Iterable[Source | Failure],
+    annotator: Annotator,
+    tally: Tally,
+    cache: "Cache | None" = None,
+) -> Iterator[Source | Failure]:
+    """The sources in order, as they are ready, each with its document annotated."""
+    models = annotator.annotate("It rained today.").models if cache else {}
+    waiting: deque[tuple[Source | Failure, bytes, Document | None]] = deque()
+
+    def unseen() -> Iterator[Document | Failure]:
+        for source in sources:
+            if isinstance(source, Failure):
+                waiting.append((source, b"", None))
+                yield source
+            else:
+                key = cache.key(source.document, models) if cache else b""
+                remembered = cache.annotated(key, source.document) if cache else None
+                waiting.append((source, key, remembered))
+                yield _PLACEHOLDER if remembered else source.document
+
+    for result in annotator.annotate_all(unseen()):
+        source, key, remembered = waiting.popleft()
+        outcome = remembered or result
+        if isinstance(outcome, Failure):
+            yield outcome
+        elif isinstance(source, Source):
+            if cache and not remembered and outcome.models == models:
+                cache.remember(key, outcome)
+            tally.dates[source.date_source] += 1
+            tally.remembered += remembered is not None
+            tally.warnings += source.warnings
+            yield replace(source, document=outcome)

@@ -1,0 +1,68 @@
+"""The timeline as one self-contained web page."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+from importlib.resources import files
+
+import orjson
+
+from tlink.archive.source import Source
+from tlink.reports.page import render
+from tlink.timeline.merged import Copies, Mention, Timeline
+
+
+def render_page(timeline: Timeline, left_out: Sequence[str] = ()) -> str:
+    """`left_out` says which files could not be read, and why."""
+    sources = timeline.sources
+    numbers = {id(source): number for number, source in enumerate(sources)}
+    data = {
+        "documents": [_document(source) for source in sources],
+        "entries": [_entry(copies, numbers) for copies in timeline.groups()],
+    }
+    script = (files("tlink.reports") / "templates" / "timeline.js").read_text("utf-8")
+    return render(
+        "timeline.html",
+        subject=sources[0].document.id if len(sources) == 1 else f"{len(sources):,} documents",
+        undated=sum(source.document.date is None for source in sources),
+        left_out=left_out,
+        models=sorted({name for source in sources for name in source.document.models.values()}),
+        # With no "<" in it, no text can end the element that holds the data.
+        data=orjson.dumps(data).decode().replace("<", "\\u003c"),
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _document(source: Source) -> dict[str, object]:
+    document = source.document
+    return {
+        "name": source.name,
+        "date": document.date,
+        "dateSource": source.date_source,
+        "text": document.text,
+        "events": [(event.start, event.end) for event in document.events],
+        "times": [(time.start, time.end, time.value) for time in document.times],
+    }
+
+
+def _entry(copies: Copies, numbers: dict[int, int]) -> dict[str, object]:
+    entry = copies[0].entry
+    bounds = [day for day in (entry.earliest, entry.latest) if day is not None]
+    return {
+        "section": entry.section,
+        "when": entry.when,
+        # A bound is drawn, and filtered, at the one edge that it has.
+        "days": bounds and (bounds[0], bounds[-1]),
+        "relation": entry.relation,
+        "status": entry.status,
+        "phrase": entry.phrase,
+        "confidence": round(entry.confidence, 2),
+        "doubt": entry.doubt,
+        "places": [_place(mention, numbers[id(mention.source)]) for mention in copies],
+    }
+
+
+def _place(mention: Mention, document: int) -> tuple[int | None, ...]:
+    entry = mention.entry
+    return document, mention.page, *entry.sentence, entry.event.start, entry.time.start
