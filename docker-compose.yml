@@ -17,6 +17,7 @@ x-environment: &environment
   TLINK_ADMIN_TOKEN: ${TLINK_ADMIN_TOKEN:?run deploy/up.sh to make the secrets}
   TLINK_GATEWAY: gateway:50052
   TLINK_REDIS_URL: redis://:${REDIS_PASSWORD:?run deploy/up.sh to make the secrets}@redis:6379
+  TLINK_BROKER_URL: redis://broker:${REDIS_PASSWORD}@redis:6379
   TLINK_CACHE_URL: redis://:${REDIS_PASSWORD}@cache:6379
   TLINK_PUBLIC_URL: ${TLINK_PUBLIC_URL:-http${TLINK_TLS_CERT:+s}://localhost:8080}
   TLINK_JOB_QUOTA_MB: ${TLINK_JOB_QUOTA_MB:-}
@@ -95,16 +96,20 @@ services:
 
   redis:
     <<: *redis
-    # The user "celery" may add to the short queue, and read a result whose id it knows.
+    # Outside clients are "celery", who may add to the short queue and read a result by its id.
+    # Their messages can name any key as a queue, so our own Celery runs as "broker", which reaches
+    # no data.
     command: >-
       redis-server --bind 0.0.0.0 --dir /data --save ""
       --appendonly yes --appendfsync always --maxmemory-policy noeviction
       --requirepass ${REDIS_PASSWORD}
+      --user broker on ">${REDIS_PASSWORD}" +@all -@dangerous "&celery-task-meta-*"
+      ~celery* ~_kombu.* ~unacked*
       --user celery on ">${CELERY_PASSWORD:?run deploy/up.sh to make the secrets}"
-      +ping +hello +select +multi +exec +discard +client|setinfo +subscribe +unsubscribe
+      +ping +hello +select +multi +exec +discard +subscribe +unsubscribe
       "&celery-task-meta-*"
       "(+lpush +llen +exists ~celery ~celery???)"
-      "(+sadd +smembers ~_kombu.binding.celery)"
+      "(+sadd +smembers ~_kombu.binding*.celery)"
       "(+get +mget +del ~celery-task-meta-*)"
     ports: ["${TLINK_BROKER_BIND:-127.0.0.1}:6379:6379"]
     volumes: ["redis:/data"]

@@ -5,6 +5,7 @@ In place of the network, every replica gets a loopback address of its own, and a
 answers nginx as Docker's would. In place of the mounts, paths are rewritten into a folder.
 """
 
+import json
 import os
 import random
 import re
@@ -30,7 +31,7 @@ _INNERMOST_VARIABLE = re.compile(r"\$\{(\w+)(?::([-+?])([^${}]*))?\}")
 def interpolate(text, variables):
     def value(match):
         name, operator, other = match.groups()
-        given = variables.get(name, "")
+        given = str(variables.get(name, ""))
         if operator == "?" and not given:
             raise KeyError(name)
         return {"-": given or other, "+": given and other}.get(operator, given)
@@ -47,8 +48,8 @@ class Stack:
         self.folder = Path(folder)
         subprocess.run([ROOT / "deploy/make-secrets.sh", self.folder / ".env"], check=True)
         self.secrets = dict(line.split("=") for line in (self.folder / ".env").read_text().split())
-        text = interpolate((ROOT / "docker-compose.yml").read_text(), self.secrets | variables)
-        self.compose = yaml.safe_load(text)["services"]
+        services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+        self.compose = json.loads(interpolate(json.dumps(services), self.secrets | variables))
 
         network = f"127.{random.randrange(64, 255)}.{random.randrange(255)}"
         hosts = (f"{network}.{number}" for number in range(2, 255))

@@ -37,6 +37,7 @@ class Settings(BaseSettings):
     tls_key: FilePath | None = None
 
     redis_url: str | None = Field(None, pattern=r"^(rediss?|unix)://", repr=False)
+    broker_url: str | None = Field(None, pattern=r"^(rediss?|unix)://", repr=False)
     cache_url: str | None = Field(None, pattern=r"^(rediss?|unix)://", repr=False)
     data_dir: Path = Path("tlink-data")
 

@@ -2,29 +2,19 @@
 
 from celery import Celery
 
-from tlink.runtime.errors import InputError, PreconditionError
+from tlink.runtime.errors import PreconditionError
 from tlink.runtime.settings import Settings
 from tlink.runtime.stores import celery_url
 
-STEP_TASK = "tlink.step"
 ANSWER_SECONDS = 3_600
 """How long Celery's result backend keeps an answer to a plain client."""
 
 
-class App(Celery):  # type: ignore[misc]
-    def send_step(self, job_id: str, queue: str, sent: float) -> None:
-        super().send_task(STEP_TASK, [job_id, queue, sent], queue=queue, ignore_result=True)
-
-    def send_task(self, *_: object, **__: object) -> None:
-        # A client's callback could name any key as its queue, and a worker may write to them all.
-        raise InputError("tlink's workers do not send on chains or callbacks")
-
-
-def make_app(settings: Settings) -> App:
+def make_app(settings: Settings) -> Celery:
     if not settings.redis_url:
         raise PreconditionError("jobs need Redis: set TLINK_REDIS_URL")
-    url = celery_url(settings.redis_url)
-    app = App("tlink", broker=url, backend=url, set_as_current=False, fixups=[])
+    url = celery_url(settings.broker_url or settings.redis_url)
+    app = Celery("tlink", broker=url, backend=url, set_as_current=False, fixups=[])
     app.conf.update(
         accept_content=["json"],
         result_expires=ANSWER_SECONDS,

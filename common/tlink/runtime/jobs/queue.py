@@ -26,6 +26,8 @@ from tlink.runtime.logs import request_id
 from tlink.runtime.settings import Settings
 from tlink.runtime.stopping import checkpoint
 
+STEP_TASK = "tlink.step"
+
 log = logging.getLogger(__name__)
 
 
@@ -132,7 +134,9 @@ class Jobs:
             queue, count, sent = order[0].decode(), order[1], float(order[2])
             with suppress(OperationalError, redis.RedisError):
                 for _ in range(count):
-                    self.celery.send_step(job_id, queue, sent)
+                    self.celery.send_task(
+                        STEP_TASK, [job_id, queue, sent], queue=queue, ignore_result=True
+                    )
 
     def revive(self) -> None:
         """Sends new messages for work whose message or worker was lost."""

@@ -10,10 +10,9 @@ from celery import Celery, Task
 from celery.exceptions import Ignore
 
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, TlinkError
-from tlink.runtime.jobs.broker import STEP_TASK
 from tlink.runtime.jobs.kinds import JobKind
 from tlink.runtime.jobs.model import Job, Json
-from tlink.runtime.jobs.queue import Jobs
+from tlink.runtime.jobs.queue import STEP_TASK, Jobs
 from tlink.runtime.jobs.steps import run_step
 from tlink.runtime.logs import request_id
 
