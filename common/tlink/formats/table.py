@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO, cast
 
 import orjson
 
@@ -86,11 +86,32 @@ def read_table(file: BinaryIO, name: str, expect: Collection[str] = ()) -> Table
     if signature == b"\xd0\xcf\x11\xe0":
         raise InputError(f"{name}: an .xls or locked workbook; save it as .xlsx or CSV")
     if signature == b"PK\x03\x04":
-        from tlink.formats.workbook import read_sheets
+        return _zipped_table(file, name, expected)
+    return _text_table(file, name, expected)
 
-        sheets = [(list(islice(rows, _HEAD_ROWS)), rows) for rows in read_sheets(file, name)]
-        head, rest = max(sheets, key=lambda s: _fitness(s[0], expected), default=([], iter(())))
-        return _below_header(chain(head, rest), name, expected)
+
+def _zipped_table(file: BinaryIO, name: str, expected: set[str]) -> Table:
+    """A workbook, or one text file in a zip, as Appen sends its reports."""
+    from zipfile import ZipFile
+
+    from tlink.formats.office import opening
+
+    with opening(file, name, ".xlsx or .zip file"):
+        archive = ZipFile(file)
+        parts = [part for part in archive.infolist() if part.file_size]
+        parts = [part for part in parts if not part.filename.startswith("__MACOSX")]
+        if "[Content_Types].xml" not in archive.namelist():
+            if len(parts) != 1 or parts[0].flag_bits & 1 or parts[0].compress_type not in (0, 8):
+                raise InputError(f"{name}: a zip must hold just one table, unlocked; unpack it")
+            return _text_table(cast(BinaryIO, archive.open(parts[0])), name, expected)
+    from tlink.formats.workbook import read_sheets
+
+    sheets = [(list(islice(rows, _HEAD_ROWS)), rows) for rows in read_sheets(file, name)]
+    head, rest = max(sheets, key=lambda sheet: _fitness(sheet[0], expected), default=([], iter(())))
+    return _below_header(chain(head, rest), name, expected)
+
+
+def _text_table(file: BinaryIO, name: str, expected: set[str]) -> Table:
     text = _as_text(file, name)
     start = text.read(4096)
     text.seek(0)
@@ -251,12 +272,20 @@ def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[objec
     )
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Writes xlsx if the name says so, or else CSV. Numbers stay numbers, and text stays text."""
+def write_table(
+    path: Path,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    widths: Sequence[float] = (),
+) -> None:
+    """Writes xlsx if the name says so, or else CSV. Numbers stay numbers, and text stays text.
+
+    `widths` are those of a sheet's columns, in characters.
+    """
     if path.suffix.lower() == ".xlsx":
         from tlink.formats.workbook import write_sheet
 
-        write_sheet(path, chain([header], rows))
+        write_sheet(path, header, rows, widths)
     else:
         # Without the byte-order mark, Excel misreads accents.
         with path.open("w", encoding="utf-8-sig", newline="") as file:

@@ -2,48 +2,34 @@
 
 import datetime
 import warnings
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
-from zipfile import BadZipFile, ZipFile
 
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+from openpyxl.utils import get_column_letter
 
-from tlink.runtime.errors import InputError, LimitError
+from tlink.formats.office import opening
+from tlink.runtime.errors import LimitError
 
-MAX_UNPACKED_BYTES = 512 << 20
 MAX_ROWS = 1 << 20  # Excel's own
-# openpyxl has no error of its own for a damaged file. XML errors are SyntaxErrors.
-_DAMAGE = (BadZipFile, LookupError, OSError, SyntaxError, TypeError, ValueError, zlib.error)
+_KIND = ".xlsx workbook"
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
 
 
 def read_sheets(file: BinaryIO, name: str) -> list[Iterator[tuple[int, list[str]]]]:
     """The numbered rows of each visible sheet, without the empty ones."""
-    with _reading(name):
-        if sum(part.file_size for part in ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
-            raise LimitError(f"{name}: unpacks past the limit of {MAX_UNPACKED_BYTES >> 20} MB")
+    with opening(file, name, _KIND):
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    return [_rows(sheet, name) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    return [_rows(sheet, file, name) for sheet in book.worksheets if sheet.sheet_state == "visible"]
 
 
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except _DAMAGE as error:
-        raise InputError(
-            f"{name}: not a readable .xlsx workbook; unpack it if it is a zip"
-        ) from error
-
-
-def _rows(sheet: Any, name: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(sheet: Any, file: BinaryIO, name: str) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # the size that a file declares is often wrong
-    with _reading(name):
+    with opening(file, name, _KIND):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if number > MAX_ROWS:
                 raise LimitError(f"{name}: a sheet has more than the limit of {MAX_ROWS:,} rows")
@@ -65,12 +51,20 @@ def _text(value: object) -> str:
     return str(value)
 
 
-def write_sheet(path: Path, rows: Iterable[Sequence[object]]) -> None:
+def write_sheet(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], widths: Sequence[float]
+) -> None:
     with path.open("wb") as file:
         book = Workbook(write_only=True)
         sheet = book.create_sheet()
-        for row in rows:
+        sheet.freeze_panes = "A2"
+        for column, width in enumerate(widths or [max(len(name) + 4, 14) for name in header], 1):
+            sheet.column_dimensions[get_column_letter(column)].width = width
+        for count, row in enumerate(chain([header], rows), 1):
+            if count > MAX_ROWS:
+                raise LimitError(f"{path}: a sheet holds at most {MAX_ROWS:,} rows; write CSV")
             sheet.append([_text_cell(sheet, v) if isinstance(v, str) else v for v in row])
+        sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{count}"
         book.save(file)
 
 

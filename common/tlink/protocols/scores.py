@@ -171,7 +171,7 @@ class TeamPoint:
 
 @dataclass(frozen=True)
 class TeamCurve:
-    """`enough` is the fewest workers a unit whose mean F1 is within the margin of the best."""
+    """From `enough` workers on, F1 deviates by at most the margin, and gains half that a worker."""
 
     enough: int
     threshold: float

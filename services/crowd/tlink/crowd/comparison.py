@@ -62,16 +62,26 @@ def team_curve(
             checkpoint()
             scores = listing.scores(votes.only(turn < size), options)
             f1[run, column] = at_threshold(scores, listing.expert, threshold).f1
-    means = f1.mean(axis=0)
+    points = list(map(TeamPoint, sizes, f1.mean(axis=0).tolist(), f1.std(axis=0).tolist()))
     return TeamCurve(
-        enough=sizes[int(np.argmax(means >= means.max() - sampling.margin))],
+        enough=enough_workers(points, sampling.margin),
         threshold=threshold,
         runs=sampling.runs,
         units=len(votes.units),
-        points=list(map(TeamPoint, sizes, means.tolist(), f1.std(axis=0).tolist())),
+        points=points,
         skipped=skipped_rows(judgments, votes),
         warnings=listing.warnings,
     )
+
+
+def enough_workers(points: list[TeamPoint], margin: float) -> int:
+    """The paper's rule, that F1 has stabilised and its deviation is negligible, in numbers."""
+    for at, point in enumerate(points):
+        steady = all(later.deviation <= margin for later in points[at:])
+        gains = ((p.f1 - point.f1) / (p.workers - point.workers) for p in points[at + 1 :])
+        if steady and max(gains, default=0) <= margin / 2:
+            return point.workers
+    return points[-1].workers
 
 
 def _check(sampling: Sampling, sizes: range, votes: int) -> None:

@@ -40,7 +40,7 @@ def split_answer(cell: str, separator: str = "") -> tuple[str, ...]:
     """The cell's labels, each once. It holds JSON, or labels with the pattern between them."""
     cell = unguarded(cell.strip())
     if "\\u" not in cell and _PLAIN_SPANS.fullmatch(cell):  # most cells of a span task
-        return tuple(dict.fromkeys(_json_labels(cell.lower()) or [cell]))
+        return tuple(dict.fromkeys(map(str.strip, _json_labels(cell.lower()) or [cell])))
     parts = _json_labels(cell) if cell[:1] in ("[", "{") else None
     if parts is None:
         parts = re.split(separator, cell) if separator else [cell]

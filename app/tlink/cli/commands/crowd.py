@@ -1,0 +1,234 @@
+"""`tlink crowd`: which labels to trust, which workers to drop, which units are ambiguous."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from tlink.cli.options import Function, format_option, server_option
+from tlink.protocols.scores import (
+    METHODS,
+    CrowdInput,
+    CrowdScorer,
+    Options,
+    Prices,
+    Reading,
+    Sampling,
+    Source,
+)
+from tlink.runtime.errors import InputError
+
+Settings = TypeVar("Settings", Reading, Options, Sampling, Prices)
+
+_INPUT = click.Path(exists=True, allow_dash=True, path_type=Path)
+_OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
+_SHARE = click.FloatRange(0, 1)
+_COUNT = click.IntRange(1, 10**9)
+_TABLE_TYPES = {".csv", ".tsv", ".txt", ".xlsx", ".json", ".jsonl", ".zip"}
+
+
+def _options(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def apply(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def _setting(flag: str, kind: Any, defaults: type, help_text: str) -> Callable[[Any], Any]:
+    default = getattr(defaults, flag.removeprefix("--").replace("-", "_"))
+    return click.option(flag, type=kind, default=default, show_default=True, help=help_text)
+
+
+def _column(flag: str, help_text: str) -> Callable[[Any], Any]:
+    return click.option(flag, default="", metavar="COL", help=help_text)
+
+
+_reading_options = _options(
+    _column("--unit", "The unit's column, or several: doc,sentence."),
+    _column("--worker", "The worker's column."),
+    _column("--answer", "The answer's column."),
+)
+_scoring_options = _options(
+    click.argument("files", nargs=-1, required=True, type=_INPUT),
+    _reading_options,
+    click.option("--labels", default="", metavar="A,B", help="All the labels: a closed task."),
+    click.option("--separator", default="", help="What stands between labels in one cell."),
+    click.option("--empty-as-none", is_flag=True, help='Count an empty answer as "none".'),
+    click.option("--keep-rejected", is_flag=True, help="Score rejected and tainted work too."),
+    _setting("--method", click.Choice(METHODS, case_sensitive=False), Options, "How to aggregate."),
+    _setting("--min-judgments", _COUNT, Options, "A unit with fewer gets no label."),
+    _setting("--max-rounds", _COUNT, Options, "Stop here, converged or not."),
+    click.option("--tolerance", type=_SHARE, default=0, help="Stop once no score moves this much."),
+    click.option("--gold", multiple=True, type=_INPUT, help="Units and labels to screen by."),
+    _column("--gold-column", "Right answers to screen by."),
+    _setting("--min-gold-accuracy", _SHARE, Options, "Discard the work of those below it."),
+    _setting("--min-gold-answers", _COUNT, Options, "Screen nobody on fewer questions."),
+)
+_expert_options = _options(
+    click.option("--experts", multiple=True, type=_INPUT, help="The experts' labels or spans."),
+    _column("--expert-column", "The experts' answers, if they are in the export."),
+    click.option(
+        "--candidates",
+        "candidates_column",
+        default="",
+        metavar="COL",
+        help='Count only the labels that this column offered, and "none".',
+    ),
+    click.option("--write-ins", is_flag=True, help="With --candidates, count added labels too."),
+)
+_common_options = _options(format_option(), server_option)
+_plot_option = click.option("--plot", type=_OUTPUT, help="Draw it, as .png, .svg or .pdf.")
+_price_options = _options(
+    click.option("--price", type=click.FloatRange(0, 1e9), help="The pay for a page."),
+    _setting("--per-page", _COUNT, Prices, "Judgments on a page."),
+    _setting("--fee", _SHARE, Prices, "The platform's fee, as a share of the pay."),
+)
+
+
+@click.group()
+def command() -> None:
+    """Score a crowd's judgments, and compare them with experts'.
+
+    FILES are exports from Figure Eight (Appen), Mechanical Turk, Toloka or Label Studio, or
+    tables of unit, worker and answer (CSV, TSV, xlsx, JSON Lines).
+    """
+
+
+@command.command()
+@_scoring_options
+@click.option("--report", type=_OUTPUT, help="Write an HTML report.")
+@click.option("--out", type=_OUTPUT, help="Write the labels, as .csv or .xlsx.")
+@click.option("--corpus", type=_OUTPUT, help="Write relations for `tlink train`, as .jsonl.")
+@click.option("--threshold", type=_SHARE, help="Write only labels that score this much.")
+@_common_options
+def score(
+    report: Path | None,
+    out: Path | None,
+    corpus: Path | None,
+    threshold: float | None,
+    output_format: str,
+    **given: Any,
+) -> None:
+    """Score workers, units and labels."""
+    from tlink.cli import crowd_output
+
+    with _opened(given, report, out, corpus) as (scorer, work):
+        scores = scorer.score(work)
+    if corpus:
+        crowd_output.write_corpus(corpus, scores, threshold or 0)
+    if out:
+        crowd_output.write_labels(out, scores, threshold)
+    if report:
+        from tlink.reports.crowd import write_crowd_report
+
+        write_crowd_report(report, scores, [Path(source.name).name for source in work.exports])
+    crowd_output.show(scores, output_format)
+
+
+@command.command()
+@_scoring_options
+@_expert_options
+@_column("--score-column", "FILES have a row a label, already scored in this column.")
+@_plot_option
+@_common_options
+def sweep(write_ins: bool, plot: Path | None, output_format: str, **given: Any) -> None:
+    """Precision, recall and F1 against experts, at every threshold."""
+    from tlink.cli import crowd_output
+
+    with _opened(given, plot) as (scorer, work):
+        result = scorer.sweep(work, write_ins=write_ins)
+    crowd_output.show(result, output_format, plot)
+
+
+@command.command()
+@_scoring_options
+@_expert_options
+@click.option("--threshold", type=_SHARE, help="Accept labels here.  [default: the best]")
+@_setting("--runs", _COUNT, Sampling, "Random crowds of each size.")
+@_setting("--min-workers", _COUNT, Sampling, "The smallest crowd.")
+@_setting("--margin", _SHARE, Sampling, "A deviation of F1 that is negligible.")
+@_setting("--seed", click.IntRange(0, 2**63 - 1), Sampling, "The same seed gives the same crowds.")
+@_plot_option
+@_common_options
+def workers(write_ins: bool, plot: Path | None, output_format: str, **given: Any) -> None:
+    """F1 against experts by the number of workers, and where more stop paying."""
+    from tlink.cli import crowd_output
+
+    with _opened(given, plot) as (scorer, work):
+        result = scorer.team_curve(work, _settings(Sampling, given), write_ins=write_ins)
+    crowd_output.show(result, output_format, plot)
+
+
+@command.command()
+@click.argument("files", nargs=-1, type=_INPUT)
+@_reading_options
+@_price_options
+@click.option("--units", type=_COUNT, help="The units of a planned job.")
+@click.option("--workers", type=_COUNT, help="Its judgments a unit.")
+@_plot_option
+@_common_options
+def cost(plot: Path | None, output_format: str, **given: Any) -> None:
+    """The cost of the job in FILES, or of a planned one."""
+    from tlink.cli import crowd_output
+
+    with _opened(given, plot) as (scorer, work):
+        result = scorer.cost(work, _settings(Prices, given))
+    crowd_output.show(result, output_format, plot)
+
+
+def _settings(kind: type[Settings], given: dict[str, Any]) -> Settings:
+    return kind(**{f.name: given[f.name] for f in fields(kind) if given.get(f.name) is not None})
+
+
+@contextmanager
+def _opened(
+    given: dict[str, Any], *outputs: Path | None
+) -> Iterator[tuple[CrowdScorer, CrowdInput]]:
+    """The scorer, here or on the server, and the input that the options describe."""
+    paths = {role: _expand(given.get(role, ())) for role in ("files", "gold", "experts")}
+    inputs = {path.resolve() for each in paths.values() for path in each}
+    for output in filter(None, outputs):
+        if output.resolve() in inputs:
+            raise InputError(f"{output}: this is an input, and would be overwritten")
+    labels = [label.strip() for label in given.get("labels", "").split(",") if label.strip()]
+    with ExitStack() as stack:
+        files, gold, experts = (
+            [
+                Source("standard input", sys.stdin.buffer)
+                if str(path) == "-"
+                else Source(str(path), stack.enter_context(path.open("rb")))
+                for path in each
+            ]
+            for each in paths.values()
+        )
+        reading, options = _settings(Reading, given | {"labels": labels}), _settings(Options, given)
+        work = CrowdInput(files, (), gold, experts, reading, options)
+        if given["server"]:
+            from tlink.client.connection import Connection
+            from tlink.client.scores import ScoreClient
+
+            yield ScoreClient(stack.enter_context(Connection(given["server"]))), work
+        else:
+            from tlink.crowd.scorer import Scorer
+
+            yield Scorer(), work
+
+
+def _expand(paths: tuple[Path, ...]) -> list[Path]:
+    """A folder stands for the tables in it, without hidden files and Excel's lock files."""
+    files = []
+    for path in paths:
+        found = [path]
+        if path.is_dir():
+            visible = sorted(path.glob("[!.~]*"))
+            found = [each for each in visible if each.suffix.lower() in _TABLE_TYPES]
+        if not found:
+            raise InputError(f"{path}: no table in this folder")
+        files += found
+    return files

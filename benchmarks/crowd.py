@@ -1,0 +1,134 @@
+"""Crowd scoring as whole commands: beside the `crowdtruth` package, and at the paper's size.
+
+The package gets an environment of its own under build/, with the pandas that it was written for.
+"""
+
+import csv
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from training.corpora import DATA
+
+TLINK = Path(sys.executable).with_name("tlink")
+CROWD = DATA / "crowd"
+PEER_SCRIPT = """
+import json, sys
+import crowdtruth
+from crowdtruth.configuration import DefaultConfig
+
+class Config(DefaultConfig):
+    inputColumns = ["gold", "event1", "event2", "text"]
+    outputColumns = ["response"]
+    customPlatformColumns = ["!amt_annotation_ids", "orig_id", "!amt_worker_ids", "start", "end"]
+    open_ended_task = False
+    annotation_vector = ["before", "after"]
+
+data, config = crowdtruth.load(file=sys.argv[1], config=Config())
+print(json.dumps(crowdtruth.run(data, config)["workers"]["wqs"].to_dict()))
+"""
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    output: bytes
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s ({self.cpu_seconds:.2f} s of CPU), {self.megabytes:.0f} MB"
+
+
+def run(*command: object) -> Run:
+    start = time.perf_counter()
+    with subprocess.Popen(list(map(str, command)), stdout=-1, stderr=subprocess.DEVNULL) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {command}")
+    seconds = time.perf_counter() - start
+    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+
+
+def crowd(*arguments: object, repeats: int = 1) -> Run:
+    """The median run."""
+    runs = sorted(run(TLINK, "crowd", *arguments, "--format", "json") for _ in range(repeats))
+    return runs[repeats // 2]
+
+
+def peer_python() -> Path:
+    folder = Path(__file__).parents[1] / "build" / "crowdtruth"
+    if not list(folder.glob("lib/*/site-packages/crowdtruth")):
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        packages = ["crowdtruth==2.1", "pandas==1.5.3", "numpy<2", "setuptools<80"]
+        subprocess.run([folder / "bin" / "pip", "install", "-q", *packages], check=True)
+    return folder / "bin" / "python"
+
+
+def write_job(path: Path, units: int) -> None:
+    """A Figure Eight export like the paper's main job: 15 of 160 workers a sentence, 13 spans."""
+    generator = random.Random(0)
+    care = [generator.betavariate(5, 2) for _ in range(160)]
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["_unit_id", "_created_at", "_tainted", "_worker_id", "events", "sentence"])
+        for unit in range(units):
+            words = [f"w{generator.randrange(10_000):04}" for _ in range(25)]
+            spans = [f"{words[i]}__{6 * i}__{6 * i + 5}" for i in generator.sample(range(25), 13)]
+            for worker in generator.sample(range(160), 15):
+                chances = [care[worker]] * 4 + [(1 - care[worker]) / 2] * 9
+                ticked = [s for s, p in zip(spans, chances, strict=True) if generator.random() < p]
+                answer = json.dumps(ticked or ["no_event"], separators=",:")
+                writer.writerow(
+                    [unit, "1/4/2019 21:50:43", "false", worker, answer, " ".join(words)]
+                )
+
+
+def against_package() -> None:
+    snow = CROWD / "snow-temp" / "temp.standardized.csv"
+    theirs = run(peer_python(), "-c", PEER_SCRIPT, snow)
+    ours = crowd("score", snow, "--labels", "before,after", repeats=5)
+    expected = json.loads(theirs.output)
+    gap = max(abs(w["quality"] - expected[w["id"]]) for w in json.loads(ours.output)["workers"])
+    print(f"snow-temp: tlink {ours}; crowdtruth {theirs}")
+    print(
+        f"  {theirs.seconds / ours.seconds:.0f} times as fast (target 20); scores differ by {gap:.0e}"
+    )
+
+
+def figure_4() -> None:
+    result = crowd(
+        *("workers", CROWD / "pilots" / "P8-events.csv", "--answer", "selectedtags_desc"),
+        *("--candidates", "all_possible_pgsm_events"),
+        *("--experts", CROWD / "experts" / "TE3-Platinum_events.csv"),
+    )
+    curve = json.loads(result.output)
+    runs = curve["runs"] * len(curve["points"])
+    print(f"Figure 4, {runs:,} runs: {result} (target: seconds); enough workers: {curve['enough']}")
+
+
+def by_size() -> None:
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "job.csv"
+        write_job(path, 4202)
+        small = crowd("score", path, repeats=3)
+        print(f"63,030 judgments: {small} (target 2 s, 300 MB)")
+        write_job(path, 42020)
+        large = crowd("score", path)
+        print(f"630,300 judgments: {large}; {large.seconds / small.seconds:.1f} times (target 12)")
+
+
+def main() -> None:
+    against_package()
+    figure_4()
+    by_size()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+"""What a reader of scores should see first."""
+
+from collections.abc import Mapping
+
+from tlink.protocols.scores import Scores, UnitScore, WorkerScore
+
+
+def ambiguous_units(scores: Scores) -> list[UnitScore]:
+    """All units, the most ambiguous first, and those with no quality last."""
+    return sorted(scores.units, key=lambda unit: (unit.quality is None, unit.quality))
+
+
+def weakest_workers(scores: Scores) -> list[WorkerScore]:
+    """All workers: the screened, then other likely spammers, then the rest, each worst first."""
+    return sorted(
+        scores.workers, key=lambda w: (not w.screened, not w.spammer, w.quality is None, w.quality)
+    )
+
+
+def leading_labels(unit: UnitScore, count: int) -> str:
+    ranked = sorted(unit.scores.items(), key=lambda each: (each[0] != unit.label, -each[1]))
+    shown = [f"{label[:40]} {score:.2f}" for label, score in ranked if score or label in unit.tied]
+    return ", ".join(shown[:count]) + (" (tie)" if unit.tied else "")
+
+
+def describe_skipped(skipped: Mapping[str, int]) -> str:
+    counts = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
+    return counts and f"left out: {counts}"
