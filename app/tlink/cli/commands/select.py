@@ -164,8 +164,8 @@ def _print(result: dict[str, Any], sheet: Path | None) -> None:
         [[name, n, n / (total or 1), picked[name]] for name, n in pool["by_level"].items()],
     )
     click.echo(
-        f"\nPicked {len(items):,} pairs. At {result['judgments']} × {result['price']:g} a pair they "
-        f"cost {result['cost']:,.2f}, which saves {result['saved']:,.2f} against labelling all."
+        f"\nPicked {len(items):,} pairs. At {result['judgments']} × {result['price']:g} a pair, "
+        f"they cost {result['cost']:,.2f} and save {result['saved']:,.2f} against labelling all."
     )
     if sheet and items:
         click.echo(

@@ -13,6 +13,9 @@ from tlink.document.spans import by_sentence
 
 Annotate = Callable[[Iterable[Document | Failure]], Iterable[Document | Failure]]
 
+# Nearly every longer path is unique, so spreading over them would pick little else.
+_LONGEST_PATH = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
@@ -55,10 +58,12 @@ def candidates_of(document: Document) -> list[Candidate]:
 def structure_of(pair: Pair) -> str:
     """The event's tag, the relations up (<) and down (>) the path, and the time's type."""
     heads, deprels = pair.sentence.heads, pair.sentence.deprels
-    steps = (
+    steps = [
         f"<{deprels[here]}" if heads[here] == there else f">{deprels[there]}"
         for here, there in zip(pair.path, pair.path[1:], strict=False)
-    )
+    ]
+    if len(steps) > _LONGEST_PATH:
+        steps = ["far"]
     return " ".join([pair.sentence.xpos[pair.event_word], *steps, pair.time.type or "TIME"])
 
 

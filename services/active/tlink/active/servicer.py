@@ -7,10 +7,9 @@ import orjson
 
 from tlink.active.selection import Pick
 from tlink.active.strategies import STRATEGIES
-from tlink.active.tasks import KIND
-from tlink.document.proto import from_proto
+from tlink.active.tasks import KIND, pool_item
+from tlink.document.proto import read_or_fail
 from tlink.runtime.errors import InputError
-from tlink.runtime.jobs.documents import document_item
 from tlink.runtime.jobs.proto import job_to_proto
 from tlink.runtime.jobs.queue import Jobs
 from tlink.v1 import active_pb2 as pb
@@ -39,7 +38,7 @@ class ActiveServicer(ActiveServiceServicer):
             "exclude": list(request.exclude_keys),
             **{name: value for name, value in optional.items() if value},
         }
-        items = (document_item(from_proto(message)) for message in request.documents)
+        items = (pool_item(read_or_fail(message)) for message in request.documents)
         job = self._jobs.submit(KIND, arguments, items, request.request_key)
         return pb.StartSelectionResponse(job=job_to_proto(job))
 

@@ -15,10 +15,11 @@ from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.batching import isolated
 from tlink.runtime.jobs import Arguments, JobKind, Json, Run
-from tlink.runtime.jobs.documents import read_documents
+from tlink.runtime.jobs.documents import document_item, read_documents
 
 KIND = "select"
 
+_REFUSED = "tlink_refused"
 _POOL_PAIRS = Counter("tlink_selection_pool_pairs", "Pairs that selection jobs looked at.")
 _PICKED_PAIRS = Counter(
     "tlink_selection_picked_pairs", "Pairs that selection jobs picked.", ["strategy", "level"]
@@ -57,7 +58,7 @@ def selection_job(
             parsed = parser().parse(documents, all_trees=False, vectors=model.needs_vectors)
             return model.classify(parsed)
 
-        results = keeping_labels(lambda pool: isolated(annotate, list(pool)), read_documents(items))
+        results = keeping_labels(lambda pool: isolated(annotate, list(pool)), map(_read, items))
         return [r if isinstance(r, Failure) else pack(candidates_of(r)) for r in results]
 
     return JobKind(
@@ -68,6 +69,19 @@ def selection_job(
         process=process,
         finish=_merge,
     )
+
+
+def pool_item(entry: Document | Failure) -> Json:
+    """A document that was refused on arrival goes along, to be listed among the job's failures."""
+    if isinstance(entry, Failure):
+        return {"id": entry.id, _REFUSED: entry.reason}
+    return document_item(entry)
+
+
+def _read(item: Json) -> Document | Failure:
+    if _REFUSED in item:
+        return Failure(str(item["id"]), str(item[_REFUSED]))
+    return read_documents([item])[0]
 
 
 def _merge(arguments: SelectArguments, run: Run) -> dict[str, Json]:
