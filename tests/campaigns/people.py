@@ -1,0 +1,60 @@
+"""Items with known answers, and annotators who give them or not."""
+
+import datetime
+
+from tlink.crowd.tasks.owner import builtin_gold
+from tlink.document.tasks import Design, Item, Kind, Span
+
+DAY = datetime.date(2024, 3, 13)
+GOLD = {item.text: item.gold for kind in Kind for item in builtin_gold(Design(kind))}
+
+
+def pair(number, tail=""):
+    text = f"Ship {number:04} sailed on Monday{tail}."
+    return Item(f"pair-{number}", text, DAY, Span(10, 16), Span(20, 26))
+
+
+def sentence(number, tail=""):
+    text = f"Ship {number:04} sailed and sank{tail}."
+    return Item(f"sentence-{number}", text, DAY, candidates=(Span(0, 4), Span(10, 16)))
+
+
+def careful(text):
+    return GOLD.get(text) or (("10:16",) if "sailed and sank" in text else ("OVERLAP",))
+
+
+def careless(text):
+    """Wrong on every relation that is gold."""
+    return ("NOT-RELATED",)
+
+
+def start(tasks, items, name="t", **design):
+    make = pair if design.get("kind", Kind.RELATIONS) is Kind.RELATIONS else sentence
+    tasks.create(name, Design(**design))
+    tasks.add(name, [make(n) for n in range(items)] if isinstance(items, int) else items)
+
+
+class Annotator:
+    """Works through a `Tasks` or a `TaskClient`."""
+
+    def __init__(self, tasks, name, task="t"):
+        self.link = tasks.invite(task, [name])[name]
+        self.desk = getattr(tasks, "desk", tasks)
+        self.place = task, self.link.rpartition("/")[2]
+
+    def turn(self):
+        return self.desk.turn(*self.place)
+
+    def answer(self, turn, *labels, reason="it says so"):
+        return self.desk.answer(*self.place, turn.item.id, labels, reason)
+
+    def undo(self, turn):
+        return self.desk.undo(*self.place, turn.undo)
+
+    def work(self, choose=careful, limit=10**6):
+        """Answers until there is no more to do, and gives the items that were shown."""
+        shown, turn = [], self.turn()
+        while turn.item and len(shown) < limit:
+            shown.append(turn.item)
+            turn = self.answer(turn, *choose(turn.item.text))
+        return shown

@@ -1,0 +1,89 @@
+"""What the pages send, and to whom."""
+
+import re
+
+import pytest
+from redis import Redis
+
+from tests.campaigns.people import GOLD, Annotator, careful, start
+from tests.processes import free_port
+from tlink.crowd.tasks.pages import make_app
+from tlink.crowd.tasks.service import Tasks
+from tlink.crowd.tasks.wording import highlighted
+from tlink.document.tasks import TEMPLATES, Kind
+
+
+@pytest.fixture
+def web(tasks):
+    return make_app(tasks).test_client()
+
+
+def test_only_the_words_of_a_gold_page_differ_from_a_real_one(tasks, web):
+    start(tasks, 30)
+    worker = Annotator(tasks, "a")
+    shapes, goals = {True: set(), False: set()}, []
+    while (turn := worker.turn()).item:
+        response = web.get(worker.link)
+        tags = re.sub(r'(value|max|aria-label)="[^"]*"| open| disabled', "", response.text)
+        shape = tuple(sorted(re.findall(r"<[^>]+>", tags))), tuple(response.headers.keys())
+        shapes[turn.item.text in GOLD].add(shape)
+        goals.append(turn.goal)
+        assert not re.search("gold|pair-", response.text, re.IGNORECASE)
+        worker.answer(turn, *careful(turn.item.text))
+    assert shapes[True] == shapes[False]
+    assert len(shapes[True]) == 1
+    assert all(goal == goals[place - place % 10] for place, goal in enumerate(goals))
+
+
+def test_a_link_opens_only_its_own_page(tasks, web):
+    start(tasks, 1)
+    start(tasks, 1, name="other")
+    link, owner_link = Annotator(tasks, "a").link, tasks.invite_owner("t")
+    assert [web.get(each).status_code for each in (link, owner_link)] == [200, 200]
+    for wrong in (
+        link.replace("annotate", "owner"),
+        owner_link.replace("owner", "annotate"),
+        link.replace("/t/", "/other/"),
+        link.replace("/t/", "/none/"),
+        link[:-1],
+    ):
+        assert web.post(wrong, data={"action": "stop", "subject": "a"}).status_code == 404
+    assert tasks.status("t").workers[0].standing == "active"
+
+
+def test_one_annotator_cannot_answer_for_another(tasks, web):
+    start(tasks, 1)
+    ticket = Annotator(tasks, "a").turn().item.id
+    response = web.post(Annotator(tasks, "b").link, data={"ticket": ticket, "answer": "AFTER"})
+    assert (response.status_code, tasks.status("t").paid) == (409, 0)
+
+
+@pytest.mark.parametrize("name", TEMPLATES)
+def test_each_template_shows_its_own_parts(tasks, web, name):
+    start(tasks, 1, kind=Kind.EVENTS, template=name)
+    page = web.get(Annotator(tasks, "a").link).text
+    assert ("<b>action</b>" in page) == (name not in ("P4", "P5", "P6"))
+    assert ("If you chose none" in page) == (name in ("P2", "P5"))
+    assert ("A few words will do" in page) == (name in ("P3", "P6", "P7", "P8"))
+    assert ('name="missed"' in page) == (name == "P8")
+
+
+def test_an_incomplete_answer_comes_back_with_its_ticks(tasks, web):
+    start(tasks, 1, kind=Kind.EVENTS)
+    worker = Annotator(tasks, "a")
+    form = {"ticket": worker.turn().item.id, "answer": "10:16", "missed": "21:25"}
+    response = web.post(worker.link, data=form)
+    assert (response.status_code, response.text.count(" checked")) == (400, 2)
+    assert "Say in a few words why" in response.text
+
+
+def test_neighbouring_words_make_one_time_but_two_events():
+    words = ["5:11", "0:4", "20:24"]
+    assert highlighted(Kind.TIMES, words) == ["0:11", "20:24"]
+    assert highlighted(Kind.EVENTS, words) == ["0:4", "5:11", "20:24"]
+
+
+def test_an_unreachable_store_is_said_plainly():
+    app = make_app(Tasks(Redis.from_url(f"redis://127.0.0.1:{free_port()}", retry=None)))
+    response = app.test_client().post("/annotate/t/x", data={"ticket": "y", "answer": "AFTER"})
+    assert (response.status_code, "may not be saved" in response.text) == (503, True)

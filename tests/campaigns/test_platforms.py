@@ -1,0 +1,176 @@
+"""Sending items to platforms, reading their results, and reading gold questions."""
+
+import csv
+import io
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.campaigns.people import GOLD, Annotator, careful, careless, pair, sentence, start
+from tlink.crowd.tasks.offline import export_items, score_results
+from tlink.document.tasks import TEMPLATES, Design, Kind, Platform, Span
+from tlink.formats.items import GOLD_COLUMNS, read_gold, read_items, write_items
+from tlink.formats.table import read_table
+from tlink.runtime.errors import InputError, PreconditionError
+
+
+def rows_of(content):
+    return list(csv.DictReader(io.StringIO(content.decode())))
+
+
+def mturk_results(batch, workers, **columns):
+    rows = [
+        {"HITId": f"H{number}", "WorkerId": worker, "AssignmentStatus": "Submitted"}
+        | {f"Input.{name}": value for name, value in row.items()}
+        | {"Answer.answer": "|".join(choose(row["text"]))}
+        | columns
+        for number, row in enumerate(rows_of(batch))
+        for worker, choose in workers.items()
+    ]
+    file = io.StringIO()
+    writer = csv.DictWriter(file, rows[0])
+    writer.writeheader()
+    writer.writerows(rows)
+    return file.getvalue().encode()
+
+
+def label_studio_results(batch, workers, *more):
+    def annotation(worker, labels):
+        ticked = {"from_name": "answer", "type": "choices", "value": {"choices": labels}}
+        return {"completed_by": worker, "result": [ticked, *more]}
+
+    tasks = [
+        {"id": number, **task}
+        | {
+            "annotations": [
+                annotation(w, choose(task["data"]["text"])) for w, choose in workers.items()
+            ]
+        }
+        for number, task in enumerate(json.loads(batch))
+    ]
+    return json.dumps(tasks).encode()
+
+
+TRIPS = {
+    Platform.MTURK: ("csv", mturk_results),
+    Platform.LABEL_STUDIO: ("json", label_studio_results),
+}
+
+
+@pytest.mark.parametrize("kind", [Kind.RELATIONS, Kind.EVENTS])
+@pytest.mark.parametrize("platform", Platform)
+def test_round_trip_screens_workers_and_is_idempotent(tasks, platform, kind):
+    start(tasks, 20, kind=kind)
+    suffix, answer = TRIPS[platform]
+    batch = tasks.export_items("t", platform)[f"items-x3.{suffix}"]
+    assert not any(hint in batch for hint in (b"gold", b"pair-", b"sentence-"))
+    spam = careless if kind is Kind.RELATIONS else lambda _: ("NONE",)
+    results = answer(batch, {1: careful, 2: careful, 3: spam})
+
+    assert tasks.import_results("t", "results", results).added == 3 * 26
+    status, history = tasks.status("t"), list(tasks.dump("t"))
+    assert [worker.standing for worker in status.workers] == ["platform", "platform", "stopped"]
+    assert (status.kept, status.discarded, status.gold, status.wanted) == (40, 20, 18, 20)
+    again = tasks.import_results("t", "results", results)
+    assert (again.added, again.skipped) == (0, {"already imported": 78})
+    assert list(tasks.dump("t")) == history
+
+    rest = tasks.export_items("t", platform)[f"items-x1.{suffix}"]
+    tasks.import_results("t", "rest", answer(rest, {4: careful}))
+    assert all(
+        r.outcome == "decided" and r.answer == careful(r.item.text) for r in tasks.results("t")
+    )
+
+
+def test_highlights_and_reasons_come_back_from_both_platforms(tasks):
+    item = sentence(0, " 🎉 and burned")
+    start(tasks, [item], kind=Kind.EVENTS, builtin_gold=False)
+    start_at = item.text.index("burned")
+    burned = Span(start_at, start_at + 6).label
+    in_utf_16 = {"start": start_at + 1, "end": start_at + 7, "text": "burned", "labels": ["Missed"]}
+    more = (
+        {"from_name": "missed", "value": in_utf_16},
+        {"from_name": "reason", "value": {"text": ["a|b"]}},
+    )
+    batch = tasks.export_items("t", Platform.LABEL_STUDIO)["items-x3.json"]
+    tasks.import_results("t", "r.json", label_studio_results(batch, {1: careful}, *more))
+    batch = tasks.export_items("t", Platform.MTURK)["items-x2.csv"]
+    columns = {"Answer.missed": burned, "Answer.reason": "a|b"}
+    tasks.import_results("t", "r.csv", mturk_results(batch, {"A": careful}, **columns))
+    assert [(j.worker, j.answer, j.reason) for j in tasks.judgments("t")] == [
+        (worker, ("10:16", burned), "a|b") for worker in ("label-studio:1", "mturk:A")
+    ]
+
+
+def test_neither_export_nor_import_passes_the_quota(tasks):
+    start(tasks, 100)
+    tasks.grant("t", 60)
+    batch = tasks.export_items("t", Platform.MTURK)["items-x3.csv"]
+    rows = rows_of(batch)
+    assert (len(rows), sum(row["text"] in GOLD for row in rows)) == (20, 6)
+    assert {row["date"] for row in rows} == {"2024-03-13"}
+    report = tasks.import_results("t", "r", mturk_results(batch, dict.fromkeys("abcd", careful)))
+    assert (report.added, report.skipped) == (60, {"over the budget": 20})
+    assert Annotator(tasks, "late").turn().item is None
+    with pytest.raises(PreconditionError, match="budget is spent"):
+        tasks.export_items("t", Platform.MTURK)
+
+
+def test_what_is_left_out_is_counted(tasks):
+    start(tasks, 1, builtin_gold=False)
+    start(tasks, 1, name="other", builtin_gold=False)
+    batch = tasks.export_items("t", Platform.MTURK)["items-x3.csv"]
+    odd = mturk_results(batch, {"a": lambda _: ("SOON",), "b": lambda _: (), "c": careful})
+    assert tasks.import_results("t", "r", odd).skipped == {"invalid answer": 1, "empty": 1}
+    rejected = mturk_results(batch, {"d": careful}, AssignmentStatus="Rejected")
+    assert tasks.import_results("t", "r", rejected).skipped == {"rejected": 1}
+    changed = mturk_results(batch, {"c": careless})
+    assert tasks.import_results("t", "r", changed).skipped == {"changed since its import": 1}
+    with pytest.raises(InputError, match="r: none of its items"):
+        tasks.import_results("other", "r", odd)
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+@pytest.mark.parametrize("kind", Kind)
+def test_the_label_studio_config_names_only_what_the_tasks_hold(kind, template):
+    item = pair(0) if kind is Kind.RELATIONS else sentence(0)
+    files = export_items([item], Design(kind, template), Platform.LABEL_STUDIO)
+    values = [tag.get("value", "") for tag in ElementTree.fromstring(files["config.xml"]).iter()]
+    variables = {value[1:] for value in values if "$" in value}
+    assert "shown" in variables
+    assert all(variables <= task["data"].keys() for task in json.loads(files["items-x3.json"]))
+
+
+def test_a_task_can_live_in_files_alone():
+    items, design = [sentence(number) for number in range(10)], Design(Kind.EVENTS)
+    assert read_items(write_items(items), "items.jsonl") == items
+    batch = export_items(items, design, Platform.MTURK)["items-x3.csv"]
+    results = mturk_results(batch, {"a": careful, "b": careful, "c": lambda _: ("NONE",)})
+    scored, report = score_results(items, design, [("r.csv", results)])
+    assert report.skipped == {"from workers who failed the gold": 10}
+    assert [result.scores for result in scored] == [{"0:4": 0, "10:16": 1, "NONE": 0}] * 10
+
+
+def gold_from(text):
+    return read_gold(read_table(io.BytesIO(text.encode()), "g.csv", GOLD_COLUMNS), Kind.RELATIONS)
+
+
+def test_gold_quotes_words_and_can_number_them():
+    (item,) = gold_from(
+        "Sentence;Event;Time;Answer\nHe said he said it today.;said #2;Today;not related"
+    )
+    assert (item.marked, item.gold) == ("He said he [said] it {today}.", ("NOT-RELATED",))
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("He said he said it today.,said,today,AFTER", "'said' comes 2 times"),
+        ("He left today.,lef,today,AFTER", "'lef' is not in the sentence"),
+        ("He left today.,left,today,SOON", "the answer 'SOON' is not one of"),
+    ],
+)
+def test_bad_gold_names_the_row_and_the_cause(row, cause):
+    with pytest.raises(InputError, match=f"g.csv, row 2: {cause}"):
+        gold_from(f"sentence,event,time,answer\n{row}")
