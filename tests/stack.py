@@ -17,6 +17,7 @@ import struct
 import subprocess
 import sys
 import threading
+from itertools import chain
 from pathlib import Path
 
 import yaml
@@ -91,6 +92,14 @@ class Stack:
         else:
             process.wait_for(r'(Ready to accept|ready to receive|"event":"(worker )?ready")')
 
+    def all_processes(self):
+        return list(chain.from_iterable(self.processes.values()))
+
+    def check(self):
+        """Raises if any process has ended."""
+        for process in self.all_processes():
+            process.check()
+
     def is_healthy(self, name):
         """Runs the container's own health check."""
         kind, *words = self.compose[name]["healthcheck"]["test"]
@@ -111,7 +120,7 @@ class Stack:
         return fetch(f"http://{self.addresses[name][replica]}:9464/metrics")
 
     def logs(self):
-        return "".join(process.log() for group in self.processes.values() for process in group)
+        return "".join(process.log() for process in self.all_processes())
 
     def _run(self, name, address):
         service = self.compose[name]

@@ -1,0 +1,1 @@
+"""The compose deployment under kills, long load, overload and malformed input, all on loopback."""

@@ -1,0 +1,148 @@
+"""`tlink batch`, `jobs` and `health`, and plain Celery clients, against a real worker."""
+
+import json
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+import pytest
+from celery import Celery
+from redis import Redis
+
+from tests.processes import eventually, free_port, metric
+from tests.stack import ROOT
+from tlink.client.connection import Connection
+from tlink.client.jobs import JobClient
+from tlink.runtime.stores import celery_url
+
+TEXT = "The minister resigned on Friday."
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "news").mkdir()
+    for number in range(3):
+        (folder / f"{number}.txt").write_text(f"{TEXT} Mill {number} closed in 1994.")
+    return folder
+
+
+@pytest.fixture
+def celery(server):
+    url = celery_url(server.redis_url)
+    with Celery(broker=url, backend=url, set_as_current=False) as app:
+        yield app
+
+
+def lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def test_a_batch_gives_what_annotate_gives_and_a_bad_file_fails_alone(tlink, server, folder):
+    (folder / "broken.jsonl").write_text("{")
+    out, common = folder.parent / "out.jsonl", (folder, "--date", "2024-03-13")
+    result = tlink("batch", *common, "--out", out, "--server", server.address)
+    assert (result.exit_code, "broken.jsonl" in result.stderr) == (1, True)
+    expected = lines(tlink("annotate", *common, "--format", "json").stdout)
+    assert len(expected) == 3
+    for found, wanted in zip(lines(out.read_text()), expected, strict=True):
+        assert found == {key: wanted[key] for key in found}
+    assert metric(server.metrics(), "tlink_job_steps_total", outcome="done")
+
+
+def test_a_batch_resumes_its_job_and_starts_afresh_once_it_is_collected(tlink, server, folder):
+    def job(*options):
+        arguments = (folder, "--out", folder.parent / "out.jsonl", "--server", server.address)
+        return json.loads(tlink("batch", *arguments, "--format", "json", *options).stdout)["job"]
+
+    assert job("--no-wait")["id"] == (first := job())["id"]
+    assert first["state"] == "succeeded"
+    assert job()["id"] != first["id"]
+
+
+def test_jobs_are_listed_watched_fetched_and_deleted(tlink, server):
+    job = JobClient(server.connection).submit("annotate", {}, [TEXT, 7])
+
+    def jobs(*arguments):
+        return tlink("jobs", *arguments, "--server", server.address)
+
+    assert "succeeded" in jobs("watch", job.id).stdout
+    assert job.id in jobs("list").stdout
+    assert json.loads(jobs("cancel", job.id, "--format", "json").stdout)["state"] == "succeeded"
+    results = jobs("results", job.id)
+    assert [record["text"] for record in lines(results.stdout)] == [TEXT]
+    assert (results.exit_code, "document '2'" in results.stderr) == (1, True)
+    assert jobs("delete", job.id).exit_code == 0
+    assert "no job" in jobs("show", job.id).stderr
+
+
+def test_health_tells_a_server_from_none(tlink, server):
+    assert tlink("health", "--server", server.address).stdout == "SERVING\n"
+    result = tlink("health", "--server", f"127.0.0.1:{free_port()}")
+    assert (result.exit_code, "tlink serve" in result.stderr) == (1, True)
+
+
+def test_the_celery_example_runs_without_tlink(server):
+    forbid = "import runpy, sys; sys.modules['tlink'] = None; sys.argv.pop(0); "
+    command = [sys.executable, "-c", forbid + "runpy.run_path(sys.argv[0])"]
+    command += [ROOT / "examples/celery_client.py", celery_url(server.redis_url)]
+    first, second = subprocess.check_output(command, text=True).splitlines()
+    assert first.startswith("a [{'event'")
+    assert second.startswith("b failed:")
+
+
+def test_plain_tasks_of_every_kind_become_jobs(celery, server):
+    from benchmarks.faults.samples import labelled
+    from tlink.formats.jsonl import to_record
+
+    judgments = [{"unit": "u", "worker": worker, "answer": "A"} for worker in "abc"]
+    tasks = {
+        "score": {"judgments": judgments},
+        "select": {"documents": [TEXT], "budget": 1, "strategy": "random"},
+        "train": {"documents": [to_record(labelled(n)) for n in range(30)], "name": "by-celery"},
+    }
+    for kind, arguments in tasks.items():
+        job = celery.send_task(f"tlink.{kind}", kwargs=arguments).get(timeout=300)["job"]
+        stored = JobClient(server.connection).get(job["id"])
+        assert (stored.kind, stored.state, bool(stored.summary)) == (kind, "succeeded", True)
+
+
+def test_a_plain_task_sent_twice_with_one_key_is_one_job(celery):
+    arguments = {"documents": [TEXT], "request_key": "twice"}
+    sent = [celery.send_task("tlink.annotate", kwargs=arguments) for _ in range(2)]
+    assert len({task.get(timeout=120)["job"]["id"] for task in sent}) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [({}, "a list in 'documents'"), ({"documents": [], "model": "absent"}, "absent")],
+)
+def test_a_bad_plain_task_raises_its_cause(celery, arguments, cause):
+    with pytest.raises(Exception, match=cause):
+        celery.send_task("tlink.annotate", kwargs=arguments).get(timeout=120)
+
+
+def test_junk_in_the_queue_neither_stops_the_worker_nor_reaches_its_log(celery, server):
+    with Redis.from_url(server.redis_url) as store:
+        store.lpush("celery", b"secret \xff", b'{"secret": 1}', b"[]")
+    celery.send_task("no.such.task", ["secret"])
+    celery.send_task("tlink.step", ["secret", 1, "secret"])
+    assert celery.send_task("tlink.annotate", kwargs={"documents": [TEXT]}).get(timeout=120)
+    assert "secret" not in server.log()
+
+
+def test_serve_stops_what_it_started_and_keeps_its_jobs(start_server, tlink):
+    server = start_server("crowd")
+    job = JobClient(server.connection).submit("score", {}, [{"unit": 1, "worker": 1, "answer": 1}])
+    assert JobClient(server.connection).wait(job.id).state == "succeeded"
+    for end in (server.stop, server.kill):
+        children = psutil.Process(server.process.pid).children(recursive=True)
+        assert end() in (0, None)
+        eventually(lambda children=children: not any(map(is_alive, children)))
+        server.start()
+    assert JobClient(Connection(server.address)).get(job.id).state == "succeeded"
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
