@@ -97,9 +97,8 @@ def against_package() -> None:
     expected = json.loads(theirs.output)
     gap = max(abs(w["quality"] - expected[w["id"]]) for w in json.loads(ours.output)["workers"])
     print(f"snow-temp: tlink {ours}; crowdtruth {theirs}")
-    print(
-        f"  {theirs.seconds / ours.seconds:.0f} times as fast (target 20); scores differ by {gap:.0e}"
-    )
+    ratio = theirs.seconds / ours.seconds
+    print(f"  {ratio:.0f} times as fast (target 20); worker qualities differ by {gap:.0e}")
 
 
 def figure_4() -> None:

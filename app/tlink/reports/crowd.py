@@ -43,10 +43,10 @@ def write_crowd_report(path: Path, scores: Scores, names: list[str]) -> None:
 def _histogram(noun: str, groups: dict[str, Iterable[WorkerScore | UnitScore]]) -> Figure:
     figure, axes = new_plot(f"{noun} quality", f"{noun}s", (5, 3))
     values = [[e.quality for e in group if e.quality is not None] for group in groups.values()]
-    axes.hist(values, 20, (0, 1), stacked=True, label=list(groups), rwidth=0.92)
+    axes.hist(values, bins=20, range=(0, 1), stacked=True, label=list(groups), rwidth=0.92)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     if any(values[1:]):
-        axes.legend()
+        figure.legend(loc="outside upper right", ncols=2)
     return figure
 
 
@@ -95,4 +95,4 @@ def _cost_figure(cost: Cost) -> Figure:
 
 def _mark(axes: Axes, at: float, label: str) -> None:
     axes.axvline(at, color=COLOURS[-1], linestyle=":", label=label)
-    axes.legend()
+    axes.figure.legend(loc="outside upper center", ncols=4, fontsize="small")

@@ -1,0 +1,103 @@
+import zipfile
+from io import BytesIO
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook, load_workbook
+
+from tlink.formats.table import open_table, read_table, write_table
+from tlink.runtime.errors import InputError
+
+CLEAN = 'unit,worker,answer\n007,Zoë,NA\n8,b,"x, y; z"\n'
+RECORDS = [
+    {"unit": "007", "worker": "Zoë", "answer": "NA"},
+    {"unit": "8", "worker": "b", "answer": "x, y; z"},
+]
+
+
+def records(content, expect=()):
+    content = content.encode() if isinstance(content, str) else content
+    return [record for _, record in read_table(BytesIO(content), "t", expect).records()]
+
+
+def separated(separator):
+    return CLEAN.replace(",", separator).replace(f"x{separator}", "x,")
+
+
+def zipped(**files):
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        *(separated(separator) for separator in (";", "\t", "|", ", ")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+        *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", "\n,,\n")),
+        "Pilot results,,\nExported in May, by us\n\n" + CLEAN,
+        "sep=;\n" + separated(";"),
+        CLEAN + "unit,worker,answer\n",
+        zipped(report=CLEAN),
+        '{"unit":"007","worker":"Zoë","answer":"NA"}\n\n{"answer":"x, y; z","unit":8,"worker":"b"}',
+        '[{"unit":"007","worker":"Zoë","answer":"NA"},{"unit":8,"worker":"b","answer":"x, y; z"}]',
+    ],
+)
+def test_every_way_of_saving_gives_the_same_table(content):
+    assert records(content) == records(content, ["Unit", "Answer"]) == RECORDS
+
+
+def test_a_workbook_is_read_from_the_sheet_with_the_table():
+    book, buffer = Workbook(), BytesIO()
+    book.active.append(["Notes", "are here"])
+    sheet = book.create_sheet()
+    for row in (["Title"], [], list(RECORDS[0]), ["007", "Zoë", "NA"], [8.0, "b", "x, y; z"]):
+        sheet.append(row)
+    book.save(buffer)
+    assert records(buffer.getvalue(), ["unit"]) == RECORDS
+
+
+def test_columns_are_found_whatever_their_case_and_spacing():
+    table = read_table(BytesIO(b"Worker ID,_id,id\na\n"), "t")
+    assert [table.column(name) for name in ("worker_id", "WorkerId", "_id", "ID")] == [0, 0, 1, 2]
+    assert list(table.rows) == [(2, ["a", "", ""])]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (" \n", "t: the file is empty"),
+        ('a,b\n1,2\n3,"4\n5,6\n', "t, row 3: a quotation mark"),
+        ("a,b\n1,2\n3,4,5\n", "t, row 3: 3 cells under a header of 2"),
+        ('{"a": 1}\n{"a": \n', "t, line 2: bad JSON"),
+        ('{"a": 1}\n[1]\n', "t, row 2: expected a JSON object"),
+        (bytes(range(256)), "not text"),
+        (b"PK\x03\x04 cut short", "not a readable"),
+        (zipped(a=CLEAN, b=CLEAN), "just one table"),
+        (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
+    ],
+)
+def test_a_bad_file_is_explained(content, message):
+    with pytest.raises(InputError, match=message):
+        records(content)
+
+
+@given(st.lists(st.text("a1=+-@'\",;\t\n é🎉", max_size=6), min_size=1, max_size=5))
+def test_what_is_written_is_read_back(tmp_path_factory, cells):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    write_table(path, ["number", "text"], enumerate(cells))
+    with open_table(path, ["number", "text"]) as table:
+        assert [record["text"] for _, record in table.records()] == cells
+
+
+def test_text_never_becomes_a_formula(tmp_path):
+    for name in ("t.csv", "t.xlsx"):
+        write_table(tmp_path / name, ["a", "b", "c"], [["=1+1", "-1", 0.5]])
+    assert (tmp_path / "t.csv").read_text("utf-8-sig").splitlines()[1] == "'=1+1,-1,0.5"
+    cells = load_workbook(tmp_path / "t.xlsx").active[2]
+    assert [(c.value, c.data_type) for c in cells] == [("=1+1", "s"), ("-1", "s"), (0.5, "n")]
