@@ -13,7 +13,9 @@ from tlink.v1.active_pb2_grpc import add_ActiveServiceServicer_to_server
 
 
 def register(server: grpc.Server, host: Host) -> None:
-    add_ActiveServiceServicer_to_server(ActiveServicer(host.jobs), server)
+    from tlink.serving.campaigns import start_campaigns
+
+    add_ActiveServiceServicer_to_server(ActiveServicer(host.jobs, start_campaigns(host)), server)
 
 
 def job_kinds(host: Host) -> list[JobKind[Any]]:

@@ -5,6 +5,8 @@ from dataclasses import asdict
 import grpc
 import orjson
 
+from tlink.active.campaigns.service import Campaigns
+from tlink.active.campaigns.servicer import CampaignRpcs
 from tlink.active.selection import Pick
 from tlink.active.strategies import STRATEGIES
 from tlink.active.tasks import KIND, pool_item
@@ -19,9 +21,9 @@ from tlink.v1.active_pb2_grpc import ActiveServiceServicer
 _STRATEGIES = dict(zip(pb.SelectionStrategy.values(), STRATEGIES, strict=True))
 
 
-class ActiveServicer(ActiveServiceServicer):
-    def __init__(self, jobs: Jobs) -> None:
-        self._jobs = jobs
+class ActiveServicer(CampaignRpcs, ActiveServiceServicer):
+    def __init__(self, jobs: Jobs, campaigns: Campaigns) -> None:
+        self._jobs, self.campaigns = jobs, campaigns
 
     def StartSelection(
         self, request: pb.StartSelectionRequest, context: grpc.ServicerContext
