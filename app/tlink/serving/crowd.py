@@ -10,11 +10,13 @@ from tlink.serving.host import Host
 
 
 def register(server: grpc.Server, host: Host) -> None:
+    from tlink.crowd.audit.auditor import Auditor
     from tlink.crowd.servicer import CrowdServicer
     from tlink.serving.tasks import start_tasks
     from tlink.v1.crowd_pb2_grpc import add_CrowdServiceServicer_to_server
 
-    add_CrowdServiceServicer_to_server(CrowdServicer(start_tasks(host)), server)
+    servicer = CrowdServicer(start_tasks(host), lambda: Auditor(host.parser))
+    add_CrowdServiceServicer_to_server(servicer, server)
 
 
 def job_kinds(host: Host) -> list[JobKind[Any]]:

@@ -8,24 +8,24 @@ from pathlib import Path
 import orjson
 
 from tlink.document import Document, Failure
-from tlink.formats import dense, tempeval2, timeml
+from tlink.formats import dense, sheet, tempeval2, timeml
 from tlink.formats.cat import from_cat
 from tlink.formats.conllu import read_conllu
 from tlink.formats.jsonl import from_record, read_jsonl
-from tlink.formats.links import drop_repeated_links
 from tlink.formats.merge import document_name, merge_documents
 from tlink.formats.notes import Notes
 from tlink.formats.text import decode
 from tlink.formats.xml import parse_xml
 from tlink.runtime.errors import InputError, NotFoundError
 
-_FORMATS = "TimeML, TempEval, CAT XML, JSON Lines, CoNLL-U or .txt"
+_FORMATS = "TimeML, TempEval, CAT XML, JSON Lines, CoNLL-U, a labelling sheet or .txt"
 _ANNOTATED = {"xml", "tempeval2", "dense"}
 _BY_SUFFIX = {
     ".tml": "xml",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".conllu": "conllu",
+    **dict.fromkeys(sheet.SUFFIXES, "sheet"),
 }
 _BY_OPENING = {
     "xml": re.compile(r"(?s)(?=<).*?<(?:TimeML|TempEval|Document\s[^>]*doc_name)\b"),
@@ -105,15 +105,15 @@ def _sources(path: Path, notes: Notes) -> dict[Path, str]:
     if not path.is_dir():
         raise InputError(f"{path}: this is not {_FORMATS}")
     found = dict(_walk(path))
-    # Beside annotated files, text files are notes and lists of names.
-    unwanted = {None, "text"} if _ANNOTATED & set(found.values()) else {None}
+    # Beside annotated files, texts and tables are notes and lists of names.
+    unwanted = {None, "text", "sheet"} if _ANNOTATED & set(found.values()) else {None}
     sources = {
         file: str(kind)
         for file, kind in found.items()
         if kind not in unwanted and not _ABOUT_THE_CORPUS.match(file.name)
     }
     if not sources:
-        raise InputError(f"{path}: this folder holds no {_FORMATS} file")
+        raise InputError(f"{path}: no file in this folder is {_FORMATS}")
     notes.skip("files that are not part of a corpus", len(found) - len(sources))
     return sources
 
@@ -131,6 +131,8 @@ def _walk(folder: Path) -> Iterator[tuple[Path, str | None]]:
 
 def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable[Document]:
     match kind:
+        case "sheet":
+            return sheet.read_sheet(path, corpus.skipped)
         case "tempeval2":
             return tempeval2.read_tempeval2(path, corpus)
         case "dense":
@@ -147,13 +149,13 @@ def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable
         case "conllu":
             return read_conllu(text, str(path))
         case "jsonl":
-            return _checked(read_jsonl(re.split(r"\r\n|[\r\n]", text), str(path)), corpus)
+            return _checked(read_jsonl(re.split(r"\r\n|[\r\n]", text), str(path), notes=corpus))
         case "json":
-            return _checked(_read_json(text, path), corpus)
+            return _read_json(text, path, corpus)
     return [Document(str(path), text)]
 
 
-def _read_json(text: str, path: Path) -> Iterator[Document]:
+def _read_json(text: str, path: Path, notes: Notes) -> Iterator[Document]:
     """A JSON file of one document, or of a list of them."""
     try:
         value = orjson.loads(text)
@@ -161,14 +163,13 @@ def _read_json(text: str, path: Path) -> Iterator[Document]:
         raise InputError(f"{path}, line {error.lineno}: this is not JSON ({error.msg})") from error
     for number, record in enumerate(value if isinstance(value, list) else [value], start=1):
         try:
-            yield from_record(record, f"{path}#{number}")
+            yield from_record(record, f"{path}#{number}", notes=notes)
         except InputError as error:
             raise InputError(f"{path}, document {number}: {error}") from error
 
 
-def _checked(results: Iterable[Document | Failure], notes: Notes) -> Iterator[Document]:
+def _checked(results: Iterable[Document | Failure]) -> Iterator[Document]:
     for result in results:
         if isinstance(result, Failure):
             raise InputError(result.reason)
-        drop_repeated_links(result, notes)
         yield result

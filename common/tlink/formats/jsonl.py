@@ -7,6 +7,8 @@ import orjson
 
 from tlink.document import Document, Event, Failure, Link, Time
 from tlink.formats.dates import DateOrder, parse_date
+from tlink.formats.links import Statement, drop_repeated_links, note_dangling
+from tlink.formats.notes import Notes
 from tlink.formats.relations import parse_relation
 from tlink.runtime.errors import InputError
 
@@ -23,7 +25,10 @@ _KINDS = {
 
 
 def read_jsonl(
-    lines: Iterable[bytes | str], name: str, date_order: DateOrder | None = None
+    lines: Iterable[bytes | str],
+    name: str,
+    date_order: DateOrder | None = None,
+    notes: Notes | None = None,
 ) -> Iterator[Document | Failure]:
     """A document, or a failure, for each line that is not blank. Bytes are UTF-8."""
     for number, raw in enumerate(lines, start=1):
@@ -35,7 +40,7 @@ def read_jsonl(
             record = orjson.loads(line)
             if isinstance(record, dict):
                 identifier = _identifier(_fields(record, "the line"), "id", identifier)
-            yield from_record(record, identifier, date_order)
+            yield from_record(record, identifier, date_order, notes)
         except orjson.JSONDecodeError as error:
             reason = f"this is not JSON ({error.msg}, at column {error.pos + 1})"
             yield Failure(identifier, f"{name}, line {number}: {reason}")
@@ -43,8 +48,13 @@ def read_jsonl(
             yield Failure(identifier, f"{name}, line {number}: {error}")
 
 
-def from_record(record: object, default_id: str, date_order: DateOrder | None = None) -> Document:
-    """The document in a JSON value. Only `text` is required."""
+def from_record(
+    record: object, default_id: str, date_order: DateOrder | None = None, notes: Notes | None = None
+) -> Document:
+    """The document in a JSON value. Only `text` is required.
+
+    A link to an unknown id is an error or, given `notes`, is left out and noted, as a repeat is.
+    """
     fields = _fields(record, "a document")
     text = _required(fields, "text", str)
     document = Document(_identifier(fields, "id", default_id), text)
@@ -57,12 +67,7 @@ def from_record(record: object, default_id: str, date_order: DateOrder | None = 
     for span, time in _spans(fields, "times", text):
         kind, value = _optional(time, "type", str), _optional(time, "value", str)
         document.times.append(Time(*span, kind.upper() if kind else None, value or None))
-    events, times = {e.id for e in document.events}, {t.id for t in document.times}
-    for number, link in enumerate(_optional(fields, "links", list) or (), start=1):
-        try:
-            document.links.append(_link(_fields(link, "a link"), events, times))
-        except InputError as error:
-            raise InputError(f"link {number}: {error}") from error
+    _add_links(document, _optional(fields, "links", list) or [], notes)
     models = _optional(fields, "models", dict) or {}
     document.models = {role: str(name) for role, name in models.items()}
     return document
@@ -133,11 +138,30 @@ def _span(mention: Record, text: str) -> tuple[int, int, str]:
     return start, end, text[start:end]
 
 
-def _link(fields: Record, events: set[str], times: set[str]) -> Link:
+def _add_links(document: Document, items: list[object], notes: Notes | None) -> None:
+    events, times = {e.id for e in document.events}, {t.id for t in document.times}
+    for number, item in enumerate(items, start=1):
+        try:
+            link = _link(_fields(item, "a link"))
+        except InputError as error:
+            raise InputError(f"link {number}: {error}") from error
+        if link.event in events and link.time in times:
+            document.links.append(link)
+        elif notes is None:
+            missing = f"time {link.time!r}" if link.event in events else f"event {link.event!r}"
+            raise InputError(f"link {number}: the document has no {missing[:80]}")
+        else:
+            note_dangling(
+                Statement(link.event, link.relation, link.time), events, document.id, notes
+            )
+    if notes:
+        drop_repeated_links(document, notes)
+
+
+def _link(fields: Record) -> Link:
     event, time = _identifier(fields, "event", ""), _identifier(fields, "time", "")
-    for kind, identifier, known in (("event", event, events), ("time", time, times)):
-        if identifier not in known:
-            raise InputError(f"the document has no {kind} {identifier[:60]!r}")
+    if not event or not time:
+        raise InputError('a link needs the ids of an "event" and a "time"')
     if (relation := parse_relation(name := _required(fields, "relation", str))) is None:
         raise InputError(f"{name[:60]!r} is not a relation, such as BEFORE, AFTER or OVERLAP")
     if (weight := _optional(fields, "weight", float)) is not None and weight < 0:

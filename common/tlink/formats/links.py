@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from tlink.document import Document, Link, Relation
-from tlink.formats.notes import Notes, Problem
+from tlink.document.audit import Problem
+from tlink.formats.notes import Notes
 from tlink.formats.relations import contradict, parse_relation
 
 
@@ -34,11 +35,7 @@ def attach_links(
     document.links, others = [], []
     for source, label, target in statements:
         if source not in known or target not in known:
-            notes.skip("links to ids that do not exist")
-            detail = (
-                f"{source} {label} {target}: there is no {target if source in known else source}"
-            )
-            notes.problems.append(Problem("dangling-link", document.id, detail, (source, target)))
+            note_dangling(Statement(source, label, target), known, document.id, notes)
             continue
         # Every pair is turned one way, events first, so that contradictions meet.
         inverse = (source not in events, source) > (target not in events, target)
@@ -59,6 +56,13 @@ def attach_links(
             notes.skip(f"links labelled {label[:30]}" if label else "links without a label")
     _one_a_pair(others, document.id, notes)
     drop_repeated_links(document, notes)
+
+
+def note_dangling(link: Statement, known: Collection[str], document: str, notes: Notes) -> None:
+    missing = link.target if link.source in known else link.source
+    detail = f"the link {' '.join(link)} names {missing!r}, which does not exist"
+    notes.skip("links to ids that do not exist")
+    notes.problems.append(Problem("dangling-link", document, detail, (link.source, link.target)))
 
 
 def drop_repeated_links(document: Document, notes: Notes) -> None:

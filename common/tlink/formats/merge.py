@@ -2,19 +2,21 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from difflib import SequenceMatcher
 from hashlib import blake2b
 
-from tlink.document import Document
+from tlink.document import Document, Link
 from tlink.document.spans import Mention
 from tlink.formats.notes import Notes
 
 _WORD = re.compile(r"[^\W_]+")
-_EXTENSIONS = re.compile(r"(?:\.(?:tml|xml|txt|sgml?|conllu|te3input))+$")
+_EXTENSIONS = re.compile(r"(?:\.(?:tml|xml|txt|sgml?|conllu|te3input))*(?:~[0-9]+)?$")
 # Texts of one name are copies if this many words match, and this share of the shorter text.
 _LEAST_WORDS, _LEAST_SHARE = 20, 0.8
+_MOST_NAMESAKES = 20  # keeps a corpus whose documents all share one id from taking quadratic time
 
 
 def document_name(identifier: str) -> str:
@@ -22,9 +24,14 @@ def document_name(identifier: str) -> str:
     return _EXTENSIONS.sub("", re.split(r"[/\\]", identifier.strip().lower())[-1])
 
 
+def plain_words(text: str) -> list[str]:
+    """The runs of letters and digits, in lower case."""
+    return _WORD.findall(text.lower())
+
+
 def fingerprint(text: str) -> str:
     """A hash of the letters and digits, which is the same for every tokenisation."""
-    return blake2b("".join(_WORD.findall(text.lower())).encode(), digest_size=8).hexdigest()
+    return blake2b("".join(plain_words(text)).encode(), digest_size=8).hexdigest()
 
 
 class Alignment:
@@ -43,13 +50,15 @@ class Alignment:
         least = max(_LEAST_WORDS, _LEAST_SHARE * min(len(ours), len(theirs)))
         self.similar = "".join(ours) == "".join(theirs) or len(self._matches) >= least
 
-    def span(self, start: int, end: int) -> tuple[int, int] | None:
+    def span(self, start: int, end: int, *, share: float = 0) -> tuple[int, int] | None:
+        """From the first matched word to the last, if at least that `share` of the words match."""
         if self._identical:
             return start, end
         first = bisect_right(self._source, start, key=re.Match.end)
         last = bisect_left(self._source, end, key=re.Match.start)
         words = [self._target[self._matches[i]] for i in range(first, last) if i in self._matches]
-        return (words[0].start(), words[-1].end()) if words else None
+        enough = words and len(words) >= share * (last - first)
+        return (words[0].start(), words[-1].end()) if enough else None
 
 
 def merge_documents(
@@ -58,37 +67,41 @@ def merge_documents(
     """Each document once, with a unique id. A later copy adds the links of its new pairs only.
 
     Copies have the same name and nearly the same text or, in different corpora, the same text.
+    Links in text that the first copy lacks stay in their own copy, whose id gains `~` and a number.
     """
     merged: dict[str, Document] = {}
-    by_name: dict[str, str] = {}
-    by_text: dict[str, str] = {}
+    by_name: dict[str, list[Document]] = defaultdict(list)
+    by_text: dict[str, Document] = {}
     for corpus in corpora:
         texts = {}
         for document in corpus:
             name, text = document_name(document.id), fingerprint(document.text)
-            twins = [by_name.get(name), by_name.get(f"{name}/{text}"), by_text.get(text)]
-            if not any(
-                _absorb(merged[twin], document, notes or Notes(), named=twin in twins[:2])
-                for twin in dict.fromkeys(filter(None, twins))
+            twins = by_name[name][:_MOST_NAMESAKES]
+            if (twin := by_text.get(text)) and (twin.date or document.date) == (
+                document.date or twin.date
             ):
-                unique = (
-                    f"{document.id}#{len(merged) + 1}" if document.id in merged else document.id
-                )
-                merged[unique] = replace(document, id=unique)
-                by_name.setdefault(name, unique)
-                by_name[f"{name}/{text}"] = texts[text] = unique
-        by_text = texts | by_text
+                twins = [twin, *(other for other in twins if other is not twin)]
+            if rest := _absorb_all(twins, document, notes or Notes()):
+                unique = f"{rest.id}~{len(by_name[name]) + 1}" if rest.id in merged else rest.id
+                merged[unique] = texts[text] = replace(rest, id=unique)
+                by_name[name].append(merged[unique])
+        by_text.update((text, new) for text, new in texts.items() if text not in by_text)
     return list(merged.values())
 
 
-def _absorb(first: Document, copy: Document, notes: Notes, *, named: bool) -> bool:
-    """Add the new pairs of `copy` to `first`, if it is indeed a copy."""
-    if not named and first.date and copy.date and first.date != copy.date:
-        return False
-    alignment = Alignment(copy.text, first.text)
-    if not alignment.similar:
-        return False
-    notes.skip("further copies of documents")
+def _absorb_all(twins: list[Document], copy: Document, notes: Notes) -> Document | None:
+    """What is left of `copy`, if anything, once the twins have taken their share."""
+    for twin in twins:
+        if (alignment := Alignment(copy.text, twin.text)).similar:
+            copy = replace(copy, links=_absorb(twin, copy, alignment, notes))
+            if not copy.links:
+                notes.skip("further copies of documents")
+                return None
+    return copy
+
+
+def _absorb(first: Document, copy: Document, alignment: Alignment, notes: Notes) -> list[Link]:
+    """Add the new pairs of `copy` to `first`. Returns the links that have no place there."""
     first.date = first.date or copy.date
     first.events, first.times, first.links = [*first.events], [*first.times], [*first.links]
     # A copy without annotations of a kind takes them all; otherwise, those that new links need.
@@ -99,16 +112,16 @@ def _absorb(first: Document, copy: Document, notes: Notes, *, named: bool) -> bo
     time_ids = _place(times, first.times, first.text, alignment, "t")
     first.events_given |= copy.events_given
     first.times_given |= copy.times_given
-    pairs = {(link.event, link.time) for link in first.links}
+    pairs, left = {(link.event, link.time) for link in first.links}, []
     for link in copy.links:
         if link.event not in event_ids or link.time not in time_ids:
-            notes.skip("links in text that the first copy of a document lacks")
+            left.append(link)
         elif (pair := (event_ids[link.event], time_ids[link.time])) in pairs:
             notes.skip("pairs that an earlier corpus labels")
         else:
             pairs.add(pair)
             first.links.append(replace(link, event=pair[0], time=pair[1]))
-    return True
+    return left
 
 
 def _place(

@@ -3,15 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    """A fault in a document's links. `mentions` are the ids of the events and times involved."""
-
-    kind: str
-    document: str
-    detail: str
-    mentions: tuple[str, ...] = ()
+from tlink.document.audit import Problem
 
 
 @dataclass(slots=True)

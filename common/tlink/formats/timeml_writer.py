@@ -22,7 +22,8 @@ _UNKNOWN_VALUE = "XXXX-XX-XX"
 _POS = {"VERB": "VERB", "AUX": "VERB", "ADJ": "ADJECTIVE", "ADP": "PREPOSITION"}
 _TENSES = {"VBD": "PAST", "VBP": "PRESENT", "VBZ": "PRESENT", "VBG": "PRESPART", "VBN": "PASTPART"}
 
-Span = tuple[int, int, Element]
+Inline = tuple[int, int, Element]
+"""An element, after the offsets of the text that it is to hold."""
 
 
 def write_timeml(document: Document) -> str:
@@ -82,7 +83,7 @@ def mention_element(mention: Event | Time, identifier: str) -> Element:
     return etree.Element("TIMEX3", tid=identifier, type=kind, value=value)
 
 
-def fill(body: Element, text: str, spans: Iterable[Span]) -> None:
+def fill(body: Element, text: str, spans: Iterable[Inline]) -> None:
     """Put the text into an empty element, with each span's empty element around its part.
 
     A span that crosses the end of an earlier one is left out.
@@ -97,7 +98,9 @@ def fill(body: Element, text: str, spans: Iterable[Span]) -> None:
         else:
             last.tail = (last.tail or "") + part or None
 
-    for start, end, element in sorted(spans, key=lambda span: (span[0], -span[1])):
+    for start, end, element in sorted(
+        spans, key=lambda span: (span[0], span[1] > span[0], -span[1])
+    ):
         while len(stack) > 1 and stack[-1][0] <= start:
             advance(stack[-1][0])
             stack.pop()

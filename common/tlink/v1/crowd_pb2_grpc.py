@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from tlink.v1 import audit_pb2 as tlink_dot_v1_dot_audit__pb2
 from tlink.v1 import scores_pb2 as tlink_dot_v1_dot_scores__pb2
 from tlink.v1 import tasks_pb2 as tlink_dot_v1_dot_tasks__pb2
 
@@ -60,6 +61,21 @@ class CrowdServiceStub:
                 '/tlink.v1.CrowdService/ExportRelations',
                 request_serializer=tlink_dot_v1_dot_scores__pb2.ExportRelationsRequest.SerializeToString,
                 response_deserializer=tlink_dot_v1_dot_scores__pb2.ExportRelationsResponse.FromString,
+                _registered_method=True)
+        self.Audit = channel.stream_stream(
+                '/tlink.v1.CrowdService/Audit',
+                request_serializer=tlink_dot_v1_dot_audit__pb2.AuditRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_audit__pb2.AuditResponse.FromString,
+                _registered_method=True)
+        self.ListCandidates = channel.stream_stream(
+                '/tlink.v1.CrowdService/ListCandidates',
+                request_serializer=tlink_dot_v1_dot_audit__pb2.ListCandidatesRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_audit__pb2.ListCandidatesResponse.FromString,
+                _registered_method=True)
+        self.Repair = channel.stream_stream(
+                '/tlink.v1.CrowdService/Repair',
+                request_serializer=tlink_dot_v1_dot_audit__pb2.RepairRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_audit__pb2.RepairResponse.FromString,
                 _registered_method=True)
         self.CreateTask = channel.unary_unary(
                 '/tlink.v1.CrowdService/CreateTask',
@@ -182,6 +198,27 @@ class CrowdServiceServicer:
 
     def ExportRelations(self, request_iterator, context):
         """Scores a relation task, and gives its labels as documents to train on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Audit(self, request_iterator, context):
+        """Checks how consistently and completely corpora mark their events and times.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCandidates(self, request_iterator, context):
+        """Makes items that ask a crowd which of a sentence's candidates are events, or times.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Repair(self, request_iterator, context):
+        """Writes a corpus as TimeML with the mentions that the crowd accepted.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -335,6 +372,21 @@ def add_CrowdServiceServicer_to_server(servicer, server):
                     servicer.ExportRelations,
                     request_deserializer=tlink_dot_v1_dot_scores__pb2.ExportRelationsRequest.FromString,
                     response_serializer=tlink_dot_v1_dot_scores__pb2.ExportRelationsResponse.SerializeToString,
+            ),
+            'Audit': grpc.stream_stream_rpc_method_handler(
+                    servicer.Audit,
+                    request_deserializer=tlink_dot_v1_dot_audit__pb2.AuditRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_audit__pb2.AuditResponse.SerializeToString,
+            ),
+            'ListCandidates': grpc.stream_stream_rpc_method_handler(
+                    servicer.ListCandidates,
+                    request_deserializer=tlink_dot_v1_dot_audit__pb2.ListCandidatesRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_audit__pb2.ListCandidatesResponse.SerializeToString,
+            ),
+            'Repair': grpc.stream_stream_rpc_method_handler(
+                    servicer.Repair,
+                    request_deserializer=tlink_dot_v1_dot_audit__pb2.RepairRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_audit__pb2.RepairResponse.SerializeToString,
             ),
             'CreateTask': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateTask,
@@ -558,6 +610,87 @@ class CrowdService:
             '/tlink.v1.CrowdService/ExportRelations',
             tlink_dot_v1_dot_scores__pb2.ExportRelationsRequest.SerializeToString,
             tlink_dot_v1_dot_scores__pb2.ExportRelationsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Audit(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/tlink.v1.CrowdService/Audit',
+            tlink_dot_v1_dot_audit__pb2.AuditRequest.SerializeToString,
+            tlink_dot_v1_dot_audit__pb2.AuditResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCandidates(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/tlink.v1.CrowdService/ListCandidates',
+            tlink_dot_v1_dot_audit__pb2.ListCandidatesRequest.SerializeToString,
+            tlink_dot_v1_dot_audit__pb2.ListCandidatesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Repair(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/tlink.v1.CrowdService/Repair',
+            tlink_dot_v1_dot_audit__pb2.RepairRequest.SerializeToString,
+            tlink_dot_v1_dot_audit__pb2.RepairResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from tlink.v1 import audit_pb2 as _audit_pb2
 from tlink.v1 import scores_pb2 as _scores_pb2
 from tlink.v1 import tasks_pb2 as _tasks_pb2
 import abc as _abc_1
@@ -44,6 +45,12 @@ class CrowdServiceStub:
     """Prices a finished or planned job."""
     ExportRelations: _grpc.StreamStreamMultiCallable[_scores_pb2.ExportRelationsRequest, _scores_pb2.ExportRelationsResponse]
     """Scores a relation task, and gives its labels as documents to train on."""
+    Audit: _grpc.StreamStreamMultiCallable[_audit_pb2.AuditRequest, _audit_pb2.AuditResponse]
+    """Checks how consistently and completely corpora mark their events and times."""
+    ListCandidates: _grpc.StreamStreamMultiCallable[_audit_pb2.ListCandidatesRequest, _audit_pb2.ListCandidatesResponse]
+    """Makes items that ask a crowd which of a sentence's candidates are events, or times."""
+    Repair: _grpc.StreamStreamMultiCallable[_audit_pb2.RepairRequest, _audit_pb2.RepairResponse]
+    """Writes a corpus as TimeML with the mentions that the crowd accepted."""
     CreateTask: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.CreateTaskRequest, _tasks_pb2.CreateTaskResponse]
     """Starts a task for annotators. A campaign does this itself, under its own name. Repeating the
     call changes nothing; another design gives ALREADY_EXISTS.
@@ -98,6 +105,12 @@ class CrowdServiceAsyncStub(CrowdServiceStub):
     """Prices a finished or planned job."""
     ExportRelations: _aio.StreamStreamMultiCallable[_scores_pb2.ExportRelationsRequest, _scores_pb2.ExportRelationsResponse]  # type: ignore[assignment]
     """Scores a relation task, and gives its labels as documents to train on."""
+    Audit: _aio.StreamStreamMultiCallable[_audit_pb2.AuditRequest, _audit_pb2.AuditResponse]  # type: ignore[assignment]
+    """Checks how consistently and completely corpora mark their events and times."""
+    ListCandidates: _aio.StreamStreamMultiCallable[_audit_pb2.ListCandidatesRequest, _audit_pb2.ListCandidatesResponse]  # type: ignore[assignment]
+    """Makes items that ask a crowd which of a sentence's candidates are events, or times."""
+    Repair: _aio.StreamStreamMultiCallable[_audit_pb2.RepairRequest, _audit_pb2.RepairResponse]  # type: ignore[assignment]
+    """Writes a corpus as TimeML with the mentions that the crowd accepted."""
     CreateTask: _aio.UnaryUnaryMultiCallable[_tasks_pb2.CreateTaskRequest, _tasks_pb2.CreateTaskResponse]  # type: ignore[assignment]
     """Starts a task for annotators. A campaign does this itself, under its own name. Repeating the
     call changes nothing; another design gives ALREADY_EXISTS.
@@ -179,6 +192,30 @@ class CrowdServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_scores_pb2.ExportRelationsResponse], _abc.AsyncIterator[_scores_pb2.ExportRelationsResponse]]:
         """Scores a relation task, and gives its labels as documents to train on."""
+
+    @_abc_1.abstractmethod
+    def Audit(
+        self,
+        request_iterator: _MaybeAsyncIterator[_audit_pb2.AuditRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_audit_pb2.AuditResponse], _abc.AsyncIterator[_audit_pb2.AuditResponse]]:
+        """Checks how consistently and completely corpora mark their events and times."""
+
+    @_abc_1.abstractmethod
+    def ListCandidates(
+        self,
+        request_iterator: _MaybeAsyncIterator[_audit_pb2.ListCandidatesRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_audit_pb2.ListCandidatesResponse], _abc.AsyncIterator[_audit_pb2.ListCandidatesResponse]]:
+        """Makes items that ask a crowd which of a sentence's candidates are events, or times."""
+
+    @_abc_1.abstractmethod
+    def Repair(
+        self,
+        request_iterator: _MaybeAsyncIterator[_audit_pb2.RepairRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_audit_pb2.RepairResponse], _abc.AsyncIterator[_audit_pb2.RepairResponse]]:
+        """Writes a corpus as TimeML with the mentions that the crowd accepted."""
 
     @_abc_1.abstractmethod
     def CreateTask(

@@ -1,0 +1,72 @@
+"""What `audit`, `repair` and `tagger` share."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+from tlink.api import open_parser
+from tlink.api.cores import batches, on_all_cores
+from tlink.cli.output import progress, warn
+from tlink.document import Document
+from tlink.document.tasks import Kind
+from tlink.document.verdicts import Verdict
+from tlink.formats.corpus import Corpus, read_corpus
+from tlink.formats.notes import Notes
+from tlink.protocols.audit import CorpusAuditor
+from tlink.protocols.parser import DocumentParser
+
+
+class SpreadParser:
+    """A `DocumentParser` that uses every core, and shows its progress."""
+
+    def __init__(self, parser: DocumentParser) -> None:
+        self._parser = parser
+        self.model = parser.model
+
+    def parse(
+        self, documents: Sequence[Document], *, all_trees: bool = True, vectors: bool = False
+    ) -> list[Document]:
+        def work(batch: Sequence[object]) -> list[Document]:
+            sound = [document for document in batch if isinstance(document, Document)]
+            return self._parser.parse(sound, all_trees=all_trees, vectors=vectors)
+
+        parsed = chain.from_iterable(on_all_cores(work, batches(documents)))
+        return list(progress(parsed, "documents", len(documents)))
+
+
+def open_auditor(server: str | None, engine: str | None, tagger: Path | None) -> CorpusAuditor:
+    if server:
+        from tlink.api.services import refuse_parser_options
+        from tlink.client.audit import AuditClient
+        from tlink.client.connection import Connection
+
+        refuse_parser_options(engine, tagger)
+        return AuditClient(Connection(server))
+    from tlink.crowd.audit.auditor import Auditor
+
+    return Auditor(SpreadParser(open_parser(engine, None, tagger)))
+
+
+def load(paths: Iterable[Path], exclude: Collection[str] = ()) -> Corpus:
+    """The corpus, with a warning if any of its mentions or documents were left out."""
+    corpus = read_corpus(paths, exclude)
+    # These commands are about mentions, so links that take no part in them are no news.
+    tell(Notes(Counter({why: n for why, n in corpus.skipped.items() if "links" not in why})))
+    return corpus
+
+
+def read_verdicts(
+    paths: Iterable[Path], kind: Kind, documents: Sequence[Document]
+) -> list[Verdict]:
+    from tlink.formats.verdicts import read_scores
+
+    notes = Notes()
+    verdicts = [verdict for path in paths for verdict in read_scores(path, kind, documents, notes)]
+    tell(notes)
+    return verdicts
+
+
+def tell(notes: Notes) -> None:
+    if summary := notes.summary():
+        warn(summary)

@@ -1,0 +1,150 @@
+"""`tlink tagger`."""
+
+import time
+from pathlib import Path
+
+import click
+
+from tlink.cli.options import engine_option, format_option
+from tlink.cli.output import print_json, print_table, progress
+
+_PATH = click.Path(exists=True, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_corpus = click.argument("paths", metavar="CORPUS...", nargs=-1, required=True, type=_PATH)
+
+
+@click.group()
+def command() -> None:
+    """Train a CRF that finds events and times as your corpus marks them."""
+
+
+@command.command()
+@_corpus
+@click.option(
+    "--out",
+    metavar="DIR",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to save it in.",
+)
+@click.option("--exclude", type=_FILE, help="A file of names of documents to leave out.")
+@format_option()
+@engine_option
+def train(
+    paths: tuple[Path, ...], out: Path, exclude: Path | None, output_format: str, engine: str | None
+) -> None:
+    """Train a tagger, to use with `--tagger DIR`.
+
+    \b
+    tlink tagger train timebank/ aquaint/ --out news-tagger
+    """
+    from tlink.api import open_parser
+    from tlink.cli.auditing import SpreadParser, load
+    from tlink.cli.output import warn
+    from tlink.formats.corpus import read_exclusions
+    from tlink.parser.crf.training import train_tagger
+
+    started = time.perf_counter()
+    corpus = load(paths, read_exclusions(exclude) if exclude else ())
+    out.mkdir(parents=True, exist_ok=True)
+    tagger = train_tagger(corpus.documents, SpreadParser(open_parser(engine)))
+    tagger.save(out)
+    counts = {
+        "documents": len(tagger.documents),
+        "events": sum(len(document.events) for document in corpus.documents),
+        "times": sum(len(document.times) for document in corpus.documents),
+    }
+    if unmarked := len(corpus.documents) - len(tagger.documents):
+        warn(f"Skipped documents that are not annotated: {unmarked:,}")
+    for kind in (kind for kind, count in counts.items() if not count):
+        warn(f"the corpus marks no {kind}, so this tagger will find none")
+    seconds = round(time.perf_counter() - started, 2)
+    if output_format == "json":
+        print_json({"name": tagger.name, **counts, "seconds": seconds, "skipped": corpus.skipped})
+    else:
+        learned = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
+        click.echo(f"Saved {tagger.name} in {out}: {learned}, {seconds:.1f} s.")
+
+
+@command.command()
+@_corpus
+@click.option(
+    "--test",
+    "tests",
+    metavar="CORPUS",
+    required=True,
+    multiple=True,
+    type=_PATH,
+    help="To score on.",
+)
+@click.option(
+    "--scores",
+    required=True,
+    multiple=True,
+    type=_FILE,
+    help="The crowd's scores of both corpora's events, as `tlink repair apply` takes them.",
+)
+@click.option(
+    "--threshold",
+    "thresholds",
+    multiple=True,
+    type=click.FloatRange(0, 1, min_open=True),
+    help="A threshold to try. May be repeated.  [default: 0.05, 0.10 ... 1]",
+)
+@click.option(
+    "--report",
+    metavar="FILE.html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a page with the plots and the table.",
+)
+@format_option()
+@engine_option
+def experiments(
+    paths: tuple[Path, ...],
+    tests: tuple[Path, ...],
+    scores: tuple[Path, ...],
+    thresholds: tuple[float, ...],
+    report: Path | None,
+    output_format: str,
+    engine: str | None,
+) -> None:
+    """Train on the experts' events or the crowd's, and test on either.
+
+    \b
+    tlink tagger experiments timebank/ aquaint/ --test platinum/ --scores M1.csv.zip
+    """
+    from tlink.api import open_parser
+    from tlink.cli.auditing import SpreadParser, load, read_verdicts
+    from tlink.document.tasks import Kind
+    from tlink.parser.crf.experiments import THRESHOLDS, run_experiments
+
+    test = load(tests).documents
+    training = load(paths, [document.id for document in test]).documents
+    results = run_experiments(
+        training,
+        test,
+        read_verdicts(scores, Kind.EVENTS, [*training, *test]),
+        SpreadParser(open_parser(engine)),
+        thresholds or THRESHOLDS,
+        lambda steps: progress(steps, "taggers"),
+    )
+    if output_format == "json":
+        print_json(results)
+    else:
+        click.echo(f"Event F1, trained and tested on the experts: {results.expert_expert:.3f}")
+        click.echo(
+            f"Trained on the crowd at {results.train_threshold:g}, tested on the crowd at "
+            f"{results.test_threshold:g}: {results.chosen:.3f}\n"
+        )
+        steps = enumerate(results.thresholds)
+        print_table(
+            ["Threshold", "Experts → crowd", "Crowd → experts", "Crowd → crowd"],
+            [
+                (step, results.expert_crowd[i], results.crowd_expert[i], results.crowd_crowd[i][i])
+                for i, step in steps
+            ],
+        )
+    if report:
+        from tlink.reports.experiments import write_experiments_report
+
+        write_experiments_report(report, results)

@@ -1,0 +1,81 @@
+"""What the crowd is asked to tick: the experts' mentions, tools', and those that may be missing."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from tlink.crowd.audit.marked import EVENT, TIME, Marked
+from tlink.crowd.audit.omissions import omissions
+from tlink.crowd.audit.usage import usage
+from tlink.document import Document
+from tlink.document.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, Item, Kind, Span
+from tlink.document.verdicts import item_id, trimmed
+from tlink.formats.merge import Alignment, document_name, fingerprint
+from tlink.runtime.errors import InputError
+
+_POSSIBLE = 0.2
+# Inel & Aroyo offer whatever is marked anywhere, so one slip makes every "in" a candidate.
+_LEAST_RATE = 0.05
+
+
+def candidate_items(
+    sentences: Sequence[Marked], kind: Kind, systems: Sequence[Document]
+) -> list[Item]:
+    """A sentence is the more doubtful the more omissions it is likely to have."""
+    name = EVENT if kind is Kind.EVENTS else TIME
+    spans: dict[Marked, set[tuple[int, int]]] = {sentence: set() for sentence in sentences}
+    doubt: dict[Marked, float] = defaultdict(float)
+    for sentence in sentences:
+        for _, mention in (*sentence.marks[name], *sentence.found[name]):
+            spans[sentence].add((mention.start, mention.end))
+    for sentence, span in _from_systems(sentences, systems, kind):
+        spans[sentence].add(span)
+    for uses in usage(sentences, name, lemmas=True).values():
+        for sentence, words in (
+            uses.unmarked if len(uses.marked) >= _LEAST_RATE * uses.total else ()
+        ):
+            spans[sentence].add(sentence.span(words))
+    for score, (sentence, words) in omissions(sentences, name, _POSSIBLE):
+        spans[sentence].add(sentence.span(words))
+        doubt[sentence] += score
+    ranked = sorted(sentences, key=lambda sentence: -doubt[sentence])
+    return [_item(sentence, kind, spans[sentence]) for sentence in ranked if spans[sentence]]
+
+
+def _item(sentence: Marked, kind: Kind, spans: set[tuple[int, int]]) -> Item:
+    """The text reaches as far as its candidates do, should one run past the sentence's end."""
+    document = sentence.document
+    own = {trimmed(Span(*span), document.text) for span in spans}
+    first = min(sentence.sentence.start, *(span.start for span in own))
+    last = max(sentence.sentence.end, *(span.end for span in own))
+    text = document.text[first:last][:MAX_ITEM_CHARACTERS]
+    shown = [
+        Span(s.start - first, s.end - first) for s in sorted(own) if s.end - first <= len(text)
+    ]
+    identifier = item_id(kind, document.id, first)
+    return Item(identifier, text, document.date, candidates=tuple(shown[:MAX_CANDIDATES]))
+
+
+def _from_systems(
+    sentences: Sequence[Marked], systems: Sequence[Document], kind: Kind
+) -> Iterator[tuple[Marked, tuple[int, int]]]:
+    """A system's document is known by its name or its text, and its offsets need not be ours."""
+    documents: dict[str, list[Marked]] = defaultdict(list)
+    for sentence in sentences:
+        documents[sentence.document.id].append(sentence)
+    by_name = {document_name(name): own for name, own in documents.items()}
+    by_text = {fingerprint(own[0].document.text): own for own in documents.values() if systems}
+    matched = False
+    for system in systems:
+        named, same = by_name.get(document_name(system.id)), by_text.get(fingerprint(system.text))
+        for own in filter(None, (named, same)):
+            if not (alignment := Alignment(system.text, own[0].document.text)).similar:
+                continue
+            matched = True
+            for mention in system.events if kind is Kind.EVENTS else system.times:
+                if span := alignment.span(mention.start, mention.end):
+                    index = bisect_right(own, span[0], key=lambda marked: marked.sentence.end)
+                    yield own[min(index, len(own) - 1)], span
+            break
+    if systems and not matched:
+        raise InputError("no document of the other systems has the text of one in the corpus")

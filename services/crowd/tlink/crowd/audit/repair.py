@@ -1,0 +1,154 @@
+"""Applies the crowd's scores to a corpus."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from tlink.document import Document, Event, Time
+from tlink.document.audit import Change, Repaired
+from tlink.document.tasks import Kind, Span
+from tlink.document.verdicts import Verdict, trimmed
+from tlink.formats.notes import Notes
+from tlink.formats.relations import TIMEML_NAMES
+from tlink.formats.timeml import from_timeml
+from tlink.formats.timeml_editor import first_free_number, rewrite_timeml
+from tlink.formats.timeml_writer import write_timeml
+from tlink.formats.xml import parse_xml
+from tlink.protocols.parser import DocumentParser
+
+_DOCUMENTS_AT_ONCE = 300
+
+
+def repair_documents(
+    documents: Sequence[Document],
+    verdicts: Mapping[str, Sequence[Verdict]],
+    threshold: float,
+    sources: Mapping[str, bytes],
+    parser: DocumentParser,
+) -> list[Repaired]:
+    classes = _usual_classes(documents)
+    repaired = []
+    for first in range(0, len(documents), _DOCUMENTS_AT_ONCE):
+        repairs = [_Repair(d, sources.get(d.id)) for d in documents[first:][:_DOCUMENTS_AT_ONCE]]
+        for repair in repairs:
+            repair.apply(verdicts.get(repair.document.id, ()), threshold, classes)
+        # The parser gives the new times their values, and the new events their tense and aspect.
+        parsed = parser.parse([repair.document for repair in repairs])
+        repaired += [repair.write(parse) for repair, parse in zip(repairs, parsed, strict=True)]
+    return repaired
+
+
+def _usual_classes(documents: Iterable[Document]) -> dict[str, str]:
+    counts = Counter((e.text.lower(), e.kind) for d in documents for e in d.events if e.kind)
+    return {text: kind for (text, kind), _ in reversed(counts.most_common())}
+
+
+class _Repair:
+    """One document on its way from the experts' mentions to the crowd's."""
+
+    def __init__(self, document: Document, source: bytes | None) -> None:
+        self._root = parse_xml(source, document.id) if source else None
+        if self._root is not None:
+            own = from_timeml(self._root, Path(document.id), Notes())
+            if own.text == document.text:
+                document = replace(own, id=document.id)
+            else:
+                self._root = None
+        self._original = document
+        self._numbers = count(first_free_number(document, self._root))
+        self._changes: list[Change] = []
+        self.document = replace(document, events_given=True, times_given=True, links=[])
+
+    def apply(self, verdicts: Sequence[Verdict], threshold: float, classes: dict[str, str]) -> None:
+        """A mention that the crowd was not asked about stays."""
+        text = self.document.text
+        scores: dict[tuple[bool, Span], float] = {}
+        spans: dict[tuple[bool, Span], Span] = {}
+        for verdict in verdicts:
+            for span, score in verdict.scores.items():
+                key = (verdict.kind is Kind.TIMES, _core(span, text))
+                if score > scores.get(key, -1):
+                    scores[key], spans[key] = score, trimmed(span, text)
+
+        kept: list[Event | Time] = []
+        rejected: list[tuple[Event | Time, float]] = []
+        for mention in self._mentions():
+            key = (isinstance(mention, Time), _core(Span(mention.start, mention.end), text))
+            spans.pop(key, None)
+            if scores.get(key, 1) >= threshold:
+                kept.append(mention)
+            else:
+                rejected.append((mention, scores[key]))
+
+        taken = bytearray(len(text))
+        for mention in kept:
+            taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
+        accepted = [key for key in spans if scores[key] >= threshold]
+        for key in sorted(accepted, key=lambda key: (-scores[key], key)):
+            start, end = spans[key].start, spans[key].end
+            new: Event | Time = (Time if key[0] else Event)("", start, end, text[start:end])
+            if any(taken[start:end]):
+                self._note("refused", new, scores[key])
+            else:
+                taken[start:end] = b"\1" * (end - start)
+                kept.append(self._accept(new, scores[key], rejected, classes))
+        for mention, score in rejected:
+            self._note("removed", mention, score)
+        kept.sort(key=lambda mention: mention.start)
+        self.document.events = [mention for mention in kept if isinstance(mention, Event)]
+        self.document.times = [mention for mention in kept if isinstance(mention, Time)]
+
+    def write(self, parsed: Document) -> Repaired:
+        # The experts' own times are as they were, even those without a value.
+        old = {time.id for time in self._original.times}
+        own = {time.id: time for time in self.document.times if time.id in old}
+        parsed.times = [own.get(time.id, time) for time in parsed.times]
+        if self._root is not None:
+            timeml, lost = rewrite_timeml(self._root, parsed)
+        else:
+            lost, standing = [], {mention.id for mention in self._mentions()}
+            for link in self._original.links:
+                if {link.event, link.time} <= standing and link.relation in TIMEML_NAMES:
+                    parsed.links.append(link)
+                else:
+                    lost.append(("", f"{link.event} {link.relation} {link.time}"))
+            timeml = write_timeml(parsed)
+        changes = sorted(self._changes, key=lambda change: change.start or 0)
+        changes += [Change("removed", "link", identifier, text) for identifier, text in lost]
+        return Repaired(parsed.id, timeml, changes)
+
+    def _mentions(self) -> list[Event | Time]:
+        return [*self.document.events, *self.document.times]
+
+    def _accept(
+        self,
+        new: Event | Time,
+        score: float,
+        rejected: list[tuple[Event | Time, float]],
+        classes: dict[str, str],
+    ) -> Event | Time:
+        """A span that overlaps a rejected mention takes over its id, attributes and links."""
+        for index, (old, _) in enumerate(rejected):
+            if type(old) is type(new) and old.start < new.end and new.start < old.end:
+                del rejected[index]
+                resized = replace(old, start=new.start, end=new.end, text=new.text)
+                self._note("resized", resized, score)
+                return resized
+        new.id = f"{'e' if isinstance(new, Event) else 't'}{next(self._numbers)}"
+        if isinstance(new, Event):
+            new.kind = classes.get(new.text.lower())
+        self._note("added", new, score)
+        return new
+
+    def _note(self, action: str, mention: Event | Time, score: float) -> None:
+        kind = "event" if isinstance(mention, Event) else "time"
+        place = (mention.start, mention.end)
+        self._changes.append(Change(action, kind, mention.id, mention.text, *place, score))
+
+
+def _core(span: Span, text: str) -> Span:
+    """Without the punctuation at its ends, which another tokeniser would have split off."""
+    inside = [index for index in range(span.start, span.end) if text[index].isalnum()]
+    return Span(inside[0], inside[-1] + 1) if inside else span

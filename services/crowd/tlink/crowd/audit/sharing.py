@@ -1,0 +1,40 @@
+"""Documents that two corpora share, whatever they are named and however they are tokenised."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+from tlink.crowd.audit.marked import Marked
+from tlink.document.audit import Finding
+from tlink.formats.merge import plain_words
+
+_RUN = 6
+_LEAST_SHARE = 0.5
+
+
+def shared_documents(sentences: Sequence[Marked], tests: Collection[str]) -> Iterator[Finding]:
+    """Two documents are one if half of the shorter one's six-word runs are in the other."""
+    # For each corpus, the first document in which each run occurs, known by its first sentence.
+    owners: dict[str, dict[int, Marked]] = defaultdict(dict)
+    sizes: dict[Marked, int] = {}
+    for _, members in groupby(
+        sentences, key=lambda sentence: (sentence.corpus, sentence.document.id)
+    ):
+        first = next(members)
+        words = plain_words(first.document.text)
+        runs = {hash(tuple(words[i : i + _RUN])) for i in range(max(len(words) - _RUN, 0) + 1)}
+        sizes[first] = len(runs)
+        for corpus, earlier in owners.items():
+            if corpus == first.corpus:
+                continue
+            for other, count in Counter(earlier[run] for run in runs if run in earlier).most_common(
+                1
+            ):
+                if (share := count / min(len(runs), sizes[other])) >= _LEAST_SHARE:
+                    leak = (corpus in tests) != (first.corpus in tests)
+                    detail = f"{share:.0%} the same as {other.document.id} in {corpus}"
+                    detail += ", so the test set is not unseen" if leak else ""
+                    places = [first.place(), other.place()]
+                    yield Finding("shared-document", first.document.id, detail, places)
+        own = owners[first.corpus]
+        own.update(dict.fromkeys(runs.difference(own), first))

@@ -1,0 +1,74 @@
+"""Fitting the CRF with CRFsuite."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pycrfsuite
+
+from tlink.document import Document, Sentence
+from tlink.document.spans import by_sentence, words_of
+from tlink.document.unmarked import unmarked
+from tlink.parser.crf.features import word_features
+from tlink.parser.crf.tagger import LABELS, CrfTagger, encode_labels
+from tlink.protocols.parser import DocumentParser
+from tlink.runtime.errors import InputError
+
+# Chosen on documents held out of TimeBank and AQUAINT.
+_SETTINGS = {"c1": 0.15, "c2": 0.7, "max_iterations": 60, "feature.possible_transitions": True}
+_RECALL_BIAS = 0.5  # taken off the weight of "O": the likeliest labels mark too little for F1
+_DOCUMENTS_AT_ONCE = 300
+
+Example = tuple[Sequence[Sequence[str]], Sequence[str]]
+"""The features and the label of each word of a sentence."""
+
+
+def train_tagger(documents: Sequence[Document], parser: DocumentParser) -> CrfTagger:
+    """A tagger that marks events and times as these documents do. Plain texts are left out."""
+    if not any(document.events or document.times for document in documents):
+        raise InputError("the corpus marks no events or times, so there is nothing to learn")
+    marked = [d for d in documents if d.events or d.times or d.events_given or d.times_given]
+    return fit(_examples(marked, parser), [document.id for document in marked])
+
+
+def fit(examples: Iterable[Example], documents: Sequence[str] = ()) -> CrfTagger:
+    trainer = pycrfsuite.Trainer(params=_SETTINGS, verbose=False)
+    # CRFsuite reports weights as text, in which only a number is sure to come back as it went in.
+    numbers: dict[str, str] = defaultdict(lambda: str(len(numbers)))
+    for words, labels in examples:
+        trainer.append([[numbers[feature] for feature in word] for word in words], labels)
+    with TemporaryDirectory() as folder:
+        trainer.train(path := str(Path(folder) / "model"))
+        with pycrfsuite.Tagger().open(path) as model:
+            learned = model.info()
+    # A label that never occurred has no weights, and must not win for want of them.
+    transitions = [
+        [learned.transitions.get((a, b), 0.0) if b in learned.labels else -1e3 for b in LABELS]
+        for a in LABELS
+    ]
+    for row in transitions:
+        row[0] -= _RECALL_BIAS
+    names = list(numbers)
+    weights: dict[str, list[float]] = defaultdict(lambda: [0.0] * len(LABELS))
+    for (number, label), weight in learned.state_features.items():
+        weights[names[int(number)]][LABELS.index(label)] = weight
+    return CrfTagger(list(weights), list(weights.values()), transitions, documents)
+
+
+def sentence_labels(document: Document, sentences: Sequence[Sentence]) -> Iterator[list[str]]:
+    events, times = by_sentence(sentences, document.events), by_sentence(sentences, document.times)
+    for index, sentence in enumerate(sentences):
+        yield encode_labels(
+            len(sentence.words),
+            (words_of(sentence, event) for event in events.get(index, ())),
+            (words_of(sentence, time) for time in times.get(index, ())),
+        )
+
+
+def _examples(documents: Sequence[Document], parser: DocumentParser) -> Iterator[Example]:
+    for first in range(0, len(documents), _DOCUMENTS_AT_ONCE):
+        part = documents[first : first + _DOCUMENTS_AT_ONCE]
+        for document, parsed in zip(part, parser.parse(list(map(unmarked, part))), strict=True):
+            labels = sentence_labels(document, parsed.sentences)
+            yield from zip(map(word_features, parsed.sentences), labels, strict=True)
