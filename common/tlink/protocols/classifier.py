@@ -38,7 +38,6 @@ class ModelInfo:
     id: str
     preset: str
     parser: str
-    needs_vectors: bool
     labels: dict[str, int]
     documents: tuple[str, ...] = ()
     sentences: tuple[str, ...] = ()
@@ -94,7 +93,7 @@ class DocumentClassifier(Protocol):
         """
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
-        """For each parsed document, why the pairs that its `links` name get their predictions."""
+        """For each parsed document, why the pairs that its links name (or all) are so predicted."""
 
 
 class ModelRegistry(Protocol):
@@ -108,7 +107,7 @@ class ModelRegistry(Protocol):
     ) -> ModelInfo:
         """Train on the documents' links and store the model, without activating it.
 
-        Repeating a call gives the same model. Raises `AlreadyExistsError` if another has the name.
+        Repeating a call gives the same model. It fails if another model has the name.
         """
 
     def models(self) -> list[ModelInfo]:

@@ -28,7 +28,7 @@ class Classifier:
 
     def __init__(self, model: Model, info: ModelInfo | None = None) -> None:
         """`info` stands in for the model's own, when that was refitted from a stored one."""
-        if not model.suits():
+        if not model.is_current:
             raise PreconditionError(
                 f"{model.source}: another release made it, so it must be refitted"
             )
@@ -46,7 +46,7 @@ class Classifier:
     ) -> "Classifier":
         """The model in a folder, or the bundled one. One made with another parser is refitted."""
         model = Model.load(path)
-        if path is not None and parser is not None and not model.suits(parser.model):
+        if parser is not None and model.needs_refitting(parser.model):
             from tlink.classifier.training import refit
 
             _log.warning(
@@ -78,7 +78,9 @@ class Classifier:
         for document in documents:
             pairs, named = list(pairs_of(document)), {(k.event, k.time) for k in document.links}
             seen = zip(pairs, self._kernel.views(document, pairs), strict=True)
-            chosen.append([(pair, views) for pair, views in seen if ends(pair) in named])
+            chosen.append(
+                [(pair, views) for pair, views in seen if not named or ends(pair) in named]
+            )
         explanations = self._explanations(list(chain.from_iterable(chosen)), count)
         return [list(islice(explanations, len(own))) for own in chosen]
 

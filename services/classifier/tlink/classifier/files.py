@@ -29,11 +29,9 @@ def read_files(path: Path) -> Files:
 
 def check_destination(folder: Path) -> None:
     """A model may replace a model, and nothing else."""
-    if folder.exists() and not (folder / MANIFEST).is_file():
-        if not folder.is_dir() or any(folder.iterdir()):
-            raise InputError(
-                f"{folder}: this holds something that is not a model; name a new folder"
-            )
+    is_free = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+    if not (is_free or (folder / MANIFEST).is_file()):
+        raise InputError(f"{folder}: this holds something that is not a model; name a new folder")
 
 
 def write_files(files: Files, folder: Path) -> None:

@@ -55,7 +55,6 @@ class Model:
                 id=f"{check_name(manifest['name'])}@{self._hash()}",
                 preset=self.options.preset,
                 parser=str(manifest["parser"]),
-                needs_vectors=False,
                 labels={name: int(count) for name, count in manifest["labels"].items()},
                 documents=tuple(map(str, manifest["documents"])),
                 sentences=tuple(map(str, manifest["sentences"])),
@@ -72,6 +71,10 @@ class Model:
         """The model in a folder or an exported file, or the bundled one."""
         path = BUNDLED_FOLDER if path is None else Path(path)
         return cls(storage.read_files(path), str(path))
+
+    @classmethod
+    def from_export(cls, exported: bytes, source: str) -> "Model":
+        return cls(storage.unzipped(exported, source, storage.NAMES), source)
 
     @classmethod
     def build(
@@ -117,14 +120,21 @@ class Model:
     def save(self, folder: str | Path) -> None:
         storage.write_files(self.files, Path(folder))
 
+    def export(self) -> bytes:
+        return storage.zipped(self.files)
+
     def renamed(self, name: str) -> "Model":
         manifest = orjson.dumps(self._manifest | {"name": name})
         return Model({**self.files, MANIFEST: manifest}, self.source)
 
-    def suits(self, parser: str | None = None) -> bool:
-        """Whether its examples are what this release, and this parser, would make of its sources."""
-        same_kernel = self._manifest.get("kernel") == self.preset.kernel.id
-        return same_kernel and parser in (None, self.info.parser)
+    @property
+    def is_current(self) -> bool:
+        """Whether its examples are as this release's kernels see them."""
+        return bool(self._manifest.get("kernel") == self.preset.kernel.id)
+
+    def needs_refitting(self, parser: str) -> bool:
+        """A model without sources cannot be refitted, and serves any parser as it is."""
+        return SOURCES in self.files and not (self.is_current and parser == self.info.parser)
 
     @cached_property
     def views(self) -> list[Views]:

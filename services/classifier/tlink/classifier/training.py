@@ -1,7 +1,7 @@
 """From labelled documents to a model."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -13,6 +13,7 @@ from tlink.classifier.examples import Example, examples_of
 from tlink.classifier.gram import cross_matrix, gram_matrix
 from tlink.classifier.model import Model, check_name
 from tlink.classifier.presets import Preset, preset_for
+from tlink.classifier.reading import Progress, parsed_batches, quietly
 from tlink.classifier.sources import pack_sources, sources_of
 from tlink.classifier.svm import ExactLearner, Learner, NystromLearner, Rows, fit_calibrated
 from tlink.document import Document, Relation
@@ -20,13 +21,9 @@ from tlink.formats.merge import fingerprint, merge_documents
 from tlink.protocols.classifier import BUNDLED, TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, LimitError, PreconditionError
-from tlink.runtime.stopping import checkpoint
 
 if TYPE_CHECKING:
     from redis import Redis
-
-Progress = Callable[[str, float], None]
-"""Is told the stage, and how much of it is done. It may raise to stop the training."""
 
 MAX_EXACT = 14_000  # the matrix, and libsvm's copy of it, then take 2.4 GB
 MAX_EXAMPLES = 200_000
@@ -34,20 +31,37 @@ MAX_WEIGHT = 100
 LANDMARKS = 4096
 CALIBRATION_FOLDS = 4
 _MAX_ENTRIES = 400_000_000  # against the landmarks: 1.6 GB
-_PARSED_AT_ONCE = 32
+
+
+@dataclass(frozen=True)
+class Gathered:
+    """What there is to learn from. `own` come from `sources`, and `inherited` from the bundled model."""
+
+    own: list[Example]
+    inherited: list[Example]
+    sentences: list[str]
+    sources: list[Document]
+
+    @property
+    def examples(self) -> list[Example]:
+        return [*self.inherited, *self.own]
+
+    @property
+    def skipped(self) -> Counter[str]:
+        weights = [link.weight for document in self.sources for link in document.links]
+        counted = sum(weight > 0 for weight in weights)
+        across = counted - len(self.own)
+        return +Counter(
+            {"links of weight 0": len(weights) - counted, "links across sentences": across}
+        )
 
 
 @dataclass(frozen=True)
 class Trained:
-    """A model, how many of its examples came from the new documents, and the links left out."""
+    """A model, and the links that it could not learn from, by reason."""
 
     model: Model
-    added: int
     skipped: Counter[str]
-
-
-def quietly(stage: str, fraction: float) -> None:
-    checkpoint()
 
 
 def train(
@@ -64,32 +78,19 @@ def train(
 
     `base` stands for `options.base`, which only the caller knows how to find.
     """
-    preset = preset_for(options)
     check_name(name)
-    new = [document for document in documents if document.links]
-    earlier, inherited = _inheritance(base, preset)
-    sources = merge_documents([new, earlier]) if earlier else new
-    own = read_examples(sources, parser, preset, progress)
-    relabelled = {example.pair for example in own}
-    kept = [e for e in inherited.examples if e.pair not in relabelled] if inherited else []
-    sentences = [fingerprint(example.sentence) for example in own]
+    gathered = gather(documents, parser, preset_for(options), base, progress)
     model = fit_model(
-        [*kept, *own],
-        replace(options, base=BUNDLED if inherited else None),
+        gathered.examples,
+        replace(options, base=BUNDLED if gathered.inherited else None),
         name=name,
         parser=parser.model,
-        sentences=[*sentences, *(inherited.info.sentences if inherited else ())],
-        sources=pack_sources(sources),
+        sentences=gathered.sentences,
+        sources=pack_sources(gathered.sources),
         cache=cache,
         progress=progress,
     )
-    links = [link for document in sources for link in document.links]
-    weightless = sum(link.weight <= 0 for link in links)
-    skipped = {
-        "links of weight 0": weightless,
-        "links across sentences": len(links) - weightless - len(own),
-    }
-    return Trained(model, len(own), +Counter(skipped))
+    return Trained(model, gathered.skipped)
 
 
 def refit(model: Model, parser: DocumentParser, cache: "Redis | None" = None) -> Model:
@@ -97,23 +98,27 @@ def refit(model: Model, parser: DocumentParser, cache: "Redis | None" = None) ->
     return train([], parser, model.options, name=model.info.name, base=model, cache=cache).model
 
 
-def read_examples(
-    documents: Sequence[Document], parser: DocumentParser, preset: Preset, progress: Progress
-) -> list[Example]:
-    examples = []
-    for batch in parsed_batches(documents, parser, progress):
-        examples += examples_of(preset.kernel, batch)
-        if len(examples) > MAX_EXAMPLES:
+def gather(
+    documents: Iterable[Document],
+    parser: DocumentParser,
+    preset: Preset,
+    base: Model | None = None,
+    progress: Progress = quietly,
+) -> Gathered:
+    new = [document for document in documents if document.links]
+    earlier, bundled = _inheritance(base, preset)
+    sources = merge_documents([new, earlier]) if earlier else new
+    own = []
+    for batch in parsed_batches(sources, parser, progress):
+        own += examples_of(preset.kernel, batch)
+        if len(own) > MAX_EXAMPLES:
             raise LimitError(f"a model may have at most {MAX_EXAMPLES:,} examples")
-    return examples
-
-
-def parsed_batches(
-    documents: Sequence[Document], parser: DocumentParser, progress: Progress = quietly
-) -> Iterator[list[Document]]:
-    for start in range(0, len(documents), _PARSED_AT_ONCE):
-        progress("parsing", start / len(documents))
-        yield parser.parse(documents[start : start + _PARSED_AT_ONCE], all_trees=False)
+    sentences = [fingerprint(example.sentence) for example in own]
+    if bundled is None:
+        return Gathered(own, [], sentences, sources)
+    relabelled = {example.pair for example in own}
+    inherited = [example for example in bundled.examples if example.pair not in relabelled]
+    return Gathered(own, inherited, [*sentences, *bundled.info.sentences], sources)
 
 
 def fit_model(
@@ -204,7 +209,7 @@ def _inheritance(base: Model | None, preset: Preset) -> tuple[list[Document], Mo
         return [], None
     sources = sources_of(base)
     inherited = base if sources is None else Model.load() if base.options.base else None
-    if inherited and not (inherited.suits() and inherited.preset.kernel == preset.kernel):
+    if inherited and not (inherited.is_current and inherited.preset.kernel == preset.kernel):
         raise PreconditionError(
             f"{inherited.info.name} keeps no text, so its examples serve only the default preset "
             "without a tree kernel"

@@ -1,0 +1,164 @@
+"""The client of `ClassifierService`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING
+
+from tlink.client.connection import Connection
+from tlink.client.documents import stream_documents
+from tlink.document import Document, Failure, Relation
+from tlink.document.proto import from_proto, relation_from_proto, to_proto
+from tlink.protocols.classifier import Explanation, Influence, ModelInfo, TrainingOptions
+from tlink.runtime.batching import batches
+from tlink.runtime.errors import InputError, PreconditionError
+from tlink.runtime.parts import in_parts, pages
+from tlink.v1 import classifier_pb2 as pb
+from tlink.v1 import evaluation_pb2
+from tlink.v1.classifier_pb2_grpc import ClassifierServiceStub
+
+if TYPE_CHECKING:
+    from tlink.runtime.jobs import Job
+
+_EXPLAINED_AT_ONCE = 1_000
+
+
+class ClassifierClient:
+    """Text to links on a server, and its `ModelRegistry`. A `model` of None is the active one."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection, self._stub = connection, connection.stub(ClassifierServiceStub)
+
+    def annotate(
+        self, document: Document | str, model: str | None = None, *, sentences: bool = False
+    ) -> Document:
+        request = pb.AnnotateRequest(model=model, sentences=sentences)
+        to_proto(
+            Document("text", document) if isinstance(document, str) else document, request.document
+        )
+        return from_proto(self._stub.Annotate(request).document, trusted=True)
+
+    def annotate_all(
+        self,
+        documents: Iterable[Document | Failure],
+        model: str | None = None,
+        *,
+        sentences: bool = True,
+    ) -> Iterator[Document | Failure]:
+        """Streams any number of documents, in order. A bad one fails alone."""
+        return stream_documents(
+            self._stub.AnnotateStream,
+            lambda batch: pb.AnnotateStreamRequest(
+                documents=batch, model=model, sentences=sentences
+            ),
+            documents,
+        )
+
+    def evaluate(
+        self, documents: Iterable[Document], model: str | None = None, against: str | None = None
+    ) -> evaluation_pb2.Evaluation:
+        request = pb.EvaluateRequest(
+            documents=map(to_proto, documents), model=model, against=against
+        )
+        return self._stub.Evaluate(request).evaluation
+
+    def classifier(self, name: str | None = None) -> "RemoteClassifier":
+        return RemoteClassifier(self._stub, self.describe(name))
+
+    def describe(self, name: str | None = None) -> ModelInfo:
+        return _info(self._stub.GetModel(pb.GetModelRequest(name=name, sources=True)).model)
+
+    def start_training(
+        self, name: str, documents: Iterable[Document], options: TrainingOptions
+    ) -> "Job":
+        from tlink.runtime.jobs.proto import job_from_proto
+
+        def requests() -> Iterator[pb.TrainRequest]:
+            yield pb.TrainRequest(name=name, options=pb.TrainingOptions(**asdict(options)))
+            for batch in batches(document for document in documents if document.links):
+                yield pb.TrainRequest(
+                    documents=[to_proto(d) for d in batch if isinstance(d, Document)]
+                )
+
+        return job_from_proto(self._stub.Train(requests()).job)
+
+    def train(
+        self, name: str, documents: Iterable[Document], options: TrainingOptions
+    ) -> ModelInfo:
+        from tlink.client.jobs import JobClient
+        from tlink.runtime.jobs import State
+
+        job = JobClient(self._connection).wait(self.start_training(name, documents, options).id)
+        if job.state is not State.SUCCEEDED:
+            raise PreconditionError(
+                f"{name} was not trained: {job.error or 'the job was cancelled'}"
+            )
+        return self.describe(job.summary["model"])
+
+    def models(self) -> list[ModelInfo]:
+        return list(map(_info, self._stub.ListModels(pb.ListModelsRequest()).models))
+
+    def activate(self, name: str) -> ModelInfo:
+        return _info(self._stub.ActivateModel(pb.ActivateModelRequest(name=name)).model)
+
+    def export(self, name: str) -> bytes:
+        parts = self._stub.ExportModel(pb.ExportModelRequest(name=name))
+        return b"".join(part.content for part in parts)
+
+    def add(self, name: str, exported: bytes) -> ModelInfo:
+        parts = (pb.ImportModelRequest(name=name, content=part) for part in in_parts([exported]))
+        return _info(self._stub.ImportModel(parts).model)
+
+    def delete(self, name: str) -> None:
+        self._stub.DeleteModel(pb.DeleteModelRequest(name=name))
+
+
+class RemoteClassifier:
+    """A `DocumentClassifier` on a server, which stays one model."""
+
+    needs_vectors = False
+
+    def __init__(self, stub: ClassifierServiceStub, info: ModelInfo) -> None:
+        self._stub, self.info = stub, info
+
+    def classify(self, documents: Sequence[Document]) -> list[Document]:
+        results = stream_documents(
+            self._stub.AnnotateStream,
+            lambda batch: pb.AnnotateStreamRequest(
+                documents=batch, model=self.info.id, parsed=True
+            ),
+            documents,
+        )
+        classified = []
+        for result, document in zip(results, documents, strict=True):
+            if isinstance(result, Failure):
+                raise InputError(result.reason)
+            classified.append(replace(document, links=result.links, models=result.models))
+        return classified
+
+    def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
+        return [list(self._explain(document, count)) for document in documents]
+
+    def _explain(self, document: Document, count: int) -> Iterator[Explanation]:
+        for links in pages(
+            document.links or self.classify([document])[0].links, _EXPLAINED_AT_ONCE
+        ):
+            message = to_proto(replace(document, links=links))
+            request = pb.ExplainRequest(documents=[message], model=self.info.id, count=count)
+            (answer,) = self._stub.Explain(request).documents
+            predicted = from_proto(answer.document, trusted=True).links
+            for link, reasons in zip(predicted, answer.explanations, strict=True):
+                influences = list(map(_influence, reasons.influences))
+                yield Explanation(link, relation_from_proto(reasons.runner_up), influences)
+
+
+def _influence(m: pb.Influence) -> Influence:
+    relation = relation_from_proto(m.relation)
+    return Influence(
+        m.document, m.event, m.time, m.sentence, relation, m.similarity, m.contribution
+    )
+
+
+def _info(m: pb.Model) -> ModelInfo:
+    labels = {r.value: m.labels[r.value] for r in Relation if r.value in m.labels}
+    sources = tuple(m.documents), tuple(m.sentences)
+    return ModelInfo(m.id, m.preset, m.parser, labels, *sources, m.created, m.active)

@@ -1,0 +1,141 @@
+"""Runs the parser and the models over labelled documents, and gathers the scores."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
+
+from tlink.classifier.evaluation.mentions import EventScores, TimeScores, score_events, score_times
+from tlink.classifier.evaluation.relations import (
+    Outcome,
+    RelationScores,
+    outcomes_of,
+    score_relations,
+)
+from tlink.classifier.labels import labelled_pairs
+from tlink.classifier.reading import Progress, parse_all, parsed_batches, quietly
+from tlink.document import Document
+from tlink.document.scores import Interval, paired_test
+from tlink.formats.merge import document_name, fingerprint
+from tlink.formats.notes import Notes
+from tlink.protocols.classifier import DocumentClassifier, ModelInfo
+from tlink.protocols.parser import DocumentParser
+from tlink.runtime.errors import InputError
+
+_TELLING_WORDS = 12  # a shorter sentence may well be in two documents
+
+
+class Run(NamedTuple):
+    """A model's outcomes, and the ids of the documents that it was trained on."""
+
+    model: str
+    trained_on: list[str]
+    outcomes: list[Outcome]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    model: str
+    trained_on: list[str]
+    relations: RelationScores
+    difference: float
+    difference_interval: Interval
+    p_value: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """evaluation.proto explains each field. A part is None if the documents have no answers for it."""
+
+    model: str
+    documents: int
+    trained_on: list[str]
+    relations: RelationScores | None
+    against: Comparison | None = None
+    events: EventScores | None = None
+    times: TimeScores | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self, dict_factory=lambda fields: {k: v for k, v in fields if v is not None})
+
+
+def evaluate(
+    documents: Sequence[Document],
+    parser: DocumentParser,
+    classifier: DocumentClassifier,
+    against: DocumentClassifier | None = None,
+    *,
+    own_values: bool = False,
+    progress: Progress = quietly,
+) -> tuple[Evaluation, list[Outcome]]:
+    """Relations are scored given the documents' spans and, unless `own_values`, their time values."""
+    if not any(document.events or document.times for document in documents):
+        raise InputError("there is nothing to score: the documents have no events, times or links")
+    linked = [without_values(d) if own_values else d for d in documents if d.links]
+    parsed = parse_all(linked, parser, progress)
+    first, second = run_model(parsed, classifier), against and run_model(parsed, against)
+    raw = [Document(document.id, document.text, document.date) for document in documents]
+    found = (
+        replace(document, sentences=[])
+        for batch in parsed_batches(raw, parser, lambda _, done: progress("tagging", done))
+        for document in batch
+    )
+    compared = list(zip(documents, found, strict=True))
+    evaluation = summarise(len(documents), first, second)
+    events, times = score_events(compared), score_times(compared)
+    return replace(evaluation, events=events, times=times), first.outcomes
+
+
+def run_model(parsed: Sequence[Document], classifier: DocumentClassifier) -> Run:
+    info = classifier.info
+    return Run(info.id, trained_on(parsed, info), list(outcomes_of(parsed, classifier)))
+
+
+def summarise(documents: int, first: Run, second: Run | None = None) -> Evaluation:
+    """The two runs' outcomes are for the same links, in the same order."""
+    if not first.outcomes:
+        if second:
+            raise InputError("two models can be compared only on documents with links")
+        return Evaluation(first.model, documents, [], None)
+    comparison = second and Comparison(
+        second.model,
+        second.trained_on,
+        score_relations(second.outcomes),
+        *paired_test(*([o.coarsely_right for o in run.outcomes] for run in (first, second))),
+    )
+    relations = score_relations(first.outcomes)
+    return Evaluation(first.model, documents, first.trained_on, relations, comparison)
+
+
+def trained_on(parsed: Sequence[Document], info: ModelInfo) -> list[str]:
+    """The documents that share a sentence with the model's: a long one, or any if names agree too."""
+    names, sentences = set(map(document_name, info.documents)), set(info.sentences)
+    return [
+        document.id
+        for document in parsed
+        if any(
+            fingerprint(document.text[sentence.start : sentence.end]) in sentences
+            and (len(sentence.words) >= _TELLING_WORDS or document_name(document.id) in names)
+            for sentence in document.sentences
+        )
+    ]
+
+
+def without_values(document: Document) -> Document:
+    """The parser then works out the times' types and values, as it does for users' text."""
+    return replace(document, times=[replace(t, type=None, value=None) for t in document.times])
+
+
+def within_sentences(
+    documents: Sequence[Document],
+    parser: DocumentParser,
+    notes: Notes,
+    progress: Progress = quietly,
+) -> list[Document]:
+    """The documents without their links across sentences, which are counted in `notes`."""
+    kept = []
+    for document, parsed in zip(documents, parse_all(documents, parser, progress), strict=True):
+        pairs = {(label.pair.event.id, label.pair.time.id) for label in labelled_pairs([parsed])}
+        links = [link for link in document.links if (link.event, link.time) in pairs]
+        notes.skip("links across sentences", len(document.links) - len(links))
+        kept.append(replace(document, links=links))
+    return kept

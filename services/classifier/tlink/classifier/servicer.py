@@ -1,0 +1,155 @@
+"""`ClassifierService`: the classifier and its models over gRPC."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from functools import cache
+from typing import NamedTuple
+
+import grpc
+
+from tlink.classifier.classifier import Classifier
+from tlink.classifier.files import MAX_BYTES
+from tlink.classifier.registry import Registry
+from tlink.classifier.tasks import TRAIN
+from tlink.document import Document
+from tlink.document.pairs import pairs_of
+from tlink.document.proto import (
+    from_proto,
+    read_or_fail,
+    relation_to_proto,
+    result_to_proto,
+    to_proto,
+)
+from tlink.protocols.classifier import Explanation, ModelInfo
+from tlink.protocols.parser import DocumentParser
+from tlink.runtime.batching import Batch, Batcher
+from tlink.runtime.errors import InputError, LimitError
+from tlink.runtime.jobs.documents import document_item
+from tlink.runtime.jobs.proto import job_to_proto
+from tlink.runtime.jobs.queue import Jobs
+from tlink.runtime.parts import in_parts, joined, opening
+from tlink.v1 import classifier_pb2 as pb
+from tlink.v1 import evaluation_pb2
+from tlink.v1.classifier_pb2_grpc import ClassifierServiceServicer
+
+Context = grpc.ServicerContext
+
+MAX_EXPLAINED = 2_000
+MAX_INFLUENCES = 100
+
+
+class _Options(NamedTuple):
+    classifier: Classifier
+    sentences: bool
+    parsed: bool = False
+
+
+class ClassifierServicer(ClassifierServiceServicer):
+    def __init__(self, registry: Registry, parser: DocumentParser, jobs: Jobs) -> None:
+        self._registry, self._parser, self._jobs = registry, parser, jobs
+        self._batcher = Batcher(self._annotate)
+
+    def _annotate(self, options: _Options, documents: list[Document]) -> list[Document]:
+        parsed = documents if options.parsed else self._parser.parse(documents, all_trees=False)
+        linked = options.classifier.classify(parsed)
+        return linked if options.sentences else [replace(each, sentences=[]) for each in linked]
+
+    def Annotate(self, request: pb.AnnotateRequest, context: Context) -> pb.AnnotateResponse:
+        options = _Options(self._registry.classifier(request.model), request.sentences)
+        response = pb.AnnotateResponse()
+        to_proto(self._batcher.run_one(options, from_proto(request.document)), response.document)
+        return response
+
+    def AnnotateStream(
+        self, request_iterator: Iterator[pb.AnnotateStreamRequest], context: Context
+    ) -> Iterator[pb.AnnotateStreamResponse]:
+        pinned = cache(lambda name: self._registry.classifier(name).info.id)
+
+        def read(request: pb.AnnotateStreamRequest) -> tuple[_Options, Batch]:
+            classifier = self._registry.classifier(pinned(request.model))
+            options = _Options(classifier, request.sentences, request.parsed)
+            return options, list(map(read_or_fail, request.documents))
+
+        for results in self._batcher.stream(map(read, request_iterator)):
+            yield pb.AnnotateStreamResponse(results=map(result_to_proto, results))
+
+    def Explain(self, request: pb.ExplainRequest, context: Context) -> pb.ExplainResponse:
+        if request.count > MAX_INFLUENCES:
+            raise InputError(f"count may be at most {MAX_INFLUENCES}")
+        classifier = self._registry.classifier(request.model)
+        parsed = self._parser.parse(list(map(from_proto, request.documents)), all_trees=False)
+        if sum(len(each.links or list(pairs_of(each))) for each in parsed) > MAX_EXPLAINED:
+            raise LimitError(f"one call may explain at most {MAX_EXPLAINED:,} pairs")
+        explained = classifier.explain(parsed, request.count or 3)
+        return pb.ExplainResponse(documents=map(_explained, parsed, explained))
+
+    def Evaluate(self, request: pb.EvaluateRequest, context: Context) -> pb.EvaluateResponse:
+        from tlink.classifier.evaluation.runs import evaluate
+
+        classifier = self._registry.classifier(request.model)
+        against = self._registry.classifier(request.against) if request.against else None
+        documents = list(map(from_proto, request.documents))
+        scores = evaluate(documents, self._parser, classifier, against)[0].to_json()
+        for part in (scores, scores.get("against", {})):
+            if relations := part.get("relations"):  # a map cannot hold a map
+                rows = relations["confusion"].items()
+                relations["confusion"] = {answer: {"predictions": row} for answer, row in rows}
+        return pb.EvaluateResponse(evaluation=evaluation_pb2.Evaluation(**scores))
+
+    def Train(
+        self, request_iterator: Iterator[pb.TrainRequest], context: Context
+    ) -> pb.TrainResponse:
+        first, requests = opening(request_iterator)
+        given = {field.name: value for field, value in first.options.ListFields()}
+        items = (document_item(from_proto(each)) for part in requests for each in part.documents)
+        job = self._jobs.submit(TRAIN, {"name": first.name, **given}, items, first.request_key)
+        return pb.TrainResponse(job=job_to_proto(job))
+
+    def ListModels(self, request: pb.ListModelsRequest, context: Context) -> pb.ListModelsResponse:
+        return pb.ListModelsResponse(models=map(_model, self._registry.models()))
+
+    def GetModel(self, request: pb.GetModelRequest, context: Context) -> pb.GetModelResponse:
+        return pb.GetModelResponse(
+            model=_model(self._registry.describe(request.name), request.sources)
+        )
+
+    def ActivateModel(
+        self, request: pb.ActivateModelRequest, context: Context
+    ) -> pb.ActivateModelResponse:
+        return pb.ActivateModelResponse(model=_model(self._registry.activate(request.name)))
+
+    def ExportModel(
+        self, request: pb.ExportModelRequest, context: Context
+    ) -> Iterator[pb.ExportModelResponse]:
+        for part in in_parts([self._registry.export(request.name)]):
+            yield pb.ExportModelResponse(content=part)
+
+    def ImportModel(
+        self, request_iterator: Iterator[pb.ImportModelRequest], context: Context
+    ) -> pb.ImportModelResponse:
+        first, content = joined(request_iterator, MAX_BYTES)
+        return pb.ImportModelResponse(model=_model(self._registry.add(first.name, content)))
+
+    def DeleteModel(
+        self, request: pb.DeleteModelRequest, context: Context
+    ) -> pb.DeleteModelResponse:
+        self._registry.delete(request.name)
+        return pb.DeleteModelResponse()
+
+
+def _model(info: ModelInfo, sources: bool = False) -> pb.Model:
+    return pb.Model(**asdict(info if sources else replace(info, documents=(), sentences=())))
+
+
+def _explained(document: Document, explanations: list[Explanation]) -> pb.DocumentExplanation:
+    links = [explanation.link for explanation in explanations]
+    message = pb.DocumentExplanation(
+        document=to_proto(replace(document, sentences=[], links=links))
+    )
+    for explanation in explanations:
+        added = message.explanations.add(runner_up=relation_to_proto(explanation.runner_up))
+        for influence in explanation.influences:
+            added.influences.add(
+                **asdict(influence) | {"relation": relation_to_proto(influence.relation)}
+            )
+    return message

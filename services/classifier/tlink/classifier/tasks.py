@@ -1,0 +1,52 @@
+"""Training as a stored job."""
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from tlink.document import Document, Failure
+from tlink.protocols.classifier import TrainingOptions
+from tlink.runtime.errors import InputError
+from tlink.runtime.jobs import Arguments, JobKind, Json, Run
+from tlink.runtime.jobs.documents import read_documents
+
+if TYPE_CHECKING:
+    from tlink.classifier.registry import Registry
+
+TRAIN = "train"
+
+
+class TrainArguments(Arguments):
+    name: str
+    preset: str = "default"
+    base: str | None = None
+    tree_kernel: str | None = None
+    cost: float | None = None
+
+    @property
+    def options(self) -> TrainingOptions:
+        return TrainingOptions(self.preset, self.base, self.tree_kernel, self.cost)
+
+
+def training_job(registry: Callable[[], "Registry"]) -> JobKind[TrainArguments]:
+    def prepare(arguments: TrainArguments) -> TrainArguments:
+        pinned = registry().pinned(arguments.name, arguments.options)
+        return arguments.model_copy(update={"base": pinned.base})
+
+    def finish(arguments: TrainArguments, run: Run) -> dict[str, Json]:
+        started = time.monotonic()
+        documents = map(_sound, read_documents(run.items()))
+        info, skipped = registry().train_and_count(
+            arguments.name, documents, arguments.options, run.progress
+        )
+        seconds = round(time.monotonic() - started, 3)
+        return {"model": info.id, "examples": info.examples, "seconds": seconds, "skipped": skipped}
+
+    return JobKind(TRAIN, TrainArguments, prepare=prepare, finish=finish, long=True)
+
+
+def _sound(document: Document | Failure) -> Document:
+    """A model that silently lacked some labels would look like any other."""
+    if isinstance(document, Failure):
+        raise InputError(document.reason)
+    return document
