@@ -135,7 +135,7 @@ def test_a_sweep_counts_what_the_crowd_missed(crowd, table):
     counts = {p["threshold"]: (p["tp"], p["fp"], p["fn"]) for p in sweep["points"]}
     assert (counts[0.5], counts[0.55], counts[1]) == ((1, 1, 1), (1, 0, 1), (1, 0, 1))
     assert sweep["best"]["threshold"] == 0.55
-    assert sweep["warnings"] == ["1 units have no expert answer, and are not counted"]
+    assert sweep["warnings"] == ["units not counted, since they have no expert answer: 1"]
 
 
 def test_the_largest_crowd_is_the_whole_one(crowd):

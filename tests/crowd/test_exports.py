@@ -51,12 +51,18 @@ def test_a_plain_table_gives_several_labels_as_rows_or_with_a_separator():
     assert scored(PLAIN + "1,a,x; y\n1,b,x\n", separator=";").units == as_rows.units
 
 
+def test_a_plain_table_can_mark_rejected_work():
+    assert scored("unit,worker,answer,Status\n1,a,x,ok\n1,b,y,Rejected\n").skipped == {
+        "rejected": 1
+    }
+
+
 def test_a_later_file_replaces_an_answer():
     assert shares(scored(PLAIN + "1,a,y\n1,a,z\n", PLAIN + "1,a,x\n"))["1"] == {"x": 1}
 
 
 def test_letter_case_makes_no_new_label():
-    scores = scored(PLAIN + "1,a,Yes\n1,b,yes\n1,c,Yes \n")
+    scores = scored(PLAIN + "1,a,Yes\n1,b,yes\n1,c,Yes \n1,d,Ｙes.\n")
     assert shares(scores) == {"1": {"Yes": 1}}
     assert "letter case" in scores.warnings[0]
     assert shares(scored(PLAIN + "1,a,a\n1,b,A\n", labels="aA")) == {"1": {"a": 0.5, "A": 0.5}}

@@ -11,18 +11,20 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
 import orjson
 
-from tlink.runtime.errors import InputError
+from tlink.runtime.errors import InputError, LimitError
 
 Row = tuple[int, list[str]]
 """A row's number, as a spreadsheet shows it, and its cells."""
 
 MAX_CELL_CHARACTERS = 16 << 20
+MAX_COLUMNS = 16_384  # Excel's own
 _HEAD_ROWS = 40
 _BLOCK = 1 << 20
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -40,12 +42,26 @@ class Table:
     header: list[str]
     rows: Iterator[Row]
 
+    def __post_init__(self) -> None:
+        if len(self.header) > MAX_COLUMNS:
+            raise LimitError(f"{self.name}: more than the limit of {MAX_COLUMNS:,} columns")
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[int]]:
+        columns: dict[str, list[int]] = {}
+        for index, name in enumerate(self.header):
+            columns.setdefault(name_key(name), []).append(index)
+        return columns
+
+    def matches(self, name: str) -> list[int]:
+        """The columns with just this name, or else with it in another case or spacing."""
+        alike = self._by_key.get(name_key(name), [])
+        return [index for index in alike if self.header[index] == name] or alike
+
     def find(self, *names: str) -> int | None:
-        """The column with the first of these names, whatever its case and spacing."""
+        """The column that matches the first of these names to match any."""
         for name in names:
-            found = [i for i, own in enumerate(self.header) if own == name] or [
-                i for i, own in enumerate(self.header) if name_key(own) == name_key(name)
-            ]
+            found = self.matches(name)
             if len(found) > 1:
                 raise InputError(f"{self.name}: {len(found)} columns are named {name!r}")
             if found:
@@ -265,8 +281,10 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and guarded(cell[1:]) == cell else cell
 
 
-def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    csv.writer(file).writerows(
+def write_csv(
+    file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ","
+) -> None:
+    csv.writer(file, delimiter=separator).writerows(
         [guarded(cell) if isinstance(cell, str) else cell for cell in row]
         for row in chain([header], rows)
     )
@@ -278,7 +296,7 @@ def write_table(
     rows: Iterable[Sequence[object]],
     widths: Sequence[float] = (),
 ) -> None:
-    """Writes xlsx if the name says so, or else CSV. Numbers stay numbers, and text stays text.
+    """Writes xlsx or TSV if the name says so, or else CSV. Text stays text.
 
     `widths` are those of a sheet's columns, in characters.
     """
@@ -289,4 +307,4 @@ def write_table(
     else:
         # Without the byte-order mark, Excel misreads accents.
         with path.open("w", encoding="utf-8-sig", newline="") as file:
-            write_csv(file, header, rows)
+            write_csv(file, header, rows, "\t" if path.suffix.lower() == ".tsv" else ",")

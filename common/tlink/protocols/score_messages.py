@@ -2,7 +2,7 @@
 
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 from google.protobuf.message import Message
 
@@ -21,7 +21,7 @@ def message_fields(value: Any) -> Any:
 def from_message(kind: type[Plain], message: Message) -> Plain:
     """An optional field that is unset takes the dataclass's default, or else None."""
     values: dict[str, Any] = {}
-    for name, inner, has_default in _layout(kind):
+    for name, inner, has_default in _layout(cast(type, kind)):
         value, field = getattr(message, name), message.DESCRIPTOR.fields_by_name[name]
         if field.has_presence and not message.HasField(name):
             values |= {} if has_default else {name: None}

@@ -16,8 +16,8 @@ _TIE = 1e-9  # scores this close differ only by rounding
 
 def majority(votes: Votes) -> Estimate:
     """A unit's quality is its winner's share; a worker's, how often they chose a winner."""
-    won = votes.per_judgment(best_cells(votes, votes.shares)[votes.cell] * 1.0) > 0
-    workers = votes.per_worker(won * 1.0) / np.maximum(votes.worker_sizes, 1)
+    won = votes.per_judgment(best_cells(votes, votes.shares)[votes.cell].astype(float)) > 0
+    workers = votes.per_worker(won.astype(float)) / np.maximum(votes.worker_sizes, 1)
     return Estimate(maxima(votes.cell_unit, votes.shares, len(votes.units)), workers, votes.shares)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tlink.crowd.aggregators import aggregate
 from tlink.crowd.exports.answers import NONE, parse_span
-from tlink.crowd.judgments import Judgments
+from tlink.crowd.judgments import Judgments, label_key
 from tlink.crowd.scoring import skipped_rows
 from tlink.crowd.screening import screen
 from tlink.crowd.sweep import at_threshold, best_point, sweep
@@ -129,14 +129,14 @@ def _listing(judgments: Judgments, write_ins: bool) -> _Listing:
             "no expert label is among the labels to compare; check --experts or --expert-column"
         )
     found = {
-        "units have no expert answer, and are not counted": unknown,
-        "expert labels are not among the candidates, and are not counted": unlisted,
+        "units not counted, since they have no expert answer": unknown,
+        "expert labels not counted, since they are not among the candidates": unlisted,
     }
-    warnings = [f"{count:,} {what}" for what, count in found.items() if count]
+    warnings = [f"{what}: {count:,}" for what, count in found.items() if count]
     return _Listing(np.array(cells), np.array(expert), notes.warnings + warnings)
 
 
 def _key(label: str) -> str:
-    """Labels are compared without letter case, and spans without their type."""
+    """Spans are compared without their type."""
     span = parse_span(label)
-    return (span._replace(suffix="").label if span else label).casefold()
+    return label_key(span._replace(suffix="").label if span else label)

@@ -23,6 +23,13 @@ class _Questions(NamedTuple):
     classes: int
 
 
+class _Fit(NamedTuple):
+    posterior: Floats  # by option
+    accuracy: Floats  # by worker
+    rounds: int
+    converged: bool
+
+
 def dawid_skene(votes: Votes, max_rounds: int, tolerance: float = TOLERANCE) -> Estimate:
     """A label's score is its posterior, and a worker's quality is their expected accuracy.
 
@@ -38,7 +45,8 @@ def dawid_skene(votes: Votes, max_rounds: int, tolerance: float = TOLERANCE) -> 
             votes.label,
             len(votes.labels),
         )
-        scores, *rest = _fit(questions, votes.shares, len(votes.workers), max_rounds, tolerance)
+        fit = _fit(questions, votes.shares, len(votes.workers), max_rounds, tolerance)
+        scores = fit.posterior
         certainty = maxima(votes.cell_unit, scores, units)
     else:
         judgment, cell = join(votes.unit, votes.cell_unit)
@@ -48,17 +56,16 @@ def dawid_skene(votes: Votes, max_rounds: int, tolerance: float = TOLERANCE) -> 
             option_cell, option_class, cell, votes.worker[judgment], ticked.astype(np.intp), 2
         )
         shares = np.column_stack([1 - votes.shares, votes.shares]).ravel()
-        both, *rest = _fit(questions, shares, len(votes.workers), max_rounds, tolerance)
-        scores = both[1::2]
+        fit = _fit(questions, shares, len(votes.workers), max_rounds, tolerance)
+        scores = fit.posterior[1::2]
         certainty = sums(votes.cell_unit, np.maximum(scores, 1 - scores), units)
         certainty /= np.maximum(np.bincount(votes.cell_unit, minlength=units), 1)
-    accuracy, rounds, converged = rest
-    return Estimate(certainty, accuracy, scores, rounds, converged)
+    return Estimate(certainty, fit.accuracy, scores, fit.rounds, fit.converged)
 
 
 def _fit(
     questions: _Questions, posterior: Floats, workers: int, max_rounds: int, tolerance: float
-) -> tuple[Floats, Floats, int, bool]:
+) -> _Fit:
     question, truth, classes = questions.option_question, questions.option_class, questions.classes
     answer, option = join(questions.answer_question, question)
     worker, given = questions.answer_worker[answer], questions.answer_class[answer]
@@ -86,4 +93,4 @@ def _fit(
 
     right = sums(worker, posterior[option] * (truth[option] == given), workers)
     answered = np.bincount(questions.answer_worker, minlength=workers)
-    return posterior, right / np.maximum(answered, 1), rounds, converged
+    return _Fit(posterior, right / np.maximum(answered, 1), rounds, converged)

@@ -1,5 +1,6 @@
 """Gathers judgments from any number of sources, so that each counts once."""
 
+import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,7 +15,7 @@ from tlink.protocols.scores import Judgment
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
 
-__all__ = ["Collector", "Judgment", "Judgments", "Notes", "collect"]
+__all__ = ["Collector", "Judgment", "Judgments", "Notes", "collect", "label_key"]
 
 MAX_ROWS = 10_000_000
 MAX_VOTES = 30_000_000
@@ -39,6 +40,11 @@ class Notes:
 class Judgments:
     votes: Votes
     notes: Notes
+
+
+def label_key(label: str) -> str:
+    """What spellings of one label share: "Not sure", "not  sure" and "NOT SURE."."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
 
 
 def collect(judgments: Iterable[Judgment], labels: Sequence[str] = ()) -> Judgments:
@@ -138,26 +144,27 @@ class Collector:
             self.notes.skipped[reason] += rows
 
     def _spellings(self, vote_row: Indices, source: Indices) -> tuple[list[str], Indices]:
-        """The labels, and each vote's. Of spellings that differ in case, the commonest stands."""
+        """The labels, and each vote's. Of a label's spellings, the commonest stands."""
         given, vote = list(self._labels), np.array(self._label)
         uses = np.bincount(vote, minlength=len(given)).tolist()
         by_use = self._declared or [name for _, name in sorted(zip(uses, given, strict=True))]
-        usual = {name.casefold(): name for name in by_use}
+        usual = {label_key(name): name for name in by_use}
         labels = self._declared or sorted(usual.values())
         numbers = {name: number for number, name in enumerate(labels)}
-        if odd := sorted(name for name in given if name not in numbers):
-            for name in odd:
-                if name.casefold() not in usual:
-                    row = vote_row[np.argmax(vote == self._labels[name])]
-                    raise InputError(
-                        f"{self._sources[source[row]][0]}, row {self._row[row]}: {name[:80]!r} is"
-                        f" not one of the labels ({', '.join(labels)})"
-                    )
+        odd = [name for name in given if name not in numbers]
+        for name in odd:
+            if label_key(name) not in usual:
+                row = vote_row[np.argmax(vote == self._labels[name])]
+                raise InputError(
+                    f"{self._sources[source[row]][0]}, row {self._row[row]}: {name[:80]!r} is"
+                    f" not one of the labels ({', '.join(labels)[:500]})"
+                )
+            numbers[name] = numbers[usual[label_key(name)]]
+        if odd:
             self.notes.warnings.append(
-                f"labels that differ only in letter case count as one ({len(odd):,} spellings,"
-                f" such as {odd[0]!r} for {usual[odd[0].casefold()]!r})"
+                "labels that differ only in letter case, spacing or a full stop count as one,"
+                f" such as {min(odd)[:40]!r} and {labels[numbers[min(odd)]][:40]!r}"
             )
-            numbers |= {name: numbers[usual[name.casefold()]] for name in odd}
         return labels, np.array([numbers[name] for name in given], np.intp)[vote]
 
     def _not_withdrawn(self, source: Indices) -> Flags:

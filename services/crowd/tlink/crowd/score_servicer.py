@@ -16,7 +16,6 @@ from tlink.document.proto import to_proto
 from tlink.protocols.score_messages import from_message, message_fields
 from tlink.protocols.scores import CrowdInput, Judgment, Options, Prices, Reading, Sampling, Source
 from tlink.runtime.errors import InputError, LimitError
-from tlink.v1 import crowd_pb2  # noqa: F401 - registers the service, which its stubs do not
 from tlink.v1 import scores_pb2 as pb
 
 Item = TypeVar("Item", bound=Message)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tlink.crowd.judgments import Judgments
+from tlink.crowd.judgments import Judgments, label_key
 from tlink.crowd.votes import Votes
 from tlink.protocols.scores import Options
 
@@ -27,7 +27,7 @@ def screen(judgments: Judgments, options: Options) -> Screening:
     correct: Counter[str] = Counter()
     for (unit, worker), labels in (_answers(votes, gold) | judgments.notes.tests).items():
         if unit in gold:
-            given, right = ({label.casefold() for label in each} for each in (labels, gold[unit]))
+            given, right = (set(map(label_key, each)) for each in (labels, gold[unit]))
             answered[worker] += 1
             # A single-choice question may accept any of several answers.
             correct[worker] += given == right if votes.multiple_choice else bool(given & right)

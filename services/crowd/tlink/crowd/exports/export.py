@@ -203,7 +203,7 @@ class Export:
         inputs = {}
         for key, names in INPUT_NAMES.items():
             full = (self.platform.input_prefix + name + question.item for name in names)
-            present = [name for name in (*full, *names) if self._has_one(name)]
+            present = [name for name in (*full, *names) if len(self.table.matches(name)) == 1]
             if present and (column := self.table.column(*present)) != question.column:
                 inputs[key] = column
         lists = [
@@ -229,9 +229,6 @@ class Export:
             return text
 
         return meet_unit
-
-    def _has_one(self, name: str) -> bool:
-        return list(map(name_key, self.table.header)).count(name_key(name)) == 1
 
     def _fitted(self, labels: tuple[str, ...], text: str) -> tuple[str, ...]:
         """Corrects spans whose offsets count UTF-16 units, and counts those that miss the text."""

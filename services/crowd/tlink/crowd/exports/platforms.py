@@ -92,6 +92,7 @@ PLAIN = Platform(
         *("worker", "worker_id", "annotator", "annotator_id", "rater", "rater_id", "coder"),
         *("performer", "user", "user_id", "!amt_worker_ids"),
     ),
+    left_out={"tainted": dict.fromkeys(TRUE, "tainted"), "status": {"rejected": "rejected"}},
 )
 PLATFORMS = (FIGURE_EIGHT, MECHANICAL_TURK, TOLOKA, LABEL_STUDIO, PLAIN)
 
