@@ -1,0 +1,27 @@
+"""The encoder's vector for an event-time pair, from the vectors of its words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tlink.document.pairs import Pair
+from tlink.document.spans import words_of
+
+SCALE = 32
+"""A vector's bytes are its values times this."""
+ROLE = 64
+"""A word's vector ends with four parts of this size: two as an event, then two as a time."""
+
+
+def pair_vectors(pairs: Sequence[Pair]) -> NDArray[np.float32]:
+    """A row for each pair. The encoder was trained to tell the relation from it by a linear map."""
+    roles = b"".join(
+        pair.sentence.vectors[words_of(pair.sentence, pair.event).start][-4 * ROLE : -2 * ROLE]
+        + pair.sentence.vectors[words_of(pair.sentence, pair.time).start][-2 * ROLE :]
+        for pair in pairs
+    )
+    values = np.frombuffer(roles, np.int8).reshape(-1, 4, ROLE).astype(np.float32) / SCALE
+    event_term, event_factor, time_term, time_factor = values.transpose(1, 0, 2)
+    joined = np.hstack([np.maximum(event_term + time_term, 0), event_factor * time_factor])
+    return joined.astype(np.float32, copy=False)
