@@ -12,6 +12,8 @@ import urllib.request
 from functools import cached_property
 from pathlib import Path
 
+from tlink.runtime.processes import spawn
+
 TLINK = [sys.executable, "-m", "tlink.cli"]
 PATIENCE = 120
 
@@ -37,6 +39,12 @@ def fetch(url):
         return page.read().decode()
 
 
+def make_certificate(cert, key, address="127.0.0.1"):
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=tlink"
+    details = ["-addext", f"subjectAltName=IP:{address}", "-out", cert, "-keyout", key]
+    subprocess.run([*command.split(), *details], check=True, capture_output=True)
+
+
 def metric(text, name, **labels):
     """The sum of a metric's samples that have these labels."""
     from prometheus_client.parser import text_string_to_metric_families
@@ -60,13 +68,10 @@ class Process:
         self.start()
 
     def start(self):
-        from tlink.runtime.processes import end_with_parent
-
         with self.log_path.open("ab") as log:
             self._start_of_log = log.tell()
-            options = {"start_new_session": True, "preexec_fn": end_with_parent} | self._options
-            self.process = subprocess.Popen(
-                self.command, stdout=log, stderr=log, env=self.env, **options
+            self.process = spawn(
+                self.command, stdout=log, stderr=log, env=self.env, **self._options
             )
 
     def log(self):

@@ -87,7 +87,8 @@ def _crash(*arguments: object) -> Iterator[str]:
     command = list(map(str, arguments))
     result = CliRunner().invoke(cli, command)
     if not isinstance(result.exception, SystemExit | None):
-        yield f"tlink {' '.join(command)}: {''.join(traceback.format_exception(result.exception, limit=-3))}"
+        stack = "".join(traceback.format_exception(result.exception, limit=-3))
+        yield f"tlink {' '.join(command)}: {stack}"
     for line in result.stderr.splitlines():
         if "bug in tlink" in line or "Traceback" in line:
             yield f"tlink {' '.join(command)}: {line}"

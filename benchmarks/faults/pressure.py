@@ -36,7 +36,7 @@ def _megabytes(pid: int) -> float:
 
 
 def overload(stack: Stack, seconds: float) -> tuple[float, float, Counter[str]]:
-    """Articles a second at the peak and when four times that is offered, and the calls' statuses."""
+    """Articles a second at the peak and when four times that is offered, and the statuses."""
     connection = stack.connect(timeout=60)
     call, options = connection.channel.unary_unary(_ANNOTATE), connection.call_options({})
     request = AnnotateRequest(document=to_proto(samples.article(0))).SerializeToString()

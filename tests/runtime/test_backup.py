@@ -27,7 +27,9 @@ def contents(redis):
         b"zset": lambda key: redis.zrange(key, 0, -1, withscores=True),
         b"list": lambda key: redis.lrange(key, 0, -1),
     }
-    return {key: (readers[redis.type(key)](key), redis.pexpiretime(key)) for key in redis.keys()}
+    return {
+        key: (readers[redis.type(key)](key), redis.pexpiretime(key)) for key in redis.scan_iter()
+    }
 
 
 @pytest.fixture
@@ -76,11 +78,11 @@ def test_a_damaged_backup_changes_nothing(redis, saved, spoil):
 def test_the_commands_move_a_running_store_to_a_new_folder(tlink, tmp_path):
     old, new, file = tmp_path / "old", tmp_path / "new", tmp_path / "saved.gz"
     assert "holds no data" in tlink("backup", file, "--data-dir", old).stderr
-    with durable_redis(old) as url:
+    with durable_redis(old) as (url, _):
         fill(store := open_durable(url))
         before = contents(store)
         saving = tlink("backup", file, "--data-dir", old, "--format", "json")
     assert json.loads(saving.stdout) == {"keys": 6}
     assert tlink("restore", file, "--data-dir", new).exit_code == 0
-    with durable_redis(new) as url:
+    with durable_redis(new) as (url, _):
         assert contents(open_durable(url)) == before

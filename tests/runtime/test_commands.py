@@ -10,10 +10,13 @@ import pytest
 from celery import Celery
 from redis import Redis
 
+from benchmarks.faults.load import insist
+from benchmarks.faults.samples import labelled
 from tests.processes import eventually, free_port, metric
 from tests.stack import ROOT
 from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
+from tlink.formats.jsonl import to_record
 from tlink.runtime.stores import celery_url
 
 TEXT = "The minister resigned on Friday."
@@ -92,9 +95,6 @@ def test_the_celery_example_runs_without_tlink(server):
 
 
 def test_plain_tasks_of_every_kind_become_jobs(celery, server):
-    from benchmarks.faults.samples import labelled
-    from tlink.formats.jsonl import to_record
-
     judgments = [{"unit": "u", "worker": worker, "answer": "A"} for worker in "abc"]
     tasks = {
         "score": {"judgments": judgments},
@@ -131,16 +131,19 @@ def test_junk_in_the_queue_neither_stops_the_worker_nor_reaches_its_log(celery, 
     assert "secret" not in server.log()
 
 
-def test_serve_stops_what_it_started_and_keeps_its_jobs(start_server, tlink):
+def test_serve_restarts_its_children_stops_them_and_keeps_its_jobs(start_server, tlink):
     server = start_server("crowd")
-    job = JobClient(server.connection).submit("score", {}, [{"unit": 1, "worker": 1, "answer": 1}])
-    assert JobClient(server.connection).wait(job.id).state == "succeeded"
+    client, judgment = JobClient(server.connection), {"unit": 1, "worker": 1, "answer": 1}
+    job = client.submit("score", {}, [judgment])
+    for child in psutil.Process(server.process.pid).children():
+        child.kill()
+    assert insist(lambda: client.wait(client.submit("score", {}, [judgment], "again").id)).done
     for end in (server.stop, server.kill):
         children = psutil.Process(server.process.pid).children(recursive=True)
         assert end() in (0, None)
         eventually(lambda children=children: not any(map(is_alive, children)))
         server.start()
-    assert JobClient(Connection(server.address)).get(job.id).state == "succeeded"
+    assert JobClient(Connection(server.address)).wait(job.id).state == "succeeded"
 
 
 def is_alive(process):

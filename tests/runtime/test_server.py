@@ -9,7 +9,7 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 from prometheus_client import REGISTRY
 
-from tests.processes import eventually
+from tests.processes import eventually, make_certificate
 from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
 from tlink.client.parser import ParserClient
@@ -219,13 +219,14 @@ def test_a_bad_setting_is_named(monkeypatch, name, value, cause):
         load_settings()
 
 
-def test_tls_takes_two_settings(start, certificate):
-    address = start(tls_cert=certificate.cert, tls_key=certificate.key)
-    assert ParserClient(Connection(address, tls_ca=certificate.cert)).model == "echo"
+def test_tls_takes_two_settings(start, tmp_path):
+    make_certificate(cert := tmp_path / "cert.pem", key := tmp_path / "key.pem")
+    address = start(tls_cert=cert, tls_key=key)
+    assert ParserClient(Connection(address, tls_ca=cert)).model == "echo"
     with pytest.raises(errors.UnavailableError, match="no tlink server answers"):
         ParserClient(Connection(address)).parse([Document("a", "x")])
     with pytest.raises(errors.InputError, match="not a PEM certificate"):
-        start(tls_cert=certificate.key, tls_key=certificate.cert)
+        start(tls_cert=key, tls_key=cert)
 
 
 def test_a_port_in_use_is_refused(start):

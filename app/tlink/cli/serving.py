@@ -54,6 +54,6 @@ def open_store(data_dir: str | None, *, may_be_new: bool) -> Iterator["Redis"]:
         if not (url or may_be_new or (folder / "appendonlydir").is_dir()):
             raise NotFoundError(f"{folder} holds no data: use --data-dir, or set TLINK_REDIS_URL")
         try:
-            yield open_durable(url or stack.enter_context(durable_redis(folder)))
+            yield open_durable(url or stack.enter_context(durable_redis(folder)).url)
         except RedisError as error:
             raise store_error(error) or TlinkError(f"Redis refused: {error}") from None

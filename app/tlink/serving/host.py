@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import grpc
@@ -95,7 +96,5 @@ class Host:
                 yield from module.job_kinds(self)
 
 
-def _modules(names: Iterable[str]) -> list[Any]:
-    from importlib.util import find_spec
-
-    return [import_module(f"tlink.serving.{n}") for n in names if find_spec(f"tlink.serving.{n}")]
+def _modules(names: Iterable[str]) -> list[ModuleType]:
+    return [import_module(f"{__package__}.{name}") for name in names]

@@ -2,19 +2,18 @@
 
 import logging
 import os
-import subprocess
 import sys
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 
 from prometheus_client import CollectorRegistry, ProcessCollector, start_http_server
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from tlink.runtime.errors import PreconditionError, UnavailableError
+from tlink.runtime.errors import PreconditionError
 from tlink.runtime.logs import start_logging
 from tlink.runtime.metrics import STORED
 from tlink.runtime.private_redis import EVICTING, durable_redis, private_redis, running_url
-from tlink.runtime.processes import child, stop_signal
+from tlink.runtime.processes import Child, stop_signal
 from tlink.runtime.server import address, check_exposure, serving
 from tlink.runtime.settings import Settings
 from tlink.runtime.stores import celery_url
@@ -31,11 +30,11 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
     stop = stop_signal()
     with ExitStack() as stack:
         owns_store = needs_store(services) and not settings.redis_url
-        if owns_store:
-            settings = stack.enter_context(_own_stores(settings))
+        settings, children = _start_stores(settings, stack) if owns_store else (settings, [])
         if with_worker is None:
             with_worker = owns_store or set(services) == set(SERVICES)
-        worker = stack.enter_context(_worker(settings)) if with_worker else None
+        if with_worker:
+            children.append(stack.enter_context(_worker(settings)))
 
         host = Host(settings, services)
         stack.push(host.exits)
@@ -45,14 +44,14 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
         details = {name: address(settings.host, port) for name, port in places.items()}
         log.info("ready", extra={"services": list(services), **details})
         while not stop.wait(1):
-            if worker and worker.poll() is not None:
-                raise UnavailableError("the worker ended unexpectedly")
+            for child in children:
+                child.keep_alive()
         log.info("draining")
 
 
 def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: bool) -> None:
     """Works until SIGTERM or Ctrl-C. `processes` says how many take from each queue."""
-    from tlink.runtime.jobs.worker import consuming
+    from tlink.runtime.jobs.worker import Worker
 
     start_logging(settings.log_level)
     check_exposure(settings)
@@ -65,34 +64,33 @@ def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: 
     with ExitStack() as stack:
         # With a gateway, parsing is left to the parser service, which may have another engine.
         host = Host(settings, set(SERVICES) - {"parser"})
-        look_after_jobs = stack.enter_context(consuming(host.jobs, processes))
+        worker = stack.enter_context(Worker(host.jobs, processes))
         stop = stop_signal()
         details: dict[str, object] = {"processes": dict(processes)}
         if serve_metrics:
             details["metrics"] = address(settings.host, stack.enter_context(_metrics(settings)))
         log.info("worker ready", extra=details)
         while not stop.wait(1):
-            look_after_jobs()
+            worker.look_after()
 
 
-@contextmanager
-def _own_stores(settings: Settings) -> Iterator[Settings]:
-    with ExitStack() as stack:
-        urls = {"redis_url": stack.enter_context(durable_redis(settings.data_dir))}
-        if not settings.cache_url:
-            urls["cache_url"] = stack.enter_context(
-                private_redis(settings.data_dir, "cache", EVICTING)
-            )
-        log.info("Redis started", extra={"broker": celery_url(urls["redis_url"])})
-        yield settings.model_copy(update=urls)
+def _start_stores(settings: Settings, stack: ExitStack) -> tuple[Settings, list[Child]]:
+    stores = {"redis_url": stack.enter_context(durable_redis(settings.data_dir))}
+    if not settings.cache_url:
+        stores["cache_url"] = stack.enter_context(
+            private_redis(settings.data_dir, "cache", EVICTING)
+        )
+    log.info("Redis started", extra={"broker": celery_url(stores["redis_url"].url)})
+    urls = {name: store.url for name, store in stores.items()}
+    return settings.model_copy(update=urls), [store.child for store in stores.values()]
 
 
-def _worker(settings: Settings) -> AbstractContextManager[subprocess.Popen[bytes]]:
+def _worker(settings: Settings) -> Child:
     """Its metrics reach the server's port through the folder that they share."""
     given = settings.model_dump(exclude_none=True)
     environment = os.environ | {f"TLINK_{name}".upper(): str(given[name]) for name in given}
     command = [sys.executable, "-P", "-m", "tlink.cli", "worker", "--no-metrics"]
-    return child(command, settings.drain_seconds + 5, env=environment)
+    return Child("worker", command, settings.drain_seconds + 5, env=environment)
 
 
 @contextmanager

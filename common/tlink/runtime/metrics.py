@@ -1,6 +1,7 @@
 """Prometheus metrics that are not one service's own."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 import redis
 from prometheus_client import Counter, Histogram, Metric
@@ -64,8 +65,9 @@ class StoredMetrics(Collector):
         is_up = True
         try:
             for read in self.readers:
-                yield from read()
-        except (redis.RedisError, UnavailableError):
+                with suppress(UnavailableError):  # another service is down, which has its own alert
+                    yield from read()
+        except redis.RedisError:
             is_up = False
         yield GaugeMetricFamily("tlink_store_up", "1 if the durable Redis answers.", is_up)
 

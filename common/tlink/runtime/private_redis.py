@@ -8,11 +8,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import redis
 
 from tlink.runtime.errors import PreconditionError
-from tlink.runtime.processes import child
+from tlink.runtime.processes import Child
 from tlink.runtime.stores import open_durable
 
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction")
@@ -21,9 +22,14 @@ EVICTING = ("--maxmemory", "512mb", "--maxmemory-policy", "allkeys-lru")
 _URL_FILE = "redis-url"
 
 
+class PrivateRedis(NamedTuple):
+    url: str
+    child: Child
+
+
 @contextmanager
-def private_redis(folder: Path, name: str, options: tuple[str, ...]) -> Iterator[str]:
-    """Runs a server on a socket that only this user can reach, and gives its URL."""
+def private_redis(folder: Path, name: str, options: tuple[str, ...]) -> Iterator[PrivateRedis]:
+    """Runs a server on a socket that only this user can reach."""
     program = shutil.which("redis-server") or shutil.which("valkey-server")
     if not program:
         raise PreconditionError(
@@ -39,19 +45,19 @@ def private_redis(folder: Path, name: str, options: tuple[str, ...]) -> Iterator
         socket = Path(sockets, f"{name}.sock")
         command = [program, "--port", 0, "--unixsocket", socket, "--save", "", *options]
         command += ["--dir", folder.resolve(), "--logfile", log.resolve()]
-        with child(command, 60, pass_fds=[lock]) as server:
-            _await(server, f"unix://{socket}", log)
-            yield f"unix://{socket}"
+        with Child(name, command, 60, pass_fds=[lock]) as server:
+            _await(server.process, f"unix://{socket}", log)
+            yield PrivateRedis(f"unix://{socket}", server)
 
 
 @contextmanager
-def durable_redis(folder: Path) -> Iterator[str]:
+def durable_redis(folder: Path) -> Iterator[PrivateRedis]:
     """A server whose data lives in `folder`, where `running_url` finds it."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with private_redis(folder, "redis", DURABLE) as url:
-        (folder / _URL_FILE).write_text(url)
+    with private_redis(folder, "redis", DURABLE) as server:
+        (folder / _URL_FILE).write_text(server.url)
         try:
-            yield url
+            yield server
         finally:
             (folder / _URL_FILE).unlink(missing_ok=True)
 

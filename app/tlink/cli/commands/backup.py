@@ -1,5 +1,6 @@
 """`tlink backup`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -22,7 +23,7 @@ def command(file: str, data_dir: str | None, output_format: str) -> None:
 
     with open_store(data_dir, may_be_new=False) as store:
         if file == "-":
-            back_up(store, click.get_binary_stream("stdout"))
+            back_up(store, sys.stdout.buffer)
             return
         # An older backup of this name stays until the new one is whole. Only its owner may read it.
         partial = Path(f"{file}.part")

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import sys
 from itertools import islice
 from textwrap import shorten
 from typing import TYPE_CHECKING
@@ -82,7 +83,7 @@ def cancel(job_id: str, server: str, output_format: str) -> None:
 def results(job_id: str, server: str, output_format: str) -> None:
     """Print a job's results as JSON Lines, and its failed items on standard error."""
     failures = Failures()
-    write_results(job_client(server), job_id, click.get_binary_stream("stdout"), failures)
+    write_results(job_client(server), job_id, sys.stdout.buffer, failures)
     failures.finish()
 
 

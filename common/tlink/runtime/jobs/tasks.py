@@ -13,7 +13,7 @@ from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, T
 from tlink.runtime.jobs.kinds import JobKind
 from tlink.runtime.jobs.model import Job, Json
 from tlink.runtime.jobs.queue import STEP_TASK, Jobs
-from tlink.runtime.jobs.steps import run_step
+from tlink.runtime.jobs.steps import FAILED, run_step
 from tlink.runtime.logs import request_id
 
 _WAITERS = "tlink:jobs:waiters"  # from a plain client's task id to its job's id
@@ -41,6 +41,7 @@ def register_tasks(jobs: Jobs) -> Celery:
     for task in (get, cancel, results):
         app.task(task, name=f"tlink.jobs.{task.__name__}", **options)
     for kind in jobs.kinds.values():
+        FAILED.labels(kind.name)  # Prometheus sees no rise in a series that starts at 1
         app.task(_entrance(jobs, kind), name=f"tlink.{kind.name}", bind=True, **options)
     return app
 
