@@ -3,6 +3,7 @@
 import datetime
 
 from tlink.crowd.tasks.owner import builtin_gold
+from tlink.document import Document
 from tlink.document.tasks import Design, Item, Kind, Span
 
 DAY = datetime.date(2024, 3, 13)
@@ -58,3 +59,16 @@ class Annotator:
             shown.append(turn.item)
             turn = self.answer(turn, *choose(turn.item.text))
         return shown
+
+
+def articles(count):
+    """Short, distinct documents, each with a few event-time pairs of different Levels."""
+    return [
+        Document(
+            f"article-{number}",
+            f"Officials said on Monday that plant {number} closed after workers left. "
+            f"Mayor {number} resigned yesterday, and police arrested the driver who crashed.",
+            DAY,
+        )
+        for number in range(count)
+    ]

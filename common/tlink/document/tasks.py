@@ -204,7 +204,7 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class WorkerStatus:
-    """`quality` is how often they sided with the majority or, for spans, CrowdTruth's score."""
+    """`quality` is CrowdTruth's, over the kept judgments."""
 
     name: str
     standing: Standing

@@ -441,9 +441,7 @@ class WorkerStatus(_message.Message):
     gold_missed: _builtins.int
     """How many of those were wrong."""
     quality: _builtins.float
-    """How often they sided with the majority or, for spans, CrowdTruth's worker quality. Absent if
-    they share no kept item with another.
-    """
+    """CrowdTruth's worker quality. Absent if they share no kept item with another."""
     def __init__(
         self,
         *,

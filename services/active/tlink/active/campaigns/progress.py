@@ -1,5 +1,6 @@
 """Where a campaign stands: its labels, each round's accuracy, and what comes next."""
 
+import math
 from collections.abc import Iterable
 from hashlib import blake2b
 
@@ -7,8 +8,10 @@ from tlink.active.campaigns.record import Record, Round
 from tlink.active.campaigns.spending import affordable, budget_of
 from tlink.document import Relation
 from tlink.document.campaigns import CampaignStatus, Gain, RoundStatus, Stage, Verdict
-from tlink.document.scores import paired_test
 from tlink.document.tasks import BAD_SENTENCE, ItemResult, TaskStatus
+
+# With fewer, even a clean sweep could be chance.
+_FEWEST_CHANGES = 6
 
 Labels = dict[str, Relation]
 
@@ -79,7 +82,7 @@ def _round_status(record: Record, number: int, test: Labels) -> RoundStatus:
     if not (this.model and test):
         return RoundStatus(number, len(this.pairs), this.model, this.labels)
     right = _marks(this, test)
-    gain = _gain(right, _marks(record.rounds[0], test)) if number else None
+    gain = paired_gain(right, _marks(record.rounds[0], test)) if number else None
     accuracy = sum(right) / len(right)
     return RoundStatus(number, len(this.pairs), this.model, this.labels, accuracy, gain)
 
@@ -88,7 +91,14 @@ def _marks(scored: Round, test: Labels) -> list[bool]:
     return [scored.predictions.get(key) == label for key, label in test.items()]
 
 
-def _gain(right: list[bool], right_at_start: list[bool]) -> Gain:
-    difference, (low, high), _ = paired_test(right, right_at_start)
-    verdict = Verdict.BETTER if low > 0 else Verdict.WORSE if high < 0 else Verdict.CANNOT_TELL
-    return Gain(difference, low, high, verdict)
+def paired_gain(right: list[bool], right_at_start: list[bool]) -> Gain:
+    """With Bonett and Price's interval, which unlike a bootstrap stays wide on a few pairs."""
+    changes = [now - before for now, before in zip(right, right_at_start, strict=True)]
+    won, lost, count = changes.count(1), changes.count(-1), len(changes) + 2
+    centre = (won - lost) / count
+    margin = 1.96 * math.sqrt(((won + lost + 2) / count - centre**2) / count)
+    verdict = Verdict.BETTER if centre > 0 else Verdict.WORSE
+    if abs(centre) <= margin or won + lost < _FEWEST_CHANGES:
+        verdict = Verdict.CANNOT_TELL
+    low, high = max(centre - margin, -1), min(centre + margin, 1)
+    return Gain((won - lost) / len(changes), low, high, verdict)

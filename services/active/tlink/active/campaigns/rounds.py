@@ -13,6 +13,7 @@ from tlink.active.candidates import Candidate
 from tlink.active.selection import select_among
 from tlink.active.strategies import strategy_named
 from tlink.document.questions import labelled_documents
+from tlink.formats.merge import fingerprint
 from tlink.protocols.classifier import ModelRegistry, TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import AlreadyExistsError, InputError
@@ -32,7 +33,7 @@ class Rounds:
         record, plan = self.record, self.record.plan
         pairs = min(record.pool, affordable(budget_of(plan, record.pool)))
         wanted = math.ceil(plan.test_share * pairs)
-        seen = set(self.models.classifier(plan.model).info.documents)
+        seen = self._known_documents()
         record.held_out = hold_out(sizes, wanted, plan.test_share, seen, plan.seed)
         if pairs < 2:
             raise InputError("the budget must buy at least two pairs, and the gold among them")
@@ -86,6 +87,15 @@ class Rounds:
             name = f"{name}-{digest[:6]}"
             self.models.train(name, documents, options)
         record.rounds[-1] = Round(last.pairs, name, len(labels), digest, self._predictions(name))
+
+    def _known_documents(self) -> set[str]:
+        """Those with a sentence that the starting model was trained on, under whatever name."""
+        learned = set(self.models.classifier(self.record.plan.model).info.sentences)
+        return {
+            candidates[0].question.document
+            for candidates in candidates_in(self.pool())
+            if not learned.isdisjoint(map(fingerprint, {c.question.sentence for c in candidates}))
+        }
 
     def _predictions(self, model: str) -> dict[str, str]:
         test = set(self.record.test)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from prometheus_client import Counter
 
 from tlink.crowd.tasks import dispatch
-from tlink.crowd.tasks.facts import Lapsed
+from tlink.crowd.tasks.facts import Fact, Lapsed, Leased
 from tlink.crowd.tasks.ledger import Book, Ledger
 from tlink.crowd.tasks.owner import token_hash
 from tlink.crowd.tasks.state import TaskState, Worker
@@ -33,10 +33,15 @@ class Desk:
     def answer(
         self, task: str, token: str, ticket: str, labels: Sequence[str], reason: str = ""
     ) -> Turn:
+        def judge(state: TaskState) -> list[Fact]:
+            worker = _worker(state, token)
+            return dispatch.judge(state, worker, ticket, labels, reason, self._clock())
+
         with self._ledger.open(task) as book:
-            if book.record(lambda s: dispatch.judge(s, _worker(s, token), ticket, labels, reason)):
+            if stored := book.record(judge):
                 _FROM_PAGE.inc()
-            return self._turn(book, token)
+            has_next = any(isinstance(fact, Leased) for fact in stored)
+            return _view(book.state, token) if has_next else self._turn(book, token)
 
     def undo(self, task: str, token: str, ticket: str) -> Turn:
         with self._ledger.open(task) as book:
@@ -44,19 +49,23 @@ class Desk:
             return self._turn(book, token)
 
     def _turn(self, book: Book, token: str) -> Turn:
-        while any(
-            isinstance(fact, Lapsed)
-            for fact in book.record(lambda s: dispatch.lease(s, _worker(s, token), self._clock()))
-        ):
+        def lease(state: TaskState) -> list[Fact]:
+            return dispatch.lease(state, _worker(state, token), self._clock())
+
+        while any(isinstance(fact, Lapsed) for fact in book.record(lease)):
             pass
-        state = book.state
-        worker = _worker(state, token)
-        undo = worker.undoable.ticket if worker.undoable and not worker.stopped else ""
-        turn = Turn(worker.name, state.design, worker.stopped, len(worker.entries), undo=undo)
-        if (lease := state.held.get(worker.name)) is None:
-            return turn
-        item = replace(state.entries[lease.item].item, id=lease.ticket, date=lease.date, gold=())
-        return replace(turn, goal=lease.goal, item=item)
+        return _view(book.state, token)
+
+
+def _view(state: TaskState, token: str) -> Turn:
+    """The item goes without its id and its gold answer."""
+    worker = _worker(state, token)
+    undo = worker.undoable.ticket if worker.undoable and not worker.stopped else ""
+    turn = Turn(worker.name, state.design, worker.stopped, len(worker.entries), undo=undo)
+    if (lease := state.held.get(worker.name)) is None:
+        return turn
+    item = replace(state.entries[lease.item].item, id=lease.ticket, date=lease.date, gold=())
+    return replace(turn, goal=lease.goal, item=item)
 
 
 def _worker(state: TaskState, token: str) -> Worker:

@@ -5,11 +5,10 @@ import random
 import secrets
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import takewhile
 
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.answers import checked_answer, checked_reason
-from tlink.crowd.tasks.rules import gold_gap
+from tlink.crowd.tasks.rules import GAP_WHEN_TRUSTED, gold_gap
 from tlink.crowd.tasks.state import Entry, TaskState, Worker
 from tlink.runtime.errors import PreconditionError
 
@@ -18,24 +17,18 @@ GOAL_STEP = 10
 
 def lease(state: TaskState, worker: Worker, now: float) -> list[facts.Fact]:
     """The next step towards the worker's holding an item; nothing once there is no more to do."""
-    if lapsed := [name for name, held in state.held.items() if held.expires < now]:
-        return [facts.Lapsed(name) for name in lapsed]
-    if worker.stopped or worker.name in state.held:
-        return []
-    real = next((entry for entry in state.queue if _has_room(entry, worker)), None)
-    if real is None or not state.affords(1):
-        return []
-    item = (_gold_due(state, worker) or real).item
-    # Gold borrows a real item's date, since a date that stood out would give it away.
-    date = item.date or real.item.date
-    expires = now + state.design.lease_seconds
-    return [facts.Leased(worker.name, item.id, _ticket(), expires, date, _goal(state, worker))]
+    if lapsed := _lapsed(state, now):
+        return lapsed
+    return [] if worker.stopped or worker.name in state.held else _next(state, worker, now)
 
 
 def judge(
-    state: TaskState, worker: Worker, ticket: str, labels: Iterable[str], reason: str
+    state: TaskState, worker: Worker, ticket: str, labels: Iterable[str], reason: str, now: float
 ) -> list[facts.Fact]:
-    """A ticket is good for one answer, so sending the same again changes nothing."""
+    """A ticket is good for one answer, so sending the same again changes nothing.
+
+    The next lease usually comes along, which saves a wait for the disk.
+    """
     if worker.stopped or (worker.undoable and worker.undoable.ticket == ticket):
         return []
     if worker.lease is None or worker.lease.ticket != ticket:
@@ -45,8 +38,10 @@ def judge(
     late = worker.name not in state.held
     if late and not (state.affords(1) and (entry.is_gold or _has_room(entry, worker))):
         raise PreconditionError("that item went to someone else while you were away")
-    reason = checked_reason(state.design, answer, reason)
-    return [facts.Judged(worker.name, entry.item.id, answer, reason)]
+    judged = facts.Judged(
+        worker.name, entry.item.id, answer, checked_reason(state.design, answer, reason)
+    )
+    return [judged] if late or _lapsed(state, now) else [judged, *_next(state, worker, now, entry)]
 
 
 def undo(state: TaskState, worker: Worker, ticket: str, now: float) -> list[facts.Fact]:
@@ -62,28 +57,44 @@ def _ticket() -> str:
     return secrets.token_urlsafe(9)
 
 
+def _lapsed(state: TaskState, now: float) -> list[facts.Fact]:
+    return [facts.Lapsed(name) for name, held in state.held.items() if held.expires < now]
+
+
+def _next(state: TaskState, worker: Worker, now: float, *answering: Entry) -> list[facts.Fact]:
+    """A lease on the worker's next item, counting the one that they are `answering` as done."""
+    real = next((e for e in state.queue if _has_room(e, worker) and e not in answering), None)
+    if real is None or not state.affords(1):
+        return []
+    recent = [*worker.entries[-GAP_WHEN_TRUSTED[1] :], *answering]
+    item = (_gold_due(state, worker, recent) or real).item
+    # Gold borrows a real item's date, since a date that stood out would give it away.
+    date = item.date or real.item.date
+    expires = now + state.design.lease_seconds
+    goal = _goal(state, worker, len(worker.entries) + len(answering))
+    return [facts.Leased(worker.name, item.id, _ticket(), expires, date, goal)]
+
+
 def _has_room(entry: Entry, worker: Worker) -> bool:
     return worker.name not in entry.judged and len(entry.holders) < entry.wanted
 
 
-def _gold_due(state: TaskState, worker: Worker) -> Entry | None:
+def _gold_due(state: TaskState, worker: Worker, recent: list[Entry]) -> Entry | None:
     """Gold comes at uneven gaps, in another order for each worker, and never twice."""
     chance = random.Random(state.disguise(worker.name, str(len(worker.gold))))
     gap = chance.randint(*gold_gap(worker.gold_answered, worker.gold_missed))
-    since = takewhile(lambda entry: not entry.is_gold, reversed(worker.entries[-gap:]))
-    if sum(1 for _ in since) < gap:
+    if len(recent) < gap or any(entry.is_gold for entry in recent[-gap:]):
         return None
     unseen = [entry for entry in state.gold if entry.item.gold and worker.name not in entry.judged]
     return chance.choice(unseen) if unseen else None
 
 
-def _goal(state: TaskState, worker: Worker) -> int:
+def _goal(state: TaskState, worker: Worker, answered: int) -> int:
     """About how many answers the worker will have given when the queue is empty.
 
     It is revised only every GOAL_STEP answers, since a count that skipped gold would betray it.
     """
-    answered = len(worker.entries)
-    if answered % GOAL_STEP and (last := worker.undoable or worker.lease):
+    if answered % GOAL_STEP and (last := worker.lease or worker.undoable):
         return last.goal
     team = sum(not member.stopped for member in state.by_token.values())
     wanted = state.wanted if state.quota is None else min(state.wanted, state.quota - state.paid)

@@ -29,7 +29,7 @@ def score_results(
     skipped += Counter(
         {"from workers who failed the gold": report.brief_status("", state).discarded}
     )
-    scored, _ = report.aggregate(design.kind, report.ballots(state))
+    scored = report.aggregate(design.kind, report.ballots(state))
     return scored, ImportReport(state.paid, dict(skipped))
 
 

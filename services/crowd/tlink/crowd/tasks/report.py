@@ -44,16 +44,23 @@ def ballots(state: TaskState) -> list[Ballot]:
     ]
 
 
-def aggregate(kind: Kind, cast: list[Ballot]) -> tuple[list[ItemResult], scores.Scores]:
+def aggregate(kind: Kind, cast: list[Ballot]) -> list[ItemResult]:
     """By majority for relations, as Ng & Kan do, and by CrowdTruth for spans, as Inel & Aroyo."""
+    return _results(cast, _score(cast, "majority" if kind is Kind.RELATIONS else "crowdtruth"))
+
+
+def _score(cast: list[Ballot], method: str) -> scores.Scores:
     votes = collect(
         scores.Judgment(ballot.item.id, worker, answer)
         for ballot in cast
         for worker, answer in ballot.answers.items()
     )
-    scored = score(votes, scores.Options("majority" if kind is Kind.RELATIONS else "crowdtruth"))
+    return score(votes, scores.Options(method))
+
+
+def _results(cast: list[Ballot], scored: scores.Scores) -> list[ItemResult]:
     units = {unit.id: unit for unit in scored.units}
-    return [_result(ballot, units.get(ballot.item.id)) for ballot in cast], scored
+    return [_result(ballot, units.get(ballot.item.id)) for ballot in cast]
 
 
 def _result(ballot: Ballot, unit: scores.UnitScore | None) -> ItemResult:
@@ -123,7 +130,8 @@ def brief_status(name: str, state: TaskState) -> TaskStatus:
 
 
 def full_status(brief: TaskStatus, cast: list[Ballot]) -> TaskStatus:
-    results, scored = aggregate(brief.design.kind, cast)
+    kind, scored = brief.design.kind, _score(cast, "crowdtruth")
+    results = aggregate(kind, cast) if kind is Kind.RELATIONS else _results(cast, scored)
     outcomes = [result.outcome for result in results]
     qualities = {worker.id: worker.quality for worker in scored.workers}
     return replace(

@@ -90,7 +90,8 @@ def read_results(file: BinaryIO, name: str) -> Results:
 
 def _answer(design: Design, item: Item, row: Row) -> Answer:
     """Empty if the row's answer does not fit. Label Studio gives whole spans; a form, words."""
-    spans = [in_code_points(span, item.text) for span in map(parse_span, row.missed) if span]
+    given = filter(None, map(parse_span, row.missed))
+    spans = [in_code_points(span, item.text) if span.text else span for span in given]
     labels = [Span(span.start, span.end).label for span in spans if span]
     try:
         labels += [] if spans else highlighted(design.kind, row.missed)

@@ -91,7 +91,7 @@ class Tasks:
     def results(self, task: str) -> Iterator[ItemResult]:
         with self._ledger.open(task) as book:
             kind, ballots = book.read().design.kind, report.ballots(book.state)
-        return iter(report.aggregate(kind, ballots)[0])
+        return iter(report.aggregate(kind, ballots))
 
     def judgments(self, task: str) -> list[Judgment]:
         with self._ledger.open(task) as book:

@@ -128,8 +128,9 @@ class TaskState:
     def _on_leased(self, fact: facts.Leased) -> None:
         worker = self.workers[fact.worker]
         self._release(worker)
-        worker.lease = self.held[worker.name] = fact
-        self.entries[fact.item].holders.add(worker.name)
+        if not worker.stopped:  # the answer stored with this lease may have stopped them
+            worker.lease = self.held[worker.name] = fact
+            self.entries[fact.item].holders.add(worker.name)
 
     def _on_lapsed(self, fact: facts.Lapsed) -> None:
         self._release(self.workers[fact.worker])
