@@ -21,7 +21,7 @@ LINES = (Path(__file__).parent / "cases" / "times.txt").read_text("utf-8").split
 DAYS = st.dates(datetime.date(1000, 1, 1), datetime.date(2199, 12, 31))
 TIMEX3_VALUE = re.compile(
     r"""(PAST|PRESENT|FUTURE)_REF
-    | P(?=.)([\dX]+(Y|M|W|D|DE|CE))*(T([\dX]+[HMS])+)?
+    | P(?=.)([\dX]+(Y|M|W|D|DE|CE))*(T([\d.X]+[HMS])+)?
     | (BC)?[\dX]{2,4}(-([\dX]{2}(-[\dX]{2})?|W[\dX]{2}(-(WE|[1-7]))?|[QH][\dX]|SP|SU|FA|WI))?
       (T(MO|AF|EV|NI|[0-2]\d:[0-5]\d(:[0-5]\d)?))?""",
     re.VERBOSE,

@@ -36,6 +36,8 @@ def duration(count: float | None, unit: str) -> str:
     if count is None:
         letter = {"decade": "DE", "century": "CE"}.get(unit, letter)
         return f"PTX{letter[1]}" if letter[0] == "T" else f"PX{letter}"
+    if unit == "second":
+        return f"PT{count:.4f}".rstrip("0").rstrip(".") + "S"
     whole, fraction = divmod(count * size, 1)
     smaller, small_letter = _FRACTIONS.get(letter, (0, letter))
     parts = [(int(whole), letter), (round(fraction * smaller), small_letter)]
@@ -46,7 +48,7 @@ def duration(count: float | None, unit: str) -> str:
 
 
 @rule(
-    rf"{_LEAD}?(?!\d{{4}} quarter){_COUNT} {_FILLER}?"
+    rf"{_LEAD}?(?!(?:19|20)\d\d \w+[^s]$){_COUNT} {_FILLER}?"
     rf"(?P<unit>{{UNIT}})s?(?P<half> and a half)?{_TAIL}",
     type="DURATION",
 )
@@ -96,6 +98,7 @@ def two_part_duration(match: Match, context: Context) -> str | None:
     type="DURATION",
 )
 @rule(rf"{_LEAD}?{{SOME}} (?P<unit>{{UNIT}})s", Trust.AFTER_PREPOSITION, "DURATION")
+@rule(r"(?:a few|several) (?P<unit>(?!quarter|night){UNIT})s", Trust.ALWAYS, "DURATION")
 def vague_duration(match: Match, context: Context) -> str:
     return duration(None, match["unit"])
 

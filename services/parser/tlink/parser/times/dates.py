@@ -52,7 +52,7 @@ def _year_of(match: Match, context: Context, in_year: Callable[[int], date], sla
         days = [day for day in days if day.isoweekday() == weekday] or days
     chosen = closest(days, anchor.day, context.direction, slack)
     # Nearly a year away, a writer would have named the year: the tense was probably misread.
-    doubtful = 270 if not context.certain else 335 if groups.get("day") else 400
+    doubtful = 270 if not context.certain else 400 if slack else 335
     if abs((chosen - anchor.day).days) > (240 if which == "this" else doubtful):
         chosen = days[1] if which == "this" else closest(days, anchor.day, Direction.NEAREST)
     return f"{chosen.year:04}"

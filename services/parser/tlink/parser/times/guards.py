@@ -1,9 +1,10 @@
 """Whether words that the grammar reads as a time are one in this sentence."""
 
 import re
+from dataclasses import dataclass
 
 from tlink.document import Sentence
-from tlink.parser.times.lexicon import MONTHS, WEEKDAYS
+from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, ORDINALS, SEASONS, UNITS, WEEKDAYS
 from tlink.parser.times.rules import Trust
 from tlink.parser.words import LEADING_ABBREVIATIONS
 
@@ -11,80 +12,165 @@ _PREPOSITIONS = frozenset(
     """in on at by since until till from to through throughout during for before after between
     within around over circa c. ca. born died b. d. dated due""".split()
 )
-_DETERMINERS = frozenset("the a his her its their our my your 's".split())
+_DETERMINERS = frozenset("the a an his her its their our my your 's ’s".split())
 _SHORT_HOMONYMS = frozenset("mar sat sun wed mon jan".split())
 _HOMONYMS = _SHORT_HOMONYMS | {"may", "march", "august", "fall", "spring"}
+_NAMES = {*MONTHS, *WEEKDAYS}
 # Names of newspapers and programmes, by the word before or after the one that looks like a time.
 _BEFORE_IN_TITLES = frozenset("USA India Russia Psychology Christianity History".split())
 _AFTER_IN_TITLES = frozenset(
-    """Times Telegraph Mirror Mail Express Post Herald News Star Journal Review Show
-    School""".split()
+    "Times Telegraph Mirror Mail Express Post Herald News Star Journal Review Show School".split()
 )
-_YEARS_IN_BRACKETS = re.compile(r"\(\d{4}(?:[-–]\d{2,4})?\)")
+# "The second half" is part of a year near these words, and otherwise part of a match.
+_BUSINESS = frozenset(
+    """profit sale earning earnings revenue growth loss economy economic income output year quarter
+    fiscal percent % market demand price export production result""".split()
+)
+_YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
+_YEARS_IN_BRACKETS = re.compile(r"\(\d{4}(?:[-–](?:\d{2,4}|present)?)?\)")
+_ORDINAL = re.compile(rf"\d\d?(?:st|nd|rd|th)|{'|'.join(ORDINALS)}")
 
 
-def is_something_else(sentence: Sentence, span: range) -> bool:
-    """Whether the words are a verb, a name, an age or an amount of money."""
-    words, before = sentence.words[span.start : span.stop], _word(sentence, span.start - 1)
-    after = _word(sentence, span.stop)
-    if before in ("$", "£", "€", "#") or after == "%":
-        return True
-    following = [word for word in sentence.words[span.stop : span.stop + 3] if word != "-"]
-    if following[:1] in (["old"], ["olds"]) or following[:2] == ["of", "age"]:
-        return True
-    if words[-1] in ("before", "after", "on", "back") and after[:1].isalnum():
-        return True  # "two days after the vote" is a duration, and "two days after" a date
-    if words[-1].istitle() and (before in _BEFORE_IN_TITLES or after in _AFTER_IN_TITLES):
-        return True
-    if before.lower() in _PREPOSITIONS - {"to"} or any(word[0].isdigit() for word in words):
+@dataclass(slots=True)
+class Candidate:
+    """Some words of a parsed sentence."""
+
+    sentence: Sentence
+    span: range
+
+    def word(self, index: int) -> str:
+        return self.sentence.words[index] if 0 <= index < len(self.sentence.words) else ""
+
+    @property
+    def first(self) -> str:
+        return self.word(self.span[0])
+
+    @property
+    def last(self) -> str:
+        return self.word(self.span[-1])
+
+    @property
+    def before(self) -> str:
+        return self.word(self.span.start - 1)
+
+    @property
+    def after(self) -> str:
+        return self.word(self.span.stop)
+
+    @property
+    def next_upos(self) -> str:
+        return "".join(self.sentence.upos[self.span.stop : self.span.stop + 1])
+
+
+def is_something_else(words: Candidate) -> bool:
+    return any(veto(words) for veto in _VETOES)
+
+
+def _is_an_amount(words: Candidate) -> bool:
+    return words.before in ("$", "£", "€", "#") or words.after == "%"
+
+
+def _is_an_age(words: Candidate) -> bool:
+    rest = words.sentence.words[words.span.stop : words.span.stop + 3]
+    following = [word for word in rest if word != "-"]
+    return following[:1] in (["old"], ["olds"]) or following[:2] == ["of", "age"]
+
+
+def _is_cut_short(words: Candidate) -> bool:
+    """ "Two days after" in "two days after the vote", or "the 20th" in "the 20th minute"."""
+    if words.last in ("before", "after", "on", "back"):
+        return words.after[:1].isalnum()
+    bare_ordinal = len(words.span) == 2 and words.first.lower() == "the"
+    counts = words.next_upos in ("NOUN", "PROPN", "ADJ", "NUM") or words.after in ("of", "-")
+    return bare_ordinal and counts and bool(_ORDINAL.fullmatch(words.last))
+
+
+def _is_in_a_name(words: Candidate) -> bool:
+    if not words.last.istitle():
         return False
-    if any(
-        sentence.words[word].lower() in _HOMONYMS and sentence.upos[word] in ("VERB", "AUX")
-        for word in span
-    ):
+    if words.before in _BEFORE_IN_TITLES or words.after in _AFTER_IN_TITLES:
         return True
-    return len(span) == 1 and _is_homonym(sentence, span.start)
+    common = words.last.lower() in (*SEASONS, *DAY_PARTS)  # "the Summer Olympics"
+    return common and words.next_upos == "PROPN"
 
 
-def _is_homonym(sentence: Sentence, index: int) -> bool:
-    word, before = sentence.words[index], _word(sentence, index - 1).lower()
-    if word.lower() in _SHORT_HOMONYMS or (word == "march" and before in _DETERMINERS):
-        return True
-    if word.lower() not in MONTHS:
+def _is_an_ordinary_word(words: Candidate) -> bool:
+    last = words.last.lower()
+    if len(words.span) == 1 and last in UNITS:  # "his senior year"
+        return words.before.lower() not in ("of", "per", "all")
+    if last in ("daily", "weekly", "monthly") and words.sentence.upos[words.span[-1]] == "NOUN":
+        return True  # a newspaper
+    if last == "half" and words.first != words.last and words.word(words.span[-1] - 1) != "a":
+        return _BUSINESS.isdisjoint(words.sentence.lemmas)
+    return last in DAY_PARTS and words.before.lower() == "good"
+
+
+def _is_a_verb_or_a_person(words: Candidate) -> bool:
+    sentence, index = words.sentence, words.span.start
+    before, first = words.before.lower(), words.first.lower()
+    if before in _PREPOSITIONS and before != "to":
         return False
-    deprel, after = sentence.deprels[index], _word(sentence, index + 1)
-    surname = deprel == "flat" and sentence.words[sentence.heads[index]].istitle()
-    first_name = sentence.deprels[index + 1 : index + 2] == ["flat"] and after.istitle()
-    order = index == 0 and deprel in ("root", "vocative") and after.islower()
-    return surname or first_name or order or before.rstrip(".") in LEADING_ABBREVIATIONS
+    if any(words.word(place)[0].isdigit() for place in words.span):
+        return False
+    verbs = (words.word(w).lower() for w in words.span if sentence.upos[w] in ("VERB", "AUX"))
+    if not _HOMONYMS.isdisjoint(verbs):
+        return True
+    if len(words.span) > 1:
+        return False
+    if first in _SHORT_HOMONYMS or (words.first == "march" and before in _DETERMINERS):
+        return True
+    deprel, next_deprel = sentence.deprels[index], sentence.deprels[index + 1 : index + 2]
+    surname = deprel == "flat" and words.word(sentence.heads[index]).istitle()
+    first_name = next_deprel == ["flat"] and words.after.istitle()
+    order = index == 0 and deprel in ("root", "vocative") and words.after.islower()
+    titled = before.rstrip(".") in LEADING_ABBREVIATIONS
+    return first in MONTHS and (surname or first_name or order or titled)
 
 
-def is_trusted(sentence: Sentence, span: range, trust: Trust) -> bool:
+_VETOES = (
+    _is_an_amount,
+    _is_an_age,
+    _is_cut_short,
+    _is_in_a_name,
+    _is_an_ordinary_word,
+    _is_a_verb_or_a_person,
+)
+
+
+def is_trusted(words: Candidate, trust: Trust) -> bool:
     """Whether the phrase is a time here, whatever the tagger thinks."""
-    first, before = sentence.words[span.start].lower(), _word(sentence, span.start - 1).lower()
-    if trust is Trust.NEVER or _modifies_a_noun(sentence, span):
+    sentence, span = words.sentence, words.span
+    first, before = words.first.lower(), words.before.lower()
+    if trust is Trust.NEVER:
+        return False
+    if len(span) == 1 and _YEAR.fullmatch(first) and _is_plainly_a_year(words):
+        return True
+    if _modifies_a_noun(words):
         return False
     if trust is Trust.AFTER_IN:  # "fell in 476", but not "in 300 of the cases"
         return before == "in" and span.start not in sentence.heads[span.stop :]
     if trust is Trust.AFTER_PREPOSITION and before not in _PREPOSITIONS:
-        around = "".join(sentence.words[max(span.start - 3, 0) : span.stop + 3])
-        return first.isdigit() and bool(_YEARS_IN_BRACKETS.search(around))
+        return False
+    if first.isdigit() and len(span) == 1 and before in ("at", "on", "over", "within"):
+        return False  # "stood at 1537"
     if first in ("last", "next"):
         return before not in _DETERMINERS  # "his last year"
-    if first == "the" and len(span) == 2 and sentence.words[span.stop - 1][0].isdigit():
-        return _word(sentence, span.stop) != "of" or not sentence.words[span.stop - 1].endswith("h")
     return first != "that" or sentence.upos[span.start] == "DET"
 
 
-def _modifies_a_noun(sentence: Sentence, span: range) -> bool:
-    """ "2000 troops", "the daily paper", "Friday Harbor", "the 21st floor"."""
-    last = span.stop - 1
+def _is_plainly_a_year(words: Candidate) -> bool:
+    """ "A 2014 estimate", or "(1815-1852)"."""
+    sentence, index = words.sentence, words.span.start
+    if words.before.lower() in _DETERMINERS:
+        return sentence.xpos[sentence.heads[index]] in ("NN", "NNP") and words.after != "-"
+    return bool(_YEARS_IN_BRACKETS.search("".join(sentence.words[max(index - 3, 0) : index + 4])))
+
+
+def _modifies_a_noun(words: Candidate) -> bool:
+    """ "2000 troops", "the daily paper", "Friday Harbor"."""
+    sentence, last = words.sentence, words.span[-1]
     head, deprel = sentence.heads[last], sentence.deprels[last]
-    if head <= last or sentence.words[head].lower() in (*MONTHS, *WEEKDAYS):
+    if head <= last or sentence.words[head].lower() in _NAMES:
         return False
-    in_name = deprel == "compound" and sentence.upos[head] == "PROPN" and len(span) == 1
+    in_name = deprel == "compound" and sentence.upos[head] == "PROPN" and len(words.span) == 1
     return in_name or deprel in ("nummod", "amod")
-
-
-def _word(sentence: Sentence, index: int) -> str:
-    return sentence.words[index] if 0 <= index < len(sentence.words) else ""

@@ -12,7 +12,9 @@ _MONTH = f"(?:{'|'.join(MONTHS)})"
 _DAY = r"(?:the )?(?:[12]?\d|3[01])(?:th)?"
 _YEAR = r"(?:1\d|2[01])\d\d"
 _HOUR = r"1?\d(?::\d\d)?"
-_COUNTED = re.compile(r"%|percent|people|other|more|[a-z]{3,}s")  # "on May 3 and 12 others"
+_COUNTED = re.compile(
+    r"%|percent|[a-z]+illion|people|other|more|[a-z]{3,}s"
+)  # "on May 3 and 12 others"
 # Both ends, joined by "|"; then each end in full.
 _SHARING = [
     (re.compile(pattern), first, second)
@@ -24,6 +26,7 @@ _SHARING = [
         (rf"({_YEAR})\|({_YEAR})", r"\1", r"\2"),
         (r"(\d{1,4})\|(\d{1,4})( bc| ad)", r"\1\3", r"\2\3"),
         (rf"({_HOUR})\|({_HOUR})( [ap]m.*)", r"\1\3", r"\2\3"),
+        (r"(\d\d?:\d\d)\|(\d\d?:\d\d.*)", r"\1", r"\2"),
     )
 ]
 
@@ -71,6 +74,8 @@ def _other_ends(words: list[str], span: range) -> Iterator[range]:
     if after < len(words) and words[after - 1] in CONNECTORS and words[after][0].isdigit():
         with_year = words[after + 1 : after + 2] == [","] and after + 2 < len(words)
         for stop in (after + 3, after + 1) if with_year else (after + 1,):
-            counts = _COUNTED.fullmatch("".join(words[stop : stop + 1]))
+            counts = words[after - 1].isalpha() and _COUNTED.fullmatch(
+                "".join(words[stop : stop + 1])
+            )
             if not counts and completed(phrase(span), phrase(range(after, stop))):
                 yield range(after, stop)

@@ -31,7 +31,9 @@ def nearby_day(match: Match, context: Context) -> str:
 
 
 @rule(r"(?:right |just )?now|currently|presently|nowadays|these days", Trust.ALWAYS)
-@rule(r"current|(?:the |at )?present(?: day| time)?|(?:the|this) (?:moment|time|point)|already")
+@rule(
+    r"current|(?:the |at )?present(?: day| time)?|(?:the|this) (?:moment|time|point)|this day|already"
+)
 def present(match: Match, context: Context) -> str:
     return "PRESENT_REF"
 
@@ -63,7 +65,6 @@ def future(match: Match, context: Context) -> str:
     Trust.ALWAYS,
 )
 @rule(r"(?:the )?(?P<which>last|this|next) (?P<unit>decade|century)")
-@rule(r"(?P<which>this) (?P<unit>day)")
 def nearby_period(match: Match, context: Context) -> str:
     unit, offset = match["unit"], OFFSETS[match["which"]]
     if unit == "weekend" and match["which"] in ("this", "this coming"):
@@ -141,6 +142,11 @@ def counted(match: Match, context: Context) -> str:
     if (count, unit) == (-1, "year") and context.last and context.last.unit == "quarter":
         return period(context.last, "quarter", -4)
     return shifted(context.today if from_today else context.last, count, unit)
+
+
+@rule(r"{SOME} (?P<unit>day|week|month|year)s later", Trust.ALWAYS)
+def some_time_later(match: Match, context: Context) -> str:
+    return period(None, match["unit"])
 
 
 def shifted(anchor: Anchor | None, count: float, unit: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +11,14 @@ from numpy.typing import NDArray
 from tlink.document import Sentence
 from tlink.parser.times import lexicon
 from tlink.parser.times.grammar import Meaning, meaning_of, vocabulary
-from tlink.parser.times.guards import is_something_else, is_trusted
+from tlink.parser.times.guards import Candidate, is_something_else, is_trusted
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.ranges import CONNECTORS, range_ends
 
 _LONGEST = 12
 # Scores are log odds, summed over a span's words.
 _STRONGEST, _TRUSTED, _SUSPECTED = 3.0, 2.0, -1.5
-_KNOWN_PHRASE, _UNKNOWN_PHRASE = 0.0, -2.0
+_UNKNOWN_PHRASE = -2.0
 
 _CUES = {
     *lexicon.MONTHS,
@@ -60,6 +61,8 @@ def _in_grammar(word: str) -> bool:
 def _meaning(words: tuple[str, ...]) -> Meaning | None:
     if not (spell(words[0]) and spell(words[-1])) or ("(" in words) != (")" in words):
         return None
+    if any(first.isdigit() and second == "." for first, second in pairwise(words)):
+        return None  # the number of an item in a list
     return meaning_of(canonical(words))
 
 
@@ -95,18 +98,22 @@ def find_times(sentence: Sentence, probabilities: NDArray[np.float32]) -> list[r
         span: meaning
         for span in _around(sentence.words, seeds)
         if (meaning := _meaning(tuple(sentence.words[span.start : span.stop])))
-        and not is_something_else(sentence, span)
+        and not is_something_else(Candidate(sentence, span))
     }
     for span, meaning in phrases.items():
-        if is_trusted(sentence, span, meaning.trust):
+        if is_trusted(Candidate(sentence, span), meaning.trust):
             odds[span.start : span.stop] = (max(odds[word], _TRUSTED) for word in span)
-    bonuses = dict.fromkeys(phrases, _KNOWN_PHRASE)
+    bonuses = dict.fromkeys(phrases, 0.0)
     for span in tagged:  # a phrase that no rule knows is kept, unless it is a range
         words = sentence.words[span.start : span.stop]
-        if span in phrases or is_something_else(sentence, span) or not any(map(_is_cue, words)):
+        if (
+            span in phrases
+            or is_something_else(Candidate(sentence, span))
+            or not any(map(_is_cue, words))
+        ):
             continue
         if not any(word in CONNECTORS for word in words[1:] if word != "-" or words[-1].isdigit()):
-            bonuses[span] = _UNKNOWN_PHRASE
+            bonuses[span] = _UNKNOWN_PHRASE - _STRONGEST * words.count(",")
     chosen = _best(
         {span: bonus + sum(odds[span.start : span.stop]) for span, bonus in bonuses.items()}
     )

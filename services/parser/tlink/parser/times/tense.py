@@ -101,6 +101,8 @@ def _tense(sentence: Sentence, word: int) -> Direction | None:
     if "VBZ" in tags or "VBP" in tags:
         stative = lemma in _REPORTING or (tags[-1] == "VBN" and lemma != "set")
         return Direction.NEAREST if stative else Direction.FUTURE
+    if any(sentence.lemmas[mark] == "after" for mark in _children(sentence, word, "mark")):
+        return Direction.PAST
     if sentence.deprels[word] == "conj":
         return None
     if tags[-1] == "VBN":

@@ -9,7 +9,7 @@ from tlink.document import Document, Sentence, Time
 from tlink.document.pairs import head_word
 from tlink.document.spans import by_sentence, words_of
 from tlink.parser.times.grammar import Meaning, meaning_of
-from tlink.parser.times.lexicon import MONTHS, WEEKDAYS
+from tlink.parser.times.lexicon import MONTHS, UNITS, WEEKDAYS
 from tlink.parser.times.periods import Anchor, Direction, anchor_of
 from tlink.parser.times.phrases import canonical
 from tlink.parser.times.ranges import CONNECTORS, completed
@@ -24,6 +24,8 @@ _DAY_FIRST = re.compile(
     rf"\b(?:(?:1[3-9]|2\d|3[01])[/-]\d\d?[/-]\d\d|\d\d? (?:{_MONTH})[a-z]* \d{{4}})"
 )
 _MONTH_FIRST = re.compile(r"\b\d\d?[/-](?:1[3-9]|2\d|3[01])[/-]\d\d")
+# Parts that do not tell what the whole means, as in "the fourth day".
+_MEANS_LITTLE = re.compile(rf"(?:the )?\d+th|\d{{1,3}}|{'|'.join(UNITS)}")
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 _FROM_TODAY = re.compile(
     rf"(?<!the )\b(?:last|this|next) |yesterday|today|tomorrow|tonight|^(?:{'|'.join(WEEKDAYS)})$"
@@ -40,8 +42,11 @@ class _Story:
     last: Anchor | None = None
     last_sentence: int = -1
 
-    def context(self, sentence: int) -> Context:
+    def context(self, sentence: int, in_present: bool) -> Context:
+        """A sentence in the present tense is not part of a narrative: "It rains in July"."""
         narrative = not self.is_news and (self.today is None or self._is_distant(self.last))
+        if narrative and in_present and sentence != self.last_sentence:
+            return Context(self.today, self.last, self.today, self.today)
         last = (
             self.last if narrative or sentence - self.last_sentence <= _RECENT_SENTENCES else None
         )
@@ -70,19 +75,26 @@ def give_values(document: Document) -> None:
     figures = any("/" in time.text or time.text.count("-") > 1 for time in document.times)
     day_first = figures and _writes_day_first(document.text)
     for index, times in groups.items():
-        day = None
+        sentence, day = document.sentences[index], None
+        in_present = "VBD" not in sentence.xpos and not {"VBZ", "VBP"}.isdisjoint(sentence.xpos)
         # "At noon the ship left Cork, on 11 April": times of day wait for the sentence's day.
         pairs = sorted(zip(times, phrases[index], strict=True), key=lambda x: _needs_day(x[1]))
         for time, phrase in pairs:
             if time.value is None:
-                context = story.context(index)
+                context = story.context(index, in_present)
                 context = replace(context, day=day or context.day, day_first=day_first)
-                _give_value(time, phrase, document.sentences[index], context)
-            story.note(time.value or "", phrase, index)
+                _give_value(time, phrase, sentence, context)
+            if not _is_citation(document.text, time):
+                story.note(time.value or "", phrase, index)
             if day is None and (anchor := anchor_of(time.value or "")) and anchor.knows("day"):
                 day = anchor
     for time in document.times:
         time.type = time.type or "DATE"
+
+
+def _is_citation(text: str, time: Time) -> bool:
+    """The year in "(Darwin, 1859)" does not move the story."""
+    return time.text.isdigit() and text[time.end : time.end + 1] in (")", ";")
 
 
 def _is_news(phrases: list[str], today: Anchor | None) -> bool:
@@ -121,7 +133,8 @@ def _needs_day(phrase: str) -> bool:
 
 def _give_value(time: Time, phrase: str, sentence: Sentence, context: Context) -> None:
     words = words_of(sentence, time)
-    direction, certain = direction_of(sentence, words, head_word(sentence, time))
+    head = head_word(sentence, time)
+    direction, certain = direction_of(sentence, words, head)
     meaning = meaning_of(phrase) or _longest_known(phrase)
     if context.base is not context.today:
         # A narrative's past tense moves on from its last date, and "will" leaves the narrative.
@@ -130,7 +143,7 @@ def _give_value(time: Time, phrase: str, sentence: Sentence, context: Context) -
         else:
             direction, certain = Direction.NEAREST, False
     after_in = [word.lower() for word in sentence.words[words.start - 1 : words.start]] == ["in"]
-    if after_in and direction is Direction.FUTURE:
+    if after_in and direction is Direction.FUTURE and sentence.deprels[head] == "obl":
         meaning = meaning_of(f"{phrase} from now") or meaning  # "will open in two weeks"
     if meaning:
         time.type = time.type or meaning.type
@@ -142,6 +155,7 @@ def _longest_known(phrase: str) -> Meaning | None:
     words = phrase.split()
     for length in range(len(words) - 1, 0, -1):
         for start in range(len(words) - length, -1, -1):
-            if meaning := meaning_of(" ".join(words[start : start + length])):
+            part = " ".join(words[start : start + length])
+            if not _MEANS_LITTLE.fullmatch(part) and (meaning := meaning_of(part)):
                 return meaning
     return None
