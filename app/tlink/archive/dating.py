@@ -28,8 +28,9 @@ _DATE = re.compile(
 _COMPACT_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[01]\d[0-3]\d(?=\D|$|\d{6}(?!\d))")
 _DATED_FOLDER = re.compile(r"(?:^|/)(\d{4}([-/])\d\d\2\d\d)/[^/]+$")
 
+_RUNS_ON = re.compile(r"\b(?:on|by|of|since|until|from|to|for|and|before|after)$")
 _WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,?\ )"
-_CLOCK = r"""(?i:\d\d?[:.]\d\d(?::\d\d)?(?:\ ?[ap]\.?m\.?)?|\d\d?\ ?[ap]\.?m\.?)
+_CLOCK = r"""(?i:\d\d?[:.]\d\d(?::\d\d(?:\.\d+)?)?(?:\ ?[ap]\.?m\.?)?|\d\d?\ ?[ap]\.?m\.?)
     (?:\ ?[A-Z]{1,4}|\ ?[+-][\d:]{4,5})?"""
 _NAME = r"(?!(?:On|In|By|From|Since|Until|After|Before|Due)\b)[A-Z][\w.'’/-]*(?:\ [\w.'’/-]+){0,3}"
 _LABEL = r"""(?i:(?:first\ |originally\ )?
@@ -74,7 +75,8 @@ def explain(error: InputError) -> str:
 def dateline(text: str) -> str | None:
     """The date, as spelled, that heads a text: alone on a line, after a label, or after a place."""
     lines = filter(None, map(str.strip, text[:_HEAD_CHARACTERS].splitlines()))
-    updates, bare = [], []
+    updates: list[str] = []
+    bare: list[str] = []
     in_heading = True
     for line in islice(lines, _HEAD_LINES):
         line = " ".join(line.split())
@@ -88,7 +90,7 @@ def dateline(text: str) -> str | None:
                 return date[0]
             elif in_heading or bare:
                 bare.append(date[0])
-        in_heading = in_heading and len(line) < _LONGEST_HEADING
+        in_heading = in_heading and len(line) < _LONGEST_HEADING and not _RUNS_ON.search(line)
     # Several lines that open with dates are a chronology, and none of them dates the text.
     return next(iter(bare if len(set(bare)) == 1 else updates), None)
 
@@ -106,9 +108,11 @@ def date_in_name(file: str) -> str | None:
 
 
 def _candidates(source: Source, extract: Extract | None) -> Iterator[tuple[DateSource, str | None]]:
-    yield DateSource.METADATA, extract and extract.published
+    if extract:
+        yield DateSource.METADATA, extract.published
     yield DateSource.DATELINE, dateline(source.document.text)
     # The name of a table, such as export-2024-03-13.csv, says nothing of its rows.
     if extract and not extract.part:
+        yield DateSource.DATELINE, dateline(extract.byline)
         yield DateSource.FILE_NAME, date_in_name(source.file)
         yield DateSource.CREATION, extract.created

@@ -93,8 +93,8 @@ class FileReader:
             return Extract(decode(content, name))
 
         def extract() -> Extract:
-            read: Callable[[bytes, str], Extract]
-            read = getattr(import_module(f"tlink.formats.{kind}"), f"read_{kind}")
+            module = import_module(f"tlink.formats.{kind}")  # each is slow to import
+            read: Callable[[bytes, str], Extract] = getattr(module, f"read_{kind}")
             return read(content, name)
 
         return self._cache.extract(content, kind, extract) if self._cache else extract()

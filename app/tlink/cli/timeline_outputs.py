@@ -113,7 +113,7 @@ def _write_table(timeline: Timeline, output: Output, stdout: BinaryIO) -> None:
     from tlink.timeline.sheet import COLUMNS, rows
 
     if output.path:
-        write_table(output.path, list(COLUMNS), rows(timeline))
+        write_table(output.path, list(COLUMNS), rows(timeline), list(COLUMNS.values()))
     else:
         text = io.StringIO()
         write_csv(text, list(COLUMNS), rows(timeline))

@@ -1,5 +1,6 @@
 """The timeline as one self-contained web page."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
@@ -10,6 +11,9 @@ import orjson
 from tlink.archive.source import Source
 from tlink.reports.page import render
 from tlink.timeline.merged import Copies, Mention, Timeline
+
+# The page wraps lines itself. Spaces take the place of a wrapped line's end, so offsets hold.
+_WRAP = re.compile(r"\r?\n(?<=[^\n]{55}\n)(?=[\w\"“(])")
 
 
 def render_page(timeline: Timeline, left_out: Sequence[str] = ()) -> str:
@@ -40,7 +44,7 @@ def _document(source: Source) -> dict[str, object]:
         "name": source.name,
         "date": document.date,
         "dateSource": source.date_source,
-        "text": document.text,
+        "text": _WRAP.sub(lambda wrap: " " * len(wrap[0]), document.text),
         "events": [(event.start, event.end) for event in document.events],
         "times": [(time.start, time.end, time.value) for time in document.times],
     }

@@ -20,6 +20,7 @@ class Syntax:
         self.forms = [word.lower().replace("’", "'") for word in sentence.words]
         self.lemmas = [lemma.lower() for lemma in sentence.lemmas]
         self.relations = [deprel.partition(":")[0] for deprel in sentence.deprels]
+        self.is_question = "?" in self.forms[-2:]
         self.children: list[list[int]] = [[] for _ in sentence.words]
         for word, head in enumerate(sentence.heads):
             if head == ROOT:
@@ -38,6 +39,10 @@ class Syntax:
         yield word
         for child in self.children[word]:
             yield from self.subtree(child)
+
+    def ancestors(self, word: int) -> Iterator[int]:
+        while (word := self.heads[word]) != ROOT:
+            yield word
 
     def marker(self, word: int) -> str:
         """The preposition or conjunction that introduces the word, such as "on" or "prior to"."""
@@ -69,6 +74,14 @@ class Syntax:
             and self.finite(word) is None
             and not self.has_subject(word)
         )
+
+    def is_attribution(self, word: int) -> bool:
+        """Whether this is "said" in "The dam held, officials said"."""
+        said = self.below(word, "ccomp")
+        if self.relations[word] == "parataxis" and not said:
+            complements = self.below(word, "xcomp", "cop", "obj")
+            return self.has_subject(word) and (not complements or self.lemmas[word] == "tell")
+        return bool(said) and said[0] < word
 
     def is_relative(self, word: int) -> bool:
         return self.sentence.deprels[word].endswith(":relcl")

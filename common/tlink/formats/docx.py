@@ -9,6 +9,7 @@ from docx.oxml.ns import qn
 from tlink.formats.extract import Extract
 from tlink.formats.office import opening
 
+MAX_UNPACKED_BYTES = 256 << 20
 # python-docx's template carries this date, and so does every file that a script makes from it.
 _TEMPLATE_CREATED = datetime.datetime(2013, 12, 23, 23, 15, tzinfo=datetime.UTC)
 # Text boxes are stored twice, and text that was moved is kept in its old place too.
@@ -18,7 +19,7 @@ _RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback' or local-name()='moveFro
 def read_docx(content: bytes, name: str) -> Extract:
     """The paragraphs of the body, its tables and its text boxes, with tracked changes accepted."""
     file = BytesIO(content)
-    with opening(file, name, ".docx document"):
+    with opening(file, name, ".docx document", MAX_UNPACKED_BYTES):
         document = docx.Document(file)
         created = document.core_properties.created
         paragraphs: dict[object, list[str]] = {}

@@ -8,12 +8,13 @@ class Extract:
     """One text of a file, with the dates that the file states, spelled as they are there.
 
     `part` names the text where a file holds several. `published` is when it was published or sent.
-    `created` is when a program made the file, which says less. `pages` are the offsets at which
-    the pages begin.
+    `created` is when a program made the file, which says less. `byline` is what stands under
+    the headline, in case `text` leaves it out. `pages` are the offsets at which the pages begin.
     """
 
     text: str
     part: str = ""
     published: str | None = None
     created: str | None = None
+    byline: str = ""
     pages: list[int] = field(default_factory=list)

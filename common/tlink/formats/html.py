@@ -7,6 +7,7 @@ from typing import Any
 
 import trafilatura
 from lxml import etree, html
+from trafilatura.settings import use_config
 
 from tlink.formats.extract import Extract
 from tlink.formats.text import decode
@@ -23,29 +24,53 @@ _TIME_TAGS = (
     "//time[@pubdate or @itemprop='datePublished' or contains(@class, 'published')]"
     "[not(ancestor::aside)]/@datetime"
 )
-# Within a sentence, a time tag dates what the sentence tells and not the article.
-_BYLINE_TIME_TAGS = (
-    "(//article[.//h1]|//main[.//h1])[last()]//time[string-length(normalize-space(..)) < 120]"
-    "[@datetime and not(ancestor::aside or ancestor::li)]"
-)
-_NOT_ARTICLE = "//nav|//aside|//body/footer|//*[@role='navigation' or @role='contentinfo']"
+_NOT_ARTICLE = "//nav|//aside|//body/footer|//body//*[@role='navigation' or @role='contentinfo']"
 _BLOCKS = "//p|//div|//li|//tr|//blockquote|//pre|//h1|//h2|//h3|//h4|//h5|//h6"
 
+_BYLINE_CHARACTERS = 600
+_LONGEST_BYLINE = 60
+_MARK = "\N{OBJECT REPLACEMENT CHARACTER}"
+
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
+_SETTINGS = use_config()
+# Below this size trafilatura gives up, and returns all the text of the page as one line.
+_SETTINGS.set("DEFAULT", "MIN_EXTRACTED_SIZE", "20")
 
 
 def read_html(content: bytes, name: str) -> Extract:
     page = _parse(decode(content, name))
-    article = trafilatura.extract(page, include_comments=False, prune_xpath=_NOT_ARTICLE)
+    published = next(_publication_dates(page), None)
+    for element in page.xpath(_NOT_ARTICLE):
+        element.drop_tree()
+    article = trafilatura.extract(page, include_comments=False, config=_SETTINGS)
     if not article:
         raise InputError(f"{name}: no article text on this page")
-    paragraphs = [line.strip() for line in article.splitlines() if line.strip()]
-    return Extract("\n\n".join(paragraphs), published=next(_publication_dates(page), None))
+    text = "\n\n".join(filter(None, map(str.strip, article.splitlines())))
+    return Extract(text, published=published, byline=_byline(page, text))
 
 
 def visible_text(markup: str) -> str:
     """All the text of a page that is nothing but content, such as the body of an e-mail."""
-    page = _parse(markup)
+    return _text(_parse(markup))
+
+
+def _byline(page: Any, article: str) -> str:
+    """The lines under the headline. The site's own name, with today's date under it, is not one."""
+    opening = article[:_BYLINE_CHARACTERS].splitlines()
+    named = [h for h in page.iter("h1", "h2") if " ".join(h.text_content().split()) in opening]
+    headlines = page.xpath("//article//h1") or named or page.xpath("//h1[not(ancestor::header)]")
+    if not headlines:
+        return ""
+    for tag in headlines[0].xpath("following::time[@datetime][1]"):
+        # Within a sentence, a time tag dates what the sentence tells and not the article.
+        around = "".join(tag.xpath("../text()")).strip()
+        if len(around) < _LONGEST_BYLINE and not around.endswith("."):
+            tag.text = f"{_MARK}{tag.get('datetime')}{_MARK}"
+    headlines[0].tail = _MARK + (headlines[0].tail or "")
+    return _text(page).partition(_MARK)[2][:_BYLINE_CHARACTERS].replace(_MARK, "\n")
+
+
+def _text(page: Any) -> str:
     etree.strip_elements(page, "head", "script", "style", with_tail=False)
     for element in page.iter():
         element.tail = re.sub(r"\s+", " ", element.tail or "")
@@ -56,7 +81,7 @@ def visible_text(markup: str) -> str:
         line_break.tail = "\n" + line_break.tail
     for cell in page.iter("td", "th"):
         cell.tail = " " + cell.tail
-    return re.sub(r"\n\s*\n\s*", "\n\n", page.text_content()).strip()
+    return re.sub(r"\s*\n\s*\n\s*", "\n\n", str(page.text_content())).strip()
 
 
 def _parse(markup: str) -> Any:
@@ -76,6 +101,3 @@ def _publication_dates(page: Any) -> Iterator[str]:
     for script in page.xpath("//script[@type='application/ld+json']/text()"):
         yield from _LINKED_DATA_DATE.findall(script)
     yield from map(str, page.xpath(_TIME_TAGS))
-    for tag in page.xpath(_BYLINE_TIME_TAGS):
-        if not tag.getparent().text_content().rstrip().endswith("."):
-            yield str(tag.get("datetime"))

@@ -47,7 +47,7 @@ function searchable(item) {
   if (!item.places) return fold(`${item.name} ${item.text}`);
   const [source, , start, end] = item.places[0];
   const names = item.places.map((place) => documents[place[0]].name).join(" ");
-  return fold(`${item.phrase} ${slice(documents[source], start, end)} ${item.when} ${names}`);
+  return [item.phrase, slice(documents[source], start, end), item.when, names].map(fold).join("\n");
 }
 
 function filter() {
@@ -208,7 +208,7 @@ function row(when, show, ...content) {
 }
 
 const placeName = ([source, page]) => documents[source].name + (page ? `, page ${page}` : "");
-const dating = (source) => (source.date ? `Dated ${source.date} by its ${source.dateSource}.` : "Undated.");
+const dating = (source) => (source.date ? `Dated ${source.date} (${source.dateSource}).` : "Undated.");
 const documentRow = (source) => row(source.date ?? "undated", () => showSource(source), source.name, element("div", "meta", dating(source)));
 
 function entryRow(entry, previous) {
