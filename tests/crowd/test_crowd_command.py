@@ -146,15 +146,10 @@ def test_the_largest_crowd_is_the_whole_one(crowd):
 
 
 @pytest.mark.parametrize(
-    ("f1", "deviations", "enough"),
-    [
-        ([0.6, 0.7, 0.702, 0.704], [0, 0, 0, 0], 2),
-        ([0.6, 0.7, 0.702, 0.704], [0.1, 0.05, 0.01, 0], 3),
-        ([0.7, 0.7, 0.75, 0.8], [0, 0, 0, 0], 4),
-    ],
+    ("f1", "enough"), [([0.6, 0.7, 0.69, 0.71], 2), ([0.7, 0.7, 0.75, 0.8], 4), ([0.8, 0.7], 1)]
 )
-def test_more_workers_stop_paying_once_f1_is_level_and_steady(f1, deviations, enough):
-    assert enough_workers(list(map(TeamPoint, range(1, 5), f1, deviations)), 0.01) == enough
+def test_more_workers_stop_paying_once_f1_is_near_its_best(f1, enough):
+    assert enough_workers([TeamPoint(n, each, 0) for n, each in enumerate(f1, 1)], 0.02) == enough
 
 
 def test_cost(crowd, table):

@@ -158,7 +158,7 @@ class Sampling:
     runs: int = 100
     min_workers: int = 3
     threshold: float | None = None
-    margin: float = 0.01
+    margin: float = 0.02
     seed: int = 0
 
 
@@ -171,7 +171,7 @@ class TeamPoint:
 
 @dataclass(frozen=True)
 class TeamCurve:
-    """From `enough` workers on, F1 deviates by at most the margin, and gains half that a worker."""
+    """`enough` is the fewest workers a unit whose mean F1 is within the margin of the best."""
 
     enough: int
     threshold: float

@@ -793,7 +793,7 @@ class TeamSampling(_message.Message):
     threshold: _builtins.float
     """The score at which a label is accepted. Default: the whole crowd's best."""
     margin: _builtins.float
-    """A deviation of F1 that is negligible. Default: 0.01."""
+    """A gain in F1 that is not worth more workers. Default: 0.02."""
     seed: _builtins.int
     """The same seed gives the same draws."""
     def __init__(
@@ -926,7 +926,7 @@ class CompareTeamSizesResponse(_message.Message):
     SKIPPED_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     enough: _builtins.int
-    """From this many workers on, F1 deviates by at most the margin, and gains half that a worker."""
+    """The fewest workers a unit whose mean F1 is within the margin of the best."""
     threshold: _builtins.float
     """The threshold used."""
     runs: _builtins.int

@@ -27,7 +27,7 @@ Settings = TypeVar("Settings", Reading, Options, Sampling, Prices)
 _INPUT = click.Path(exists=True, allow_dash=True, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 _SHARE = click.FloatRange(0, 1)
-_COUNT = click.IntRange(1, 10**9)
+_COUNT = click.IntRange(1, 10_000)
 _TABLE_TYPES = {".csv", ".tsv", ".txt", ".xlsx", ".json", ".jsonl", ".zip"}
 
 
@@ -152,8 +152,8 @@ def sweep(write_ins: bool, plot: Path | None, output_format: str, **given: Any) 
 @click.option("--threshold", type=_SHARE, help="Accept labels here.  [default: the best]")
 @_setting("--runs", _COUNT, Sampling, "Random crowds of each size.")
 @_setting("--min-workers", _COUNT, Sampling, "The smallest crowd.")
-@_setting("--margin", _SHARE, Sampling, "A deviation of F1 that is negligible.")
-@_setting("--seed", click.IntRange(0, 2**63 - 1), Sampling, "The same seed gives the same crowds.")
+@_setting("--margin", _SHARE, Sampling, "A gain in F1 not worth more workers.")
+@_setting("--seed", click.IntRange(0, 2**32), Sampling, "The same seed gives the same crowds.")
 @_plot_option
 @_common_options
 def workers(write_ins: bool, plot: Path | None, output_format: str, **given: Any) -> None:
@@ -169,7 +169,7 @@ def workers(write_ins: bool, plot: Path | None, output_format: str, **given: Any
 @click.argument("files", nargs=-1, type=_INPUT)
 @_reading_options
 @_price_options
-@click.option("--units", type=_COUNT, help="The units of a planned job.")
+@click.option("--units", type=click.IntRange(1, 10**9), help="The units of a planned job.")
 @click.option("--workers", type=_COUNT, help="Its judgments a unit.")
 @_plot_option
 @_common_options

@@ -75,13 +75,9 @@ def team_curve(
 
 
 def enough_workers(points: list[TeamPoint], margin: float) -> int:
-    """The paper's rule, that F1 has stabilised and its deviation is negligible, in numbers."""
-    for at, point in enumerate(points):
-        steady = all(later.deviation <= margin for later in points[at:])
-        gains = ((p.f1 - point.f1) / (p.workers - point.workers) for p in points[at + 1 :])
-        if steady and max(gains, default=0) <= margin / 2:
-            return point.workers
-    return points[-1].workers
+    """The fewest workers whose mean F1 comes within the margin of the best."""
+    best = max(point.f1 for point in points)
+    return next(point.workers for point in points if point.f1 >= best - margin)
 
 
 def _check(sampling: Sampling, sizes: range, votes: int) -> None:
