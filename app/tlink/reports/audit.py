@@ -42,4 +42,4 @@ def _unmarked_sentences(summary: CorpusSummary) -> Markup:
         each.locator_params(integer=True)
         each.set_ylim(bottom=-0.02 * each.get_ylim()[1])
     figure.legend(loc="outside upper right", ncols=3)
-    return inline_svg(figure, f"Events that may be missing from {summary.name}")
+    return inline_svg(figure, f"Where events may be missing: {summary.name}")

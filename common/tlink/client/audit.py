@@ -39,7 +39,7 @@ class AuditClient:
         self, documents: Sequence[Document], kind: Kind, systems: Sequence[Document] = ()
     ) -> list[Item]:
         def requests() -> Iterator[pb.ListCandidatesRequest]:
-            yield to_message(pb.ListCandidatesRequest, kind=kind)
+            yield to_message(pb.ListCandidatesRequest, {"kind": kind})
             yield from (pb.ListCandidatesRequest(documents=[to_proto(d)]) for d in documents)
             yield from (pb.ListCandidatesRequest(systems=[to_proto(d)]) for d in systems)
 
@@ -65,10 +65,5 @@ class AuditClient:
 
 def _verdict(verdict: Verdict) -> pb.Verdict:
     scores = {span.label: score for span, score in verdict.scores.items()}
-    return to_message(
-        pb.Verdict,
-        document=verdict.document,
-        kind=verdict.kind,
-        sentence=verdict.sentence,
-        scores=scores,
-    )
+    fields = {"document": verdict.document, "kind": verdict.kind, "sentence": verdict.sentence}
+    return to_message(pb.Verdict, fields | {"scores": scores})

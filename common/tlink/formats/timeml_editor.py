@@ -108,8 +108,8 @@ def _prune(root: Element) -> list[tuple[str, str]]:
                     description = " ".join([*ends[:1], element.get("relType", ""), *ends[1:]])
                     lost.append((element.get("lid", ""), f"{element.tag} {description}"))
                 element.tag = "pruned"
-    # Where the root itself holds the text, what follows a tag is part of it.
-    etree.strip_elements(root, "pruned", with_tail=root not in text_elements(root))
+        # Where the root itself holds the text, what follows a tag is part of it.
+        etree.strip_elements(root, "pruned", with_tail=root not in text_elements(root))
     for element in root.iter():
         for name in _OPTIONAL:
             if name in element.attrib and element.get(name) not in known:

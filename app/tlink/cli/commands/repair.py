@@ -62,6 +62,13 @@ def command() -> None:
     type=click.Choice(["label-studio", "mturk"], case_sensitive=False),
     help="Also write this platform's files, with gold questions mixed in.",
 )
+@click.option(
+    "--judgments",
+    type=click.IntRange(1),
+    default=15,
+    show_default=True,
+    help="Workers a sentence, on the platform.",
+)
 @format_option()
 @engine_option
 @tagger_option
@@ -73,6 +80,7 @@ def candidates(
     systems: tuple[Path, ...],
     limit: int | None,
     platform: str | None,
+    judgments: int,
     output_format: str,
     engine: str | None,
     tagger: Path | None,
@@ -97,7 +105,7 @@ def candidates(
     if platform:
         from tlink.crowd.tasks.offline import export_items
 
-        files |= export_items(items, Design(Kind(task)), Platform(platform))
+        files |= export_items(items, Design(Kind(task), judgments=judgments), Platform(platform))
     out.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (out / name).write_bytes(content)
@@ -110,11 +118,11 @@ def candidates(
     click.echo(
         f"Wrote {spans:,} candidates in {len(items):,} sentences to {out}: {', '.join(files)}"
     )
-    click.echo(
-        f"Afterwards: tlink repair apply CORPUS --items {out / ITEMS_FILE} --results FILE --out DIR"
-        if platform
-        else f"Next: tlink campaign create NAME --items {out / ITEMS_FILE} --task {task} --budget all"
-    )
+    sent = out / ITEMS_FILE
+    if platform:
+        click.echo(f"Afterwards: tlink repair apply CORPUS --items {sent} --results FILE --out DIR")
+    else:
+        click.echo(f"Next: tlink campaign create NAME --items {sent} --task {task} --budget all")
 
 
 @command.command()

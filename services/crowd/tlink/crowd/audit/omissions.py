@@ -79,13 +79,16 @@ def _events(sentences: Sequence[Marked], least: float) -> Iterator[Omission]:
     if marked.all() or not marked.any():
         return
     columns = _rates(_traits(sentences, starts, rows), marked)
+    # With little to learn from, the regression falls back on the lemma's rate and the tagger.
+    prior = [0, 0, 1] + [0] * (len(columns) - 2)
     if sum(len(sentence.marks[EVENT]) for sentence in sentences) < ENOUGH_EVENTS:
-        columns.append(np.where(flags(s.found[EVENT] for s in sentences)[rows], 0.98, 0.02))
+        columns.append(np.where(flags(s.found[EVENT] for s in sentences)[rows], 0.9, 0.1))
+        prior.append(1)
     odds = np.column_stack([np.ones(len(rows)), *(np.log(c / (1 - c)) for c in columns)])
     is_verb = np.array([pos == "VB" for sentence in sentences for pos in sentence.pos])[rows]
     scores = np.zeros(len(rows))
     for group in (is_verb, ~is_verb):
-        scores[group] = _regression(odds[group], marked[group])
+        scores[group] = _regression(odds[group], marked[group], np.array(prior, float))
     chosen = (scores >= least) & (marked == 0)
     for score, place in zip(scores[chosen].tolist(), rows[chosen].tolist(), strict=True):
         index = starts.searchsorted(place, "right") - 1
@@ -152,13 +155,15 @@ def _rates(traits: dict[str, Codes], marked: Floats) -> list[Floats]:
     return [role, lemma, *(rate(c, lemma) for c in _NARROW), *(rate(c, role) for c in _WIDE)]
 
 
-def _regression(odds: Floats, marked: Floats) -> Floats:
-    """A ridge logistic regression's probabilities, by Newton's method."""
+def _regression(odds: Floats, marked: Floats, prior: Floats) -> Floats:
+    """A logistic regression's probabilities, by Newton's method. Weights shrink to `prior`."""
     weights = np.zeros(odds.shape[1])
     for _ in range(_NEWTON_STEPS):
         likely = _sigmoid(odds @ weights)
         curvature = (odds.T * (likely * (1 - likely))) @ odds + _RIDGE * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, odds.T @ (marked - likely) - _RIDGE * weights)
+        weights += np.linalg.solve(
+            curvature, odds.T @ (marked - likely) - _RIDGE * (weights - prior)
+        )
     return _sigmoid(odds @ weights)
 
 

@@ -1,0 +1,74 @@
+import datetime
+import io
+
+import orjson
+import pytest
+
+from tlink.document import Document, Event, Failure, Link, Relation, Time
+from tlink.formats.jsonl import read_jsonl, write_jsonl
+
+RECORD = {
+    "id": 7,
+    "text": "It rained today.",
+    "events": [{"id": "e1", "start": 3, "end": 9}],
+    "times": [{"id": "t1", "start": 10, "end": 15}],
+    "links": [{"event": "e1", "time": "t1", "relation": "before_or_overlap"}],
+}
+
+
+def read(*records):
+    return list(read_jsonl(map(orjson.dumps, records), "in.jsonl"))
+
+
+def test_what_is_written_is_read_back():
+    labelled = Document(
+        *("a", "🎉 It rained\u2028today.", datetime.date(2024, 3, 13), []),
+        [Event("e1", 5, 11, "rained", "OCCURRENCE")],
+        [Time("t1", 12, 17, "today", "DATE", "2024-03-13")],
+        [Link("e1", "t1", Relation.NOT_RELATED, 0.75, 2, 0.5)],
+        *(True, True, {"parser": "p"}),
+    )
+    documents = [labelled, Document("plain", "Text."), Document("none", "", events_given=True)]
+    write_jsonl(documents, stream := io.BytesIO())
+    assert list(read_jsonl(io.BytesIO(stream.getvalue()), "in.jsonl")) == documents
+
+
+def test_a_line_as_a_person_types_it():
+    (document,) = read(RECORD | {"Date": "13 March 2024"})
+    assert (document.id, document.date.day, document.events[0].text) == ("7", 13, "rained")
+    assert document.links == [Link("e1", "t1", Relation.BEFORE_OR_OVERLAP)]
+
+
+def test_a_bad_line_fails_alone():
+    lines = [
+        b'\xef\xbb\xbf{"text": "a"}\r\n',
+        b"\n",
+        b"{oops\n",
+        b'{"text": "\xff"}',
+        b'{"text": "b"}',
+    ]
+    first, bad, undecodable, last = read_jsonl(lines, "in.jsonl")
+    assert (first, last) == (Document("in.jsonl#1", "a"), Document("in.jsonl#5", "b"))
+    assert bad.reason.startswith("in.jsonl, line 3: this is not JSON")
+    assert isinstance(undecodable, Failure)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"text": None}, '"text" is missing'),
+        ({"text": 3}, '"text" must be a string'),
+        ({"date": "01/02/2024"}, "ambiguous"),
+        ({"events": [{"start": 3, "end": 99}]}, "event 1: 3-99 is not a span"),
+        ({"events": [{"start": 4, "end": 9, "text": "rained"}]}, "is 'ained', not 'rained'"),
+        ({"times": RECORD["times"] * 2}, "time 2: the id 't1' is used twice"),
+        ({"links": [RECORD["links"][0] | {"time": "t2"}]}, "link 1: the document has no time 't2'"),
+        ({"links": [RECORD["links"][0] | {"relation": "soon"}]}, "'soon' is not a relation"),
+        ({"links": [RECORD["links"][0] | {"weight": -1}]}, "must not be negative"),
+    ],
+)
+def test_faults_are_named(change, message):
+    (failure,) = read(RECORD | change)
+    assert failure.id == "7"
+    assert failure.reason.startswith("in.jsonl, line 1: ")
+    assert message in failure.reason

@@ -1,0 +1,167 @@
+import datetime
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+
+from tlink.document import Document, Event, Link, Relation, Sentence, Time
+from tlink.formats.notes import Notes
+from tlink.formats.relations import TIMEML_NAMES
+from tlink.formats.timeml import from_timeml, read_timeml
+from tlink.formats.timeml_writer import write_timeml
+from tlink.formats.xml import parse_xml
+from tlink.runtime.errors import InputError
+
+BODY = "Prices {e1 rose} &amp; {e2 fell} on {t1 2024-03-11 Monday}."
+
+
+def link(name, event="ei1", time="t1"):
+    return f'<TLINK relType="{name}" eventInstanceID="{event}" relatedToTime="{time}"/>'
+
+
+def backwards(name):
+    return f'<TLINK relType="{name}" timeID="t1" relatedToEventInstance="ei1"/>'
+
+
+def reread(document, tmp_path):
+    return from_timeml(parse_xml(write_timeml(document).encode(), "written"), tmp_path, Notes())
+
+
+def test_text_mentions_and_date(timeml):
+    document = read_timeml(
+        timeml("🎉\r\n" + BODY.replace(" on ", " <!-- x --><SIGNAL>on</SIGNAL> "))
+    )
+    assert document.text == "🎉\nPrices rose & fell on Monday."
+    assert document.date == datetime.date(2024, 3, 13)
+    assert document.events[0] == Event("e1", 9, 13, "rose", "OCCURRENCE")
+    assert document.times == [Time("t1", 24, 30, "Monday", "DATE", "2024-03-11")]
+
+
+@pytest.mark.parametrize(
+    ("name", "forwards", "inverted"),
+    [
+        ("BEFORE", "BEFORE", "AFTER"),
+        ("IAFTER", "AFTER", "BEFORE"),
+        ("INCLUDES", "OVERLAP", "OVERLAP"),
+        ("DURING_INV", "OVERLAP", "OVERLAP"),
+        ("BEGINS", "OVERLAP", "OVERLAP-OR-AFTER"),
+        ("ENDED_BY", "BEFORE-OR-OVERLAP", "OVERLAP"),
+        ("BEFORE-OR-OVERLAP", "BEFORE-OR-OVERLAP", "OVERLAP-OR-AFTER"),
+        ("NONE", "VAGUE", "VAGUE"),
+    ],
+)
+def test_relations_in_both_directions(timeml, name, forwards, inverted):
+    assert read_timeml(timeml(BODY, link(name))).links == [Link("e1", "t1", Relation(forwards))]
+    assert read_timeml(timeml(BODY, backwards(name))).links == [
+        Link("e1", "t1", Relation(inverted))
+    ]
+
+
+def test_what_makes_no_link_is_counted(timeml):
+    notes = Notes()
+    rest = [
+        *(link("BEFORE"), backwards("AFTER"), link("AFTER"), link("BEFORE", time="t0")),
+        *(link("BEFORE", event="ei9"), link("SOON", event="ei2")),
+        '<TLINK relType="BEFORE" eventInstanceID="ei1" relatedToEventInstance="ei2"/>',
+        '<TLINK relType="BEFORE" eventInstanceID="ei2" relatedToEventInstance="ei1"/>',
+        '<SLINK relType="MODAL" eventInstanceID="ei2" subordinatedEventInstance="ei8"/>',
+    ]
+    assert read_timeml(timeml(BODY, "".join(rest)), notes).links == [
+        Link("e1", "t1", Relation.BEFORE)
+    ]
+    assert notes.skipped == {
+        "repeated links": 2,
+        "links to the document date": 1,
+        "links to ids that do not exist": 2,
+        "links labelled SOON": 1,
+        "links between two events or two times": 2,
+    }
+    assert sorted((problem.kind, problem.mentions) for problem in notes.problems) == [
+        ("contradictory-links", ("e1", "e2")),
+        ("contradictory-links", ("e1", "t1")),
+        ("dangling-link", ("e2", "ei8")),
+        ("dangling-link", ("ei9", "t1")),
+    ]
+
+
+def test_tempeval_2007_keeps_its_sentences_and_task_a(tmp_path):
+    path = tmp_path / "wsj_1.tml"
+    path.write_text(
+        '<TempEval>WSJ <TIMEX3 tid="t9" value="1989-11-02" functionInDocument="CREATION_TIME">x'
+        '</TIMEX3><s>It <EVENT eid="e1">shut</EVENT></s> <s><TIMEX3 tid="t1">today</TIMEX3></s>'
+        '<TLINK relType="NON-RELATED" eventID="e1" relatedToTime="t1" task="A"/>'
+        '<TLINK relType="BEFORE" eventID="e1" relatedToTime="t9" task="B"/></TempEval>'
+    )
+    document = read_timeml(path)
+    assert (document.id, document.text, document.date.year) == ("wsj_1", "It shut\n\ntoday", 1989)
+    assert document.links == [Link("e1", "t1", Relation.NOT_RELATED)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("<TimeML><TEXT>a & b</TEXT></TimeML>", "not well-formed XML.*line 1"),
+        ("", "not well-formed"),
+        ("<html/>", "root element"),
+        (
+            '<TimeML><EVENT eid="e1">a</EVENT>\n<EVENT eid="e1">b</EVENT></TimeML>',
+            "line 2.*repeats",
+        ),
+        ("<TimeML>" + "<a>" * 500 + "</a>" * 500 + "</TimeML>", "depth"),
+        (
+            '<!DOCTYPE TimeML [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><TimeML>&b;</TimeML>',
+            "entities",
+        ),
+        ('<!DOCTYPE TimeML [<!ENTITY a SYSTEM "other.txt">]><TimeML>&a;</TimeML>', "entities"),
+    ],
+)
+def test_bad_files_are_named(tmp_path, content, message):
+    (path := tmp_path / "bad.tml").write_text(content)
+    with pytest.raises(InputError, match=f"bad.tml.*{message}"):
+        read_timeml(path)
+
+
+@given(st.data(), st.text("ab <&>\"'\r\n\t🎉é", min_size=1, max_size=40))
+def test_what_is_written_is_read_back(tmp_path_factory, data, text):
+    edges = sorted(data.draw(st.sets(st.integers(0, len(text)))))
+    spans = [(a, b, text[a:b]) for a, b in pairwise(edges) if text[a:b].strip()]
+    events = [Event(f"e{n}", *span, "STATE") for n, span in enumerate(spans[::2], 1)]
+    times = [Time(f"t{n}", *span, "SET", "P1D") for n, span in enumerate(spans[1::2], 1)]
+    relations = st.sampled_from(list(TIMEML_NAMES))
+    links = [Link(e.id, t.id, data.draw(relations)) for e, t in zip(events, times, strict=False)]
+    document = Document("d", text, datetime.date(2024, 3, 13), [], events, times, links)
+    again = reread(document, tmp_path_factory.getbasetemp())
+    assert (again.text, again.date) == (text, document.date)
+    assert (again.events, again.times, again.links) == (events, times, links)
+
+
+def test_the_writer_mends_what_timeml_forbids(tmp_path):
+    document = Document(
+        "a\0b",
+        "ran\x0c today",
+        events=[Event("my event", 0, 3, "ran")],
+        times=[Time("t0", 5, 10, "today")],
+        links=[
+            Link("my event", "t0", Relation.OVERLAP, 0.5),
+            Link("my event", "t0", Relation.VAGUE),
+        ],
+    )
+    again = reread(document, tmp_path)
+    assert again.text == "ran  today"
+    assert again.times == [Time("t1", 5, 10, "today", "DATE", "XXXX-XX-XX")]
+    assert again.links == [Link("e1", "t1", Relation.OVERLAP)]
+
+
+def test_an_instance_has_the_tense_and_polarity_of_its_parse():
+    words = ["It", "has", "not", "opened"]
+    sentence = Sentence(
+        *(words, [0, 3, 7, 11], [2, 6, 10, 17], ["it", "have", "not", "open"]),
+        *(["PRON", "AUX", "PART", "VERB"], ["PRP", "VBZ", "RB", "VBN"]),
+        *([3, 3, 3, -1], ["nsubj", "aux", "advmod", "root"]),
+    )
+    document = Document("d", " ".join(words), None, [sentence], [Event("e1", 11, 17, "opened")])
+    made = etree.fromstring(write_timeml(document).encode()).find("MAKEINSTANCE")
+    grammar = [made.get(name) for name in ("tense", "aspect", "polarity", "pos")]
+    assert grammar == ["PRESENT", "PERFECTIVE", "NEG", "VERB"]
