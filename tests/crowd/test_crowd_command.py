@@ -8,6 +8,7 @@ import pytest
 from prometheus_client import REGISTRY
 from pytest import approx
 
+from tlink.cli.crowd_input import score_items
 from tlink.client.scores import ScoreClient
 from tlink.crowd import score_servicer
 from tlink.crowd.comparison import enough_workers
@@ -85,6 +86,16 @@ def test_scoring_as_a_job(host, work):
     assert [worker["quality"] for worker in workers] == [1, 1, 0]
     assert host.jobs.get(job.id).summary["judgments"] == 3
     assert "judgment 4" in host.jobs.get(bad.id).error
+
+
+def test_an_export_as_a_job_gives_the_commands_scores(host, work, crowd):
+    arguments = {"answer": "answer", "labels": "BEFORE,OVERLAP,AFTER"}
+    items = score_items([str(JUDGMENTS)], arguments)
+    job = host.jobs.submit("score", arguments, items)
+    work()
+    scores = crowd("score", JUDGMENTS, "--labels", "BEFORE,OVERLAP,AFTER")
+    expected = [(each["id"], each["quality"]) for each in scores["units"] + scores["workers"]]
+    assert [(each["id"], each["quality"]) for each in host.jobs.results(job.id)] == expected
 
 
 def test_the_corpus_is_read_back_with_scores_as_weights(crowd, tmp_path):

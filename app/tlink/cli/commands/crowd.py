@@ -1,6 +1,5 @@
 """`tlink crowd`: which labels to trust, which workers to drop, which units are ambiguous."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import fields
@@ -18,7 +17,6 @@ from tlink.protocols.scores import (
     Prices,
     Reading,
     Sampling,
-    Source,
 )
 from tlink.runtime.errors import InputError
 
@@ -28,7 +26,6 @@ _INPUT = click.Path(exists=True, allow_dash=True, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 _SHARE = click.FloatRange(0, 1)
 _COUNT = click.IntRange(1, 10_000)
-_TABLE_TYPES = {".csv", ".tsv", ".txt", ".xlsx", ".json", ".jsonl", ".zip"}
 
 
 def _options(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -191,22 +188,16 @@ def _opened(
     given: dict[str, Any], *outputs: Path | None
 ) -> Iterator[tuple[CrowdScorer, CrowdInput]]:
     """The scorer, here or on the server, and the input that the options describe."""
-    paths = {role: _expand(given.get(role, ())) for role in ("files", "gold", "experts")}
-    inputs = {path.resolve() for each in paths.values() for path in each}
-    for output in filter(None, outputs):
-        if output.resolve() in inputs:
-            raise InputError(f"{output}: this is an input, and would be overwritten")
+    from tlink.cli.crowd_input import open_sources
+
     labels = [label.strip() for label in given.get("labels", "").split(",") if label.strip()]
     with ExitStack() as stack:
-        files, gold, experts = (
-            [
-                Source("standard input", sys.stdin.buffer)
-                if str(path) == "-"
-                else Source(str(path), stack.enter_context(path.open("rb")))
-                for path in each
-            ]
-            for each in paths.values()
-        )
+        roles = "files", "gold", "experts"
+        files, gold, experts = (open_sources(given.get(role, ()), stack) for role in roles)
+        inputs = {Path(source.name).resolve() for source in files + gold + experts}
+        for output in filter(None, outputs):
+            if output.resolve() in inputs:
+                raise InputError(f"{output}: this is an input, and would be overwritten")
         reading, options = _settings(Reading, given | {"labels": labels}), _settings(Options, given)
         work = CrowdInput(files, (), gold, experts, reading, options)
         if given["server"]:
@@ -218,17 +209,3 @@ def _opened(
             from tlink.crowd.scorer import Scorer
 
             yield Scorer(), work
-
-
-def _expand(paths: tuple[Path, ...]) -> list[Path]:
-    """A folder stands for the tables in it, without hidden files and Excel's lock files."""
-    files = []
-    for path in paths:
-        found = [path]
-        if path.is_dir():
-            visible = sorted(path.glob("[!.~]*"))
-            found = [each for each in visible if each.suffix.lower() in _TABLE_TYPES]
-        if not found:
-            raise InputError(f"{path}: no table in this folder")
-        files += found
-    return files

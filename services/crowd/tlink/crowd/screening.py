@@ -25,7 +25,7 @@ def screen(judgments: Judgments, options: Options) -> Screening:
     votes, gold = judgments.votes, judgments.notes.gold
     answered: Counter[str] = Counter()
     correct: Counter[str] = Counter()
-    for (unit, worker), labels in (_answers(votes, gold) | judgments.notes.tests).items():
+    for (unit, worker), labels in (answers_on(votes, gold) | judgments.notes.tests).items():
         if unit in gold:
             given, right = (set(map(label_key, each)) for each in (labels, gold[unit]))
             answered[worker] += 1
@@ -40,7 +40,7 @@ def screen(judgments: Judgments, options: Options) -> Screening:
     return Screening(votes.only(passed[votes.worker]), answered, correct, failed)
 
 
-def _answers(votes: Votes, units: Collection[str]) -> dict[tuple[str, str], tuple[str, ...]]:
+def answers_on(votes: Votes, units: Collection[str]) -> dict[tuple[str, str], tuple[str, ...]]:
     """The judgments on these units, by unit and worker."""
     chosen = votes.only(np.array([unit in units for unit in votes.units], bool)[votes.unit])
     answers: dict[tuple[str, str], tuple[str, ...]] = {}

@@ -1,0 +1,56 @@
+"""Opens a crowd's exports, for `tlink crowd` and for `tlink batch --kind score`."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from tlink.cli.output import warn
+from tlink.protocols.scores import CrowdInput, Reading, Source
+from tlink.runtime.errors import InputError
+
+_TABLE_TYPES = {".csv", ".tsv", ".txt", ".xlsx", ".json", ".jsonl", ".zip"}
+
+
+def open_sources(paths: Iterable[Path], stack: ExitStack) -> list[Source]:
+    """A folder stands for the tables in it, without hidden files and Excel's lock files."""
+    sources = []
+    for path in paths:
+        if str(path) == "-":
+            sources.append(Source("standard input", sys.stdin.buffer))
+            continue
+        files = [path]
+        if path.is_dir():
+            files = [f for f in sorted(path.glob("[!.~]*")) if f.suffix.lower() in _TABLE_TYPES]
+        if not files:
+            raise InputError(f"{path}: no table in this folder")
+        sources += [Source(str(file), stack.enter_context(file.open("rb"))) for file in files]
+    return sources
+
+
+def score_items(files: Iterable[str], arguments: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The items of a `score` job. Takes the column names, which are used here, out of `arguments`.
+
+    Workers who failed a platform's test questions are screened out here, as those are not sent.
+    """
+    from tlink.crowd.loading import load
+    from tlink.crowd.score_job import SCORE_JOB
+    from tlink.crowd.scoring import skipped_rows
+    from tlink.crowd.screening import answers_on, screen
+    from tlink.crowd.summary import describe_skipped
+
+    names = ("unit", "worker", "answer", "separator")
+    columns: dict[str, Any] = {name: str(arguments.pop(name, "")) for name in names}
+    if isinstance(labels := arguments.get("labels"), str):
+        arguments["labels"] = labels.split(",")
+    given = SCORE_JOB.read_arguments(arguments)
+    with ExitStack() as stack:
+        exports = open_sources(map(Path, files), stack)
+        judgments = load(CrowdInput(exports, reading=Reading(labels=given.labels, **columns)))
+    votes = screen(judgments, given.options).votes
+    skipped = describe_skipped(skipped_rows(judgments, votes))
+    for warning in filter(None, [skipped, *judgments.notes.warnings]):
+        warn(warning)
+    answers = answers_on(votes, set(votes.units))
+    return ({"unit": u, "worker": w, "answer": answer} for (u, w), answer in answers.items())
