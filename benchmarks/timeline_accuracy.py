@@ -21,7 +21,7 @@ from tlink.formats.corpus import read_corpus
 from tlink.timeline import DEFAULT_CONFIDENCE
 from tlink.timeline.entries import entries_of
 from tlink.timeline.entry import PRESENT, Entry, Section
-from tlink.timeline.status import Status
+from tlink.timeline.lexicon import Status
 from training.corpora import DATA
 
 TARGET = 0.85

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from tlink.document import Event, Relation, Time
 from tlink.document.ranges import DateRange
-from tlink.timeline.status import Status
+from tlink.timeline.lexicon import Status
 
 PRESENT = "PRESENT_REF"
 _BOUNDS = {
@@ -47,6 +47,10 @@ class Entry:
         if self.doubt:
             return Section.DOUBTFUL
         return Section.DATED if self.days else Section.UNDATED
+
+    @property
+    def is_on_date(self) -> bool:
+        return self.relation is Relation.OVERLAP and self.days is not None
 
     @property
     def when(self) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tlink.timeline.entry import Section
 from tlink.timeline.merged import Copies, Timeline
-from tlink.timeline.status import Status
+from tlink.timeline.lexicon import Status
 
 _TITLES = {
     Section.UNDATED: "Undated: the sentence gives a time, but no date",

@@ -7,6 +7,7 @@ from itertools import pairwise
 from tlink.timeline.syntax import Syntax
 
 _PAIRS = (("(", ")"), ("[", "]"), ("“", "”"), ("``", "''"))
+_CLOSES_FIRST = re.compile(r'[^"]*[^\s"]"(?!\w)')
 
 
 def spell(syntax: Syntax, words: set[int], cut: Collection[int] = ()) -> str:
@@ -20,12 +21,12 @@ def spell(syntax: Syntax, words: set[int], cut: Collection[int] = ()) -> str:
 
 def _speaker_first(syntax: Syntax, words: set[int]) -> Iterable[set[int]]:
     """ "The dam held, officials said" is told as "Officials said: The dam held"."""
-    for word in sorted(words):
+    for word in sorted(words & syntax.clauses):
         head, relation = syntax.heads[word], syntax.relations[word]
-        if head in words and relation == "ccomp" and word < head:
+        if relation == "ccomp" and word < head and head in words:
             said = words.intersection(syntax.subtree(word))
             return words - said, said
-        if head in words and relation == "parataxis" and syntax.is_attribution(word):
+        if relation == "parataxis" and head in words and syntax.is_attribution(word):
             speaker = words.intersection(syntax.subtree(word))
             return speaker, words - speaker
     return [words]
@@ -33,15 +34,20 @@ def _speaker_first(syntax: Syntax, words: set[int]) -> Iterable[set[int]]:
 
 def _run(syntax: Syntax, words: list[int], cut: Collection[int]) -> str:
     first, *rest = words
-    is_inverted = not set(rest).isdisjoint(syntax.below(first, "nsubj"))
-    if is_inverted and syntax.is_attribution(first):  # "said the mayor"
-        return f"{_run(syntax, rest, ())} {syntax.sentence.words[first]}"
-    parts = [syntax.sentence.words[first]]
+    spelled, starts, ends = syntax.sentence.words, syntax.sentence.starts, syntax.sentence.ends
+    is_inverted = first in syntax.with_subject and syntax.is_attribution(first)
+    if is_inverted and rest:  # "said the mayor"
+        return f"{_run(syntax, rest, ())} {spelled[first]}"
+    parts = [spelled[first]]
     for previous, word in pairwise(words):
-        parts += _joint(syntax, range(previous + 1, word), cut), syntax.sentence.words[word]
-    following = range(words[-1] + 1, min(words[-1] + 3, len(syntax.forms)))
+        if word > previous + 1:
+            parts.append(_joint(syntax, range(previous + 1, word), cut))
+        elif starts[word] != ends[previous]:
+            parts.append(" ")
+        parts.append(spelled[word])
+    following = range(words[-1] + 1, min(words[-1] + 3, len(spelled)))
     if following and syntax.forms[following[0]] in (")", "]", "”", '"', "''"):
-        parts.append(syntax.sentence.words[following[0]])
+        parts.append(spelled[following[0]])
     return "".join(parts) + " …" * any(word in cut for word in following)
 
 
@@ -65,6 +71,6 @@ def _without_unpaired(phrase: str) -> str:
     for opening, closing in _PAIRS:
         if phrase.count(opening) != phrase.count(closing):
             phrase = phrase.replace(opening, "").replace(closing, "")
-    if phrase.count('"') % 2 or re.match(r'[^"]*[^\s"]"(?!\w)', phrase):
+    if '"' in phrase and (phrase.count('"') % 2 or _CLOSES_FIRST.match(phrase)):
         phrase = phrase.replace('"', "")
     return " ".join(phrase.split())

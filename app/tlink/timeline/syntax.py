@@ -1,87 +1,109 @@
 """Questions about a sentence's dependency tree."""
 
-from collections.abc import Iterator
-
 from tlink.document import Sentence
 from tlink.document.model import ROOT
 
 SUBJECTS = ("nsubj", "csubj", "expl")
-RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 _FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
 
 
 class Syntax:
-    """A parsed sentence, whose words are named by their indices."""
+    """A parsed sentence, whose words are named by their indices.
+
+    `relations` have no subtypes. `markers` holds the preposition or conjunction that introduces
+    each word, such as "on" or "prior to". `finite` maps each clause that has a tense to the word
+    that carries it. `clauses` and `with_subject` are the words that head those.
+    """
 
     def __init__(self, sentence: Sentence) -> None:
         self.sentence = sentence
-        self.heads = sentence.heads
-        self.tags = sentence.xpos
+        self.heads, self.tags, self.deprels = sentence.heads, sentence.xpos, sentence.deprels
         self.forms = [word.lower().replace("’", "'") for word in sentence.words]
-        self.lemmas = [lemma.lower() for lemma in sentence.lemmas]
+        self.lemmas = sentence.lemmas
         self.relations = [deprel.partition(":")[0] for deprel in sentence.deprels]
         self.is_question = "?" in self.forms[-2:]
         self.children: list[list[int]] = [[] for _ in sentence.words]
+        self.markers = [""] * len(sentence.words)
+        self.finite: dict[int, int] = {}
+        self.clauses: set[int] = set()
+        self.with_subject: set[int] = set()
         for word, head in enumerate(sentence.heads):
             if head == ROOT:
                 self.relations[word] = "root"
             else:
                 self.children[head].append(word)
+            self._note(word, head, self.relations[word], self.tags[word])
+
+    def _note(self, word: int, head: int, relation: str, tag: str) -> None:
+        if relation in ("case", "mark"):
+            self.markers[head] = f"{self.markers[head]} {self.forms[word]}".lstrip()
+        elif relation == "fixed" and self.relations[head] in ("case", "mark"):
+            self.markers[self.heads[head]] += f" {self.forms[word]}"
+        elif relation in SUBJECTS:
+            self.with_subject.add(head)
+            self.clauses.add(head)
+        elif relation in ("aux", "cop"):
+            self.clauses.add(head)
+            if tag in _FINITE_TAGS:
+                self.finite.setdefault(head, word)
+        elif relation == "xcomp" or (tag[:2] == "VB" and relation != "amod"):
+            self.clauses.add(word)
+            if tag in _FINITE_TAGS:
+                self.finite.setdefault(word, word)
 
     def below(self, word: int, *relations: str) -> list[int]:
-        """The word's dependents that have one of these relations, whatever the subtype."""
+        """The word's dependents that have one of these relations."""
         return [child for child in self.children[word] if self.relations[child] in relations]
 
     def forms_below(self, word: int, *relations: str) -> set[str]:
-        return {self.forms[child] for child in self.below(word, *relations)}
+        return {self.forms[c] for c in self.children[word] if self.relations[c] in relations}
 
-    def subtree(self, word: int) -> Iterator[int]:
-        yield word
-        for child in self.children[word]:
-            yield from self.subtree(child)
+    def has(self, word: int, deprel: str) -> bool:
+        return any(self.deprels[child] == deprel for child in self.children[word])
 
-    def ancestors(self, word: int) -> Iterator[int]:
-        while (word := self.heads[word]) != ROOT:
-            yield word
-
-    def marker(self, word: int) -> str:
-        """The preposition or conjunction that introduces the word, such as "on" or "prior to"."""
-        markers = self.below(word, "case", "mark")
-        words = sorted(w for marker in markers for w in (marker, *self.below(marker, "fixed")))
-        return " ".join(self.forms[w] for w in words)
+    def subtree(self, word: int) -> list[int]:
+        words = [word]
+        for each in words:
+            words += self.children[each]
+        return words
 
     def predicate(self, word: int) -> int:
         """The word that heads the clause, for an auxiliary or a copula; or else the word."""
         return self.heads[word] if self.relations[word] in ("aux", "cop") else word
 
-    def is_clause(self, word: int) -> bool:
-        if self.tags[word].startswith("VB") and self.relations[word] not in ("amod", "case"):
-            return True
-        return self.relations[word] == "xcomp" or bool(self.below(word, "cop", *SUBJECTS))
-
-    def has_subject(self, word: int) -> bool:
-        return bool(self.below(word, *SUBJECTS))
-
-    def finite(self, word: int) -> int | None:
-        """The word that carries the clause's tense."""
-        verbs = (*self.below(word, "aux", "cop"), word)
-        return next((verb for verb in verbs if self.tags[verb] in _FINITE_TAGS), None)
+    def tense(self, word: int) -> str | None:
+        """ "past", "present", "future" or "modal"; None for a noun or an infinitive."""
+        if (verb := self.finite.get(word)) is None:
+            return None
+        if self.tags[verb] == "MD":
+            return "future" if self.forms[verb] in ("will", "'ll", "wo") else "modal"
+        return "past" if self.tags[verb] == "VBD" else "present"
 
     def shares_auxiliaries(self, word: int) -> bool:
         """Whether this is "leave" in "will pack and leave"."""
-        return (
-            self.relations[word] == "conj"
-            and self.finite(word) is None
-            and not self.has_subject(word)
-        )
+        is_whole = word in self.finite or word in self.with_subject
+        return self.relations[word] == "conj" and not is_whole
 
     def is_attribution(self, word: int) -> bool:
         """Whether this is "said" in "The dam held, officials said"."""
         said = self.below(word, "ccomp")
         if self.relations[word] == "parataxis" and not said:
             complements = self.below(word, "xcomp", "cop", "obj")
-            return self.has_subject(word) and (not complements or self.lemmas[word] == "tell")
+            return word in self.with_subject and (not complements or self.lemmas[word] == "tell")
         return bool(said) and said[0] < word
 
+    def is_condition(self, word: int) -> bool:
+        marker = self.markers[word]
+        if marker in ("if", "unless", "even if", "in case", "as long as", "provided that"):
+            return True
+        verb = self.finite.get(word, word)
+        if self.relations[word] != "advcl" or self.forms[verb] not in ("had", "should", "were"):
+            return False
+        return any(verb < subject for subject in self.below(word, "nsubj"))  # "Had it rained"
+
+    def is_definite(self, noun: int) -> bool:
+        determiners = self.forms_below(noun, "det")
+        return bool(determiners & {"the", "this", "that", "these"}) or self.has(noun, "nmod:poss")
+
     def is_relative(self, word: int) -> bool:
-        return self.sentence.deprels[word].endswith(":relcl")
+        return self.deprels[word].endswith(":relcl")
