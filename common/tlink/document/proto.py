@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from operator import le, lt
 
 from tlink.document.model import ROOT, Document, Event, Failure, Link, Relation, Sentence, Time
-from tlink.runtime.errors import InputError
+from tlink.runtime.errors import InputError, LimitError
 from tlink.v1 import document_pb2 as pb
 
+MAX_ENTRIES = 500_000
 MAX_MENTION_CHARACTERS = 1_000
 
 _NUMBERS = {relation: pb.Relation.Value(f"RELATION_{relation.name}") for relation in Relation}
@@ -71,6 +72,8 @@ def from_proto(message: pb.Document, *, trusted: bool = False) -> Document:
     """Raises `InputError` unless the message is consistent. A server's answer is `trusted`."""
     text = message.text
     try:
+        if not trusted:
+            _check_counts(message)
         document = Document(
             message.id,
             text,
@@ -95,7 +98,9 @@ def from_proto(message: pb.Document, *, trusted: bool = False) -> Document:
             _settle_mentions(document.times, "time", text)
             _check_links(document)
     except InputError as error:
-        raise InputError(f"document {message.id!r}: {error}") from None
+        raise InputError(
+            f"document {message.id!r}: {error}" if message.id else str(error)
+        ) from None
     return document
 
 
@@ -109,7 +114,7 @@ def read_or_fail(message: pb.Document) -> Document | Failure:
     """For batches, in which a bad document fails alone."""
     try:
         return from_proto(message)
-    except InputError as error:
+    except (InputError, LimitError) as error:
         return Failure(message.id, str(error))
 
 
@@ -126,6 +131,13 @@ def result_from_proto(message: pb.DocumentResult) -> Document | Failure:
     if message.HasField("failure"):
         return Failure(message.failure.id, message.failure.reason)
     return from_proto(message.document, trusted=True)
+
+
+def _check_counts(message: pb.Document) -> None:
+    """Before anything is built: an empty entry takes two bytes to send, and hundreds to hold."""
+    for name in ("sentences", "events", "times", "links"):
+        if len(getattr(message, name)) > MAX_ENTRIES:
+            raise LimitError(f"document {message.id!r} has over {MAX_ENTRIES:,} {name}, the limit")
 
 
 def _date(text: str) -> datetime.date | None:

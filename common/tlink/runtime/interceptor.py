@@ -13,9 +13,9 @@ from typing import Any
 import grpc
 import redis
 from google.protobuf import descriptor_pool
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 
-from tlink.runtime.errors import InputError, TlinkError
+from tlink.runtime.errors import InputError, LimitError, TlinkError
 from tlink.runtime.logs import REQUEST_ID_HEADER, request_id
 from tlink.runtime.metrics import SHED, MethodMetrics
 from tlink.runtime.settings import Settings
@@ -32,6 +32,8 @@ from tlink.v1.options_pb2 import admin_only
 
 MAX_HELD_BYTES = 128 * 2**20
 """Of the requests being worked on. Each takes several times its size in memory."""
+MAX_LISTED = 100_000
+"""Of the messages in one list. An empty one takes two bytes to send, and hundreds to hold."""
 
 _HEALTH = "/grpc.health.v1.Health/"
 _REQUEST_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
@@ -135,9 +137,12 @@ class _Method:
         self._metrics.received.inc()
         self._load.hold(context, len(payload) or 1)
         try:
-            return self._inner.request_deserializer(payload)
+            request = self._inner.request_deserializer(payload)
         except DecodeError:
             raise InputError(f"the request is not a valid message for {self._path}") from None
+        if len(payload) > 2 * MAX_LISTED:
+            _check_lists(request)
+        return request
 
     @contextmanager
     def _call(self, context: grpc.ServicerContext) -> Iterator[None]:
@@ -189,6 +194,12 @@ class _Method:
             )
         if self._admin_only:
             raise PermissionDeniedError("this needs the administrator's token (TLINK_ADMIN_TOKEN)")
+
+
+def _check_lists(request: Message) -> None:
+    for field, value in request.ListFields():
+        if field.is_repeated and field.message_type and len(value) > MAX_LISTED:
+            raise LimitError(f"one request may have at most {MAX_LISTED:,} {field.name}")
 
 
 class _InternalError(TlinkError):

@@ -15,7 +15,7 @@ from tlink.cli.options import format_option
 from tlink.cli.output import print_json, progress
 from tlink.cli.serving import required_server_option
 from tlink.cli.waiting import follow, job_client, write_results
-from tlink.runtime.errors import InputError
+from tlink.runtime.errors import InputError, LimitError, NotFoundError
 
 if TYPE_CHECKING:
     from tlink.archive.source import Reading
@@ -68,13 +68,18 @@ def command(
     client, failures = job_client(server), Failures()
     ticket = out.with_name(f".{out.name}.resume")
     # While the ticket is there, the same input has the same request key, and so the same job.
-    if not ticket.exists():
+    if is_new := not ticket.exists():
         out.parent.mkdir(parents=True, exist_ok=True)
         ticket.write_text(secrets.token_hex(16))
-    with tempfile.TemporaryFile() as spool:
-        seed = ticket.read_bytes() + orjson.dumps(arguments)
-        key = _spool(_items(files, reading, failures), spool, seed)
-        job = client.submit(kind, arguments, map(orjson.loads, spool), key)
+    try:
+        with tempfile.TemporaryFile() as spool:
+            seed = ticket.read_bytes() + orjson.dumps(arguments)
+            key = _spool(_items(files, reading, failures), spool, seed)
+            job = client.submit(kind, arguments, map(orjson.loads, spool), key)
+    except (InputError, NotFoundError, LimitError):  # there is no job to come back to
+        if is_new:
+            ticket.unlink()
+        raise
     click.echo(f"Job {job.id}: {job.done:,} of {job.total:,} done.", err=True)
 
     count = None
