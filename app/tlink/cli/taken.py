@@ -23,13 +23,19 @@ def taken_keys(paths: Iterable[Path], open_parser: Callable[[], DocumentParser])
     parser = cache(open_parser)
     keys: set[str] = set()
     for path in paths:
-        if path.suffix.lower() in sheet.SUFFIXES:
-            keys.update(question.key for _, question, _ in sheet.read_rows(path))
+        if sheets := _sheets(path):
+            keys.update(question.key for each in sheets for _, question, _ in sheet.read_rows(each))
         elif path.is_file() and _SELECTION.match(text := decode(path.read_bytes(), str(path))):
             keys.update(_selected(text, path))
         else:
             keys.update(_labelled(path, parser()))
     return keys
+
+
+def _sheets(path: Path) -> list[Path]:
+    """The path if it is a sheet, or its files if it is a folder of nothing but sheets."""
+    files = sorted(path.glob("[!.~]*")) if path.is_dir() else [path]
+    return files if all(file.suffix.lower() in sheet.SUFFIXES for file in files) else []
 
 
 def _selected(text: str, path: Path) -> list[str]:

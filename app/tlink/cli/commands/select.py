@@ -44,7 +44,8 @@ _SHOWN_WITH_SHEET = 3
     "--exclude",
     multiple=True,
     type=click.Path(exists=True, path_type=Path),
-    help="Pairs that are taken: an earlier sheet or JSON result, or a labelled corpus. Repeatable.",
+    help="Pairs that are taken: a sheet, a folder of sheets, an earlier JSON result or a labelled "
+    "corpus. Repeatable.",
 )
 @click.option("--relabel", is_flag=True, help="Also pick pairs that the pool itself labels.")
 @click.option(

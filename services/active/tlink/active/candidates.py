@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
+from tlink.active.strategies import FAR
 from tlink.document import Document, Failure, Link, Relation
 from tlink.document.pairs import Pair, pairs_of
 from tlink.document.questions import Question
@@ -56,15 +57,15 @@ def candidates_of(document: Document) -> list[Candidate]:
 
 
 def structure_of(pair: Pair) -> str:
-    """The event's tag, the relations up (<) and down (>) the path, and the time's type."""
+    """The event's tag, the time's type, and the relations up (<) and down (>) the path between."""
     heads, deprels = pair.sentence.heads, pair.sentence.deprels
     steps = [
         f"<{deprels[here]}" if heads[here] == there else f">{deprels[there]}"
         for here, there in zip(pair.path, pair.path[1:], strict=False)
     ]
     if len(steps) > _LONGEST_PATH:
-        steps = ["far"]
-    return " ".join([pair.sentence.xpos[pair.event_word], *steps, pair.time.type or "TIME"])
+        steps = [FAR]
+    return " ".join([pair.sentence.xpos[pair.event_word], pair.time.type or "TIME", *steps])
 
 
 def keeping_labels(

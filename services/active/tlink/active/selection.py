@@ -23,6 +23,7 @@ LEVELS = ("0", "1", "2", "3+")
 
 # Spreading chooses among this many of the best candidates for each pair that it picks.
 _SHORTLIST_FACTOR = 5
+_SMALLEST_SHORTLIST = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +128,7 @@ def select_among(
     """Pick from the candidates of each document."""
     chosen = strategy_named(strategy)
     taken = set(exclude)
-    shortlist = _Shortlist(budget.limit * _SHORTLIST_FACTOR)
+    shortlist = _Shortlist(max(budget.limit * _SHORTLIST_FACTOR, _SMALLEST_SHORTLIST))
     documents, keys, levels = 0, array("Q"), array("B")
     for candidates in pool:
         documents += 1

@@ -19,7 +19,7 @@ TOLERANCE = 0.01
 """How near to training on everything counts as reaching it."""
 
 MIN_PAIRS = 20
-_ASSUMED_WEIGHT = 0.1
+_ASSUMED_WEIGHT = 0.03
 _RELATIONS = list(Relation)
 _COARSE = np.array([_RELATIONS.index(relation.coarse) for relation in _RELATIONS])
 

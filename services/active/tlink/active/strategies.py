@@ -1,15 +1,19 @@
 """Ways to choose the pairs worth labelling. Selection and simulation both use these."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log2
 
 from tlink.runtime.errors import InputError
 
-# How far each doubling of better candidates of the same structure, or document, lowers a score.
-_STRUCTURE_PENALTY = 0.1
-_DOCUMENT_PENALTY = 0.1
+FAR = "far"
+"""Ends the structure of a pair whose path is too long to have look-alikes."""
+
+# Exponents, chosen in simulation. With them a structure's share of the picks grows with its size,
+# but more slowly, so that rare structures still get some.
+_COMMON_STRUCTURE = 0.15
+_REPEATED_STRUCTURE = 0.25
+_REPEATED_DOCUMENT = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,26 +34,30 @@ class Strategy:
         return level > 0 or not self.skips_level_0
 
     def rank(
-        self, scores: Sequence[float], structures: Sequence[Hashable], documents: Sequence[Hashable]
+        self, scores: Sequence[float], structures: Sequence[str], documents: Sequence[str]
     ) -> list[int]:
         """The candidates' indices, best first. A score is an uncertainty, or else a random draw.
 
-        Uncertain pairs come in look-alike groups, and one label teaches much of what its group
-        would. So a pair's score counts for less with each better pair of its structure or document.
+        Uncertainty alone picks oddities, and look-alikes of which one would do. So a score counts
+        for more if its structure is common, and for less with each better pair of its structure or
+        its document.
         """
         order = sorted(range(len(scores)), key=lambda index: -scores[index])
         if not self.uses_uncertainty:
             return order
-        of_structure: Counter[Hashable] = Counter()
-        of_document: Counter[Hashable] = Counter()
+        sizes = Counter(structures)
+        of_structure: Counter[str] = Counter()
+        of_document: Counter[str] = Counter()
         worth = {}
         for index in order:
-            of_structure[structures[index]] += 1
-            of_document[documents[index]] += 1
-            worth[index] = scores[index] / (
-                1
-                + _STRUCTURE_PENALTY * log2(of_structure[structures[index]])
-                + _DOCUMENT_PENALTY * log2(of_document[documents[index]])
+            structure, document = structures[index], documents[index]
+            of_structure[structure] += 1
+            of_document[document] += 1
+            worth[index] = (
+                scores[index]
+                * (1 if structure.endswith(FAR) else sizes[structure]) ** _COMMON_STRUCTURE
+                / of_structure[structure] ** _REPEATED_STRUCTURE
+                / of_document[document] ** _REPEATED_DOCUMENT
             )
         return sorted(order, key=lambda index: -worth[index])
 

@@ -1,0 +1,141 @@
+import datetime
+import random
+import weakref
+from dataclasses import replace
+from decimal import Decimal
+
+import orjson
+import pytest
+
+from tlink.active.budget import Budget
+from tlink.active.candidates import candidates_of, keeping_labels, pack, unpack
+from tlink.active.selection import select
+from tlink.active.strategies import STRATEGIES
+from tlink.document import Failure, Link, Relation
+from tlink.runtime.errors import InputError, PreconditionError
+
+
+@pytest.fixture
+def pool(classified):
+    draw = random.Random(0)
+    return [
+        classified(f"d{n}", f"Name{n}", [draw.uniform(0.3, 1) for _ in range(3)]) for n in range(60)
+    ]
+
+
+def keys(selection):
+    return [pick.question.key for pick in selection.items]
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+class TestEveryStrategy:
+    def test_spends_the_budget_and_no_more(self, pool, strategy):
+        selection = select(pool, Budget(money=Decimal("1.30")), strategy=strategy)
+        assert len(set(keys(selection))) == 10
+        assert (selection.cost, selection.saved) == (Decimal("1.20"), Decimal("20.40"))
+        assert all(f"Level {pick.question.level}" in pick.reason for pick in selection.items)
+
+    def test_a_seed_gives_one_pick_in_any_order(self, pool, strategy):
+        first, second = (
+            select(documents, Budget(7), strategy=strategy, seed=3)
+            for documents in (pool, pool[::-1])
+        )
+        assert first == second
+
+    def test_picks_from_the_levels_that_it_allows(self, pool, strategy):
+        levels = {p.question.level for p in select(pool, Budget(999), strategy=strategy).items}
+        assert levels == ({1, 2} if strategy in ("default", "no-level-0") else {0, 1, 2})
+
+    def test_leaves_out_what_was_handed_out(self, pool, strategy):
+        first = select(pool, Budget(20), strategy=strategy)
+        second = select(pool, Budget(20), strategy=strategy, exclude=keys(first))
+        assert len({*keys(first), *keys(second)}) == 40
+        assert (second.pool.labelled, second.pool.open) == (20, 160)
+
+    def test_picks_wire_copy_once(self, classified, strategy):
+        copies = [classified("a", "Smith"), classified("b", '"SMITH,'), classified("c", "Smith")]
+        selection = select(copies, Budget(9), strategy=strategy)
+        assert [pick.question.level for pick in selection.items].count(1) == 1
+        assert selection.pool.repeated == 6
+        assert selection.pool.by_level == {"0": 1, "1": 1, "2": 1, "3+": 0}
+
+    def test_a_label_covers_an_earlier_copy(self, classified, strategy):
+        labelled = classified("b", "Smith")
+        labelled.links.append(Link("e3", "t1", Relation.AFTER))
+        selection = select([classified("a", "Smith"), labelled], Budget(9), strategy=strategy)
+        events = [pick.question.event.text for pick in selection.items]
+        assert "said" in events
+        assert "hoped" not in events
+
+    def test_an_empty_pool_costs_nothing(self, strategy):
+        selection = select([], Budget(5), strategy=strategy)
+        assert (selection.items, selection.cost, selection.pool.pairs) == ([], 0, 0)
+
+
+def test_another_seed_gives_another_random_pick(pool):
+    first, second = (select(pool, Budget(9), strategy="random", seed=seed) for seed in (1, 2))
+    assert keys(first) != keys(second)
+
+
+def test_the_least_sure_pair_comes_first(pool, classified):
+    pool.append(classified("odd", "Smith", (0.1, 0.2, 0.99)))
+    default, anywhere = (
+        select(pool, Budget(1), strategy=name).items[0] for name in ("default", "uncertainty")
+    )
+    assert (default.question.event.text, default.score) == ("hoped", 0.8)
+    assert "20% sure" in default.reason
+    assert (anywhere.question.event.text, anywhere.score) == ("left", 0.9)
+
+
+def test_a_common_structure_comes_first_but_does_not_take_every_pick(classified):
+    alike = [classified(f"d{n}", f"Name{n}", (1, 0.5, 1)) for n in range(8)]
+    other = classified("other", "Smith", (1, 0.5, 1), deprel="advcl")
+    picked = [pick.question.document for pick in select([*alike, other], Budget(9)).items]
+    assert picked.index("other") == 3
+
+
+def test_a_new_document_beats_a_slightly_less_sure_pair_of_the_same(classified):
+    pool = [classified("a", "Smith", (1, 0.5, 0.5)), classified("b", "Jo", (1, 0.52, 1), "advcl")]
+    assert [pick.question.document for pick in select(pool, Budget(2)).items] == ["a", "b"]
+
+
+def test_only_a_shortlist_of_the_pool_is_held(classified):
+    class Tracked(datetime.date):
+        """Unlike a date, it can be referred to weakly."""
+
+    alive, most = weakref.WeakValueDictionary(), 0
+
+    def pool():
+        nonlocal most
+        for n in range(7000):
+            alive[n] = date = Tracked(2024, 3, 13)
+            most = max(most, len(alive))
+            yield replace(classified(f"d{n}", f"Name{n}"), date=date)
+
+    assert select(pool(), Budget(10)).pool.documents == 7000
+    assert most < 3100
+
+
+def test_mistakes_are_named(pool):
+    with pytest.raises(InputError, match="choose from default"):
+        select(pool, Budget(1), strategy="best")
+    with pytest.raises(PreconditionError, match="classify"):
+        select([replace(pool[0], links=[])], Budget(1))
+
+
+def test_labels_survive_annotation_and_json(classified):
+    given = replace(classified("a", "Smith"), links=[Link("e1", "t1", Relation.AFTER)])
+    failure = Failure("x", "unreadable")
+
+    def annotate(entries):
+        return [e if e is failure else classified("a", "Smith") for e in entries]
+
+    first, second = keeping_labels(annotate, [failure, given])
+    candidates = candidates_of(second)
+    assert first is failure
+    assert [(c.confidence, c.label) for c in candidates] == [
+        (0.9, None),
+        (0.6, None),
+        (0.7, "AFTER"),
+    ]
+    assert list(unpack(orjson.loads(orjson.dumps(pack(candidates))))) == candidates
