@@ -66,6 +66,7 @@ def test_a_pdf_keeps_its_pages_and_loses_their_margins(tmp_path, make_pdf):
         "flood damaged the piers, and the bridge closed in 2023."
     )
     assert text[source.pages[2] :] == "closed in 2023.\n"
+    assert source.warnings == [f"{path}: scanned pages were not read: 2"]
 
 
 def test_a_scan_is_reported(tmp_path, make_pdf):
@@ -144,7 +145,7 @@ def test_a_table_learns_the_order_of_its_dates(tmp_path):
 
 
 def test_a_bad_row_fails_alone(tmp_path):
-    ambiguous, good = read(tmp_path / "a.csv", "text,date\nOne,01/02/2024\nTwo,2024-03-13\n")
+    ambiguous, good = read(tmp_path / "a.csv", "text,date\nOne,01/02/2024\nTwo,45364\n")
     assert "a.csv, row 2" in ambiguous.reason
     assert "--date-order" in ambiguous.reason
     assert good.date == DAY

@@ -60,7 +60,9 @@ def settle_date(source: Source, extract: Extract | None, reading: Reading) -> No
             try:
                 source.document.date = parse_date(spelling, reading.date_order)
             except InputError as error:
-                source.warnings.append(f"{source.document.id}: {origin} not used: {explain(error)}")
+                source.date_warnings.append(
+                    f"{source.document.id}: {origin} not used: {explain(error)}"
+                )
             else:
                 source.date_source = origin
                 return
@@ -68,8 +70,8 @@ def settle_date(source: Source, extract: Extract | None, reading: Reading) -> No
         source.document.date, source.date_source = reading.date, DateSource.DEFAULT
 
 
-def explain(error: InputError) -> str:
-    return f"{error}, or give --date-order" if "ambiguous" in str(error) else str(error)
+def explain(error: InputError | str) -> str:
+    return f"{error}, or give --date-order" if "is ambiguous" in str(error) else str(error)
 
 
 def dateline(text: str) -> str | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import orjson
 
-from tlink.archive.dating import settle_date
+from tlink.archive.dating import explain, settle_date
 from tlink.archive.source import DateSource, Reading, Source
 from tlink.document import Document, Failure
 from tlink.formats.extract import Extract
@@ -52,7 +52,8 @@ _REFUSALS = {
     "picture": "a picture has no text to read; if it is a scan, run it through OCR first",
     "unsupported": "not a supported kind of file; save it as text, HTML, PDF, .docx, .eml or CSV",
 }
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+# In UTF-8, and with the usual line ends: this can be streamed.
+_JSON_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{ *"[^\r\n]*(?:\r?\n|\Z)')
 
 
 class FileReader:
@@ -106,7 +107,7 @@ class FileReader:
         from tlink.formats.jsonl import read_jsonl
 
         order = self._reading.date_order
-        if kind == "jsonl" and not opening.startswith(_UTF16_MARKS):
+        if kind == "jsonl" and _JSON_LINE.match(opening):
             return read_jsonl(file, name, order)
         text = decode(_whole(file, name), name)
         if kind == "conllu":
@@ -114,7 +115,7 @@ class FileReader:
         try:
             value = orjson.loads(text)
         except orjson.JSONDecodeError:  # JSON Lines is often saved as .json
-            return read_jsonl(text.split("\n"), name, order)
+            return read_jsonl(re.split(r"\r\n?|\n", text), name, order)
         return read_jsonl(
             map(orjson.dumps, value if isinstance(value, list) else [value]), name, order
         )
@@ -142,11 +143,15 @@ class FileReader:
         document = Document(f"{name}#{extract.part}" if extract.part else name, extract.text)
         source = Source(document, name, pages=extract.pages)
         settle_date(source, extract, self._reading)
+        if scanned := extract.scanned_pages:
+            source.warnings.append(
+                f"{name}: scanned pages were not read: {', '.join(map(str, scanned[:20]))}"
+            )
         return source
 
     def _record(self, item: Document | Failure, name: str) -> Source | Failure:
         if isinstance(item, Failure):
-            return item
+            return Failure(item.id, explain(item.reason))
         return self._dated(Source(item, name, DateSource.COLUMN if item.date else None))
 
     def _dated(self, item: Source | Failure) -> Source | Failure:

@@ -140,7 +140,7 @@ class Archive:
             for manifest in manifests:
                 if isinstance(item, Source) and (date := manifest.date_of(item)):
                     item.document.date, item.date_source = date, DateSource.MANIFEST
-                    item.warnings.clear()
+                    item.date_warnings.clear()
                     break
             yield item
 

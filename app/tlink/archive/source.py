@@ -43,6 +43,7 @@ class Source:
     date_source: DateSource | None = None
     pages: list[int] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    date_warnings: list[str] = field(default_factory=list)
 
     @property
     def name(self) -> str:

@@ -1,6 +1,7 @@
 """Tables of documents, and manifests that give the dates of files."""
 
 import datetime
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -18,6 +19,7 @@ _DATE = ("date", "published", "publication date", "pub date", "published at", "p
          "date published", "publish date", "sent", "created at", "timestamp")  # fmt: skip
 _ID = ("id", "doc id", "document id", "article id")
 _FILE = ("file", "path", "file name", "file path", "document", "name", "id")
+_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 _ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
 
 
@@ -82,6 +84,8 @@ class Manifest:
 
 def _date_cell(cell: str, order: DateOrder | None) -> datetime.date | None:
     """A cell with no digit in it, such as "unknown", is no date and no error."""
+    if re.fullmatch(r"[2-5]\d{4}(\.\d+)?", cell.strip()):  # a date cell that lost its format
+        return _SPREADSHEET_EPOCH + datetime.timedelta(int(float(cell)))
     return parse_date(cell.strip(), order) if any(map(str.isdigit, cell)) else None
 
 

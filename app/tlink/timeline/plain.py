@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from tlink.timeline.entry import Section
-from tlink.timeline.merged import Copies, Timeline
 from tlink.timeline.lexicon import Status
+from tlink.timeline.merged import Copies, Timeline
 
 _TITLES = {
     Section.UNDATED: "Undated: the sentence gives a time, but no date",

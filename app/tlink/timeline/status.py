@@ -174,9 +174,10 @@ class Statuses:
                 yield Status.POSSIBLE
             yield from self._inherited(head)
         # "It will open when the work ends"
-        elif syntax.tense(word) == "present":
-            if syntax.forms_below(word, "mark", "advmod") & lexicon.TIME_CLAUSES:
-                yield from self._whole(head) - {Status.NEGATED}
+        elif syntax.tense(word) == "present" and (
+            syntax.forms_below(word, "mark", "advmod") & lexicon.TIME_CLAUSES
+        ):
+            yield from self._whole(head) - {Status.NEGATED}
 
     def _of_tenseless(self, word: int, head: int) -> Iterator[Status]:
         syntax = self._syntax

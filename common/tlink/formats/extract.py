@@ -18,3 +18,4 @@ class Extract:
     created: str | None = None
     byline: str = ""
     pages: list[int] = field(default_factory=list)
+    scanned_pages: list[int] = field(default_factory=list)

@@ -23,6 +23,7 @@ def read_pdf(content: bytes, name: str) -> Extract:
             if len(pdf) > MAX_PAGES:
                 raise LimitError(f"{name}: more than the limit of {MAX_PAGES:,} pages")
             pages = [_lines(page.get_textpage().get_text_range()) for page in pdf]
+            scanned = [n + 1 for n, lines in enumerate(pages) if not lines and _has_picture(pdf[n])]
             stamp = _STAMP.match(pdf.get_metadata_value("CreationDate"))
     except pypdfium2.PdfiumError as error:
         cause = "needs a password" if "password" in str(error) else "is damaged, or is not a PDF"
@@ -32,9 +33,12 @@ def read_pdf(content: bytes, name: str) -> Extract:
     # One line break, so that a sentence can run on to the next page.
     texts = ["\n".join(lines) + "\n" for lines in _without_margins(pages)]
     starts = list(accumulate(map(len, texts[:-1]), initial=0))
-    return Extract(
-        "".join(texts), created="-".join(stamp.groups()) if stamp else None, pages=starts
-    )
+    created = "-".join(stamp.groups()) if stamp else None
+    return Extract("".join(texts), created=created, pages=starts, scanned_pages=scanned)
+
+
+def _has_picture(page: pypdfium2.PdfPage) -> bool:
+    return any(True for _ in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
 
 
 def _lines(text: str) -> list[str]:
