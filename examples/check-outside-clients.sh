@@ -4,6 +4,7 @@
 set -eu
 cd "$(dirname "$0")"
 folder=$(mktemp -d)
+touch "$folder/log"
 tlink serve --no-worker --port 0 --metrics-port 0 --http-port 0 --data-dir "$folder" 2>"$folder/log" &
 server=$!
 trap 'kill $server; wait; rm -r "$folder"' EXIT

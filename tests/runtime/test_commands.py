@@ -63,6 +63,14 @@ def test_a_batch_resumes_its_job_and_starts_afresh_once_it_is_collected(tlink, s
     assert job()["id"] != first["id"]
 
 
+def test_a_batch_scores_an_export(tlink, server, tmp_path):
+    export, out = tmp_path / "export.csv", tmp_path / "scores.jsonl"
+    export.write_text("unit,worker,Q1\nu,a,X\nu,b,X\nu,c,Y\n")
+    options = ("--kind", "score", "--set", "answer=Q1", "--out", out, "--server", server.address)
+    assert tlink("batch", export, *options).exit_code == 0
+    assert lines(out.read_text())[0]["label"] == "X"
+
+
 def test_jobs_are_listed_watched_fetched_and_deleted(tlink, server):
     job = JobClient(server.connection).submit("annotate", {}, [TEXT, 7])
 

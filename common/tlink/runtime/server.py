@@ -49,6 +49,7 @@ def address(host: str, port: int) -> str:
 def serving(settings: Settings, register: Callable[[grpc.Server], None]) -> Iterator[int]:
     """Serves what `register` adds, and gives the port. On leaving, calls in progress drain."""
     check_exposure(settings)
+    every_service = list(_all_services())  # also loads the contracts, which the interceptor reads
     names = [health.SERVICE_NAME, reflection.SERVICE_NAME]
     pool = ThreadPoolExecutor(settings.max_calls + _SPARE_THREADS, "call")
     server = grpc.server(pool, interceptors=[Interceptor(settings)], options=_OPTIONS)
@@ -61,7 +62,7 @@ def serving(settings: Settings, register: Callable[[grpc.Server], None]) -> Iter
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     # Behind a gateway, one service answers reflection for all.
     reflection.enable_server_reflection(
-        {*names, *_all_services()} if settings.gateway else names, server
+        {*names, *every_service} if settings.gateway else names, server
     )
     server.start()
     try:

@@ -10,6 +10,7 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 import orjson
 
+from tlink.cli.crowd_input import score_items
 from tlink.cli.inputs import Failures, input_options
 from tlink.cli.options import format_option
 from tlink.cli.output import print_json, progress
@@ -31,7 +32,10 @@ if TYPE_CHECKING:
     help="Where to write the results, as JSON Lines.",
 )
 @click.option(
-    "--kind", default="annotate", show_default=True, help="The job: annotate, select or train."
+    "--kind",
+    default="annotate",
+    show_default=True,
+    help="The job: annotate, select, train or score.",
 )
 @click.option("--model", metavar="NAME", help="One of the server's models.  [default: the active]")
 @click.option(
@@ -55,7 +59,7 @@ def command(
     server: str,
     output_format: str,
 ) -> None:
-    """Have a server's workers annotate files and folders.
+    """Have a server's workers annotate files and folders, or run another job on them.
 
     The job is stored, and goes on if this command is interrupted. Run the same command again to
     resume. A bad document is reported and left out, and the command then exits with status 1.
@@ -63,6 +67,7 @@ def command(
     \b
     tlink batch articles/ --out links.jsonl
     tlink batch articles/ --kind select --set budget=200 --out picks.jsonl
+    tlink batch export.csv --kind score --set answer=Q1 --out scores.jsonl
     """
     arguments = dict(map(_argument, settings)) | ({"model": model} if model else {})
     client, failures = job_client(server), Failures()
@@ -72,9 +77,12 @@ def command(
         out.parent.mkdir(parents=True, exist_ok=True)
         ticket.write_text(secrets.token_hex(16))
     try:
+        items = (
+            score_items(files, arguments) if kind == "score" else _items(files, reading, failures)
+        )
         with tempfile.TemporaryFile() as spool:
             seed = ticket.read_bytes() + orjson.dumps(arguments)
-            key = _spool(_items(files, reading, failures), spool, seed)
+            key = _spool(items, spool, seed)
             job = client.submit(kind, arguments, map(orjson.loads, spool), key)
     except (InputError, NotFoundError, LimitError):  # there is no job to come back to
         if is_new:
@@ -125,6 +133,6 @@ def _spool(items: Iterable[Any], spool: IO[bytes], seed: bytes) -> str:
         digest.update(line := dump(item) + b"\n")
         spool.write(line)
     if not spool.tell():
-        raise InputError("there is no document to submit")
+        raise InputError("there is nothing to submit")
     spool.seek(0)
     return digest.hexdigest()
