@@ -97,6 +97,8 @@ def draw(tree: Tree) -> Drawing:
 
     def place(tree: Tree, depth: int) -> Node:
         left, needed = drawing.width, len(tree.label) * _LETTER + _GAP
+        spare = needed - sum(len(child.label) * _LETTER + _GAP for child in tree.children)
+        drawing.width += max(spare / 2, 0)  # centres narrow children under a wide label
         below = [place(child, depth + 1) for child in tree.children]
         x = max(left + needed / 2, (below[0].x + below[-1].x) / 2 if below else 0)
         drawing.width = max(drawing.width, x + needed / 2)

@@ -18,8 +18,8 @@ Floats = NDArray[np.floating[Any]]
 Views = tuple[bytes, ...]
 """A pair as each kernel of a sum sees it."""
 
-BLOCK_SIZE = 512
-"""Matrices are computed in tiles of at most this many examples a side."""
+BLOCK_SIZE = 496
+"""The most examples on a side of a tile. A power of two would make turning a tile slow."""
 
 
 @dataclass(frozen=True, kw_only=True)

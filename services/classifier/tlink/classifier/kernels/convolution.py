@@ -24,7 +24,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _compiled(function: Function) -> Function:
-    return cast(Function, numba.njit(cache=True, nogil=True, inline="always")(function))
+    """Nothing here allocates, so numba's counting of references, which took 95% of the time, is off."""
+    compiler = numba.njit(cache=True, nogil=True, forceinline=True, _nrt=False)
+    return cast(Function, compiler(function))
 
 
 class Rule(NamedTuple):
@@ -36,7 +38,7 @@ class Rule(NamedTuple):
 
 
 class _Table(NamedTuple):
-    """Δ(n, m) is `values[base[n] + m]` if `first[n] <= m < last[n]`, and otherwise 0."""
+    """Δ(n, m) is `values[base[n] + m]` if `first[n] <= m < last[n]`, and otherwise `values[0]`: 0."""
 
     first: NDArray[np.int64]
     last: NDArray[np.int64]
@@ -44,16 +46,23 @@ class _Table(NamedTuple):
     values: NDArray[np.float32]
 
 
-def cross_kernels(rule: Rule, rows: Forest, columns: Forest) -> Floats:
-    """K(T, U) for each tree T of `rows` and U of `columns`, not normalised."""
+def normalised_kernels(
+    rule: Rule, rows: Forest, row_scales: Floats, columns: Forest, column_scales: Floats
+) -> Floats:
+    """K(T, U) times the scales of T and U, for each tree T of `rows` and U of `columns`."""
     table = _empty_table(rows, columns)
-    _fill(rule, rows, columns, table)
-    return _sum_by_tree(rows, columns, table)
+    _fill(rule, rows, columns, table, np.empty((2, len(columns.children))))
+    kernels = np.empty((len(row_scales), len(column_scales)), np.float32)
+    work = np.empty(len(columns.keys))
+    _sum_by_tree(rows, row_scales, columns, column_scales, table, work, kernels)
+    return kernels
 
 
 def self_kernels(rule: Rule, forest: Forest) -> Floats:
     """K(T, T) for each tree."""
-    return _sum_within_trees(rule, forest, _empty_table(forest, forest))
+    kernels, work = np.zeros(len(forest.tree_starts) - 1), np.empty((2, len(forest.children)))
+    _sum_within_trees(rule, forest, _empty_table(forest, forest), work, kernels)
+    return kernels
 
 
 def _empty_table(rows: Forest, columns: Forest) -> _Table:
@@ -62,14 +71,26 @@ def _empty_table(rows: Forest, columns: Forest) -> _Table:
     cells = int((last - first).sum())
     if cells > MAX_CELLS:
         raise LimitError(f"The trees are too large: over {MAX_CELLS:,} matching nodes in one tile.")
-    return _Table(first, last, np.cumsum(last - first) - last, np.empty(cells, np.float32))
+    values = np.empty(1 + cells, np.float32)
+    values[0] = 0
+    return _Table(first, last, 1 + np.cumsum(last - first) - last, values)
+
+
+@_compiled
+def _row(table: _Table, n: int) -> tuple[int, int, int]:
+    return table.first[n], table.last[n], table.base[n]
+
+
+@_compiled
+def _entry(table: _Table, row: tuple[int, int, int], m: int) -> float:
+    """With no branch, which the processor could not predict."""
+    first, last, base = row
+    return float(table.values[np.uint64((base + m) * ((first <= m) & (m < last)))])
 
 
 @_compiled
 def _known(table: _Table, n: int, m: int) -> float:
-    if table.first[n] <= m < table.last[n]:
-        return float(table.values[np.uint64(table.base[n] + m)])
-    return 0.0
+    return _entry(table, _row(table, n), m)
 
 
 @_compiled
@@ -95,71 +116,83 @@ def _is_leaf(forest: Forest, n: int) -> bool:
 
 @_compiled
 def _partial_productions(
-    rule: Rule, a: Forest, n: int, b: Forest, m: int, table: _Table, before: Floats
-) -> float:
-    """PT: μ · (λ² + Σ λ^gaps · Π Δ) over equally long subsequences of the two nodes' children.
+    rule: Rule, a: Forest, n: int, b: Forest, first: int, last: int, table: _Table, work: Floats
+) -> None:
+    """PT: μ · (λ² + Σ λ^gaps · Π Δ) over equally long subsequences of two nodes' children.
 
-    Gaps are the children skipped inside a subsequence, as SVM-Light-TK counts them. `before[j]`
-    holds the decayed sum of the matches that end at earlier children of n and before child j of m,
-    so that subsequences of every length are summed in one pass.
+    Gaps are the children skipped inside a subsequence, as SVM-Light-TK counts them. `before[j]` is
+    the decayed sum of the matches that end at earlier children of n and before child j of m, so
+    subsequences of every length are summed in one pass. That pass serves all the nodes m at once.
     """
-    start, end = b.child_starts[m], b.child_starts[m + 1]
-    for j in range(start, end):
-        before[j] = 0.0
-    total = rule.lam * rule.lam
-    for i in range(a.child_starts[n], a.child_starts[n + 1]):
-        in_row = 0.0
+    before, ending = work[0], work[1]
+    start, end = b.child_starts[first], b.child_starts[last]
+    before[start:end] = ending[start:end] = 0.0
+    for child in a.children[a.child_starts[n] : a.child_starts[n + 1]]:
+        row, in_row = _row(table, child), 0.0
+        if row[0] == row[1]:  # a word that the other trees lack
+            for j in range(start, end):
+                before[j] *= rule.lam
+            continue
         for j in range(start, end):
-            ending_here = _known(table, a.children[i], b.children[j]) * (1.0 + before[j])
+            here = _entry(table, row, b.children[j]) * (1.0 + before[j])
             before[j] = rule.lam * before[j] + in_row
-            in_row = rule.lam * in_row + ending_here
-            total += ending_here
-    return rule.mu * total
+            in_row = rule.lam * b.has_next[j] * in_row + b.has_next[j] * here
+            ending[j] += here
+    for m in range(np.uint32(first), np.uint32(last)):
+        total = rule.lam * rule.lam
+        for j in range(b.child_starts[m], b.child_starts[m + 1]):
+            total += ending[j]
+        table.values[np.uint64(table.base[n] + m)] = rule.mu * total
 
 
 @_compiled
-def _store(rule: Rule, a: Forest, n: int, b: Forest, m: int, table: _Table, work: Floats) -> None:
+def _store(
+    rule: Rule, a: Forest, n: int, b: Forest, first: int, last: int, table: _Table, work: Floats
+) -> None:
+    """Works out Δ(n, m) for `first <= m < last`."""
     if rule.variant == PT:
-        delta = _partial_productions(rule, a, n, b, m, table, work)
+        _partial_productions(rule, a, n, b, first, last, table, work)
     else:
-        delta = _whole_productions(rule, a, n, b, m, table)
-    table.values[table.base[n] + m] = delta
+        for m in range(first, last):
+            table.values[table.base[n] + m] = _whole_productions(rule, a, n, b, m, table)
 
 
 @_compiled
-def _fill(rule: Rule, a: Forest, b: Forest, table: _Table) -> None:
-    work = np.empty(len(b.children))
+def _fill(rule: Rule, a: Forest, b: Forest, table: _Table, work: Floats) -> None:
     for n in a.order:
-        for m in range(table.first[n], table.last[n]):
-            _store(rule, a, n, b, m, table, work)
+        _store(rule, a, n, b, table.first[n], table.last[n], table, work)
 
 
 @_compiled
-def _sum_by_tree(a: Forest, b: Forest, table: _Table) -> Floats:
-    kernels = np.empty((len(a.tree_starts) - 1, len(b.tree_starts) - 1))
-    with_node = np.empty(len(b.keys))
-    for row in range(kernels.shape[0]):
+def _sum_by_tree(
+    a: Forest,
+    a_scales: Floats,
+    b: Forest,
+    b_scales: Floats,
+    table: _Table,
+    with_node: Floats,
+    kernels: Floats,
+) -> None:
+    for row in range(len(a_scales)):
         with_node[:] = 0.0
         for n in a.tree_nodes[a.tree_starts[row] : a.tree_starts[row + 1]]:
             for m in range(np.uint64(table.first[n]), np.uint64(table.last[n])):
                 with_node[m] += table.values[np.uint64(table.base[n]) + m]
-        for column in range(kernels.shape[1]):
+        for column in range(len(b_scales)):
             total = 0.0
             for place in range(b.tree_starts[column], b.tree_starts[column + 1]):
                 total += with_node[b.tree_nodes[place]]
-            kernels[row, column] = total
-    return kernels
+            kernels[row, column] = total * (a_scales[row] * b_scales[column])
 
 
 @_compiled
-def _sum_within_trees(rule: Rule, forest: Forest, table: _Table) -> Floats:
-    kernels = np.zeros(len(forest.tree_starts) - 1)
-    work = np.empty(len(forest.children))
+def _sum_within_trees(
+    rule: Rule, forest: Forest, table: _Table, work: Floats, kernels: Floats
+) -> None:
     for tree in range(len(kernels)):
         nodes = forest.tree_nodes[forest.tree_starts[tree] : forest.tree_starts[tree + 1]]
         for n in nodes:
             for m in nodes:
                 if forest.keys[n] == forest.keys[m]:
-                    _store(rule, forest, n, forest, m, table, work)
+                    _store(rule, forest, n, forest, np.int64(m), m + 1, table, work)
                     kernels[tree] += _known(table, n, m)
-    return kernels

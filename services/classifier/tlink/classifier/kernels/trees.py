@@ -54,11 +54,12 @@ class TreeKernel(Kernel[Trees]):
         return Trees(forest, scales, np.array([distinct[view] for view in views]))
 
     def matrix(self, rows: Trees, columns: Trees) -> Floats:
-        from tlink.classifier.kernels.convolution import cross_kernels
+        from tlink.classifier.kernels.convolution import normalised_kernels
 
-        kernels = cross_kernels(self._rule(), rows.forest, columns.forest)
-        kernels *= np.outer(rows.scales, columns.scales)
-        return kernels.astype(np.float32).take(columns.of_view, 1).take(rows.of_view, 0)
+        kernels = normalised_kernels(
+            self._rule(), rows.forest, rows.scales, columns.forest, columns.scales
+        )
+        return kernels.take(columns.of_view, 1).take(rows.of_view, 0)
 
     def scorer(
         self, support: Sequence[bytes], coefficients: Floats
