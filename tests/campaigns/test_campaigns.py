@@ -238,8 +238,8 @@ def test_the_command_line_from_a_folder_to_an_active_model(
     assert registry(host).classifier().info.name == "news-round-1"
 
     campaign("judgments", "news", "--out", tmp_path / "judgments.csv")
-    scored = tlink("crowd", "score", tmp_path / "judgments.csv", "--format", "json")
-    assert len(json.loads(scored.stdout)["units"]) == 10
+    tlink("crowd", "score", tmp_path / "judgments.csv", "--corpus", tmp_path / "labels.jsonl")
+    assert (tmp_path / "labels.jsonl").read_text().count('"relation"') == 10
     campaign("export", "news", "--out", tmp_path / "news.zip")
     campaign("delete", "news", "--yes")
     campaign("import", tmp_path / "news.zip")

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from waitress import create_server, wasyncore
+from waitress import wasyncore
 from waitress.channel import HTTPChannel
+from waitress.server import create_server
 
 from tlink.crowd.tasks.metrics import task_metrics
 from tlink.crowd.tasks.pages import MAX_FORM_BYTES, make_app

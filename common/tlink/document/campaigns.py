@@ -32,6 +32,8 @@ class Plan:
     def __post_init__(self) -> None:
         if not 1 <= self.rounds <= MAX_ROUNDS:
             raise InputError(f"a campaign has from 1 to {MAX_ROUNDS} rounds")
+        if abs(self.seed) >= 2**63:
+            raise InputError("the seed is too large")
         if not 0 < self.test_share <= 0.5:
             raise InputError("the test set takes more than 0 and at most 0.5 of the budget")
 

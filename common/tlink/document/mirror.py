@@ -14,7 +14,7 @@ from tlink.runtime.errors import InputError
 Value = TypeVar("Value")
 Wire = TypeVar("Wire", bound=Message)
 
-_adapter = cache(TypeAdapter)
+_adapter: Any = cache(TypeAdapter)
 
 
 def to_message(kind: type[Wire], value: object = None, **fields: object) -> Wire:

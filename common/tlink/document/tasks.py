@@ -84,8 +84,8 @@ class Design:
                 f"an item takes from 1 to {MAX_JUDGMENTS_AN_ITEM} judgments, "
                 "and the maximum cannot be below the usual number"
             )
-        if self.lease_seconds < 1:
-            raise InputError("annotators need at least a second for an item")
+        if not 1 <= self.lease_seconds <= 10**6:
+            raise InputError("an item is held for 1 to 1,000,000 seconds")
 
     @property
     def most_judgments(self) -> int:
@@ -143,11 +143,19 @@ class Item:
         """The sentence on one line, with the [event] or [candidates] and the {time} in brackets."""
         spans = [(self.event, "[]"), (self.time, "{}"), *((span, "[]") for span in self.candidates)]
         letters = list(self.text)
-        for span, (opening, closing) in spans:
+        for span, brackets in spans:
             if span:
-                letters[span.start] = opening + letters[span.start]
-                letters[span.end - 1] += closing
+                letters[span.start] = brackets[0] + letters[span.start]
+                letters[span.end - 1] += brackets[1]
         return " ".join("".join(letters).split())
+
+    @property
+    def columns(self) -> dict[str, object]:
+        """As the cells of a table from which `tlink crowd score` can make a corpus."""
+        cells: dict[str, object] = {"text": self.text, "date": str(self.date or "")}
+        for name, span in (("event", self.event), ("time", self.time)):
+            cells |= {f"{name}_start": span.start, f"{name}_end": span.end} if span else {}
+        return cells
 
     def check_fits(self, kind: Kind) -> None:
         if kind is Kind.RELATIONS and not (self.event and self.time):

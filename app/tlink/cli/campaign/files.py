@@ -78,8 +78,16 @@ def results(remote: Remote, name: str, tied: bool, out: Path | None) -> None:
 def judgments(remote: Remote, name: str, discarded: bool, out: Path | None) -> None:
     """List every single judgment, without the gold."""
     found = [each for each in remote.tasks.judgments(name) if each.discarded == discarded]
-    rows = [[j.item, j.worker, label, j.reason] for j in found for label in j.answer]
-    _write(remote, out, found, ["unit", "worker", "answer", "reason"], rows)
+    rows: list[list[object]] = [
+        [j.item, j.worker, label, j.reason] for j in found for label in j.answer
+    ]
+    header = ["unit", "worker", "answer", "reason"]
+    if out:
+        inputs = {result.item.id: result.item.columns for result in remote.tasks.results(name)}
+        header += next(iter(inputs.values()), ())
+        for row in rows:
+            row += inputs[str(row[0])].values()
+    _write(remote, out, found, header, rows)
 
 
 @remote_command

@@ -1,12 +1,14 @@
 """What is stored of a campaign, besides its pool. Pairs are named by `Question.key`."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from tlink.document.campaigns import Plan
 from tlink.document.tasks import Kind
+
+Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 @dataclass
@@ -19,7 +21,7 @@ class Round:
 
     pairs: list[str] = field(default_factory=list)
     model: str = ""
-    labels: int = 0
+    labels: Count = 0
     digest: str = ""
     predictions: dict[str, str] = field(default_factory=dict)
 
@@ -33,7 +35,7 @@ class Record:
 
     name: str
     plan: Plan
-    pool: int
+    pool: Count
     held_out: list[str] = field(default_factory=list)
     test: list[str] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)

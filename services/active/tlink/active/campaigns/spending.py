@@ -7,6 +7,7 @@ from tlink.document.tasks import TaskStatus
 # Judgments paid for each one kept, since gold and stopped workers cost money too.
 _EXPECTED_OVERHEAD = 1.3
 _LEAST_OVERHEAD = 1.12
+_MOST = 10**12
 
 
 def budget_of(plan: Plan, pool: int) -> Budget:
@@ -15,7 +16,7 @@ def budget_of(plan: Plan, pool: int) -> Budget:
 
 def quota_of(budget: Budget) -> int | None:
     """A budget of items limits judgments only by limiting the items."""
-    return None if budget.money is None else int(budget.money // budget.price)
+    return None if budget.money is None else min(int(budget.money // budget.price), _MOST)
 
 
 def affordable(budget: Budget, task: TaskStatus | None = None) -> int:

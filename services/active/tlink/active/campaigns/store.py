@@ -65,7 +65,7 @@ class Store:
 
     def create(self, record: Record, chunks: list[bytes]) -> None:
         sizes = sum(map(len, chunks)), MAX_BYTES_OF_ALL_POOLS
-        arguments = [record.name, *sizes, RECORD.dump_json(record), *chunks]
+        arguments: list[Any] = [record.name, *sizes, RECORD.dump_json(record), *chunks]
         outcome = self._create([_SIZES, *_keys(record.name)], arguments)
         if outcome == b"taken":
             raise _taken(record.name)

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from tlink.document.tasks import Answer, Design, Item
+from tlink.document.tasks import Action, Answer, Design, Item
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Added:
 
 @dataclass(frozen=True, slots=True)
 class Granted:
-    quota: int
+    quota: Annotated[int, Field(ge=0, lt=2**63)]
     type: Literal["granted"] = "granted"
 
 
@@ -48,7 +48,7 @@ class Ruled:
     """The owner's word on a worker."""
 
     worker: str
-    ruling: Literal["revoke", "stop", "reinstate"]
+    ruling: Action
     type: Literal["ruled"] = "ruled"
 
 
@@ -70,7 +70,7 @@ class Leased:
     ticket: str
     expires: float
     date: datetime.date | None
-    goal: int
+    goal: Annotated[int, Field(ge=0, lt=2**31)]
     type: Literal["leased"] = "leased"
 
 

@@ -96,7 +96,7 @@ class Book:
 
 class Ledger:
     def __init__(self, redis: Redis) -> None:
-        self._redis = redis
+        self._redis: Any = redis
         self._append = redis.register_script(_APPEND)
         self._create = redis.register_script(_CREATE)
         self._book = lru_cache(_TASKS_IN_MEMORY)(self._new_book)
@@ -123,9 +123,8 @@ class Ledger:
         self._require(name)
         after = b"-"
         while entries := self._redis.xrange(_key(name), after, count=500):
-            page: Any = entries
-            yield from (fields[b"facts"] for _, fields in page)
-            after = b"(" + page[-1][0]
+            yield from (fields[b"facts"] for _, fields in entries)
+            after = b"(" + entries[-1][0]
 
     def delete(self, name: str) -> None:
         self._redis.pipeline().unlink(_key(name)).srem(_NAMES, name).execute()

@@ -70,7 +70,7 @@ def review(
     if action is not Action.SETTLE:
         if subject not in state.workers:
             raise NotFoundError(f"there is no worker named {subject[:80]!r}")
-        return [facts.Ruled(subject, action.value)]
+        return [facts.Ruled(subject, action)]
     if subject not in state.entries:
         raise NotFoundError(f"there is no item or gold question with the id {subject[:80]!r}")
     item = state.entries[subject].item

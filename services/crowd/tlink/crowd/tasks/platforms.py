@@ -3,7 +3,6 @@
 import io
 import math
 from dataclasses import replace
-from typing import Any
 
 import orjson
 
@@ -65,18 +64,10 @@ def write_files(platform: Platform, design: Design, groups: Batches) -> dict[str
     return files | {f"items-x{n}.csv": _mturk(design, items) for n, items in groups.items()}
 
 
-def _inputs(item: Item) -> dict[str, Any]:
-    """What the platform shows, and what `tlink crowd score` can make a corpus from."""
-    inputs: dict[str, Any] = {"item": item.id, "text": item.text, "date": str(item.date or "")}
-    for name, span in (("event", item.event), ("time", item.time)):
-        inputs |= {f"{name}_start": span.start, f"{name}_end": span.end} if span else {}
-    return inputs
-
-
 def _label_studio(items: list[Item]) -> bytes:
     tasks = []
     for item in items:
-        data = _inputs(item) | {"shown": macro("sentence", item)}
+        data = {"item": item.id, **item.columns, "shown": macro("sentence", item)}
         if not item.event:
             data["choices"] = [
                 *({"value": s.label, "html": macro("candidate", item, s)} for s in item.candidates),
@@ -93,11 +84,11 @@ def _mturk(design: Design, items: list[Item]) -> bytes:
     """
     rows = []
     for item in items:
-        shown = {"shown": macro("sentence", item) + macro("plain_choices", item)}
+        shown = {"shown": _ascii(macro("sentence", item) + macro("plain_choices", item))}
         if not item.event and TEMPLATES[design.template].highlight:
-            shown["words"] = macro("missed", design, item)
+            shown["words"] = _ascii(macro("missed", design, item))
         text = "".join(letter if letter <= "\uffff" else "\ufffd" for letter in item.text)
-        rows.append(_inputs(item) | {"text": text} | {k: _ascii(v) for k, v in shown.items()})
+        rows.append({"item": item.id, **item.columns, "text": text, **shown})
     file = io.StringIO()
     write_csv(file, list(rows[0]), (list(row.values()) for row in rows))
     return file.getvalue().encode()

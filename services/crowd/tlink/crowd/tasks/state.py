@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.rules import fails_gold, is_right, judgments_wanted
-from tlink.document.tasks import Answer, Item, Standing
+from tlink.document.tasks import Action, Answer, Item, Standing
 
 
 @dataclass(slots=True, eq=False)
@@ -105,12 +105,12 @@ class TaskState:
 
     def _on_ruled(self, fact: facts.Ruled) -> None:
         worker = self.workers[fact.worker]
-        if fact.ruling == "revoke":
+        if fact.ruling is Action.REVOKE:
             self.by_token.pop(worker.token_hash or "", None)
             worker.token_hash = None
             self._release(worker)
             return
-        worker.barred = fact.ruling == "stop"
+        worker.barred = fact.ruling is Action.STOP
         if not worker.barred:
             worker.forgiven, worker.undoable = len(worker.gold), None
         self._screen(worker)
