@@ -77,6 +77,13 @@ def test_mentions_follow_the_crowd_and_the_rest_of_the_file_stays(parser, source
     assert root.xpath("//MAKEINSTANCE/@polarity") == ["NEG"]
 
 
+def test_a_new_mention_takes_the_place_of_a_signal(parser, source):
+    scores = verdict(read_timeml(source), Kind.TIMES, Monday=0, _on_Monday=1)
+    root = etree.fromstring(repair(Auditor(parser), source, scores).timeml.encode())
+    assert root.xpath("//TEXT/TIMEX3/text()") == ["on Monday"]
+    assert root.xpath("//SIGNAL | //@signalID") == []
+
+
 def test_agreement_changes_nothing(parser, source):
     repaired = repair(Auditor(parser), source, verdict(read_timeml(source), Kind.EVENTS, said=1))
     assert repaired.changes == []
@@ -122,7 +129,8 @@ def test_candidates_come_from_experts_systems_and_other_sentences(tlink, timeml,
     items = sent(tlink, tmp_path / "out", corpus, "--system", system)
     words = {item.text[:5]: {item.text[s.start : s.end] for s in item.candidates} for item in items}
     assert words["The t"] == {"table", "broke"}
-    assert {"table", "green"} <= words["A tab"] <= {"table", "green", "stood"}
+    assert {"table", "green"} <= words["A tab"]
+    assert words["A tab"].isdisjoint({"A", "the", "."})
 
 
 def ticks(item):

@@ -43,9 +43,12 @@ def test_adjacent_mentions_stay_apart_and_a_time_wins_an_overlap():
 
 def test_any_feature_name_survives_training():
     odd = ["a --> O: 1", "b\nc", "d:2", "é\0"]
-    tagger = fit([([[name], ["other"]], ["B-event", "O"]) for name in odd] * 20)
-    assert [tagger.label([[name]]) for name in odd] == [["B-event"]] * 4
-    assert tagger.label([["other"], ["unseen"]])[0] == "O"
+    tagger = fit(
+        [([[name], ["other"]], ["B-event", "O"]) for name in odd] * 20
+        + [([["other"], [name]], ["O", "B-event"]) for name in odd] * 20
+    )
+    assert [tagger.label([[name], ["other"]]) for name in odd] == [["B-event", "O"]] * 4
+    assert [tagger.label([["other"], [name]])[1] for name in odd] == ["B-event"] * 4
 
 
 def test_a_trained_tagger_marks_text_its_corpus_s_way(tlink, marked_news, tmp_path):

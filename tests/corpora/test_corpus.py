@@ -178,6 +178,9 @@ def test_formats_are_recognised_in_a_folder(tmp_path):
 def test_nothing_to_read_is_an_error(tmp_path):
     with pytest.raises(InputError, match="no file in this folder"):
         read_corpus([tmp_path])
+    (tmp_path / "empty.jsonl").touch()
+    with pytest.raises(InputError, match="there is no document"):
+        read_corpus([tmp_path])
     with pytest.raises(NotFoundError):
         read_corpus([tmp_path / "absent"])
 

@@ -33,6 +33,7 @@ _BY_OPENING = {
     "jsonl": re.compile(r'\{[ \t]*".*\}[ \t]*[\r\n]|\{[ \t]*"[^\n]*$'),
     "json": re.compile(r'(?:\[\s*)?\{\s*"'),
 }
+_EXCLUDED = "excluded documents"
 _ABOUT_THE_CORPUS = re.compile(r"(?i)readme|licen[sc]e|copying")
 
 
@@ -47,7 +48,8 @@ class Corpus(Notes):
 def read_corpus(paths: Iterable[str | Path], exclude: Collection[str] = ()) -> Corpus:
     """The documents in these files and folders, each once, less those named in `exclude`."""
     corpus, names = Corpus(), {document_name(name) for name in exclude}
-    sources = [_sources(Path(path), corpus) for path in paths]
+    given = list(map(Path, paths))
+    sources = [_sources(path, corpus) for path in given]
 
     def documents(group: dict[Path, str]) -> Iterator[Document]:
         others = [path for other in sources if other is not group for path in other]
@@ -62,9 +64,14 @@ def read_corpus(paths: Iterable[str | Path], exclude: Collection[str] = ()) -> C
                 if names.isdisjoint(map(document_name, (document.id, path.name))):
                     yield document
                 else:
-                    corpus.skip("excluded documents")
+                    corpus.skip(_EXCLUDED)
 
     corpus.documents = merge_documents(map(documents, sources), corpus)
+    if sources and not corpus.documents:
+        cause = (
+            "every document is excluded" if corpus.skipped[_EXCLUDED] else "there is no document"
+        )
+        raise InputError(f"{', '.join(map(str, given))}: {cause}")
     return corpus
 
 
@@ -148,9 +155,9 @@ def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable
     match kind:
         case "conllu":
             return read_conllu(text, str(path))
-        case "jsonl":
+        case "jsonl" if not text.lstrip().startswith("["):
             return _checked(read_jsonl(re.split(r"\r\n|[\r\n]", text), str(path), notes=corpus))
-        case "json":
+        case "json" | "jsonl":
             return _read_json(text, path, corpus)
     return [Document(str(path), text)]
 

@@ -185,6 +185,8 @@ def _optional(fields: Record, key: str, kind: type[Value]) -> Value | None:
     value = fields.get(key)
     if kind is float and type(value) is int:
         value = float(value)
+    elif kind is int and type(value) is float and value.is_integer():
+        value = int(value)
     if value is not None and type(value) is not kind:
         raise InputError(f'"{key}" must be {_KINDS[kind]}')
     return value

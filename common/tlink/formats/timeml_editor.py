@@ -42,12 +42,15 @@ def rewrite_timeml(root: Element, document: Document) -> tuple[str, list[tuple[s
     wanted |= {time.id: time for time in document.times}
     present = set(root.xpath("//@eid | //@tid"))
     new = [mention for mention in wanted.values() if mention.id not in present]
+    inside = {offset for m in wanted.values() for offset in range(m.start + 1, m.end)}
     for body in text_elements(root):
         first, last = spans[body]
         added = [(m.start, m.end, mention_element(m, m.id)) for m in new if first <= m.start < last]
-        inlines = [*_surviving(body, spans, wanted, text), *added]
-        # Where a signal or a sentence tag crosses a mention, the mention is what must be written.
-        inlines = [inline for inline in inlines if not _crosses(inline, inlines)]
+        inlines = [
+            (start, end, element)
+            for start, end, element in _surviving(body, spans, wanted, inside, text)
+            if element.tag != "SIGNAL" or not any(a < end and start < b for a, b, _ in added)
+        ] + added
         for element in [*body.iterdescendants(), body]:
             element.text, element.tail = None, element.tail if element is body else None
             del element[:]
@@ -59,25 +62,22 @@ def rewrite_timeml(root: Element, document: Document) -> tuple[str, list[tuple[s
 
 
 def _surviving(
-    body: Element, spans: dict[Element, tuple[int, int]], wanted: dict[str, Event | Time], text: str
+    body: Element,
+    spans: dict[Element, tuple[int, int]],
+    wanted: dict[str, Event | Time],
+    inside: set[int],
+    text: str,
 ) -> list[Inline]:
+    """The wanted mentions' tags, and every other tag, such as a signal's, that crosses none."""
     inlines = []
     for element in body.iterdescendants():
         start, end = spans[element]
-        if element.tag not in ID_ATTRIBUTES or not text[start:end].strip():
+        if element.tag in ID_ATTRIBUTES and text[start:end].strip():
+            if mention := wanted.get(element.get(ID_ATTRIBUTES[element.tag])):
+                inlines.append((mention.start, mention.end, element))
+        elif (start in inside) == (end in inside):
             inlines.append((start, end, element))
-        elif mention := wanted.get(element.get(ID_ATTRIBUTES[element.tag])):
-            inlines.append((mention.start, mention.end, element))
     return inlines
-
-
-def _crosses(inline: Inline, others: list[Inline]) -> bool:
-    start, end, element = inline
-    return (
-        element.tag not in ID_ATTRIBUTES
-        and start < end
-        and any(a < start < b < end or start < a < end < b for a, b, _ in others)
-    )
 
 
 def _add_instances(root: Element, document: Document, new: set[str]) -> None:

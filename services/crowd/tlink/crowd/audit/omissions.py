@@ -168,7 +168,7 @@ def _regression(odds: Floats, marked: Floats, prior: Floats) -> Floats:
 
 
 def _sigmoid(odds: Floats) -> Floats:
-    return (1 + np.tanh(odds / 2)) / 2
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def _times(sentences: Sequence[Marked], least: float) -> Iterator[Omission]:

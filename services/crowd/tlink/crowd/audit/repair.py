@@ -31,7 +31,9 @@ def repair_documents(
     classes = _usual_classes(documents)
     repaired = []
     for first in range(0, len(documents), _DOCUMENTS_AT_ONCE):
-        repairs = [_Repair(d, sources.get(d.id)) for d in documents[first:][:_DOCUMENTS_AT_ONCE]]
+        repairs = [
+            _Repair(d, sources.get(d.id)) for d in documents[first : first + _DOCUMENTS_AT_ONCE]
+        ]
         for repair in repairs:
             repair.apply(verdicts.get(repair.document.id, ()), threshold, classes)
         # The parser gives the new times their values, and the new events their tense and aspect.
