@@ -42,11 +42,17 @@ def test_a_bad_file_fails_alone(tlink, news_pool):
     assert len(orjson.loads(result.stdout)["items"]) == 2
 
 
+def test_a_missing_pool_does_not_look_like_an_empty_one(tlink, tmp_path):
+    result = tlink("select", tmp_path / "missing", "--budget", "2", "--format", "json")
+    assert (result.exit_code, result.stdout) == (1, "")
+
+
 def test_rounds_do_not_repeat_pairs(select, tmp_path):
-    first = select("--budget", "3", "--out", tmp_path / "first.xlsx")
-    second = select("--budget", "3", "--exclude", tmp_path / "first.xlsx")
+    (sheets := tmp_path / "sheets").mkdir()
+    first = select("--budget", "3", "--out", sheets / "first.xlsx")
+    second = select("--budget", "3", "--exclude", sheets / "first.xlsx")
     (tmp_path / "second.json").write_bytes(orjson.dumps(second))
-    earlier = ["--exclude", tmp_path / "first.xlsx", "--exclude", tmp_path / "second.json"]
+    earlier = ["--exclude", sheets, "--exclude", tmp_path / "second.json"]
     third = select("--budget", "3", *earlier)
     assert len(keys(first) | keys(second) | keys(third)) == 9
 

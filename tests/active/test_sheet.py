@@ -2,12 +2,15 @@ import csv
 from collections import Counter
 from dataclasses import replace
 
+import orjson
 import pytest
 
 from tlink.active.candidates import candidates_of
 from tlink.document import Relation
 from tlink.document.questions import Question, labelled_documents
+from tlink.formats.corpus import read_corpus
 from tlink.formats.sheet import read_rows, read_sheet, write_sheet
+from tlink.formats.table import write_table
 from tlink.runtime.errors import InputError
 
 
@@ -51,7 +54,7 @@ def test_a_sheet_keeps_its_questions(tmp_path, questions, name):
 
 @pytest.mark.parametrize(("encoding", "delimiter"), [("utf-8", ";"), ("utf-16", "\t")])
 def test_labels_are_read_as_people_write_them(filled, encoding, delimiter):
-    path = filled(" After", "before or overlap", "o", encoding=encoding, delimiter=delimiter)
+    path = filled(" After.", "before or overlap", "o", encoding=encoding, delimiter=delimiter)
     (document,) = read_sheet(path)
     assert answers(document) == {"said": "AFTER", "hoped": "BEFORE-OR-OVERLAP", "left": "OVERLAP"}
     assert (str(document.date), document.times[0].value) == ("2024-03-13", "2024-03-11")
@@ -76,6 +79,18 @@ def test_rows_without_an_answer_are_counted_and_their_events_kept(filled):
 def test_a_faulty_sheet_names_the_row(filled, labels, change, message):
     with pytest.raises(InputError, match=message):
         read_sheet(filled(*labels, change=change))
+
+
+def test_two_sheets_keep_every_sentence_of_one_document(tmp_path, classified):
+    shared, other = (
+        candidates_of(classified("a", "-".join(name * 30))) for name in ("Smith", "Jones")
+    )
+    sheets = {"first.csv": shared[:1], "second.csv": [shared[1], other[0]]}
+    for name, candidates in sheets.items():
+        rows = [["O", orjson.dumps(c.question.to_json()).decode()] for c in candidates]
+        write_table(tmp_path / name, ["label", "tlink_pair"], rows)
+    documents = read_corpus([tmp_path / name for name in sheets]).documents
+    assert sum(len(document.links) for document in documents) == 3
 
 
 def test_a_question_is_marked_and_keyed_by_its_pair(questions):

@@ -13,10 +13,7 @@ from tlink.document import Document
 from tlink.formats.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.errors import InputError, LimitError
-
-MAX_PAIRS = 20_000
-"""One Gram matrix holds them all: 1.6 GB at this size."""
+from tlink.runtime.errors import InputError
 
 
 def simulate_corpus(
@@ -37,8 +34,6 @@ def simulate_corpus(
     pool = _labelled(documents, parser, "corpus", notes)
     held_out = [] if test is None else _labelled(test, parser, "test corpus", notes)
     pairs = pool + held_out
-    if len(pairs) > MAX_PAIRS:
-        raise LimitError(f"{len(pairs):,} labelled pairs; a simulation's limit is {MAX_PAIRS:,}")
     examples = [
         Example(x.document.id, x.pair.level, structure_of(x.pair), x.relation) for x in pairs
     ]

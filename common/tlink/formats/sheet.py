@@ -64,13 +64,15 @@ def read_rows(path: Path) -> Iterator[tuple[int, Question, str]]:
     with open_table(path, _HEADER) as table:
         pair_column, label_column = table.column("tlink_pair"), table.column("label", "relation")
         for number, cells in table.rows:
+            if not (cells[pair_column] + cells[label_column]).strip():
+                continue  # the labeller's own notes or totals
             try:
                 question = Question.from_json(orjson.loads(cells[pair_column]))
             except ValueError as error:
                 raise InputError(
                     f"{path}, row {number}: the tlink_pair cell is not as tlink wrote it ({error})"
                 ) from error
-            label = re.sub(r"[\s_-]+", "-", cells[label_column].strip()).upper()
+            label = re.sub(r"[\s_-]+", "-", cells[label_column].strip().rstrip(".")).upper()
             if label not in _LABELS:
                 raise InputError(
                     f"{path}, row {number}: {cells[label_column][:40]!r} is not a label; "

@@ -97,6 +97,8 @@ def command(
     else:
         result = _in_process(pool, engine, failures, **arguments)
 
+    if not result["pool"]["documents"]:
+        failures.finish()  # rather than print what looks like an empty pool
     if out and result["items"]:
         write_sheet(out, (Question.from_json(item["question"]) for item in result["items"]))
     if output_format == "json":
@@ -156,8 +158,8 @@ def _print(result: dict[str, Any], sheet: Path | None) -> None:
     if len(shown) < len(items):
         click.echo(f"... and {len(items) - len(shown):,} more")
     click.echo(
-        f"\nThe pool has {pool['pairs']:,} pairs in {pool['documents']:,} documents: "
-        f"{pool['repeated']:,} repeated, {pool['labelled']:,} labelled or handed out, and these:\n"
+        f"\nDocuments: {pool['documents']:,}. Pairs: {pool['pairs']:,}, of which "
+        f"{pool['repeated']:,} repeated and {pool['labelled']:,} labelled or handed out.\n"
     )
     total = sum(pool["by_level"].values())
     print_table(
@@ -165,8 +167,8 @@ def _print(result: dict[str, Any], sheet: Path | None) -> None:
         [[name, n, n / (total or 1), picked[name]] for name, n in pool["by_level"].items()],
     )
     click.echo(
-        f"\nPicked {len(items):,} pairs. At {result['judgments']} × {result['price']:g} a pair, "
-        f"they cost {result['cost']:,.2f} and save {result['saved']:,.2f} against labelling all."
+        f"\nPicked: {len(items):,}. Cost: {result['cost']:,.2f}, at {result['judgments']} × "
+        f"{result['price']:g} a pair. Saved against labelling them all: {result['saved']:,.2f}."
     )
     if sheet and items:
         click.echo(

@@ -76,7 +76,7 @@ def command(
     simulation = simulate_corpus(
         pool.documents,
         open_parser(engine, server),
-        test=held_out and held_out.documents,
+        test=held_out.documents if held_out else None,
         folds=folds,
         seeds=progress(range(seeds), "seeds"),
         strategies=list(dict.fromkeys(strategies)),
