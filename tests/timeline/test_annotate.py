@@ -31,7 +31,7 @@ def test_the_example_reads_as_a_timeline(tlink):
     assert "9 October 2023\n  * A flood damaged two of its piers\n    | A flood" in timeline
     assert timeline.index("9 October 2023\n") < timeline.index("12 March 2024\n")
     assert "[planned] The footpath will open" in timeline
-    assert "1 dateline" in result.stderr
+    assert "Dated by: dateline 1." in result.stderr
 
 
 def test_json_lines_in_and_out(tlink):
@@ -137,3 +137,10 @@ def test_the_frame(archive):
     assert frame.what.iloc[-1] == "The dam opened"
     assert list(frame.date_source) == ["--date", "--date", "creation date", "file name"]
     assert len(frame.attrs["failures"]) == 1
+
+
+def test_a_server_gives_the_same_timeline_and_is_remembered(tlink, archive, serve, tmp_path):
+    remote = ("--server", serve("classifier").address, "--cache", tmp_path / "cache")
+    local = tlink("annotate", archive, "--format", "csv").stdout
+    assert tlink("annotate", archive, "--format", "csv", *remote).stdout == local
+    assert "3 unchanged" in tlink("annotate", archive, *remote).stderr

@@ -205,3 +205,16 @@ def test_documents_merge_in_order_with_copies_grouped(annotated):
     assert [[mention.place for mention in copies] for copies in timeline.groups()] == [
         ["month"], ["another Monday"], ["before"], ["day", "copy"], ["after"], ["unknown"],
     ]  # fmt: skip
+
+
+def test_a_citation_dates_nothing(annotated):
+    parse = """Rates/NNS/nsubj/fell fell/VBD/root/ (/-LRB-/punct/Ng Ng/NNP/parataxis/fell
+        ,/,/punct/2012 2012/CD/nmod/Ng )/-RRB-/punct/Ng"""
+    assert told(annotated(parse, ("fell", "2012", "2012"))) == []
+
+
+def test_a_status_names_an_event_that_is_not_the_main_one(annotated):
+    parse = """Crews/NNS/nsubj/left left/VBD/root/ without/IN/mark/paying paying/VBG/advcl/left
+        Monday/NNP/obl/paying"""
+    (entry,) = entries_of(annotated(parse, ("paying", *MONDAY)))
+    assert (entry.caveat, entry.phrase) == ("negated: paying", "Crews left without paying Monday")

@@ -45,7 +45,7 @@ class Cache:
 
     def key(self, document: Document, models: dict[str, str]) -> bytes:
         """What a document's annotations depend on. Its id is not part of that."""
-        return self._key(orjson.dumps(models), orjson.dumps(replace(document, id="")))
+        return self._key(orjson.dumps([sorted(models.items()), replace(document, id="")]))
 
     def annotated(self, key: bytes, document: Document) -> Document | None:
         if (stored := self._get(key)) is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from tlink.document import Document, Link, Relation
-from tlink.document.pairs import Pair, pairs_of
+from tlink.document.pairs import Pair, lineage, pairs_of
 from tlink.document.ranges import DateRange
 from tlink.document.spans import words_of
 from tlink.timeline import DEFAULT_CONFIDENCE
@@ -54,7 +54,7 @@ def _of_sentence(
             by_event.setdefault(pair.event.id, []).append(_Draft(entry, pair))
     drafts = [draft for rivals in by_event.values() for draft in _most_telling(rivals)]
     for draft in drafts:
-        time = words_of(syntax.sentence, draft.pair.time)
+        time = placer.time_words(draft.pair.time)
         draft.words = phrases.words(draft.pair.event_word, time)
         draft.needed = [draft.pair.event_word, *time]
     drafts = _distinct(drafts)
@@ -63,6 +63,10 @@ def _of_sentence(
             draft.words -= _repeated_date(syntax, draft)
         cut = phrases.surplus(draft.words, draft.needed)
         draft.entry.phrase = spell(syntax, draft.words - cut, cut)
+        draft.entry.is_subordinate = any(
+            syntax.relations[word] == "advcl" and syntax.heads[word] in draft.words
+            for word in lineage(syntax.heads, draft.pair.event_word)
+        )
     return sorted((draft.entry for draft in drafts), key=lambda entry: entry.event.start)
 
 

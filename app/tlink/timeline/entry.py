@@ -41,6 +41,14 @@ class Entry:
     sentence: tuple[int, int]
     doubt: str | None = None
     also: list[Event] = field(default_factory=list)
+    is_subordinate: bool = False
+
+    @property
+    def caveat(self) -> str | None:
+        """The status, unless it is a fact. It names an event that is not the phrase's main one."""
+        if self.status is Status.FACT:
+            return None
+        return f"{self.status}: {self.event.text}" if self.is_subordinate else self.status.value
 
     @property
     def section(self) -> Section:

@@ -60,6 +60,7 @@ def _entry(copies: Copies, numbers: dict[int, int]) -> dict[str, object]:
         "days": bounds and (bounds[0], bounds[-1]),
         "relation": entry.relation,
         "status": entry.status,
+        "caveat": entry.caveat,
         "phrase": entry.phrase,
         "confidence": round(entry.confidence, 2),
         "doubt": entry.doubt,

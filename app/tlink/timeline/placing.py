@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from tlink.document import Document, Link, Relation, Time
 from tlink.document.pairs import Pair
@@ -31,6 +32,11 @@ _NEWS_DAYS = 7
 """For so long, news tells of an event in the present tense."""
 
 
+class _Period(NamedTuple):
+    days: DateRange
+    words: range
+
+
 class Placer:
     """Makes the entries of one sentence, without their phrases."""
 
@@ -46,7 +52,7 @@ class Placer:
         relation, time = link.relation, pair.time
         days = self._today if time.value == PRESENT else date_range(time.value)
         if time.id in self._periods and relation.coarse is Relation.OVERLAP:
-            relation, days = Relation.OVERLAP, self._periods[time.id]
+            relation, days = Relation.OVERLAP, self._periods[time.id].days
         elif days and (bound := self._bound(pair)) and relation in _CORRECTS[bound]:
             relation = bound
         status = self._statuses.of(pair.event_word)
@@ -66,7 +72,8 @@ class Placer:
     def is_idle(self, entry: Entry, pair: Pair) -> bool:
         """A bound that tense alone gives, such as "said" before "next week", is no news."""
         syntax, word = self._syntax, self._syntax.predicate(pair.event_word)
-        if syntax.relations[word] == "case":  # "according to"
+        is_preposition = syntax.relations[word] == "case"  # "according to"
+        if is_preposition or self._is_citation(pair):
             return True
         if entry.relation is Relation.OVERLAP or self.is_direct(pair):
             return False
@@ -82,7 +89,21 @@ class Placer:
     def is_direct(self, pair: Pair) -> bool:
         return self._syntax.heads[pair.time_word] == self._syntax.predicate(pair.event_word)
 
-    def _find_periods(self, times: Sequence[Time]) -> dict[str, DateRange]:
+    def time_words(self, time: Time) -> range:
+        """The words of the time, or of the whole period that it begins or ends."""
+        period = self._periods.get(time.id)
+        return period.words if period else words_of(self._syntax.sentence, time)
+
+    def _is_citation(self, pair: Pair) -> bool:
+        """As in "(Ng and Kan, 2012)", which dates a source and nothing that the sentence tells."""
+        syntax, word = self._syntax, pair.time_word
+        if not pair.time.text.isdigit() or syntax.forms[word + 1 : word + 2] not in ([")"], [";"]):
+            return False
+        name = word - 1 - (syntax.forms[word - 1] == ",")
+        in_brackets = "(" in syntax.forms[:word]
+        return in_brackets and (syntax.tags[name] == "NNP" or syntax.forms[name] in ("al.", "."))
+
+    def _find_periods(self, times: Sequence[Time]) -> dict[str, _Period]:
         """ "From 1914 to 1918" is one period, which both of its times stand for."""
         periods, syntax = {}, self._syntax
         for start, end in pairwise(times):
@@ -93,7 +114,8 @@ class Placer:
             is_move = _MOVING.intersection(syntax.lemmas[max(left.start - 6, 0) : left.start])
             if first and last and first.first <= last.first and is_joined and not is_move:
                 label = f"{first.label} to {last.label}"
-                periods[start.id] = periods[end.id] = DateRange(first.first, last.last, label)
+                days = DateRange(first.first, last.last, label)
+                periods[start.id] = periods[end.id] = _Period(days, range(left.start, right.stop))
         return periods
 
     def _bound(self, pair: Pair) -> Relation | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from tlink.timeline.entry import Section
-from tlink.timeline.lexicon import Status
 from tlink.timeline.merged import Copies, Timeline
 
 _TITLES = {
@@ -34,7 +33,7 @@ def _sentence_lines(groups: list[Copies], named: bool, width: int) -> Iterator[s
     """The entries of one sentence, and then the sentence."""
     for copies in groups:
         entry = copies[0].entry
-        status = "" if entry.status is Status.FACT else f"[{entry.status}] "
+        status = f"[{entry.caveat}] " if entry.caveat else ""
         doubt = f" ({entry.doubt}, {entry.confidence:.2f})" if entry.doubt else ""
         yield from _wrapped(f"{status}{entry.phrase}{doubt}", "  * ", "    ", width)
     first, *others = groups[0]

@@ -184,10 +184,13 @@ class Statuses:
         lemma, relation, marker = syntax.lemmas[head], syntax.relations[word], syntax.markers[word]
         infinitive = marker.split()[-1:] == ["to"] and syntax.tags[word] != "VBG"
         complement = relation == "xcomp" or infinitive or marker in ("of", "from", "with", "about")
+        adverbs = syntax.forms_below(word, "advmod") & {"only"}
         if complement and (governed := self._governed(head)):
             yield governed
-        # "Managed to cross" and "the first ship to cross" did cross.
-        elif infinitive and IMPLYING.isdisjoint({lemma, *syntax.forms_below(head, "amod")}):
+        # "Managed to cross", "the first ship to cross" and "only to cross" did cross.
+        elif infinitive and IMPLYING.isdisjoint(
+            {lemma, *syntax.forms_below(head, "amod"), *adverbs}
+        ):
             is_hearsay = "have" in syntax.forms_below(word, "aux") or lemma in ("say", "report")
             yield Status.ALLEGED if is_hearsay else Status.PLANNED
         if complement or (relation == "advcl" and not marker):

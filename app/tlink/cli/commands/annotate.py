@@ -160,9 +160,9 @@ def _report(
         warn(f'{which} no date, so times such as "yesterday" stay undated; give one with --date')
     if not total or not (timeline or outs):
         return
-    dates = ", ".join(f"{n:,} {origin or 'undated'}" for origin, n in tally.dates.most_common())
+    dates = ", ".join(f"{origin} {n:,}" for origin, n in tally.dates.most_common() if origin)
     unchanged = f", {tally.remembered:,} unchanged since the last run" if tally.remembered else ""
-    click.echo(f"Documents: {total:,}{unchanged}. Their dates: {dates}.", err=True)
+    click.echo(f"Documents: {total:,}{unchanged}. Dated by: {dates or 'nothing'}.", err=True)
     if timeline:
         click.echo(timeline.summary(), err=True)
     if outs:

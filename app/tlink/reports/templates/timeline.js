@@ -221,7 +221,7 @@ function entryRow(entry, previous) {
     others.addEventListener("toggle", () => others.append(...copies.map(link)), { once: true });
     meta.append(others);
   }
-  const status = entry.status === "fact" ? [] : [element("span", `status ${entry.status}`, entry.status), " "];
+  const status = entry.caveat ? [element("span", `status ${entry.status}`, entry.caveat), " "] : [];
   const item = row(entry.when === previous?.when ? "" : entry.when, (event) => {
     const place = event.target.place ?? first;
     showSource(documents[place[0]], place);
