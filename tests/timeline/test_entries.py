@@ -218,3 +218,10 @@ def test_a_status_names_an_event_that_is_not_the_main_one(annotated):
         Monday/NNP/obl/paying"""
     (entry,) = entries_of(annotated(parse, ("paying", *MONDAY)))
     assert (entry.caveat, entry.phrase) == ("negated: paying", "Crews left without paying Monday")
+
+
+def test_a_date_with_no_event_is_not_lost(annotated):
+    document = annotated("Rent/NN/nsubj/Monday is/VBZ/cop/Monday Monday/NNP/root/", ("is", *MONDAY))
+    document.events, document.links = [], []
+    (entry,) = entries_of(document)
+    assert (entry.phrase, entry.doubt) == ("Rent is Monday", "no event found")

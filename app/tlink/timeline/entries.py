@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from tlink.document import Document, Link, Relation
-from tlink.document.pairs import Pair, lineage, pairs_of
-from tlink.document.ranges import DateRange
-from tlink.document.spans import words_of
+from tlink.document import Document, Event, Link, Relation
+from tlink.document.pairs import Pair, head_word, lineage, pairs_of
+from tlink.document.ranges import DateRange, date_range
+from tlink.document.spans import by_sentence, words_of
 from tlink.timeline import DEFAULT_CONFIDENCE
 from tlink.timeline.entry import Entry
 from tlink.timeline.lexicon import Status
@@ -31,13 +31,31 @@ class _Draft:
 
 
 def entries_of(document: Document, min_confidence: float = DEFAULT_CONFIDENCE) -> list[Entry]:
-    """The entries of an annotated document, in the order of the text."""
+    """The entries of an annotated document."""
     links = {(k.event, k.time): k for k in document.links if k.relation is not Relation.NOT_RELATED}
     linked = [(p, k) for p in pairs_of(document) if (k := links.get((p.event.id, p.time.id)))]
     entries: list[Entry] = []
     for _, in_sentence in groupby(linked, lambda each: each[0].sentence.start):
         entries += _of_sentence(document, list(in_sentence), min_confidence)
-    return entries
+    return entries + list(_without_events(document))
+
+
+def _without_events(document: Document) -> Iterator[Entry]:
+    """ "The deadline is 5 May" has no event to link, and is listed so that its date is not lost."""
+    linked = {link.time for link in document.links}
+    dates = (time for time in document.times if time.id not in linked and date_range(time.value))
+    for index, times in by_sentence(document.sentences, dates).items():
+        sentence = document.sentences[index]
+        syntax = Syntax(sentence)
+        if not syntax.finite:  # a heading or a dateline
+            continue
+        clause = min(syntax.finite, key=lambda word: len(lineage(syntax.heads, word)))
+        verb, time = syntax.finite[clause], times[0]
+        event = Event("", sentence.starts[verb], sentence.ends[verb], sentence.words[verb])
+        pair = Pair(sentence, event, time, (verb, head_word(sentence, time)), level=0)
+        for entry in _of_sentence(document, [(pair, Link("", time.id, Relation.OVERLAP, 0))], 1):
+            entry.doubt = "no event found"
+            yield entry
 
 
 def _of_sentence(

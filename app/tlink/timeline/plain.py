@@ -34,7 +34,8 @@ def _sentence_lines(groups: list[Copies], named: bool, width: int) -> Iterator[s
     for copies in groups:
         entry = copies[0].entry
         status = f"[{entry.caveat}] " if entry.caveat else ""
-        doubt = f" ({entry.doubt}, {entry.confidence:.2f})" if entry.doubt else ""
+        score = f", {entry.confidence:.2f}" if entry.confidence else ""
+        doubt = f" ({entry.doubt}{score})" if entry.doubt else ""
         yield from _wrapped(f"{status}{entry.phrase}{doubt}", "  * ", "    ", width)
     first, *others = groups[0]
     yield from _wrapped(first.sentence, "    | ", "    | ", width)

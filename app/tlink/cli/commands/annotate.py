@@ -112,7 +112,14 @@ def command(
     for output in merged if timeline.sources else ():
         write_timeline(timeline, output, stdout, width=max(width, 40), left_out=left_out)
     stdout.flush()
-    _report(tally, tally.warnings + archive.warnings(), timeline if merged else None, outs)
+    warnings = tally.warnings + archive.warnings()
+    if (
+        reading.date
+        and tally.dates.total() == 1
+        and (origin := next(iter(tally.dates))) != "--date"
+    ):
+        warnings.append(f"--date was not used, since the document has its own date ({origin})")
+    _report(tally, warnings, timeline if merged else None, outs)
     failures.finish()
 
 

@@ -2,7 +2,7 @@
 // Days are counted as Python's date.toordinal counts them. Offsets count code points.
 const { documents, entries } = JSON.parse(document.getElementById("data").textContent);
 const $ = (id) => document.getElementById(id);
-const ROWS_AT_ONCE = 80;
+const ROWS_AT_ONCE = 50;
 const MOST_BARS = 130;
 const CONTEXT = 20000;
 const EPOCH = 719163;
@@ -41,13 +41,17 @@ function typedDay(input, isEnd) {
 
 // Filtering
 
-const fold = (text) => text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").replace(/’/g, "'").replace(/\s+/g, " ");
+function fold(text) {
+  const plain = text.toLowerCase().replace(/\s\s+|[^\S ]/g, " ");
+  if (!/[^\0-\x7f]/.test(plain)) return plain;
+  return plain.normalize("NFD").replace(/[\u0300-\u036f]/g, "").replaceAll("’", "'");
+}
 
 function searchable(item) {
   if (!item.places) return fold(`${item.name} ${item.text}`);
   const [source, , start, end] = item.places[0];
   const names = item.places.map((place) => documents[place[0]].name).join(" ");
-  return [item.phrase, slice(documents[source], start, end), item.when, names].map(fold).join("\n");
+  return fold([item.phrase, slice(documents[source], start, end), item.when, names].join("|"));
 }
 
 function filter() {
@@ -55,14 +59,16 @@ function filter() {
   const matches = (item) => terms.every((term) => (item.words ??= searchable(item)).includes(term));
   const from = typedDay($("from"), false), to = typedDay($("to"), true);
   const factsOnly = $("facts").checked, withBounds = $("bounds").checked;
-  state.found = { dated: [], undated: [], doubtful: [], documents: documents.filter(matches) };
+  // Whole texts are searched only on their own tab.
+  const sources = state.section === "documents" ? documents.filter(matches) : documents;
+  state.found = { dated: [], undated: [], doubtful: [], documents: sources };
   for (const entry of entries) {
     if (entry.days[1] < from || entry.days[0] > to) continue;
     if ((factsOnly && entry.status !== "fact") || (!withBounds && entry.relation !== "OVERLAP")) continue;
     if (matches(entry)) state.found[entry.section].push(entry);
   }
   drawHistogram(state.found.dated, from, to);
-  showSection(state.section);
+  showSection();
 }
 
 // The histogram
@@ -173,8 +179,8 @@ $("zoom-out").onclick = () => {
 
 // The list
 
-function showSection(section) {
-  Object.assign(state, { section, shown: 0 });
+function showSection() {
+  const { section } = Object.assign(state, { shown: 0 });
   for (const tab of $("tabs").children) {
     tab.ariaCurrent = tab.dataset.section === section;
     tab.lastChild.textContent = state.found[tab.dataset.section].length.toLocaleString("en");
@@ -264,7 +270,12 @@ function showSource(source, place) {
 $("filters").oninput = filter;
 $("filters").onsubmit = (event) => event.preventDefault();
 $("filters").onreset = () => setTimeout(filter);
-for (const tab of $("tabs").children) tab.onclick = () => showSection(tab.dataset.section);
+for (const tab of $("tabs").children) {
+  tab.onclick = () => {
+    state.section = tab.dataset.section;
+    filter();
+  };
+}
 $("scroller").onscroll = ({ target }) => {
   if (target.scrollTop + 3 * target.clientHeight > target.scrollHeight) showMore();
 };
@@ -273,8 +284,9 @@ if (state.found.dated.length) $("list").firstChild.click();
 else showSource(documents[0]);
 
 // Preparing the search while the page is idle keeps the first keystroke as quick as the rest.
-const unprepared = [...documents, ...entries];
-(function prepare() {
+const unprepared = [...entries];
+requestAnimationFrame(() => setTimeout(prepare));
+function prepare() {
   for (const item of unprepared.splice(-1000)) item.words ??= searchable(item);
   if (unprepared.length) setTimeout(prepare);
-})();
+}
