@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CORPORA ?= $(or $(TLINK_CORPORA),../shared/data)
+export PATH := $(PATH):$(CURDIR)/build/programs/bin:/usr/sbin
+export TLINK_CORPORA ?= $(abspath ../shared/data)
 # The Stanza tests train a small model on a corpus, so torch is only installed where there is one.
-TEST_EXTRAS := dev$(if $(wildcard $(CORPORA)/ud-ewt),$(shell echo ,stanza))
+TEST_EXTRAS := dev$(if $(wildcard $(TLINK_CORPORA)/ud-ewt),$(shell echo ,stanza))
 
-.PHONY: demo setup test-setup test lint benchmarks parser-model classifier-model
+.PHONY: demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model
 
 demo: setup ## Print the timeline of the example article
 	@$(BIN)/tlink annotate examples/article.txt
@@ -15,8 +16,7 @@ test-setup: .venv/installed-for-tests
 	@scripts/install-programs
 
 test: test-setup ## Run every test
-	PATH="$$PATH:$(CURDIR)/build/programs/bin:/usr/sbin" TLINK_CORPORA="$(abspath $(CORPORA))" \
-		$(BIN)/pytest -q
+	$(BIN)/pytest -q
 
 lint: .venv/installed-for-tests ## Check style, types, imports and contracts
 	$(BIN)/ruff check .
@@ -25,10 +25,17 @@ lint: .venv/installed-for-tests ## Check style, types, imports and contracts
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/generate_api.py --check
 
+check-deployment: test-setup ## Validate docker-compose.yml, and call a server from grpcurl and Node
+	deploy/check.sh
+	examples/check-outside-clients.sh
+
+up: ## Start the containers
+	deploy/up.sh
+
 benchmarks: test-setup ## Measure everything in docs/results.md
 	$(BIN)/python -m benchmarks
 
-parser-model: .venv/installed ## Rebuild the bundled parser, in about an hour
+parser-model: .venv/installed ## Rebuild the bundled parser, in under two hours on one core
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'
 	$(BIN)/python -m training.parser
 

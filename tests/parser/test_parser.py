@@ -127,6 +127,13 @@ def test_unfit_documents_are_refused_by_name(parser, fields, error, message):
         parser.parse([Document("bad", **fields)])
 
 
+def test_a_flood_of_pairs_is_refused(parser):
+    events = [Event(f"e{n}", 0, 4, "Left") for n in range(1000)]
+    times = [Time(f"t{n}", 5, 10, "today") for n in range(1000)]
+    with pytest.raises(LimitError, match="1,000,000 event-time pairs"):
+        parse(parser, "Left today.", events=events, times=times)
+
+
 def test_it_loads_without_the_network(monkeypatch):
     monkeypatch.setattr(socket, "socket", None)
     assert parse(Parser(), "It rained today.").times[0].value == "2024-03-13"

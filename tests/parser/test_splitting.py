@@ -42,6 +42,7 @@ def test_words(marked):
         "Dam opens after delay\n\n|engineers finished it",
         "NAIROBI, Kenya (AP) — |Bombs exploded on Friday.",
         "LONDON, March 12 (Reuters) - |Prices rose.",
+        "Mumbai, Nov 11 - |Prices rose.",
         "Agenda:\n|1. Review the budget\n|2. Plan the launch\n|- call back",
         "From: A Person\n|Subject: the launch\n|we ship on friday",
         "we left early. |it rained! |so we came back",

@@ -1,42 +1,54 @@
-"""Sentences from the treebanks and the TimeML corpora, as arrays in batches."""
+"""Sentences from the treebanks and the TimeML corpora, with their targets, in batches."""
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
 import torch
+from torch.nn import functional
 
-from tlink.document import Sentence
+from tlink.document import Document, Relation, Sentence
 from tlink.document.spans import by_sentence, words_of
 from tlink.formats.conllu import read_conllu
-from tlink.formats.timeml import read_timeml
-from tlink.parser.bundled.features import START, WIDTH, WordFeatures
 from tlink.parser.sentences import split_sentences
 from training.corpora import DATA
 
-IGNORE = -100
-EVENT_LABELS = [
-    *("O", "I", "OCCURRENCE", "REPORTING", "STATE"),
-    *("I_ACTION", "I_STATE", "ASPECTUAL", "PERCEPTION"),
-]
+
+@dataclass
+class Labels:
+    tags: list[str]
+    deprels: list[str]
+    events = "O I OCCURRENCE REPORTING STATE I_ACTION I_STATE ASPECTUAL PERCEPTION".split()
+    relations = (Relation.BEFORE, Relation.OVERLAP, Relation.AFTER, Relation.NOT_RELATED)
+
+    @classmethod
+    def of(cls, sentences: list[Sentence]) -> "Labels":
+        counts = Counter(tag for sentence in sentences for tag in _joint_tags(sentence))
+        deprels = {deprel for sentence in sentences for deprel in sentence.deprels}
+        return cls(sorted(tag for tag, count in counts.items() if count >= 5), sorted(deprels))
 
 
 @dataclass
 class Example:
-    """A sentence's words, and a target for each word under each head that it teaches."""
+    """A sentence, with a row of probabilities for each word under each head that it teaches.
+
+    "relations" has a row for each of `pairs`: the first words of an event and of a time.
+    """
 
     words: list[str]
-    targets: dict[str, list[int]]
+    targets: dict[str, torch.Tensor]
+    pairs: list[tuple[int, int]] = field(default_factory=list)
 
 
 @dataclass
 class Batch:
-    """Padded examples. `ids` and `present` start with the root's position, and targets do not."""
+    """Padded examples. `present` starts with the root's position, and targets do not."""
 
-    ids: torch.Tensor
+    words: list[list[str]]
     present: torch.Tensor
     targets: dict[str, torch.Tensor]
+    pairs: torch.Tensor
 
 
 def treebank(split: str, names: Sequence[str] = ("ud-ewt", "ud-gum")) -> list[Sentence]:
@@ -48,81 +60,105 @@ def treebank(split: str, names: Sequence[str] = ("ud-ewt", "ud-gum")) -> list[Se
     ]
 
 
-def joint_tags(sentence: Sentence) -> list[str]:
+def _joint_tags(sentence: Sentence) -> list[str]:
     return [f"{upos} {xpos}" for upos, xpos in zip(sentence.upos, sentence.xpos, strict=True)]
 
 
-def syntax_examples(
-    sentences: Iterable[Sentence], tags: list[str], deprels: list[str]
-) -> list[Example]:
-    tag_ids = {tag: index for index, tag in enumerate(tags)}
-    deprel_ids = {deprel: index for index, deprel in enumerate(deprels)}
-    return [
-        Example(
-            sentence.words,
-            {
-                "tags": [tag_ids.get(tag, IGNORE) for tag in joint_tags(sentence)],
-                "heads": [head + 1 for head in sentence.heads],
-                "deprels": [deprel_ids.get(deprel, IGNORE) for deprel in sentence.deprels],
-            },
-        )
-        for sentence in sentences
-    ]
+def _certain(choices: list[int], size: int) -> torch.Tensor:
+    """One-hot rows. A choice of -1 gives a row of zeros, which teaches nothing."""
+    return functional.one_hot(torch.tensor(choices, dtype=torch.long) + 1, size + 1)[:, 1:].half()
 
 
-def mention_examples(paths: Iterable[Path]) -> Iterator[Example]:
+def syntax_examples(sentences: Iterable[Sentence], labels: Labels) -> Iterator[Example]:
+    tags, deprels = ({name: n for n, name in enumerate(x)} for x in (labels.tags, labels.deprels))
+    for sentence in sentences:
+        targets = {
+            "tags": _certain([tags.get(tag, -1) for tag in _joint_tags(sentence)], len(tags)),
+            "heads": _certain([head + 1 for head in sentence.heads], len(sentence.words) + 1),
+            "deprels": _certain([deprels.get(name, -1) for name in sentence.deprels], len(deprels)),
+        }
+        yield Example(sentence.words, targets)
+
+
+def mention_examples(documents: Iterable[Document]) -> Iterator[Example]:
     """Events as their class and then "I"; times as 1 (begins) and then 2 (inside)."""
-    for document in map(read_timeml, paths):
+    for document in documents:
         sentences = split_sentences(document)
-        events = by_sentence(sentences, document.events)
-        times = by_sentence(sentences, document.times)
+        events, times = (by_sentence(sentences, x) for x in (document.events, document.times))
         for index, sentence in enumerate(sentences):
-            targets = {head: [0] * len(sentence.words) for head in ("events", "times")}
-            for event in events.get(index, []):
-                first = EVENT_LABELS.index(event.kind or "OCCURRENCE")
-                _mark(targets["events"], words_of(sentence, event), first, 1)
-            for time in times.get(index, []):
-                _mark(targets["times"], words_of(sentence, time), 1, 2)
-            yield Example(sentence.words, targets)
+            event_row, time_row = [0] * len(sentence.words), [0] * len(sentence.words)
+            firsts = [
+                _mark(event_row, words_of(sentence, e), Labels.events.index(e.kind or "STATE"), 1)
+                for e in events.get(index, [])
+            ]
+            starts = [_mark(time_row, words_of(sentence, t), 1, 2) for t in times.get(index, [])]
+            targets = {
+                "events": _certain(event_row, len(Labels.events)),
+                "times": _certain(time_row, 3),
+            }
+            yield Example(sentence.words, targets, [(e, t) for e in firsts for t in starts])
 
 
-def _mark(labels: list[int], words: range, first: int, inside: int) -> None:
-    labels[words.start : words.stop] = [first] + [inside] * (len(words) - 1)
+def _mark(row: list[int], words: range, first: int, inside: int) -> int:
+    row[words.start : words.stop] = [first] + [inside] * (len(words) - 1)
+    return words.start
+
+
+def relation_examples(documents: Iterable[Document]) -> Iterator[Example]:
+    for document in documents:
+        sentences = split_sentences(document)
+        events, times = (by_sentence(sentences, x) for x in (document.events, document.times))
+        labels = {(link.event, link.time): link.relation.coarse for link in document.links}
+        for index, sentence in enumerate(sentences):
+            known = {
+                (words_of(sentence, event).start, words_of(sentence, time).start): relation
+                for event in events.get(index, [])
+                for time in times.get(index, [])
+                if (relation := labels.get((event.id, time.id)))
+            }
+            if known:
+                choices = [
+                    Labels.relations.index(r) if r in Labels.relations else 3
+                    for r in known.values()
+                ]
+                yield Example(sentence.words, {"relations": _certain(choices, 4)}, list(known))
 
 
 def roughen(example: Example, rng: random.Random) -> Example:
     """Sometimes the sentence as people type it in a hurry: lower case, with no full stop."""
     if rng.random() > 0.06:
         return example
-    length = len(example.words)
-    leaf = length not in example.targets.get("heads", [])
-    if length > 1 and example.words[-1] == "." and leaf and rng.random() < 0.6:
-        length -= 1
-    return Example(
-        [word.lower() for word in example.words[:length]],
-        {head: targets[:length] for head, targets in example.targets.items()},
-    )
+    words = [word.lower() for word in example.words]
+    if len(words) < 2 or words[-1] != "." or example.pairs or rng.random() < 0.4:
+        return replace(example, words=words)
+    targets = {name: rows[:-1] for name, rows in example.targets.items()}
+    if "heads" in targets:
+        targets["heads"] = targets["heads"][:, :-1]
+    return Example(words[:-1], targets)
 
 
 def group(examples: Iterable[Example], positions: int, rng: random.Random) -> list[list[Example]]:
     """Groups of similar length that fill about `positions` places when padded."""
     groups: list[list[Example]] = [[]]
-    for example in sorted(examples, key=lambda e: len(e.words) + 2 * rng.random()):
+    for example in sorted(examples, key=lambda e: len(e.words) + 1.5 * rng.random()):
         if (len(groups[-1]) + 1) * (len(example.words) + 1) > positions:
             groups.append([])
         groups[-1].append(example)
     return [members for members in groups if members]
 
 
-def pad(examples: list[Example], features: WordFeatures) -> Batch:
-    longest = max(len(example.words) for example in examples)
-    gaps = [longest - len(example.words) for example in examples]
-    padded = list(zip(examples, gaps, strict=True))
-    ids = torch.tensor(
-        [[START, *map(features.ids, e.words), *[(0,) * WIDTH] * gap] for e, gap in padded]
-    )
-    targets = {
-        head: torch.tensor([e.targets[head] + [IGNORE] * gap for e, gap in padded])
-        for head in examples[0].targets
-    }
-    return Batch(ids, ids[..., 0] != 0, targets)
+def pad(examples: list[Example]) -> Batch:
+    lengths = torch.tensor([len(example.words) for example in examples])
+    longest, targets = int(lengths.max()), {}
+    for name in examples[0].targets.keys() - {"relations"}:
+        width = longest + 1 if name == "heads" else examples[0].targets[name].shape[1]
+        targets[name] = torch.zeros(len(examples), longest, width)
+        for row, example in zip(targets[name], examples, strict=True):
+            rows = example.targets[name]
+            row[: rows.shape[0], : rows.shape[1]] = rows
+    if relations := [e.targets["relations"] for e in examples if "relations" in e.targets]:
+        targets["relations"] = torch.cat(relations).float()
+    pairs = [(row, *pair) for row, example in enumerate(examples) for pair in example.pairs]
+    present = torch.arange(longest + 1)[None, :] <= lengths[:, None]
+    words = [example.words for example in examples]
+    return Batch(words, present, targets, torch.tensor(pairs, dtype=torch.long).reshape(-1, 3))

@@ -1,63 +1,47 @@
-"""Turn a checkpoint into the bundled model's files."""
+"""Turn the trained student into the bundled model's files."""
 
-import argparse
 import hashlib
 import json
-import random
 import shutil
 from pathlib import Path
 
 import numpy as np
-import torch
-from huggingface_hub import hf_hub_download
 from onnx import TensorProto
 from torch import nn
 
-from tlink.parser.bundled.encoder import MODEL_FOLDER
-from tlink.parser.bundled.features import PIECES, WIDTH, WordFeatures
+from tlink.parser.bundled.features import PIECES, WIDTH
 from tlink.parser.checks import MAX_GIVEN_SENTENCE_WORDS
-from training.corpora import expert_timeml
-from training.parser import examples as data
+from training.parser.examples import Batch
 from training.parser.graph import Graph, Quantised, array
+from training.parser.heads import ARC, FARTHEST, LABEL, WordHeads
 from training.parser.lemmas import learn_lemmas
-from training.parser.network import (
-    ARC,
+from training.parser.student import (
     ATTENTION_HEADS,
-    BASE,
-    FARTHEST,
     HIDDEN,
-    LABEL,
     LOWER_LAYERS,
     Layer,
-    Network,
+    Student,
+    vocabulary,
 )
+from training.parser.teach import Corpora
 
 FLOAT, INTEGER = TensorProto.FLOAT, TensorProto.INT64
 Ranges = dict[nn.Module, tuple[np.ndarray, np.ndarray]]
 """The lowest and highest value that each input channel of a linear layer takes."""
 
 
-@torch.no_grad()
-def calibrate(network: Network, batches: list[data.Batch]) -> Ranges:
-    ranges: Ranges = {}
-
-    def record(module: nn.Module, inputs: tuple[torch.Tensor]) -> None:
-        values = inputs[0].flatten(0, 1).numpy()
-        low, high = ranges.get(module, (0, 0))
-        ranges[module] = np.minimum(low, values.min(0)), np.maximum(high, values.max(0))
-
-    for module in network.modules():
-        if isinstance(module, nn.Linear):
-            module.register_forward_pre_hook(record)
-    for batch in batches:
-        network(batch.ids, batch.present)
-    return ranges
+def calibrate(network: Student, batches: list[Batch]) -> Ranges:
+    linear = [module for module in network.modules() if isinstance(module, nn.Linear)]
+    return {
+        module: (array(rows.amin(0).clamp(max=0)), array(rows.amax(0).clamp(min=0)))
+        for module, rows in network.inputs_of(linear, batches).items()
+    }
 
 
 class Half(Graph):
     """One half of the network. Words run down the rows, so only attention sees sentences."""
 
-    def __init__(self, network: Network, ranges: Ranges, source: str) -> None:
+    def __init__(self, network: Student, ranges: Ranges, source: str) -> None:
         super().__init__()
         self.network, self.ranges = network, ranges
         self.grid = self.add("Concat", self.add("Shape", source, end=2), [-1], axis=0)
@@ -123,13 +107,12 @@ class Half(Graph):
         )
         return self.add_and_norm(update, hidden, layer.norm)
 
-    def word_heads(self, hidden: str, half: str) -> None:
-        """Adds the outputs "events" and "times" (probabilities) and, on top, "tags"."""
-        linear, start = self.network.heads[half], 0
-        source = self.input_of(hidden, linear)
-        for name, size in self.network.sizes.items():
+    def word_heads(self, hidden: str, linear: WordHeads, *wanted: str) -> None:
+        """Adds outputs: "events" and "times" as probabilities, and the best of the "tags"."""
+        source, start = self.input_of(hidden, linear), 0
+        for name, size in linear.sizes.items():
             rows = slice(start, start := start + size)
-            if name == "tags" and half == "lower":
+            if name not in wanted:
                 continue
             scores = self.linear(source, array(linear.weight[rows]), array(linear.bias[rows]))
             if name == "tags":
@@ -144,11 +127,11 @@ class Half(Graph):
     def arcs(self, hidden: str) -> None:
         """Adds "arcs", each position's score for each head, and "roles", for labelling them."""
         heads = self.network.heads
-        roles = self.sentences(self.add("Relu", self.dense(hidden, heads["roles"])))
+        roles = self.sentences(self.add("Relu", self.dense(hidden, heads.roles)))
         child, parent = self.part(roles, 0, ARC), self.part(roles, ARC, 2 * ARC)
         self.part(roles, 2 * ARC, 2 * ARC + 2 * LABEL, name="roles")
         parent = self.add("Transpose", parent, perm=[0, 2, 1])
-        arcs = self.add("MatMul", self.affine(child, heads["arc"]), parent)
+        arcs = self.add("MatMul", self.affine(child, heads.arc), parent)
 
         places = np.arange(MAX_GIVEN_SENTENCE_WORDS + 1)
         table = np.clip(places[None, :] - places[:, None], -FARTHEST, FARTHEST) + FARTHEST
@@ -158,78 +141,58 @@ class Half(Graph):
         distances = self.add("Slice", table.astype(np.int8), [0, 0], corner)
         distances = self.add("Cast", distances, to=INTEGER)
         distances = self.add("Expand", distances, self.add("Shape", arcs))
-        scores = self.affine(child, heads["distance"])
+        scores = self.affine(child, heads.distance)
         by_distance = self.add("GatherElements", scores, distances, axis=2)
         self.add("Add", arcs, by_distance, name="arcs")
 
 
-def write_lower(network: Network, ranges: Ranges, path: Path) -> None:
+def write_lower(network: Student, ranges: Ranges, path: Path) -> None:
     half = Half(network, ranges, "ids")
     hidden = half.embed()
     for layer in network.layers[:LOWER_LAYERS]:
         hidden = half.layer(hidden, layer)
-    half.word_heads(hidden, "lower")
+    half.word_heads(hidden, network.lower_heads, "events", "times")
     half.sentences(hidden, "hidden")
     half.save(path, {"ids": INTEGER}, dict.fromkeys(["events", "times", "hidden"], FLOAT))
 
 
-def write_upper(network: Network, ranges: Ranges, path: Path) -> None:
+def write_upper(network: Student, ranges: Ranges, path: Path) -> None:
     half = Half(network, ranges, "lower")
     hidden = half.rows("lower")
     for layer in network.layers[LOWER_LAYERS:]:
         hidden = half.layer(hidden, layer)
-    half.word_heads(hidden, "upper")
+    half.word_heads(hidden, network.heads.words, "events", "times", "tags")
     half.arcs(hidden)
-    half.sentences(hidden, "hidden")
-    outputs = dict.fromkeys(["events", "times", "hidden", "arcs", "roles"], FLOAT)
+    roles, source = network.heads.pair_roles, half.input_of(hidden, network.heads.roles)
+    roles = half.linear(source, array(roles.weight), array(roles.bias))
+    half.sentences(half.add("Concat", hidden, roles, axis=-1), "vectors")
+    outputs = dict.fromkeys(["events", "times", "vectors", "arcs", "roles"], FLOAT)
     half.save(path, {"lower": FLOAT}, outputs | {"tags": INTEGER})
 
 
-def write_labeller(network: Network, ranges: Ranges, deprels: list[str], path: Path) -> None:
+def write_labeller(network: Student, ranges: Ranges, deprels: list[str], path: Path) -> None:
     """From the roles of words and of their heads, to the best relation other than "root"."""
     half = Half(network, ranges, "children")
     child = half.part("children", 0, LABEL)
     parent = half.part("parents", LABEL, 2 * LABEL)
     joined = half.add("Concat", child, parent, half.add("Mul", child, parent), axis=-1)
     barred = np.array([-1e4 * (deprel == "root") for deprel in deprels], np.float32)
-    scores = half.add("Add", half.affine(joined, network.heads["deprels"]), barred)
+    scores = half.add("Add", half.affine(joined, network.heads.deprels), barred)
     half.add("ArgMax", scores, axis=-1, keepdims=0, name="deprels")
     half.save(path, {"children": FLOAT, "parents": FLOAT}, {"deprels": INTEGER})
 
 
-def export(checkpoint: Path, folder: Path) -> None:
-    saved = torch.load(checkpoint, weights_only=True)
-    tags, deprels = saved["tags"], saved["deprels"]
-    network = Network(len(tags), len(deprels), len(data.EVENT_LABELS)).eval()
-    weights = {k.removeprefix("module."): v for k, v in saved["average"].items() if "." in k}
-    network.load_state_dict(weights)
-
+def export(student: Student, batches: list[Batch], corpora: Corpora, folder: Path) -> None:
+    """`batches` are a sample of text, on which the activations' ranges are fixed."""
+    labels, ranges = corpora.labels, calibrate(student, batches)
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(hf_hub_download(BASE, "vocab.txt"), folder / "vocabulary.txt")
-    features, rng = WordFeatures(folder / "vocabulary.txt"), random.Random(0)
-    sentences = data.treebank("train")
-    samples = (
-        data.syntax_examples(rng.sample(sentences, 400), tags, deprels),
-        data.mention_examples(rng.sample(expert_timeml(development=False), 10)),
-    )
-    groups = [members for sample in samples for members in data.group(sample, 400, rng)]
-    ranges = calibrate(network, [data.pad(members, features) for members in groups])
-
-    write_lower(network, ranges, folder / "lower.onnx")
-    write_upper(network, ranges, folder / "upper.onnx")
-    write_labeller(network, ranges, deprels, folder / "labeller.onnx")
-    (folder / "lemmas.json").write_text(json.dumps(learn_lemmas(sentences), sort_keys=True))
+    write_lower(student, ranges, folder / "lower.onnx")
+    write_upper(student, ranges, folder / "upper.onnx")
+    write_labeller(student, ranges, labels.deprels, folder / "labeller.onnx")
+    shutil.copyfile(vocabulary(), folder / "vocabulary.txt")
+    (folder / "lemmas.json").write_text(json.dumps(learn_lemmas(corpora.sentences), sort_keys=True))
     digest = hashlib.sha256()
     for path in sorted(folder.glob("*.onnx")):
         digest.update(path.read_bytes())
-    labels = {"tags": tags, "deprels": deprels, "events": data.EVENT_LABELS}
-    description = {"name": f"bundled-{digest.hexdigest()[:12]}", **labels}
-    (folder / "model.json").write_text(json.dumps(description) + "\n")
-
-
-if __name__ == "__main__":
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("checkpoint", type=Path)
-    options.add_argument("--out", type=Path, default=MODEL_FOLDER)
-    arguments = options.parse_args()
-    export(arguments.checkpoint, arguments.out)
+    description = {"name": f"bundled-{digest.hexdigest()[:12]}", "events": labels.events}
+    (folder / "model.json").write_text(json.dumps(description | vars(labels)) + "\n")

@@ -10,7 +10,6 @@ from pathlib import Path
 from tlink.api.cores import each_document
 from tlink.api.services import Folder, open_parser, refuse_parser_options
 from tlink.document import Document, Failure
-from tlink.runtime.errors import InputError
 
 Results = Iterator[Document | Failure]
 
@@ -28,6 +27,7 @@ class Annotator:
         server: str | None = None,
         tagger: Folder | None = None,
     ) -> None:
+        self._annotate: Callable[[Document], Document]
         self._annotate_all: Callable[[Iterable[Document | Failure]], Results]
         if server:
             from tlink.client.classifier import ClassifierClient
@@ -35,7 +35,9 @@ class Annotator:
 
             refuse_parser_options(engine, tagger)
             client = ClassifierClient(Connection(server))
-            self._annotate_all = partial(client.annotate_all, model=model and os.fspath(model))
+            name = os.fspath(model) if model else None
+            self._annotate = partial(client.annotate, model=name, sentences=True)
+            self._annotate_all = partial(client.annotate_all, model=name)
             return
 
         from tlink.classifier.classifier import Classifier
@@ -47,6 +49,7 @@ class Annotator:
             parsed = parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
             return classifier.classify(parsed)
 
+        self._annotate = lambda document: work([document])[0]
         self._annotate_all = partial(each_document, work)
 
     def annotate(self, text: str | Document, date: datetime.date | str | None = None) -> Document:
@@ -60,10 +63,7 @@ class Annotator:
         if not isinstance(text, str | Document):
             raise TypeError(f"text must be a str or a Document, not {type(text).__name__}")
         document = Document("text", text) if isinstance(text, str) else text
-        (result,) = self.annotate_all([replace(document, date=date or document.date)])
-        if isinstance(result, Failure):
-            raise InputError(result.reason)
-        return result
+        return self._annotate(replace(document, date=date or document.date))
 
     def annotate_all(self, documents: Iterable[Document | Failure]) -> Results:
         """Results in order, as they are ready. A document that is unfit gives a `Failure`."""

@@ -4,11 +4,15 @@ import re
 from collections import Counter
 
 from tlink.document import Document
+from tlink.document.spans import by_sentence
 from tlink.runtime.errors import InputError, LimitError
 
 MAX_DOCUMENT_CHARACTERS = 5_000_000
 MAX_GIVEN_SENTENCE_WORDS = 500
 """A caller's own sentences are kept whole, up to what the encoder has positions for."""
+
+MAX_PAIRS = 500_000
+"""News has one event-time pair in 13 words, so the longest document has about 75,000."""
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -38,3 +42,18 @@ def check_document(document: Document) -> None:
         for identifier, uses in Counter(mention.id for mention in mentions).most_common(1):
             if uses > 1:
                 raise InputError(f"{name}: {uses} {kind}s have the id {identifier!r}")
+
+
+def check_pairs(parsed: Document) -> None:
+    if len(parsed.events) * len(parsed.times) <= MAX_PAIRS:
+        return
+    events, times = (
+        by_sentence(parsed.sentences, parsed.events),
+        by_sentence(parsed.sentences, parsed.times),
+    )
+    pairs = sum(len(events.get(index, ())) * len(some) for index, some in times.items())
+    if pairs > MAX_PAIRS:
+        raise LimitError(
+            f"document {parsed.id!r} has {pairs:,} event-time pairs, and the limit is "
+            f"{MAX_PAIRS:,}: split it into parts"
+        )

@@ -10,8 +10,9 @@ import numpy as np
 
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.spans import by_sentence, words_of
-from tlink.parser.bundled.encoder import VECTOR_SCALE, Encoder, Reading
-from tlink.parser.checks import check_document
+from tlink.document.vectors import SCALE
+from tlink.parser.bundled.encoder import Encoder, Reading
+from tlink.parser.checks import check_document, check_pairs
 from tlink.parser.engines import open_engine
 from tlink.parser.events import find_events
 from tlink.parser.times import find_times, give_values, may_hold_time
@@ -63,6 +64,7 @@ class Parser:
             for (draft, index), reading in zip(chunk, results, strict=True):
                 self._annotate(draft, index, reading, vectors)
         for draft in drafts:
+            check_pairs(draft.document)
             give_values(draft.document)
         return [draft.document for draft in drafts]
 
@@ -84,7 +86,7 @@ class Parser:
             times = [] if reading.times is None else find_times(sentence, reading.times)
         words = draft.add(index, events, times)
         if vectors and words and reading.vectors is not None:
-            rows = np.rint(reading.vectors[words] * VECTOR_SCALE).clip(-127, 127).astype(np.int8)
+            rows = np.rint(reading.vectors[words] * SCALE).clip(-127, 127).astype(np.int8)
             sentence.vectors = dict(zip(words, map(bytes, rows), strict=True))
 
 

@@ -19,6 +19,8 @@ _HEADER = re.compile(r"(?i:from|to|cc|bcc|sent|date|subject|published|updated):\
 _DATELINE = re.compile(
     r"""(?m)^[ \t\ufeff]*(?:
         [A-Z][\w.,'’/ -]{1,60}\([A-Z][\w -]{1,24}\)[ ]*(?:--?|[–—_:])    # Rome, May 2 (AP) -
+      | [A-Z][A-Za-z ]{2,24},[ ](?:\d\d?[ ])?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)
+        [a-z.]{0,6}(?:[ ]\d\d?)?(?:,?[ ]\d{4})?[ ]*(?:--|[–—]|[-:][ ])              # Rome, May 2 -
       | [A-Z]{3}[A-Z.'’/ -]{0,30}(?:,[ ][\w. ]{2,20}){0,3}(?:--|[–—]|[ ][-_][ ])   # ROME, Italy -
     )""",
     re.VERBOSE,

@@ -35,7 +35,8 @@ _INVISIBLE = r"\s\x00-\x1f\x7f\u200b-\u200f\u2060\ufeff"
 
 _WORD = re.compile(
     rf"""
-    (?!(?i:cannot|gonna|wanna|gotta))[A-Za-z]++(?=[\s")]|,\s)     # most words, quickly
+    (?=[^{_INVISIBLE}])(?:
+    (?!(?i:cannot|gonna|wanna|gotta))[A-Za-z]++(?=[\s")]|,\s) | [,"()]   # most words, quickly
   | (?i:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'”’]
   | \w[\w.+-]{{0,63}}+@\w[\w-]*(?:\.\w[\w-]*)+
   | {_CLITIC}
@@ -56,6 +57,7 @@ _WORD = re.compile(
     {_LETTER}(?:(?!{_CLITIC})(?:{_INNER}|['’](?={_LETTER})))*
   | [:;]-?[()DP](?!\w) | [.!?]+ | `` | '' | -+ | _+ | =+ | \*+
   | [^{_INVISIBLE}][\ufe0f\U0001f3fb-\U0001f3ff]*
+    )
     """,
     re.VERBOSE,
 )

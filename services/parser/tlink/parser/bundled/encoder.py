@@ -17,8 +17,6 @@ from tlink.parser.bundled.spanning import best_trees
 from tlink.runtime.errors import PreconditionError
 
 MODEL_FOLDER = Path(__file__).parent / "model"
-VECTOR_SCALE = 32
-"""A vector's bytes are its values times this."""
 
 Floats = NDArray[np.float32]
 
@@ -85,11 +83,11 @@ class Encoder:
             return readings
 
         outputs = self._upper.run(None, {"lower": hidden[rows]})
-        upper_events, upper_times, hidden, arcs, roles, tags = outputs
+        upper_events, upper_times, vectors, arcs, roles, tags = outputs
         parsed = self._parse([sentences[row] for row in rows], tags, arcs, roles)
         for place, (row, sentence) in enumerate(zip(rows, parsed, strict=True)):
             reading = readings[row]
-            reading.parsed, reading.vectors = sentence, hidden[place, 1:]
+            reading.parsed, reading.vectors = sentence, vectors[place, 1:]
             if timed[row]:  # the others must get the same events with a tree as without
                 reading.events = (reading.events + upper_events[place, 1:]) / 2
                 reading.times = (times[row, 1:] + upper_times[place, 1:]) / 2

@@ -38,22 +38,30 @@ class WordFeatures:
 
     def _ids(self, word: str) -> tuple[int, ...]:
         word = _SPELLINGS.get(word, word[:_LONGEST_WORD]).translate(_QUOTES)
-        word = word.encode(errors="replace").decode()  # the tokenizer refuses lone surrogates
-        pieces = self._tokenizer.encode(word, add_special_tokens=False).ids or [_UNKNOWN]
-        places = _PLACES.get(len(pieces), (0, 1, -2, -1))
-        return (
-            *(pieces[place] for place in places),
-            _bucket(_shape(word), SHAPES),
-            _bucket(word[-3:].lower(), ENDINGS),
-        )
+        lower = word.lower()
+        if word.isascii() and word.isalnum() and (whole := self._tokenizer.token_to_id(lower)):
+            pieces = [whole] * PIECES
+        else:
+            found = self._tokenizer.encode(word, add_special_tokens=False).ids or [_UNKNOWN]
+            pieces = [found[place] for place in _PLACES.get(len(found), (0, 1, -2, -1))]
+        return (*pieces, _shape(word.translate(_KINDS)), _bucket(lower[-3:], ENDINGS))
 
 
-def _shape(word: str) -> str:
-    """ "Friday" is "Xxx" and "3:45" is "d:dd"."""
-    kinds = "".join(
-        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
-    )
-    return _LONG_RUN.sub(lambda run: run[2] or run[1] * 2, kinds)[:10]
+class _Kinds(dict[int, str]):
+    """A table for `str.translate` that fills itself: "Friday" is "Xxxxxx" and "3:45" is "d:dd"."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        kind = "X" if char.isupper() else "x" if char.isalpha() else "d" if char.isdigit() else char
+        return self.setdefault(code, kind)
+
+
+_KINDS = _Kinds()
+
+
+@lru_cache(maxsize=10_000)
+def _shape(kinds: str) -> int:
+    return _bucket(_LONG_RUN.sub(lambda run: run[2] or run[1] * 2, kinds)[:10], SHAPES)
 
 
 def _bucket(key: str, buckets: int) -> int:

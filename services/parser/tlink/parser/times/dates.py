@@ -43,7 +43,7 @@ def _year_of(match: Match, context: Context, in_year: Callable[[int], date], sla
     if anchor is None:
         return "XXXX"
     offset = (OFFSETS | _NARRATED).get(which or "")
-    if which == "that" or (which == "this" and not context.certain) or not anchor.knows("half"):
+    if which == "that" or not anchor.knows("half"):
         return period(anchor, "year", offset or 0)
     days = [in_year(anchor.day.year + step) for step in (-1, 0, 1)]
     if offset:
@@ -51,10 +51,13 @@ def _year_of(match: Match, context: Context, in_year: Callable[[int], date], sla
     if weekday := WEEKDAYS.get(groups.get("weekday") or ""):
         days = [day for day in days if day.isoweekday() == weekday] or days
     chosen = closest(days, anchor.day, context.direction, slack)
+    if which == "this" and not context.certain:  # this year's, unless it is long gone
+        long_gone = (anchor.day - days[1]).days > 240
+        return f"{days[1].year + long_gone:04}"
     # Nearly a year away, a writer would have named the year: the tense was probably misread.
-    doubtful = 270 if not context.certain else 400 if slack else 335
-    if abs((chosen - anchor.day).days) > (240 if which == "this" else doubtful):
-        chosen = days[1] if which == "this" else closest(days, anchor.day, Direction.NEAREST)
+    doubtful = 270 if which or not context.certain else 400 if slack else 335
+    if abs((chosen - anchor.day).days) > doubtful:
+        chosen = closest(days, anchor.day, Direction.NEAREST)
     return f"{chosen.year:04}"
 
 
@@ -79,6 +82,7 @@ def _calendar_day(year: str, month: int, day: int) -> str | None:
     r"(?P<day>{DAY})(?:th)? (?P<month>{MONTH}) (?:ad )?(?P<year>[1-9]\d\d)(?: ad)?",
     Trust.AFTER_PREPOSITION,
 )
+@rule(r"(?P<day>{DAY}) (?P<month>{MONTH}) (?P<year>\d\d)", Trust.AFTER_PREPOSITION)
 @rule(r"(?P<month>{MONTH}) (?P<day>{DAY})(?:th)? (?P<year>[1-9]\d\d) ad", Trust.ALWAYS)
 def month_and_day(match: Match, context: Context) -> str | None:
     month, day = MONTHS[match["month"]], int(match["day"])

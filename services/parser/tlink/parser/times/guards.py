@@ -12,6 +12,7 @@ _PREPOSITIONS = frozenset(
     """in on at by since until till from to through throughout during for before after between
     within around over circa c. ca. born died b. d. dated due""".split()
 )
+_BEFORE_DAYS = frozenset("on by until till from to for and or before after since is was".split())
 _DETERMINERS = frozenset("the a an his her its their our my your 's ’s".split())
 _SHORT_HOMONYMS = frozenset("mar sat sun wed mon jan".split())
 _HOMONYMS = _SHORT_HOMONYMS | {"may", "march", "august", "fall", "spring"}
@@ -26,7 +27,7 @@ _BUSINESS = frozenset(
     """profit sale earning earnings revenue growth loss economy economic income output year quarter
     fiscal percent % market demand price export production result""".split()
 )
-_YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
+_YEAR = re.compile(r"1\d{3}|20\d\d")
 _YEARS_IN_BRACKETS = re.compile(r"\(\d{4}(?:[-–](?:\d{2,4}|present)?)?\)")
 _ORDINAL = re.compile(rf"\d\d?(?:st|nd|rd|th)|{'|'.join(ORDINALS)}")
 
@@ -82,6 +83,7 @@ def _is_cut_short(words: Candidate) -> bool:
         return words.after[:1].isalnum()
     bare_ordinal = len(words.span) == 2 and words.first.lower() == "the"
     counts = words.next_upos in ("NOUN", "PROPN", "ADJ", "NUM") or words.after in ("of", "-")
+    counts = counts or words.before.lower() not in _BEFORE_DAYS
     return bare_ordinal and counts and bool(_ORDINAL.fullmatch(words.last))
 
 
@@ -102,6 +104,8 @@ def _is_an_ordinary_word(words: Candidate) -> bool:
         return True  # a newspaper
     if last == "half" and words.first != words.last and words.word(words.span[-1] - 1) != "a":
         return _BUSINESS.isdisjoint(words.sentence.lemmas)
+    if _YEAR.fullmatch(last) and words.before == "at" and len(words.span) == 1:
+        return True  # a score, a price or a clock
     return last in DAY_PARTS and words.before.lower() == "good"
 
 
@@ -151,8 +155,8 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
         return before == "in" and span.start not in sentence.heads[span.stop :]
     if trust is Trust.AFTER_PREPOSITION and before not in _PREPOSITIONS:
         return False
-    if first.isdigit() and len(span) == 1 and before in ("at", "on", "over", "within"):
-        return False  # "stood at 1537"
+    if first.isdigit() and len(span) == 1 and before in ("on", "over", "within"):
+        return False
     if first in ("last", "next"):
         return before not in _DETERMINERS  # "his last year"
     return first != "that" or sentence.upos[span.start] == "DET"

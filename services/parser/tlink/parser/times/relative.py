@@ -32,7 +32,8 @@ def nearby_day(match: Match, context: Context) -> str:
 
 @rule(r"(?:right |just )?now|currently|presently|nowadays|these days", Trust.ALWAYS)
 @rule(
-    r"current|(?:the |at )?present(?: day| time)?|(?:the|this) (?:moment|time|point)|this day|already"
+    r"current|(?:the |at )?present(?: day| time)?"
+    r"|(?:the|this) (?:moment|time|point)|this day|already"
 )
 def present(match: Match, context: Context) -> str:
     return "PRESENT_REF"
@@ -64,7 +65,7 @@ def future(match: Match, context: Context) -> str:
     r"(?P<unit>weekend|week|month|quarter|year)",
     Trust.ALWAYS,
 )
-@rule(r"(?:the )?(?P<which>last|this|next) (?P<unit>decade|century)")
+@rule(r"(?P<which>last|this|next) (?P<unit>decade|century)")
 def nearby_period(match: Match, context: Context) -> str:
     unit, offset = match["unit"], OFFSETS[match["which"]]
     if unit == "weekend" and match["which"] in ("this", "this coming"):

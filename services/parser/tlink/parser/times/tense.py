@@ -6,7 +6,7 @@ from tlink.parser.times.periods import Direction
 
 _LOOKING_AHEAD = frozenset(
     """due schedule expect plan slate upcoming deadline payable effective postpone delay reschedule
-    adjourn forecast hope intend propose likely""".split()
+    adjourn forecast hope intend propose likely delivery""".split()
 )
 # These look ahead only with "for", "to" or "until": "was set for Friday", "gave them until May".
 _APPOINTING = _LOOKING_AHEAD | {"set", "call", "book", "give", "extend", "move", "push", "remand"}
@@ -30,18 +30,17 @@ def direction_of(sentence: Sentence, words: range, head: int) -> tuple[Direction
     above = lineage(sentence.heads, head)
     if not _children(sentence, head, "cop"):  # in "it is on Friday" the time heads its own clause
         del above[0]
-    if prepositions & {"'s", "’s"} and above and not _owner_lies_ahead(sentence, above):
-        return Direction.PAST, False
+    if prepositions & {"'s", "’s"} and above:  # "Monday's vote" is past unless said to lie ahead
+        if before[-2:] == ["ahead", "of"]:
+            return Direction.FUTURE, False
+        if not _owner_may_lie_ahead(sentence, above):
+            return Direction.PAST, False
     return _of_clause(sentence, above, prepositions)
 
 
-def _owner_lies_ahead(sentence: Sentence, above: list[int]) -> bool:
-    """Whether the vote in "Monday's vote" is still to come."""
-    if _prepositions(sentence, above[0]) & {"before", "for", "until"}:
-        return True
-    return any(
-        _has_will(sentence, word) or sentence.lemmas[word] in _LOOKING_AHEAD | {"ahead"}
-        for word in above[:2]
+def _owner_may_lie_ahead(sentence: Sentence, above: list[int]) -> bool:
+    return bool(_prepositions(sentence, above[0]) & {"before", "for", "until"}) or any(
+        _has_will(sentence, word) or sentence.lemmas[word] in _LOOKING_AHEAD for word in above[:2]
     )
 
 
@@ -108,6 +107,9 @@ def _tense(sentence: Sentence, word: int) -> Direction | None:
     if tags[-1] == "VBN":
         return Direction.PAST
     governor = sentence.heads[word]
-    if tags[-1] == "VB" and (governor < 0 or sentence.lemmas[governor] in _PROMISING):
+    headline = not any(
+        tag in ("VBD", "VBZ", "VBP") for tag in sentence.xpos
+    )  # "City to close road"
+    if tags[-1] == "VB" and (headline or governor < 0 or sentence.lemmas[governor] in _PROMISING):
         return Direction.FUTURE
     return None

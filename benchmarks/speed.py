@@ -1,0 +1,162 @@
+"""The whole job, text to links, beside spaCy and Stanza on the same unseen news in the same run.
+
+Each system runs in a process of its own, pinned to its cores, warmed on other articles, and timed
+by the clock on articles that it meets for the first time. The best of the rounds counts.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tlink.cli.output import print_table
+from tlink.document import Document
+from tlink.formats.timeml import read_timeml
+from tlink.parser.sentences import split_sentences
+from training.corpora import DATA
+from training.stanza_models import stanza_models
+
+ROOT = Path(__file__).parents[1]
+SPACY = ROOT / "build" / "peers" / "spacy"
+TLINK = Path(sys.executable).with_name("tlink")
+WARM_UP_ARTICLES = 10
+
+# Each defines run(articles). They are scripts because spaCy lives in another environment.
+SYSTEMS = {
+    "tlink": """
+import datetime
+from tlink.api import Annotator
+from tlink.document import Document
+annotator = Annotator()
+def run(articles):
+    documents = (Document("a", text, datetime.date.fromisoformat(date)) for text, date in articles)
+    assert sum(len(result.links) for result in annotator.annotate_all(documents))
+""",
+    "spaCy": """
+import spacy
+pipeline = spacy.load("en_core_web_sm")
+def run(articles):
+    assert sum(map(len, pipeline.pipe((text for text, _ in articles), batch_size=32)))
+""",
+    "Stanza": """
+import os, stanza
+pipeline = stanza.Pipeline("en", dir=os.environ["STANZA_RESOURCES_DIR"], download_method=None,
+    processors="tokenize,mwt,pos,lemma,depparse", logging_level="ERROR", pos_batch_size=32,
+    depparse_batch_size=400)
+def run(articles):
+    assert pipeline.bulk_process([text for text, _ in articles])
+""",
+}
+TIMER = """
+import json, sys, time
+warm_up, articles = json.load(sys.stdin)
+run(warm_up)
+began = time.perf_counter()
+run(articles)
+print(time.perf_counter() - began)
+"""
+
+
+def spacy_python() -> Path:
+    if not SPACY.exists():
+        packages = ["python=3.11", "spacy", "spacy-model-en_core_web_sm", "click"]
+        installer = shutil.which("micromamba") or "conda"
+        command = [installer, "create", "-qy", "-p", SPACY, "-c", "conda-forge", *packages]
+        subprocess.run(command, check=True)
+    return SPACY / "bin" / "python"
+
+
+def pinned(cores: int) -> dict:
+    """Arguments for `subprocess` that keep a process on that many cores, with its best BLAS."""
+    chosen = sorted(os.sched_getaffinity(0))[:cores]
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+    environment |= {"OMP_NUM_THREADS": "1", "STANZA_RESOURCES_DIR": str(stanza_models("full"))}
+    return {"env": environment, "preexec_fn": lambda: os.sched_setaffinity(0, chosen)}
+
+
+def words_in(documents: list[Document]) -> int:
+    return sum(len(s.words) for d in documents for s in split_sentences(Document("a", d.text)))
+
+
+def words_a_second(system: str, news: list[Document], cores: int = 1) -> float:
+    python = spacy_python() if system == "spaCy" else sys.executable
+    articles = [(d.text, str(d.date)) for d in news]
+    work = json.dumps([articles[:WARM_UP_ARTICLES], articles[WARM_UP_ARTICLES:]])
+    command = [python, "-c", SYSTEMS[system] + TIMER]
+    seconds = subprocess.check_output(command, input=work, text=True, **pinned(cores))
+    return words_in(news[WARM_UP_ARTICLES:]) / float(seconds)
+
+
+def command_cost(*arguments: object) -> tuple[float, float]:
+    """Seconds and peak megabytes of one `tlink` command."""
+    began = time.perf_counter()
+    process = subprocess.Popen([TLINK, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"tlink {arguments[0]} failed")
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def against_peers(news: list[Document], rounds: int) -> None:
+    runs = {
+        "tlink, one core": ("tlink", news[:310]),
+        "tlink, two cores": ("tlink", news[:610], 2),
+        "spaCy en_core_web_sm, one core": ("spaCy", news[:310]),
+    }
+    speeds = dict.fromkeys(runs, 0.0)
+    for _ in range(rounds):
+        speeds = {name: max(speeds[name], words_a_second(*run)) for name, run in runs.items()}
+    speeds["Stanza's parse, one core"] = words_a_second("Stanza", news[:30])
+    print_table(["system", "words a second"], [[name, round(s)] for name, s in speeds.items()])
+    one, two, spacy, stanza = speeds.values()
+    ratios = [
+        ["spaCy", one / spacy, 2.0],
+        ["Stanza", one / stanza, 20.0],
+        ["cores", two / one, 1.8],
+    ]
+    print_table(["ratio", "measured", "target"], ratios)
+
+
+def by_size(news: list[Document], folder: Path) -> None:
+    """Whole commands from cold, on inputs that grow tenfold."""
+    inputs = {"one sentence": [Document("a", "The dam opened on Friday.")], "one article": news[:1]}
+    inputs |= {f"{count} articles": news[:count] for count in (200, 2000)}
+    for characters in (200_000, 2_000_000):
+        text = "\n\n".join(document.text for document in news)[:characters]
+        inputs[f"a book of {characters:,} characters"] = [Document("book", text)]
+    rows = [["--help", None, *min(command_cost("--help") for _ in range(5))]]
+    for name, documents in inputs.items():
+        lines = (json.dumps({"id": d.id, "text": d.text, "date": "1998-01-01"}) for d in documents)
+        (path := folder / "input.jsonl").write_text("\n".join(lines))
+        rows.append(
+            [
+                f"annotate, {name}",
+                words_in(documents),
+                *command_cost("annotate", path, "--format", "json"),
+            ]
+        )
+    print_table(["tlink", "words", "seconds", "peak MB"], rows)
+    print("Targets: --help 0.2 s; one article 1.5 s and 500 MB; ten times the input in 12 times.")
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--rounds", type=int, default=2)
+    options.add_argument("--only", choices=["peers", "sizes"])
+    arguments = options.parse_args()
+    paths = sorted((DATA / "tempeval3" / "silver").glob("*.tml"))
+    news = [read_timeml(path) for start in range(1, 9) for path in paths[start % 8 :: 8]]
+    if arguments.only != "sizes":
+        against_peers(news, arguments.rounds)
+    if arguments.only != "peers":
+        with tempfile.TemporaryDirectory() as folder:
+            by_size(news, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

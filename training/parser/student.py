@@ -1,0 +1,135 @@
+"""The student that ships: MiniLM's six layers, made thinner, with extra heads halfway up.
+
+The lower half alone finds events and tells which sentences may hold a time. Only those sentences
+need a tree to be linked, so the others can skip the upper half.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download
+from torch import nn
+from torch.nn import functional
+from transformers import AutoModel
+
+from tlink.parser.bundled.features import ENDINGS, PIECES, SHAPES, START, WIDTH, WordFeatures
+from training.parser.examples import Batch, Labels
+from training.parser.heads import Heads, Scores, WordHeads, dropout
+
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
+HIDDEN, ATTENTION_HEADS = 384, 12
+LOWER_LAYERS = 3
+THIN = 960
+"""How many of each layer's 1,536 feed-forward units are kept."""
+DROPOUT = 0.05
+
+
+def vocabulary() -> Path:
+    return Path(hf_hub_download(BASE, "vocab.txt"))
+
+
+class Layer(nn.Module):
+    """A BERT layer whose three attention projections are one matrix."""
+
+    def __init__(self, source: nn.Module) -> None:
+        super().__init__()
+        parts = [getattr(source.attention.self, name) for name in ("query", "key", "value")]
+        self.projections = nn.Linear(HIDDEN, 3 * HIDDEN)
+        self.projections.weight.data = torch.cat([part.weight.data for part in parts])
+        self.projections.bias.data = torch.cat([part.bias.data for part in parts])
+        self.mix, self.mix_norm = source.attention.output.dense, source.attention.output.LayerNorm
+        self.expand = source.intermediate.dense
+        self.contract, self.norm = source.output.dense, source.output.LayerNorm
+        # Training moves this from 0 (the base model's GELU) to 1 (ReLU, which is free in int8).
+        self.rectified = 1.0
+
+    def forward(self, hidden: torch.Tensor, present: torch.Tensor) -> torch.Tensor:
+        count, length, _ = hidden.shape
+        split = self.projections(hidden).view(count, length, 3, ATTENTION_HEADS, -1)
+        query, key, value = split.permute(2, 0, 3, 1, 4)
+        scores = query @ key.transpose(-1, -2) * query.shape[-1] ** -0.5
+        weights = scores.masked_fill(~present[:, None, None, :], -1e4).softmax(-1)
+        attended = (weights @ value).transpose(1, 2).reshape(count, length, HIDDEN)
+        hidden = self.mix_norm(hidden + dropout(self.mix(attended), DROPOUT, self.training))
+        expanded = self.expand(hidden)
+        active = expanded.relu()
+        if self.rectified < 1:
+            active = torch.lerp(functional.gelu(expanded), active, self.rectified)
+        return self.norm(hidden + dropout(self.contract(active), DROPOUT, self.training))
+
+    @torch.no_grad()
+    def thin(self, active: torch.Tensor) -> None:
+        """Keep the units that move the output most on this sample, and refit them to stand in for
+        the rest."""
+        outgoing, mean = self.contract.weight, active.mean(0)
+        kept = (active.std(0) * outgoing.norm(dim=0)).topk(THIN).indices.sort().values
+        covariance = active.T.cov()
+        ridge = 1e-4 * covariance.diagonal().mean() * torch.eye(THIN)
+        refitted = torch.linalg.solve(
+            covariance[kept][:, kept] + ridge, covariance[kept] @ outgoing.T
+        ).T
+        self.contract.bias += outgoing @ mean - refitted @ mean[kept]
+        self.contract.weight = nn.Parameter(refitted.contiguous())
+        self.expand.weight = nn.Parameter(self.expand.weight[kept])
+        self.expand.bias = nn.Parameter(self.expand.bias[kept])
+
+
+class Student(nn.Module):
+    def __init__(self, labels: Labels) -> None:
+        super().__init__()
+        self.features = WordFeatures(vocabulary())
+        base = AutoModel.from_pretrained(BASE)
+        embeddings = base.embeddings
+        self.pieces = embeddings.word_embeddings.requires_grad_(False)
+        self.positions = nn.Parameter(
+            embeddings.position_embeddings.weight.data
+            + embeddings.token_type_embeddings.weight.data[0]
+        )
+        self.input_norm = embeddings.LayerNorm
+        self.layers = nn.ModuleList(Layer(layer) for layer in base.encoder.layer)
+        self.shapes = nn.Embedding.from_pretrained(torch.zeros(SHAPES, HIDDEN), freeze=False)
+        self.endings = nn.Embedding.from_pretrained(torch.zeros(ENDINGS, HIDDEN), freeze=False)
+        self.lower_heads, self.heads = WordHeads(HIDDEN, labels), Heads(HIDDEN, labels)
+
+    def forward(self, batch: Batch) -> Scores:
+        longest = batch.present.shape[1] - 1
+        ids = torch.tensor(
+            [
+                [START, *map(self.features.ids, words), *[(0,) * WIDTH] * (longest - len(words))]
+                for words in batch.words
+            ]
+        )
+        pieces = self.pieces(ids[..., :PIECES]).mean(2)
+        if self.training:  # a hidden word teaches the network to use shape, ending and context
+            pieces = pieces * (torch.rand(*pieces.shape[:2], 1) > 0.05)
+        hidden = pieces + self.shapes(ids[..., -2]) + self.endings(ids[..., -1])
+        hidden = self.input_norm(hidden + self.positions[: ids.shape[1]])
+        hidden = dropout(hidden, DROPOUT, self.training)
+        for layer in self.layers[:LOWER_LAYERS]:
+            hidden = layer(hidden, batch.present)
+        lower = {f"lower {name}": part for name, part in self.lower_heads.scores(hidden).items()}
+        for layer in self.layers[LOWER_LAYERS:]:
+            hidden = layer(hidden, batch.present)
+        return lower | self.heads(hidden, batch, 2 * DROPOUT)
+
+    @torch.no_grad()
+    def inputs_of(
+        self, modules: Iterable[nn.Module], batches: Iterable[Batch]
+    ) -> dict[nn.Module, torch.Tensor]:
+        """What each of these linear layers receives on the batches, a row for each position."""
+        seen: dict[nn.Module, list[torch.Tensor]] = {module: [] for module in modules}
+        hooks = [
+            module.register_forward_pre_hook(lambda m, x: seen[m].append(x[0].flatten(0, -2)))
+            for module in seen
+        ]
+        for batch in batches:
+            self.eval()(batch)
+        for hook in hooks:
+            hook.remove()
+        return {module: torch.cat(rows) for module, rows in seen.items()}
+
+    def thin(self, batches: Iterable[Batch]) -> None:
+        inputs = self.inputs_of([layer.contract for layer in self.layers], batches)
+        for layer in self.layers:
+            layer.thin(inputs[layer.contract])
