@@ -1,6 +1,8 @@
 """Items with known answers, and annotators who give them or not."""
 
+import csv
 import datetime
+import io
 
 from tlink.crowd.tasks.owner import builtin_gold
 from tlink.document import Document
@@ -59,6 +61,26 @@ class Annotator:
             shown.append(turn.item)
             turn = self.answer(turn, *choose(turn.item.text))
         return shown
+
+
+def rows_of(content):
+    return list(csv.DictReader(io.StringIO(content.decode())))
+
+
+def mturk_results(batch, workers, **columns):
+    rows = [
+        {"HITId": f"H{number}", "WorkerId": worker, "AssignmentStatus": "Submitted"}
+        | {f"Input.{name}": value for name, value in row.items()}
+        | {"Answer.answer": "|".join(choose(row["text"]))}
+        | columns
+        for number, row in enumerate(rows_of(batch))
+        for worker, choose in workers.items()
+    ]
+    file = io.StringIO()
+    writer = csv.DictWriter(file, rows[0])
+    writer.writeheader()
+    writer.writerows(rows)
+    return file.getvalue().encode()
 
 
 def articles(count):

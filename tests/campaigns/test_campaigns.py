@@ -7,16 +7,26 @@ from dataclasses import replace
 
 import pytest
 
-from tests.campaigns.people import GOLD, Annotator, articles, careful, careless, sentence
+from tests.campaigns.people import (
+    GOLD,
+    Annotator,
+    articles,
+    careful,
+    careless,
+    mturk_results,
+    sentence,
+)
 from tlink.active.campaigns.pool import hold_out
 from tlink.active.campaigns.progress import paired_gain
 from tlink.active.campaigns.service import Campaigns
 from tlink.client.campaigns import CampaignClient
 from tlink.client.tasks import TaskClient
-from tlink.document import Document
+from tlink.document import Document, Link, Relation
 from tlink.document.campaigns import Plan, Stage, Verdict
-from tlink.document.tasks import Action, Design, Kind
+from tlink.document.pairs import pairs_of
+from tlink.document.tasks import Action, Design, Kind, Platform
 from tlink.formats.items import write_items
+from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import (
     AlreadyExistsError,
     InputError,
@@ -24,6 +34,7 @@ from tlink.runtime.errors import (
     PreconditionError,
     UnavailableError,
 )
+from tlink.runtime.metrics import STORED
 from tlink.serving.classifier import registry
 
 
@@ -249,3 +260,32 @@ def test_the_command_line_from_a_folder_to_an_active_model(
         ["fix", "events", "collecting"],
         ["news", "relations", "finished"],
     ]
+
+
+def test_the_crowd_works_the_same_from_another_process(crowd, redis, parser, host):
+    campaigns = Campaigns(redis, crowd, parser, registry(host))
+    campaigns.create("news", Plan(budget="$2", rounds=1), articles(8))
+    annotator = Annotator(crowd, "a", "news")
+    first = annotator.turn()
+    assert annotator.undo(annotator.answer(first, "AFTER")).item.text == first.item.text
+    batch = crowd.export_items("news", Platform.MTURK)["items-x3.csv"]
+    report = crowd.import_results("news", "r.csv", mturk_results(batch, {"A": careful}))
+    status = campaigns.status("news")
+    assert (status.task.quota, status.task.paid) == (50, report.added)
+    copy = campaigns.restore(campaigns.export("news"), "copy")
+    assert (copy.task.workers, copy.spent) == (status.task.workers, status.spent)
+
+    families = {each.name: each for each in STORED.collect()}
+    assert families["tlink_budget_spent"].samples[0].value == 2 * status.spent > 0
+    assert sum(s.value for s in families["tlink_task_judgments"].samples) == 2 * report.added
+
+
+def test_a_pool_that_the_starting_model_has_learned_brings_a_warning(campaigns, host, parser):
+    learned = parser.parse(articles(4))
+    for document in learned:
+        document.id = f"renamed {document.id}"
+        document.links = [Link(p.event.id, p.time.id, Relation.AFTER) for p in pairs_of(document)]
+    registry(host).train("mine", learned, TrainingOptions(base="bundled"))
+    (warning,) = campaigns.create("old", Plan(model="mine"), articles(4)).warnings
+    assert "was trained on" in warning
+    assert campaigns.create("new", Plan(model="mine"), articles(8)).warnings == ()

@@ -1,38 +1,27 @@
 """Sending items to platforms, reading their results, and reading gold questions."""
 
-import csv
 import io
 import json
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.campaigns.people import GOLD, Annotator, careful, careless, pair, sentence, start
+from tests.campaigns.people import (
+    GOLD,
+    Annotator,
+    careful,
+    careless,
+    mturk_results,
+    pair,
+    rows_of,
+    sentence,
+    start,
+)
 from tlink.crowd.tasks.offline import export_items, score_results
 from tlink.document.tasks import TEMPLATES, Design, Kind, Platform, Span
 from tlink.formats.items import GOLD_COLUMNS, read_gold, read_items, write_items
 from tlink.formats.table import read_table
 from tlink.runtime.errors import InputError, PreconditionError
-
-
-def rows_of(content):
-    return list(csv.DictReader(io.StringIO(content.decode())))
-
-
-def mturk_results(batch, workers, **columns):
-    rows = [
-        {"HITId": f"H{number}", "WorkerId": worker, "AssignmentStatus": "Submitted"}
-        | {f"Input.{name}": value for name, value in row.items()}
-        | {"Answer.answer": "|".join(choose(row["text"]))}
-        | columns
-        for number, row in enumerate(rows_of(batch))
-        for worker, choose in workers.items()
-    ]
-    file = io.StringIO()
-    writer = csv.DictWriter(file, rows[0])
-    writer.writeheader()
-    writer.writerows(rows)
-    return file.getvalue().encode()
 
 
 def label_studio_results(batch, workers, *more):

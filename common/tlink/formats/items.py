@@ -1,6 +1,5 @@
 """Files of crowd items: candidates as JSON Lines, and gold questions as a table."""
 
-import datetime
 import re
 from collections.abc import Iterable
 from hashlib import blake2b
@@ -9,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from tlink.document.mirror import describe
 from tlink.document.tasks import NONE, RELATION_ANSWERS, Item, Kind, Span
+from tlink.formats.dates import parse_date
 from tlink.formats.table import Table, unguarded
 from tlink.formats.text import decode
 from tlink.runtime.errors import InputError
@@ -24,7 +24,7 @@ def write_items(items: Iterable[Item]) -> bytes:
 
 def read_items(content: bytes, name: str) -> list[Item]:
     items = []
-    for number, line in enumerate(decode(content, name).split("\n"), 1):
+    for number, line in enumerate(decode(content, name).encode().splitlines(), 1):
         try:
             items += [ITEM.validate_json(line)] if line.strip() else []
         except ValidationError as error:
@@ -72,7 +72,7 @@ def find_span(text: str, quoted: str) -> Span:
 
 
 def _gold_item(row: dict[str, str]) -> Item:
-    text, date = row["sentence"], _date(row.get("date", ""))
+    text, date = row["sentence"], parse_date(row["date"]) if row.get("date") else None
     if "candidates" in row:
         right = [] if row["answer"].upper() == NONE else _spans(text, row["answer"])
         candidates = tuple(sorted({*_spans(text, row["candidates"]), *right}))
@@ -87,13 +87,6 @@ def _gold_item(row: dict[str, str]) -> Item:
 
 def _spans(text: str, listed: str) -> list[Span]:
     return sorted({find_span(text, words) for words in listed.strip("; ").split(";")})
-
-
-def _date(text: str) -> datetime.date | None:
-    try:
-        return datetime.datetime.fromisoformat(text).date() if text else None
-    except ValueError as error:
-        raise InputError(f"write the date {text[:40]!r} as YYYY-MM-DD") from error
 
 
 def _gold_id(*parts: str) -> str:

@@ -122,7 +122,8 @@ def delete(remote: Remote, name: str) -> None:
 
 
 def _result_row(result: "ItemResult") -> list[object]:
-    scores = " ".join(f"{label}={score:.2f}" for label, score in result.scores.items())
+    ranked = sorted(result.scores.items(), key=lambda each: (-each[1], each[0]))
+    scores = " ".join(f"{label}={score:.2f}" for label, score in ranked)
     answer = " ".join(result.answer)
     return [result.item.id, result.outcome, result.judgments, answer, scores, result.item.marked]
 

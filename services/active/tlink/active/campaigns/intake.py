@@ -97,6 +97,6 @@ def _sentences(document: Document, kind: Kind) -> Iterator[Item]:
     for index, mentions in (events if kind is Kind.EVENTS else times).items():
         sentence = document.sentences[index]
         start = min(sentence.start, mentions[0].start)
-        text = document.text[start : max(sentence.end, mentions[-1].end)]
+        text = document.text[start : max(sentence.end, *(mention.end for mention in mentions))]
         spans = tuple(Span(mention.start - start, mention.end - start) for mention in mentions)
         yield Item(f"{document.id}#{start}", text, document.date, candidates=spans)
