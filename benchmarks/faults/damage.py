@@ -6,6 +6,7 @@ import random
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
@@ -31,11 +32,12 @@ class Damage:
     """`known` gives values that exist on the server, by field name, so that calls get further."""
 
     def __init__(self, seed: int, known: Mapping[str, Sequence]) -> None:
-        self.chance, self._known = random.Random(seed), known
+        self.chance, self.known = random.Random(seed), dict(known)
 
     def data(self, content: bytes) -> bytes:
         if content.startswith(b"PK") and self.chance.random() < 0.8:
-            return self._archive(content)
+            with suppress(Exception):  # it may be spoiled already, in any of many ways
+                return self._archive(content)
         for _ in range(self.chance.choice((1, 1, 2, 5))):
             content = self._edit(content)
         return content
@@ -78,9 +80,10 @@ class Damage:
 
     def fill(self, message: Message, depth: int = 0) -> Message:
         """Sets some fields to what is known, and some to nonsense."""
+        nonsense = self.chance.choice((0.05, 0.2, 0.5))
         for field in message.DESCRIPTOR.fields:
-            is_known = field.name in self._known or _type_name(field) in self._known
-            if depth < 4 and self.chance.random() < (0.9 if is_known else 0.4):
+            is_known = field.name in self.known or _type_name(field) in self.known
+            if depth < 4 and self.chance.random() < (0.9 if is_known else nonsense):
                 self._set(message, field, depth)
         return message
 
@@ -102,18 +105,23 @@ class Damage:
             setattr(message, field.name, self._scalar(field))
 
     def _fill_inner(self, message: Message, depth: int) -> None:
-        if (sound := self._known.get(message.DESCRIPTOR.name)) and self.chance.random() < 0.8:
+        if (sound := self.known.get(message.DESCRIPTOR.name)) and self.chance.random() < 0.8:
             message.CopyFrom(self.chance.choice(sound))
-            if self.chance.random() < 0.5:
+            for _ in range(self.chance.choice((0, 1, 1, 2))):
                 self._spoil_one(message, depth)
         else:
             self.fill(message, depth)
 
     def _spoil_one(self, message: Message, depth: int) -> None:
-        field = self.chance.choice(list(message.DESCRIPTOR.fields))
+        present = [field for field, _ in message.ListFields()]
+        field = self.chance.choice([*message.DESCRIPTOR.fields, *present, *present])
         value = getattr(message, field.name)
         is_list = field.is_repeated and value and not hasattr(value, "keys")
-        if is_list and field.message_type:
+        if isinstance(value, Message):
+            self._spoil_one(value, depth + 1)
+        elif isinstance(value, bytes):
+            setattr(message, field.name, self.data(value))
+        elif is_list and field.message_type:
             self._spoil_one(self.chance.choice(value), depth + 1)
         elif is_list:
             value[self.chance.randrange(len(value))] = self._scalar(field)
@@ -121,7 +129,7 @@ class Damage:
             self._set(message, field, depth)
 
     def _scalar(self, field: FieldDescriptor) -> object:
-        chance, known = self.chance, self._known.get(field.name, ())
+        chance, known = self.chance, self.known.get(field.name, ())
         if field.type == field.TYPE_BYTES:
             return self.data(chance.choice(known or [b"bytes"]))
         if field.type == field.TYPE_STRING:

@@ -28,7 +28,7 @@ from tlink.document.mirror import to_message
 from tlink.document.proto import to_proto
 from tlink.runtime.errors import TlinkError
 from tlink.runtime.jobs.documents import document_item
-from tlink.v1 import tasks_pb2
+from tlink.v1 import scores_pb2, tasks_pb2
 
 # Anything else means that the server broke, or went away.
 _CLEAN = {
@@ -84,19 +84,26 @@ class _Sender:
         (self.document,) = ParserClient(self._connection).parse([samples.labelled(1)], vectors=True)
 
         token = self._links[0].rpartition("/")[2]
-        exports = [load.classifier.export(model), campaigns.export(campaign)]
-        files = [*exports, *judgment_files().values(), b"".join(load.tasks.dump(campaign))]
+        self._tables = [*judgment_files().values()]
+        work = scores_pb2.CrowdWork(
+            exports=[{"name": "crowd.csv", "content": self._tables[0]}],
+            experts=[{"name": "experts.csv", "content": b"unit,label\nu0,BEFORE\nu1,AFTER\n"}],
+        )
+        self._names = {"ClassifierService": [model], "ActiveService": [campaign]}
+        self._uploads = {
+            "ImportModel": [load.classifier.export(model)],
+            "ImportCampaign": [campaigns.export(campaign)],
+            "LoadTask": [b"".join(load.tasks.dump(campaign))],
+        }
         item = to_message(tasks_pb2.AddItemsRequest, items=[samples.item(0)]).items[0]
-        self._names = [model, campaign]
         self.damage = Damage(
             seed,
             {
                 **dict.fromkeys(("id", "job_id"), (job.id, load.submit(), "e1", "t1")),
-                **dict.fromkeys(("content", "data", "archive"), files),
                 **dict.fromkeys(("model", "against", "base"), (model,)),
                 **dict.fromkeys(("answer", "labels", "subject"), ("OVERLAP", "BEFORE", "ann")),
-                **dict.fromkeys(("unit", "worker"), ("", "", "u1", "u2")),
-                "name": [*self._names, *(f"new-{seed}-{number}.csv" for number in range(4))],
+                **dict.fromkeys(("file", "corpus"), ("results.csv", "results.json")),
+                "CrowdWork": [work],
                 "task": [campaign, load.name],
                 "token": [token],
                 "ticket": [load.tasks.turn(campaign, token).item.id],
@@ -122,6 +129,9 @@ class _Sender:
                 yield f"{path} {call.code().name} {call.details()}: {requests!r:.1000}"
 
     def _request(self, method: MethodDescriptor) -> bytes:
+        names = [*self._names.get(method.containing_service.name, []) * 3, secrets.token_hex(4)]
+        self.damage.known["name"] = names[-1:] if method.client_streaming else names
+        self.damage.known["content"] = self._uploads.get(method.name) or self._tables
         message = self.damage.fill(GetMessageClass(method.input_type)())
         if method.name.startswith("Delete"):  # later calls need what was set up
             message.Clear()
@@ -136,7 +146,7 @@ class _Sender:
         ]
         judgments = [{"unit": "u", "worker": "w", "answer": ["A"], "gold": "A"}] * 2
         sound = [
-            ("annotate", {"model": self._names[0]}, documents[:2]),
+            ("annotate", {"model": self._names["ClassifierService"][0]}, documents[:2]),
             ("select", {"budget": 2, "price": 0.04, "seed": 1, "judgments": 3}, documents[:2]),
             ("score", {"labels": ["A"], "method": "majority", "min_judgments": 1}, judgments),
             ("train", {"name": "", "preset": "default", "cost": 1}, documents),

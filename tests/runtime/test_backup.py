@@ -17,12 +17,15 @@ def fill(redis):
     redis.sadd("tlink:set", *range(300))
     redis.zadd("tlink:zset", {"a": 0.1, "b": float("inf"), "c": 1798883421.123456})
     redis.rpush("tlink:list", *range(250), 0)
+    for number in range(1_100):
+        redis.xadd("tlink:stream", {"a": number, "b": b"\xff"})
 
 
 def contents(redis):
     readers = {
         b"string": redis.get,
         b"hash": redis.hgetall,
+        b"stream": redis.xrange,
         b"set": redis.smembers,
         b"zset": lambda key: redis.zrange(key, 0, -1, withscores=True),
         b"list": lambda key: redis.lrange(key, 0, -1),
@@ -42,7 +45,7 @@ def saved(redis):
 def test_every_type_comes_back_with_its_expiry(redis, saved):
     before = contents(redis)
     redis.flushall()
-    assert restore(redis, io.BytesIO(saved), "file", replace=False) == 6
+    assert restore(redis, io.BytesIO(saved), "file", replace=False) == 7
     assert contents(redis) == before
 
 
@@ -82,7 +85,7 @@ def test_the_commands_move_a_running_store_to_a_new_folder(tlink, tmp_path):
         fill(store := open_durable(url))
         before = contents(store)
         saving = tlink("backup", file, "--data-dir", old, "--format", "json")
-    assert json.loads(saving.stdout) == {"keys": 6}
+    assert json.loads(saving.stdout) == {"keys": 7}
     assert tlink("restore", file, "--data-dir", new).exit_code == 0
     with durable_redis(new) as (url, _):
         assert contents(open_durable(url)) == before

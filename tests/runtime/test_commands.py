@@ -115,6 +115,14 @@ def test_plain_tasks_of_every_kind_become_jobs(celery, server):
         assert (stored.kind, stored.state, bool(stored.summary)) == (kind, "succeeded", True)
 
 
+def test_half_an_emoji_fails_only_its_own_document(celery, server):
+    documents = [TEXT, "cut \ud83d"]
+    page = celery.send_task("tlink.annotate", kwargs={"documents": documents}).get(timeout=120)
+    assert (len(page["results"]), [failure["id"] for failure in page["failures"]]) == (1, ["2"])
+    client = JobClient(server.connection)
+    assert client.wait(client.submit("annotate", {}, documents).id).failed == 1
+
+
 def test_a_plain_task_sent_twice_with_one_key_is_one_job(celery):
     arguments = {"documents": [TEXT], "request_key": "twice"}
     sent = [celery.send_task("tlink.annotate", kwargs=arguments) for _ in range(2)]

@@ -9,6 +9,7 @@ import secrets
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Any
 
 import orjson
@@ -41,7 +42,14 @@ end
 return 1
 """
 # The command that adds a piece of each type. A piece is that command's arguments.
-_WRITERS = {"string": "APPEND", "hash": "HSET", "set": "SADD", "zset": "ZADD", "list": "RPUSH"}
+_WRITERS = {
+    "string": "APPEND",
+    "hash": "HSET",
+    "set": "SADD",
+    "zset": "ZADD",
+    "list": "RPUSH",
+    "stream": "XADD",
+}
 
 
 def back_up(client: Any, stream: IO[bytes]) -> int:
@@ -66,11 +74,16 @@ def restore(client: Any, stream: IO[bytes], name: str, *, replace: bool) -> int:
     scratch = f"tlink-restore:{secrets.token_hex(8)}:"
     expiry: dict[str, str] = {}
     try:
+        writes, size = client.pipeline(), 0
         for key, command, values, expires in _read(stream, name):
-            with client.pipeline() as writes:
-                writes.execute_command(command, scratch + key, *values)
-                writes.expire(scratch + key, _SCRATCH_SECONDS).execute()
-            expiry[key] = str(expires)
+            writes.execute_command(command, scratch + key, *values)
+            if key not in expiry:
+                writes.expire(scratch + key, _SCRATCH_SECONDS)
+                expiry[key] = str(expires)
+            if (size := size + sum(map(len, values)) + 100) > _PIECE_BYTES:
+                writes.execute()
+                size = 0
+        writes.execute()
         if not client.eval(_SWAP, 0, scratch, int(replace), orjson.dumps(expiry)):
             raise PreconditionError(
                 "the store already holds data: add --replace to put the backup in its place"
@@ -98,6 +111,11 @@ def _pieces(client: Any, key: str, kind: str) -> Iterator[list[bytes]]:
     elif kind == "zset":
         scored = client.zscan_iter(key, count=100, score_cast_func=bytes)
         yield from _grouped((score, member) for member, score in scored)
+    elif kind == "stream":
+        after = b"-"
+        while entries := client.xrange(key, after, count=1_000):
+            yield from ([entry, *chain.from_iterable(fields.items())] for entry, fields in entries)
+            after = b"(" + entries[-1][0]
     else:
         raise PreconditionError(f"the store holds a {kind}, which a backup cannot take")
 

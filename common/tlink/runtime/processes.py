@@ -56,10 +56,15 @@ class Child:
 
 
 def stop_signal() -> threading.Event:
-    """An event that SIGTERM or Ctrl-C sets."""
+    """An event that SIGTERM or Ctrl-C sets. A second Ctrl-C ends the process at once."""
     stop = threading.Event()
+
+    def handle(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        stop.set()
+
     for number in STOP_SIGNALS:
-        signal.signal(number, lambda *_: stop.set())
+        signal.signal(number, handle)
     return stop
 
 

@@ -126,11 +126,11 @@ def _items(files: Iterable[str], reading: "Reading", failures: Failures) -> Iter
 
 def _spool(items: Iterable[Any], spool: IO[bytes], seed: bytes) -> str:
     """Reads the input once, since it may be a pipe or slow to read, and gives its hash."""
-    from tlink.runtime.jobs.chunks import dump
+    from tlink.runtime.jobs.chunks import dump_item
 
     digest = hashlib.sha256(seed)
     for item in items:
-        digest.update(line := dump(item) + b"\n")
+        digest.update(line := dump_item(item) + b"\n")
         spool.write(line)
     if not spool.tell():
         raise InputError("there is nothing to submit")

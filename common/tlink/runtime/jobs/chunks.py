@@ -6,20 +6,32 @@ from collections.abc import Iterable, Iterator
 import orjson
 
 from tlink.runtime.errors import InputError, LimitError
-from tlink.runtime.jobs.model import Json
+from tlink.runtime.jobs.model import Json, item_id
 from tlink.runtime.statuses import MAX_REQUEST_BYTES
 
 CHUNK_BYTES = 64_000
+REFUSED = "refused"
+"""An item with this key stands for a document that was unfit on arrival, and says why."""
 
 
 def dump(value: Json) -> bytes:
     try:
         line = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
     except orjson.JSONEncodeError as error:
-        raise InputError(f"an item cannot be written as JSON: {error}") from None
-    if len(line) > MAX_REQUEST_BYTES:
-        raise LimitError(f"an item is larger than the limit of {MAX_REQUEST_BYTES >> 20} MiB")
+        raise InputError(f"this cannot be written as JSON: {error}") from None
+    if len(line) > MAX_REQUEST_BYTES - 100:  # it has to fit in a request
+        raise LimitError(f"this is larger than an item's limit of {MAX_REQUEST_BYTES >> 20} MiB")
     return line
+
+
+def dump_item(item: Json) -> bytes:
+    """A document that cannot be stored fails alone, rather than with its whole job."""
+    try:
+        return dump(item)
+    except (InputError, LimitError) as error:
+        if not (isinstance(item, str) or (isinstance(item, dict) and "text" in item)):
+            raise
+        return dump({"id": item_id(item).encode(errors="replace").decode(), REFUSED: str(error)})
 
 
 def chunked(lines: Iterable[bytes], size: int = CHUNK_BYTES) -> Iterator[list[bytes]]:

@@ -6,13 +6,17 @@ from tlink.document import Document, Failure
 from tlink.document.proto import sentences_from_proto
 from tlink.formats.jsonl import from_record, to_record
 from tlink.runtime.errors import InputError
+from tlink.runtime.jobs.chunks import REFUSED
 from tlink.runtime.jobs.model import Json, item_id
 from tlink.v1 import document_pb2
 
 _COLUMNS = ("words", "starts", "ends", "lemmas", "upos", "xpos", "heads", "deprels")
 
 
-def document_item(document: Document) -> Json:
+def document_item(document: Document | Failure) -> Json:
+    """A failure goes along, to be listed among the job's own."""
+    if isinstance(document, Failure):
+        return {"id": document.id, REFUSED: document.reason}
     item = to_record(document)
     if document.sentences:
         item["sentences"] = [
@@ -28,6 +32,8 @@ def read_documents(items: Iterable[Json]) -> list[Document | Failure]:
 
 def _read(item: Json) -> Document | Failure:
     name = item_id(item)
+    if isinstance(item, dict) and REFUSED in item and "text" not in item:
+        return Failure(name, str(item[REFUSED]))
     try:
         document = from_record(item, name)
         try:

@@ -18,7 +18,7 @@ import redis
 
 from tlink.document import Failure
 from tlink.runtime.errors import AlreadyExistsError, InputError, LimitError, UnavailableError
-from tlink.runtime.jobs.chunks import chunked, dump, pack
+from tlink.runtime.jobs.chunks import chunked, dump, dump_item, pack
 from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE, Arguments, JobKind
 from tlink.runtime.jobs.model import Job, Json, State, pages
 from tlink.runtime.jobs.store import JobStore
@@ -180,7 +180,7 @@ class _Upload:
         self.chunks = self._read(items)
 
     def _read(self, items: Iterable[Json]) -> Iterator[list[bytes]]:
-        for chunk in chunked(map(dump, items)):
+        for chunk in chunked(map(dump_item, items)):
             checkpoint()
             self._hash.update(b"\n" + b"\n".join(chunk))
             self.total += len(chunk)

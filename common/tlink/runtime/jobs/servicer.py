@@ -1,11 +1,11 @@
 """`JobService`: jobs over gRPC."""
 
+import json
 import time
 from collections.abc import Iterator
 from itertools import chain
 
 import grpc
-import orjson
 
 from tlink.runtime.errors import InputError
 from tlink.runtime.jobs.model import Json
@@ -88,6 +88,7 @@ class JobServicer(JobServiceServicer):
 
 def _load(text: str, name: str) -> Json:
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError as error:
+        # Unlike orjson, this reads half a surrogate pair, so that only its own document fails.
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not JSON: {error}") from None

@@ -1,0 +1,46 @@
+"""Stores a model, a campaign and two jobs, and backs them up, for later releases to open.
+
+When a stored format changes, add a file with `python -m tests.deploy.stored.make NUMBER`. Never
+change or remove an earlier one.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.faults import samples
+from tests.campaigns import people
+from tests.processes import TLINK, Server
+from tlink.client.campaigns import CampaignClient
+from tlink.client.classifier import ClassifierClient
+from tlink.client.jobs import JobClient
+from tlink.client.tasks import TaskClient
+from tlink.document.campaigns import Plan
+from tlink.document.tasks import Design
+from tlink.protocols.classifier import TrainingOptions
+
+FOREVER = {"TLINK_JOB_KEEP_HOURS": 10**7}
+
+
+def main(number):
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(folder, env=FOREVER)
+        classifier, jobs = ClassifierClient(server.connection), JobClient(server.connection)
+        classifier.train("mills", map(samples.labelled, range(30)), TrainingOptions())
+        classifier.activate("mills")
+        jobs.wait(jobs.submit("annotate", {}, ["The mill closed in 1994.", 7]).id)
+        plan = Plan(Design(judgments=1, builtin_gold=False), "10", rounds=1, strategy="random")
+        CampaignClient(server.connection).create("news", plan, people.articles(6))
+        people.Annotator(TaskClient(server.connection), "ann", "news").work(limit=2)
+        server.stop()
+
+        server = Server(folder, "--no-worker", env=FOREVER)
+        JobClient(server.connection).submit("annotate", {}, ["The mill opened in 1894."])
+        file = Path(__file__).with_name(f"format-{number}.backup")
+        subprocess.run([*TLINK, "backup", file, "--data-dir", Path(folder, "data")], check=True)
+        server.stop()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

@@ -1,0 +1,52 @@
+"""What earlier releases stored must open, and go on working, in this one."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.campaigns import people
+from tlink.client.campaigns import CampaignClient
+from tlink.client.classifier import ClassifierClient
+from tlink.client.jobs import JobClient
+from tlink.client.tasks import TaskClient
+from tlink.document.campaigns import Stage
+from tlink.runtime.backup import restore
+from tlink.serving import SERVICES
+
+BACKUPS = sorted(Path(__file__).with_name("stored").glob("*.backup"))
+
+
+@pytest.fixture(params=BACKUPS, ids=lambda path: path.stem)
+def connection(request, redis, serve):
+    with request.param.open("rb") as file:
+        restore(redis, file, request.param.name, replace=False)
+    return serve(*SERVICES)
+
+
+def test_there_is_a_backup_to_open():
+    assert BACKUPS
+
+
+def test_the_stored_model_is_active_and_predicts_what_it_learned(connection):
+    document = ClassifierClient(connection).annotate("Mill 99 closed after 1950.")
+    assert document.models["classifier"].startswith("mills@")
+    assert [link.relation for link in document.links] == ["AFTER"]
+
+
+def test_the_ended_job_has_its_results_and_the_waiting_one_goes_on(connection, work):
+    client = JobClient(connection)
+    waiting, ended = (job for job in client.list() if job.kind == "annotate")
+    assert [result["times"][0]["value"] for result in client.results(ended.id)] == ["1994"]
+    assert [failure.id for failure in client.failures(ended.id)] == ["2"]
+    work()
+    assert [result["times"][0]["value"] for result in client.results(waiting.id)] == ["1894"]
+
+
+def test_the_stored_campaign_keeps_its_judgments_and_can_be_finished(connection):
+    campaigns, tasks = CampaignClient(connection), TaskClient(connection)
+    assert [judgment.worker for judgment in tasks.judgments("news")] == ["ann", "ann"]
+    annotator = people.Annotator(tasks, "bo", "news")
+    while campaigns.status("news").stage is not Stage.FINISHED:
+        assert annotator.work()
+        status = campaigns.advance("news")
+    assert status.rounds[-1].labels
