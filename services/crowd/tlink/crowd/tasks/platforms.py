@@ -82,7 +82,7 @@ def _mturk(design: Design, items: list[Item]) -> bytes:
 
     So what is shown is HTML, in ASCII. The plain `text` has a stand-in for each emoji.
     """
-    rows = []
+    rows: list[dict[str, object]] = []
     for item in items:
         shown = {"shown": _ascii(macro("sentence", item) + macro("plain_choices", item))}
         if not item.event and TEMPLATES[design.template].highlight:
