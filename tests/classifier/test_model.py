@@ -30,7 +30,7 @@ def with_arrays(model, **changes):
 
 
 def with_views(model, view):
-    count = 2 * model.info.examples
+    count = len(model.preset.kernel.terms) * model.info.examples
     sizes = np.full(count, len(view), np.uint32)
     return with_arrays(model, views=np.frombuffer(view * count, np.uint8), sizes=sizes)
 
@@ -73,7 +73,7 @@ FAULTS = {
     "a pickle": lambda m: with_arrays(m, intercept=np.array([print] * 3, object)),
     "not a number": lambda m: with_arrays(m, intercept=np.full(3, np.nan)),
     "a wrong shape": lambda m: with_arrays(m, coefficients=np.zeros((3, 3))),
-    "huge sizes": lambda m: with_arrays(m, sizes=np.full(160, 2**32 - 1, np.uint32)),
+    "huge sizes": lambda m: with_arrays(m, sizes=np.full(240, 2**32 - 1, np.uint32)),
     "wrong views": lambda m: with_views(m, b"abcde"),
 }
 

@@ -44,7 +44,7 @@ def small(client, small_model):
 
 
 def test_text_gets_the_same_links_as_in_process(client, parser):
-    (expected,) = Classifier.load().classify(parser.parse([TEXT], all_trees=False))
+    (expected,) = Classifier.load().classify(parser.parse([TEXT], all_trees=False, vectors=True))
     before = REGISTRY.get_sample_value("tlink_link_confidence_count")
     assert expected.links
     assert client.annotate(TEXT, sentences=True) == expected
@@ -63,8 +63,9 @@ def test_a_bad_document_fails_alone_in_a_stream(client):
         client.annotate(bad)
 
 
-def test_a_remote_classifier_is_the_local_one(client, small, small_model):
+def test_a_remote_classifier_is_the_local_one(client, small, small_model, parser):
     local, remote, documents = Classifier(small_model), client.classifier("small"), reports(3, 1)
+    documents = parser.parse(documents, vectors=True)
     documents[0].links = []
     assert remote.info == local.info
     assert remote.classify(documents) == local.classify(documents)

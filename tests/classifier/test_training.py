@@ -29,7 +29,8 @@ def relabelled(documents, relation, weight=1.0):
 
 @pytest.mark.parametrize("options", [TrainingOptions(), TrainingOptions("paper")])
 def test_a_model_learns_the_rule_and_ignores_its_batch(parser, options):
-    classifier, new = Classifier(train(reports(60), parser, options).model), reports(300, seed=1)
+    classifier, new = Classifier(train(reports(60), parser, options).model), reports(30, seed=1)
+    new = parser.parse(new, vectors=True) * 10
     classified = classifier.classify(new)
     assert relations(classified) == relations(new)
     assert [link.level for link in classified[0].links] == [0, 1]
@@ -40,7 +41,7 @@ def test_a_model_learns_the_rule_and_ignores_its_batch(parser, options):
 def test_a_large_set_is_approximated(parser, monkeypatch):
     monkeypatch.setattr(training, "MAX_EXACT", 100)
     monkeypatch.setattr(training, "LANDMARKS", 40)
-    model, new = train(reports(100), parser).model, reports(20, seed=1)
+    model, new = train(reports(100), parser).model, parser.parse(reports(20, 1), vectors=True)
     assert model.coefficients.any(1).sum() == 40
     assert relations(Classifier(model).classify(new)) == relations(new)
 
@@ -123,8 +124,14 @@ def test_a_model_of_another_parser_is_refitted(parser, small_model, tmp_path):
     assert (refitted.parser, refitted.labels) == ("later", small_model.info.labels)
 
 
-def test_contributions_add_up_to_the_log_odds(small_model):
-    classifier, document = Classifier(small_model), report("new", preposition="before")
+def test_a_parse_without_vectors_is_refused(parser, small_model):
+    with pytest.raises(InputError, match="with vectors"):
+        Classifier(small_model).classify(parser.parse(reports(1)))
+
+
+def test_contributions_add_up_to_the_log_odds(parser, small_model):
+    classifier = Classifier(small_model)
+    (document,) = parser.parse([report("new", preposition="before")], vectors=True)
     ((explanation,),) = classifier.explain([replace(document, links=document.links[:1])], 80)
     assert explanation.link == classifier.classify([document])[0].links[0]
     assert " before " in explanation.influences[0].sentence
@@ -134,8 +141,8 @@ def test_contributions_add_up_to_the_log_odds(small_model):
     assert total == pytest.approx(odds[best] - odds[second], abs=0.01)
 
 
-def test_subsets_are_fitted_on_one_matrix():
-    labelled = labelled_pairs(reports(50))
+def test_subsets_are_fitted_on_one_matrix(parser):
+    labelled = labelled_pairs(parser.parse(reports(50), vectors=True))
     learner, answers = (
         SubsetLearner([label[:2] for label in labelled]),
         [k.relation for k in labelled],

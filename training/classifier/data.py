@@ -1,13 +1,20 @@
 """The labels that the bundled model learns from, and how much each source counts."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from zlib import crc32
 
 from tlink.classifier.evaluation.runs import without_values
+from tlink.classifier.examples import Example
+from tlink.classifier.presets import preset_for
+from tlink.classifier.training import gather
 from tlink.document import Document
 from tlink.formats.corpus import read_corpus
 from tlink.formats.dense import read_dense
 from tlink.formats.merge import merge_documents
+from tlink.protocols.classifier import TrainingOptions
+from tlink.protocols.parser import DocumentParser
 from training.corpora import DATA, tempeval2_test_names
 from training.labels.load import model_labelled
 
@@ -30,25 +37,42 @@ SOURCES: dict[str, Callable[[], list[Document]]] = {
     "AQUAINT": lambda: corpus("tempeval3/aquaint"),
     "model-labelled": model_labelled,
 }
-WEIGHTS = dict.fromkeys(SOURCES, 1.0)
+WEIGHTS = dict(zip(SOURCES, [1.0, 1.0, 0.5, 0.3, 0.3, 1.0], strict=True))
+UNDATED_SHARE = 5
+"""One document in this many is learnt a second time without its date."""
 
 
 def source(name: str) -> list[Document]:
     """Without TempEval-2's test documents, and with its time values left to the parser."""
-    return for_training(SOURCES[name]())
-
-
-def for_training(documents: Iterable[Document]) -> list[Document]:
     test = tempeval2_test_names()
-    return [without_values(document) for document in documents if document.id not in test]
+    return [without_values(document) for document in SOURCES[name]() if document.id not in test]
 
 
-def training_documents(weights: Mapping[str, float] = WEIGHTS) -> list[Document]:
-    return merge_documents(
-        [_weighted(document, weight) for document in source(name)]
-        for name, weight in weights.items()
+def undated(documents: Iterable[Document]) -> list[Document]:
+    return [replace(document, date=None) for document in documents]
+
+
+def bundled_examples(
+    parser: DocumentParser,
+    options: TrainingOptions = TrainingOptions(),  # noqa: B008
+    weights: Mapping[str, float] = WEIGHTS,
+) -> dict[str, list[Example]]:
+    """The examples of each source, with coarse labels."""
+    names = list(weights)
+    # Merging keeps a link's weight, which carries the number of its source until it is an example.
+    documents = merge_documents(
+        [_numbered(document, number) for document in source(name)]
+        for number, name in enumerate(names, start=1)
     )
+    documents += undated(d for d in documents if crc32(d.id.encode(), 1) % UNDATED_SHARE == 0)
+    examples = defaultdict(list)
+    for example in gather(documents, parser, preset_for(options)).own:
+        name = names[int(example.weight) - 1]
+        examples[name].append(
+            example._replace(relation=example.relation.coarse, weight=weights[name])
+        )
+    return examples
 
 
-def _weighted(document: Document, weight: float) -> Document:
-    return replace(document, links=[replace(link, weight=weight) for link in document.links])
+def _numbered(document: Document, number: int) -> Document:
+    return replace(document, links=[replace(link, weight=number) for link in document.links])

@@ -115,24 +115,22 @@ class ClassifierClient:
 class RemoteClassifier:
     """A `DocumentClassifier` on a server, which stays one model."""
 
-    needs_vectors = False
-
     def __init__(self, stub: ClassifierServiceStub, info: ModelInfo) -> None:
-        self._stub, self.info = stub, info
+        self._stub, self.info, self.needs_vectors = stub, info, info.needs_vectors
 
     def classify(self, documents: Sequence[Document]) -> list[Document]:
         results = stream_documents(
             self._stub.AnnotateStream,
             lambda batch: pb.AnnotateStreamRequest(
-                documents=batch, model=self.info.id, parsed=True
+                documents=batch, model=self.info.id, sentences=True, parsed=True
             ),
             documents,
         )
         classified = []
-        for result, document in zip(results, documents, strict=True):
+        for result in results:
             if isinstance(result, Failure):
                 raise InputError(result.reason)
-            classified.append(replace(document, links=result.links, models=result.models))
+            classified.append(result)
         return classified
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
@@ -161,4 +159,6 @@ def _influence(m: pb.Influence) -> Influence:
 def _info(m: pb.Model) -> ModelInfo:
     labels = {r.value: m.labels[r.value] for r in Relation if r.value in m.labels}
     sources = tuple(m.documents), tuple(m.sentences)
-    return ModelInfo(m.id, m.preset, m.parser, labels, *sources, m.created, m.active)
+    return ModelInfo(
+        m.id, m.preset, m.parser, m.needs_vectors, labels, *sources, m.created, m.active
+    )

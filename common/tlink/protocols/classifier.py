@@ -38,6 +38,7 @@ class ModelInfo:
     id: str
     preset: str
     parser: str
+    needs_vectors: bool
     labels: dict[str, int]
     documents: tuple[str, ...] = ()
     sentences: tuple[str, ...] = ()
@@ -89,7 +90,8 @@ class DocumentClassifier(Protocol):
     def classify(self, documents: Sequence[Document]) -> list[Document]:
         """The parsed documents again, with a link for every pair, in the order of `pairs_of`.
 
-        A link has the likeliest relation, its probability as `confidence`, and its Level.
+        A link has the likeliest relation, its probability as `confidence`, and its Level. The
+        vectors have then served, and are dropped.
         """
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:

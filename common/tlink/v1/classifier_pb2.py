@@ -28,7 +28,7 @@ from tlink.v1 import jobs_pb2 as tlink_dot_v1_dot_jobs__pb2
 from tlink.v1 import options_pb2 as tlink_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tlink/v1/classifier.proto\x12\x08tlink.v1\x1a\x17tlink/v1/document.proto\x1a\x19tlink/v1/evaluation.proto\x1a\x13tlink/v1/jobs.proto\x1a\x16tlink/v1/options.proto\"Y\n\x0f\x41nnotateRequest\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\tsentences\x18\x03 \x01(\x08\"8\n\x10\x41nnotateResponse\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\"p\n\x15\x41nnotateStreamRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\tsentences\x18\x03 \x01(\x08\x12\x0e\n\x06parsed\x18\x04 \x01(\x08\"C\n\x16\x41nnotateStreamResponse\x12)\n\x07results\x18\x01 \x03(\x0b\x32\x18.tlink.v1.DocumentResult\"U\n\x0e\x45xplainRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\r\"C\n\x0f\x45xplainResponse\x12\x30\n\tdocuments\x18\x01 \x03(\x0b\x32\x1d.tlink.v1.DocumentExplanation\"h\n\x13\x44ocumentExplanation\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\x12+\n\x0c\x65xplanations\x18\x02 \x03(\x0b\x32\x15.tlink.v1.Explanation\"]\n\x0b\x45xplanation\x12%\n\trunner_up\x18\x01 \x01(\x0e\x32\x12.tlink.v1.Relation\x12\'\n\ninfluences\x18\x02 \x03(\x0b\x32\x13.tlink.v1.Influence\"\x9c\x01\n\tInfluence\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\t\x12\x0c\n\x04time\x18\x03 \x01(\t\x12\x10\n\x08sentence\x18\x04 \x01(\t\x12$\n\x08relation\x18\x05 \x01(\x0e\x32\x12.tlink.v1.Relation\x12\x12\n\nsimilarity\x18\x06 \x01(\x01\x12\x14\n\x0c\x63ontribution\x18\x07 \x01(\x01\"X\n\x0f\x45valuateRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x61gainst\x18\x03 \x01(\t\"<\n\x10\x45valuateResponse\x12(\n\nevaluation\x18\x01 \x01(\x0b\x32\x14.tlink.v1.Evaluation\"`\n\x0fTrainingOptions\x12\x0e\n\x06preset\x18\x01 \x01(\t\x12\x0c\n\x04\x62\x61se\x18\x02 \x01(\t\x12\x13\n\x0btree_kernel\x18\x03 \x01(\t\x12\x11\n\x04\x63ost\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x07\n\x05_cost\"\x84\x01\n\x0cTrainRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.tlink.v1.TrainingOptions\x12%\n\tdocuments\x18\x03 \x03(\x0b\x32\x12.tlink.v1.Document\x12\x13\n\x0brequest_key\x18\x04 \x01(\t\"+\n\rTrainResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"\xd6\x01\n\x05Model\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06preset\x18\x02 \x01(\t\x12\x0e\n\x06parser\x18\x03 \x01(\t\x12+\n\x06labels\x18\x04 \x03(\x0b\x32\x1b.tlink.v1.Model.LabelsEntry\x12\x11\n\tdocuments\x18\x05 \x03(\t\x12\x11\n\tsentences\x18\x06 \x03(\t\x12\x0f\n\x07\x63reated\x18\x07 \x01(\t\x12\x0e\n\x06\x61\x63tive\x18\x08 \x01(\x08\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x13\n\x11ListModelsRequest\"5\n\x12ListModelsResponse\x12\x1f\n\x06models\x18\x01 \x03(\x0b\x32\x0f.tlink.v1.Model\"0\n\x0fGetModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07sources\x18\x02 \x01(\x08\"2\n\x10GetModelResponse\x12\x1e\n\x05model\x18\x01 \x01(\x0b\x32\x0f.tlink.v1.Model\"$\n\x14\x41\x63tivateModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"7\n\x15\x41\x63tivateModelResponse\x12\x1e\n\x05model\x18\x01 \x01(\x0b\x32\x0f.tlink.v1.Model\"\"\n\x12\x45xportModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"&\n\x13\x45xportModelResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\"3\n\x12ImportModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\"5\n\x13ImportModelResponse\x12\x1e\n\x05model\x18\x01 \x01(\x0b\x32\x0f.tlink.v1.Model\"\"\n\x12\x44\x65leteModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteModelResponse2\xcc\x06\n\x11\x43lassifierService\x12\x41\n\x08\x41nnotate\x12\x19.tlink.v1.AnnotateRequest\x1a\x1a.tlink.v1.AnnotateResponse\x12W\n\x0e\x41nnotateStream\x12\x1f.tlink.v1.AnnotateStreamRequest\x1a .tlink.v1.AnnotateStreamResponse(\x01\x30\x01\x12>\n\x07\x45xplain\x12\x18.tlink.v1.ExplainRequest\x1a\x19.tlink.v1.ExplainResponse\x12\x41\n\x08\x45valuate\x12\x19.tlink.v1.EvaluateRequest\x1a\x1a.tlink.v1.EvaluateResponse\x12:\n\x05Train\x12\x16.tlink.v1.TrainRequest\x1a\x17.tlink.v1.TrainResponse(\x01\x12G\n\nListModels\x12\x1b.tlink.v1.ListModelsRequest\x1a\x1c.tlink.v1.ListModelsResponse\x12\x41\n\x08GetModel\x12\x19.tlink.v1.GetModelRequest\x1a\x1a.tlink.v1.GetModelResponse\x12V\n\rActivateModel\x12\x1e.tlink.v1.ActivateModelRequest\x1a\x1f.tlink.v1.ActivateModelResponse\"\x04\x88\xb5\x18\x01\x12R\n\x0b\x45xportModel\x12\x1c.tlink.v1.ExportModelRequest\x1a\x1d.tlink.v1.ExportModelResponse\"\x04\x88\xb5\x18\x01\x30\x01\x12R\n\x0bImportModel\x12\x1c.tlink.v1.ImportModelRequest\x1a\x1d.tlink.v1.ImportModelResponse\"\x04\x88\xb5\x18\x01(\x01\x12P\n\x0b\x44\x65leteModel\x12\x1c.tlink.v1.DeleteModelRequest\x1a\x1d.tlink.v1.DeleteModelResponse\"\x04\x88\xb5\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tlink/v1/classifier.proto\x12\x08tlink.v1\x1a\x17tlink/v1/document.proto\x1a\x19tlink/v1/evaluation.proto\x1a\x13tlink/v1/jobs.proto\x1a\x16tlink/v1/options.proto\"Y\n\x0f\x41nnotateRequest\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\tsentences\x18\x03 \x01(\x08\"8\n\x10\x41nnotateResponse\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\"p\n\x15\x41nnotateStreamRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\tsentences\x18\x03 \x01(\x08\x12\x0e\n\x06parsed\x18\x04 \x01(\x08\"C\n\x16\x41nnotateStreamResponse\x12)\n\x07results\x18\x01 \x03(\x0b\x32\x18.tlink.v1.DocumentResult\"U\n\x0e\x45xplainRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\r\"C\n\x0f\x45xplainResponse\x12\x30\n\tdocuments\x18\x01 \x03(\x0b\x32\x1d.tlink.v1.DocumentExplanation\"h\n\x13\x44ocumentExplanation\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\x12+\n\x0c\x65xplanations\x18\x02 \x03(\x0b\x32\x15.tlink.v1.Explanation\"]\n\x0b\x45xplanation\x12%\n\trunner_up\x18\x01 \x01(\x0e\x32\x12.tlink.v1.Relation\x12\'\n\ninfluences\x18\x02 \x03(\x0b\x32\x13.tlink.v1.Influence\"\x9c\x01\n\tInfluence\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\t\x12\x0c\n\x04time\x18\x03 \x01(\t\x12\x10\n\x08sentence\x18\x04 \x01(\t\x12$\n\x08relation\x18\x05 \x01(\x0e\x32\x12.tlink.v1.Relation\x12\x12\n\nsimilarity\x18\x06 \x01(\x01\x12\x14\n\x0c\x63ontribution\x18\x07 \x01(\x01\"X\n\x0f\x45valuateRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x61gainst\x18\x03 \x01(\t\"<\n\x10\x45valuateResponse\x12(\n\nevaluation\x18\x01 \x01(\x0b\x32\x14.tlink.v1.Evaluation\"`\n\x0fTrainingOptions\x12\x0e\n\x06preset\x18\x01 \x01(\t\x12\x0c\n\x04\x62\x61se\x18\x02 \x01(\t\x12\x13\n\x0btree_kernel\x18\x03 \x01(\t\x12\x11\n\x04\x63ost\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x07\n\x05_cost\"\x84\x01\n\x0cTrainRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.tlink.v1.TrainingOptions\x12%\n\tdocuments\x18\x03 \x03(\x0b\x32\x12.tlink.v1.Document\x12\x13\n\x0brequest_key\x18\x04 \x01(\t\"+\n\rTrainResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"\xed\x01\n\x05Model\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06preset\x18\x02 \x01(\t\x12\x0e\n\x06parser\x18\x03 \x01(\t\x12+\n\x06labels\x18\x04 \x03(\x0b\x32\x1b.tlink.v1.Model.LabelsEntry\x12\x11\n\tdocuments\x18\x05 \x03(\t\x12\x11\n\tsentences\x18\x06 \x03(\t\x12\x0f\n\x07\x63reated\x18\x07 \x01(\t\x12\x0e\n\x06\x61\x63tive\x18\x08 \x01(\x08\x12\x15\n\rneeds_vectors\x18\t \x01(\x08\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x13\n\x11ListModelsRequest\"5\n\x12ListModelsResponse\x12\x1f\n\x06models\x18\x01 \x03(\x0b\x32\x0f.tlink.v1.Model\"0\n\x0fGetModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07sources\x18\x02 \x01(\x08\"2\n\x10GetModelResponse\x12\x1e\n\x05model\x18\x01 \x01(\x0b\x32\x0f.tlink.v1.Model\"$\n\x14\x41\x63tivateModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"7\n\x15\x41\x63tivateModelResponse\x12\x1e\n\x05model\x18\x01 \x01(\x0b\x32\x0f.tlink.v1.Model\"\"\n\x12\x45xportModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"&\n\x13\x45xportModelResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\"3\n\x12ImportModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\"5\n\x13ImportModelResponse\x12\x1e\n\x05model\x18\x01 \x01(\x0b\x32\x0f.tlink.v1.Model\"\"\n\x12\x44\x65leteModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteModelResponse2\xcc\x06\n\x11\x43lassifierService\x12\x41\n\x08\x41nnotate\x12\x19.tlink.v1.AnnotateRequest\x1a\x1a.tlink.v1.AnnotateResponse\x12W\n\x0e\x41nnotateStream\x12\x1f.tlink.v1.AnnotateStreamRequest\x1a .tlink.v1.AnnotateStreamResponse(\x01\x30\x01\x12>\n\x07\x45xplain\x12\x18.tlink.v1.ExplainRequest\x1a\x19.tlink.v1.ExplainResponse\x12\x41\n\x08\x45valuate\x12\x19.tlink.v1.EvaluateRequest\x1a\x1a.tlink.v1.EvaluateResponse\x12:\n\x05Train\x12\x16.tlink.v1.TrainRequest\x1a\x17.tlink.v1.TrainResponse(\x01\x12G\n\nListModels\x12\x1b.tlink.v1.ListModelsRequest\x1a\x1c.tlink.v1.ListModelsResponse\x12\x41\n\x08GetModel\x12\x19.tlink.v1.GetModelRequest\x1a\x1a.tlink.v1.GetModelResponse\x12V\n\rActivateModel\x12\x1e.tlink.v1.ActivateModelRequest\x1a\x1f.tlink.v1.ActivateModelResponse\"\x04\x88\xb5\x18\x01\x12R\n\x0b\x45xportModel\x12\x1c.tlink.v1.ExportModelRequest\x1a\x1d.tlink.v1.ExportModelResponse\"\x04\x88\xb5\x18\x01\x30\x01\x12R\n\x0bImportModel\x12\x1c.tlink.v1.ImportModelRequest\x1a\x1d.tlink.v1.ImportModelResponse\"\x04\x88\xb5\x18\x01(\x01\x12P\n\x0b\x44\x65leteModel\x12\x1c.tlink.v1.DeleteModelRequest\x1a\x1d.tlink.v1.DeleteModelResponse\"\x04\x88\xb5\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -74,33 +74,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRAINRESPONSE']._serialized_start=1369
   _globals['_TRAINRESPONSE']._serialized_end=1412
   _globals['_MODEL']._serialized_start=1415
-  _globals['_MODEL']._serialized_end=1629
-  _globals['_MODEL_LABELSENTRY']._serialized_start=1584
-  _globals['_MODEL_LABELSENTRY']._serialized_end=1629
-  _globals['_LISTMODELSREQUEST']._serialized_start=1631
-  _globals['_LISTMODELSREQUEST']._serialized_end=1650
-  _globals['_LISTMODELSRESPONSE']._serialized_start=1652
-  _globals['_LISTMODELSRESPONSE']._serialized_end=1705
-  _globals['_GETMODELREQUEST']._serialized_start=1707
-  _globals['_GETMODELREQUEST']._serialized_end=1755
-  _globals['_GETMODELRESPONSE']._serialized_start=1757
-  _globals['_GETMODELRESPONSE']._serialized_end=1807
-  _globals['_ACTIVATEMODELREQUEST']._serialized_start=1809
-  _globals['_ACTIVATEMODELREQUEST']._serialized_end=1845
-  _globals['_ACTIVATEMODELRESPONSE']._serialized_start=1847
-  _globals['_ACTIVATEMODELRESPONSE']._serialized_end=1902
-  _globals['_EXPORTMODELREQUEST']._serialized_start=1904
-  _globals['_EXPORTMODELREQUEST']._serialized_end=1938
-  _globals['_EXPORTMODELRESPONSE']._serialized_start=1940
-  _globals['_EXPORTMODELRESPONSE']._serialized_end=1978
-  _globals['_IMPORTMODELREQUEST']._serialized_start=1980
-  _globals['_IMPORTMODELREQUEST']._serialized_end=2031
-  _globals['_IMPORTMODELRESPONSE']._serialized_start=2033
-  _globals['_IMPORTMODELRESPONSE']._serialized_end=2086
-  _globals['_DELETEMODELREQUEST']._serialized_start=2088
-  _globals['_DELETEMODELREQUEST']._serialized_end=2122
-  _globals['_DELETEMODELRESPONSE']._serialized_start=2124
-  _globals['_DELETEMODELRESPONSE']._serialized_end=2145
-  _globals['_CLASSIFIERSERVICE']._serialized_start=2148
-  _globals['_CLASSIFIERSERVICE']._serialized_end=2992
+  _globals['_MODEL']._serialized_end=1652
+  _globals['_MODEL_LABELSENTRY']._serialized_start=1607
+  _globals['_MODEL_LABELSENTRY']._serialized_end=1652
+  _globals['_LISTMODELSREQUEST']._serialized_start=1654
+  _globals['_LISTMODELSREQUEST']._serialized_end=1673
+  _globals['_LISTMODELSRESPONSE']._serialized_start=1675
+  _globals['_LISTMODELSRESPONSE']._serialized_end=1728
+  _globals['_GETMODELREQUEST']._serialized_start=1730
+  _globals['_GETMODELREQUEST']._serialized_end=1778
+  _globals['_GETMODELRESPONSE']._serialized_start=1780
+  _globals['_GETMODELRESPONSE']._serialized_end=1830
+  _globals['_ACTIVATEMODELREQUEST']._serialized_start=1832
+  _globals['_ACTIVATEMODELREQUEST']._serialized_end=1868
+  _globals['_ACTIVATEMODELRESPONSE']._serialized_start=1870
+  _globals['_ACTIVATEMODELRESPONSE']._serialized_end=1925
+  _globals['_EXPORTMODELREQUEST']._serialized_start=1927
+  _globals['_EXPORTMODELREQUEST']._serialized_end=1961
+  _globals['_EXPORTMODELRESPONSE']._serialized_start=1963
+  _globals['_EXPORTMODELRESPONSE']._serialized_end=2001
+  _globals['_IMPORTMODELREQUEST']._serialized_start=2003
+  _globals['_IMPORTMODELREQUEST']._serialized_end=2054
+  _globals['_IMPORTMODELRESPONSE']._serialized_start=2056
+  _globals['_IMPORTMODELRESPONSE']._serialized_end=2109
+  _globals['_DELETEMODELREQUEST']._serialized_start=2111
+  _globals['_DELETEMODELREQUEST']._serialized_end=2145
+  _globals['_DELETEMODELRESPONSE']._serialized_start=2147
+  _globals['_DELETEMODELRESPONSE']._serialized_end=2168
+  _globals['_CLASSIFIERSERVICE']._serialized_start=2171
+  _globals['_CLASSIFIERSERVICE']._serialized_end=3015
 # @@protoc_insertion_point(module_scope)

@@ -489,6 +489,7 @@ class Model(_message.Message):
     SENTENCES_FIELD_NUMBER: _builtins.int
     CREATED_FIELD_NUMBER: _builtins.int
     ACTIVE_FIELD_NUMBER: _builtins.int
+    NEEDS_VECTORS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """NAME@HASH, as in `Document.models["classifier"]`."""
     preset: _builtins.str
@@ -499,6 +500,8 @@ class Model(_message.Message):
     """When it was trained, in ISO 8601."""
     active: _builtins.bool
     """Whether requests that name no model get it."""
+    needs_vectors: _builtins.bool
+    """Whether documents that are only to be classified must have been parsed with vectors."""
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """How many of its examples have each relation, such as "BEFORE"."""
@@ -522,10 +525,11 @@ class Model(_message.Message):
         sentences: _abc.Iterable[_builtins.str] | None = ...,
         created: _builtins.str = ...,
         active: _builtins.bool = ...,
+        needs_vectors: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "created", b"created", "documents", b"documents", "id", b"id", "labels", b"labels", "parser", b"parser", "preset", b"preset", "sentences", b"sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "created", b"created", "documents", b"documents", "id", b"id", "labels", b"labels", "needs_vectors", b"needs_vectors", "parser", b"parser", "preset", b"preset", "sentences", b"sentences"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

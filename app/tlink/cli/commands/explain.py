@@ -64,7 +64,7 @@ def command(
 def _explain(
     parser: "DocumentParser", classifier: "DocumentClassifier", count: int, batch: list["Document"]
 ) -> list[tuple["Document", list["Explanation"]]]:
-    parsed = parser.parse(batch, all_trees=False)
+    parsed = parser.parse(batch, all_trees=False, vectors=classifier.needs_vectors)
     return list(zip(parsed, classifier.explain(parsed, count), strict=True))
 
 

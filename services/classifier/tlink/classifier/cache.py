@@ -32,6 +32,7 @@ _SLOW_SECONDS = 2.0  # a round trip this long costs more than its tiles
 _HITS = Counter("tlink_gram_cache_hits_total", "Gram entries that were read from the cache.")
 _MISSES = Counter("tlink_gram_cache_misses_total", "Gram entries that the cache did not have.")
 _FAULTS = Counter("tlink_gram_cache_faults_total", "Times that the cache failed.", ["cause"])
+_FAILED, _SLOW, _CORRUPT = map(_FAULTS.labels, ("failed", "slow", "corrupt"))
 _log = logging.getLogger(__name__)
 
 
@@ -148,7 +149,7 @@ class TileCache:
         shape, content = (len(rows.members), len(columns.members)), memoryview(value)[:-4]
         sound = len(content) == 4 * shape[0] * shape[1]
         if not sound or value[-4:] != self._checksum(rows, columns, content):
-            _FAULTS.labels("corrupt").inc()
+            _CORRUPT.inc()
             return None
         tile = np.frombuffer(content, "<f4").reshape(shape)
         if not (rows.whole and columns.whole):
@@ -171,13 +172,13 @@ class TileCache:
         try:
             reply = pipeline.execute()[0]
         except RedisError as error:
-            self._give_up("failed", str(error))
+            self._give_up(_FAILED, str(error))
             return None
         if (seconds := time.monotonic() - started) > _SLOW_SECONDS:
-            self._give_up("slow", f"a reply took {seconds:.1f} s")
+            self._give_up(_SLOW, f"a reply took {seconds:.1f} s")
         return reply
 
-    def _give_up(self, cause: str, detail: str) -> None:
+    def _give_up(self, faults: Counter, detail: str) -> None:
         self._usable = False
-        _FAULTS.labels(cause).inc()
+        faults.inc()
         _log.warning("Training goes on without the Gram cache: %s", detail)

@@ -11,7 +11,7 @@ import numpy as np
 from tlink.classifier.examples import ends
 from tlink.classifier.kernels.base import Floats, Views, blocks_of
 from tlink.classifier.model import Model
-from tlink.document import Document, Link
+from tlink.document import Document, Link, Sentence
 from tlink.document.pairs import Pair, pairs_of
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo
 from tlink.protocols.parser import DocumentParser
@@ -24,8 +24,6 @@ _log = logging.getLogger(__name__)
 class Classifier:
     """The in-process `DocumentClassifier`. Threads may share one."""
 
-    needs_vectors = False
-
     def __init__(self, model: Model, info: ModelInfo | None = None) -> None:
         """`info` stands in for the model's own, when that was refitted from a stored one."""
         if not model.is_current:
@@ -33,7 +31,7 @@ class Classifier:
                 f"{model.source}: another release made it, so it must be refitted"
             )
         self.model, self.info, self.relations = model, info or model.info, model.relations
-        self._kernel = model.preset.kernel
+        self._kernel, self.needs_vectors = model.preset.kernel, model.info.needs_vectors
         self._support = np.flatnonzero(model.coefficients.any(1))
         views = model.views
         with model.distrust():
@@ -63,6 +61,7 @@ class Classifier:
         return [
             replace(
                 document,
+                sentences=[_without_vectors(s) if s.vectors else s for s in document.sentences],
                 links=list(islice(links, len(own))),
                 models=document.models | {"classifier": self.info.id},
             )
@@ -125,3 +124,7 @@ class Classifier:
                     for place in np.argsort(-pulls, kind="stable")[:count]
                 ]
                 yield Explanation(link, self.relations[second], influences)
+
+
+def _without_vectors(s: Sentence) -> Sentence:
+    return Sentence(s.words, s.starts, s.ends, s.lemmas, s.upos, s.xpos, s.heads, s.deprels)

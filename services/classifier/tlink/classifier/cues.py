@@ -8,11 +8,22 @@ from typing import NamedTuple
 
 from tlink.classifier.clauses import Clauses
 from tlink.document import Time
+from tlink.document.model import ROOT
 from tlink.document.pairs import Pair
 from tlink.document.ranges import date_range
+from tlink.document.spans import words_of
 
 _RECENT_DAYS = 3
 _DIGIT = re.compile(r"\d")
+_UNITS = {
+    "reference": r".*_REF",
+    "clock": r".*T",
+    "day": r".*-.*-",
+    "week": r".*-W[\dX]",
+    "month": r".*-[\dX]",
+    "season": r".*-",
+    "year": r".",
+}
 _REFERENCES = {"PRESENT_REF": "now", "PAST_REF": "past", "FUTURE_REF": "future"}
 # Where a time lies from the moment of writing, if one of its words tells.
 _POINTERS = {
@@ -22,7 +33,8 @@ _POINTERS = {
     **dict.fromkeys(["last", "ago", "earlier", "previous", "prior", "past", "latest"], "past"),
     **dict.fromkeys(["tomorrow", "next", "coming", "upcoming"], "future"),
 }
-_TENSES = {"future": "future", "would": "future", "modal": "future", "present": "present"}
+_SIGNALS = frozenset("after before following since until when while if to as because ahead".split())
+_TENSES = {"future": "future", "would": "future", "modal": "future", "present": "current"}
 _VERB_KINDS = {
     lemma: kind
     for kind, lemmas in {
@@ -50,10 +62,14 @@ class TimeCues(NamedTuple):
     pointer: str
     time_deprel: str
     host_form: str
+    host_tense: str
     host_kind: str
     host_marker: str
+    host_deprel: str
     phrase: str
     host_lemma: str
+    word_before: str
+    word_after: str
 
 
 class EventCues(NamedTuple):
@@ -69,7 +85,7 @@ class EventCues(NamedTuple):
 
 
 class PathCues(NamedTuple):
-    """The rival is another time that is nearer to the event. `turn` is how the path meets the host."""
+    """`turn` counts the steps up and down. The rival is another time that is nearer to the event."""
 
     level: str
     side: str
@@ -77,31 +93,36 @@ class PathCues(NamedTuple):
     event_signal: str
     time_signal: str
     rival: str
+    rival_when: str
+    top_kind: str
+    distance: str
     shape: str
 
 
 def time_cues(pair: Pair, clauses: Clauses, date: datetime.date | None) -> TimeCues:
     sentence, word = pair.sentence, pair.time_word
-    host = sentence.heads[word] if sentence.heads[word] >= 0 else word
+    heads, deprels, words = sentence.heads, sentence.deprels, sentence.words
+    if deprels[word] == "conj" and heads[word] != ROOT and heads[word] != pair.event_word:
+        word = heads[word]  # "in 1990 and 1992": the first of a list stands for all
+    host = word if heads[word] == ROOT else heads[word]
     clause, lemma = clauses[host], sentence.lemmas[host].lower()
     phrase, pointer = _wording(pair.time.text)
-    when, unit = _place(pair.time, date)
-    if not when:
-        # Without a date, the words and the tense tell much the same.
-        when = _POINTERS.get(pointer) or _TENSES.get(clause.tense, "past")
-        if when == "past" and not pointer and phrase.endswith("day"):
-            when = "recent"
+    span = words_of(sentence, pair.time)
     return TimeCues(
-        when,
-        unit,
+        _place(pair.time, date, pointer) or _guess_place(phrase, pointer, clause.tense),
+        _unit(pair.time.type, pair.time.value),
         clauses[word].marker,
         pointer,
-        sentence.deprels[word],
+        deprels[word],
         clause.form,
+        clause.tense,
         _VERB_KINDS.get(lemma, ""),
         clause.marker,
+        deprels[host],
         phrase,
         lemma,
+        words[span.start - 1].lower() if span.start else "",
+        words[span.stop].lower() if span.stop < len(words) else "",
     )
 
 
@@ -116,24 +137,27 @@ def event_cues(word: int, clauses: Clauses) -> EventCues:
         sentence.deprels[word],
         clause.adverb,
         f"{clause.auxiliaries} {sentence.xpos[word]}",
-        _VERB_KINDS.get(sentence.lemmas[head], "") if head >= 0 else "none",
+        _VERB_KINDS.get(sentence.lemmas[head], "") if head != ROOT else "none",
         lemma,
     )
 
 
-def path_cues(pair: Pair, clauses: Clauses, nearest: Pair) -> PathCues:
+def path_cues(pair: Pair, clauses: Clauses, nearest: Pair, nearest_when: str) -> PathCues:
     """`nearest` is the pair of the same event with the shortest path."""
-    path, heads, deprels = pair.path, pair.sentence.heads, pair.sentence.deprels
-    top = top_of(path, heads)
+    sentence, path, deprels = pair.sentence, pair.path, pair.sentence.deprels
+    top = top_of(path, sentence.heads)
     rising, falling = path[:top], path[top + 1 : -1]
-    turn = f"{min(len(rising), 2)}{min(len(path) - top - 1, 3)}"
+    has_rival = len(nearest.path) < len(path)
     return PathCues(
         "0123"[min(pair.level, 3)],
         "before" if pair.event.start < pair.time.start else "after",
-        turn,
+        f"{min(len(rising), 2)}{min(len(path) - top - 1, 3)}",
         _signal(rising[::-1], clauses),
         _signal(falling, clauses),
-        "" if nearest is pair else _order(nearest.time, pair.time),
+        f"{_order(nearest.time, pair.time)} {nearest.level == 0}" if has_rival else "",
+        nearest_when if has_rival and nearest.level == 0 else "",
+        _VERB_KINDS.get(sentence.lemmas[path[top]], ""),
+        str(min(abs(path[0] - path[-1]).bit_length(), 5)),
         " ".join([deprels[word] for word in rising] + ["^"] + [deprels[word] for word in falling]),
     )
 
@@ -144,9 +168,6 @@ def top_of(path: Sequence[int], heads: Sequence[int]) -> int:
     while top + 1 < len(path) and heads[path[top]] == path[top + 1]:
         top += 1
     return top
-
-
-_SIGNALS = frozenset("after before following since until when while if to as because ahead".split())
 
 
 def _signal(words: Sequence[int], clauses: Clauses) -> str:
@@ -167,39 +188,33 @@ def _wording(text: str) -> tuple[str, str]:
     return _DIGIT.sub("0", " ".join(words)), pointer
 
 
-def _place(time: Time, date: datetime.date | None) -> tuple[str, str]:
-    """Where the time lies from the date, or "" if that is unknown; and its kind or size."""
-    value = time.value or ""
+def _place(time: Time, date: datetime.date | None, pointer: str) -> str:
+    """Where the time lies from the document's date, or "" if its value does not tell."""
     if time.type in ("DURATION", "SET"):
-        return time.type, time.type
-    if value in _REFERENCES:
-        return _REFERENCES[value], "reference"
-    days, unit = date_range(value), _unit(value)
-    if days is None or date is None:
-        return "", unit
+        return f"{time.type} {_POINTERS.get(pointer, '')}"
+    if (days := date_range(time.value)) is None or date is None:
+        return _REFERENCES.get(time.value or "", "")
     today = date.toordinal()
     if days.first > today:
-        return "future", unit
+        return "future"
     if days.last >= today:
-        return ("today" if days.first == days.last else "current"), unit
-    return ("recent" if days.first >= today - _RECENT_DAYS else "past"), unit
+        return "today" if days.first == days.last else "current"
+    return "recent" if days.first >= today - _RECENT_DAYS else "past"
+
+
+def _guess_place(phrase: str, pointer: str, tense: str) -> str:
+    """Without a date, the time's words and its clause's tense tell much the same."""
+    if pointer in _POINTERS:
+        return _POINTERS[pointer]
+    return _TENSES.get(tense) or ("weekday" if phrase.endswith("day") else "past")
 
 
 @lru_cache(maxsize=4096)
-def _unit(value: str) -> str:
+def _unit(kind: str | None, value: str | None) -> str:
     """Told from the value's shape, so that `XXXX-XX-XX` is a day too."""
-    parts = value.partition("T")[0].split("-")
-    if "T" in value:
-        return "clock"
-    if len(parts) == 2:
-        return (
-            "month"
-            if parts[1][:1] in "01X"
-            else "week"
-            if parts[1][1:2] in "012345X" and parts[1][0] == "W"
-            else "season"
-        )
-    return "day" if len(parts) > 2 else "year" if value else ""
+    if kind in ("DURATION", "SET"):
+        return kind
+    return next((unit for unit, shape in _UNITS.items() if re.match(shape, value or "")), "")
 
 
 def _order(rival: Time, time: Time) -> str:

@@ -55,6 +55,7 @@ class Model:
                 id=f"{check_name(manifest['name'])}@{self._hash()}",
                 preset=self.options.preset,
                 parser=str(manifest["parser"]),
+                needs_vectors=self.preset.kernel.needs_vectors,
                 labels={name: int(count) for name, count in manifest["labels"].items()},
                 documents=tuple(map(str, manifest["documents"])),
                 sentences=tuple(map(str, manifest["sentences"])),

@@ -1,22 +1,28 @@
 """The kernels and settings that a model can be trained with."""
 
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from tlink.classifier.kernels.base import Kernel, KernelSum
 from tlink.classifier.kernels.cues import CUES, CueKernel
 from tlink.classifier.kernels.fragments import FragmentKernel
 from tlink.classifier.kernels.trees import TreeKernel
+from tlink.classifier.kernels.vectors import VectorKernel
 from tlink.protocols.classifier import PRESETS, TREE_KERNELS, TrainingOptions
 from tlink.runtime.errors import InputError
 
 MAX_COST = 100
 
-_PAIRED = "when unit preposition host_form form tense kind marker level turn event_signal time_signal rival".split()
+# Cues with few values are taken two at a time. Those with many are taken with just three others.
+_FEW = """when unit preposition host_form form tense kind marker level turn event_signal time_signal
+    rival""".split()
+_MANY = "lemma host_lemma auxiliaries shape phrase word_before adverb".split()
 _TEMPLATES = (
     *((cue,) for cue in CUES),
-    *combinations(_PAIRED, 2),
+    *combinations(_FEW, 2),
+    *product(_MANY, ["when", "preposition", "turn"]),
 )
+_DEFAULT = (FragmentKernel(), CueKernel(templates=_TEMPLATES, weight=2), VectorKernel(weight=0.1))
 
 
 class Preset(NamedTuple):
@@ -28,7 +34,7 @@ def preset_for(options: TrainingOptions) -> Preset:
     _check(options)
     terms: list[Kernel[Any]] = []
     if options.preset == "default":
-        terms += [FragmentKernel(), CueKernel(templates=_TEMPLATES, weight=2)]
+        terms += _DEFAULT
     if options.preset == "paper" or options.tree_kernel:
         variant = options.tree_kernel or "pt"
         terms += [

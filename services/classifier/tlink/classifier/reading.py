@@ -1,15 +1,15 @@
 """Parses labelled documents a few at a time, telling of its progress."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import cast
 
 from tlink.document import Document
 from tlink.protocols.parser import DocumentParser
+from tlink.runtime.batching import Batch, batches, cores, map_ahead
 from tlink.runtime.stopping import checkpoint
 
 Progress = Callable[[str, float], None]
 """Is told the stage, and how much of it is done. It may raise to stop the work."""
-
-_AT_ONCE = 32
 
 
 def quietly(stage: str, fraction: float) -> None:
@@ -19,9 +19,15 @@ def quietly(stage: str, fraction: float) -> None:
 def parsed_batches(
     documents: Sequence[Document], parser: DocumentParser, progress: Progress = quietly
 ) -> Iterator[list[Document]]:
-    for start in range(0, len(documents), _AT_ONCE):
-        progress("parsing", start / len(documents))
-        yield parser.parse(documents[start : start + _AT_ONCE], all_trees=False)
+    """With vectors, on all cores."""
+
+    def parse(batch: Batch) -> list[Document]:
+        return parser.parse(cast(list[Document], batch), all_trees=False, vectors=True)
+
+    done = 0
+    for parsed in map_ahead(parse, batches(documents), cores()):
+        progress("parsing", (done := done + len(parsed)) / len(documents))
+        yield parsed
 
 
 def parse_all(

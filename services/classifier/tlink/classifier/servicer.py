@@ -49,8 +49,11 @@ class ClassifierServicer(ClassifierServiceServicer):
         self._registry, self._parser, self._jobs = registry, parser, jobs
         self._batcher = Batcher(self._annotate)
 
+    def _parse(self, documents: list[Document], classifier: Classifier) -> list[Document]:
+        return self._parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
+
     def _annotate(self, options: _Options, documents: list[Document]) -> list[Document]:
-        parsed = documents if options.parsed else self._parser.parse(documents, all_trees=False)
+        parsed = documents if options.parsed else self._parse(documents, options.classifier)
         linked = options.classifier.classify(parsed)
         return linked if options.sentences else [replace(each, sentences=[]) for each in linked]
 
@@ -77,7 +80,7 @@ class ClassifierServicer(ClassifierServiceServicer):
         if request.count > MAX_INFLUENCES:
             raise InputError(f"count may be at most {MAX_INFLUENCES}")
         classifier = self._registry.classifier(request.model)
-        parsed = self._parser.parse(list(map(from_proto, request.documents)), all_trees=False)
+        parsed = self._parse(list(map(from_proto, request.documents)), classifier)
         if sum(len(each.links or list(pairs_of(each))) for each in parsed) > MAX_EXPLAINED:
             raise LimitError(f"one call may explain at most {MAX_EXPLAINED:,} pairs")
         explained = classifier.explain(parsed, request.count or 3)

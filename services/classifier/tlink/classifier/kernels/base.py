@@ -31,6 +31,7 @@ class Kernel(ABC, Generic[Block]):
     """
 
     kind: ClassVar[str]
+    needs_vectors: ClassVar[bool] = False
     version: ClassVar[int] = 1
     """Raised with any change to the views or entries, so that older models are refitted."""
     weight: float = 1.0
@@ -59,6 +60,10 @@ class KernelSum:
     """K(x, y) = Σ weightᵢ · Kᵢ(x, y)."""
 
     terms: tuple[Kernel[Any], ...]
+
+    @property
+    def needs_vectors(self) -> bool:
+        return any(term.needs_vectors for term in self.terms)
 
     @property
     def id(self) -> str:

@@ -1,6 +1,7 @@
 """The kernel over a pair's cues and their conjunctions."""
 
-from collections.abc import Sequence
+import datetime
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -26,21 +27,8 @@ class CueKernel(FeatureKernel):
     templates: tuple[tuple[str, ...], ...]
 
     def views(self, document: Document, pairs: Sequence[Pair]) -> list[bytes]:
-        views = []
-        for _, group in groupby(pairs, lambda pair: id(pair.sentence)):
-            together = list(group)
-            clauses = Clauses(together[0].sentence)
-            nearest: dict[int, Pair] = {}
-            for pair in together:
-                if len(pair.path) < len(nearest.setdefault(pair.path[0], pair).path):
-                    nearest[pair.path[0]] = pair
-            events = {word: encode(event_cues(word, clauses)) for word in nearest}
-            for pair in together:
-                if pair.level == 0:  # pairs come time by time
-                    time = encode(time_cues(pair, clauses, document.date))
-                path = encode(path_cues(pair, clauses, nearest[pair.path[0]]))
-                views.append(time + events[pair.path[0]] + path)
-        return views
+        sentences = groupby(pairs, lambda pair: id(pair.sentence))
+        return [view for _, own in sentences for view in _views(list(own), document.date)]
 
     def hashes(self, views: Sequence[bytes]) -> tuple[Codes, NDArray[np.intp]]:
         codes = decode(views).reshape(len(views), len(CUES))
@@ -59,3 +47,19 @@ class CueKernel(FeatureKernel):
             columns[: len(names), number] = [CUES.index(name) for name in names]
             multipliers[: len(names), number] = _MIXERS[: len(names)]
         return columns, multipliers, decode([encode(" ".join(names) for names in self.templates)])
+
+
+def _views(pairs: list[Pair], date: datetime.date | None) -> Iterator[bytes]:
+    """For the pairs of one sentence, which share the work on its events and times."""
+    clauses = Clauses(pairs[0].sentence)
+    times = {id(pair.time): time_cues(pair, clauses, date) for pair in pairs if pair.level == 0}
+    nearest: dict[int, Pair] = {}
+    for pair in pairs:
+        if len(pair.path) < len(nearest.setdefault(pair.event_word, pair).path):
+            nearest[pair.event_word] = pair
+    time_codes = {time: encode(cues) for time, cues in times.items()}
+    event_codes = {word: encode(event_cues(word, clauses)) for word in nearest}
+    for pair in pairs:
+        rival = nearest[word := pair.event_word]
+        path = path_cues(pair, clauses, rival, times[id(rival.time)].when)
+        yield time_codes[id(pair.time)] + event_codes[word] + encode(path)
