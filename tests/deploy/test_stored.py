@@ -45,7 +45,7 @@ def test_the_ended_job_has_its_results_and_the_waiting_one_goes_on(connection, w
 def test_the_stored_campaign_keeps_its_judgments_and_can_be_finished(connection):
     campaigns, tasks = CampaignClient(connection), TaskClient(connection)
     assert [judgment.worker for judgment in tasks.judgments("news")] == ["ann", "ann"]
-    annotator = people.Annotator(tasks, "bo", "news")
+    annotator = people.Annotator(tasks, "ann", "news")
     while campaigns.status("news").stage is not Stage.FINISHED:
         assert annotator.work()
         status = campaigns.advance("news")
