@@ -70,6 +70,10 @@ FAULTS = {
     "a wrong count": lambda m: with_manifest(m, labels={"BEFORE": 10**12, "AFTER": 1, "VAGUE": 1}),
     "a list for a manifest": lambda m: {**m.files, files.MANIFEST: b"[]"},
     "cut arrays": lambda m: {**m.files, files.ARRAYS: m.files[files.ARRAYS][:500]},
+    "a cut header": lambda m: {
+        **m.files,
+        files.ARRAYS: files.zipped({"intercept.npy": b"\x93NUMPY\x01\x00\x04\x00{'a'"}),
+    },
     "a pickle": lambda m: with_arrays(m, intercept=np.array([print] * 3, object)),
     "not a number": lambda m: with_arrays(m, intercept=np.full(3, np.nan)),
     "a wrong shape": lambda m: with_arrays(m, coefficients=np.zeros((3, 3))),

@@ -1,7 +1,7 @@
 """The labels that the bundled model learns from, and how much each source counts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from zlib import crc32
 
@@ -38,8 +38,7 @@ SOURCES: dict[str, Callable[[], list[Document]]] = {
     "model-labelled": model_labelled,
 }
 WEIGHTS = dict(zip(SOURCES, [1.0, 1.0, 0.5, 0.3, 0.3, 1.0], strict=True))
-UNDATED_SHARE = 5
-"""One document in this many is learnt a second time without its date."""
+UNDATED_SHARE = 0.2
 
 
 def source(name: str) -> list[Document]:
@@ -55,21 +54,24 @@ def undated(documents: Iterable[Document]) -> list[Document]:
 def bundled_examples(
     parser: DocumentParser,
     options: TrainingOptions = TrainingOptions(),  # noqa: B008
-    weights: Mapping[str, float] = WEIGHTS,
+    undated_share: float = UNDATED_SHARE,
 ) -> dict[str, list[Example]]:
-    """The examples of each source, with coarse labels."""
-    names = list(weights)
+    """The examples of each source, with coarse labels.
+
+    A share of the documents is there a second time without its date.
+    """
+    names = list(SOURCES)
     # Merging keeps a link's weight, which carries the number of its source until it is an example.
     documents = merge_documents(
         [_numbered(document, number) for document in source(name)]
         for number, name in enumerate(names, start=1)
     )
-    documents += undated(d for d in documents if crc32(d.id.encode(), 1) % UNDATED_SHARE == 0)
+    documents += undated(d for d in documents if crc32(d.id.encode()) < undated_share * 2**32)
     examples = defaultdict(list)
     for example in gather(documents, parser, preset_for(options)).own:
         name = names[int(example.weight) - 1]
         examples[name].append(
-            example._replace(relation=example.relation.coarse, weight=weights[name])
+            example._replace(relation=example.relation.coarse, weight=WEIGHTS[name])
         )
     return examples
 

@@ -31,7 +31,7 @@ class ClassifierClient:
     def annotate(
         self, document: Document | str, model: str | None = None, *, sentences: bool = False
     ) -> Document:
-        request = pb.AnnotateRequest(model=model, sentences=sentences)
+        request = pb.AnnotateRequest(model=model or "", sentences=sentences)
         to_proto(
             Document("text", document) if isinstance(document, str) else document, request.document
         )
@@ -48,7 +48,7 @@ class ClassifierClient:
         return stream_documents(
             self._stub.AnnotateStream,
             lambda batch: pb.AnnotateStreamRequest(
-                documents=batch, model=model, sentences=sentences
+                documents=batch, model=model or "", sentences=sentences
             ),
             documents,
         )
@@ -57,7 +57,7 @@ class ClassifierClient:
         self, documents: Iterable[Document], model: str | None = None, against: str | None = None
     ) -> evaluation_pb2.Evaluation:
         request = pb.EvaluateRequest(
-            documents=map(to_proto, documents), model=model, against=against
+            documents=map(to_proto, documents), model=model or "", against=against or ""
         )
         return self._stub.Evaluate(request).evaluation
 
@@ -65,7 +65,7 @@ class ClassifierClient:
         return RemoteClassifier(self._stub, self.describe(name))
 
     def describe(self, name: str | None = None) -> ModelInfo:
-        return _info(self._stub.GetModel(pb.GetModelRequest(name=name, sources=True)).model)
+        return _info(self._stub.GetModel(pb.GetModelRequest(name=name or "", sources=True)).model)
 
     def start_training(
         self, name: str, documents: Iterable[Document], options: TrainingOptions

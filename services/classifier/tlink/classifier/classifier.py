@@ -118,8 +118,8 @@ class Classifier:
                 influences = [
                     Influence(
                         *examples[place][:5],
-                        similarity=round(float(row[place] / most), 4),
-                        contribution=round(float(pulls[place]), 4),
+                        round(float(row[place] / most), 4),
+                        round(float(pulls[place]), 4),
                     )
                     for place in np.argsort(-pulls, kind="stable")[:count]
                 ]

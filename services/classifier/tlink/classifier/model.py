@@ -14,6 +14,7 @@ from dataclasses import asdict
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,10 @@ BUNDLED_FOLDER = Path(__file__).parent / "bundled"
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 _LARGEST_NUMBER = 1e9
+_DAMAGE = (
+    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
+    *(MemoryError, RecursionError, SyntaxError, TokenError),  # from NumPy's reading of a header
+)
 
 
 class Model:
@@ -105,7 +110,7 @@ class Model:
             "sentences": sorted(set(sentences)),
         }
         views = [view for example in examples for view in example.views]
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "views": np.frombuffer(b"".join(views), np.uint8),
             "sizes": np.array([len(view) for view in views], np.uint32),
             "labels": np.frombuffer(orjson.dumps([example[:-1] for example in examples]), np.uint8),
@@ -165,7 +170,7 @@ class Model:
             yield
         except InputError as error:
             raise InputError(f"{self.source}: {error}") from error
-        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        except _DAMAGE as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
             raise InputError(f"{self.source}: this is not a sound tlink model ({cause})") from error
 

@@ -112,9 +112,10 @@ class Registry:
     def add(self, name: str, exported: bytes) -> ModelInfo:
         self._check_new_name(name)
         model = Model.from_export(exported, "the upload").renamed(name)
-        sources_of(model)  # each of these raises if its part is unsound
+        # Each part is read now, which raises if it is unsound, rather than when it is first used.
+        sources_of(model)
         if model.is_current or not model.needs_refitting(self._parser().model):
-            Classifier(model)
+            _ = Classifier(model), model.examples
         return self._store.add(model.info, model.export(), model.info.id)
 
     def delete(self, name: str) -> None:

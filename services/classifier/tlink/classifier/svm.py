@@ -35,9 +35,7 @@ class Machine(NamedTuple):
 
 
 class Learner(Protocol):
-    """Fits on any rows of one set of examples, whose labels are numbers below `classes`."""
-
-    classes: int
+    """Fits on any rows of one set of examples, whose labels are numbered from 0."""
 
     @property
     def rough_logits(self) -> Floats:
@@ -60,7 +58,7 @@ class ExactLearner:
     def rough_logits(self) -> Floats:
         unit = np.eye(self.classes)
         duels = [unit[i] - unit[j] for i, j in combinations(range(self.classes), 2)]
-        return 0.6 * np.array(duels)
+        return np.asarray(0.6 * np.array(duels))
 
     def fit(self, rows: Rows, labels: Rows, weights: Floats) -> Machine:
         present = np.unique(labels).tolist()

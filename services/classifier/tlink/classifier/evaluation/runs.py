@@ -72,7 +72,8 @@ def evaluate(
         raise InputError("there is nothing to score: the documents have no events, times or links")
     linked = [without_values(d) if own_values else d for d in documents if d.links]
     parsed = parse_all(linked, parser, progress)
-    first, second = run_model(parsed, classifier), against and run_model(parsed, against)
+    first = run_model(parsed, classifier)
+    second = run_model(parsed, against) if against else None
     raw = [Document(document.id, document.text, document.date) for document in documents]
     found = (
         replace(document, sentences=[])

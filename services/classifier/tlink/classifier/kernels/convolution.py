@@ -194,5 +194,5 @@ def _sum_within_trees(
         for n in nodes:
             for m in nodes:
                 if forest.keys[n] == forest.keys[m]:
-                    _store(rule, forest, n, forest, np.int64(m), m + 1, table, work)
+                    _store(rule, forest, n, forest, m, m + 1, table, work)
                     kernels[tree] += _known(table, n, m)
