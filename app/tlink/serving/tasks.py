@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 from waitress import wasyncore
-from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from tlink.crowd.tasks.metrics import task_metrics
@@ -19,21 +18,9 @@ from tlink.runtime.server import address
 from tlink.serving.host import Host
 
 MAX_PAGE_CONNECTIONS = 500
-_SHORT_PAGE_BYTES = 64 << 10
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 log = logging.getLogger(__name__)
-
-
-class _PatientChannel(HTTPChannel):
-    """Leaves a short page to the thread that is sending it.
-
-    Waitress's main loop would otherwise spin until that thread is done, and keep it from running.
-    """
-
-    def writable(self) -> bool:
-        is_being_sent = self.requests and self.total_outbufs_len < _SHORT_PAGE_BYTES
-        return not is_being_sent and bool(super().writable())
 
 
 @cache
@@ -63,7 +50,7 @@ def serving_pages(tasks: Tasks, name: str, port: int) -> Iterator[int]:
             host="127.0.0.1" if name == "localhost" else name,
             port=port,
             ident="tlink",
-            threads=2,
+            threads=1,  # a task takes one answer at a time, so more would only contend
             connection_limit=MAX_PAGE_CONNECTIONS,
             max_request_body_size=MAX_FORM_BYTES,
             max_request_header_size=MAX_FORM_BYTES,
@@ -75,7 +62,6 @@ def serving_pages(tasks: Tasks, name: str, port: int) -> Iterator[int]:
             f"cannot serve the annotation page on {address(name, port)} ({error}): "
             "choose another port with --http-port"
         ) from None
-    server.channel_class = _PatientChannel
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
     thread = threading.Thread(target=server.run, name="pages", daemon=True)
     thread.start()
