@@ -225,3 +225,9 @@ def test_a_date_with_no_event_is_not_lost(annotated):
     document.events, document.links = [], []
     (entry,) = entries_of(document)
     assert (entry.phrase, entry.doubt) == ("Rent is Monday", "no event found")
+
+
+def test_a_noun_that_is_dated_through_its_verb_takes_its_status(annotated):
+    parse = """We/PRP/nsubj/do could/MD/aux/do do/VB/root/ the/DT/det/work work/NN/obj/do
+        Monday/NNP/obl/do"""
+    assert told(annotated(parse, ("work", *MONDAY)))[0][1] == "possible"

@@ -55,7 +55,7 @@ class Placer:
             relation, days = Relation.OVERLAP, self._periods[time.id].days
         elif days and (bound := self._bound(pair)) and relation in _CORRECTS[bound]:
             relation = bound
-        status = self._statuses.of(pair.event_word)
+        status = self._status(pair)
         confidence = 1.0 if link.confidence is None else link.confidence
         span = pair.sentence.start, pair.sentence.end
         entry = Entry("", status, relation, confidence, pair.event, time, days, span)
@@ -93,6 +93,14 @@ class Placer:
         """The words of the time, or of the whole period that it begins or ends."""
         period = self._periods.get(time.id)
         return period.words if period else words_of(self._syntax.sentence, time)
+
+    def _status(self, pair: Pair) -> Status:
+        """In "could finish the work by July", the work is real, but its date is only possible."""
+        status = self._statuses.of(pair.event_word)
+        if status is Status.FACT and pair.event_word not in self._syntax.clauses:
+            clause = next((word for word in pair.path if word in self._syntax.clauses), None)
+            return status if clause is None else self._statuses.of(clause)
+        return status
 
     def _is_citation(self, pair: Pair) -> bool:
         """As in "(Ng and Kan, 2012)", which dates a source and nothing that the sentence tells."""
