@@ -7,6 +7,7 @@ import click
 
 from tlink.cli.inputs import Failures
 from tlink.cli.output import printable
+from tlink.document import Failure
 from tlink.runtime.errors import TlinkError
 
 if TYPE_CHECKING:
@@ -61,7 +62,8 @@ def write_results(client: "JobClient", job_id: str, stream: IO[bytes], failures:
 
     count = 0
     for page in pages(lambda token: client.page(job_id, token)):
-        for line in failures.skip([*page.failures, *page.results]):
+        entries: list[bytes | Failure] = [*page.failures, *page.results]
+        for line in failures.skip(entries):
             stream.write(line + b"\n")
             count += 1
     return count
