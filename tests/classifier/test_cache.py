@@ -46,11 +46,11 @@ def test_a_tenth_more_examples_in_any_order_compute_under_a_quarter(redis, views
 
 
 def test_examples_may_leave_and_come_back(redis, views):
-    computed_share(redis, views[:992])
-    fewer = shuffled(views[:992])[:950]
+    computed_share(redis, views[:800])
+    fewer = shuffled(views[:800])[:770]
     assert computed_share(redis, fewer) == 0
-    assert computed_share(redis, fewer + views[992:1100]) < 0.25
-    assert 0 < computed_share(redis, views[:1100]) < 0.25
+    assert computed_share(redis, fewer + views[800:880]) < 0.25
+    assert 0 < computed_share(redis, views[:880]) < 0.25
 
 
 def test_other_settings_share_nothing(redis, views):
@@ -70,10 +70,10 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_tile_is_computed_again(redis, views, damage):
-    computed_share(redis, views[:992])
+    computed_share(redis, views[:800])
     DAMAGE[damage](redis, *tile_keys(redis)[:2])
-    assert computed_share(redis, views[:992]) == pytest.approx(1 / 3)
-    assert computed_share(redis, views[:992]) == 0
+    assert computed_share(redis, views[:800]) == pytest.approx(1 / 3)
+    assert computed_share(redis, views[:800]) == 0
 
 
 def test_damaged_groups_are_harmless(redis, views):

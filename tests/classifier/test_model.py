@@ -89,7 +89,14 @@ def test_an_unsound_model_is_refused(small_model, fault):
 
 
 @pytest.mark.parametrize(
-    "tree", [b"{", b'[["a",5]]', b'[["a",-1]]', b"[[[],0]]", orjson.dumps([["a", 0]] * 5000)]
+    "tree",
+    [
+        b"{",
+        b'[["a"],[5]]',
+        b'[["a","b"],[-1,2]]',
+        b"[[[]],[0]]",
+        orjson.dumps([["a"] * 2001, [0] + [1] * 2000]),
+    ],
 )
 def test_unsound_trees_never_reach_compiled_code(parser, tree):
     model = train(reports(4), parser, TrainingOptions("paper")).model

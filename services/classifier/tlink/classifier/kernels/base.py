@@ -18,7 +18,7 @@ Floats = NDArray[np.floating[Any]]
 Views = tuple[bytes, ...]
 """A pair as each kernel of a sum sees it."""
 
-BLOCK_SIZE = 496
+BLOCK_SIZE = 400
 """The most examples on a side of a tile. A power of two would make turning a tile slow."""
 
 
@@ -101,7 +101,8 @@ class KernelSum:
 
 def _weighted_matrix(kernel: Kernel[Block], rows: Block, columns: Block) -> Floats:
     matrix = kernel.matrix(rows, columns)
-    matrix *= np.float32(kernel.weight)
+    if kernel.weight != 1:
+        matrix *= np.float32(kernel.weight)
     return matrix
 
 

@@ -126,22 +126,27 @@ def _partial_productions(
     """
     before, ending = work[0], work[1]
     start, end = b.child_starts[first], b.child_starts[last]
-    before[start:end] = ending[start:end] = 0.0
-    for child in a.children[a.child_starts[n] : a.child_starts[n + 1]]:
+    for j in range(start, end):
+        before[j] = ending[j] = 0.0
+    children = a.children[a.child_starts[n] : a.child_starts[n + 1]]
+    for child in children[:-1]:
         row, in_row = _row(table, child), 0.0
         if row[0] == row[1]:  # a word that the other trees lack
             for j in range(start, end):
                 before[j] *= rule.lam
             continue
         for j in range(start, end):
-            here = _entry(table, row, b.children[j]) * (1.0 + before[j])
-            before[j] = rule.lam * before[j] + in_row
-            in_row = rule.lam * b.has_next[j] * in_row + b.has_next[j] * here
+            earlier, goes_on = before[j], b.has_next[j]
+            here = _entry(table, row, b.children[j]) * (1.0 + earlier)
+            before[j] = rule.lam * earlier + in_row
+            in_row = rule.lam * goes_on * in_row + goes_on * here
             ending[j] += here
+    # Nothing follows the last child, so its matches are added as the nodes are summed.
+    row = _row(table, children[-1]) if len(children) else (0, 0, 0)
     for m in range(np.uint32(first), np.uint32(last)):
         total = rule.lam * rule.lam
         for j in range(b.child_starts[m], b.child_starts[m + 1]):
-            total += ending[j]
+            total += ending[j] + _entry(table, row, b.children[j]) * (1.0 + before[j])
         table.values[np.uint64(table.base[n] + m)] = rule.mu * total
 
 
@@ -194,5 +199,5 @@ def _sum_within_trees(
         for n in nodes:
             for m in nodes:
                 if forest.keys[n] == forest.keys[m]:
-                    _store(rule, forest, n, forest, m, m + 1, table, work)
+                    _store(rule, forest, n, forest, int(m), int(m) + 1, table, work)
                     kernels[tree] += _known(table, n, m)
