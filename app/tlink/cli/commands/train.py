@@ -54,8 +54,8 @@ def command(
 ) -> None:
     """Train a relation model on labelled pairs.
 
-    With a few hundred labels, add `--base bundled` so that they improve the bundled model instead of
-    replacing it. With --server, training is a job there, and the model is stored under its name.
+    With a few hundred labels, add `--base bundled` so that they improve the bundled model and do
+    not replace it. With --server, training is a job there, and the model is stored by its name.
     """
     from tlink.api.services import refuse_parser_options
     from tlink.classifier.files import check_destination

@@ -1,4 +1,4 @@
-"""From parsed documents to links. With the default preset, this imports nothing heavier than NumPy."""
+"""From parsed documents to links. The default preset imports nothing heavier than NumPy."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -69,7 +69,7 @@ class Classifier:
         ]
 
     def probabilities(self, documents: Sequence[Document]) -> Floats:
-        """A row for each pair, in the order of `classify`'s links, and a column for each relation."""
+        """A row for each of `classify`'s links, in order, and a column for each relation."""
         return self._probabilities(documents, [list(pairs_of(document)) for document in documents])
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:

@@ -38,9 +38,9 @@ _TENSES = {"future": "future", "would": "future", "modal": "future", "present": 
 _VERB_KINDS = {
     lemma: kind
     for kind, lemmas in {
-        "report": "say tell add report announce note state explain declare write quote cite confirm "
-        "disclose comment describe acknowledge insist claim argue warn admit deny decline testify "
-        "recall suggest indicate show stress",
+        "report": "say tell add report announce note state explain declare write quote cite "
+        "confirm disclose comment describe acknowledge insist claim argue warn admit deny decline "
+        "testify recall suggest indicate show stress",
         "intend": "expect plan hope intend schedule want aim seek propose predict forecast "
         "anticipate project estimate due slate set promise pledge vow prepare need likely",
         "commit": "agree decide offer order ask urge call vote approve sign try attempt threaten",
@@ -85,7 +85,7 @@ class EventCues(NamedTuple):
 
 
 class PathCues(NamedTuple):
-    """`turn` counts the steps up and down. The rival is another time that is nearer to the event."""
+    """`turn` counts the steps up and down. The rival is another time, nearer to the event."""
 
     level: str
     side: str

@@ -53,7 +53,7 @@ class ModelStore:
         return content
 
     def add(self, info: ModelInfo, content: bytes, recipe: str) -> ModelInfo:
-        """Gives the model that is now stored, which is the earlier one if the recipe is the same."""
+        """Gives the model that is now stored: the earlier one, if the recipe is the same."""
         info = replace(info, documents=(), sentences=())
         record = {"format": FORMAT, "info": asdict(info), "recipe": recipe, "size": len(content)}
 

@@ -39,7 +39,7 @@ class SubsetLearner:
         weights: ArrayLike,
         rows: ArrayLike,
     ) -> Floats:
-        """Fit on the `labelled` rows, and give `rows` a column for each `Relation`, uncalibrated."""
+        """Fits on the `labelled` rows. Gives a column for each `Relation`, uncalibrated."""
         labels = np.array([_NUMBERS[relation] for relation in relations], np.intp)
         machine = self._learner.fit(
             np.asarray(labelled, np.intp), labels, np.asarray(weights, float)

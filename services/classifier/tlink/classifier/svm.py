@@ -97,7 +97,7 @@ class ExactLearner:
 class NystromLearner:
     """A least-squares SVM, each class against the rest, on Nyström's approximation of the kernel.
 
-    `entries` is K(examples, examples[landmarks]). Only sums of the landmarks' size are held beside it.
+    `entries` is K(examples, examples[landmarks]), which is never copied.
     """
 
     entries: Floats

@@ -29,13 +29,12 @@ MAX_EXACT = 14_000  # the matrix, and libsvm's copy of it, then take 2.4 GB
 MAX_EXAMPLES = 200_000
 MAX_WEIGHT = 100
 LANDMARKS = 4096
-CALIBRATION_FOLDS = 4
 _MAX_ENTRIES = 400_000_000  # against the landmarks: 1.6 GB
 
 
 @dataclass(frozen=True)
 class Gathered:
-    """What there is to learn from. `own` come from `sources`, and `inherited` from the bundled model."""
+    """What there is to learn from: `own` from `sources`, `inherited` from the bundled model."""
 
     own: list[Example]
     inherited: list[Example]
@@ -189,11 +188,12 @@ def learner_for(
 
 
 def calibration_folds(examples: Sequence[Example]) -> Rows:
-    """By document, unless one document holds most of the examples."""
+    """By document, unless one document holds most of the examples. Large sets need fewer folds."""
+    count = 5 if len(examples) < 3000 else 3
     names = [example.document for example in examples]
     if Counter(names).most_common(1)[0][1] > len(names) / 2:
-        return np.arange(len(names)) % CALIBRATION_FOLDS
-    return document_folds(names, CALIBRATION_FOLDS)
+        return np.arange(len(names)) % count
+    return document_folds(names, count)
 
 
 def document_folds(names: Sequence[str], count: int, seed: int = 0) -> Rows:

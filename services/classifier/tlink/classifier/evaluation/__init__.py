@@ -1,1 +1,1 @@
-"""Scores against labelled documents: relations as Ng & Kan give them, mentions as TempEval-3 does."""
+"""Scores for relations as Ng & Kan give them, and for mentions as TempEval-3 does."""

@@ -23,7 +23,7 @@ def cross_validate(
 ) -> Run:
     """Each document's outcomes, in order, from a model of the examples outside its fold.
 
-    The examples may come from further corpora. Those of a document with a held-out name are left out.
+    The examples may come from further corpora, whose copies of a fold's documents are left out.
     """
     if len(parsed) < folds:
         raise InputError(f"{folds} folds need as many documents with links, not {len(parsed)}")

@@ -70,7 +70,7 @@ class RelationScores:
 
 
 def outcomes_of(parsed: Sequence[Document], classifier: DocumentClassifier) -> Iterator[Outcome]:
-    """One for each link. A pair that spans sentences gets the model's commonest label, and no Level."""
+    """One for each link. One across sentences gets the model's commonest label, and no Level."""
     labels = classifier.info.labels
     commonest = Relation(max(sorted(labels), key=labels.__getitem__))
     for document, predicted in zip(parsed, classifier.classify(parsed), strict=True):

@@ -44,7 +44,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """evaluation.proto explains each field. A part is None if the documents have no answers for it."""
+    """evaluation.proto explains each field. A part that has no answers is None."""
 
     model: str
     documents: int
@@ -67,7 +67,7 @@ def evaluate(
     own_values: bool = False,
     progress: Progress = quietly,
 ) -> tuple[Evaluation, list[Outcome]]:
-    """Relations are scored given the documents' spans and, unless `own_values`, their time values."""
+    """Relations are scored given the documents' spans and, unless `own_values`, time values."""
     if not any(document.events or document.times for document in documents):
         raise InputError("there is nothing to score: the documents have no events, times or links")
     linked = [without_values(d) if own_values else d for d in documents if d.links]
@@ -108,7 +108,7 @@ def summarise(documents: int, first: Run, second: Run | None = None) -> Evaluati
 
 
 def trained_on(parsed: Sequence[Document], info: ModelInfo) -> list[str]:
-    """The documents that share a sentence with the model's: a long one, or any if names agree too."""
+    """Those that share a sentence with the model's: a long one, or any if the names agree."""
     names, sentences = set(map(document_name, info.documents)), set(info.sentences)
     return [
         document.id

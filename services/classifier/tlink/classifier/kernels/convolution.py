@@ -24,7 +24,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _compiled(function: Function) -> Function:
-    """Nothing here allocates, so numba's counting of references, which took 95% of the time, is off."""
+    """Nothing here allocates, so numba's reference counting, which costs 20 times Δ, is off."""
     compiler = numba.njit(cache=True, nogil=True, forceinline=True, _nrt=False)
     return cast(Function, compiler(function))
 
@@ -38,7 +38,7 @@ class Rule(NamedTuple):
 
 
 class _Table(NamedTuple):
-    """Δ(n, m) is `values[base[n] + m]` if `first[n] <= m < last[n]`, and otherwise `values[0]`: 0."""
+    """Δ(n, m) is `values[base[n] + m]` if `first[n] <= m < last[n]`, or else `values[0]`: 0."""
 
     first: NDArray[np.int64]
     last: NDArray[np.int64]
