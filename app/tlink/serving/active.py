@@ -1,13 +1,14 @@
 """Serves selection."""
 
+from functools import partial
 from typing import Any
 
 import grpc
 
 from tlink.active.servicer import ActiveServicer
 from tlink.active.tasks import selection_job
-from tlink.protocols.classifier import DocumentClassifier
 from tlink.runtime.jobs import JobKind
+from tlink.serving.batch import annotate_items
 from tlink.serving.host import Host
 from tlink.v1.active_pb2_grpc import add_ActiveServiceServicer_to_server
 
@@ -19,9 +20,9 @@ def register(server: grpc.Server, host: Host) -> None:
 
 
 def job_kinds(host: Host) -> list[JobKind[Any]]:
-    def classifier(name: str | None) -> DocumentClassifier:
+    def model_id(name: str | None) -> str:
         from tlink.serving.classifier import registry
 
-        return registry(host).classifier(name)
+        return registry(host).classifier(name).info.id
 
-    return [selection_job(lambda: host.parser, classifier)]
+    return [selection_job(model_id, partial(annotate_items, host))]

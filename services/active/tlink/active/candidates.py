@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from tlink.active.strategies import FAR
-from tlink.document import Document, Failure, Link, Relation
+from tlink.document import Document, Failure, Relation
 from tlink.document.pairs import Pair, pairs_of
 from tlink.document.questions import Question
 from tlink.document.spans import by_sentence
@@ -68,23 +68,26 @@ def structure_of(pair: Pair) -> str:
     return " ".join([pair.sentence.xpos[pair.event_word], pair.time.type or "TIME", *steps])
 
 
+def with_labels(result: Document | Failure, source: Document | Failure) -> Document | Failure:
+    """An annotated document, with the labels that it came with beside the predictions."""
+    if isinstance(result, Failure) or isinstance(source, Failure):
+        return result
+    labels = [link for link in source.links if link.confidence is None]
+    return replace(result, links=result.links + labels)
+
+
 def keeping_labels(
     annotate: Annotate, pool: Iterable[Document | Failure]
 ) -> Iterator[Document | Failure]:
-    """The annotated pool, in which each document has its own labels beside the predictions."""
-    waiting: deque[list[Link]] = deque()  # not a tee, since another thread may read the pool
+    """Streams the pool through `annotate` and `with_labels`."""
+    sources: deque[Document | Failure] = deque()  # not a tee: another thread may read the pool
 
     def noted() -> Iterator[Document | Failure]:
-        for entry in pool:
-            links = entry.links if isinstance(entry, Document) else []
-            waiting.append([link for link in links if link.confidence is None])
-            yield entry
+        for source in pool:
+            sources.append(source)
+            yield source
 
-    for result in annotate(noted()):
-        labels = waiting.popleft()
-        yield (
-            result if isinstance(result, Failure) else replace(result, links=result.links + labels)
-        )
+    return (with_labels(result, sources.popleft()) for result in annotate(noted()))
 
 
 def pack(candidates: Iterable[Candidate]) -> list[dict[str, Any]]:

@@ -9,9 +9,10 @@ from tlink.active.campaigns.service import Campaigns
 from tlink.active.campaigns.servicer import CampaignRpcs
 from tlink.active.selection import Pick
 from tlink.active.strategies import STRATEGIES
-from tlink.active.tasks import KIND, pool_item
+from tlink.active.tasks import KIND
 from tlink.document.proto import read_or_fail
 from tlink.runtime.errors import InputError
+from tlink.runtime.jobs.documents import document_item
 from tlink.runtime.jobs.proto import job_to_proto
 from tlink.runtime.jobs.queue import Jobs
 from tlink.v1 import active_pb2 as pb
@@ -40,7 +41,7 @@ class ActiveServicer(CampaignRpcs, ActiveServiceServicer):
             "exclude": list(request.exclude_keys),
             **{name: value for name, value in optional.items() if value},
         }
-        items = (pool_item(read_or_fail(message)) for message in request.documents)
+        items = (document_item(read_or_fail(message)) for message in request.documents)
         job = self._jobs.submit(KIND, arguments, items, request.request_key)
         return pb.StartSelectionResponse(job=job_to_proto(job))
 

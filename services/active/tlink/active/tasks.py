@@ -7,19 +7,15 @@ from prometheus_client import Counter
 from pydantic import Field
 
 from tlink.active.budget import DEFAULT_JUDGMENTS, DEFAULT_PRICE, Budget
-from tlink.active.candidates import candidates_of, keeping_labels, pack, unpack
+from tlink.active.candidates import candidates_of, pack, unpack, with_labels
 from tlink.active.selection import select_among
 from tlink.active.strategies import strategy_named
 from tlink.document import Document, Failure
-from tlink.protocols.classifier import DocumentClassifier
-from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batching import isolated
 from tlink.runtime.jobs import Arguments, JobKind, Json, Run
-from tlink.runtime.jobs.documents import document_item, read_documents
+from tlink.runtime.jobs.documents import read_documents
 
 KIND = "select"
 
-_REFUSED = "tlink_refused"
 _POOL_PAIRS = Counter("tlink_selection_pool_pairs", "Pairs that selection jobs looked at.")
 _PICKED_PAIRS = Counter(
     "tlink_selection_picked_pairs", "Pairs that selection jobs picked.", ["strategy", "level"]
@@ -42,23 +38,18 @@ class SelectArguments(Arguments):
 
 
 def selection_job(
-    parser: Callable[[], DocumentParser], classifier: Callable[[str | None], DocumentClassifier]
+    model_id: Callable[[str | None], str],
+    annotate: Callable[[str | None, list[Json]], list[Document | Failure]],
 ) -> JobKind[SelectArguments]:
-    """The two are called in the worker that needs them, so that models load after the fork."""
+    """`model_id` pins the named or the active model, with which `annotate` takes a chunk."""
 
     def prepare(arguments: SelectArguments) -> SelectArguments:
         arguments.to_budget()
         strategy_named(arguments.strategy)
-        return arguments.model_copy(update={"model": classifier(arguments.model).info.id})
+        return arguments.model_copy(update={"model": model_id(arguments.model)})
 
     def process(arguments: SelectArguments, items: list[Json]) -> list[Json]:
-        model = classifier(arguments.model)
-
-        def annotate(documents: list[Document]) -> list[Document]:
-            parsed = parser().parse(documents, all_trees=False, vectors=model.needs_vectors)
-            return model.classify(parsed)
-
-        results = keeping_labels(lambda pool: isolated(annotate, list(pool)), map(_read, items))
+        results = map(with_labels, annotate(arguments.model, items), read_documents(items))
         return [r if isinstance(r, Failure) else pack(candidates_of(r)) for r in results]
 
     return JobKind(
@@ -69,19 +60,6 @@ def selection_job(
         process=process,
         finish=_merge,
     )
-
-
-def pool_item(entry: Document | Failure) -> Json:
-    """A document that was refused on arrival goes along, to be listed among the job's failures."""
-    if isinstance(entry, Failure):
-        return {"id": entry.id, _REFUSED: entry.reason}
-    return document_item(entry)
-
-
-def _read(item: Json) -> Document | Failure:
-    if _REFUSED in item:
-        return Failure(str(item["id"]), str(item[_REFUSED]))
-    return read_documents([item])[0]
 
 
 def _merge(arguments: SelectArguments, run: Run) -> dict[str, Json]:
