@@ -127,3 +127,15 @@ def test_platinum_is_as_the_paper_found_it(tlink, corpora):
     )
     assert (events["count"], summary["times"]["count"]) == (746, 138)
     assert ours == pytest.approx((537, 440, 94), rel=0.1)
+
+
+def test_a_document_in_two_folders_of_one_corpus_is_found(tlink, timeml):
+    for folder in ("train", "test"):
+        path = timeml("It {e1 rained}.", name="twice", folder=folder)
+    assert found(audit(tlink, path.parents[1]), "shared-document") == [
+        ("shared-document", "twice", 1)
+    ]
+
+
+def test_a_duration_may_not_have_a_date():
+    assert fault_in(Time("t1", 0, 4, "week", "DURATION", "2024")) == "a DURATION has the date 2024"

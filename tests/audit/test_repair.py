@@ -209,3 +209,14 @@ def test_scores_of_a_changed_text_are_refused(tlink, source, tmp_path):
 def test_the_corpus_is_never_overwritten(tlink, source):
     result = tlink("repair", "candidates", source, "--out", source.parent)
     assert (result.exit_code, "not empty" in result.stderr) == (1, True)
+
+
+def test_from_labels_that_crowd_score_wrote(tlink, source, tmp_path):
+    name, table, labels = read_timeml(source).id, tmp_path / "table.csv", tmp_path / "labels.xlsx"
+    rows = (f"1,{worker},close|no such word,{name},it didn't close & sell" for worker in "ab")
+    table.write_text("\n".join(["unit,worker,answer,document,text", *rows]))
+    tlink("crowd", "score", table, "--separator", "|", "--threshold", 0, "--out", labels)
+    result = tlink("repair", "apply", source, "--scores", labels, "--out", tmp_path / "repaired")
+    assert "whose words are not in the sentence just once: 1" in result.stderr
+    (repaired,) = read_corpus([tmp_path / "repaired"]).documents
+    assert "close" in [event.text for event in repaired.events]

@@ -210,3 +210,15 @@ def test_public_corpora(corpora, folder, documents, events, times, links):
 def test_the_blind_test_set_takes_its_answers_from_the_key(corpora):
     blind = read_tempeval2(corpora / "tempeval2/test-blind", key=corpora / "tempeval2/test")
     assert sum(len(document.links) for document in blind) == 65
+
+
+def test_settings_beside_annotated_files_are_no_documents(timeml):
+    folder = timeml("It {e1 rained}.").parent
+    (folder / "meta.json").write_text('{"name": "pilot"}')
+    corpus = read_corpus([folder])
+    assert (len(corpus.documents), corpus.skipped.total()) == (1, 1)
+
+
+def test_an_indented_document_in_a_json_lines_file(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{\n  "text": "It rained."\n}\n')
+    assert read_corpus([tmp_path / "a.jsonl"]).documents[0].text == "It rained."

@@ -86,6 +86,51 @@ def test_what_makes_no_link_is_counted(timeml):
     ]
 
 
+@pytest.mark.parametrize(
+    ("links", "details"),
+    [
+        (link("INCLUDES") + backwards("INCLUDES"), ["e1 is both INCLUDES and IS_INCLUDED t1"]),
+        (link("INCLUDES") + backwards("IS_INCLUDED") + link("NONE"), []),
+        (
+            link("BEFORE-OR-OVERLAP") + link("BEFORE") + link("DURING"),
+            ["e1 is both BEFORE and DURING t1"],
+        ),
+    ],
+)
+def test_contradictions_are_judged_by_the_corpus_own_labels(timeml, links, details):
+    notes = Notes()
+    read_timeml(timeml(BODY, links), notes)
+    assert [problem.detail for problem in notes.problems] == details
+
+
+@pytest.mark.parametrize(
+    ("start", "declared", "encoding"),
+    [
+        ("", "UTF-8", "cp1252"),
+        ("", "UTF-16", "utf-8"),
+        ("\n", "UTF-8", "utf-8-sig"),
+        ("", "ISO-8859-2", "iso-8859-2"),
+    ],
+)
+def test_a_file_is_read_as_an_editor_saved_it(start, declared, encoding):
+    text = f'{start}<?xml version="1.0" encoding="{declared}"?><TimeML>The café shut.</TimeML>'
+    assert parse_xml(text.encode(encoding), "saved").text == "The café shut."
+
+
+def test_instances_on_events_and_a_date_within_the_text(tmp_path):
+    path, notes = tmp_path / "a.tml", Notes()
+    path.write_text(
+        '<TimeML><TIMEX3 tid="t0" value="2024-03" functionInDocument="CREATION_TIME">March</TIMEX3>'
+        ' It <EVENT eid="e1" eiid="ei1">shut</EVENT> <TIMEX3 tid="t1">today</TIMEX3>'
+        f"{link('DURING')}{link('BEFORE', time='t0')}</TimeML>"
+    )
+    assert read_timeml(path, notes).links == [Link("e1", "t1", Relation.OVERLAP)]
+    assert notes.skipped == {
+        "links to the document date": 1,
+        "document dates that name no single day": 1,
+    }
+
+
 def test_tempeval_2007_keeps_its_sentences_and_task_a(tmp_path):
     path = tmp_path / "wsj_1.tml"
     path.write_text(

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from tlink.crowd import crowdtruth
-from tlink.crowd.judgments import Judgment, collect
+from tlink.crowd.judgments import collect
 from tlink.crowd.scoring import score
-from tlink.protocols.scores import METHODS, Options
+from tlink.protocols.scores import METHODS, Judgment, Options
 from tlink.runtime.errors import InputError, LimitError
 
 EPSILON = 1e-8

@@ -14,7 +14,7 @@ from tlink.crowd import score_servicer
 from tlink.crowd.comparison import enough_workers
 from tlink.crowd.scorer import Scorer
 from tlink.formats.corpus import read_corpus
-from tlink.protocols.scores import CrowdInput, Judgment, TeamPoint
+from tlink.protocols.scores import CrowdInput, Judgment, Options, TeamPoint
 from tlink.runtime.errors import InputError, LimitError
 from tlink.v1 import scores_pb2 as pb
 from tlink.v1.crowd_pb2_grpc import CrowdServiceStub
@@ -67,6 +67,23 @@ def test_judgments_stream_to_the_server_and_are_counted(serve, monkeypatch):
     monkeypatch.setattr(score_servicer, "MAX_UPLOAD_BYTES", 1000)
     with pytest.raises(LimitError):
         client.score(work)
+
+
+def test_scores_that_are_undefined_cross_the_wire(serve):
+    work = CrowdInput(judgments=[Judgment("u", "w", ("x",))], options=Options(min_judgments=2))
+    assert ScoreClient(serve("crowd")).score(work) == Scorer().score(work)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["score", JUDGMENTS, "--out", "labels.json"], "must end in .csv"),
+        (["score", JUDGMENTS, "--report", "missing/report.html"], "there is no folder missing"),
+        (["sweep", JUDGMENTS], "give the experts' answers"),
+    ],
+)
+def test_a_mistake_in_the_options_is_explained(tlink, arguments, message):
+    assert message in tlink("crowd", *arguments).stderr
 
 
 def test_the_server_exports_relations(serve):

@@ -157,9 +157,79 @@ def test_offsets_in_utf16_units_are_corrected_and_wrong_ones_reported():
     scores = scored(json.dumps([task]))
     assert shares(scores) == {"1": {"yesterday__9__18__T": 0.75, "yesterday__2__18__T": 0.25}}
     assert scores.warnings == [
-        "file1: 2 spans' offsets counted UTF-16 units, and were corrected",
-        "file1: 1 spans' offsets miss the text",
+        "file1: spans whose offsets counted UTF-16 units, and were corrected: 2",
+        "file1: spans whose offsets miss the text: 1",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,10,0\n1,11,0\n2,10,1\n2,11,1\n",
+        "Pilot\n\n1;10;0\n1;11;0\n2;10;1\n2;11;1\n",
+        "id,worker,answer\n1,10,0\n1,11,0\n2,10,1\n2,11,1\n",
+        "unit,worker,sentiment\n1,10,0\n1,11,0\n2,10,1\n2,11,1\n",
+    ],
+)
+def test_three_columns_need_not_all_be_named(text):
+    assert shares(scored(text)) == {"1": {"0": 1}, "2": {"1": 1}}
+
+
+@pytest.mark.parametrize("first", ["1,c,", "1,c", "1,a,label"])
+def test_the_first_row_of_a_table_without_a_header_is_never_lost(first):
+    scores = scored(f"{first}\n1,a,label\n1,b,x\n")
+    assert (scores.judgments, sum(scores.skipped.values())) == (2, 1)
+
+
+@pytest.mark.parametrize("cell", ["x|y", "x; y", '"x, y"', '"x\ny"'])
+def test_several_labels_in_a_plain_cell_are_split_if_declared_and_else_reported(cell):
+    text = f"{PLAIN}1,a,{cell}\n1,b,x\n"
+    assert shares(scored(text, labels="xy")) == {"1": {"x": 1, "y": 0.5}}
+    assert "give --separator" in scored(text).warnings[0]
+
+
+def test_a_declared_label_may_hold_a_separator():
+    assert scored(PLAIN + "1,a,x|y\n", labels=["x|y", "x"]).units[0].label == "x|y"
+
+
+def test_ids_that_a_spreadsheet_rounded_are_reported():
+    assert "rounded ids such as 1.52E+12" in scored(PLAIN + "1.52E+12,a,x\n").warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("_unit_id;_worker_id;_tainted;q\n1;a;FALSCH;x\n1;b;WAHR;y\n", "tainted"),
+        ("HITId,WorkerId,Answer.q,Approve,Reject\n1,a,x,x,\n1,b,y,,Spam\n", "rejected"),
+        ("unit,worker,answer,rejected\n1,a,x,no\n1,b,y,yes\n", "rejected"),
+        ("unit,worker,answer,status\n1,a,x,done\n1,b,y,Skipped\n", "skipped"),
+    ],
+)
+def test_other_ways_of_marking_bad_work(text, reason):
+    scores = scored(text)
+    assert (shares(scores), scores.skipped) == ({"1": {"x": 1}}, {reason: 1})
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "answer"),
+    [
+        ("Answer.kind.label,Answer.note", "x,Hi", "kind"),
+        ("Answer.x.on,Answer.y.on", "true,false", ""),
+        ("Answer.x.on,Answer.y.on,Answer.note", "true,false,yes", "boxes"),
+        ("Answer.taskAnswers", '"[{""kind"": {""label"": ""x""}, ""note"": ""Hi""}]"', "kind"),
+        ("Answer.taskAnswers", '"[{""x"": true, ""y"": false}]"', ""),
+    ],
+)
+def test_mechanical_turks_own_forms(columns, cells, answer):
+    assert shares(scored(f"HITId,WorkerId,{columns}\nh,a,{cells}\n", answer=answer)) == {
+        "h": {"x": 1}
+    }
+
+
+def test_one_label_studio_task_with_its_text_under_another_name():
+    span = {"start": 6, "end": 9, "text": "met"}
+    task = {"id": 1, "data": {"body": "🎉 We met"}, "annotations": [annotation(1, span)]}
+    assert shares(scored(json.dumps(task, indent=2))) == {"1": {"met__5__8": 1}}
 
 
 @pytest.mark.parametrize(
@@ -174,6 +244,9 @@ def test_offsets_in_utf16_units_are_corrected_and_wrong_ones_reported():
         ('[{"kind": {"x": true, "y": false}}]', ("x",)),
         ('{"a":"x"\\,"b":"y"},{"a":"z"}', ("x", "y", "z")),
         ("None", ("None",)),
+        ('[{"startOffset": 0, "endOffset": 3, "label": "E"}]', ("__0__3__E",)),
+        ('{"start": 0, "end": 3, "text": "Met", "choices": ["past"]}', ("met__0__3__past",)),
+        ('{"taxonomy": [["a", "b"], ["c"]]}', ("a > b", "c")),
     ],
 )
 def test_answer_cells(cell, labels):
@@ -189,6 +262,8 @@ def test_answer_cells(cell, labels):
         (PLAIN + "1,a,x\n", {"answer": "vote"}, "no column 'vote'"),
         (PLAIN + "1,a,x\n\n1,b,q\n", {"labels": "xy"}, "file1, row 4: 'q' is not one of"),
         (PLAIN, {}, "no rows"),
+        ("item,who,spam\n", {}, "name the worker column"),
+        ('HITId,WorkerId,Answer.taskAnswers\nh,a,"[{""q"":1,""r"":2}]"', {}, "taskAnswers, q, r"),
         (PLAIN + "1,a,\n,b,x\n", {}, "left out: 1 empty, 1 incomplete"),
         ("_unit_id,_trusted_judgments,kind\n1,3,x\n", {}, "use the full report"),
         ('[{"id": 1, "data": {}, "annotations": [3]}]', {}, "task 1: not a Label Studio task"),

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from tlink.formats.table import open_table, read_table, write_table
+from tlink.formats.table import open_table, read_score, read_table, write_table
 from tlink.runtime.errors import InputError
 
 CLEAN = 'unit,worker,answer\n007,Zoë,NA\n8,b,"x, y; z"\n'
@@ -43,6 +43,7 @@ def zipped(**files):
         "Pilot results,,\nExported in May, by us\n\n" + CLEAN,
         "sep=;\n" + separated(";"),
         CLEAN + "unit,worker,answer\n",
+        CLEAN + '\ufeff"unit",worker,answer\n',
         zipped(report=CLEAN),
         '{"unit":"007","worker":"Zoë","answer":"NA"}\n\n{"answer":"x, y; z","unit":8,"worker":"b"}',
         '[{"unit":"007","worker":"Zoë","answer":"NA"},{"unit":8,"worker":"b","answer":"x, y; z"}]',
@@ -60,6 +61,24 @@ def test_a_workbook_is_read_from_the_sheet_with_the_table():
         sheet.append(row)
     book.save(buffer)
     assert records(buffer.getvalue(), ["unit"]) == RECORDS
+
+
+def test_quotation_marks_in_a_tsv_are_text_unless_they_enclose_cells():
+    speech = ['"Go," she said', '"Never closed', 'at 6"']
+    lines = "".join(f"{number}\t{text}\n" for number, text in enumerate(speech))
+    assert [record["text"] for record in records("id\ttext\n" + lines)] == speech
+    assert records('id\ttext\n1\t"a\n""b"""\n') == [{"id": "1", "text": 'a\n"b"'}]
+
+
+@pytest.mark.parametrize("cell", ["0.6", " 0,6", "60%", "6E-1"])
+def test_a_score_as_spreadsheets_save_it(cell):
+    assert read_score(cell, "here") == 0.6
+
+
+@pytest.mark.parametrize("cell", ["", "nan", "60", "-0.1"])
+def test_what_is_no_score_is_refused(cell):
+    with pytest.raises(InputError, match="here: the score"):
+        read_score(cell, "here")
 
 
 def test_columns_are_found_whatever_their_case_and_spacing():

@@ -1,7 +1,7 @@
 """What `audit`, `repair` and `tagger` share."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -48,11 +48,11 @@ def open_auditor(server: str | None, engine: str | None, tagger: Path | None) ->
     return Auditor(SpreadParser(open_parser(engine, None, tagger)))
 
 
-def load(paths: Iterable[Path], exclude: Collection[str] = ()) -> Corpus:
+def load_corpus(paths: Iterable[Path], exclude: Collection[str] = ()) -> Corpus:
     """The corpus, with a warning if any of its mentions or documents were left out."""
     corpus = read_corpus(paths, exclude)
     # These commands are about mentions, so links that take no part in them are no news.
-    tell(Notes(Counter({why: n for why, n in corpus.skipped.items() if "links" not in why})))
+    warn_skipped({why: n for why, n in corpus.skipped.items() if "links" not in why})
     return corpus
 
 
@@ -63,10 +63,10 @@ def read_verdicts(
 
     notes = Notes()
     verdicts = [verdict for path in paths for verdict in read_scores(path, kind, documents, notes)]
-    tell(notes)
+    warn_skipped(notes.skipped)
     return verdicts
 
 
-def tell(notes: Notes) -> None:
-    if summary := notes.summary():
+def warn_skipped(counts: Mapping[str, int]) -> None:
+    if summary := Notes(Counter(counts)).summary():
         warn(summary)

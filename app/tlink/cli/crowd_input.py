@@ -38,7 +38,7 @@ def score_items(files: Iterable[str], arguments: dict[str, Any]) -> Iterator[dic
     from tlink.crowd.score_job import SCORE_JOB
     from tlink.crowd.scoring import skipped_rows
     from tlink.crowd.screening import answers_on, screen
-    from tlink.crowd.summary import describe_skipped
+    from tlink.reports.crowd_summary import describe_skipped
 
     names = ("unit", "worker", "answer", "separator")
     columns: dict[str, Any] = {name: str(arguments.pop(name, "")) for name in names}

@@ -6,8 +6,13 @@ from pathlib import Path
 import click
 
 from tlink.cli.output import print_json, print_table, printable, warn
-from tlink.crowd.summary import ambiguous_units, describe_skipped, leading_labels, weakest_workers
 from tlink.protocols.scores import Cost, Scores, Sweep, TeamCurve
+from tlink.reports.crowd_summary import (
+    ambiguous_units,
+    describe_skipped,
+    leading_labels,
+    weakest_workers,
+)
 
 _LISTED = 10
 _WIDTH = 60

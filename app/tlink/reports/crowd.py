@@ -8,8 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tlink.crowd.summary import ambiguous_units, describe_skipped, leading_labels, weakest_workers
 from tlink.protocols.scores import Cost, Scores, Sweep, TeamCurve, UnitScore, WorkerScore
+from tlink.reports.crowd_summary import (
+    ambiguous_units,
+    describe_skipped,
+    leading_labels,
+    weakest_workers,
+)
 from tlink.reports.figures import COLOURS, inline_svg, new_plot
 from tlink.reports.page import write_report
 

@@ -2,18 +2,16 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 from tlink.client.connection import Connection
-from tlink.protocols.score_messages import from_message, message_fields
+from tlink.document.mirror import from_message, to_message
 from tlink.protocols.scores import Cost, CrowdInput, Prices, Sampling, Scores, Sweep, TeamCurve
+from tlink.runtime.parts import PART_BYTES, pages
 from tlink.v1 import scores_pb2 as pb
 from tlink.v1.crowd_pb2_grpc import CrowdServiceStub
 
-_CHUNK_BYTES = 1 << 20
-_CHUNK_JUDGMENTS = 2000
+_PAGE_JUDGMENTS = 2000
 
 
 class ScoreClient:
@@ -24,10 +22,10 @@ class ScoreClient:
 
     def score(self, work: CrowdInput) -> Scores:
         requests = (pb.ScoreJudgmentsRequest(work=part) for part in _parts(work))
-        pages = self._stub.ScoreJudgments(requests)
-        scores, *rest = (from_message(Scores, page.scores) for page in pages)
-        workers = [worker for page in rest for worker in page.workers]
-        return replace(scores, workers=workers, units=[u for page in rest for u in page.units])
+        whole = pb.ScoreJudgmentsResponse()
+        for answer in self._stub.ScoreJudgments(requests):
+            whole.MergeFrom(answer)
+        return from_message(Scores, whole.scores)
 
     def sweep(self, work: CrowdInput, *, write_ins: bool = False) -> Sweep:
         requests = (pb.SweepThresholdsRequest(work=p, write_ins=write_ins) for p in _parts(work))
@@ -36,37 +34,26 @@ class ScoreClient:
     def team_curve(
         self, work: CrowdInput, sampling: Sampling, *, write_ins: bool = False
     ) -> TeamCurve:
+        settings = to_message(pb.TeamSampling, sampling)
         requests = (
-            pb.CompareTeamSizesRequest(
-                work=part, write_ins=write_ins, sampling=message_fields(sampling)
-            )
+            pb.CompareTeamSizesRequest(work=part, write_ins=write_ins, sampling=settings)
             for part in _parts(work)
         )
         return from_message(TeamCurve, self._stub.CompareTeamSizes(requests))
 
     def cost(self, work: CrowdInput, prices: Prices) -> Cost:
-        settings = message_fields(prices)
+        settings = to_message(pb.CrowdPrices, prices)
         requests = (pb.EstimateCostRequest(work=part, prices=settings) for part in _parts(work))
         return from_message(Cost, self._stub.EstimateCost(requests))
 
 
 def _parts(work: CrowdInput) -> Iterator[pb.CrowdWork]:
-    yield pb.CrowdWork(reading=message_fields(work.reading), options=message_fields(work.options))
+    yield to_message(pb.CrowdWork, reading=work.reading, options=work.options)
     for role in ("exports", "gold", "experts"):
         for source in getattr(work, role):
-            part = pb.CrowdWork()
-            getattr(part, role).add(name=os.fsencode(source.name).decode(errors="replace"))
-            yield part
-            for content in iter(partial(source.file.read, _CHUNK_BYTES), b""):
-                part = pb.CrowdWork()
-                getattr(part, role).add(content=content)
-                yield part
-    messages = (
-        pb.CrowdJudgment(
-            unit=j.unit, worker=j.worker, labels=j.labels, submitted=j.submitted, gold=j.gold
-        )
-        for j in work.judgments
-        if not j.left_out
-    )
-    while judgments := list(islice(messages, _CHUNK_JUDGMENTS)):
-        yield pb.CrowdWork(judgments=judgments)
+            name = os.fsencode(source.name).decode(errors="replace")
+            yield to_message(pb.CrowdWork, {role: [{"name": name}]})
+            for content in iter(partial(source.file.read, PART_BYTES), b""):
+                yield to_message(pb.CrowdWork, {role: [{"content": content}]})
+    for page in pages((each for each in work.judgments if not each.left_out), _PAGE_JUDGMENTS):
+        yield pb.CrowdWork(judgments=[to_message(pb.CrowdJudgment, each) for each in page])

@@ -8,7 +8,7 @@ DEFAULT_THRESHOLD = 0.6
 """The score at which Inel & Aroyo's crowd agreed best with the experts about events."""
 
 FINDING_KINDS = {
-    "shared-document": "Documents that are in two corpora",
+    "shared-document": "Documents that occur twice",
     "dangling-link": "Links to ids that do not exist",
     "contradictory-links": "Contradictory links on one pair",
     "invalid-time-value": "Invalid time values",
@@ -25,7 +25,7 @@ FINDING_KINDS = {
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """A fault in a document's links. `mentions` are the ids of the events and times involved."""
+    """A fault that a reader found. `mentions` are the ids of the events and times involved."""
 
     kind: str
     document: str

@@ -55,7 +55,9 @@ def from_cat(root: Element, path: Path, notes: Notes) -> Document:
             document.events.append(Event(identifier, *text.span(anchors, gaps=False), kind))
         else:
             unplaced.add(identifier)
-    attach_links(text.finish(), _statements(root, ids), notes, dates=dates, unplaced=unplaced)
+    attach_links(
+        text.finish(), _statements(root, ids), notes, dates=dates & unplaced, unplaced=unplaced
+    )
     _drop_date_links(document, dates, notes)
     return document
 

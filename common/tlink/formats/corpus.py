@@ -14,6 +14,7 @@ from tlink.formats.conllu import read_conllu
 from tlink.formats.jsonl import from_record, read_jsonl
 from tlink.formats.merge import document_name, merge_documents
 from tlink.formats.notes import Notes
+from tlink.formats.table import ONE_JSON_VALUE
 from tlink.formats.text import decode
 from tlink.formats.xml import parse_xml
 from tlink.runtime.errors import InputError, NotFoundError
@@ -34,7 +35,7 @@ _BY_OPENING = {
     "json": re.compile(r'(?:\[\s*)?\{\s*"'),
 }
 _EXCLUDED = "excluded documents"
-_ABOUT_THE_CORPUS = re.compile(r"(?i)readme|licen[sc]e|copying")
+_NOTICE = re.compile(r"(?i)readme|licen[sc]e|copying")
 
 
 @dataclass(slots=True)
@@ -112,17 +113,22 @@ def _sources(path: Path, notes: Notes) -> dict[Path, str]:
     if not path.is_dir():
         raise InputError(f"{path}: this is not {_FORMATS}")
     found = dict(_walk(path))
-    # Beside annotated files, texts and tables are notes and lists of names.
-    unwanted = {None, "text", "sheet"} if _ANNOTATED & set(found.values()) else {None}
+    annotated = not _ANNOTATED.isdisjoint(found.values())
     sources = {
-        file: str(kind)
+        file: kind
         for file, kind in found.items()
-        if kind not in unwanted and not _ABOUT_THE_CORPUS.match(file.name)
+        if kind and not _is_about_the_corpus(file, kind, annotated=annotated)
     }
     if not sources:
         raise InputError(f"{path}: no file in this folder is {_FORMATS}")
     notes.skip("files that are not part of a corpus", len(found) - len(sources))
     return sources
+
+
+def _is_about_the_corpus(file: Path, kind: str, *, annotated: bool) -> bool:
+    """Beside annotated files, texts, tables and .json files are notes, lists and settings."""
+    beside = kind in ("text", "sheet") or file.suffix.lower() == ".json"
+    return (annotated and beside) or bool(_NOTICE.match(file.name))
 
 
 def _walk(folder: Path) -> Iterator[tuple[Path, str | None]]:
@@ -155,7 +161,7 @@ def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable
     match kind:
         case "conllu":
             return read_conllu(text, str(path))
-        case "jsonl" if not text.lstrip().startswith("["):
+        case "jsonl" if not ONE_JSON_VALUE.match(text):
             return _checked(read_jsonl(re.split(r"\r\n|[\r\n]", text), str(path), notes=corpus))
         case "json" | "jsonl":
             return _read_json(text, path, corpus)

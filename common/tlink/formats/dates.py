@@ -48,7 +48,7 @@ def parse_date(text: str, order: DateOrder | None = None) -> datetime.date:
 def date_of_value(value: str) -> datetime.date | None:
     """The day of a TIMEX3 value, or None if it names no single day."""
     with suppress(InputError):
-        return parse_date(value.partition("T")[0])
+        return parse_date(re.sub(r"(?<=\d)T.*", "", value))
     return None
 
 

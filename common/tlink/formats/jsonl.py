@@ -7,7 +7,7 @@ import orjson
 
 from tlink.document import Document, Event, Failure, Link, Time
 from tlink.formats.dates import DateOrder, parse_date
-from tlink.formats.links import Statement, drop_repeated_links, note_dangling
+from tlink.formats.links import Statement, drop_repeated_links, note_contradictions, note_dangling
 from tlink.formats.notes import Notes
 from tlink.formats.relations import parse_relation
 from tlink.runtime.errors import InputError
@@ -155,6 +155,8 @@ def _add_links(document: Document, items: list[object], notes: Notes | None) -> 
                 Statement(link.event, link.relation, link.time), events, document.id, notes
             )
     if notes:
+        labelled = (Statement(link.event, link.relation.name, link.time) for link in document.links)
+        note_contradictions(labelled, document.id, notes)
         drop_repeated_links(document, notes)
 
 

@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from hashlib import blake2b
 
 from tlink.document import Document, Link
+from tlink.document.audit import Problem
 from tlink.document.spans import Mention
 from tlink.formats.notes import Notes
 
@@ -27,6 +28,12 @@ def document_name(identifier: str) -> str:
 def plain_words(text: str) -> list[str]:
     """The runs of letters and digits, in lower case."""
     return _WORD.findall(text.lower())
+
+
+def only_place(words: str, text: str) -> tuple[int, int] | None:
+    """The offsets of these whole words, if they stand in the text just once."""
+    found = list(re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text)) if words else []
+    return found[0].span() if len(found) == 1 else None
 
 
 def fingerprint(text: str) -> str:
@@ -77,9 +84,7 @@ def merge_documents(
         for document in corpus:
             name, text = document_name(document.id), fingerprint(document.text)
             twins = by_name[name][:_MOST_NAMESAKES]
-            if (twin := by_text.get(text)) and (twin.date or document.date) == (
-                document.date or twin.date
-            ):
+            if (twin := by_text.get(text)) and len({twin.date, document.date} - {None}) < 2:
                 twins = [twin, *(other for other in twins if other is not twin)]
             if rest := _absorb_all(twins, document, notes or Notes()):
                 unique = f"{rest.id}~{len(by_name[name]) + 1}" if rest.id in merged else rest.id
@@ -96,6 +101,8 @@ def _absorb_all(twins: list[Document], copy: Document, notes: Notes) -> Document
             copy = replace(copy, links=_absorb(twin, copy, alignment, notes))
             if not copy.links:
                 notes.skip("further copies of documents")
+                detail = f"the corpus holds this text again, as {copy.id}"
+                notes.problems.append(Problem("shared-document", twin.id, detail))
                 return None
     return copy
 

@@ -37,6 +37,8 @@ TIMEML_NAMES = {
 }
 """How ours are written in TimeML, which has no VAGUE or NOT-RELATED."""
 
+# Ours do not tell these apart, but no interval both holds another and lies within it.
+_EXCLUSIVE = [{"INCLUDES", "IS_INCLUDED"}, {"BEGINS", "BEGUN_BY"}, {"ENDS", "ENDED_BY"}]
 _ALLOWS = {
     Relation.BEFORE_OR_OVERLAP: {Relation.BEFORE, Relation.OVERLAP},
     Relation.OVERLAP_OR_AFTER: {Relation.OVERLAP, Relation.AFTER},
@@ -46,10 +48,17 @@ _ALLOWS = {
 
 def parse_relation(name: str, *, inverse: bool = False) -> Relation | None:
     """The relation of that name in any spelling, or None. `inverse` reads "time NAME event"."""
+    return _RELATIONS.get(standard_name(name, inverse=inverse))
+
+
+def standard_name(name: str, *, inverse: bool = False) -> str:
+    """A relation's name in capitals, with underscores. `inverse` gives its opposite's."""
     name = re.sub(r"[-\s]+", "_", name.strip().upper())
-    return _RELATIONS.get(_INVERSES.get(name, name) if inverse else name)
+    return _INVERSES.get(name, name) if inverse else name
 
 
-def contradict(first: Relation, second: Relation) -> bool:
-    """Whether the two cannot both hold of one pair."""
-    return _ALLOWS.get(first, {first}).isdisjoint(_ALLOWS.get(second, {second}))
+def contradict(first: str, second: str) -> bool:
+    """Whether the relations with these standard names cannot both hold of one pair."""
+    ours = _RELATIONS[first], _RELATIONS[second]
+    one, other = (_ALLOWS.get(relation, {relation}) for relation in ours)
+    return one.isdisjoint(other) or {first, second} in _EXCLUSIVE

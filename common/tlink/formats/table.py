@@ -7,7 +7,6 @@ import codecs
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,20 +17,22 @@ from typing import Any, BinaryIO, TextIO, cast
 
 import orjson
 
+from tlink.formats.delimited import read_delimited
+from tlink.formats.header import HEAD_ROWS, first_data_row, fitness, header_index, name_key, width
 from tlink.runtime.errors import InputError, LimitError
 
 Row = tuple[int, list[str]]
 """A row's number, as a spreadsheet shows it, and its cells."""
 
-MAX_CELL_CHARACTERS = 16 << 20
 MAX_COLUMNS = 16_384  # Excel's own
-_HEAD_ROWS = 40
+SAMPLE_ROWS = 2000
+"""Enough rows to tell what a column holds."""
+ONE_JSON_VALUE = re.compile(r"\s*(\[|\{[ \t]*[\r\n])")
+"""How a list or an indented object begins, and JSON Lines do not."""
+
 _BLOCK = 1 << 20
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
-_NAME_GAPS = re.compile(r"(?<=[^\s_-])[\s_-]+")
-
-csv.field_size_limit(MAX_CELL_CHARACTERS)
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Table:
     name: str
     header: list[str]
     rows: Iterator[Row]
+    header_assumed: bool = False
 
     def __post_init__(self) -> None:
         if len(self.header) > MAX_COLUMNS:
@@ -81,59 +83,60 @@ class Table:
             yield number, dict(zip(self.header, map(unguarded, cells), strict=False))
 
 
-def name_key(name: str) -> str:
-    """What "Worker ID", "worker_id" and "WorkerId" have in common."""
-    return _NAME_GAPS.sub("", name.strip()).casefold()
-
-
 @contextmanager
 def open_table(path: Path, expect: Collection[str] = ()) -> Iterator[Table]:
     with path.open("rb") as file:
         yield read_table(file, str(path), expect)
 
 
-def read_table(file: BinaryIO, name: str, expect: Collection[str] = ()) -> Table:
-    """Tells the format from the content. Any name in `expect` marks the header and the sheet."""
+def read_table(
+    file: BinaryIO, name: str, expect: Collection[str] = (), assume: Sequence[str] = ()
+) -> Table:
+    """Tells the format from the content.
+
+    The names in `expect` mark the header and the sheet. A file without a header gets `assume`.
+    """
     if not file.seekable():
         file = io.BytesIO(file.read())
-    expected = {name_key(column) for column in expect}
+    expected = set(map(name_key, expect))
     signature = file.read(4)
     file.seek(0)
     if signature == b"\xd0\xcf\x11\xe0":
         raise InputError(f"{name}: an .xls or locked workbook; save it as .xlsx or CSV")
-    if signature == b"PK\x03\x04":
-        return _zipped_table(file, name, expected)
-    return _text_table(file, name, expected)
+    text = _zipped_text(file, name) if signature == b"PK\x03\x04" else _as_text(file, name)
+    if text is None:
+        return _below_header(_best_sheet(file, name, expected), name, expected, assume)
+    start = text.read(4096)
+    text.seek(0)
+    if re.match(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]', start):
+        return _json_table(text, name, by_line=not ONE_JSON_VALUE.match(start))
+    return _below_header(read_delimited(text, name, expected), name, expected, assume)
 
 
-def _zipped_table(file: BinaryIO, name: str, expected: set[str]) -> Table:
-    """A workbook, or one text file in a zip, as Appen sends its reports."""
+def _zipped_text(file: BinaryIO, name: str) -> TextIO | None:
+    """The one file in a zip, as Appen sends its reports; or None if the zip is a workbook."""
     from zipfile import ZipFile
 
     from tlink.formats.office import opening
 
     with opening(file, name, ".xlsx or .zip file"):
         archive = ZipFile(file)
+        if "[Content_Types].xml" in archive.namelist():
+            return None
         parts = [part for part in archive.infolist() if part.file_size]
         parts = [part for part in parts if not part.filename.startswith("__MACOSX")]
-        if "[Content_Types].xml" not in archive.namelist():
-            if len(parts) != 1 or parts[0].flag_bits & 1 or parts[0].compress_type not in (0, 8):
-                raise InputError(f"{name}: a zip must hold just one table, unlocked; unpack it")
-            return _text_table(cast(BinaryIO, archive.open(parts[0])), name, expected)
+        if len(parts) != 1 or parts[0].flag_bits & 1 or parts[0].compress_type not in (0, 8):
+            raise InputError(f"{name}: a zip must hold just one table, unlocked; unpack it")
+        return _as_text(cast(BinaryIO, archive.open(parts[0])), name)
+
+
+def _best_sheet(file: BinaryIO, name: str, expected: set[str]) -> Iterator[Row]:
     from tlink.formats.workbook import read_sheets
 
-    sheets = [(list(islice(rows, _HEAD_ROWS)), rows) for rows in read_sheets(file, name)]
-    head, rest = max(sheets, key=lambda sheet: _fitness(sheet[0], expected), default=([], iter(())))
-    return _below_header(chain(head, rest), name, expected)
-
-
-def _text_table(file: BinaryIO, name: str, expected: set[str]) -> Table:
-    text = _as_text(file, name)
-    start = text.read(4096)
-    text.seek(0)
-    if re.match(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]', start):
-        return _json_table(text, name, is_list=start.lstrip().startswith("["))
-    return _below_header(_separated_rows(text, name, _dialect(text, expected)), name, expected)
+    sheets = [(list(islice(rows, HEAD_ROWS)), rows) for rows in read_sheets(file, name)]
+    return chain(
+        *max(sheets, key=lambda sheet: fitness([c for _, c in sheet[0]], expected), default=())
+    )
 
 
 def _as_text(file: BinaryIO, name: str) -> TextIO:
@@ -149,102 +152,45 @@ def _as_text(file: BinaryIO, name: str) -> TextIO:
     return io.StringIO(decode(file.read(), name), newline="")
 
 
-def _dialect(text: TextIO, expected: set[str]) -> dict[str, Any]:
-    """The separator that makes the best table of the first lines."""
-    lines = list(islice(text, 5 * _HEAD_ROWS))
-    text.seek(0)
-
-    def head(delimiter: str) -> list[Row]:
-        rows: list[Row] = []
-        with suppress(csv.Error):
-            rows.extend(islice(_filled(csv.reader(lines, delimiter=delimiter)), _HEAD_ROWS))
-        return rows
-
-    heads = {delimiter: head(delimiter) for delimiter in ",\t;|"}
-    delimiter = max(heads, key=lambda each: _fitness(heads[each], expected))
-    rows = heads[delimiter]
-    names = rows[_header_index(rows, expected)][1] if rows else []
-    return {"delimiter": delimiter, "skipinitialspace": any(n.startswith(" ") for n in names)}
-
-
-def _separated_rows(text: TextIO, name: str, dialect: dict[str, Any]) -> Iterator[Row]:
-    number = 0
-    try:
-        for number, cells in enumerate(csv.reader(text, strict=True, **dialect), 1):
-            if any(map(str.strip, cells)):
-                yield number, cells
-    except csv.Error as error:
-        cause = f"a quotation mark is unclosed or out of place ({error})"
-        if "field limit" in str(error):
-            cause = f"a cell is longer than the limit of {MAX_CELL_CHARACTERS:,} characters"
-        raise InputError(f"{name}, row {number + 1}: {cause}") from error
-
-
-def _filled(rows: Iterable[list[str]]) -> Iterator[Row]:
-    return (row for row in enumerate(rows, 1) if any(map(str.strip, row[1])))
-
-
-def _width(cells: list[str]) -> int:
-    return max((i for i, cell in enumerate(cells, 1) if cell.strip()), default=0)
-
-
-def _known(cells: list[str], expected: set[str]) -> int:
-    return len(expected.intersection(name_key(cell) for cell in cells if len(cell) < 200))
-
-
-def _header_index(head: list[Row], expected: set[str]) -> int:
-    """The first row with the most expected names, or else the first as wide as most rows."""
-    known = [_known(cells, expected) for _, cells in head]
-    if max(known) > 1:
-        return known.index(max(known))
-    widths = [_width(cells) for _, cells in head]
-    counts = Counter(width for width in widths if width > 1)
-    usual = max(counts, key=lambda width: (counts[width], width), default=1)
-    return next(i for i, width in enumerate(widths) if width >= usual)
-
-
-def _fitness(head: list[Row], expected: set[str]) -> tuple[int, bool, int, int]:
-    """How much these rows look like the table that is wanted."""
-    if not head:
-        return 0, False, 0, 0
-    at = _header_index(head, expected)
-    header = head[at][1]
-    fitting = sum(len(cells) > 1 and _width(cells) <= len(header) for _, cells in head[at:])
-    return _known(header, expected), len(header) > 1, fitting, len(header)
-
-
-def _below_header(rows: Iterator[Row], name: str, expected: set[str]) -> Table:
-    head = list(islice(rows, _HEAD_ROWS))
+def _below_header(
+    rows: Iterator[Row], name: str, expected: set[str], assume: Sequence[str]
+) -> Table:
+    head = list(islice(rows, SAMPLE_ROWS if assume else HEAD_ROWS))
     if not head:
         raise InputError(f"{name}: the file is empty")
-    at = _header_index(head, expected)
-    header = head[at][1]
-
-    def body() -> Iterator[Row]:
-        width = len(header)
-        for row in chain(head[at + 1 :], rows):
-            number, cells = row
-            if len(cells) < width:
-                cells += [""] * (width - len(cells))
-            elif len(cells) > width and _width(cells) > width:
-                raise InputError(
-                    f"{name}, row {number}: {_width(cells)} cells under a header of {width};"
-                    " a cell that holds the separator needs quotation marks"
-                )
-            if cells != header:  # files that were joined end to end repeat it
-                yield row
-
-    return Table(name, [unguarded(cell.strip()) for cell in header], body())
+    cells = [cells for _, cells in head]
+    if assume and (at := first_data_row(cells, expected, len(assume))) is not None:
+        body = _body(chain(head[at:], rows), list(assume), name)
+        return Table(name, list(assume), body, header_assumed=True)
+    at = header_index(cells[:HEAD_ROWS], expected)
+    body = _body(chain(head[at + 1 :], rows), cells[at], name)
+    return Table(name, [unguarded(cell.strip()) for cell in cells[at]], body)
 
 
-def _json_table(text: TextIO, name: str, *, is_list: bool) -> Table:
-    """A list of objects, or an object a line. Nested values become JSON text."""
-    whole = list(enumerate(_load(text.read(), name, 0), 1)) if is_list else None
+def _body(rows: Iterator[Row], header: list[str], name: str) -> Iterator[Row]:
+    columns = len(header)
+    for row in rows:
+        number, cells = row
+        if len(cells) < columns:
+            cells += [""] * (columns - len(cells))
+        elif len(cells) > columns and width(cells) > columns:
+            raise InputError(
+                f"{name}, row {number}: {width(cells)} cells under a header of {columns};"
+                " a cell that holds the separator needs quotation marks"
+            )
+        if cells != header:  # files that were joined end to end repeat it
+            yield row
+
+
+def _json_table(text: TextIO, name: str, *, by_line: bool) -> Table:
+    """An object a line, a list of objects, or one. Nested values become JSON text."""
+    whole = [] if by_line else _load(text.read(), name, 0)
+    listed = list(enumerate(whole if isinstance(whole, list) else [whole], 1))
 
     def objects() -> Iterator[tuple[int, dict[str, Any]]]:
         text.seek(0)
         lines = ((n, _load(line, name, n)) for n, line in enumerate(text, 1) if line.strip())
-        for number, value in lines if whole is None else whole:
+        for number, value in lines if by_line else listed:
             if not isinstance(value, dict):
                 raise InputError(f"{name}, row {number}: expected a JSON object")
             yield number, value
@@ -270,6 +216,16 @@ def json_cell(value: object) -> str:
         return "" if value is None else orjson.dumps(value).decode()
     except orjson.JSONEncodeError as error:
         raise InputError("a JSON value is nested deeper than the limit of 254 levels") from error
+
+
+def read_score(cell: str, place: str) -> float:
+    """A fraction, which a spreadsheet may have saved as 0,6 or 60%."""
+    text = cell.strip().replace(",", ".")
+    with suppress(ValueError):
+        score = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+        if 0 <= score <= 1 + 1e-9:
+            return min(score, 1.0)
+    raise InputError(f"{place}: the score {cell[:40]!r} is not a number from 0 to 1")
 
 
 def guarded(cell: str) -> str:

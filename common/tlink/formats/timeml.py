@@ -38,6 +38,8 @@ def from_timeml(root: Element, path: Path, notes: Notes) -> Document:
         "//TIMEX3[@functionInDocument='PUBLICATION_TIME']"
     )
     document.date = date_of_value(dates[0].get("value", "")) if dates else None
+    if dates and not document.date:
+        notes.skip("document dates that name no single day")
 
     placed, unplaced = set(), set()
     for element in root.iter(*ID_ATTRIBUTES):
@@ -101,7 +103,8 @@ def _is_date(time: Element) -> bool:
 
 
 def _statements(root: Element, mentions: set[str]) -> Iterator[Statement]:
-    events = {made.get("eiid"): made.get("eventID") for made in root.iter("MAKEINSTANCE")}
+    events = {event.get("eiid"): event.get("eid") for event in root.iter("EVENT")}  # as in TARSQI
+    events |= {made.get("eiid"): made.get("eventID") for made in root.iter("MAKEINSTANCE")}
     for link in root.iter("TLINK", "SLINK", "ALINK"):
         source, target = (
             next((events.get(end) or end for end in map(link.get, names) if end), "")

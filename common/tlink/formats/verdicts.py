@@ -1,14 +1,10 @@
 """Crowd scores of spans, placed in the documents that they are about."""
 
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from shutil import copyfileobj
-from tempfile import TemporaryFile
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -16,19 +12,18 @@ from tlink.document import Document
 from tlink.document.mirror import describe
 from tlink.document.tasks import ItemResult, Kind, Span
 from tlink.document.verdicts import ELSEWHERE, Verdict, verdicts_of_results
-from tlink.formats.merge import Alignment, document_name
+from tlink.formats.merge import Alignment, document_name, only_place
 from tlink.formats.notes import Notes
-from tlink.formats.table import Table, open_table, read_table
+from tlink.formats.table import open_table, read_score, unguarded
 from tlink.formats.text import decode
-from tlink.runtime.errors import InputError, LimitError
-
-MAX_UNPACKED_BYTES = 2**30
+from tlink.protocols.scores import NONE_LABELS
+from tlink.runtime.errors import InputError
 
 _RESULT = TypeAdapter(ItemResult)
 _LABEL = re.compile(r"(?s)(.+)__([0-9]{1,9})__([0-9]{1,9})")
 _COLUMNS = (
     ("document", "doc_id", "input.doc_id"),
-    ("sentence", "input.sentence"),
+    ("sentence", "input.sentence", "text"),
     ("label", "validated_event", "validated_time"),
     ("score", "validated_event_final_score", "validated_time_final_score"),
 )
@@ -55,7 +50,7 @@ def read_scores(
 
 
 @dataclass
-class _Scored:
+class _ScoredSentence:
     number: int
     text: str
     scores: dict[str, float] = field(default_factory=dict)
@@ -68,16 +63,19 @@ def _read_table(
 
     The sentences may be spelled in other tokens than the documents are.
     """
-    sentences: dict[str, dict[tuple[str, str], _Scored]] = defaultdict(dict)
-    with _open(path) as table:
+    sentences: dict[str, dict[tuple[str, str], _ScoredSentence]] = defaultdict(dict)
+    with open_table(path, [name for names in _COLUMNS for name in names]) as table:
         columns = [table.column(*names) for names in _COLUMNS]
         numbers = table.find(*_SENTENCE_NUMBER)
         for row, cells in table.rows:
-            name, text, label, score = (cells[column] for column in columns)
+            name, text, label, score = (unguarded(cells[column]) for column in columns)
+            if not (label + score).strip():
+                notes.skip("rows without a label")
+                continue
             number = "" if numbers is None else cells[numbers].strip()
-            scored = _Scored(int(number) if number.isdecimal() else row, text)
+            scored = _ScoredSentence(int(number) if number.isdecimal() else row, text)
             scored = sentences[document_name(name)].setdefault((number, text), scored)
-            scored.scores[label] = _score(score, f"{path}, row {row}")
+            scored.scores[label.strip()] = read_score(score, f"{path}, row {row}")
     verdicts: list[Verdict] = []
     for document in documents:
         own = sentences.pop(document_name(document.id), {}).values()
@@ -86,37 +84,8 @@ def _read_table(
     return verdicts
 
 
-@contextmanager
-def _open(path: Path) -> Iterator[Table]:
-    expected = [name for names in _COLUMNS for name in names]
-    if path.suffix.lower() != ".zip":
-        with open_table(path, expected) as table:
-            yield table
-        return
-    with TemporaryFile() as unpacked:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                member = max(archive.infolist(), key=lambda info: info.file_size)
-                if member.file_size > MAX_UNPACKED_BYTES:
-                    raise LimitError(f"{path}: a table may unpack to {MAX_UNPACKED_BYTES >> 30} GB")
-                copyfileobj(archive.open(member), unpacked)
-        except (zipfile.BadZipFile, ValueError, RuntimeError) as error:
-            raise InputError(f"{path}: this is not a readable zip file of a table") from error
-        unpacked.seek(0)
-        yield read_table(unpacked, str(path), expected)
-
-
-def _score(cell: str, place: str) -> float:
-    try:
-        if 0 <= (score := float(cell.replace(",", "."))) <= 1 + 1e-9:
-            return min(score, 1.0)
-    except ValueError:
-        pass
-    raise InputError(f"{place}: the score {cell[:40]!r} is not a number from 0 to 1")
-
-
 def _place(
-    document: Document, kind: Kind, sentences: list[_Scored], notes: Notes
+    document: Document, kind: Kind, sentences: list[_ScoredSentence], notes: Notes
 ) -> Iterator[Verdict]:
     alignment = Alignment("\n".join(scored.text for scored in sentences), document.text)
     end = -1
@@ -133,14 +102,18 @@ def _place(
                 scores[Span(*span)] = max(score, scores.get(Span(*span), 0))
             elif _LABEL.fullmatch(label):
                 unplaced.append(score)
+            elif label.lower() not in NONE_LABELS:
+                notes.skip("labels without offsets, whose words are not in the sentence just once")
         notes.skip("labels that match no words of their document", len(unplaced))
         yield Verdict(document.id, kind, Span(*whole), scores, tuple(unplaced))
 
 
 def _find(label: str, sentence: str) -> tuple[int, int] | None:
     """Where the label's text stands. Published offsets are sometimes a character or two off."""
-    if not (parts := _LABEL.fullmatch(label)):
+    if label.lower() in NONE_LABELS:
         return None
+    if not (parts := _LABEL.fullmatch(label)):
+        return only_place(label.lower(), sentence.lower())
     text, lowered, claimed = parts[1].lower(), sentence.lower(), int(parts[2])
     starts = (lowered.rfind(text, 0, claimed + len(text)), lowered.find(text, claimed))
     start = min((s for s in starts if s >= 0), key=lambda s: abs(s - claimed), default=None)

@@ -5,6 +5,12 @@ from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple, Protocol
 
 METHODS = ("crowdtruth", "majority", "dawid-skene")
+NONE_LABELS = frozenset({"none", "no_event", "no_time"})
+"""How workers say that a sentence has no span."""
+THRESHOLDS = tuple(percent / 100 for percent in range(5, 101, 5))
+"""Those that Inel and Aroyo try."""
+ROUNDING = 1e-12
+"""A score this little below a threshold has reached it."""
 
 
 class Judgment(NamedTuple):
@@ -74,8 +80,8 @@ class WorkerScore:
     """`quality` is None for a worker who was screened out or shares no unit with another."""
 
     id: str
-    quality: float | None
-    judgments: int
+    quality: float | None = None
+    judgments: int = 0
     worker_agreement: float | None = None
     unit_agreement: float | None = None
     gold_answered: int = 0
@@ -94,10 +100,10 @@ class UnitScore:
     """
 
     id: str
-    quality: float | None
-    label: str | None
-    scores: dict[str, float]
-    judgments: int
+    quality: float | None = None
+    label: str | None = None
+    scores: dict[str, float] = field(default_factory=dict)
+    judgments: int = 0
     tied: list[str] = field(default_factory=list)
     inputs: dict[str, str] = field(default_factory=dict)
 
@@ -112,8 +118,8 @@ class LabelScore:
 class Agreement:
     """None where it is undefined: no unit was judged twice, or (alpha) all answers are alike."""
 
-    pairwise: float | None
-    alpha: float | None
+    pairwise: float | None = None
+    alpha: float | None = None
 
 
 @dataclass(frozen=True)
@@ -202,8 +208,8 @@ class Cost:
     total: float
     per_unit: float
     per_judgment: float
-    median_seconds: float | None
-    hourly_pay: float | None
+    median_seconds: float | None = None
+    hourly_pay: float | None = None
 
 
 class CrowdScorer(Protocol):

@@ -1,6 +1,7 @@
 """`tlink audit`."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,28 +9,28 @@ import click
 
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import print_json, print_table, printable
+from tlink.cli.paths import EXISTING, OutputFile
 
 if TYPE_CHECKING:
     from tlink.document.audit import Audit, Finding, Place
 
-_PATH = click.Path(exists=True, path_type=Path)
 _CONTEXT = 36
 
 
 @click.command()
-@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=_PATH)
+@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=EXISTING)
 @click.option(
     "--test",
     "tests",
     metavar="CORPUS",
     multiple=True,
-    type=_PATH,
+    type=EXISTING,
     help="A test set, to audit too and to check against the others. May be repeated.",
 )
 @click.option(
     "--report",
     metavar="FILE.html",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OutputFile(),
     help="Write a page with the tables, the plots and the findings in context.",
 )
 @click.option(
@@ -58,12 +59,12 @@ def command(
     \b
     tlink audit timebank/ aquaint/ --test platinum/ --report audit.html
     """
-    from tlink.cli.auditing import load, open_auditor
+    from tlink.cli.auditing import load_corpus, open_auditor
     from tlink.document.audit import NamedCorpus
 
     named, skipped = [], Counter[str]()
     for name, paths, test in _named(corpora, tests):
-        corpus = load(paths)
+        corpus = load_corpus(paths)
         named.append(NamedCorpus(name, corpus.documents, corpus.problems, test))
         skipped += corpus.skipped
     audit = open_auditor(server, engine, tagger).audit(named)
@@ -79,20 +80,22 @@ def command(
 
 def _named(
     corpora: tuple[Path, ...], tests: tuple[Path, ...]
-) -> list[tuple[str, list[Path], bool]]:
-    """Each argument is a corpus, but the XML files of one folder, as from `*.tml`, are one."""
+) -> Iterator[tuple[str, list[Path], bool]]:
+    """Each corpus's name, its paths, and whether it is a test set.
+
+    Each argument is a corpus, but the XML files of one folder, as from `*.tml`, are one.
+    """
     groups = defaultdict(list)
     for test, paths in ((False, corpora), (True, tests)):
         for path in paths:
-            single = path.suffix.lower() in (".tml", ".xml")
-            groups[path.absolute().parent if single else path, single, test].append(path)
-    places = [paths[0] if len(paths) == 1 else key[0] for key, paths in groups.items()]
-    short = Counter(place.resolve().name for place in places)
-    names: list[str] = []
-    for place in places:
-        name = place.resolve().name if short[place.resolve().name] == 1 else str(place)
-        names.append(f"{name} ({len(names) + 1})" if name in names else name)
-    return [(name, paths, key[2]) for name, (key, paths) in zip(names, groups.items(), strict=True)]
+            is_xml = path.suffix.lower() in (".tml", ".xml")
+            groups[path.absolute().parent if is_xml else path, is_xml, test].append(path)
+    places = [(each[0] if len(each) == 1 else key[0]).resolve() for key, each in groups.items()]
+    namesakes, uses = Counter(place.name for place in places), Counter[str]()
+    for place, ((_, _, test), members) in zip(places, groups.items(), strict=True):
+        name = place.name if namesakes[place.name] == 1 else f"{place.parent.name}/{place.name}"
+        uses[name] += 1
+        yield name if uses[name] == 1 else f"{name} ({uses[name]})", members, test
 
 
 def _record(audit: "Audit") -> dict[str, object]:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from tlink.cli.options import Function, format_option, server_option
+from tlink.cli.paths import OutputFile
 from tlink.protocols.scores import (
     METHODS,
     CrowdInput,
@@ -23,7 +24,6 @@ from tlink.runtime.errors import InputError
 Settings = TypeVar("Settings", Reading, Options, Sampling, Prices)
 
 _INPUT = click.Path(exists=True, allow_dash=True, path_type=Path)
-_OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 _SHARE = click.FloatRange(0, 1)
 _COUNT = click.IntRange(1, 10_000)
 
@@ -80,7 +80,9 @@ _expert_options = _options(
     click.option("--write-ins", is_flag=True, help="With --candidates, count added labels too."),
 )
 _common_options = _options(format_option(), server_option)
-_plot_option = click.option("--plot", type=_OUTPUT, help="Draw it, as .png, .svg or .pdf.")
+_plot_option = click.option(
+    "--plot", type=OutputFile(".png", ".svg", ".pdf"), help="Draw it, as .png, .svg or .pdf."
+)
 _price_options = _options(
     click.option("--price", type=click.FloatRange(0, 1e9), help="The pay for a page."),
     _setting("--per-page", _COUNT, Prices, "Judgments on a page."),
@@ -99,9 +101,11 @@ def command() -> None:
 
 @command.command()
 @_scoring_options
-@click.option("--report", type=_OUTPUT, help="Write an HTML report.")
-@click.option("--out", type=_OUTPUT, help="Write the labels, as .csv or .xlsx.")
-@click.option("--corpus", type=_OUTPUT, help="Write relations for `tlink train`, as .jsonl.")
+@click.option("--report", type=OutputFile(), help="Write an HTML report.")
+@click.option(
+    "--out", type=OutputFile(".csv", ".tsv", ".xlsx"), help="Write the labels, as .csv or .xlsx."
+)
+@click.option("--corpus", type=OutputFile(), help="Write relations for `tlink train`, as .jsonl.")
 @click.option("--threshold", type=_SHARE, help="Write only labels that score this much.")
 @_common_options
 def score(

@@ -10,6 +10,7 @@ import click
 
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import print_json, print_table
+from tlink.cli.paths import EXISTING, FILE, FOLDER, corpus_argument
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 if TYPE_CHECKING:
@@ -18,14 +19,11 @@ if TYPE_CHECKING:
 
 ITEMS_FILE, CHANGES_FILE = "items.jsonl", "changes.csv"
 
-_PATH = click.Path(exists=True, path_type=Path)
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_corpus = click.argument("paths", metavar="CORPUS...", nargs=-1, required=True, type=_PATH)
 _out = click.option(
     "--out",
     metavar="DIR",
     required=True,
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help="A new or empty folder to write to.",
 )
 _task = click.option(
@@ -43,7 +41,7 @@ def command() -> None:
 
 
 @command.command()
-@_corpus
+@corpus_argument
 @_out
 @_task
 @click.option(
@@ -51,7 +49,7 @@ def command() -> None:
     "systems",
     metavar="CORPUS",
     multiple=True,
-    type=_PATH,
+    type=EXISTING,
     help="Another tool's output for the same texts, such as TimeML. May be repeated.",
 )
 @click.option(
@@ -91,13 +89,13 @@ def candidates(
     \b
     tlink repair candidates timebank/ --limit 500 --out round1
     """
-    from tlink.cli.auditing import load, open_auditor
+    from tlink.cli.auditing import load_corpus, open_auditor
     from tlink.document.tasks import Design, Kind, Platform
     from tlink.formats.items import write_items
 
     _check_empty(out)
-    documents = load(paths).documents
-    others = [document for system in systems for document in load([system]).documents]
+    documents = load_corpus(paths).documents
+    others = [document for system in systems for document in load_corpus([system]).documents]
     items = open_auditor(server, engine, tagger).candidates(documents, Kind(task), others)[:limit]
     if not items:
         raise InputError(f"no sentence of the corpus has candidate {task}")
@@ -126,15 +124,15 @@ def candidates(
 
 
 @command.command()
-@_corpus
+@corpus_argument
 @_out
 @click.option("--campaign", "campaigns", metavar="NAME", multiple=True, help="A campaign's scores.")
-@click.option("--items", type=_FILE, help=f"The {ITEMS_FILE} that went to a platform.")
-@click.option("--results", multiple=True, type=_FILE, help="The platform's results for --items.")
+@click.option("--items", type=FILE, help=f"The {ITEMS_FILE} that went to a platform.")
+@click.option("--results", multiple=True, type=FILE, help="The platform's results for --items.")
 @click.option(
     "--scores",
     multiple=True,
-    type=_FILE,
+    type=FILE,
     help="A table of scores for --task, or the JSON of `tlink campaign results`.",
 )
 @_task
@@ -164,20 +162,19 @@ def apply(
     \b
     tlink repair apply timebank/ --campaign round1 --threshold 0.6 --out repaired
     """
-    from tlink.cli.auditing import load, open_auditor, read_verdicts, tell
+    from tlink.cli.auditing import load_corpus, open_auditor, read_verdicts, warn_skipped
     from tlink.document.audit import DEFAULT_THRESHOLD
     from tlink.document.tasks import Kind
     from tlink.document.verdicts import verdicts_of_results
-    from tlink.formats.notes import Notes
 
     if bool(items) != bool(results) or not (campaigns or results or scores):
         raise click.UsageError("give --campaign, --scores, or both --items and --results")
     _check_empty(out)
-    corpus = load(paths)
+    corpus = load_corpus(paths)
     answered = [result for name in campaigns for result in _campaign_results(name, server)]
     answered += _platform_results(items, results) if items else []
     verdicts, skipped = verdicts_of_results(answered, corpus.documents)
-    tell(Notes(skipped))
+    warn_skipped(skipped)
     verdicts += read_verdicts(scores, Kind(task), corpus.documents)
     sources = {name: path.read_bytes() for name, path in corpus.files.items()}
     repaired = open_auditor(server, engine, None).repair(
@@ -187,9 +184,10 @@ def apply(
     if output_format == "json":
         print_json({"documents": len(repaired), "sentences": len(verdicts), "changes": changes})
         return
-    click.echo(
-        f"Wrote {len(repaired):,} documents to {out}, from {len(verdicts):,} judged sentences."
-    )
+    click.echo(f"Wrote {out}. Documents: {len(repaired):,}. Judged sentences: {len(verdicts):,}.")
+    if not changes:
+        click.echo("Nothing changed: the crowd agrees with the corpus.")
+        return
     counts = Counter((str(change["kind"]), str(change["action"])) for change in changes)
     print_table(["Kind", "Change", "Count"], [(*key, n) for key, n in sorted(counts.items())])
     click.echo(f"The changes are listed in {out / CHANGES_FILE}.")
@@ -209,17 +207,16 @@ def _campaign_results(name: str, server: str | None) -> "list[ItemResult]":
 
 
 def _platform_results(items: Path, results: Sequence[Path]) -> "list[ItemResult]":
-    from tlink.cli.auditing import tell
+    from tlink.cli.auditing import warn_skipped
     from tlink.crowd.tasks.offline import score_results
     from tlink.document.tasks import Design
     from tlink.document.verdicts import origin_of
     from tlink.formats.items import read_items
-    from tlink.formats.notes import Notes
 
     sent = read_items(items.read_bytes(), str(items))
     files = ((str(path), path.read_bytes()) for path in results)
     scored, report = score_results(sent, Design(origin_of(sent[0].id)[0]), files)
-    tell(Notes(Counter({f"judgments {reason}": n for reason, n in report.skipped.items()})))
+    warn_skipped({f"judgments {reason}": n for reason, n in report.skipped.items()})
     return scored
 
 

@@ -6,11 +6,8 @@ from pathlib import Path
 import click
 
 from tlink.cli.options import engine_option, format_option
-from tlink.cli.output import print_json, print_table, progress
-
-_PATH = click.Path(exists=True, path_type=Path)
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_corpus = click.argument("paths", metavar="CORPUS...", nargs=-1, required=True, type=_PATH)
+from tlink.cli.output import print_json, print_table, progress, warn
+from tlink.cli.paths import EXISTING, FILE, FOLDER, OutputFile, corpus_argument
 
 
 @click.group()
@@ -19,15 +16,15 @@ def command() -> None:
 
 
 @command.command()
-@_corpus
+@corpus_argument
 @click.option(
     "--out",
     metavar="DIR",
     required=True,
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help="The folder to save it in.",
 )
-@click.option("--exclude", type=_FILE, help="A file of names of documents to leave out.")
+@click.option("--exclude", type=FILE, help="A file of names of documents to leave out.")
 @format_option()
 @engine_option
 def train(
@@ -39,14 +36,12 @@ def train(
     tlink tagger train timebank/ aquaint/ --out news-tagger
     """
     from tlink.api import open_parser
-    from tlink.cli.auditing import SpreadParser, load
-    from tlink.cli.output import warn
+    from tlink.cli.auditing import SpreadParser, load_corpus
     from tlink.formats.corpus import read_exclusions
     from tlink.parser.crf.training import train_tagger
 
     started = time.perf_counter()
-    corpus = load(paths, read_exclusions(exclude) if exclude else ())
-    out.mkdir(parents=True, exist_ok=True)
+    corpus = load_corpus(paths, read_exclusions(exclude) if exclude else ())
     tagger = train_tagger(corpus.documents, SpreadParser(open_parser(engine)))
     tagger.save(out)
     counts = {
@@ -62,26 +57,26 @@ def train(
     if output_format == "json":
         print_json({"name": tagger.name, **counts, "seconds": seconds, "skipped": corpus.skipped})
     else:
-        learned = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
-        click.echo(f"Saved {tagger.name} in {out}: {learned}, {seconds:.1f} s.")
+        learned = " ".join(f"{kind.title()}: {count:,}." for kind, count in counts.items())
+        click.echo(f"Saved {tagger.name} in {out} after {seconds:.1f} s. {learned}")
 
 
 @command.command()
-@_corpus
+@corpus_argument
 @click.option(
     "--test",
     "tests",
     metavar="CORPUS",
     required=True,
     multiple=True,
-    type=_PATH,
+    type=EXISTING,
     help="To score on.",
 )
 @click.option(
     "--scores",
     required=True,
     multiple=True,
-    type=_FILE,
+    type=FILE,
     help="The crowd's scores of both corpora's events, as `tlink repair apply` takes them.",
 )
 @click.option(
@@ -94,7 +89,7 @@ def train(
 @click.option(
     "--report",
     metavar="FILE.html",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OutputFile(),
     help="Write a page with the plots and the table.",
 )
 @format_option()
@@ -114,12 +109,13 @@ def experiments(
     tlink tagger experiments timebank/ aquaint/ --test platinum/ --scores M1.csv.zip
     """
     from tlink.api import open_parser
-    from tlink.cli.auditing import SpreadParser, load, read_verdicts
+    from tlink.cli.auditing import SpreadParser, load_corpus, read_verdicts
     from tlink.document.tasks import Kind
-    from tlink.parser.crf.experiments import THRESHOLDS, run_experiments
+    from tlink.parser.crf.experiments import run_experiments
+    from tlink.protocols.scores import THRESHOLDS
 
-    test = load(tests).documents
-    training = load(paths, [document.id for document in test]).documents
+    test = load_corpus(tests).documents
+    training = load_corpus(paths, [document.id for document in test]).documents
     results = run_experiments(
         training,
         test,

@@ -17,7 +17,7 @@ def measure_agreement(votes: Votes) -> tuple[Agreement, Flags]:
     """The crowd's agreement and its likely spammers, from units with several judgments."""
     count = len(votes.unit)
     if not count:
-        return Agreement(None, None), np.zeros(len(votes.workers), bool)
+        return Agreement(), np.zeros(len(votes.workers), bool)
     peers = peer_agreement(votes, perfect_qualities(votes))
     observed, expected = peers.agreement / peers.weight, _chance_agreement(votes)
     room = 1 - expected.mean()

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from tlink.crowd.aggregators import aggregate
-from tlink.crowd.exports.answers import NONE, parse_span
-from tlink.crowd.judgments import Judgments, label_key
+from tlink.crowd.exports.answers import parse_span
+from tlink.crowd.judgments import Judgments
 from tlink.crowd.scoring import skipped_rows
 from tlink.crowd.screening import screen
+from tlink.crowd.spellings import label_key
 from tlink.crowd.sweep import at_threshold, best_point, sweep
 from tlink.crowd.votes import Flags, Floats, Indices, Votes
-from tlink.protocols.scores import Options, Sampling, Sweep, TeamCurve, TeamPoint
+from tlink.protocols.scores import NONE_LABELS, Options, Sampling, Sweep, TeamCurve, TeamPoint
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
 
 MAX_DRAWN_VOTES = 2_000_000_000
 MAX_RUNS = 10_000
-_NONE_LABELS = {NONE, "no_event", "no_time"}
 _UNCHOSEN = -1
 
 
@@ -100,12 +100,14 @@ def _check(sampling: Sampling, sizes: range, votes: int) -> None:
 def _listing(judgments: Judgments, write_ins: bool) -> _Listing:
     """With candidates, the paper's list: they and "none". Without, all that anyone named."""
     votes, notes = judgments.votes, judgments.notes
+    if not notes.experts:
+        raise InputError("give the experts' answers, with --experts FILE or --expert-column COL")
     chosen: dict[str, dict[str, int]] = {unit: {} for unit in votes.units}
     keys = [_key(label) for label in votes.labels]
     # Of a span's several types, the one chosen most comes last, and stands for it.
     for cell in np.argsort(votes.shares, kind="stable").tolist():
         chosen[votes.units[votes.cell_unit[cell]]][keys[votes.cell_label[cell]]] = cell
-    nones = _NONE_LABELS.intersection(keys)
+    nones = set(keys) & NONE_LABELS
     cells, expert, unlisted, unknown = [], [], 0, 0
     for unit, own in chosen.items():
         if unit not in notes.experts:

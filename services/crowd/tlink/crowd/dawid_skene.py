@@ -81,9 +81,8 @@ def _fit(
     while rounds < max_rounds and not converged:
         checkpoint()
         counts = sums(entry, posterior[option], len(entries))
-        confusion = (counts + _SMOOTHING / classes) / (sums(row, counts, len(rows)) + _SMOOTHING)[
-            row
-        ]
+        row_totals = sums(row, counts, len(rows)) + _SMOOTHING
+        confusion = (counts + _SMOOTHING / classes) / row_totals[row]
         prior = sums(truth, posterior * asked, classes) + _SMOOTHING
         evidence = np.log(prior)[truth] + sums(option, np.log(confusion)[entry], len(truth))
         odds = np.exp(evidence - np.maximum.reduceat(evidence, starts)[group])

@@ -1,21 +1,20 @@
 """Gathers judgments from any number of sources, so that each counts once."""
 
-import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count, groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from tlink.crowd.moments import moment
+from tlink.crowd.spellings import standard_spellings
 from tlink.crowd.votes import Flags, Indices, Votes
 from tlink.protocols.scores import Judgment
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
-
-__all__ = ["Collector", "Judgment", "Judgments", "Notes", "collect", "label_key"]
 
 MAX_ROWS = 10_000_000
 MAX_VOTES = 30_000_000
@@ -42,9 +41,10 @@ class Judgments:
     notes: Notes
 
 
-def label_key(label: str) -> str:
-    """What spellings of one label share: "Not sure", "not  sure" and "NOT SURE."."""
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
+class _Source(NamedTuple):
+    name: str
+    end: int  # the number of rows, with those of the sources before it
+    label_rows: bool
 
 
 def collect(judgments: Iterable[Judgment], labels: Sequence[str] = ()) -> Judgments:
@@ -61,11 +61,12 @@ class Collector:
         self.notes = Notes()
         self._declared = list(dict.fromkeys(label.strip() for label in labels if label.strip()))
         self._units, self._workers, self._labels = (_numbering() for _ in range(3))
+        # By row, but for `_label`, which has each row's `_size` labels end to end.
         self._unit, self._worker, self._row, self._size, self._label = (
             array("q") for _ in range(5)
         )
         self._submitted: list[str] = []
-        self._sources: list[tuple[str, int, bool]] = []
+        self._sources: list[_Source] = []
         self._withdrawn: dict[tuple[str, str, str], int] = {}
 
     def add(self, judgments: Iterable[Judgment], name: str, *, label_rows: bool = False) -> None:
@@ -86,7 +87,7 @@ class Collector:
             self._size.append(len(labels))
             self._label.extend(map(number_label, labels))
             self._submitted.append(submitted)
-        self._sources.append((name, len(self._unit), label_rows))
+        self._sources.append(_Source(name, len(self._unit), label_rows))
 
     def _check_size(self) -> None:
         checkpoint()
@@ -105,13 +106,14 @@ class Collector:
         units, unit = _sorted_names(self._units, self._unit)
         workers, worker = _sorted_names(self._workers, self._worker)
         source = np.searchsorted(
-            [end for _, end, _ in self._sources], np.arange(len(unit)), "right"
+            [each.end for each in self._sources], np.arange(len(unit)), "right"
         )
         vote_row = np.repeat(np.arange(len(unit)), np.array(self._size))
         labels, label = self._spellings(vote_row, source)
         key = unit * len(workers) + worker
         kept = self._latest(key, source, self._not_withdrawn(source))
 
+        # Rows with one key become one judgment, in which a label that is repeated counts once.
         voted = kept[vote_row]
         keys, row_judgment = np.unique(key[kept], return_inverse=True)
         vote_keys = (
@@ -144,28 +146,24 @@ class Collector:
             self.notes.skipped[reason] += rows
 
     def _spellings(self, vote_row: Indices, source: Indices) -> tuple[list[str], Indices]:
-        """The labels, and each vote's. Of a label's spellings, the commonest stands."""
+        """The labels, and each vote's."""
         given, vote = list(self._labels), np.array(self._label)
         uses = np.bincount(vote, minlength=len(given)).tolist()
-        by_use = self._declared or [name for _, name in sorted(zip(uses, given, strict=True))]
-        usual = {label_key(name): name for name in by_use}
-        labels = self._declared or sorted(usual.values())
-        numbers = {name: number for number, name in enumerate(labels)}
-        odd = [name for name in given if name not in numbers]
-        for name in odd:
-            if label_key(name) not in usual:
-                row = vote_row[np.argmax(vote == self._labels[name])]
-                raise InputError(
-                    f"{self._sources[source[row]][0]}, row {self._row[row]}: {name[:80]!r} is"
-                    f" not one of the labels ({', '.join(labels)[:500]})"
-                )
-            numbers[name] = numbers[usual[label_key(name)]]
-        if odd:
+        standard = standard_spellings(dict(zip(given, uses, strict=True)), self._declared)
+        labels = self._declared or sorted(set(standard.values()))
+        if (unknown := next((name for name in given if name not in standard), None)) is not None:
+            row = vote_row[np.argmax(vote == self._labels[unknown])]
+            raise InputError(
+                f"{self._sources[source[row]].name}, row {self._row[row]}: {unknown[:80]!r} is"
+                f" not one of the labels ({', '.join(labels)[:500]})"
+            )
+        if odd := min((name for name in given if standard[name] != name), default=None):
             self.notes.warnings.append(
                 "labels that differ only in letter case, spacing or a full stop count as one,"
-                f" such as {min(odd)[:40]!r} and {labels[numbers[min(odd)]][:40]!r}"
+                f" such as {odd[:40]!r} and {standard[odd][:40]!r}"
             )
-        return labels, np.array([numbers[name] for name in given], np.intp)[vote]
+        numbers = {label: number for number, label in enumerate(labels)}
+        return labels, np.array([numbers[standard[name]] for name in given], np.intp)[vote]
 
     def _not_withdrawn(self, source: Indices) -> Flags:
         """A later export may reject work that an earlier one had not yet reviewed."""
@@ -181,7 +179,8 @@ class Collector:
     def _latest(self, key: Indices, source: Indices, kept: Flags) -> Flags:
         """Leaves, of the rows with one key, those of one judgment."""
         rows = np.flatnonzero(kept)
-        label_rows = np.array([merged for _, _, merged in self._sources], bool)
+        label_rows = np.array([each.label_rows for each in self._sources], bool)
+        # Rows of one version belong together: each row is its own, unless its source merges them.
         version = np.where(label_rows[source], -1 - source, np.arange(len(key)))
         rows = rows[np.argsort(key[rows], kind="stable")]
         clash = (np.diff(key[rows]) == 0) & (np.diff(version[rows]) != 0)

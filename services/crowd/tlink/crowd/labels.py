@@ -1,25 +1,25 @@
 """Scores as labels to keep: a table, or a corpus of relations to train on."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from tlink.crowd.exports.answers import Span, has_astral, in_code_points
 from tlink.document import Document, Event, Link, Time
 from tlink.formats.dates import parse_date
+from tlink.formats.merge import only_place
 from tlink.formats.relations import parse_relation
-from tlink.protocols.scores import Scores, UnitScore
+from tlink.protocols.scores import ROUNDING, Scores, UnitScore
 from tlink.runtime.errors import InputError
 
-LABEL_HEADER = ("unit", "label", "score", "unit_quality", "judgments", "tied", "text")
+LABEL_HEADER = ("unit", "label", "score", "unit_quality", "judgments", "tied", "text", "document")
 
 
 def accepted_labels(unit: UnitScore, scores: Scores, threshold: float | None) -> list[str]:
     """The unit's best label or, in a multiple-choice task, all that score 0.5; or `threshold`."""
     if unit.label is None:
         return []
-    least = (0.5 * scores.multiple_choice if threshold is None else threshold) - 1e-12
-    ranked = sorted(unit.scores, key=lambda label: -unit.scores[label])
+    least = (0.5 * scores.multiple_choice if threshold is None else threshold) - ROUNDING
+    ranked = sorted(unit.scores, key=lambda label: (-unit.scores[label], label))
     choices = ranked if scores.multiple_choice else [unit.label]
     return [label for label in choices if unit.scores[label] >= least]
 
@@ -27,7 +27,8 @@ def accepted_labels(unit: UnitScore, scores: Scores, threshold: float | None) ->
 def label_rows(scores: Scores, threshold: float | None) -> Iterator[tuple[object, ...]]:
     """A row for each accepted label, and one with no label for a unit that has none."""
     for unit in scores.units:
-        rest = unit.quality, unit.judgments, "|".join(unit.tied), unit.inputs.get("text", "")
+        shown = (unit.inputs.get(name, "") for name in ("text", "document"))
+        rest = unit.quality, unit.judgments, "|".join(unit.tied), *shown
         for label in accepted_labels(unit, scores, threshold) or [""]:
             yield unit.id, label, unit.scores.get(label), *rest
 
@@ -37,7 +38,7 @@ def relation_corpus(scores: Scores, threshold: float = 0) -> tuple[list[Document
     documents: dict[tuple[str, str], Document] = {}
     skipped: Counter[str] = Counter()
     for unit in scores.units:
-        if unit.label is None or unit.tied or unit.scores[unit.label] < threshold:
+        if unit.label is None or unit.tied or unit.scores[unit.label] < threshold - ROUNDING:
             skipped["tied" if unit.tied else "too few judgments or too low a score"] += 1
         elif (relation := parse_relation(unit.label)) is None:
             skipped[f"labelled {unit.label[:40]!r}, which is not a relation"] += 1
@@ -82,13 +83,12 @@ def _span(unit: UnitScore, role: str) -> tuple[int, int, str]:
         if words and not Span(words, start, end).fits(text):
             raise InputError(f"the text at {start}-{end} is not the {role} {words[:60]!r}")
         return start, end, text[start:end]
-    found = list(re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text)) if words else []
-    if len(found) != 1:
+    if not (place := only_place(words, text)):
         raise InputError(
             f"a corpus needs {role}_start and {role}_end, or a column `{role}` whose words stand"
             " in the text just once"
         )
-    return *found[0].span(), words
+    return *place, words
 
 
 def _mention(

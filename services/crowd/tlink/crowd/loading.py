@@ -1,16 +1,17 @@
 """Reads everything that a request brings: exports, judgments and answer keys."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from tlink.crowd.exports import open_export
-from tlink.crowd.exports.answers import NONE, Span, split_answer
-from tlink.crowd.exports.platforms import ANSWER_NAMES, PLAIN, TRUE
+from tlink.crowd.exports.answers import NONE, SEPARATORS, Span, split_answer
+from tlink.crowd.exports.platforms import ANSWER_NAMES, FALSE, PLAIN, TRUE
 from tlink.crowd.judgments import Collector, Judgments, Notes
-from tlink.crowd.votes import Flags, Floats
-from tlink.formats.table import Table, read_table, unguarded
+from tlink.crowd.votes import Flags, Floats, Votes
+from tlink.formats.table import Table, read_score, read_table, unguarded
 from tlink.protocols.scores import CrowdInput, Judgment, Reading, Source
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint
@@ -23,20 +24,18 @@ _SPAN_NAMES = (
     ("start_offset", "start"),
     ("end_offset", "end"),
 )
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
 _KEY_NAMES = {*PLAIN.unit, *_LABEL_NAMES, *(name for names in _SPAN_NAMES for name in names)}
 
 
-def batches(
+def sources_of(
     work: CrowdInput, notes: Notes, *, answers: bool = True
 ) -> Iterator[tuple[Iterable[Judgment], str, bool]]:
     """Each source's judgments, its name, and whether its rows are labels of one judgment."""
     for source in work.exports:
         export = open_export(source, work.reading)
-        yield (
-            (export.judgments(notes) if answers else export.work(notes)),
-            source.name,
-            export.label_rows,
-        )
+        judgments = export.judgments(notes) if answers else export.work(notes)
+        yield judgments, source.name, export.label_rows
     yield work.judgments, "judgments", False
 
 
@@ -45,7 +44,7 @@ def load(work: CrowdInput) -> Judgments:
     if labels and work.reading.empty_as_none and NONE not in map(str.casefold, labels):
         labels.append(NONE)
     collector = Collector(labels)
-    for rows, name, label_rows in batches(work, collector.notes):
+    for rows, name, label_rows in sources_of(work, collector.notes):
         collector.add(rows, name, label_rows=label_rows)
     judgments = collector.finish()
     notes = judgments.notes
@@ -53,10 +52,22 @@ def load(work: CrowdInput) -> Judgments:
         names = ", ".join(source.name for source in work.exports) or "the request"
         counts = ", ".join(f"{count:,} {reason}" for reason, count in notes.skipped.items())
         raise InputError(f"{names}: no judgment to score" + f" (left out: {counts})" * bool(counts))
+    notes.warnings += _likely_misreadings(judgments.votes)
     for sources, key in ((work.gold, notes.gold), (work.experts, notes.experts)):
         for source in sources:
             _read_key(source, work.reading, judgments, key)
     return judgments
+
+
+def _likely_misreadings(votes: Votes) -> Iterator[str]:
+    known = set(votes.labels)
+    for separator in "" if votes.closed else SEPARATORS:
+        lists = (label for label in votes.labels if separator in label)
+        joined = (each for each in lists if known & set(map(str.strip, each.split(separator))))
+        if label := next(joined, None):
+            yield f"{label[:40]!r} counts as one label; if it is several, give --separator"
+    if rounded := next(filter(_ROUNDED_ID.fullmatch, votes.units + votes.workers), None):
+        yield f"a spreadsheet has rounded ids such as {rounded}, so different ones may count as one"
 
 
 def _read_key(
@@ -122,14 +133,8 @@ def read_scored(work: CrowdInput) -> tuple[Floats, Flags]:
         score_column, expert_column = map(table.column, names)
         for number, cells in table.rows:
             checkpoint()
-            score, verdict = cells[score_column], cells[expert_column].strip().lower()
-            try:
-                scores.append(float(score.replace(",", ".")))
-            except ValueError:
-                raise InputError(
-                    f"{table.name}, row {number}: {score[:40]!r} is no score"
-                ) from None
-            if verdict not in (*TRUE, "0", "false", "no", "f", "n"):
+            scores.append(read_score(cells[score_column], f"{table.name}, row {number}"))
+            if (verdict := cells[expert_column].strip().lower()) not in TRUE + FALSE:
                 raise InputError(f"{table.name}, row {number}: {verdict[:40]!r} is not 1 or 0")
             expert.append(verdict in TRUE)
     return np.array(scores), np.array(expert, bool)

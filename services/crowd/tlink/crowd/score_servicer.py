@@ -12,10 +12,11 @@ from google.protobuf.message import Message
 
 from tlink.crowd.labels import relation_corpus
 from tlink.crowd.metrics import MeasuredScorer
+from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import to_proto
-from tlink.protocols.score_messages import from_message, message_fields
 from tlink.protocols.scores import CrowdInput, Judgment, Options, Prices, Reading, Sampling, Source
 from tlink.runtime.errors import InputError, LimitError
+from tlink.runtime.parts import opening
 from tlink.v1 import scores_pb2 as pb
 
 Item = TypeVar("Item", bound=Message)
@@ -35,12 +36,10 @@ class ScoreRpcs:
     ) -> Iterator[pb.ScoreJudgmentsResponse]:
         with _received(requests) as (work, _):
             scores = self._scorer.score(work)
-        yield pb.ScoreJudgmentsResponse(
-            scores=message_fields(replace(scores, workers=[], units=[]))
-        )
-        for workers in _pages(pb.WorkerScore(**message_fields(each)) for each in scores.workers):
+        yield to_message(pb.ScoreJudgmentsResponse, scores=replace(scores, workers=[], units=[]))
+        for workers in _pages(to_message(pb.WorkerScore, each) for each in scores.workers):
             yield pb.ScoreJudgmentsResponse(scores=pb.CrowdScores(workers=workers))
-        for units in _pages(pb.UnitScore(**message_fields(each)) for each in scores.units):
+        for units in _pages(to_message(pb.UnitScore, each) for each in scores.units):
             yield pb.ScoreJudgmentsResponse(scores=pb.CrowdScores(units=units))
 
     def SweepThresholds(
@@ -48,7 +47,7 @@ class ScoreRpcs:
     ) -> pb.SweepThresholdsResponse:
         with _received(requests) as (work, first):
             sweep = self._scorer.sweep(work, write_ins=first.write_ins)
-        return pb.SweepThresholdsResponse(**message_fields(sweep))
+        return to_message(pb.SweepThresholdsResponse, sweep)
 
     def CompareTeamSizes(
         self, requests: Iterator[pb.CompareTeamSizesRequest], context: Context
@@ -56,14 +55,14 @@ class ScoreRpcs:
         with _received(requests) as (work, first):
             sampling = from_message(Sampling, first.sampling)
             curve = self._scorer.team_curve(work, sampling, write_ins=first.write_ins)
-        return pb.CompareTeamSizesResponse(**message_fields(curve))
+        return to_message(pb.CompareTeamSizesResponse, curve)
 
     def EstimateCost(
         self, requests: Iterator[pb.EstimateCostRequest], context: Context
     ) -> pb.EstimateCostResponse:
         with _received(requests) as (work, first):
             cost = self._scorer.cost(work, from_message(Prices, first.prices))
-        return pb.EstimateCostResponse(**message_fields(cost))
+        return to_message(pb.EstimateCostResponse, cost)
 
     def ExportRelations(
         self, requests: Iterator[pb.ExportRelationsRequest], context: Context
@@ -77,12 +76,11 @@ class ScoreRpcs:
 @contextmanager
 def _received(requests: Iterator[Any]) -> Iterator[tuple[CrowdInput, Any]]:
     """The whole upload, with large files on disk, and the first request."""
-    if (first := next(requests, None)) is None:
-        raise InputError("the stream has no request")
+    first, requests = opening(requests)
     files: dict[str, list[Source]] = {"exports": [], "gold": [], "experts": []}
     judgments, size = [], 0
     with ExitStack() as stack:
-        for request in chain([first], requests):
+        for request in requests:
             if (size := size + request.ByteSize()) > MAX_UPLOAD_BYTES:
                 raise LimitError(f"a call may send at most {MAX_UPLOAD_BYTES >> 20} MiB")
             judgments += [request.work.judgments] if request.work.judgments else []

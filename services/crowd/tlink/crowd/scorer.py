@@ -5,7 +5,7 @@ from itertools import chain
 from tlink.crowd.aggregators import check_options
 from tlink.crowd.comparison import sweep_judgments, team_curve
 from tlink.crowd.judgments import Notes
-from tlink.crowd.loading import batches, load, read_scored
+from tlink.crowd.loading import load, read_scored, sources_of
 from tlink.crowd.scoring import score
 from tlink.crowd.sweep import best_point, sweep
 from tlink.protocols.scores import Cost, CrowdInput, Prices, Sampling, Scores, Sweep, TeamCurve
@@ -36,5 +36,5 @@ class Scorer:
 
         if not (work.exports or work.judgments):
             return planned_cost(prices)
-        sources = batches(work, Notes(), answers=False)
+        sources = sources_of(work, Notes(), answers=False)
         return job_cost(chain.from_iterable(rows for rows, _, _ in sources), prices)

@@ -12,8 +12,6 @@ from tlink.crowd.screening import Screening, screen
 from tlink.crowd.votes import Estimate, Flags, Votes
 from tlink.protocols.scores import LabelScore, Options, Scores, UnitScore, WorkerScore
 
-__all__ = ["Options", "score", "skipped_rows"]
-
 
 def score(judgments: Judgments, options: Options) -> Scores:
     screening = screen(judgments, options)

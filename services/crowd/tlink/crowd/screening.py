@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tlink.crowd.judgments import Judgments, label_key
+from tlink.crowd.judgments import Judgments
+from tlink.crowd.spellings import label_key
 from tlink.crowd.votes import Votes
 from tlink.protocols.scores import Options
 

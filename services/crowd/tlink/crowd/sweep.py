@@ -5,11 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from tlink.crowd.votes import Flags, Floats
-from tlink.protocols.scores import ThresholdPoint
-
-THRESHOLDS = [percent / 100 for percent in range(5, 101, 5)]
-ROUNDING = 1e-12
-"""A score this little below a threshold has reached it."""
+from tlink.protocols.scores import ROUNDING, THRESHOLDS, ThresholdPoint
 
 
 def sweep(scores: Floats, expert: Flags) -> list[ThresholdPoint]:

@@ -36,7 +36,7 @@ class Auditor:
         summaries = [census.summary(name, members) for name, members in _groups(corpora)]
         findings = chain(
             shared_documents(sentences, {c.name for c in corpora if c.test}) if corpora[1:] else (),
-            *(consistency.link_faults(c.problems, marked[c.name]) for c in corpora),
+            *(consistency.reading_faults(c.problems, marked[c.name]) for c in corpora),
             *map(consistency.invalid_values, marked.values()),
             consistency.type_conflicts(sentences),
             chain.from_iterable(map(consistency.guideline_faults, sentences)),
@@ -69,8 +69,8 @@ class Auditor:
         for verdict in verdicts:
             _check_verdict(verdict, lengths.get(verdict.document, 0))
             judged[verdict.document].append(verdict)
-        if not judged:
-            raise InputError("the crowd has judged no sentence of this corpus")
+        if not any(verdict.scores for verdict in verdicts):
+            raise InputError("the crowd has judged no sentence of this corpus, or no span in one")
         return repair_documents(documents, judged, threshold, sources, self._parser)
 
 

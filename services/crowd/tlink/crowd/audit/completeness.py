@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from tlink.crowd.audit.marked import EVENT, TIME, Marked
+from tlink.crowd.audit.marked import EVENT, TIME, MarkedSentence
 from tlink.crowd.audit.usage import Usage, usage, within
 from tlink.document.audit import (
     Completeness,
@@ -21,7 +21,7 @@ from tlink.document.audit import (
 class Census:
     """Counts what some corpora mark, and what they leave unmarked."""
 
-    def __init__(self, sentences: Sequence[Marked]) -> None:
+    def __init__(self, sentences: Sequence[MarkedSentence]) -> None:
         self._sentences = sentences
         self._tokens = {kind: usage(sentences, kind, lemmas=False) for kind in (EVENT, TIME)}
         self._lemmas = {kind: usage(sentences, kind, lemmas=True) for kind in (EVENT, TIME)}
@@ -66,14 +66,20 @@ class Census:
                 yield Finding("unmarked-sentence", place.text, detail, [place])
 
 
-def _eventless(sentences: Sequence[Marked], events: Usage) -> list[tuple[Marked, int, int]]:
+def _eventless(
+    sentences: Sequence[MarkedSentence], events: Usage
+) -> list[tuple[MarkedSentence, int, int]]:
     """Each sentence without an event, with its counts of verbs and of known event lemmas."""
     known = Counter(use.sentence for uses in events.values() for use in uses.unmarked)
     return [(s, s.pos.count("VB"), known[s]) for s in sentences if not s.marks[EVENT]]
 
 
 def _mentions(
-    sentences: Sequence[Marked], kind: str, words: Counter[str], tokens: Usage, lemmas: Usage
+    sentences: Sequence[MarkedSentence],
+    kind: str,
+    words: Counter[str],
+    tokens: Usage,
+    lemmas: Usage,
 ) -> MentionSummary:
     """A phrase counts under the part of speech of its last word."""
     marked = Counter(

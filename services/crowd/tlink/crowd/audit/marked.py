@@ -19,7 +19,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Marked:
+class MarkedSentence:
     """`marks` are the corpus's and `found` the tagger's, both by EVENT and TIME.
 
     `tokens` and `lemmas` are in lower case, and `pos` has the first two letters of each Penn tag.
@@ -50,18 +50,20 @@ class Marked:
         return Place(self.corpus, self.document.id, self.number, start, end, *context, mark)
 
 
-def mark_up(corpus: str, documents: Sequence[Document], parser: DocumentParser) -> list[Marked]:
+def mark_up(
+    corpus: str, documents: Sequence[Document], parser: DocumentParser
+) -> list[MarkedSentence]:
     """One pass of the parser, blind to the corpus's mentions, gives both tags and its own."""
     parsed = parser.parse([unmarked(document) for document in documents])
     return [m for pair in zip(documents, parsed, strict=True) for m in _sentences(corpus, *pair)]
 
 
-def _sentences(corpus: str, document: Document, parsed: Document) -> Iterator[Marked]:
+def _sentences(corpus: str, document: Document, parsed: Document) -> Iterator[MarkedSentence]:
     sentences = parsed.sentences
     events, times = _marks(sentences, document.events), _marks(sentences, document.times)
     found_events, found_times = _marks(sentences, parsed.events), _marks(sentences, parsed.times)
     for index, sentence in enumerate(sentences):
-        yield Marked(
+        yield MarkedSentence(
             corpus,
             document,
             index + 1,

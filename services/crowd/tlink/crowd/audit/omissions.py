@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.crowd.audit.marked import EVENT, TIME, Mark, Marked
+from tlink.crowd.audit.marked import EVENT, TIME, Mark, MarkedSentence
 from tlink.crowd.audit.usage import Use, usage
 from tlink.document.audit import Finding
 from tlink.document.model import ROOT
@@ -47,7 +47,9 @@ class Omission(NamedTuple):
     use: Use
 
 
-def omissions(sentences: Sequence[Marked], kind: str, least: float = LIKELY) -> list[Omission]:
+def omissions(
+    sentences: Sequence[MarkedSentence], kind: str, least: float = LIKELY
+) -> list[Omission]:
     """The unmarked spans that score at least `least`, best first. None overlaps a mention."""
     if not any(sentence.marks[kind] for sentence in sentences):
         return []
@@ -55,14 +57,14 @@ def omissions(sentences: Sequence[Marked], kind: str, least: float = LIKELY) -> 
     return sorted(found, key=lambda omission: -omission.score)
 
 
-def omission_findings(sentences: Sequence[Marked]) -> Iterator[Finding]:
+def omission_findings(sentences: Sequence[MarkedSentence]) -> Iterator[Finding]:
     ranked = [(omission, kind) for kind in (EVENT, TIME) for omission in omissions(sentences, kind)]
     for (score, (sentence, words)), kind in sorted(ranked, key=lambda item: -item[0].score):
         place = sentence.place(words)
         yield Finding("omission", place.text, f"unmarked {kind}", [place], round(score, 4))
 
 
-def _events(sentences: Sequence[Marked], least: float) -> Iterator[Omission]:
+def _events(sentences: Sequence[MarkedSentence], least: float) -> Iterator[Omission]:
     checkpoint()
     starts = np.cumsum([0, *(len(sentence.tokens) for sentence in sentences)])
 
@@ -96,7 +98,7 @@ def _events(sentences: Sequence[Marked], least: float) -> Iterator[Omission]:
         yield Omission(score, Use(sentences[index], range(word, word + 1)))
 
 
-def _traits(sentences: Sequence[Marked], starts: Codes, rows: Codes) -> dict[str, Codes]:
+def _traits(sentences: Sequence[MarkedSentence], starts: Codes, rows: Codes) -> dict[str, Codes]:
     """What the contexts are made of, as numbers, for the words at these places in the corpus."""
 
     def coded(values: Iterable[Iterable[str]]) -> Codes:
@@ -127,7 +129,7 @@ def _traits(sentences: Sequence[Marked], starts: Codes, rows: Codes) -> dict[str
     return {name: codes[rows] for name, codes in traits.items()}
 
 
-def _dependents(marked: Marked) -> tuple[list[str], list[str]]:
+def _dependents(marked: MarkedSentence) -> tuple[list[str], list[str]]:
     """For each word, the function words below it, and the roles of its other dependents."""
     sentence = marked.sentence
     helpers, roles = [""] * len(marked.pos), [""] * len(marked.pos)
@@ -171,9 +173,9 @@ def _sigmoid(odds: Floats) -> Floats:
     return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
-def _times(sentences: Sequence[Marked], least: float) -> Iterator[Omission]:
+def _times(sentences: Sequence[MarkedSentence], least: float) -> Iterator[Omission]:
     """The rate at which the same words are a time elsewhere, leaning on the tagger's opinion."""
-    counts: dict[Marked, dict[range, tuple[int, int]]] = defaultdict(dict)
+    counts: dict[MarkedSentence, dict[range, tuple[int, int]]] = defaultdict(dict)
     for uses in usage(sentences, TIME, lemmas=False).values():
         for sentence, words in uses.unmarked:
             counts[sentence][words] = (len(uses.marked), uses.total - 1)

@@ -17,6 +17,8 @@ from tlink.formats.timeml_editor import first_free_number, rewrite_timeml
 from tlink.formats.timeml_writer import write_timeml
 from tlink.formats.xml import parse_xml
 from tlink.protocols.parser import DocumentParser
+from tlink.protocols.scores import ROUNDING
+from tlink.runtime.parts import pages
 
 _DOCUMENTS_AT_ONCE = 300
 
@@ -30,12 +32,10 @@ def repair_documents(
 ) -> list[Repaired]:
     classes = _usual_classes(documents)
     repaired = []
-    for first in range(0, len(documents), _DOCUMENTS_AT_ONCE):
-        repairs = [
-            _Repair(d, sources.get(d.id)) for d in documents[first : first + _DOCUMENTS_AT_ONCE]
-        ]
+    for part in pages(documents, _DOCUMENTS_AT_ONCE):
+        repairs = [_Repair(document, sources.get(document.id)) for document in part]
         for repair in repairs:
-            repair.apply(verdicts.get(repair.document.id, ()), threshold, classes)
+            repair.apply(verdicts.get(repair.document.id, ()), threshold - ROUNDING, classes)
         # The parser gives the new times their values, and the new events their tense and aspect.
         parsed = parser.parse([repair.document for repair in repairs])
         repaired += [repair.write(parse) for repair, parse in zip(repairs, parsed, strict=True)]

@@ -2,9 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
 
-from tlink.crowd.audit.marked import Marked
+from tlink.crowd.audit.marked import MarkedSentence
 from tlink.document.audit import Finding
 from tlink.formats.merge import plain_words
 
@@ -12,24 +11,22 @@ _RUN = 6
 _LEAST_SHARE = 0.5
 
 
-def shared_documents(sentences: Sequence[Marked], tests: Collection[str]) -> Iterator[Finding]:
+def shared_documents(
+    sentences: Sequence[MarkedSentence], tests: Collection[str]
+) -> Iterator[Finding]:
     """Two documents are one if half of the shorter one's six-word runs are in the other."""
     # For each corpus, the first document in which each run occurs, known by its first sentence.
-    owners: dict[str, dict[int, Marked]] = defaultdict(dict)
-    sizes: dict[Marked, int] = {}
-    for _, members in groupby(
-        sentences, key=lambda sentence: (sentence.corpus, sentence.document.id)
-    ):
-        first = next(members)
+    owners: dict[str, dict[int, MarkedSentence]] = defaultdict(dict)
+    sizes: dict[MarkedSentence, int] = {}
+    for first in (sentence for sentence in sentences if sentence.number == 1):
         words = plain_words(first.document.text)
         runs = {hash(tuple(words[i : i + _RUN])) for i in range(max(len(words) - _RUN, 0) + 1)}
         sizes[first] = len(runs)
         for corpus, earlier in owners.items():
             if corpus == first.corpus:
                 continue
-            for other, count in Counter(earlier[run] for run in runs if run in earlier).most_common(
-                1
-            ):
+            shared = Counter(earlier[run] for run in runs if run in earlier)
+            for other, count in shared.most_common(1):
                 if (share := count / min(len(runs), sizes[other])) >= _LEAST_SHARE:
                     leak = (corpus in tests) != (first.corpus in tests)
                     detail = f"{share:.0%} the same as {other.document.id} in {corpus}"

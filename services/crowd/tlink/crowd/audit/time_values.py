@@ -35,6 +35,8 @@ def fault_in(time: Time) -> str | None:
         return f"a {time.type} has the duration {value}" if time.type in ("DATE", "TIME") else None
     if not (point := _POINT.fullmatch(value)):
         return f"{value!r} is not a TIMEX3 value"
+    if time.type == "DURATION" and point["year"]:
+        return f"a DURATION has the date {value}"
     return None if _exists(point) else f"{value} is not in the calendar"
 
 

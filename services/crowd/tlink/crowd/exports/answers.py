@@ -9,6 +9,8 @@ import orjson
 from tlink.formats.table import json_cell, unguarded
 
 NONE = "none"
+SEPARATORS = "|;,\n"
+"""What people put between several labels in one cell."""
 
 _SPAN = re.compile(r"(.*?)__(\d{1,9})__(\d{1,9})((?:__.+)?)", re.DOTALL)
 _PLAIN_SPANS = re.compile(r'\[(?:"[^"]*__\d+__\d+",?\s*)+\]')
@@ -71,8 +73,14 @@ def labels_in(value: Any, depth: int = 0) -> Iterator[str]:
             else:
                 yield from labels_in(item, depth + 1)
     elif isinstance(value, dict) and depth < _MAX_DEPTH:
-        if type(value.get("start")) is int and type(value.get("end")) is int:
-            yield from _span_labels(value)
+        start, end = (value.get(side, value.get(f"{side}Offset")) for side in ("start", "end"))
+        if type(start) is int and type(end) is int:
+            span = Span(json_cell(value.get("text")), start, end).label
+            kinds = labels_in([value.get(key) for key in ("labels", "label", "choices")], depth + 1)
+            yield from [f"{span}__{kind}" for kind in kinds] or [span]
+            return
+        if isinstance(paths := value.get("taxonomy"), list):  # Label Studio's, from root to leaf
+            yield from (" > ".join(labels_in(path, depth + 1)) for path in paths)
             return
         for key, item in value.items():
             if isinstance(item, bool):
@@ -81,12 +89,6 @@ def labels_in(value: Any, depth: int = 0) -> Iterator[str]:
                 yield from labels_in(item, depth + 1)
     elif value is not None:
         yield json_cell(value)
-
-
-def _span_labels(value: dict[str, Any]) -> list[str]:
-    span = Span(json_cell(value.get("text")), value["start"], value["end"])
-    kinds = value.get("labels") if isinstance(value.get("labels"), list) else []
-    return [f"{span.label}__{json_cell(kind)}" for kind in kinds or ()] or [span.label]
 
 
 def has_astral(text: str) -> bool:

@@ -28,7 +28,8 @@ def annotation_table(tasks: Table) -> tuple[Table, list[str]]:
                 answers = _answers(annotation)
                 questions |= dict.fromkeys(answers)
                 own = {name: annotation.get(name) for name in _COPIED}
-                own |= {"id": task.get("id"), "annotator": _worker(annotation.get("completed_by"))}
+                own["id"] = task.get("id") or f"{tasks.name}#{number}"
+                own["annotator"] = _worker(annotation.get("completed_by"))
                 records.append((number, inputs | answers | own | {"annotation_id": None}))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise InputError(

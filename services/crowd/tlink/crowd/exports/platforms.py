@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tlink.formats.table import Table, name_key
+from tlink.formats.header import name_key
+from tlink.formats.table import Table
 from tlink.runtime.errors import InputError
 
 Names = tuple[str, ...]
 
-TRUE = ("true", "1", "yes", "t", "y")
+# A spreadsheet saves a flag in its own language.
+TRUE = ("true", "1", "1.0", "yes", "t", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero")
+FALSE = ("false", "0", "0.0", "no", "f", "n", "falsch", "faux", "falso")
+_REASONS = ("rejected", "skipped", "tainted")
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,7 @@ class Platform:
     """A table is this platform's if it has all of `marks`.
 
     `left_out` maps a column to the values that exclude a row, and those to the reason.
+    `left_out_if_filled` maps a column in which any value does so to the reason.
     `separator` is a pattern for what stands between several labels in one cell.
     """
 
@@ -31,6 +36,7 @@ class Platform:
     submitted: Names = ()
     reward: Names = ()
     left_out: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    left_out_if_filled: Mapping[str, str] = field(default_factory=dict)
 
 
 FIGURE_EIGHT = Platform(
@@ -55,6 +61,7 @@ MECHANICAL_TURK = Platform(
     submitted=("SubmitTime",),
     reward=("Reward",),
     left_out={"AssignmentStatus": {"rejected": "rejected"}},
+    left_out_if_filled={"Reject": "rejected"},
 )
 TOLOKA = Platform(
     marks=("ASSIGNMENT:worker_id",),
@@ -73,6 +80,7 @@ TOLOKA = Platform(
             **dict.fromkeys(("active", "expired", "skipped"), "skipped"),
         }
     },
+    left_out_if_filled={"HINT:text": "training", "GOLDEN:{}": "gold"},
 )
 LABEL_STUDIO = Platform(
     marks=("id", "annotator", "annotation_id"),
@@ -90,13 +98,17 @@ PLAIN = Platform(
     unit=("unit", "unit_id", "item", "item_id", "task", "task_id", "orig_id"),
     worker=(
         *("worker", "worker_id", "annotator", "annotator_id", "rater", "rater_id", "coder"),
-        *("performer", "user", "user_id", "!amt_worker_ids"),
+        *("judge", "labeler", "labeller", "performer", "user", "user_id", "!amt_worker_ids"),
     ),
-    left_out={"tainted": dict.fromkeys(TRUE, "tainted"), "status": {"rejected": "rejected"}},
+    left_out={
+        **{flag: dict.fromkeys(TRUE, flag) for flag in _REASONS},
+        "status": {reason: reason for reason in _REASONS},
+    },
 )
 PLATFORMS = (FIGURE_EIGHT, MECHANICAL_TURK, TOLOKA, LABEL_STUDIO, PLAIN)
 
 ANSWER_NAMES = ("answer", "answers", "label", "labels", "response", "judgment", "choice")
+ROLES = ("unit", "worker", "answer")
 INPUT_NAMES = {
     "text": ("sentence", "text"),
     "document": ("doc_id", "document", "document_id"),

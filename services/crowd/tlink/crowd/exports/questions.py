@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, NoReturn
+from dataclasses import replace
+from typing import Any, NamedTuple, NoReturn
 
 from tlink.crowd.exports.label_studio import OWN_COLUMNS
-from tlink.crowd.exports.platforms import ANSWER_NAMES, LABEL_STUDIO, PLAIN, Platform
-from tlink.formats.table import Row, Table, name_key
+from tlink.crowd.exports.platforms import ANSWER_NAMES, LABEL_STUDIO, PLAIN, ROLES, Platform
+from tlink.formats.header import name_key
+from tlink.formats.table import Row, Table
+from tlink.protocols.scores import Reading
 from tlink.runtime.errors import InputError
 
 _NUMBERED = re.compile(r"(.*?)[_ -]?(\d+)")
+# Mechanical Turk's forms save a tick box as `Answer.x.on`, with no name for the question.
+_TICKED, _LOOSE_BOXES = ".on", "boxes"
 
 
 class Question(NamedTuple):
@@ -25,15 +30,16 @@ class Question(NamedTuple):
 
 
 def named_questions(table: Table, platform: Platform, name: str) -> list[Question]:
-    """The column of that name, or those that add a number or ".label" to it."""
+    """The column of that name, or those that add a number, or a dot and a label, to it."""
     name = name.removeprefix(platform.answer_prefix)
-    if (column := table.find(platform.answer_prefix + name, name)) is not None:
+    full = platform.answer_prefix + name
+    if (column := table.find(full, name, f"{full}.label")) is not None:
         return [Question(name, column)]
-    stem = name_key(platform.answer_prefix + name)
+    stem = name_key(full)
     boxes, items = [], []
     for column, own in enumerate(table.header):
-        group, _, label = own.removesuffix(".on").rpartition(".")
-        if name_key(group) == stem:
+        group, _, label = own.removesuffix(_TICKED).rpartition(".")
+        if name_key(group) == stem or (name == _LOOSE_BOXES and _is_loose_box(own, platform)):
             boxes.append((label, column))
         elif (match := _NUMBERED.fullmatch(own)) and name_key(match[1]) == stem:
             items.append(Question(name + own[len(match[1]) :], column, item=match[2]))
@@ -79,9 +85,31 @@ def _prefixed(table: Table, platform: Platform) -> list[str]:
     numbered = [m for m in map(_NUMBERED.fullmatch, names) if m and m[2] in items]
     if len(numbered) == len(names) > 1:
         return list(dict.fromkeys(match[1] for match in numbered))
-    if len(names) > 1:
-        return list(dict.fromkeys(name.removesuffix(".on").rsplit(".", 1)[0] for name in names))
-    return names
+    if len(names) == 1:
+        return names
+    groups = (
+        _LOOSE_BOXES if _is_loose_box(name, platform) else name.removesuffix(_TICKED)
+        for name in names
+    )
+    return list(dict.fromkeys(group.rsplit(".", 1)[0] for group in groups))
+
+
+def _is_loose_box(column: str, platform: Platform) -> bool:
+    name = column.removeprefix(platform.answer_prefix)
+    return name.endswith(_TICKED) and name.count(".") == 1
+
+
+def by_elimination(table: Table, reading: Reading) -> Reading:
+    """Of three columns, the one that is left has the role that is left."""
+    usual = PLAIN.unit, PLAIN.worker, ANSWER_NAMES
+    columns = {
+        role: table.find(*([chosen] if (chosen := getattr(reading, role)) else names))
+        for role, names in zip(ROLES, usual, strict=True)
+    }
+    roles = [role for role in ROLES if columns[role] is None and not getattr(reading, role)]
+    left = [name for at, name in enumerate(table.header) if name and at not in columns.values()]
+    named: dict[str, Any] = {roles[0]: left[0]} if len(roles) == len(left) == 1 else {}
+    return replace(reading, **named)
 
 
 def only_question(table: Table, names: list[str]) -> str:
@@ -100,4 +128,6 @@ def plain_column(table: Table, names: Sequence[str], option: str) -> int:
 
 def _ask(table: Table, option: str, likely: list[str]) -> NoReturn:
     choices = ", ".join(filter(None, likely or table.header))
-    raise InputError(f"{table.name}: name the {option[2:]} column with {option}, from: {choices}")
+    hint = "" if likely else " (if those are not names, add a header: unit,worker,answer)"
+    ask = f"name the {option[2:]} column with {option}, from: {choices}"
+    raise InputError(f"{table.name}: {ask}{hint}")

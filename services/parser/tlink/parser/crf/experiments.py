@@ -13,9 +13,9 @@ from tlink.parser.crf.features import word_features
 from tlink.parser.crf.tagger import CrfTagger, decode_labels, encode_labels
 from tlink.parser.crf.training import fit
 from tlink.protocols.parser import DocumentParser
+from tlink.protocols.scores import THRESHOLDS
 from tlink.runtime.errors import InputError
 
-THRESHOLDS = tuple(step / 100 for step in range(5, 101, 5))
 _HELD_OUT = 4  # one training document in this many chooses the training threshold
 _NEAR = 0.151  # how far from the test threshold it is looked for
 

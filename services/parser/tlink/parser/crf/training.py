@@ -14,6 +14,7 @@ from tlink.parser.crf.features import word_features
 from tlink.parser.crf.tagger import LABELS, CrfTagger, encode_labels
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
+from tlink.runtime.parts import pages
 
 # Chosen on documents held out of TimeBank and AQUAINT.
 _SETTINGS = {"c1": 0.15, "c2": 0.7, "max_iterations": 60, "feature.possible_transitions": True}
@@ -67,8 +68,7 @@ def sentence_labels(document: Document, sentences: Sequence[Sentence]) -> Iterat
 
 
 def _examples(documents: Sequence[Document], parser: DocumentParser) -> Iterator[Example]:
-    for first in range(0, len(documents), _DOCUMENTS_AT_ONCE):
-        part = documents[first : first + _DOCUMENTS_AT_ONCE]
+    for part in pages(documents, _DOCUMENTS_AT_ONCE):
         for document, parsed in zip(part, parser.parse(list(map(unmarked, part))), strict=True):
             labels = sentence_labels(document, parsed.sentences)
             yield from zip(map(word_features, parsed.sentences), labels, strict=True)

@@ -1,0 +1,34 @@
+"""Mechanical Turk's `Answer.taskAnswers`, in which a form saves all its fields as JSON."""
+
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any
+
+import orjson
+
+from tlink.formats.table import SAMPLE_ROWS, Table, json_cell
+
+
+def with_form_fields(table: Table) -> Table:
+    """The table with a column for each field, unless the form has one question."""
+    if (column := table.find("Answer.taskAnswers")) is None:
+        return table
+    head = list(islice(table.rows, SAMPLE_ROWS))
+    seen = {name: value for _, cells in head for name, value in _fields(cells[column]).items()}
+    if len(seen) < 2 or all(isinstance(value, bool) for value in seen.values()):
+        return Table(table.name, table.header, chain(head, table.rows))
+
+    def widened(cells: list[str]) -> list[str]:
+        fields = _fields(cells[column])
+        return cells[: len(table.header)] + [json_cell(fields.get(name)) for name in seen]
+
+    rows = ((number, widened(cells)) for number, cells in chain(head, table.rows))
+    return Table(table.name, [*table.header, *(f"Answer.{name}" for name in seen)], rows)
+
+
+def _fields(cell: str) -> dict[str, Any]:
+    with suppress(orjson.JSONDecodeError):
+        match orjson.loads(cell):
+            case [dict() as fields]:
+                return fields
+    return {}

@@ -1,0 +1,21 @@
+"""Labels that people spell in several ways."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+
+def label_key(label: str) -> str:
+    """What spellings of one label share: "Not sure", "not  sure" and "NOT SURE."."""
+    plain = unicodedata.normalize("NFKC", label).replace("\u200b", "").casefold()
+    return " ".join(plain.split()).removesuffix(".")
+
+
+def standard_spellings(uses: Mapping[str, int], declared: Sequence[str]) -> dict[str, str]:
+    """Each spelling's label: the declared one or, in an open task, its commonest spelling.
+
+    A spelling of no declared label is left out.
+    """
+    ranked = declared or sorted(uses, key=lambda name: (uses[name], name))
+    usual = {label_key(name): name for name in ranked}
+    merged = {name: usual[key] for name in uses if (key := label_key(name)) in usual}
+    return merged | {name: name for name in declared}
