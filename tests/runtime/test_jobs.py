@@ -4,14 +4,16 @@ from contextlib import suppress
 
 import pytest
 
-from tests.processes import eventually
+from tests.processes import RedisServer, eventually
 from tlink.client.jobs import JobClient
 from tlink.document import Failure
 from tlink.runtime import errors
 from tlink.runtime.jobs import Arguments, JobKind, State
+from tlink.runtime.jobs.broker import make_app
 from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
 from tlink.runtime.jobs.metrics import queue_metrics
 from tlink.runtime.jobs.steps import MAX_ATTEMPTS, run_step
+from tlink.runtime.settings import Settings
 
 
 class Scale(Arguments):
@@ -159,6 +161,21 @@ def test_lost_messages_are_sent_again(jobs, redis):
     eventually(lambda: jobs.revive() or redis.llen(SHORT_QUEUE))
     jobs.revive()
     assert redis.llen(SHORT_QUEUE) == 3
+
+
+def test_a_worker_reads_on_after_redis_missed_its_acknowledgement(tmp_path):
+    store = RedisServer(tmp_path)
+    with make_app(Settings(redis_url=store.url)).connection() as connection:
+        queue = connection.SimpleQueue("steps")
+        queue.channel.basic_qos(prefetch_count=1)
+        queue.put("step")
+        message = queue.get_nowait()
+        store.kill()
+        with pytest.raises(connection.connection_errors):
+            message.ack()
+        store.start()
+        assert queue.channel.qos.can_consume()
+    store.stop()
 
 
 def test_a_step_that_keeps_killing_its_worker_fails_the_job(jobs, work):

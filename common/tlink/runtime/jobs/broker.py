@@ -1,6 +1,7 @@
 """The Celery application's configuration."""
 
 from celery import Celery
+from kombu.transport import redis, virtual
 
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.settings import Settings
@@ -10,9 +11,30 @@ ANSWER_SECONDS = 3_600
 """How long Celery's result backend keeps an answer to a plain client."""
 
 
+class _Prefetch(redis.QoS):  # type: ignore[misc]
+    """Frees a message's place even if Redis is down when it is settled.
+
+    Kombu keeps the place. With a prefetch of one, the worker then never reads again, and so never
+    notices that it has to reconnect.
+    """
+
+    def ack(self, delivery_tag: str) -> None:
+        try:
+            super().ack(delivery_tag)
+        finally:
+            virtual.QoS.ack(self, delivery_tag)
+
+    def reject(self, delivery_tag: str, requeue: bool = False) -> None:
+        try:
+            super().reject(delivery_tag, requeue)
+        finally:
+            virtual.QoS.ack(self, delivery_tag)
+
+
 def make_app(settings: Settings) -> Celery:
     if not settings.redis_url:
         raise PreconditionError("jobs need Redis: set TLINK_REDIS_URL")
+    redis.Channel.QoS = _Prefetch
     url = celery_url(settings.broker_url or settings.redis_url)
     app = Celery("tlink", broker=url, backend=url, set_as_current=False, fixups=[])
     app.conf.update(
