@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, TextIO
 
 from tlink.formats.header import HEAD_ROWS, fitness, header_index
@@ -22,7 +22,7 @@ def read_delimited(text: TextIO, name: str, expected: set[str]) -> Iterator[tupl
     dialect, number = _dialect(text, expected), 0
     text.seek(0)
     # Files that were joined end to end each bring a byte-order mark.
-    lines = (line.removeprefix("\ufeff") for line in text)
+    lines = map(str.removeprefix, text, repeat("\ufeff"))
     try:
         for number, cells in enumerate(csv.reader(lines, strict=True, **dialect), 1):
             if _is_filled(cells):

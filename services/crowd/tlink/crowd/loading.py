@@ -24,6 +24,7 @@ _SPAN_NAMES = (
     ("start_offset", "start"),
     ("end_offset", "end"),
 )
+_SEPARATOR = re.compile(f"[{SEPARATORS}]")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
 _KEY_NAMES = {*PLAIN.unit, *_LABEL_NAMES, *(name for names in _SPAN_NAMES for name in names)}
 
@@ -61,11 +62,10 @@ def load(work: CrowdInput) -> Judgments:
 
 def _likely_misreadings(votes: Votes) -> Iterator[str]:
     known = set(votes.labels)
-    for separator in "" if votes.closed else SEPARATORS:
-        lists = (label for label in votes.labels if separator in label)
-        joined = (each for each in lists if known & set(map(str.strip, each.split(separator))))
-        if label := next(joined, None):
+    for label in () if votes.closed else filter(_SEPARATOR.search, votes.labels):
+        if not known.isdisjoint(map(str.strip, _SEPARATOR.split(label))):
             yield f"{label[:40]!r} counts as one label; if it is several, give --separator"
+            break
     if rounded := next(filter(_ROUNDED_ID.fullmatch, votes.units + votes.workers), None):
         yield f"a spreadsheet has rounded ids such as {rounded}, so different ones may count as one"
 

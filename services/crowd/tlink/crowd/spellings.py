@@ -15,7 +15,8 @@ def standard_spellings(uses: Mapping[str, int], declared: Sequence[str]) -> dict
 
     A spelling of no declared label is left out.
     """
-    ranked = declared or sorted(uses, key=lambda name: (uses[name], name))
-    usual = {label_key(name): name for name in ranked}
-    merged = {name: usual[key] for name in uses if (key := label_key(name)) in usual}
+    keys = {name: label_key(name) for name in (*uses, *declared)}
+    ranked = declared or sorted(sorted(uses), key=uses.__getitem__)
+    usual = {keys[name]: name for name in ranked}
+    merged = {name: usual[key] for name, key in keys.items() if key in usual}
     return merged | {name: name for name in declared}

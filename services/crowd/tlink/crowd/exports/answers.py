@@ -13,7 +13,8 @@ SEPARATORS = "|;,\n"
 """What people put between several labels in one cell."""
 
 _SPAN = re.compile(r"(.*?)__(\d{1,9})__(\d{1,9})((?:__.+)?)", re.DOTALL)
-_PLAIN_SPANS = re.compile(r'\[(?:"[^"]*__\d+__\d+",?\s*)+\]')
+_JSON_SPAN = r'"[^"\\\x00-\x1f]*__\d+__\d+"'
+_PLAIN_SPANS = re.compile(rf"\[{_JSON_SPAN}(?:, ?{_JSON_SPAN})*\]")
 _QUOTED = re.compile(r'["“”]([^"“”]*)["“”]')
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _MAX_DEPTH = 12
@@ -41,8 +42,8 @@ def parse_span(label: str) -> Span | None:
 def split_answer(cell: str, separator: str = "") -> tuple[str, ...]:
     """The cell's labels, each once. It holds JSON, or labels with the pattern between them."""
     cell = unguarded(cell.strip())
-    if "\\u" not in cell and _PLAIN_SPANS.fullmatch(cell):  # most cells of a span task
-        return tuple(dict.fromkeys(map(str.strip, _json_labels(cell.lower()) or [cell])))
+    if _PLAIN_SPANS.fullmatch(cell):  # most cells of a span task
+        return tuple(dict.fromkeys(map(str.strip, orjson.loads(cell.lower()))))
     parts = _json_labels(cell) if cell[:1] in ("[", "{") else None
     if parts is None:
         parts = re.split(separator, cell) if separator else [cell]

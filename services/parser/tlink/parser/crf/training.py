@@ -57,7 +57,7 @@ def fit(examples: Iterable[Example], documents: Sequence[str] = ()) -> CrfTagger
     return CrfTagger(list(weights), list(weights.values()), transitions, documents)
 
 
-def sentence_labels(document: Document, sentences: Sequence[Sentence]) -> Iterator[list[str]]:
+def _labels(document: Document, sentences: Sequence[Sentence]) -> Iterator[list[str]]:
     events, times = by_sentence(sentences, document.events), by_sentence(sentences, document.times)
     for index, sentence in enumerate(sentences):
         yield encode_labels(
@@ -70,5 +70,5 @@ def sentence_labels(document: Document, sentences: Sequence[Sentence]) -> Iterat
 def _examples(documents: Sequence[Document], parser: DocumentParser) -> Iterator[Example]:
     for part in pages(documents, _DOCUMENTS_AT_ONCE):
         for document, parsed in zip(part, parser.parse(list(map(unmarked, part))), strict=True):
-            labels = sentence_labels(document, parsed.sentences)
+            labels = _labels(document, parsed.sentences)
             yield from zip(map(word_features, parsed.sentences), labels, strict=True)
