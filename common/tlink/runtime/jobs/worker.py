@@ -13,7 +13,7 @@ from multiprocessing.process import BaseProcess
 from typing import Self
 
 import redis
-from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
+from celery.exceptions import SecurityWarning
 from celery.signals import setup_logging
 from kombu.exceptions import OperationalError
 
@@ -69,7 +69,6 @@ class Worker:
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_DFL)
         warnings.simplefilter("ignore", SecurityWarning)  # about root and pickle, which is off
-        warnings.simplefilter("ignore", CPendingDeprecationWarning)  # about a setting that we set
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Celery says its farewells there, not as JSON
         self._jobs.celery.set_current()
         self._jobs.celery.Worker(
