@@ -79,7 +79,7 @@ def _incoming(field: Any, value: Any) -> Any:
     if field.message_type is None:
         return list(value) if field.is_repeated else value
     if field.message_type.GetOptions().map_entry:
-        return dict(value)
+        return dict(sorted(value.items()))
     return list(map(_incoming_fields, value)) if field.is_repeated else _incoming_fields(value)
 
 
