@@ -77,6 +77,15 @@ def told(document, **options):
             " sail/VB/xcomp/managed",
             "sail", "fact", "Crews managed to sail on Monday",
         ),
+        (
+            "It/PRP/expl/true is/VBZ/cop/true not/RB/advmod/true true/JJ/root/"
+            " staff/NNS/nsubj/paid paid/VBD/csubj/true",
+            "paid", "denied", "It is not true staff paid on Monday",
+        ),
+        (
+            "The/DT/det/pact pact/NN/root/ signed/VBD/acl/pact",
+            "signed", "fact", "The pact signed on Monday",
+        ),
         (  # a wrong tree, in which "due to" is a preposition
             "It/PRP/nsubj/sail was/VBD/cop/sail due/JJ/case/sail to/IN/fixed/due sail/NN/root/",
             "sail", "planned", "It was due to sail",

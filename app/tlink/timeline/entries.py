@@ -116,9 +116,13 @@ def _most_telling(rivals: list[_Draft]) -> list[_Draft]:
     dated = [draft for draft in sure if draft.entry.days]
     if on := [draft for draft in dated if draft.entry.is_on_date]:
         return list(_narrowest(on))
+    nearest = rivals[0]
+    # A bound from afar is no stand-in for the event's own date, even a doubtful one.
+    if not sure or (nearest.entry.doubt and nearest.entry.days and len(nearest.pair.path) == 2):
+        return [nearest]
     lower = [draft for draft in dated if draft.entry.earliest is not None]
     upper = [draft for draft in dated if draft.entry.latest is not None]
-    return lower[:1] + upper[:1] or sure[:1] or rivals[:1]
+    return lower[:1] + upper[:1] or sure[:1]
 
 
 def _narrowest(nearest_first: list[_Draft]) -> Iterator[_Draft]:

@@ -148,10 +148,14 @@ class Statuses:
             is_generic = syntax.tags[head] in ("NN", "NNS") and not syntax.is_definite(head)
             if is_generic and syntax.tense(word) == "present":
                 yield from self._inherited(head)
-        elif word in syntax.finite or relation == "ccomp":
+        elif relation == "ccomp" or (word in syntax.finite and not self._is_participle(word)):
             yield from self._of_tensed(word, head)
         else:
             yield from self._of_tenseless(word, head)
+
+    def _is_participle(self, word: int) -> bool:
+        """In "the treaty, signed in May", the verb only looks like a past tense."""
+        return self._syntax.relations[word] == "acl" and word not in self._syntax.with_subject
 
     def _of_conjunct(self, word: int, first: int) -> Iterator[Status]:
         syntax = self._syntax

@@ -5,6 +5,7 @@ from tlink.document.model import ROOT
 
 SUBJECTS = ("nsubj", "csubj", "expl")
 _FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
+_HEADING_NO_CLAUSE = frozenset({"amod", "aux", "case", "cop", "fixed", "mark"})
 
 
 class Syntax:
@@ -46,7 +47,7 @@ class Syntax:
             self.clauses.add(head)
             if tag in _FINITE_TAGS:
                 self.finite.setdefault(head, word)
-        elif relation == "xcomp" or (tag[:2] == "VB" and relation != "amod"):
+        if relation == "xcomp" or (tag[:2] == "VB" and relation not in _HEADING_NO_CLAUSE):
             self.clauses.add(word)
             if tag in _FINITE_TAGS:
                 self.finite.setdefault(word, word)

@@ -122,7 +122,7 @@ function drawHistogram(dated, from, to) {
   $("bars").replaceChildren(...bins.map((bin) => bar(bin, unit, tallest)));
   const step = Math.ceil(bins.length / Math.max($("axis").clientWidth / 130, 1));
   $("axis").replaceChildren(...bins.flatMap((bin, index) => {
-    if (index % step) return [];
+    if (index % step || index + step / 1.5 > bins.length) return [];
     const tick = element("span", "", unit.label(bin.first));
     tick.style.left = `${(100 * index) / bins.length}%`;
     return tick;
