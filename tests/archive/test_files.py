@@ -195,3 +195,9 @@ def test_damage_is_a_failure_that_names_the_file(tmp_path_factory, suffix, openi
     results = read(path, opening + rest)
     assert results
     assert all(path.name in result.reason for result in results if isinstance(result, Failure))
+
+
+def test_a_mail_with_an_impossible_date_is_undated(tmp_path):
+    content = f"Subject: Bridge\nDate: Wed, 13 Mar 2024 09:00:00 +{'9' * 40}\n\nIt opened."
+    (document,) = read(tmp_path / "a.eml", content)
+    assert (document.text, document.date) == ("Bridge\n\nIt opened.", None)

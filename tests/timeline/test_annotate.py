@@ -25,7 +25,7 @@ def archive(tmp_path, make_pdf):
 
 
 def test_the_example_reads_as_a_timeline(tlink):
-    result = tlink("annotate", ARTICLE)
+    result = tlink("annotate", ARTICLE, "--min-confidence", 0.5)
     assert result.exit_code == 0
     timeline = result.stdout
     assert "9 October 2023\n  * A flood damaged two of its piers\n    | A flood" in timeline
@@ -65,7 +65,7 @@ def test_text_cannot_steer_the_terminal(tlink):
 
 def test_spreadsheets_hold_dates_and_keep_text_as_text(tlink, archive, tmp_path):
     book, table = tmp_path / "t.xlsx", tmp_path / "t.csv"
-    assert tlink("annotate", archive, "-o", book, "-o", table).stdout == ""
+    assert tlink("annotate", archive, "-o", book, "-o", table, "--min-confidence", 0).stdout == ""
     header, *rows = openpyxl.load_workbook(book).active.iter_rows()
     mill, pier, _ = ({h.value: cell for h, cell in zip(header, row, strict=True)} for row in rows)
     assert (mill["sentence"].value[:4], mill["sentence"].data_type) == ("=SUM", "s")
@@ -132,7 +132,7 @@ def test_the_frame(archive):
     (archive / "old.txt").write_text("The tower fell in 1066.")
     (archive / "photo.jpg").write_bytes(b"")
     with pytest.warns(UserWarning, match="photo.jpg"):
-        frame = timeline_frame(archive, date="2024-03-13")
+        frame = timeline_frame(archive, date="2024-03-13", min_confidence=0)
     assert list(frame.start.dt.year) == [1066, 1851, 1994, 2024]
     assert frame.what.iloc[-1] == "The dam opened"
     assert list(frame.date_source) == ["--date", "--date", "creation date", "file name"]

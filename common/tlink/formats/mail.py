@@ -50,10 +50,10 @@ def read_mail(content: bytes, name: str) -> tuple[list[Extract], list[Attachment
         own, *quoted = _thread(_body(message, name))
         own.text = "\n\n".join(filter(None, (str(message["Subject"] or ""), own.text)))
         # The sender's own day, and not that in UTC, is what "today" meant.
-        with suppress(ValueError):
+        with suppress(ValueError, OverflowError):
             own.published = parsedate_to_datetime(str(message["Date"])).date().isoformat()
         return [own, *quoted], list(_attachments(message))
-    except (LookupError, RecursionError, ValueError) as error:
+    except (AttributeError, LookupError, OverflowError, RecursionError, ValueError) as error:
         raise InputError(f"{name}: this e-mail is damaged ({error})") from error
 
 

@@ -10,7 +10,18 @@ from tlink.runtime.errors import InputError, LimitError
 
 MAX_UNPACKED_BYTES = 512 << 20
 # The libraries have no error of their own for a damaged file. XML errors are SyntaxErrors.
-_DAMAGE = (BadZipFile, LookupError, OSError, SyntaxError, TypeError, ValueError, zlib.error)
+_DAMAGE = (
+    AttributeError,
+    BadZipFile,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    OSError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+    zlib.error,
+)
 
 
 @contextmanager
