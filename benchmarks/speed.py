@@ -1,12 +1,13 @@
-"""The whole job, text to links, beside spaCy and Stanza on the same unseen news in the same run.
+"""The whole job, text to links, beside spaCy and Stanza on the same news in the same run.
 
 Each system runs in a process of its own, pinned to its cores, warmed on other articles, and timed
-by the clock on articles that it meets for the first time. The best of the rounds counts.
+by the clock on articles that it has not yet read. The best of the rounds counts.
 """
 
 import argparse
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -14,11 +15,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.news import articles, count_words
 from tlink.cli.output import print_table
 from tlink.document import Document
-from tlink.formats.timeml import read_timeml
-from tlink.parser.sentences import split_sentences
-from training.corpora import DATA
 from training.stanza_models import stanza_models
 
 ROOT = Path(__file__).parents[1]
@@ -79,17 +78,13 @@ def pinned(cores: int) -> dict:
     return {"env": environment, "preexec_fn": lambda: os.sched_setaffinity(0, chosen)}
 
 
-def words_in(documents: list[Document]) -> int:
-    return sum(len(s.words) for d in documents for s in split_sentences(Document("a", d.text)))
-
-
 def words_a_second(system: str, news: list[Document], cores: int = 1) -> float:
     python = spacy_python() if system == "spaCy" else sys.executable
-    articles = [(d.text, str(d.date)) for d in news]
-    work = json.dumps([articles[:WARM_UP_ARTICLES], articles[WARM_UP_ARTICLES:]])
+    texts = [(d.text, str(d.date)) for d in news]
+    work = json.dumps([texts[:WARM_UP_ARTICLES], texts[WARM_UP_ARTICLES:]])
     command = [python, "-c", SYSTEMS[system] + TIMER]
     seconds = subprocess.check_output(command, input=work, text=True, **pinned(cores))
-    return words_in(news[WARM_UP_ARTICLES:]) / float(seconds)
+    return count_words(news[WARM_UP_ARTICLES:]) / float(seconds)
 
 
 def command_cost(*arguments: object) -> tuple[float, float]:
@@ -124,7 +119,11 @@ def against_peers(news: list[Document], rounds: int) -> None:
 
 def by_size(news: list[Document], folder: Path) -> None:
     """Whole commands from cold, on inputs that grow tenfold."""
-    inputs = {"one sentence": [Document("a", "The dam opened on Friday.")], "one article": news[:1]}
+    article = min(news, key=lambda document: abs(len(document.text) - 4000))
+    inputs = {
+        "one sentence": [Document("a", "The dam opened on Friday.")],
+        "one article": [article],
+    }
     inputs |= {f"{count} articles": news[:count] for count in (200, 2000)}
     for characters in (200_000, 2_000_000):
         text = "\n\n".join(document.text for document in news)[:characters]
@@ -136,7 +135,7 @@ def by_size(news: list[Document], folder: Path) -> None:
         rows.append(
             [
                 f"annotate, {name}",
-                words_in(documents),
+                count_words(documents),
                 *command_cost("annotate", path, "--format", "json"),
             ]
         )
@@ -149,8 +148,8 @@ def main() -> None:
     options.add_argument("--rounds", type=int, default=2)
     options.add_argument("--only", choices=["peers", "sizes"])
     arguments = options.parse_args()
-    paths = sorted((DATA / "tempeval3" / "silver").glob("*.tml"))
-    news = [read_timeml(path) for start in range(1, 9) for path in paths[start % 8 :: 8]]
+    news = articles(2452)
+    random.Random(0).shuffle(news)
     if arguments.only != "sizes":
         against_peers(news, arguments.rounds)
     if arguments.only != "peers":

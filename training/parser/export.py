@@ -164,8 +164,7 @@ def write_upper(network: Student, ranges: Ranges, path: Path) -> None:
     half.word_heads(hidden, network.heads.words, "events", "times", "tags")
     half.arcs(hidden)
     roles, source = network.heads.pair_roles, half.input_of(hidden, network.heads.roles)
-    roles = half.linear(source, array(roles.weight), array(roles.bias))
-    half.sentences(half.add("Concat", hidden, roles, axis=-1), "vectors")
+    half.sentences(half.linear(source, array(roles.weight), array(roles.bias)), "vectors")
     outputs = dict.fromkeys(["events", "times", "vectors", "arcs", "roles"], FLOAT)
     half.save(path, {"lower": FLOAT}, outputs | {"tags": INTEGER})
 

@@ -1,7 +1,9 @@
 """Learn the lemmatizer's table of endings."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import product
 from os.path import commonprefix
 
 from tlink.document import Sentence
@@ -9,6 +11,19 @@ from tlink.parser.bundled.lemmas import LemmaTable, normal_form
 
 Edit = tuple[int, str]
 KEEP: Edit = (0, "")
+# Irregular verbs of which the treebanks lack a form.
+_IRREGULAR = """
+    arise arose arisen, bear bore borne, bend bent, bind bound, bite bit bitten, bleed bled,
+    blow blew blown, breed bred, cling clung, creep crept, dig dug, fight fought, flee fled,
+    forbid forbade forbidden, foresee foresaw foreseen, freeze froze frozen, hide hid hidden,
+    lend lent, mislead misled, overcome overcame, oversee oversaw overseen, overtake overtook
+    overtaken, overthrow overthrew overthrown, rebuild rebuilt, repay repaid, retake retook retaken,
+    ride rode ridden, ring rang rung, shake shook shaken, shrink shrank shrunk, sing sang sung,
+    sink sank sunk, slay slew slain, slide slid, spin spun, spring sprang sprung,
+    steal stole stolen,
+    strike struck, swear swore sworn, sweep swept, swim swam swum, swing swung, tear tore torn,
+    undergo underwent undergone, undertake undertook undertaken, uphold upheld, wake woke woken,
+    weep wept, withdraw withdrew withdrawn, withhold withheld, withstand withstood"""
 
 
 def learn_lemmas(sentences: Iterable[Sentence]) -> LemmaTable:
@@ -25,7 +40,27 @@ def learn_lemmas(sentences: Iterable[Sentence]) -> LemmaTable:
         inflected = xpos in ("NNS", "NNPS", "JJR", "JJS") or xpos.startswith("VB")
         # The treebanks correct typos in their lemmas; one sighting is not enough to copy that.
         edits[xpos]["^" + form] = edit if inflected or seen > 2 else KEEP
+    verbs = {
+        counts.most_common(1)[0][0] for (xpos, _), counts in lemmas.items() if xpos[:2] == "VB"
+    }
+    for verb, *forms in (entry.split() for entry in _IRREGULAR.split(",")):
+        for xpos, form in product(("VBD", "VBN"), forms):
+            edits[xpos].setdefault("^" + form, (len(form), verb))
+    for verb in sorted(verbs):
+        for xpos, form, edit in _regular_forms(verb):
+            edits[xpos].setdefault("^" + form, edit)
     return {xpos: _rules(words, "", KEEP) for xpos, words in edits.items()}
+
+
+def _regular_forms(verb: str) -> list[tuple[str, str, Edit]]:
+    """Forms that the treebanks may lack. No ending tells "ruled" from "hauled"."""
+    if verb.endswith("e"):
+        past, past_edit, present = verb + "d", (1, ""), (verb[:-1] + "ing", (3, "e"))
+    elif re.search(r"(?:[^aeiou]{2}|[aeiou]{2}[^aeiou])$", verb) and not verb.endswith("y"):
+        past, past_edit, present = verb + "ed", (2, ""), (verb + "ing", (3, ""))
+    else:  # its last letter may double or change
+        return []
+    return [("VBD", past, past_edit), ("VBN", past, past_edit), ("VBG", *present)]
 
 
 def _rules(words: dict[str, Edit], ending: str, inherited: Edit) -> dict[str, Edit]:
