@@ -8,6 +8,7 @@ import os
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -42,10 +43,11 @@ def worker_megabytes(folder: str, pools: list[list[Document]], budget: int) -> l
     try:
         for pool in pools:
             job, peak = client.start_selection(pool, budget), 0
-            children = psutil.Process(server.process.pid).children(recursive=True)
             while not (job := client.jobs.get(job.id)).has_ended:
-                peak = max(peak, *(child.memory_info().rss for child in children))
-                time.sleep(0.02)
+                for child in psutil.Process(server.process.pid).children(recursive=True):
+                    with suppress(psutil.NoSuchProcess):
+                        peak = max(peak, child.memory_info().rss)
+                time.sleep(0.05)
             if job.state is not State.SUCCEEDED:
                 raise RuntimeError(job.error)
             peaks.append(peak / 2**20)

@@ -72,31 +72,33 @@ class TestEveryStrategy:
         assert (selection.items, selection.cost, selection.pool.pairs) == ([], 0, 0)
 
 
-def test_another_seed_gives_another_random_pick(pool):
-    first, second = (select(pool, Budget(9), strategy="random", seed=seed) for seed in (1, 2))
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_another_seed_gives_another_pick(pool, strategy):
+    first, second = (select(pool, Budget(9), strategy=strategy, seed=seed) for seed in (1, 2))
     assert keys(first) != keys(second)
 
 
-def test_the_least_sure_pair_comes_first(pool, classified):
-    pool.append(classified("odd", "Smith", (0.1, 0.2, 0.99)))
-    default, anywhere = (
-        select(pool, Budget(1), strategy=name).items[0] for name in ("default", "uncertainty")
-    )
+def test_unsure_pairs_come_before_sure_ones(classified):
+    pool = [classified(f"d{n}", f"Name{n}", (0.999,) * 3) for n in range(30)]
+    pool.append(classified("odd", "Smith", (0.1, 0.2, 0.999)))
+    (default,) = select(pool, Budget(1)).items
     assert (default.question.event.text, default.score) == ("hoped", 0.8)
     assert "20% sure" in default.reason
-    assert (anywhere.question.event.text, anywhere.score) == ("left", 0.9)
+    anywhere = select(pool, Budget(2), strategy="uncertainty").items
+    assert {(pick.question.event.text, pick.score) for pick in anywhere} == {
+        ("left", 0.9),
+        ("hoped", 0.8),
+    }
 
 
-def test_a_common_structure_comes_first_but_does_not_take_every_pick(classified):
-    alike = [classified(f"d{n}", f"Name{n}", (1, 0.5, 1)) for n in range(8)]
-    other = classified("other", "Smith", (1, 0.5, 1), deprel="advcl")
-    picked = [pick.question.document for pick in select([*alike, other], Budget(9)).items]
-    assert picked.index("other") == 3
+def test_structures_get_picks_in_proportion_even_if_one_scores_a_little_higher():
+    structures = ["common"] * 40 + ["rare"] * 20
+    order = STRATEGIES["default"].rank([0.51] * 40 + [0.5] * 20, structures, [*map(str, range(60))])
+    assert [structures[index] for index in order[:15]].count("rare") == 4
 
 
-def test_a_new_document_beats_a_slightly_less_sure_pair_of_the_same(classified):
-    pool = [classified("a", "Smith", (1, 0.5, 0.5)), classified("b", "Jo", (1, 0.52, 1), "advcl")]
-    assert [pick.question.document for pick in select(pool, Budget(2)).items] == ["a", "b"]
+def test_a_new_document_beats_a_slightly_better_pair_of_the_same():
+    assert STRATEGIES["default"].rank([0.5, 0.5, 0.48], "xyz", "aab") == [0, 2, 1]
 
 
 def test_only_a_shortlist_of_the_pool_is_held(classified):

@@ -22,7 +22,7 @@ class Memoriser:
         self.calls = []
 
     def probabilities(self, train_rows, relations, weights, rows):
-        self.calls.append((list(train_rows), list(relations), list(weights)))
+        self.calls.append(list(train_rows))
         known = {EXAMPLES[row].structure: r for row, r in zip(train_rows, relations, strict=True)}
         result = np.zeros((len(rows), len(Relation)))
         for place, row in enumerate(rows):
@@ -54,17 +54,16 @@ def test_a_curve_ends_when_its_pairs_run_out():
     assert 180 <= labels[-1] <= 180 + labels[0]
 
 
-def test_the_learner_sees_only_bought_labels_and_assumed_level_0():
+def test_the_learner_sees_only_bought_labels_and_no_level_0_after_the_start():
     learner = Memoriser()
     split = Split(np.arange(200), np.arange(200, 400))
     result = run(["default"], learner, lambda seed: [split], seeds=1)
-    for point, (rows, relations, weights) in zip(
-        result.curves["default"], learner.calls, strict=False
-    ):
-        assert len(set(rows)) == len(rows) > weights.count(1) == point.labels
+    start = result.curves["default"][0].labels
+    for point, rows in zip(result.curves["default"], learner.calls, strict=False):
+        assert len(set(rows)) == len(rows) == point.labels
         assert max(rows) < 200
-        assert {EXAMPLES[row].level for row in rows[point.labels :]} == {0}
-        assert set(relations[point.labels :]) == {Relation.OVERLAP}
+        assert {EXAMPLES[row].level for row in rows[:start]} == {0, 1}
+        assert all(EXAMPLES[row].level for row in rows[start:])
 
 
 def test_folds_keep_documents_whole_and_test_each_pair_once():

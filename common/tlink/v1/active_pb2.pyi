@@ -28,11 +28,11 @@ class _SelectionStrategy:
 class _SelectionStrategyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SelectionStrategy.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     SELECTION_STRATEGY_UNSPECIFIED: _SelectionStrategy.ValueType  # 0
-    """The default: the most uncertain pairs above Level 0."""
+    """The default: uncertain pairs above Level 0."""
     SELECTION_STRATEGY_NO_LEVEL_0: _SelectionStrategy.ValueType  # 1
     """Pairs above Level 0 at random, which is Ng & Kan's rule."""
     SELECTION_STRATEGY_UNCERTAINTY: _SelectionStrategy.ValueType  # 2
-    """The most uncertain pairs of any Level."""
+    """Uncertain pairs of any Level."""
     SELECTION_STRATEGY_RANDOM: _SelectionStrategy.ValueType  # 3
     """Pairs of any Level at random."""
 
@@ -40,11 +40,11 @@ class SelectionStrategy(_SelectionStrategy, metaclass=_SelectionStrategyEnumType
     """How pairs are chosen. Uncertain pairs are spread over structures and documents."""
 
 SELECTION_STRATEGY_UNSPECIFIED: SelectionStrategy.ValueType  # 0
-"""The default: the most uncertain pairs above Level 0."""
+"""The default: uncertain pairs above Level 0."""
 SELECTION_STRATEGY_NO_LEVEL_0: SelectionStrategy.ValueType  # 1
 """Pairs above Level 0 at random, which is Ng & Kan's rule."""
 SELECTION_STRATEGY_UNCERTAINTY: SelectionStrategy.ValueType  # 2
-"""The most uncertain pairs of any Level."""
+"""Uncertain pairs of any Level."""
 SELECTION_STRATEGY_RANDOM: SelectionStrategy.ValueType  # 3
 """Pairs of any Level at random."""
 Global___SelectionStrategy: _TypeAlias = SelectionStrategy  # noqa: Y015

@@ -141,8 +141,8 @@ def select_among(
                 shortlist.discard(key)
             elif key not in taken and chosen.allows(level):
                 draw = _draw(key, seed)
-                score = _uncertainty(candidate) if chosen.uses_uncertainty else draw
-                shortlist.offer(key, (score, draw), candidate)
+                uncertainty = _uncertainty(candidate) if chosen.uses_uncertainty else 1.0
+                shortlist.offer(key, (chosen.score(uncertainty, draw), draw), candidate)
     picks = _pick(shortlist.best(), chosen, budget.limit)
     return Selection(picks, _count(documents, keys, levels, taken), budget, strategy, seed)
 
@@ -193,14 +193,15 @@ def _pick(entries: list[_Entry], strategy: Strategy, limit: int) -> list[Pick]:
     for index in order[:limit]:
         candidate = candidates[index]
         seen[candidate.structure] += 1
-        why = (
-            f"the classifier is {candidate.confidence:.0%} sure; "
-            f"pick {seen[candidate.structure]} of the structure {candidate.structure}"
-            if strategy.uses_uncertainty
-            else "drawn at random"
-        )
+        score, why = scores[index], "drawn at random"
+        if strategy.uses_uncertainty:
+            score = _uncertainty(candidate)
+            why = (
+                f"the classifier is {candidate.confidence:.0%} sure; "
+                f"pick {seen[candidate.structure]} of the structure {candidate.structure}"
+            )
         reason = f"Level {candidate.question.level}; {why}"
-        picks.append(Pick(candidate.question, round(scores[index], 6), reason))
+        picks.append(Pick(candidate.question, round(score, 6), reason))
     return picks
 
 

@@ -19,7 +19,6 @@ TOLERANCE = 0.01
 """How near to training on everything counts as reaching it."""
 
 MIN_PAIRS = 20
-_ASSUMED_WEIGHT = 0.03
 _RELATIONS = list(Relation)
 _COARSE = np.array([_RELATIONS.index(relation.coarse) for relation in _RELATIONS])
 
@@ -121,45 +120,38 @@ class _Lab:
 
     def references(self, split: Split) -> list[tuple[int, int]]:
         subsets = split.pool, split.pool[self._levels[split.pool] > 0]
-        return [(len(rows), self._fit(rows, rows[:0], split.test, rows[:0])[0]) for rows in subsets]
+        return [(len(rows), self._fit(rows, split.test, rows[:0])[0]) for rows in subsets]
 
     def curve(self, strategy: Strategy, split: Split, seed: int) -> Iterator[tuple[int, int]]:
-        shuffled = np.random.default_rng(seed).permutation(split.pool)
-        labelled, ranked, right = shuffled[:0], shuffled, 0
+        generator = np.random.default_rng(seed)
+        ranked = generator.permutation(split.pool)
+        labelled, right = ranked[:0], 0
         for share in SHARES:
-            bought, ranked = np.split(ranked, [round(share * len(shuffled)) - len(labelled)])
+            bought, rest = np.split(ranked, [round(share * len(split.pool)) - len(labelled)])
             if len(bought):
                 labelled = np.concatenate([labelled, bought])
-                rest = shuffled[~np.isin(shuffled, labelled)]
-                right, ranked = self._round(strategy, labelled, rest, split.test)
+                rest = rest[[strategy.allows(self._examples[row].level) for row in rest]]
+                right, uncertainty = self._fit(labelled, split.test, rest)
+                ranked = rest[self._rank(strategy, rest, uncertainty, generator)]
             yield len(labelled), right
 
-    def _round(
-        self, strategy: Strategy, labelled: Rows, rest: Rows, test: Rows
-    ) -> tuple[int, Rows]:
-        """Retrain, and give the right answers and the order in which to buy further labels."""
-        examples = self._examples
-        assumed = rest[self._levels[rest] == 0] if strategy.assumes_level_0 else rest[:0]
-        allowed = rest[[strategy.allows(examples[row].level) for row in rest]]
-        if not strategy.uses_uncertainty:
-            return self._fit(labelled, assumed, test, rest[:0])[0], allowed
-        right, uncertainty = self._fit(labelled, assumed, test, allowed)
-        structures = [examples[row].structure for row in allowed]
-        documents = [examples[row].document for row in allowed]
-        return right, allowed[strategy.rank(uncertainty, structures, documents)]
+    def _rank(
+        self, strategy: Strategy, rows: Rows, uncertainty: list[float], draws: np.random.Generator
+    ) -> list[int]:
+        examples = [self._examples[row] for row in rows]
+        return strategy.rank(
+            list(map(strategy.score, uncertainty, draws.random(len(rows)).tolist())),
+            [example.structure for example in examples],
+            [example.document for example in examples],
+        )
 
-    def _fit(
-        self, labelled: Rows, assumed: Rows, test: Rows, pool: Rows
-    ) -> tuple[int, list[float]]:
+    def _fit(self, labelled: Rows, test: Rows, pool: Rows) -> tuple[int, list[float]]:
         """The right answers on `test`, and the uncertainty of each row of `pool`."""
         if not len(labelled):
             return 0, [1.0] * len(pool)
         relations = [self._examples[row].relation for row in labelled]
         probabilities = self._learner.probabilities(
-            np.concatenate([labelled, assumed]),
-            relations + [Relation.OVERLAP] * len(assumed),
-            np.repeat([1.0, _ASSUMED_WEIGHT], [len(labelled), len(assumed)]),
-            np.concatenate([test, pool]),
+            labelled, relations, np.ones(len(labelled)), np.concatenate([test, pool])
         )
         predicted = _COARSE[probabilities[: len(test)].argmax(axis=1)]
         uncertainty = 1 - probabilities[len(test) :].max(axis=1)
