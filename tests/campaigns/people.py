@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import json
 
 from tlink.crowd.tasks.owner import builtin_gold
 from tlink.document import Document
@@ -81,6 +82,23 @@ def mturk_results(batch, workers, **columns):
     writer.writeheader()
     writer.writerows(rows)
     return file.getvalue().encode()
+
+
+def label_studio_results(batch, workers, *more):
+    def annotation(worker, labels):
+        ticked = {"from_name": "answer", "type": "choices", "value": {"choices": labels}}
+        return {"completed_by": worker, "result": [ticked, *more]}
+
+    tasks = [
+        {"id": number, **task}
+        | {
+            "annotations": [
+                annotation(w, choose(task["data"]["text"])) for w, choose in workers.items()
+            ]
+        }
+        for number, task in enumerate(json.loads(batch))
+    ]
+    return json.dumps(tasks).encode()
 
 
 def articles(count):

@@ -243,6 +243,7 @@ def test_the_command_line_from_a_folder_to_an_active_model(
     assert "It [rained] on {Monday}." in campaign("gold", "news")
     campaign("send", "news", "--to", "mturk", "--out", tmp_path / "batch")
     assert {path.name for path in tmp_path.glob("batch/*")} == {"template.html", "items-x3.csv"}
+    campaign("recall", "news")
     everyone_works(crowd)
     assert "cannot tell yet" in campaign("run", "news")
     assert "is in service" in campaign("activate", "news")

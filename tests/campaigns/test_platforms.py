@@ -11,6 +11,7 @@ from tests.campaigns.people import (
     Annotator,
     careful,
     careless,
+    label_studio_results,
     mturk_results,
     pair,
     rows_of,
@@ -18,28 +19,10 @@ from tests.campaigns.people import (
     start,
 )
 from tlink.crowd.tasks.offline import export_items, score_results
-from tlink.document.tasks import TEMPLATES, Design, Kind, Platform, Span
+from tlink.document.tasks import TEMPLATES, Action, Design, Kind, Platform, Span
 from tlink.formats.items import GOLD_COLUMNS, read_gold, read_items, write_items
 from tlink.formats.table import read_table
 from tlink.runtime.errors import InputError, PreconditionError
-
-
-def label_studio_results(batch, workers, *more):
-    def annotation(worker, labels):
-        ticked = {"from_name": "answer", "type": "choices", "value": {"choices": labels}}
-        return {"completed_by": worker, "result": [ticked, *more]}
-
-    tasks = [
-        {"id": number, **task}
-        | {
-            "annotations": [
-                annotation(w, choose(task["data"]["text"])) for w, choose in workers.items()
-            ]
-        }
-        for number, task in enumerate(json.loads(batch))
-    ]
-    return json.dumps(tasks).encode()
-
 
 TRIPS = {
     Platform.MTURK: ("csv", mturk_results),
@@ -84,6 +67,7 @@ def test_highlights_and_reasons_come_back_from_both_platforms(tasks):
     )
     batch = tasks.export_items("t", Platform.LABEL_STUDIO)["items-x3.json"]
     tasks.import_results("t", "r.json", label_studio_results(batch, {1: careful}, *more))
+    tasks.review("t", Action.RECALL, "")
     batch = tasks.export_items("t", Platform.MTURK)["items-x2.csv"]
     columns = {"Answer.missed": burned, "Answer.reason": "a|b"}
     tasks.import_results("t", "r.csv", mturk_results(batch, {"A": careful}, **columns))
@@ -104,6 +88,39 @@ def test_neither_export_nor_import_passes_the_quota(tasks):
     assert Annotator(tasks, "late").turn().item is None
     with pytest.raises(PreconditionError, match="budget is spent"):
         tasks.export_items("t", Platform.MTURK)
+
+
+def test_the_page_and_a_platform_share_one_quota(tasks):
+    start(tasks, 20)
+    tasks.grant("t", 90)
+    early = Annotator(tasks, "early")
+    early.work(limit=5)
+    files = tasks.export_items("t", Platform.MTURK)
+    on_page = 5 + sum(len(a.work()) for a in (early, Annotator(tasks, "b"), Annotator(tasks, "c")))
+    with pytest.raises(PreconditionError, match="awaited from a platform"):
+        tasks.export_items("t", Platform.LABEL_STUDIO)
+
+    on_platform = 0
+    for workers in ("ab", "cde"):
+        batch = files[f"items-x{len(workers)}.csv"]
+        results = mturk_results(batch, dict.fromkeys(workers, careful))
+        assert tasks.import_results("t", "r", results).skipped == {}
+        on_platform += len(rows_of(results))
+    assert on_page + on_platform == tasks.status("t").paid <= 90
+    assert max(result.judgments for result in tasks.results("t")) == 3
+
+
+def test_a_recall_frees_what_the_platform_did_not_answer(tasks):
+    start(tasks, 4, builtin_gold=False)
+    batch = tasks.export_items("t", Platform.MTURK)["items-x3.csv"]
+    tasks.import_results("t", "r", mturk_results(batch, {"a": careful, "b": careful}))
+    tasks.load("copy", tasks.dump("t"))
+    assert tasks.status("copy").warnings[0].startswith("4 judgments are awaited")
+    annotator = Annotator(tasks, "ann")
+    assert annotator.work() == []
+    tasks.review("t", Action.RECALL, "")
+    assert len(annotator.work()) == 4
+    assert tasks.status("t").finished
 
 
 def test_what_is_left_out_is_counted(tasks):

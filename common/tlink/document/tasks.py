@@ -276,12 +276,13 @@ class Turn:
 
 
 class Action(StrEnum):
-    """What the owner can do to a worker or, with SETTLE, to an item or a gold question."""
+    """What the owner can do to a worker. SETTLE is for an item, and RECALL for platforms' work."""
 
     REVOKE = "revoke"
     STOP = "stop"
     REINSTATE = "reinstate"
     SETTLE = "settle"
+    RECALL = "recall"
 
 
 class Platform(StrEnum):

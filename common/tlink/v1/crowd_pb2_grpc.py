@@ -312,6 +312,7 @@ class CrowdServiceServicer:
 
     def ExportItems(self, request, context):
         """Writes the open items that the quota pays for, with gold among them, as a platform's files.
+        Their judgments are set aside, until they are imported or ReviewTask recalls them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

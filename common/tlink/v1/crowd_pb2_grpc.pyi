@@ -80,7 +80,9 @@ class CrowdServiceStub:
     UndoAnswer: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.UndoAnswerRequest, _tasks_pb2.UndoAnswerResponse]
     """Takes back an annotator's last answer."""
     ExportItems: _grpc.UnaryStreamMultiCallable[_tasks_pb2.ExportItemsRequest, _tasks_pb2.ExportItemsResponse]
-    """Writes the open items that the quota pays for, with gold among them, as a platform's files."""
+    """Writes the open items that the quota pays for, with gold among them, as a platform's files.
+    Their judgments are set aside, until they are imported or ReviewTask recalls them.
+    """
     ImportResults: _grpc.StreamUnaryMultiCallable[_tasks_pb2.ImportResultsRequest, _tasks_pb2.ImportResultsResponse]
     """Stores a platform's results, all at once. Importing them again changes nothing."""
     DumpTask: _grpc.UnaryStreamMultiCallable[_tasks_pb2.DumpTaskRequest, _tasks_pb2.DumpTaskResponse]
@@ -140,7 +142,9 @@ class CrowdServiceAsyncStub(CrowdServiceStub):
     UndoAnswer: _aio.UnaryUnaryMultiCallable[_tasks_pb2.UndoAnswerRequest, _tasks_pb2.UndoAnswerResponse]  # type: ignore[assignment]
     """Takes back an annotator's last answer."""
     ExportItems: _aio.UnaryStreamMultiCallable[_tasks_pb2.ExportItemsRequest, _tasks_pb2.ExportItemsResponse]  # type: ignore[assignment]
-    """Writes the open items that the quota pays for, with gold among them, as a platform's files."""
+    """Writes the open items that the quota pays for, with gold among them, as a platform's files.
+    Their judgments are set aside, until they are imported or ReviewTask recalls them.
+    """
     ImportResults: _aio.StreamUnaryMultiCallable[_tasks_pb2.ImportResultsRequest, _tasks_pb2.ImportResultsResponse]  # type: ignore[assignment]
     """Stores a platform's results, all at once. Importing them again changes nothing."""
     DumpTask: _aio.UnaryStreamMultiCallable[_tasks_pb2.DumpTaskRequest, _tasks_pb2.DumpTaskResponse]  # type: ignore[assignment]
@@ -323,7 +327,9 @@ class CrowdServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tasks_pb2.ExportItemsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tasks_pb2.ExportItemsResponse], _abc.AsyncIterator[_tasks_pb2.ExportItemsResponse]]:
-        """Writes the open items that the quota pays for, with gold among them, as a platform's files."""
+        """Writes the open items that the quota pays for, with gold among them, as a platform's files.
+        Their judgments are set aside, until they are imported or ReviewTask recalls them.
+        """
 
     @_abc_1.abstractmethod
     def ImportResults(

@@ -131,6 +131,8 @@ class _ReviewActionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReviewAc
     """Lets a stopped worker go on, with their judgments."""
     REVIEW_ACTION_SETTLE: _ReviewAction.ValueType  # 4
     """Gives an item's answer, or corrects a gold question's."""
+    REVIEW_ACTION_RECALL: _ReviewAction.ValueType  # 5
+    """Stops waiting for what ExportItems sent out, which frees its items and quota. Has no subject."""
 
 class ReviewAction(_ReviewAction, metaclass=_ReviewActionEnumTypeWrapper):
     """What the owner can do."""
@@ -145,6 +147,8 @@ REVIEW_ACTION_REINSTATE: ReviewAction.ValueType  # 3
 """Lets a stopped worker go on, with their judgments."""
 REVIEW_ACTION_SETTLE: ReviewAction.ValueType  # 4
 """Gives an item's answer, or corrects a gold question's."""
+REVIEW_ACTION_RECALL: ReviewAction.ValueType  # 5
+"""Stops waiting for what ExportItems sent out, which frees its items and quota. Has no subject."""
 Global___ReviewAction: _TypeAlias = ReviewAction  # noqa: Y015
 
 class _CrowdPlatform:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -14,9 +13,6 @@ if TYPE_CHECKING:
     from tlink.client.campaigns import CampaignClient
     from tlink.client.connection import Connection
     from tlink.client.tasks import TaskClient
-
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @dataclass(frozen=True)

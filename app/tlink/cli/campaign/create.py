@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tlink.cli.campaign.connect import FILE, Remote, remote_command
+from tlink.cli.campaign.connect import Remote, remote_command
 from tlink.cli.campaign.people import read_questions, split_names
 from tlink.cli.campaign.show import show_links, show_status
 from tlink.cli.inputs import Failures, input_options
 from tlink.cli.output import print_json, progress
+from tlink.cli.paths import FILE
 
 if TYPE_CHECKING:
     from tlink.archive.source import Reading

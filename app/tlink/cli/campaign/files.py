@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tlink.cli.campaign.connect import FILE, NEW_FILE, Remote, remote_command
+from tlink.cli.campaign.connect import Remote, remote_command
 from tlink.cli.campaign.show import show, show_status
 from tlink.cli.output import print_json, print_table, warn
+from tlink.cli.paths import FILE, FOLDER, OutputFile
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 if TYPE_CHECKING:
@@ -24,20 +25,18 @@ if TYPE_CHECKING:
     required=True,
     help="The platform.",
 )
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="A new or empty folder.",
-)
+@click.option("--out", type=FOLDER, required=True, help="A new or empty folder.")
 def send(remote: Remote, name: str, platform: str, out: Path) -> None:
-    """Write the open items, with gold among them, as a platform's files."""
+    """Write the open items, with gold among them, as a platform's files.
+
+    Their price is set aside, and nobody else is asked, until you `collect` or `recall` them.
+    """
     from tlink.document.tasks import Platform
 
     if out.exists() and any(out.iterdir()):  # an old batch left in it would be paid for twice
         raise AlreadyExistsError(f"{out}: the folder is not empty")
-    files = remote.tasks.export_items(name, Platform(platform))
     out.mkdir(parents=True, exist_ok=True)
+    files = remote.tasks.export_items(name, Platform(platform))
     for file, content in files.items():
         (out / Path(file).name).write_bytes(content)
     advice = "Ask for N workers an item in a file named items-xN."
@@ -62,8 +61,21 @@ def collect(remote: Remote, name: str, files: tuple[Path, ...]) -> None:
 
 @remote_command
 @click.argument("name")
+def recall(remote: Remote, name: str) -> None:
+    """Stop waiting for a platform, so that its items can go out again.
+
+    First close the batch on the platform, and collect what it has.
+    """
+    from tlink.document.tasks import Action
+
+    remote.tasks.review(name, Action.RECALL, "")
+    show(remote, "Nothing is awaited from a platform now.", recalled=name)
+
+
+@remote_command
+@click.argument("name")
 @click.option("--tied", is_flag=True, help="Only the ties, for `tlink campaign settle`.")
-@click.option("--out", type=NEW_FILE, help="Write them to a CSV or xlsx file.")
+@click.option("--out", type=OutputFile(), help="Write them to a CSV or xlsx file.")
 def results(remote: Remote, name: str, tied: bool, out: Path | None) -> None:
     """List each item's aggregated answer."""
     found = [each for each in remote.tasks.results(name) if not tied or each.outcome == "tied"]
@@ -74,7 +86,7 @@ def results(remote: Remote, name: str, tied: bool, out: Path | None) -> None:
 @remote_command
 @click.argument("name")
 @click.option("--discarded", is_flag=True, help="List stopped workers' judgments instead.")
-@click.option("--out", type=NEW_FILE, help="Write a CSV or xlsx file for `tlink crowd score`.")
+@click.option("--out", type=OutputFile(), help="Write a CSV or xlsx file for `tlink crowd score`.")
 def judgments(remote: Remote, name: str, discarded: bool, out: Path | None) -> None:
     """List every single judgment, without the gold."""
     found = [each for each in remote.tasks.judgments(name) if each.discarded == discarded]
@@ -92,7 +104,7 @@ def judgments(remote: Remote, name: str, discarded: bool, out: Path | None) -> N
 
 @remote_command
 @click.argument("name")
-@click.option("--out", type=NEW_FILE, help="The file to write.  [default: NAME.zip]")
+@click.option("--out", type=OutputFile(), help="The file to write.  [default: NAME.zip]")
 def export(remote: Remote, name: str, out: Path | None) -> None:
     """Save a whole campaign: its plan, pool, judgments, workers and models."""
     content, out = remote.campaigns.export(name), out or Path(f"{name}.zip")

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tlink.cli.campaign.connect import FILE, Remote, remote_command
+from tlink.cli.campaign.connect import Remote, remote_command
 from tlink.cli.campaign.show import show, show_links
 from tlink.cli.output import print_json, print_table
+from tlink.cli.paths import FILE
 
 if TYPE_CHECKING:
     from tlink.document.tasks import Item, Kind

@@ -51,12 +51,16 @@ def run(remote: Remote, name: str) -> None:
     It can be interrupted and started again at any time.
     """
     told: set[str] = set()
+    announced = 0
     while True:
         task = remote.tasks.status(name, brief=True)
         for warning in set(task.warnings) - told:
             warn(warning)
         told = set(task.warnings)
         if not task.finished:
+            if task.items != announced:
+                click.echo(f"Waiting for {task.wanted:,} judgments.", err=True)
+                announced = task.items
             time.sleep(_POLL_SECONDS)
         elif (now := remote.campaigns.status(name)).stage == "finished":
             return show_status(remote, now)

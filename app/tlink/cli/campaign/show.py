@@ -84,6 +84,6 @@ def _print_status(status: "CampaignStatus") -> None:
 
 def _next_step(status: "CampaignStatus") -> str:
     if status.stage == "collecting":
-        return f"wait for {status.task.wanted:,} more judgments"
+        return f"tlink campaign run {status.name}, which waits for {status.task.wanted:,} judgments"
     step = "advance" if status.stage == "ready" else "activate" if status.rounds else "results"
     return f"tlink campaign {step} {status.name}"

@@ -10,7 +10,7 @@ from tlink.cli.campaign import create, files, people, rounds
         create.create,
         *(rounds.list_, rounds.status, rounds.advance, rounds.run, rounds.budget, rounds.activate),
         *(people.invite, people.revoke, people.stop, people.reinstate, people.gold, people.settle),
-        *(files.send, files.collect, files.results, files.judgments),
+        *(files.send, files.collect, files.recall, files.results, files.judgments),
         *(files.export, files.import_, files.delete),
     ]
 )

@@ -17,7 +17,7 @@ GOAL_STEP = 10
 
 def lease(state: TaskState, worker: Worker, now: float) -> list[facts.Fact]:
     """The next step towards the worker's holding an item; nothing once there is no more to do."""
-    if lapsed := _lapsed(state, now):
+    if lapsed := lapses(state, now):
         return lapsed
     return [] if worker.stopped or worker.name in state.held else _next(state, worker, now)
 
@@ -41,7 +41,7 @@ def judge(
     judged = facts.Judged(
         worker.name, entry.item.id, answer, checked_reason(state.design, answer, reason)
     )
-    return [judged] if late or _lapsed(state, now) else [judged, *_next(state, worker, now, entry)]
+    return [judged] if late or lapses(state, now) else [judged, *_next(state, worker, now, entry)]
 
 
 def undo(state: TaskState, worker: Worker, ticket: str, now: float) -> list[facts.Fact]:
@@ -53,12 +53,12 @@ def undo(state: TaskState, worker: Worker, ticket: str, now: float) -> list[fact
     return [facts.Undone(worker.name, last.item), again]
 
 
+def lapses(state: TaskState, now: float) -> list[facts.Fact]:
+    return [facts.Lapsed(name) for name, held in state.held.items() if held.expires < now]
+
+
 def _ticket() -> str:
     return secrets.token_urlsafe(9)
-
-
-def _lapsed(state: TaskState, now: float) -> list[facts.Fact]:
-    return [facts.Lapsed(name) for name, held in state.held.items() if held.expires < now]
 
 
 def _next(state: TaskState, worker: Worker, now: float, *answering: Entry) -> list[facts.Fact]:
@@ -76,7 +76,7 @@ def _next(state: TaskState, worker: Worker, now: float, *answering: Entry) -> li
 
 
 def _has_room(entry: Entry, worker: Worker) -> bool:
-    return worker.name not in entry.judged and len(entry.holders) < entry.wanted
+    return worker.name not in entry.judged and entry.room > 0
 
 
 def _gold_due(state: TaskState, worker: Worker, recent: list[Entry]) -> Entry | None:

@@ -100,6 +100,23 @@ class Undone:
     type: Literal["undone"] = "undone"
 
 
-Fact = Created | Added | Granted | Invited | Ruled | Settled | Leased | Lapsed | Judged | Undone
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """The item went to a platform. Its judgments are awaited, and their price is set aside."""
+
+    item: str
+    judgments: Annotated[int, Field(gt=0)]
+    type: Literal["sent"] = "sent"
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    """Nothing more will come from the platforms."""
+
+    type: Literal["recalled"] = "recalled"
+
+
+_FromOwner = Created | Added | Granted | Invited | Ruled | Settled | Sent | Recalled
+Fact = _FromOwner | Leased | Lapsed | Judged | Undone
 
 FACTS: TypeAdapter[list[Fact]] = TypeAdapter(list[Annotated[Fact, Field(discriminator="type")]])

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from redis import Redis
 
@@ -20,6 +20,8 @@ from tlink.runtime.errors import NotFoundError, TlinkError
 _NAMES = "tlink:crowd:tasks"
 _FACTS_AN_ENTRY = 1000
 _TASKS_IN_MEMORY = 64
+
+SomeFact = TypeVar("SomeFact", bound=Fact)
 
 # Gives the new entry's id; or, if the caller is behind or only reading, the entries from its last.
 _APPEND = """
@@ -52,7 +54,7 @@ class Book:
             pass
         return self.state
 
-    def record(self, decide: Callable[[TaskState], Sequence[Fact]]) -> Sequence[Fact]:
+    def record(self, decide: Callable[[TaskState], Sequence[SomeFact]]) -> Sequence[SomeFact]:
         """Stores the facts that `decide` gives, asking again if it saw an old state."""
         if self._last == b"-":
             self.read()

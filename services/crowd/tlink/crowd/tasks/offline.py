@@ -13,7 +13,8 @@ from tlink.document.tasks import Design, ImportReport, Item, ItemResult, Platfor
 
 def export_items(items: Iterable[Item], design: Design, platform: Platform) -> dict[str, bytes]:
     """The platform's files by name, with gold mixed in."""
-    return platforms.write_files(platform, design, platforms.batches(_state(items, design)))
+    state = _state(items, design)
+    return platforms.write_files(platform, design, platforms.batches(state, platforms.send(state)))
 
 
 def score_results(

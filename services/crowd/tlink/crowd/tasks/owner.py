@@ -66,7 +66,9 @@ def token_hash(token: str) -> str:
 def review(
     state: TaskState, action: Action, subject: str, labels: Sequence[str]
 ) -> list[facts.Fact]:
-    """`subject` is a worker's name or, to settle, an item's id."""
+    """`subject` is a worker's name or, to settle, an item's id. A recall has none."""
+    if action is Action.RECALL:
+        return [facts.Recalled()]
     if action is not Action.SETTLE:
         if subject not in state.workers:
             raise NotFoundError(f"there is no worker named {subject[:80]!r}")

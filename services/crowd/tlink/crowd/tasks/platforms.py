@@ -2,10 +2,14 @@
 
 import io
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle, groupby, islice
 
 import orjson
 
+from tlink.crowd.tasks.facts import Sent
+from tlink.crowd.tasks.report import describe_awaited
 from tlink.crowd.tasks.state import Entry, TaskState
 from tlink.crowd.tasks.wording import macro, render
 from tlink.document.tasks import NONE, TEMPLATES, Design, Item, Platform
@@ -24,32 +28,44 @@ def key_of(state: TaskState, item: Item) -> str:
     return "i" + state.disguise(item.id, item.text)
 
 
-def batches(state: TaskState) -> Batches:
-    """As many open items as the quota pays for, shuffled with gold that looks like them."""
-    unused_first = sorted(state.gold, key=lambda e: (len(e.judged), key_of(state, e.item)))
-    gold = [entry.item for entry in unused_first if entry.item.gold]
+def send(state: TaskState) -> list[Sent]:
+    """As many open items as the quota pays for, and gold to go with them."""
+    unused_first = sorted(
+        state.gold, key=lambda e: (len(e.judged) + e.awaited, key_of(state, e.item))
+    )
+    gold = [entry for entry in unused_first if entry.item.gold]
 
     def gold_among(items: int) -> int:
         return min(len(gold), items, max(_FEWEST_GOLD, math.ceil(_GOLD_SHARE * items)))
 
     groups: dict[int, list[Entry]] = {}
     cost = 0
-    for entry in state.queue:
-        size = len(groups.get(entry.wanted, ()))
-        cost += entry.wanted * (1 + gold_among(size + 1) - gold_among(size))
+    for entry in (entry for entry in state.queue if entry.room > 0):
+        size = len(groups.get(entry.room, ()))
+        cost += entry.room * (1 + gold_among(size + 1) - gold_among(size))
         if not state.affords(cost):
             break
-        groups.setdefault(entry.wanted, []).append(entry)
+        groups.setdefault(entry.room, []).append(entry)
     if not groups:
-        cause = "the budget is spent" if state.queue else "no item wants more judgments"
-        raise PreconditionError(f"there is nothing to send: {cause}")
+        cause = "the budget is spent" if cost else "no item is free"
+        awaited = f". {describe_awaited(state)}" if state.awaited else ""
+        raise PreconditionError(f"there is nothing to send: {cause}{awaited}")
 
-    found = {}
+    sent, next_gold = [], cycle(gold)
     for workers, entries in sorted(groups.items(), reverse=True):
-        items, count = [entry.item for entry in entries], gold_among(len(entries))
-        dates = [item.date for item in items[:: len(items) // max(count, 1)]]
-        items += [replace(g, date=g.date or d) for g, d in zip(gold[:count], dates, strict=False)]
-        gold = gold[count:] + gold[:count]
+        entries += islice(next_gold, gold_among(len(entries)))
+        sent += [Sent(entry.item.id, workers) for entry in entries]
+    return sent
+
+
+def batches(state: TaskState, sent: Sequence[Sent]) -> Batches:
+    """The items, shuffled with their gold, which is made to look like them."""
+    found = {}
+    for workers, group in groupby(sent, lambda fact: fact.judgments):
+        chosen = [state.entries[fact.item].item for fact in group]
+        items, gold = [i for i in chosen if not i.gold], [i for i in chosen if i.gold]
+        dates = [item.date for item in items[:: len(items) // max(len(gold), 1)]]
+        items += [replace(g, date=g.date or d) for g, d in zip(gold, dates, strict=False)]
         hidden = (replace(item, id=key_of(state, item), gold=()) for item in items)
         found[workers] = sorted(hidden, key=lambda item: item.id)
     return found

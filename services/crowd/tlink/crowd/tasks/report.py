@@ -144,7 +144,16 @@ def full_status(brief: TaskStatus, cast: list[Ballot]) -> TaskStatus:
     )
 
 
+def describe_awaited(state: TaskState) -> str:
+    return (
+        f"{state.awaited:,} judgments are awaited from a platform: `collect` them or, if no more "
+        "will come, `recall` them."
+    )
+
+
 def _stalls(state: TaskState, spent: bool) -> list[str]:
+    if state.awaited:
+        return [describe_awaited(state)]
     if not state.queue:
         return []
     if spent:

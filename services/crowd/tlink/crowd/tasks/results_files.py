@@ -46,6 +46,8 @@ class Results:
             raise InputError(f"{self.name}: none of its items belongs to this task")
         self.skipped = self.left_out.copy()
         facts: list[Fact] = []
+        awaited = {entry: entry.awaited for entry in entries.values()}
+        unasked = 0
         for (key, worker), row in self.rows.items():
             if (entry := entries.get(key)) is None:
                 self.skipped["not an item of this task"] += 1
@@ -54,9 +56,11 @@ class Results:
             elif known := entry.judged.get(worker):
                 same = known.answer == answer
                 self.skipped["already imported" if same else "changed since its import"] += 1
-            elif not state.affords(len(facts) + 1):
+            elif awaited[entry] < 1 and not state.affords(unasked + 1):
                 self.skipped["over the budget"] += 1
             else:
+                unasked += awaited[entry] < 1
+                awaited[entry] -= 1
                 facts.append(Judged(worker, entry.item.id, answer, row.reason))
         return facts
 

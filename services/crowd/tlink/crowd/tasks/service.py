@@ -1,12 +1,13 @@
 """The owner's side of every task."""
 
 import secrets
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 
 from redis import Redis
 
-from tlink.crowd.tasks import owner, platforms, report, results_files
+from tlink.crowd.tasks import dispatch, owner, platforms, report, results_files
 from tlink.crowd.tasks.desk import JUDGMENTS, Desk
 from tlink.crowd.tasks.facts import Granted, Invited
 from tlink.crowd.tasks.history import read_history
@@ -102,8 +103,11 @@ class Tasks:
             return report.gold(book.read())
 
     def export_items(self, task: str, platform: Platform) -> dict[str, bytes]:
+        """The files' judgments are set aside until they are imported or recalled."""
         with self._ledger.open(task) as book:
-            design, batches = book.read().design, platforms.batches(book.state)
+            book.record(lambda state: dispatch.lapses(state, time.time()))
+            sent = book.record(platforms.send)
+            design, batches = book.state.design, platforms.batches(book.state, sent)
         return platforms.write_files(platform, design, batches)
 
     def import_results(self, task: str, name: str, content: bytes) -> ImportReport:

@@ -22,6 +22,12 @@ class Entry:
     holders: set[str] = field(default_factory=set)
     settled: Answer = ()
     wanted: int = 0
+    awaited: int = 0  # from a platform
+
+    @property
+    def room(self) -> int:
+        """The judgments that it wants, and that nobody has been asked for."""
+        return self.wanted - len(self.holders) - self.awaited
 
 
 @dataclass(slots=True, eq=False)
@@ -64,9 +70,11 @@ class TaskState:
         self.held: dict[str, facts.Leased] = {}
         self.paid = 0
         self.wanted = 0
+        self.awaited = 0
 
     def affords(self, judgments: int) -> bool:
-        return self.quota is None or self.paid + len(self.held) + judgments <= self.quota
+        promised = len(self.held) + self.awaited
+        return self.quota is None or self.paid + promised + judgments <= self.quota
 
     def kept(self, entry: Entry) -> dict[str, Answer]:
         """The entry's answers, by worker, that count."""
@@ -125,6 +133,15 @@ class TaskState:
             entry.settled = fact.answer
             self._requeue(entry)
 
+    def _on_sent(self, fact: facts.Sent) -> None:
+        self.entries[fact.item].awaited += fact.judgments
+        self.awaited += fact.judgments
+
+    def _on_recalled(self, _: facts.Recalled) -> None:
+        self.awaited = 0
+        for entry in self.entries.values():
+            entry.awaited = 0
+
     def _on_leased(self, fact: facts.Leased) -> None:
         worker = self.workers[fact.worker]
         self._release(worker)
@@ -142,6 +159,9 @@ class TaskState:
         worker.entries.append(entry)
         entry.judged[worker.name] = fact
         self.paid += 1
+        if entry.awaited and not worker.invited:
+            entry.awaited -= 1
+            self.awaited -= 1
         if entry.is_gold:
             worker.gold.append(entry)
             self._screen(worker)
