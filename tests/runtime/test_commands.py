@@ -88,7 +88,7 @@ def test_jobs_are_listed_watched_fetched_and_deleted(tlink, server):
 
 
 def test_health_tells_a_server_from_none(tlink, server):
-    assert tlink("health", "--server", server.address).stdout == "SERVING\n"
+    assert tlink("health", "--wait", "--server", server.address).stdout == "SERVING\n"
     result = tlink("health", "--server", f"127.0.0.1:{free_port()}")
     assert (result.exit_code, "tlink serve" in result.stderr) == (1, True)
 
