@@ -1,0 +1,164 @@
+"""Runs the manual's examples, a page at a time in a scratch folder, and follows its links.
+
+Every `sh`, `console` and `python` block runs, unless the line above it is
+`<!-- not run: REASON -->`. Each must succeed; what it prints depends on the models, and is not
+compared.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+from itertools import pairwise
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.docs import stand_ins
+from tests.processes import Process, free_port
+from tlink.client.connection import DEFAULT_ADDRESS, Connection
+from tlink.runtime.stores import celery_url
+
+ROOT = Path(__file__).parents[2]
+PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
+PROGRAMS = [Path(sys.executable).parent, ROOT / "build/programs/bin", os.environ["PATH"]]
+
+NOT_RUN = re.compile(r"<!-- not run: \S.* -->")
+STARTS_SERVER = re.compile(r"(\w+=\S+ )*tlink serve\b")
+CALLS_SERVER = re.compile(r"tlink (batch|campaign|health|jobs|models)\b|--campaign ")
+NEEDS_SHELL = re.compile(r"^(?!tlink )|[$|&;<>*`]")
+
+
+def tokens(page):
+    return MarkdownIt().enable("table").parse(Path(ROOT, page).read_text())
+
+
+def examples(page):
+    blocks = pairwise(tokens(page))
+    unmarked = (block for above, block in blocks if not NOT_RUN.fullmatch(above.content.strip()))
+    return [block for block in unmarked if block.info in ("sh", "console", "python")]
+
+
+def commands(block):
+    lines = block.content.replace("\\\n", "").splitlines()
+    if block.info == "console":
+        return [line[2:] for line in lines if line.startswith("$ ")]
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+class Reader:
+    """Follows one page. Its server is on free ports, which stand in for the default ones."""
+
+    def __init__(self, tlink, exits):
+        self._tlink, self._exits = tlink, exits
+        self._ports = {f"TLINK_{kind}PORT": free_port() for kind in ("", "HTTP_", "METRICS_")}
+        self._address = f"127.0.0.1:{self._ports['TLINK_PORT']}"
+        self._server = None
+
+    def run_python(self, code):
+        names = {}
+        if "broker=url" in code:
+            self._need_server()
+            names["url"] = celery_url(Path("tlink-data/redis-url").read_text())
+        exec(self._readdressed(code), names)
+
+    def run(self, command):
+        if STARTS_SERVER.match(command):
+            self._serve(command)
+            return
+        stand_ins.before(command, self._connect)
+        command = self._readdressed(command)
+        with ExitStack() as stack:
+            patch = stack.enter_context(pytest.MonkeyPatch.context())
+            if CALLS_SERVER.search(command):
+                self._need_server()
+                patch.setenv("TLINK_SERVER", self._address)
+            if "--base bundled" in command:  # refitting the real one takes seconds each time
+                patch.setattr("tlink.classifier.model.BUNDLED_FOLDER", Path("mine"))
+            if waiting := re.match(r"tlink campaign run (\S+)", command):
+                stack.enter_context(stand_ins.annotators_at_work(self._connect(), waiting[1]))
+            status, errors = self._execute(command)
+        assert status == 0, f"{command}\n{errors}"
+
+    def _execute(self, command):
+        """A plain command runs in this process, which saves loading the models each time."""
+        if not NEEDS_SHELL.search(command):
+            result = self._tlink(*shlex.split(command, comments=True)[1:])
+            return result.exit_code, result.stderr
+        shell = ["bash", "-eu", "-o", "pipefail", "-c", command]
+        result = subprocess.run(shell, capture_output=True, text=True, timeout=300, check=False)
+        return result.returncode, result.stderr
+
+    def _serve(self, command):
+        """After `&` the page goes straight on, as a shell would."""
+        foreground, in_background, _ = command.partition("&")
+        settings = self._ports | {"TLINK_PROCESSES": 1}
+        self._server = Process(["bash", "-c", f"exec env {foreground}"], "server.log", settings)
+        self._exits.callback(self._server.stop)
+        if not in_background:
+            self._server.event("ready")
+
+    def _need_server(self):
+        if self._server is None:
+            self._serve("tlink serve")
+
+    def _connect(self):
+        return self._exits.enter_context(Connection(self._address))
+
+    def _readdressed(self, text):
+        if DEFAULT_ADDRESS in text:
+            self._need_server()
+        return text.replace(DEFAULT_ADDRESS, self._address)
+
+
+@pytest.fixture(scope="module")
+def seeded(tmp_path_factory):
+    stand_ins.seed(folder := tmp_path_factory.mktemp("seeded"))
+    return folder
+
+
+@pytest.fixture
+def reader(seeded, tmp_path, tlink, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(seeded, tmp_path / "scratch"))
+    monkeypatch.setenv("PATH", os.pathsep.join(map(str, PROGRAMS)))
+    for name in [name for name in os.environ if name.startswith("TLINK_")]:
+        monkeypatch.delenv(name)
+    with ExitStack() as exits:
+        yield Reader(tlink, exits)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)])
+def test_the_examples_run(page, reader):
+    for block in examples(page):
+        if block.info == "python":
+            reader.run_python(block.content)
+            continue
+        assert commands(block), f"{page}, line {block.map[0] + 1}: the block has no command"
+        for command in commands(block):
+            reader.run(command)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings, and those that the page sets itself."""
+    titles = [text.content for tag, text in pairwise(tokens(page)) if tag.type == "heading_open"]
+    made = {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+    return made | set(re.findall(r'<a (?:id|name)="(.*?)"', page.read_text()))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_links_resolve(page):
+    parts = [part for token in tokens(page) for part in token.children or ()]
+    links = {part.attrs.get("href") or part.attrs.get("src") for part in parts} - {None}
+    broken, known = [], {}
+    for link in (link for link in map(urlsplit, sorted(links)) if not link.scheme):
+        target = (ROOT / page).parent / unquote(link.path) if link.path else ROOT / page
+        if target.suffix == ".md" and target.exists() and target not in known:
+            known[target] = anchors(target)
+        if not target.exists() or (link.fragment and link.fragment not in known.get(target, ())):
+            broken.append(link.geturl())
+    assert broken == []
