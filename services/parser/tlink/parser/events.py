@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-_THRESHOLD = 0.5
+_THRESHOLD = 0.45  # F1 is highest at about half of its own value
 _OUTSIDE, _INSIDE, _FIRST_CLASS = 0, 1, 2
 
 

@@ -99,6 +99,7 @@ def two_part_duration(match: Match, context: Context) -> str | None:
 )
 @rule(rf"{_LEAD}?{{SOME}} (?P<unit>{{UNIT}})s", Trust.AFTER_PREPOSITION, "DURATION")
 @rule(r"(?:a few|several) (?P<unit>(?!quarter|night){UNIT})s", Trust.ALWAYS, "DURATION")
+@rule(r"(?P<unit>hour|day|week|month|year|decade|century)s", Trust.AFTER_PREPOSITION, "DURATION")
 def vague_duration(match: Match, context: Context) -> str:
     return duration(None, match["unit"])
 

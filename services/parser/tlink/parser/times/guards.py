@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tlink.document import Sentence
 from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, ORDINALS, SEASONS, UNITS, WEEKDAYS
+from tlink.parser.times.ranges import completed
 from tlink.parser.times.rules import Trust
 from tlink.parser.words import LEADING_ABBREVIATIONS
 
@@ -163,8 +164,11 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
 
 
 def _is_plainly_a_year(words: Candidate) -> bool:
-    """ "A 2014 estimate", or "(1815-1852)"."""
+    """ "A 2014 estimate", "(1815)", or the start of "1914-18"."""
     sentence, index = words.sentence, words.span.start
+    end = words.word(index + 2)
+    if words.after in ("-", "–") and completed(words.first, end) and not words.first.endswith("00"):
+        return True
     if words.before.lower() in _DETERMINERS:
         return sentence.xpos[sentence.heads[index]] in ("NN", "NNP") and words.after != "-"
     return bool(_YEARS_IN_BRACKETS.search("".join(sentence.words[max(index - 3, 0) : index + 4])))
