@@ -33,7 +33,7 @@ class Sentence:
 
     The columns after `ends` are empty until the sentence is parsed. `heads` counts words from 0,
     with ROOT for the root; `deprels` are Universal Dependencies relations; `xpos` are Penn tags.
-    `vectors`, when asked for, holds the encoder's vector (one signed byte a dimension) for each
+    `vectors`, when asked for, holds the encoder's vector (see `tlink.document.vectors`) for each
     word of the sentence's events and times, by the word's index.
     """
 

@@ -11,14 +11,14 @@ from tlink.document.spans import words_of
 SCALE = 32
 """A vector's bytes are its values times this."""
 ROLE = 64
-"""A word's vector ends with four parts of this size: two as an event, then two as a time."""
+"""A word's vector has four parts of this size: two as an event, then two as a time."""
 
 
 def pair_vectors(pairs: Sequence[Pair]) -> NDArray[np.float32]:
     """A row for each pair. The encoder was trained to tell the relation from it by a linear map."""
     roles = b"".join(
-        pair.sentence.vectors[words_of(pair.sentence, pair.event).start][-4 * ROLE : -2 * ROLE]
-        + pair.sentence.vectors[words_of(pair.sentence, pair.time).start][-2 * ROLE :]
+        pair.sentence.vectors[words_of(pair.sentence, pair.event).start][: 2 * ROLE]
+        + pair.sentence.vectors[words_of(pair.sentence, pair.time).start][2 * ROLE :]
         for pair in pairs
     )
     values = np.frombuffer(roles, np.int8).reshape(-1, 4, ROLE).astype(np.float32) / SCALE

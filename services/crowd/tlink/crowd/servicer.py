@@ -8,7 +8,6 @@ from tlink.crowd.tasks.service import Tasks
 from tlink.crowd.tasks.servicer import TaskRpcs
 from tlink.protocols.audit import CorpusAuditor
 from tlink.v1 import crowd_pb2  # noqa: F401 - describes the service, which its stubs alone do not
-from tlink.protocols.audit import CorpusAuditor
 from tlink.v1.crowd_pb2_grpc import CrowdServiceServicer
 
 

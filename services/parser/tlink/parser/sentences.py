@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tlink.document import Document, Sentence
+from tlink.document import Document, Event, Sentence, Time
 from tlink.document.spans import words_of
 from tlink.parser.words import LEADING_ABBREVIATIONS, split_words
 
@@ -67,8 +67,12 @@ def fit_sentences(document: Document, found: list[list[tuple[int, int]]]) -> lis
     return _cut(document, whole, {bisect_left(whole.starts, words[0][0]) for words in found})
 
 
+def _mentions(document: Document) -> list[Event | Time]:
+    return [*document.events, *document.times]
+
+
 def _mention_edges(document: Document) -> set[int]:
-    return {edge for m in (*document.events, *document.times) for edge in (m.start, m.end)}
+    return {edge for m in _mentions(document) for edge in (m.start, m.end)}
 
 
 def _words(text: str, spans: list[tuple[int, int]]) -> Sentence:
@@ -78,7 +82,7 @@ def _words(text: str, spans: list[tuple[int, int]]) -> Sentence:
 
 def _cut(document: Document, whole: Sentence, firsts: set[int]) -> list[Sentence]:
     """Start a sentence at each of these words, unless that would cut a mention in two."""
-    inside = {word for m in (*document.events, *document.times) for word in words_of(whole, m)[1:]}
+    inside = {word for m in _mentions(document) for word in words_of(whole, m)[1:]}
     return [
         Sentence(whole.words[first:last], whole.starts[first:last], whole.ends[first:last])
         for run in pairwise(sorted({0, len(whole.words), *(firsts - inside)}))
