@@ -17,6 +17,7 @@ from tlink.document import Document, Link, Relation
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import InputError, LimitError, PreconditionError
 from tlink.runtime.stopping import StoppedError, while_wanted
+from training.corpora import tempeval2_test_names
 
 
 def relations(documents):
@@ -124,7 +125,24 @@ def test_a_model_of_another_parser_is_refitted(parser, small_model, tmp_path):
     assert (refitted.parser, refitted.labels) == ("later", small_model.info.labels)
 
 
-def test_a_parse_without_vectors_is_refused(parser, small_model):
+def test_the_bundled_model_suits_the_bundled_parser_and_keeps_no_text(parser):
+    model = Model.load()
+    assert model.is_current and model.info.parser == parser.model, (
+        "run python -m training.classifier"
+    )
+    assert sources_of(model) is None
+    assert not any(example.sentence for example in model.examples)
+
+
+def test_the_bundled_model_has_seen_no_test_document(corpora):
+    platinum = {path.stem for path in (corpora / "tempeval3" / "platinum").glob("*.tml")}
+    assert len(names := platinum | tempeval2_test_names()) == 40
+    assert names.isdisjoint(Model.load().info.documents)
+
+
+def test_a_parse_without_the_right_vectors_is_refused(parser, small_model):
+    with pytest.raises(InputError, match="parsed by other"):
+        Classifier(small_model).classify([replace(report("a"), models={"parser": "other"})])
     with pytest.raises(InputError, match="with vectors"):
         Classifier(small_model).classify(parser.parse(reports(1)))
 

@@ -17,10 +17,10 @@ from tlink.classifier.presets import preset_for
 from tlink.classifier.svm import ExactLearner, fit_calibrated
 from tlink.classifier.training import document_folds, gather, numbered_labels
 from tlink.cli.output import print_table
-from tlink.document import Document, Link
+from tlink.document import Document, Link, Relation
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import TrainingOptions
-from training.classifier.data import WEIGHTS, bundled_examples, source, undated
+from training.classifier.data import bundled_examples, source, undated
 from training.corpora import is_development
 from training.labels.load import model_labelled
 
@@ -29,10 +29,10 @@ FOLDS = 5
 
 
 class Variant(NamedTuple):
-    """The kinds of kernel that it sums, and the sources whose weights differ from the model's."""
+    """The kinds of kernel that it sums, and whose labels it learns from."""
 
     kinds: str = "fragments cues vectors"
-    weights: Mapping[str, float] = {}
+    sources: str = "expert model"
 
 
 VARIANTS = {
@@ -41,11 +41,9 @@ VARIANTS = {
     "without vectors": Variant("fragments cues"),
     "vectors alone": Variant("vectors"),
     "the PT kernel alone": Variant("tree"),
-    "without model labels": Variant(weights={"model-labelled": 0}),
-    "neither those nor vectors": Variant("fragments cues", {"model-labelled": 0}),
-    "model labels alone": Variant(
-        weights={name: 0 for name in WEIGHTS if name != "model-labelled"}
-    ),
+    "expert labels alone": Variant(sources="expert"),
+    "expert labels, no vectors": Variant("fragments cues", "expert"),
+    "model labels alone": Variant(sources="model"),
 }
 
 
@@ -57,16 +55,16 @@ def scored_sets(parser: Parser) -> dict[str, list[Example]]:
         "Dense": source("TimeBank-Dense"),
         "random pairs": [each for each in model_labelled(["random"]) if is_development(each.id)],
     }
-    return {name: gather(d, parser, preset_for(EVERY_KERNEL)).own for name, d in documents.items()}
+    sets = {name: gather(d, parser, preset_for(EVERY_KERNEL)).own for name, d in documents.items()}
+    return sets | {"Dense, not vague": [e for e in sets["Dense"] if e.relation != Relation.VAGUE]}
 
 
 def held_out_links(
     variant: Variant, sources: Mapping[str, list[Example]], scored: list[Example]
 ) -> list[Link]:
-    preset, weight_of = preset_for(EVERY_KERNEL), {**WEIGHTS, **variant.weights}
-    examples = [e for name, own in sources.items() for e in own if weight_of[name]]
-    weights = np.array([weight_of[name] for name, own in sources.items() for _ in own])
-    weights, (relations, labels) = weights[weights > 0], numbered_labels(examples)
+    preset = preset_for(EVERY_KERNEL)
+    examples = [example for name in variant.sources.split() for example in sources[name]]
+    weights, (relations, labels) = np.array([e.weight for e in examples]), numbered_labels(examples)
     terms = [i for i, term in enumerate(preset.kernel.terms) if term.kind in variant.kinds.split()]
     kernel = KernelSum(tuple(preset.kernel.terms[i] for i in terms))
     views, asked = ([tuple(e.views[i] for i in terms) for e in own] for own in (examples, scored))

@@ -1,6 +1,5 @@
 """The labels that the bundled model learns from, and how much each source counts."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from zlib import crc32
@@ -15,7 +14,7 @@ from tlink.formats.dense import read_dense
 from tlink.formats.merge import merge_documents
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.parser import DocumentParser
-from training.corpora import DATA, tempeval2_test_names
+from training.corpora import DATA, is_development, tempeval2_test_names
 from training.labels.load import model_labelled
 
 
@@ -28,23 +27,23 @@ def dense() -> list[Document]:
     return read_dense(DATA / "timebank-dense" / "TimebankDense.T3.txt", texts)
 
 
-# Of two sources that label one pair, the earlier counts.
-SOURCES: dict[str, Callable[[], list[Document]]] = {
+# Of two corpora that label one pair, the earlier counts.
+CORPORA: dict[str, Callable[[], list[Document]]] = {
     "TempEval-2": lambda: corpus("tempeval2/train"),
     "TempEval-2007": lambda: corpus("tempeval1/train"),
     "TimeBank-Dense": dense,
     "TimeBank": lambda: corpus("tempeval3/timebank"),
     "AQUAINT": lambda: corpus("tempeval3/aquaint"),
-    "model-labelled": model_labelled,
 }
-WEIGHTS = dict(zip(SOURCES, [1.0, 1.0, 0.5, 0.3, 0.3, 1.0], strict=True))
+SEEN_WEIGHT = 0.1
+"""For labels that the parser's encoder was tuned on, whose vectors tell more than a new pair's."""
 UNDATED_SHARE = 0.2
 
 
 def source(name: str) -> list[Document]:
     """Without TempEval-2's test documents, and with its time values left to the parser."""
     test = tempeval2_test_names()
-    return [without_values(document) for document in SOURCES[name]() if document.id not in test]
+    return [without_values(document) for document in CORPORA[name]() if document.id not in test]
 
 
 def undated(documents: Iterable[Document]) -> list[Document]:
@@ -56,25 +55,21 @@ def bundled_examples(
     options: TrainingOptions = TrainingOptions(),  # noqa: B008
     undated_share: float = UNDATED_SHARE,
 ) -> dict[str, list[Example]]:
-    """The examples of each source, with coarse labels.
+    """The expert and the model-labelled examples, with coarse labels.
 
     A share of the documents is there a second time without its date.
     """
-    names = list(SOURCES)
-    # Merging keeps a link's weight, which carries the number of its source until it is an example.
-    documents = merge_documents(
-        [_numbered(document, number) for document in source(name)]
-        for number, name in enumerate(names, start=1)
-    )
-    documents += undated(d for d in documents if crc32(d.id.encode()) < undated_share * 2**32)
-    examples = defaultdict(list)
-    for example in gather(documents, parser, preset_for(options)).own:
-        name = names[int(example.weight) - 1]
-        examples[name].append(
-            example._replace(relation=example.relation.coarse, weight=WEIGHTS[name])
-        )
-    return examples
 
+    def examples(documents: list[Document], weight: Callable[[str], float]) -> list[Example]:
+        again = undated(d for d in documents if crc32(d.id.encode()) < undated_share * 2**32)
+        return [
+            example._replace(relation=example.relation.coarse, weight=weight(example.document))
+            for example in gather(documents + again, parser, preset_for(options)).own
+        ]
 
-def _numbered(document: Document, number: int) -> Document:
-    return replace(document, links=[replace(link, weight=number) for link in document.links])
+    return {
+        "expert": examples(merge_documents(map(source, CORPORA)), lambda name: 1.0),
+        "model": examples(
+            model_labelled(), lambda name: 1.0 if is_development(name) else SEEN_WEIGHT
+        ),
+    }

@@ -15,7 +15,7 @@ from tlink.document import Document, Link, Sentence
 from tlink.document.pairs import Pair, pairs_of
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.errors import PreconditionError
+from tlink.runtime.errors import InputError, PreconditionError
 from tlink.runtime.stopping import checkpoint
 
 _log = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ class Classifier:
         chosen: list[list[tuple[Pair, Views]]] = []
         for document in documents:
             pairs, named = list(pairs_of(document)), {(k.event, k.time) for k in document.links}
-            seen = zip(pairs, self._kernel.views(document, pairs), strict=True)
+            seen = zip(pairs, self._views(document, pairs), strict=True)
             chosen.append(
                 [(pair, views) for pair, views in seen if not named or ends(pair) in named]
             )
@@ -84,7 +84,16 @@ class Classifier:
         return [list(islice(explanations, len(own))) for own in chosen]
 
     def _probabilities(self, documents: Sequence[Document], pairs: Sequence[list[Pair]]) -> Floats:
-        return self._softmax(list(chain.from_iterable(map(self._kernel.views, documents, pairs))))
+        return self._softmax(list(chain.from_iterable(map(self._views, documents, pairs))))
+
+    def _views(self, document: Document, pairs: list[Pair]) -> list[Views]:
+        theirs, ours = document.models.get("parser"), self.info.parser
+        if self.needs_vectors and pairs and theirs and ours and theirs != ours:
+            raise InputError(
+                f"document {document.id!r} was parsed by {theirs}, but {self.info.id} reads the "
+                f"vectors of {ours}: use the same release of tlink for both"
+            )
+        return self._kernel.views(document, pairs)
 
     def _softmax(self, views: Sequence[Views]) -> Floats:
         logits = np.empty((len(views), len(self.relations)))

@@ -139,7 +139,7 @@ class Model:
         return bool(self._manifest.get("kernel") == self.preset.kernel.id)
 
     def needs_refitting(self, parser: str) -> bool:
-        """A model without sources cannot be refitted, and serves any parser as it is."""
+        """The bundled model has no sources to be refitted from: it ships with its parser."""
         return SOURCES in self.files and not (self.is_current and parser == self.info.parser)
 
     @cached_property

@@ -22,7 +22,7 @@ _TEMPLATES = (
     *combinations(_FEW, 2),
     *product(_MANY, ["when", "preposition", "turn"]),
 )
-_DEFAULT = (FragmentKernel(), CueKernel(templates=_TEMPLATES, weight=2), VectorKernel(weight=0.1))
+_DEFAULT = (FragmentKernel(), CueKernel(templates=_TEMPLATES, weight=2), VectorKernel(weight=0.25))
 
 
 class Preset(NamedTuple):
