@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tlink.classifier.examples import ends
+from tlink.classifier.examples import Example, ends
 from tlink.classifier.kernels.base import Floats, Views, blocks_of
 from tlink.classifier.model import Model
 from tlink.document import Document, Link, Sentence
@@ -125,11 +125,7 @@ class Classifier:
             for link, row, (best, second, *_) in zip(links, entries, rankings, strict=True):
                 pulls = row * (coefficients[:, best] - coefficients[:, second])
                 influences = [
-                    Influence(
-                        *examples[place][:5],
-                        round(float(row[place] / most), 4),
-                        round(float(pulls[place]), 4),
-                    )
+                    _influence(examples[place], row[place] / most, pulls[place])
                     for place in np.argsort(-pulls, kind="stable")[:count]
                 ]
                 yield Explanation(link, self.relations[second], influences)
@@ -137,3 +133,8 @@ class Classifier:
 
 def _without_vectors(s: Sentence) -> Sentence:
     return Sentence(s.words, s.starts, s.ends, s.lemmas, s.upos, s.xpos, s.heads, s.deprels)
+
+
+def _influence(e: Example, similarity: float, contribution: float) -> Influence:
+    figures = round(float(similarity), 4), round(float(contribution), 4)
+    return Influence(e.document, e.event, e.time, e.sentence, e.relation, *figures)

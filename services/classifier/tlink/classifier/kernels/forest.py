@@ -52,7 +52,7 @@ def plant(trees: Sequence[bytes], *, by_production: bool) -> Forest:
     else:
         keys = np.array([hash(node[0]) for node in nodes])
     # Nodes of one shape lie together, which lets the processor predict the kernel's loops.
-    by_key = np.lexsort((list(map(len, nodes)), keys))
+    by_key = np.lexsort((np.array(list(map(len, nodes))), keys))
     renumbered = np.argsort(by_key).astype(np.uint32)
     children = [nodes[number][1:] for number in by_key.tolist()]
     child_starts = np.fromiter(accumulate(map(len, children), initial=0), np.uint32)
