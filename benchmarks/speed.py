@@ -99,7 +99,7 @@ def command_cost(*arguments: object) -> tuple[float, float]:
 
 def against_peers(news: list[Document], rounds: int) -> None:
     runs = {
-        "tlink, one core": ("tlink", news[:310]),
+        "tlink, one core": ("tlink", news[:610]),
         "tlink, two cores": ("tlink", news[:610], 2),
         "spaCy en_core_web_sm, one core": ("spaCy", news[:310]),
     }

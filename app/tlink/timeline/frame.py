@@ -50,7 +50,7 @@ def timeline_frame(
     try:
         import pandas
     except ImportError as error:
-        raise PreconditionError("this needs pandas: pip install 'tlink[pandas]'") from error
+        raise PreconditionError("this needs pandas: pip install '.[pandas]'") from error
 
     reading = Reading(**options)
     if date is not None:

@@ -28,7 +28,8 @@ _MONTH_FIRST = re.compile(r"\b\d\d?[/-](?:1[3-9]|2\d|3[01])[/-]\d\d")
 _MEANS_LITTLE = re.compile(rf"(?:the )?\d+th|\d{{1,3}}|{'|'.join(UNITS)}")
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 _FROM_TODAY = re.compile(
-    rf"(?<!the )\b(?:last|this|next) |yesterday|today|tomorrow|tonight|^(?:{'|'.join(WEEKDAYS)})$"
+    rf"(?<!the )\b(?:last|this|next) |yesterday|today|tomorrow|tonight"
+    rf"|^\D*(?:{'|'.join(WEEKDAYS)})\D*$"
 )
 _LOOKS_BACK = re.compile(r"\b(?:earlier|ago|previous|prior|before)\b")
 
