@@ -27,7 +27,7 @@ lint: .venv/installed-for-tests ## Check style, types, imports and contracts
 
 check-deployment: test-setup ## Validate docker-compose.yml, and call a server from grpcurl and Node
 	deploy/check.sh
-	examples/check-outside-clients.sh
+	PATH="$(CURDIR)/$(BIN):$$PATH" examples/check-outside-clients.sh
 
 up: ## Start the containers
 	deploy/up.sh

@@ -9,7 +9,7 @@ tlink serve --no-worker --port 0 --metrics-port 0 --http-port 0 --data-dir "$fol
 server=$!
 trap 'kill $server; wait; rm -r "$folder"' EXIT
 until address=$(grep -o '"grpc":"[^"]*' "$folder/log" | cut -d'"' -f4) && [ -n "$address" ]; do
-    kill -0 $server
+    kill -0 $server || { cat "$folder/log" >&2; exit 1; }
     sleep 0.2
 done
 

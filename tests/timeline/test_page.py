@@ -2,6 +2,7 @@
 
 import pytest
 from selenium.webdriver import ActionChains
+from selenium.webdriver.support.wait import WebDriverWait
 
 from tlink.archive.source import Source
 from tlink.timeline.merged import Timeline
@@ -83,5 +84,5 @@ def test_the_source_is_marked_at_its_offsets_and_stays_text(page):
     assert texts(page, "#source .chosen") == ["opened", "Monday"]
     assert find(page, "#source").text == f"{MARKUP}Schools opened Monday"
     find(page, "#list summary").click()
-    find(page, "#list details button").click()
+    WebDriverWait(page, 30).until(lambda _: find(page, "#list details button")).click()
     assert find(page, "#source-name").text == "<b>copy</b>.txt"
