@@ -4,6 +4,7 @@ import copy
 import datetime
 import socket
 from itertools import pairwise
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -68,6 +69,13 @@ def test_a_byte_order_mark_changes_only_offsets(parser):
     plain, marked = (parse(parser, mark + "In 1994 the dam opened.") for mark in ("", "\ufeff"))
     assert [(t.start, t.value) for t in marked.times] == [(4, "1994")]
     assert [e.text for e in marked.events] == [e.text for e in plain.events] == ["opened"]
+
+
+def test_accents_read_the_same_composed_or_not(parser):
+    text = "Zoë Müller-Gaë left the café in Besançon after the fête on Friday."
+    composed, decomposed = (parse(parser, normalize(form, text)) for form in ("NFC", "NFD"))
+    assert composed.sentences[0].heads == decomposed.sentences[0].heads
+    assert composed.sentences[0].xpos == decomposed.sentences[0].xpos
 
 
 def test_unpunctuated_text_keeps_all_its_times(parser):

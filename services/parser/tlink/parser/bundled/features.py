@@ -8,6 +8,7 @@ the letter case that the uncased vocabulary loses.
 import re
 from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 from zlib import crc32
 
 from tokenizers import BertWordPieceTokenizer
@@ -37,7 +38,7 @@ class WordFeatures:
         self.ids = lru_cache(maxsize=100_000)(self._ids)
 
     def _ids(self, word: str) -> tuple[int, ...]:
-        word = _SPELLINGS.get(word, word[:_LONGEST_WORD]).translate(_QUOTES)
+        word = normalize("NFC", _SPELLINGS.get(word, word[:_LONGEST_WORD])).translate(_QUOTES)
         lower = word.lower()
         if word.isascii() and word.isalnum() and (whole := self._tokenizer.token_to_id(lower)):
             pieces = [whole] * PIECES
