@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from tlink.parser.times import amounts, clock, dates, relative
 from tlink.parser.times.periods import period
@@ -13,7 +13,7 @@ __all__ = ["Meaning", "amounts", "clock", "dates", "meaning_of", "relative"]  # 
 
 # These change no value: "late 1990" is 1990, and "almost two years" is P2Y.
 _MODIFIER = re.compile(
-    r"""(?P<article>the\ )?(?:
+    r"""(?:the\ )?(?:
         (?P<within>early|late|mid|(?:very\ )?(?:beginning|start|middle|end|close|rest)\ of
           |(?:1th|2th|last|latter)\ half\ of|(?:earlier|later|early|late)(?:\ in)?)
       | about|around|approximately|roughly|almost|nearly|just|only|some|circa|c|ca|exactly|over
@@ -34,15 +34,23 @@ class Meaning:
     trust: Trust
     evaluate: Callable[[Context], str | None]
 
+    @cached_property
+    def time_of_day(self) -> str | None:
+        """Such as "15:00" or "MO", if the phrase leaves its day to the context."""
+        value = self._evaluated(Context()) if self.type == "TIME" else None
+        return value[1:] if value and value[0] == "T" else None
+
     def value(self, context: Context) -> str | None:
         """The TIMEX3 value, or None if the phrase names no time that exists."""
+        value = self._evaluated(context)
+        return period(context.day, "day") + value if value and value[0] == "T" else value
+
+    def _evaluated(self, context: Context) -> str | None:
         try:
             value = self.evaluate(context)
         except (ValueError, OverflowError):  # the calendar has no such day
             return None
-        if value and _OUTSIDE_THE_CALENDAR.match(value):
-            return None
-        return period(context.day, "day") + value if value and value[0] == "T" else value
+        return None if value and _OUTSIDE_THE_CALENDAR.match(value) else value
 
 
 @lru_cache(maxsize=50_000)
@@ -95,25 +103,19 @@ def _day_and_time(phrase: str) -> Meaning | None:
         sides = phrase[: join.start()], phrase[join.end() :]
         for day_phrase, time_phrase in (sides, sides[::-1]):
             time = _simple(time_phrase)
-            if time is None or time.type != "TIME":
+            if time is None or time.time_of_day is None:
                 continue
             day = _simple(day_phrase) or _day_and_time(day_phrase)
-            if day and (joined := _joined(day, time)):
+            if day and (joined := _joined(day, time.time_of_day, time.trust)):
                 return joined
     return None
 
 
-def _joined(day: Meaning, time: Meaning) -> Meaning | None:
+def _joined(day: Meaning, hour: str, trust: Trust) -> Meaning | None:
     # Whether the two fit shows in the shape of their values, whatever the context.
-    bare = replace(time, evaluate=lambda context: f"={time.evaluate(context)}").value(Context())
     some_day, _, part = (day.value(Context()) or "").partition("T")
-    if (
-        not bare
-        or not bare.startswith("=T")
-        or not (_A_DAY.fullmatch(some_day) or some_day == "P1D")
-    ):
+    if not (_A_DAY.fullmatch(some_day) or some_day == "P1D"):
         return None
-    hour = bare[2:]
     if day.type == "DURATION" or (part and not (part.isalpha() and hour[0].isdigit())):
         return None
     if part in ("AF", "EV", "NI") and ("06" if part == "NI" else "01") <= hour[:2] < "12":
@@ -123,7 +125,7 @@ def _joined(day: Meaning, time: Meaning) -> Meaning | None:
         value = (day.value(context) or "").partition("T")[0].replace("P1D", "XXXX-XX-XX")
         return f"{value}T{hour}" if _A_DAY.fullmatch(value) else value or None
 
-    return Meaning("SET" if day.type == "SET" else "TIME", max(day.trust, time.trust), evaluate)
+    return Meaning("SET" if day.type == "SET" else "TIME", max(day.trust, trust), evaluate)
 
 
 @cache

@@ -27,7 +27,7 @@ _CUES = {
     *lexicon.SEASONS,
     *lexicon.DAY_PARTS,
     *lexicon.FREQUENCIES,
-    *(name.split()[0] for name in lexicon.HOLIDAYS if " " not in name),
+    *(name for name in lexicon.HOLIDAYS if " " not in name),
     *"""today yesterday tomorrow tonight now currently presently nowadays recently noon midnight
     o'clock pm bc easter fiscal ago""".split(),
 } - {"second", "annual"}

@@ -2,8 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import date
-from functools import lru_cache
 
 from tlink.document import Document, Sentence, Time
 from tlink.document.pairs import head_word
@@ -125,11 +123,9 @@ def _phrases(sentence: Sentence, times: list[Time]) -> list[str]:
     return phrases
 
 
-@lru_cache(maxsize=50_000)
 def _needs_day(phrase: str) -> bool:
     meaning = meaning_of(phrase)
-    probe = Context(day=Anchor(date.min))
-    return bool(meaning and meaning.type == "TIME" and (meaning.value(probe) or "")[:4] == "0001")
+    return bool(meaning and meaning.time_of_day)
 
 
 def _give_value(time: Time, phrase: str, sentence: Sentence, context: Context) -> None:
