@@ -6,10 +6,9 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from tlink.document import Document, Failure
-from tlink.runtime.batching import Batch, batches, cores, isolated, map_ahead
+from tlink.runtime.batching import batches, cores, isolated, map_ahead
 
-__all__ = ["Batch", "batches", "each_document", "on_all_cores"]
-
+Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 

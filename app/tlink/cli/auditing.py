@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from tlink.api import open_parser
-from tlink.api.cores import batches, on_all_cores
+from tlink.api.cores import on_all_cores
 from tlink.cli.output import progress, warn
 from tlink.document import Document
 from tlink.document.tasks import Kind
@@ -15,6 +16,7 @@ from tlink.formats.corpus import Corpus, read_corpus
 from tlink.formats.notes import Notes
 from tlink.protocols.audit import CorpusAuditor
 from tlink.protocols.parser import DocumentParser
+from tlink.runtime.batching import batches
 
 
 class SpreadParser:
@@ -27,10 +29,7 @@ class SpreadParser:
     def parse(
         self, documents: Sequence[Document], *, all_trees: bool = True, vectors: bool = False
     ) -> list[Document]:
-        def work(batch: Sequence[object]) -> list[Document]:
-            sound = [document for document in batch if isinstance(document, Document)]
-            return self._parser.parse(sound, all_trees=all_trees, vectors=vectors)
-
+        work = partial(self._parser.parse, all_trees=all_trees, vectors=vectors)
         parsed = chain.from_iterable(on_all_cores(work, batches(documents)))
         return list(progress(parsed, "documents", len(documents)))
 

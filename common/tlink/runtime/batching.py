@@ -17,6 +17,7 @@ from tlink.runtime.stopping import checkpoint, current_wish, while_wanted
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Entry = TypeVar("Entry", bound=Document | Failure)
 Options = TypeVar("Options", bound=Hashable)
 Batch = list[Document | Failure]
 
@@ -42,9 +43,9 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def batches(documents: Iterable[Document | Failure]) -> Iterator[Batch]:
+def batches(documents: Iterable[Entry]) -> Iterator[list[Entry]]:
     """Batches large enough to run at full speed, and small enough to share out evenly."""
-    batch: Batch = []
+    batch: list[Entry] = []
     size = 0
     for document in documents:
         batch.append(document)

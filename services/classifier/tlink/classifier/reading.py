@@ -1,11 +1,11 @@
 """Parses labelled documents a few at a time, telling of its progress."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import cast
+from functools import partial
 
 from tlink.document import Document
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batching import Batch, batches, cores, map_ahead
+from tlink.runtime.batching import batches, cores, map_ahead
 from tlink.runtime.stopping import checkpoint
 
 Progress = Callable[[str, float], None]
@@ -20,10 +20,7 @@ def parsed_batches(
     documents: Sequence[Document], parser: DocumentParser, progress: Progress = quietly
 ) -> Iterator[list[Document]]:
     """With vectors, on all cores."""
-
-    def parse(batch: Batch) -> list[Document]:
-        return parser.parse(cast(list[Document], batch), all_trees=False, vectors=True)
-
+    parse = partial(parser.parse, all_trees=False, vectors=True)
     done = 0
     for parsed in map_ahead(parse, batches(documents), cores()):
         progress("parsing", (done := done + len(parsed)) / len(documents))
