@@ -1,13 +1,11 @@
 """The audit of TempEval-3's Gold and Platinum sets, against Inel & Aroyo's figures."""
 
 import random
-import resource
-import subprocess
-import sys
 import time
 from dataclasses import replace
 from statistics import mean
 
+from benchmarks.commands import TLINK, run
 from tlink.cli.output import print_table
 from tlink.crowd.audit.auditor import Auditor
 from tlink.crowd.audit.marked import EVENT, mark_up
@@ -106,22 +104,7 @@ def recovery(gold, parser):
 
 def timed(*arguments):
     """The least wall and processor seconds of two runs."""
-    runs = []
-    for _ in range(2):
-        before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        command = [
-            sys.executable,
-            "-m",
-            "tlink.cli",
-            *arguments,
-            *GOLD,
-            PLATINUM,
-            "--format",
-            "json",
-        ]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        runs.append((time.perf_counter() - started, sum(after[:2]) - sum(before[:2])))
+    runs = [run(TLINK, *arguments, *GOLD, PLATINUM, "--format", "json")[:2] for _ in range(2)]
     return tuple(map(min, zip(*runs, strict=True)))
 
 

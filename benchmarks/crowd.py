@@ -5,18 +5,15 @@ The package gets an environment of its own under build/, with the pandas that it
 
 import csv
 import json
-import os
 import random
 import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
+from benchmarks.commands import TLINK, Run, run
 from training.corpora import DATA
 
-TLINK = Path(sys.executable).with_name("tlink")
 CROWD = DATA / "crowd"
 PEER_SCRIPT = """
 import json, sys
@@ -35,30 +32,12 @@ print(json.dumps(crowdtruth.run(data, config)["workers"]["wqs"].to_dict()))
 """
 
 
-class Run(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-    output: bytes
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.2f} s ({self.cpu_seconds:.2f} s of CPU), {self.megabytes:.0f} MB"
-
-
-def run(*command: object) -> Run:
-    start = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=-1, stderr=subprocess.DEVNULL) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    seconds = time.perf_counter() - start
-    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
-
-
 def crowd(*arguments: object, repeats: int = 1) -> Run:
     """The median run."""
-    runs = sorted(run(TLINK, "crowd", *arguments, "--format", "json") for _ in range(repeats))
+    runs = sorted(
+        run(TLINK, "crowd", *arguments, "--format", "json", keep_output=True)
+        for _ in range(repeats)
+    )
     return runs[repeats // 2]
 
 
@@ -92,7 +71,7 @@ def write_job(path: Path, units: int) -> None:
 
 def against_package() -> None:
     snow = CROWD / "snow-temp" / "temp.standardized.csv"
-    theirs = run(peer_python(), "-c", PEER_SCRIPT, snow)
+    theirs = run(peer_python(), "-c", PEER_SCRIPT, snow, keep_output=True)
     ours = crowd("score", snow, "--labels", "before,after", repeats=5)
     expected = json.loads(theirs.output)
     gap = max(abs(w["quality"] - expected[w["id"]]) for w in json.loads(ours.output)["workers"])

@@ -4,8 +4,6 @@ Takes several minutes on the whole corpus; `--documents 250` takes about one.
 """
 
 import argparse
-import os
-import subprocess
 import tempfile
 import time
 from contextlib import suppress
@@ -13,7 +11,8 @@ from pathlib import Path
 
 import psutil
 
-from tests.processes import TLINK, Server
+from benchmarks.commands import TLINK, run
+from tests.processes import Server
 from tlink.cli.output import print_table
 from tlink.client.active import ActiveClient
 from tlink.document import Document
@@ -23,17 +22,6 @@ from tlink.runtime.jobs import State
 from training.corpora import DATA
 
 _SILVER_DOCUMENTS, _PAIRS = 2452, 2000
-
-
-def run(*arguments: object) -> tuple[float, float, float]:
-    """A command's seconds, CPU seconds and peak megabytes."""
-    start = time.perf_counter()
-    command = [*TLINK, *map(str, arguments), "--format", "json"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def worker_megabytes(folder: str, pools: list[list[Document]], budget: int) -> list[float]:
@@ -68,7 +56,8 @@ def main() -> None:
         path = Path(folder, "pool.jsonl")
         with path.open("wb") as file:
             write_jsonl(pool, file)
-        annotating, selecting = run("annotate", path), run("select", path, "--budget", budget)
+        annotating = run(TLINK, "annotate", path, "--format", "json")[:3]
+        selecting = run(TLINK, "select", path, "--budget", budget, "--format", "json")[:3]
         small, large = worker_megabytes(folder, [pool[::10], pool], budget)
 
     print(f"{budget:,} pairs from {count:,} documents, as plain text")

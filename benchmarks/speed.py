@@ -12,9 +12,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.commands import TLINK, run
 from benchmarks.news import articles, count_words
 from tlink.cli.output import print_table
 from tlink.document import Document
@@ -22,7 +22,6 @@ from training.stanza_models import stanza_models
 
 ROOT = Path(__file__).parents[1]
 SPACY = ROOT / "build" / "peers" / "spacy"
-TLINK = Path(sys.executable).with_name("tlink")
 WARM_UP_ARTICLES = 10
 
 # Each defines run(articles). They are scripts because spaCy lives in another environment.
@@ -89,23 +88,19 @@ def words_a_second(system: str, news: list[Document], cores: int = 1) -> float:
 
 def command_cost(*arguments: object) -> tuple[float, float]:
     """Seconds and peak megabytes of one `tlink` command."""
-    began = time.perf_counter()
-    process = subprocess.Popen([TLINK, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"tlink {arguments[0]} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    cost = run(TLINK, *arguments)
+    return cost.seconds, cost.megabytes
 
 
 def against_peers(news: list[Document], rounds: int) -> None:
     runs = {
         "tlink, one core": ("tlink", news[:610]),
         "tlink, two cores": ("tlink", news[:610], 2),
-        "spaCy en_core_web_sm, one core": ("spaCy", news[:310]),
+        "spaCy en_core_web_sm, one core": ("spaCy", news[:610]),
     }
     speeds = dict.fromkeys(runs, 0.0)
     for _ in range(rounds):
-        speeds = {name: max(speeds[name], words_a_second(*run)) for name, run in runs.items()}
+        speeds = {name: max(speeds[name], words_a_second(*setup)) for name, setup in runs.items()}
     speeds["Stanza's parse, one core"] = words_a_second("Stanza", news[:30])
     print_table(["system", "words a second"], [[name, round(s)] for name, s in speeds.items()])
     one, two, spacy, stanza = speeds.values()

@@ -4,17 +4,14 @@ The articles are saved as plain text, dated by their names. Needs Chromium and i
 """
 
 import argparse
-import resource
 import shutil
-import subprocess
-import sys
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from selenium import webdriver
 
+from benchmarks.commands import TLINK, run
 from tlink.cli.output import print_table
 from tlink.formats.timeml import read_timeml
 from training.corpora import DATA
@@ -35,15 +32,7 @@ _FILTERS = [
 
 def annotate(*arguments: object) -> tuple[float, float]:
     """The seconds that the command takes: on the clock, and of processor time."""
-
-    def clocks() -> tuple[float, float]:
-        return time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    command = [sys.executable, "-m", "tlink.cli", "annotate", *map(str, arguments)]
-    before = clocks()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    after = clocks()
-    return after[0] - before[0], after[1] - before[1]
+    return run(TLINK, "annotate", *arguments)[:2]
 
 
 def in_chromium(page: Path) -> tuple[float, list[float]]:
