@@ -21,7 +21,7 @@ class Memoriser:
     def __init__(self):
         self.calls = []
 
-    def probabilities(self, train_rows, relations, weights, rows):
+    def probabilities(self, train_rows, relations, rows):
         self.calls.append(list(train_rows))
         known = {EXAMPLES[row].structure: r for row, r in zip(train_rows, relations, strict=True)}
         result = np.zeros((len(rows), len(Relation)))

@@ -161,11 +161,8 @@ def test_contributions_add_up_to_the_log_odds(parser, small_model):
 
 def test_subsets_are_fitted_on_one_matrix(parser):
     labelled = labelled_pairs(parser.parse(reports(50), vectors=True))
-    learner, answers = (
-        SubsetLearner([label[:2] for label in labelled]),
-        [k.relation for k in labelled],
-    )
-    probabilities = learner.probabilities(range(80), answers[:80], np.ones(80), range(80, 100))
+    learner, answers = SubsetLearner(labelled), [label.relation for label in labelled]
+    probabilities = learner.probabilities(range(80), answers[:80], range(80, 100))
     assert [list(Relation)[best] for best in probabilities.argmax(1)] == answers[80:]
 
 

@@ -35,12 +35,13 @@ def simulate_corpus(
     held_out = [] if test is None else _labelled(test, parser, "test corpus", notes)
     pairs = pool + held_out
     examples = [
-        Example(x.document.id, x.pair.level, structure_of(x.pair), x.relation) for x in pairs
+        Example(x.sentence.document.id, x.pair.level, structure_of(x.pair), x.relation)
+        for x in pairs
     ]
     given = [Split(np.arange(len(pool)), np.arange(len(pool), len(pairs)))]
     return simulate(
         examples,
-        SubsetLearner([(x.document, x.pair) for x in pairs], preset=preset),
+        SubsetLearner(pairs, preset),
         chosen,
         lambda seed: given if held_out else folds_by_document(examples, folds, seed),
         seeds,

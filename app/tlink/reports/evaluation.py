@@ -74,7 +74,7 @@ def _errors(outcomes: Sequence[Outcome], classifier: DocumentClassifier | None) 
     documents = [replace(group[0].document, links=[o.answer for o in group]) for group in groups]
     explained = classifier.explain(documents) if classifier else [[] for _ in documents]
     for group, document, explanations in zip(groups, documents, explained, strict=True):
-        pairs = {(pair.event.id, pair.time.id): pair for pair in pairs_of(document)}
+        pairs = {pair.ids: pair for pair in pairs_of(document)}
         reasons = {(each.link.event, each.link.time): each.influences for each in explanations}
         for outcome in group:
             ends = outcome.answer.event, outcome.answer.time

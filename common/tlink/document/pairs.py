@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from tlink.document.model import ROOT, Document, Event, Sentence, Time
 from tlink.document.spans import by_sentence, words_of
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Pair:
     """An event and a time in one sentence.
 
@@ -29,18 +30,39 @@ class Pair:
     def time_word(self) -> int:
         return self.path[-1]
 
+    @property
+    def top(self) -> int:
+        """The place on the path of its highest word."""
+        path, heads, top = self.path, self.sentence.heads, 0
+        while top + 1 < len(path) and heads[path[top]] == path[top + 1]:
+            top += 1
+        return top
+
+    @property
+    def ids(self) -> tuple[str, str]:
+        """The event's and the time's, by which a link names the pair."""
+        return self.event.id, self.time.id
+
 
 def pairs_of(document: Document) -> Iterator[Pair]:
-    """Every pair, time by time and then by Level.
+    """Every pair, time by time and then by Level."""
+    return chain.from_iterable(pairs_by_sentence(document))
+
+
+def pairs_by_sentence(document: Document) -> Iterator[list[Pair]]:
+    """The pairs of each sentence that has any.
 
     Of events equally far in the tree, the one nearer in the text ranks first, and then the earlier.
     """
+    if not (document.events and document.times):
+        return
     events = by_sentence(document.sentences, document.events)
     for index, times in by_sentence(document.sentences, document.times).items():
         sentence = document.sentences[index]
         if index not in events or not sentence.heads:
             continue
         lineages = [_head_lineage(sentence, event) for event in events[index]]
+        pairs = []
         for time in times:
             above_time = _head_lineage(sentence, time)
             paths = [_join(above_event, above_time) for above_event in lineages]
@@ -48,7 +70,8 @@ def pairs_of(document: Document) -> Iterator[Pair]:
                 (len(path), abs(path[0] - path[-1]), place) for place, path in enumerate(paths)
             )
             for level, (_, _, place) in enumerate(ranked):
-                yield Pair(sentence, events[index][place], time, paths[place], level)
+                pairs.append(Pair(sentence, events[index][place], time, paths[place], level))
+        yield pairs
 
 
 def head_word(sentence: Sentence, mention: Event | Time) -> int:
@@ -60,13 +83,15 @@ def lineage(heads: Sequence[int], word: int) -> list[int]:
     """The word, its head, and so on up to the root word."""
     words = [word]
     # The bound keeps a caller's own cyclic "tree" from looping for ever.
-    while heads[words[-1]] != ROOT and len(words) < len(heads):
-        words.append(heads[words[-1]])
+    while (word := heads[word]) != ROOT and len(words) < len(heads):
+        words.append(word)
     return words
 
 
 def _head_lineage(sentence: Sentence, mention: Event | Time) -> list[int]:
     words = words_of(sentence, mention)
+    if len(words) == 1:
+        return lineage(sentence.heads, words[0])
     candidates = [word for word in words if sentence.deprels[word] != "punct"] or words
     return min((lineage(sentence.heads, word) for word in reversed(candidates)), key=len)
 

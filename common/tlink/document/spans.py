@@ -16,6 +16,11 @@ def words_of(sentence: Sentence, mention: Event | Time) -> range:
     )
 
 
+def first_word(sentence: Sentence, mention: Event | Time) -> int:
+    """The start of `words_of`, at a third of its cost."""
+    return bisect_right(sentence.ends, mention.start)
+
+
 def by_sentence(
     sentences: Sequence[Sentence], mentions: Iterable[Mention]
 ) -> dict[int, list[Mention]]:
@@ -24,6 +29,9 @@ def by_sentence(
     groups: dict[int, list[Mention]] = {}
     for mention in mentions:
         index = bisect_right(ends, mention.start)
-        if index < len(sentences) and words_of(sentences[index], mention):
+        if index == len(sentences):
+            continue
+        sentence = sentences[index]
+        if sentence.starts[first_word(sentence, mention)] < mention.end:  # not just white space
             groups.setdefault(index, []).append(mention)
     return groups

@@ -26,8 +26,7 @@ def path_tree(pair: Pair) -> Tree:
     In the paper's Stanford dependencies a preposition lies on the path. Universal Dependencies
     hang it below its noun, so the prepositions of the words on the path are added back.
     """
-    sentence, words = pair.sentence, set(pair.path)
-    top = next((word for word in pair.path if sentence.heads[word] not in words), pair.event_word)
+    sentence, words, top = pair.sentence, set(pair.path), pair.path[pair.top]
     below = words - {top}
     words.update(
         word

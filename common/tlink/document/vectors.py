@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tlink.document.pairs import Pair
-from tlink.document.spans import words_of
+from tlink.document.spans import first_word
 
 SCALE = 32
 """A vector's bytes are its values times this."""
@@ -17,11 +17,12 @@ ROLE = 64
 def pair_vectors(pairs: Sequence[Pair]) -> NDArray[np.float32]:
     """A row for each pair. The encoder was trained to tell the relation from it by a linear map."""
     roles = b"".join(
-        pair.sentence.vectors[words_of(pair.sentence, pair.event).start][: 2 * ROLE]
-        + pair.sentence.vectors[words_of(pair.sentence, pair.time).start][2 * ROLE :]
-        for pair in pairs
+        [
+            pair.sentence.vectors[first_word(pair.sentence, pair.event)][: 2 * ROLE]
+            + pair.sentence.vectors[first_word(pair.sentence, pair.time)][2 * ROLE :]
+            for pair in pairs
+        ]
     )
     values = np.frombuffer(roles, np.int8).reshape(-1, 4, ROLE).astype(np.float32) / SCALE
     event_term, event_factor, time_term, time_factor = values.transpose(1, 0, 2)
-    joined = np.hstack([np.maximum(event_term + time_term, 0), event_factor * time_factor])
-    return joined.astype(np.float32, copy=False)
+    return np.hstack([np.maximum(event_term + time_term, 0), event_factor * time_factor])

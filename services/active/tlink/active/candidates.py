@@ -8,9 +8,8 @@ from typing import Any
 
 from tlink.active.strategies import FAR
 from tlink.document import Document, Failure, Relation
-from tlink.document.pairs import Pair, pairs_of
+from tlink.document.pairs import Pair, pairs_by_sentence
 from tlink.document.questions import Question
-from tlink.document.spans import by_sentence
 
 Annotate = Callable[[Iterable[Document | Failure]], Iterable[Document | Failure]]
 
@@ -36,19 +35,17 @@ def candidates_of(document: Document) -> list[Candidate]:
             labels[link.event, link.time] = link.relation
         else:
             confidences[link.event, link.time] = link.confidence
-    sentences = document.sentences
-    events = {sentences[i].start: v for i, v in by_sentence(sentences, document.events).items()}
-    times = {sentences[i].start: v for i, v in by_sentence(sentences, document.times).items()}
     candidates = []
-    for first, group in groupby(pairs_of(document), key=lambda pair: pair.sentence.start):
-        pairs = list(group)
-        mentions = tuple(events[first]), tuple(times[first])
+    for pairs in pairs_by_sentence(document):
+        events = (pair.event for pair in pairs if pair.time is pairs[0].time)
+        times = (pair.time for pair in pairs if pair.level == 0)
+        mentions = tuple(sorted(events, key=lambda event: event.start)), tuple(times)
         # A given span may reach over the edge of its sentence.
-        start = min(first, *(kind[0].start for kind in mentions))
+        start = min(pairs[0].sentence.start, *(kind[0].start for kind in mentions))
         end = max(pairs[0].sentence.end, *(mention.end for kind in mentions for mention in kind))
         place = document.id, document.date, start, document.text[start:end]
         for pair in pairs:
-            ids = pair.event.id, pair.time.id
+            ids = pair.ids
             question = Question(*place, pair.event, pair.time, pair.level, *mentions)
             candidates.append(
                 Candidate(question, structure_of(pair), confidences.get(ids), labels.get(ids))

@@ -27,7 +27,7 @@ Rows = NDArray[np.intp]
 
 class Learner(Protocol):
     def probabilities(
-        self, train_rows: Rows, relations: Sequence[Relation], weights: NDArray[Any], rows: Rows, /
+        self, train_rows: Rows, relations: Sequence[Relation], rows: Rows, /
     ) -> NDArray[Any]:
         """Fit on some examples, and give the others' probabilities in `Relation`'s order."""
 
@@ -151,7 +151,7 @@ class _Lab:
             return 0, [1.0] * len(pool)
         relations = [self._examples[row].relation for row in labelled]
         probabilities = self._learner.probabilities(
-            labelled, relations, np.ones(len(labelled)), np.concatenate([test, pool])
+            labelled, relations, np.concatenate([test, pool])
         )
         predicted = _COARSE[probabilities[: len(test)].argmax(axis=1)]
         uncertainty = 1 - probabilities[len(test) :].max(axis=1)

@@ -1,18 +1,18 @@
 """From parsed documents to links. The default preset imports nothing heavier than NumPy."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
-from tlink.classifier.examples import Example, ends
-from tlink.classifier.kernels.base import Floats, Views, blocks_of
+from tlink.classifier.examples import Example
+from tlink.classifier.kernels.base import Floats, PairedSentence, Views, blocks_of, paired_sentences
 from tlink.classifier.model import Model
 from tlink.document import Document, Link, Sentence
-from tlink.document.pairs import Pair, pairs_of
+from tlink.document.pairs import Pair
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, PreconditionError
@@ -56,8 +56,10 @@ class Classifier:
         return cls(model)
 
     def classify(self, documents: Sequence[Document]) -> list[Document]:
-        pairs = [list(pairs_of(document)) for document in documents]
-        links = self._links(chain.from_iterable(pairs), self._probabilities(documents, pairs))
+        sentences = list(map(self._sentences, documents))
+        pairs = list(map(_pairs, sentences))
+        views = self._kernel.views(list(chain.from_iterable(sentences)))
+        links = self._links(chain.from_iterable(pairs), self._softmax(views))
         return [
             replace(
                 document,
@@ -70,30 +72,30 @@ class Classifier:
 
     def probabilities(self, documents: Sequence[Document]) -> Floats:
         """A row for each of `classify`'s links, in order, and a column for each relation."""
-        return self._probabilities(documents, [list(pairs_of(document)) for document in documents])
+        sentences = [sentence for each in documents for sentence in self._sentences(each)]
+        return self._softmax(self._kernel.views(sentences))
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
         chosen: list[list[tuple[Pair, Views]]] = []
         for document in documents:
-            pairs, named = list(pairs_of(document)), {(k.event, k.time) for k in document.links}
-            seen = zip(pairs, self._views(document, pairs), strict=True)
-            chosen.append(
-                [(pair, views) for pair, views in seen if not named or ends(pair) in named]
+            sentences, named = (
+                self._sentences(document),
+                {(k.event, k.time) for k in document.links},
             )
+            seen = zip(_pairs(sentences), self._kernel.views(sentences), strict=True)
+            chosen.append([(pair, views) for pair, views in seen if not named or pair.ids in named])
         explanations = self._explanations(list(chain.from_iterable(chosen)), count)
         return [list(islice(explanations, len(own))) for own in chosen]
 
-    def _probabilities(self, documents: Sequence[Document], pairs: Sequence[list[Pair]]) -> Floats:
-        return self._softmax(list(chain.from_iterable(map(self._views, documents, pairs))))
-
-    def _views(self, document: Document, pairs: list[Pair]) -> list[Views]:
+    def _sentences(self, document: Document) -> list[PairedSentence]:
+        sentences = paired_sentences(document)
         theirs, ours = document.models.get("parser"), self.info.parser
-        if self.needs_vectors and pairs and theirs and ours and theirs != ours:
+        if self.needs_vectors and sentences and theirs and ours and theirs != ours:
             raise InputError(
                 f"document {document.id!r} was parsed by {theirs}, but {self.info.id} reads the "
                 f"vectors of {ours}: use the same release of tlink for both"
             )
-        return self._kernel.views(document, pairs)
+        return sentences
 
     def _softmax(self, views: Sequence[Views]) -> Floats:
         logits = np.empty((len(views), len(self.relations)))
@@ -129,6 +131,10 @@ class Classifier:
                     for place in np.argsort(-pulls, kind="stable")[:count]
                 ]
                 yield Explanation(link, self.relations[second], influences)
+
+
+def _pairs(sentences: Iterable[PairedSentence]) -> list[Pair]:
+    return [pair for sentence in sentences for pair in sentence.pairs]
 
 
 def _without_vectors(s: Sentence) -> Sentence:

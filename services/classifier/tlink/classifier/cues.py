@@ -144,8 +144,7 @@ def event_cues(word: int, clauses: Clauses) -> EventCues:
 
 def path_cues(pair: Pair, clauses: Clauses, nearest: Pair, nearest_when: str) -> PathCues:
     """`nearest` is the pair of the same event with the shortest path."""
-    sentence, path, deprels = pair.sentence, pair.path, pair.sentence.deprels
-    top = top_of(path, sentence.heads)
+    sentence, path, top, deprels = pair.sentence, pair.path, pair.top, pair.sentence.deprels
     rising, falling = path[:top], path[top + 1 : -1]
     has_rival = len(nearest.path) < len(path)
     return PathCues(
@@ -160,14 +159,6 @@ def path_cues(pair: Pair, clauses: Clauses, nearest: Pair, nearest_when: str) ->
         str(min(abs(path[0] - path[-1]).bit_length(), 5)),
         " ".join([deprels[word] for word in rising] + ["^"] + [deprels[word] for word in falling]),
     )
-
-
-def top_of(path: Sequence[int], heads: Sequence[int]) -> int:
-    """The place on the path of its highest word."""
-    top = 0
-    while top + 1 < len(path) and heads[path[top]] == path[top + 1]:
-        top += 1
-    return top
 
 
 def _signal(words: Sequence[int], clauses: Clauses) -> str:

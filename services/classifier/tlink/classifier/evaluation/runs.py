@@ -135,7 +135,7 @@ def within_sentences(
     """The documents without their links across sentences, which are counted in `notes`."""
     kept = []
     for document, parsed in zip(documents, parse_all(documents, parser, progress), strict=True):
-        pairs = {(label.pair.event.id, label.pair.time.id) for label in labelled_pairs([parsed])}
+        pairs = {label.pair.ids for label in labelled_pairs([parsed])}
         links = [link for link in document.links if (link.event, link.time) in pairs]
         notes.skip("links across sentences", len(document.links) - len(links))
         kept.append(replace(document, links=links))

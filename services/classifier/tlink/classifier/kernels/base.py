@@ -4,14 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from tlink.classifier.clauses import Clauses
 from tlink.document import Document
-from tlink.document.pairs import Pair
+from tlink.document.pairs import Pair, pairs_by_sentence
 
 Block = TypeVar("Block")
 Floats = NDArray[np.floating[Any]]
@@ -20,6 +21,21 @@ Views = tuple[bytes, ...]
 
 BLOCK_SIZE = 400
 """The most examples on a side of a tile. A power of two would make turning a tile slow."""
+
+
+class PairedSentence(NamedTuple):
+    """All the pairs of one sentence. Their views depend on each other, and share much work."""
+
+    document: Document
+    pairs: list[Pair]
+    clauses: Clauses
+
+
+def paired_sentences(document: Document) -> list[PairedSentence]:
+    return [
+        PairedSentence(document, pairs, Clauses(pairs[0].sentence))
+        for pairs in pairs_by_sentence(document)
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +53,8 @@ class Kernel(ABC, Generic[Block]):
     weight: float = 1.0
 
     @abstractmethod
-    def views(self, document: Document, pairs: Sequence[Pair]) -> list[bytes]:
-        """`pairs` are all those of some sentences, in the order of `pairs_of`."""
+    def views(self, sentences: Sequence[PairedSentence]) -> list[bytes]:
+        """One for each pair, in order."""
 
     @abstractmethod
     def prepare(self, views: Sequence[bytes]) -> Block:
@@ -71,8 +87,11 @@ class KernelSum:
         settings = [(term.kind, term.version, asdict(term)) for term in self.terms]
         return blake2b(orjson.dumps(settings), digest_size=8).hexdigest()
 
-    def views(self, document: Document, pairs: Sequence[Pair]) -> list[Views]:
-        return list(zip(*(term.views(document, pairs) for term in self.terms), strict=True))
+    def views(self, sentences: Sequence[PairedSentence]) -> list[Views]:
+        views: list[Views] = []
+        for block in blocks_of(len(sentences)):  # bounds the terms' arrays
+            views += zip(*(term.views(sentences[block]) for term in self.terms), strict=True)
+        return views
 
     def prepare(self, views: Sequence[Views]) -> list[Any]:
         return [term.prepare([view[i] for view in views]) for i, term in enumerate(self.terms)]

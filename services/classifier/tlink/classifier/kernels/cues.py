@@ -1,41 +1,37 @@
 """The kernel over a pair's cues and their conjunctions."""
 
-import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.classifier.clauses import Clauses
 from tlink.classifier.cues import EventCues, PathCues, TimeCues, event_cues, path_cues, time_cues
+from tlink.classifier.kernels.base import PairedSentence
 from tlink.classifier.kernels.features import Codes, FeatureKernel, decode, encode
-from tlink.document import Document
 from tlink.document.pairs import Pair
 
 CUES = (*TimeCues._fields, *EventCues._fields, *PathCues._fields)
-_MIXERS = np.array([0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D], np.uint32)
+_MIXERS = np.array([0x9E3779B1, 0x85EBCA77], np.uint32)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CueKernel(FeatureKernel):
-    """The share of `templates` on which two pairs agree. A template names one to three cues."""
+    """The share of `templates` on which two pairs agree. A template names one cue or two."""
 
     kind = "cues"
     templates: tuple[tuple[str, ...], ...]
 
-    def views(self, document: Document, pairs: Sequence[Pair]) -> list[bytes]:
-        sentences = groupby(pairs, lambda pair: id(pair.sentence))
-        return [view for _, own in sentences for view in _views(list(own), document.date)]
+    def views(self, sentences: Sequence[PairedSentence]) -> list[bytes]:
+        return [view for sentence in sentences for view in _views(sentence)]
 
     def hashes(self, views: Sequence[bytes]) -> tuple[Codes, NDArray[np.intp]]:
         codes = decode(views).reshape(len(views), len(CUES))
-        columns, multipliers, salts = self._mixing
-        hashes = salts + codes.take(columns[0], 1) * multipliers[0]
-        for place in (1, 2):
-            hashes += codes.take(columns[place], 1) * multipliers[place]
+        (first, second), multipliers, salts = self._mixing
+        hashes = codes.take(first, 1) * multipliers[0]
+        hashes += codes.take(second, 1) * multipliers[1]
+        hashes += salts
         return hashes.ravel(), np.full(len(views), len(self.templates))
 
     @cached_property
@@ -49,9 +45,8 @@ class CueKernel(FeatureKernel):
         return columns, multipliers, decode([encode(" ".join(names) for names in self.templates)])
 
 
-def _views(pairs: list[Pair], date: datetime.date | None) -> Iterator[bytes]:
-    """For the pairs of one sentence, which share the work on its events and times."""
-    clauses = Clauses(pairs[0].sentence)
+def _views(sentence: PairedSentence) -> Iterator[bytes]:
+    pairs, clauses, date = sentence.pairs, sentence.clauses, sentence.document.date
     times = {id(pair.time): time_cues(pair, clauses, date) for pair in pairs if pair.level == 0}
     nearest: dict[int, Pair] = {}
     for pair in pairs:

@@ -1,16 +1,14 @@
 """A convolution kernel over the small fragments of the path tree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tlink.classifier.clauses import Clauses
-from tlink.classifier.cues import top_of
+from tlink.classifier.kernels.base import PairedSentence
 from tlink.classifier.kernels.features import Codes, FeatureKernel, decode, encode
-from tlink.document import Document
-from tlink.document.pairs import Pair
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,24 +22,23 @@ class FragmentKernel(FeatureKernel):
 
     kind = "fragments"
 
-    def views(self, document: Document, pairs: Sequence[Pair]) -> list[bytes]:
-        views, clauses = [], None
-        for pair in pairs:
-            if clauses is None or clauses.sentence is not pair.sentence:
-                clauses = Clauses(pair.sentence)
-                known: dict[tuple[str, int], bytes] = {}
-            top = top_of(pair.path, pair.sentence.heads)
-            sides = "e" * top + "^" + "t" * (len(pair.path) - top - 1)
-            parts = []
-            for node in zip(sides, pair.path, strict=True):
-                if node not in known:
-                    known[node] = _fragments(*node, clauses)
-                parts.append(known[node])
-            views.append(b"".join(parts))
-        return views
+    def views(self, sentences: Sequence[PairedSentence]) -> list[bytes]:
+        return [view for sentence in sentences for view in _views(sentence)]
 
     def hashes(self, views: Sequence[bytes]) -> tuple[Codes, NDArray[np.intp]]:
         return decode(views), np.array([len(view) // 4 for view in views])
+
+
+def _views(sentence: PairedSentence) -> Iterator[bytes]:
+    known: dict[tuple[str, int], bytes] = {}  # a sentence's paths share most of their words
+    for pair in sentence.pairs:
+        sides = ("e" * pair.top + "^").ljust(len(pair.path), "t")
+        view = b""
+        for node in zip(sides, pair.path, strict=True):
+            if node not in known:
+                known[node] = _fragments(*node, sentence.clauses)
+            view += known[node]
+        yield view
 
 
 def _fragments(side: str, word: int, clauses: Clauses) -> bytes:

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.classifier.kernels.base import Floats, Kernel, blocks_of
+from tlink.classifier.kernels.base import Floats, Kernel, PairedSentence, blocks_of
 from tlink.classifier.kernels.forest import Forest, encode, plant
-from tlink.document import Document
-from tlink.document.pairs import Pair
 from tlink.document.trees import path_tree, time_tree
 
 if TYPE_CHECKING:
@@ -41,8 +39,8 @@ class TreeKernel(Kernel[Trees]):
     lam: float = 0.4
     mu: float = 0.4
 
-    def views(self, document: Document, pairs: Sequence[Pair]) -> list[bytes]:
-        return [encode(_TREES[self.tree](pair)) for pair in pairs]
+    def views(self, sentences: Sequence[PairedSentence]) -> list[bytes]:
+        return [encode(_TREES[self.tree](pair)) for each in sentences for pair in each.pairs]
 
     def prepare(self, views: Sequence[bytes]) -> Trees:
         from tlink.classifier.kernels.convolution import self_kernels

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tlink.classifier.kernels.base import Floats, Kernel
-from tlink.document import Document
-from tlink.document.pairs import Pair
+from tlink.classifier.kernels.base import Floats, Kernel, PairedSentence
 from tlink.document.vectors import ROLE, pair_vectors
 from tlink.runtime.errors import InputError
 
@@ -22,16 +20,13 @@ class VectorKernel(Kernel[Floats]):
     kind = "vectors"
     needs_vectors = True
 
-    def views(self, document: Document, pairs: Sequence[Pair]) -> list[bytes]:
-        if not pairs:
-            return []
+    def views(self, sentences: Sequence[PairedSentence]) -> list[bytes]:
         try:
-            vectors = pair_vectors(pairs).reshape(len(pairs), _SIZE)
+            vectors = pair_vectors([pair for sentence in sentences for pair in sentence.pairs])
         except (KeyError, ValueError):
-            raise InputError(
-                f"document {document.id!r} must be parsed with vectors for this model"
-            ) from None
-        return list(map(bytes, np.rint(vectors * _STEPS).clip(-127, 127).astype(np.int8)))
+            raise InputError("documents must be parsed with vectors for this model") from None
+        steps = np.rint(vectors * _STEPS).clip(-127, 127).astype(np.int8).tobytes()
+        return [steps[start : start + _SIZE] for start in range(0, len(steps), _SIZE)]
 
     def prepare(self, views: Sequence[bytes]) -> Floats:
         values = np.frombuffer(b"".join(views), np.int8).reshape(len(views), _SIZE)
