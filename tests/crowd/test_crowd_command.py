@@ -98,7 +98,7 @@ def test_scoring_as_a_job(host, work):
     job = host.jobs.submit("score", {"method": "majority"}, rows)
     bad = host.jobs.submit("score", {}, [*rows, {"unit": 2}])
     work()
-    unit, *workers = host.jobs.results(job.id)
+    unit, *workers = map(json.loads, host.jobs.store.page(job.id).results)
     assert (unit["kind"], unit["id"], unit["label"]) == ("unit", "1", "x")
     assert [worker["quality"] for worker in workers] == [1, 1, 0]
     assert host.jobs.get(job.id).summary["judgments"] == 3
@@ -112,7 +112,8 @@ def test_an_export_as_a_job_gives_the_commands_scores(host, work, crowd):
     work()
     scores = crowd("score", JUDGMENTS, "--labels", "BEFORE,OVERLAP,AFTER")
     expected = [(each["id"], each["quality"]) for each in scores["units"] + scores["workers"]]
-    assert [(each["id"], each["quality"]) for each in host.jobs.results(job.id)] == expected
+    results = map(json.loads, host.jobs.store.page(job.id).results)
+    assert [(each["id"], each["quality"]) for each in results] == expected
 
 
 def test_the_corpus_is_read_back_with_scores_as_weights(crowd, tmp_path):

@@ -12,7 +12,7 @@ from redis import Redis
 
 from benchmarks.faults.load import insist
 from benchmarks.faults.samples import labelled
-from tests.processes import eventually, free_port, metric
+from tests.processes import Worker, eventually, free_port, metric
 from tests.stack import ROOT
 from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
@@ -113,6 +113,17 @@ def test_plain_tasks_of_every_kind_become_jobs(celery, server):
         job = celery.send_task(f"tlink.{kind}", kwargs=arguments).get(timeout=300)["job"]
         stored = JobClient(server.connection).get(job["id"])
         assert (stored.kind, stored.state, bool(stored.summary)) == (kind, "succeeded", True)
+
+
+def test_a_burst_of_small_plain_tasks_does_not_fill_the_queue(redis_url, tmp_path):
+    url, judgments = celery_url(redis_url), [{"unit": 1, "worker": 1, "answer": 1}]
+    with Celery(broker=url, backend=url, set_as_current=False) as app:
+        sent = [app.send_task("tlink.score", kwargs={"judgments": judgments}) for _ in range(5)]
+        worker = Worker(tmp_path / "log", redis_url, env={"TLINK_MAX_JOBS": 2})
+        try:
+            assert {task.get(timeout=120)["job"]["state"] for task in sent} == {"succeeded"}
+        finally:
+            worker.stop()
 
 
 def test_half_an_emoji_fails_only_its_own_document(celery, server):

@@ -12,8 +12,9 @@ from tlink.runtime.jobs import Arguments, JobKind, State
 from tlink.runtime.jobs.broker import make_app
 from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
 from tlink.runtime.jobs.metrics import queue_metrics
-from tlink.runtime.jobs.steps import MAX_ATTEMPTS, run_step
+from tlink.runtime.jobs.steps import FAILED, MAX_ATTEMPTS, run_step
 from tlink.runtime.settings import Settings
+from tlink.runtime.statuses import MAX_REQUEST_BYTES
 
 
 class Scale(Arguments):
@@ -34,6 +35,10 @@ def add_up(arguments, run):
     return {"sum": sum(numbers)}
 
 
+def grow(arguments, items):
+    return [os.urandom(2**15).hex().ljust(arguments.by) for _ in items]
+
+
 def spin(arguments, run):
     eventually(lambda: run.progress("spinning", 0.5))
 
@@ -42,6 +47,7 @@ KINDS = [
     JobKind("scale", Scale, "rows", process=scale),
     JobKind("sum", Scale, "rows", process=scale, finish=add_up, long=True),
     JobKind("spin", Scale, "rows", finish=spin),
+    JobKind("grow", Scale, "rows", process=grow),
 ]
 
 
@@ -79,12 +85,12 @@ def test_results_come_in_order_and_in_pages(client, work):
     job = client.submit("scale", {"by": 3}, rows(120))
     assert (job.state, job.total, job.done, job.expires) == (State.QUEUED, 120, 0, None)
     with pytest.raises(errors.PreconditionError, match="queued"):
-        client.page(job.id)
+        list(client.results(job.id))
     work()
     job = client.wait(job.id)
     assert (job.state, job.done, job.arguments) == (State.SUCCEEDED, 120, {"by": 3})
     assert (job.expires - job.created).days == 7
-    assert client.page(job.id).next_token
+    assert len(list(client.pages(job.id))) > 1
     assert [row["n"] for row in client.results(job.id)] == list(range(0, 360, 3))
 
 
@@ -96,15 +102,15 @@ def test_a_bad_item_fails_alone(client, work):
     assert list(client.failures(job.id)) == [Failure("x", "it is negative")]
 
 
-def test_the_last_step_merges_the_chunks_on_its_own_queue(jobs, work):
+def test_the_last_step_merges_the_chunks_on_its_own_queue(jobs, client, work):
     job = jobs.submit("sum", {}, rows(7))
     while run_step(jobs, job.id, SHORT_QUEUE, 0):
         pass
     assert (jobs.get(job.id).state, jobs.store.redis.llen(LONG_QUEUE)) == (State.RUNNING, 1)
     work()
     assert jobs.get(job.id).summary == {"sum": 42}
-    assert list(jobs.results(job.id)) == [12, 10, 8, 6, 4, 2, 0]
-    assert list(jobs.failures(job.id)) == [Failure("last", "why")]
+    assert list(client.results(job.id)) == [12, 10, 8, 6, 4, 2, 0]
+    assert list(client.failures(job.id)) == [Failure("last", "why")]
 
 
 def test_a_failed_job_says_why_and_has_no_results(jobs, work):
@@ -112,7 +118,7 @@ def test_a_failed_job_says_why_and_has_no_results(jobs, work):
     work()
     assert (jobs.get(job.id).state, jobs.get(job.id).error) == (State.FAILED, "nothing to add")
     with pytest.raises(errors.PreconditionError, match="nothing to add"):
-        list(jobs.results(job.id))
+        jobs.store.page(job.id)
 
 
 def test_a_request_key_makes_one_job(client):
@@ -208,6 +214,20 @@ def test_past_the_quota_jobs_are_refused_and_leave_nothing(make_jobs, redis):
     assert (stored_bytes(redis), jobs.store.active_ids()) == (used, [kept.id])
 
 
+def test_results_past_the_quota_fail_the_job_and_are_counted(make_jobs, work, redis):
+    jobs, failed = make_jobs(job_quota_mb=0.01), FAILED.labels("grow")
+    job, before = jobs.submit("grow", {"by": 2**16}, [1]), failed.collect()[0].samples[0].value
+    work(jobs)
+    assert "TLINK_JOB_QUOTA_MB" in jobs.get(job.id).error
+    assert (failed.collect()[0].samples[0].value, stored_bytes(redis)) == (before + 1, 0)
+
+
+def test_a_result_may_be_larger_than_a_request(client, work):
+    job = client.submit("grow", {"by": MAX_REQUEST_BYTES}, [1])
+    work()
+    assert [len(text) for text in client.results(job.id)] == [MAX_REQUEST_BYTES]
+
+
 def test_a_full_queue_refuses_more(make_jobs):
     jobs = make_jobs(max_jobs=1)
     jobs.submit("scale", {}, rows(4))
@@ -238,7 +258,7 @@ def test_listing_pages_through_every_job(jobs):
 @pytest.mark.parametrize(
     ("kind", "arguments", "cause"),
     [
-        ("shrink", {}, "choose from scale, spin, sum"),
+        ("shrink", {}, "choose from grow, scale, spin, sum"),
         ("scale", {"bye": 1}, "no argument 'bye': it takes rows, by"),
         ("scale", {"by": "much"}, "by: .*integer"),
     ],

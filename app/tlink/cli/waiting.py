@@ -58,10 +58,8 @@ def describe_progress(job: "Job") -> str:
 
 def write_results(client: "JobClient", job_id: str, stream: IO[bytes], failures: Failures) -> int:
     """Writes JSON Lines a page at a time, and gives their number."""
-    from tlink.runtime.jobs.model import pages
-
     count = 0
-    for page in pages(lambda token: client.page(job_id, token)):
+    for page in client.pages(job_id):
         entries: list[bytes | Failure] = [*page.failures, *page.results]
         for line in failures.skip(entries):
             stream.write(line + b"\n")

@@ -26,8 +26,7 @@ class CampaignClient:
         def requests() -> Iterator[pb.CreateCampaignRequest]:
             yield to_message(pb.CreateCampaignRequest, name=name, plan=plan)
             for batch in batches(documents):
-                sound = [to_proto(entry) for entry in batch if isinstance(entry, Document)]
-                yield pb.CreateCampaignRequest(documents=sound)
+                yield pb.CreateCampaignRequest(documents=map(to_proto, batch))
             yield from (to_message(pb.CreateCampaignRequest, items=page) for page in pages(items))
 
         return _status(self._stub.CreateCampaign(requests()).campaign)

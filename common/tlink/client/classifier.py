@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from tlink.client.connection import Connection
 from tlink.client.documents import stream_documents
 from tlink.document import Document, Failure, Relation
+from tlink.document.failures import all_sound
 from tlink.document.proto import from_proto, relation_from_proto, to_proto
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo, TrainingOptions
 from tlink.runtime.batching import batches
-from tlink.runtime.errors import InputError, PreconditionError
+from tlink.runtime.errors import PreconditionError
 from tlink.runtime.parts import in_parts, pages
 from tlink.v1 import classifier_pb2 as pb
 from tlink.v1 import evaluation_pb2
@@ -75,9 +76,7 @@ class ClassifierClient:
         def requests() -> Iterator[pb.TrainRequest]:
             yield pb.TrainRequest(name=name, options=pb.TrainingOptions(**asdict(options)))
             for batch in batches(document for document in documents if document.links):
-                yield pb.TrainRequest(
-                    documents=[to_proto(d) for d in batch if isinstance(d, Document)]
-                )
+                yield pb.TrainRequest(documents=map(to_proto, batch))
 
         return job_from_proto(self._stub.Train(requests()).job)
 
@@ -126,20 +125,14 @@ class RemoteClassifier:
             ),
             documents,
         )
-        classified = []
-        for result in results:
-            if isinstance(result, Failure):
-                raise InputError(result.reason)
-            classified.append(result)
-        return classified
+        return list(all_sound(results))
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
         return [list(self._explain(document, count)) for document in documents]
 
     def _explain(self, document: Document, count: int) -> Iterator[Explanation]:
-        for links in pages(
-            document.links or self.classify([document])[0].links, _EXPLAINED_AT_ONCE
-        ):
+        asked = document.links or self.classify([document])[0].links
+        for links in pages(asked, _EXPLAINED_AT_ONCE):
             message = to_proto(replace(document, links=links))
             request = pb.ExplainRequest(documents=[message], model=self.info.id, count=count)
             (answer,) = self._stub.Explain(request).documents

@@ -9,7 +9,7 @@ from tlink.client.connection import Connection
 from tlink.document import Failure
 from tlink.runtime.errors import UnavailableError
 from tlink.runtime.jobs.chunks import chunked, dump, dump_item
-from tlink.runtime.jobs.model import Job, Json, Page, pages
+from tlink.runtime.jobs.model import Job, Json, Page
 from tlink.runtime.jobs.proto import job_from_proto
 from tlink.v1 import jobs_pb2 as pb
 from tlink.v1.jobs_pb2_grpc import JobServiceStub
@@ -82,20 +82,23 @@ class JobClient:
     def delete(self, job_id: str) -> None:
         self._stub.DeleteJob(pb.DeleteJobRequest(id=job_id))
 
-    def page(self, job_id: str, token: str = "", *, failures_only: bool = False) -> Page:
-        response = self._stub.ListJobResults(
-            pb.ListJobResultsRequest(id=job_id, page_token=token, failures_only=failures_only)
-        )
-        return Page(
-            [result.encode() for result in response.results_json],
-            [Failure(failure.id, failure.reason) for failure in response.failures],
-            response.next_page_token,
-        )
+    def pages(self, job_id: str, *, failures_only: bool = False) -> Iterator[Page]:
+        request = pb.ListJobResultsRequest(id=job_id, failures_only=failures_only)
+        while True:
+            response = self._stub.ListJobResults(request)
+            yield Page(
+                [result.encode() for result in response.results_json],
+                [Failure(failure.id, failure.reason) for failure in response.failures],
+                response.next_page_token,
+            )
+            if not response.next_page_token:
+                return
+            request.page_token = response.next_page_token
 
     def results(self, job_id: str) -> Iterator[Json]:
-        for page in pages(lambda token: self.page(job_id, token)):
+        for page in self.pages(job_id):
             yield from map(orjson.loads, page.results)
 
     def failures(self, job_id: str) -> Iterator[Failure]:
-        for page in pages(lambda token: self.page(job_id, token, failures_only=True)):
+        for page in self.pages(job_id, failures_only=True):
             yield from page.failures

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from tlink.client.connection import Connection
 from tlink.client.documents import stream_documents
 from tlink.document import Document, Failure
+from tlink.document.failures import all_sound
 from tlink.document.proto import from_proto, to_proto
-from tlink.runtime.errors import InputError
 from tlink.v1 import parser_pb2 as pb
 from tlink.v1.parser_pb2_grpc import ParserServiceStub
 
@@ -28,12 +28,7 @@ class ParserClient:
             request = pb.ParseRequest(options=_options(all_trees, vectors))
             to_proto(documents[0], request.document)
             return [from_proto(self._stub.Parse(request).document, trusted=True)]
-        parsed = []
-        for result in self.parse_all(documents, all_trees=all_trees, vectors=vectors):
-            if isinstance(result, Failure):
-                raise InputError(result.reason)
-            parsed.append(result)
-        return parsed
+        return list(all_sound(self.parse_all(documents, all_trees=all_trees, vectors=vectors)))
 
     def parse_all(
         self,

@@ -16,22 +16,23 @@ REFUSED = "refused"
 
 def dump(value: Json) -> bytes:
     try:
-        line = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
     except orjson.JSONEncodeError as error:
         raise InputError(f"this cannot be written as JSON: {error}") from None
-    if len(line) > MAX_REQUEST_BYTES - 100:  # it has to fit in a request
-        raise LimitError(f"this is larger than an item's limit of {MAX_REQUEST_BYTES >> 20} MiB")
-    return line
 
 
 def dump_item(item: Json) -> bytes:
     """A document that cannot be stored fails alone, rather than with its whole job."""
     try:
-        return dump(item)
+        if len(line := dump(item)) > MAX_REQUEST_BYTES - 100:  # it has to fit in a request
+            raise LimitError(
+                f"this is larger than an item's limit of {MAX_REQUEST_BYTES >> 20} MiB"
+            )
     except (InputError, LimitError) as error:
         if not (isinstance(item, str) or (isinstance(item, dict) and "text" in item)):
             raise
         return dump({"id": item_id(item).encode(errors="replace").decode(), REFUSED: str(error)})
+    return line
 
 
 def chunked(lines: Iterable[bytes], size: int = CHUNK_BYTES) -> Iterator[list[bytes]]:

@@ -1,7 +1,6 @@
 """What users see of a job."""
 
 import datetime
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -52,12 +51,3 @@ class Page(NamedTuple):
     results: list[bytes]
     failures: list[Failure]
     next_token: str
-
-
-def pages(fetch: Callable[[str], Page]) -> Iterator[Page]:
-    """Every page, given a way to fetch the one with a token."""
-    page = fetch("")
-    yield page
-    while page.next_token:
-        page = fetch(page.next_token)
-        yield page

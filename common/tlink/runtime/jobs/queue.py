@@ -13,14 +13,12 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-import orjson
 import redis
 
-from tlink.document import Failure
 from tlink.runtime.errors import AlreadyExistsError, InputError, LimitError, UnavailableError
 from tlink.runtime.jobs.chunks import chunked, dump, dump_item, pack
 from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE, Arguments, JobKind
-from tlink.runtime.jobs.model import Job, Json, State, pages
+from tlink.runtime.jobs.model import Job, Json, State
 from tlink.runtime.jobs.store import JobStore
 from tlink.runtime.logs import request_id
 from tlink.runtime.settings import Settings
@@ -154,14 +152,6 @@ class Jobs:
     def delete(self, job_id: str) -> None:
         self.store.record(job_id)
         self.store.change("delete", job_id)
-
-    def results(self, job_id: str) -> Iterator[Json]:
-        for page in pages(lambda token: self.store.page(job_id, token)):
-            yield from map(orjson.loads, page.results)
-
-    def failures(self, job_id: str) -> Iterator[Failure]:
-        for page in pages(lambda token: self.store.page(job_id, token, failures_only=True)):
-            yield from page.failures
 
 
 def _named(documents: Iterable[Json]) -> Iterator[Json]:

@@ -16,7 +16,7 @@ from tlink.v1 import document_pb2
 from tlink.v1 import jobs_pb2 as pb
 from tlink.v1.jobs_pb2_grpc import JobServiceServicer
 
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.002, 0.05  # a small job is soon over, so a watch looks often at first
 
 
 class JobServicer(JobServiceServicer):
@@ -53,13 +53,14 @@ class JobServicer(JobServiceServicer):
     def WatchJob(
         self, request: pb.WatchJobRequest, context: grpc.ServicerContext
     ) -> Iterator[pb.WatchJobResponse]:
-        last = None
+        last, (pause, longest) = None, _POLL_SECONDS
         while True:
             if (job := self._jobs.get(request.id)) != last:
                 yield pb.WatchJobResponse(job=job_to_proto(last := job))
             if job.has_ended:
                 return
-            time.sleep(_POLL_SECONDS)
+            time.sleep(pause)
+            pause = min(1.1 * pause, longest)
             checkpoint()
 
     def CancelJob(

@@ -14,7 +14,7 @@ from redis.retry import Retry
 
 from tlink.document import Failure
 from tlink.runtime.batching import bisecting, failure
-from tlink.runtime.errors import TlinkError, UnavailableError
+from tlink.runtime.errors import LimitError, TlinkError, UnavailableError
 from tlink.runtime.jobs.chunks import chunked, dump, pack
 from tlink.runtime.jobs.kinds import JobKind
 from tlink.runtime.jobs.model import Json, State, item_id
@@ -113,7 +113,7 @@ class _Step:
     def emit(self, results: Iterable[Json]) -> None:
         for chunk in chunked(self._without_failures(results)):
             checkpoint()
-            self._change("emit", f"{self._attempt}:{self._parts}", pack(chunk), self._quota)
+            self._store("emit", f"{self._attempt}:{self._parts}", pack(chunk), self._quota)
             self._parts += 1
 
     def progress(self, stage: str, fraction: float) -> None:
@@ -134,7 +134,12 @@ class _Step:
         return "failed"
 
     def _store(self, *change: Any) -> None:
-        self._jobs.wake(self.job_id, self._change(*change))
+        if (order := self._change(*change)) == b"full":
+            raise LimitError(
+                "its results do not fit the quota for jobs: delete old jobs, or raise "
+                "TLINK_JOB_QUOTA_MB"
+            )
+        self._jobs.wake(self.job_id, order)
 
     def _change(self, operation: str, *arguments: Any) -> Any:
         return _PATIENCE.call_with_retry(
@@ -152,10 +157,10 @@ class _Step:
     @contextmanager
     def _leased(self) -> Iterator[None]:
         """Renews the lease, which also passes on the progress and learns of a cancellation."""
-        over = threading.Event()
+        over, pause = threading.Event(), min(self._jobs.settings.job_lease_seconds / 4, 0.5)
 
         def renew() -> None:
-            while self._wanted and not over.wait(min(self._lease()[1] / 4, 0.5)):
+            while self._wanted and not over.wait(pause):
                 with suppress(redis.RedisError):
                     self._wanted = bool(
                         self._jobs.store.change("renew", self.job_id, *self._lease())

@@ -133,12 +133,13 @@ end
 
 -- Of two workers with one step, the first to get here counts and the other changes nothing.
 function operations.complete(step, output, failures, done, failed, quota)
-  if call('ZREM', steps, step) == 0 then return end
+  if not call('ZSCORE', steps, step) then return end
+  if not fits(output, quota) then return 'full' end
+  call('ZREM', steps, step)
   local freed = call('HSTRLEN', job .. ':input', step)
   call('HDEL', job .. ':input', step)
   call('HINCRBY', job, 'bytes:input', -freed)
   call('DECRBY', 'tlink:jobs:bytes', freed)
-  if not fits(output, quota) then return close('failed', 'its results do not fit the quota for jobs') end
   put('output', step, output)
   put('failures', step, failures)
   call('HINCRBY', job, 'done', done)
@@ -149,7 +150,7 @@ end
 
 function operations.emit(field, chunk, quota)
   if not is_active() then return end
-  if not fits(chunk, quota) then return close('failed', 'its results do not fit the quota for jobs') end
+  if not fits(chunk, quota) then return 'full' end
   if call('HEXISTS', job .. ':results', field) == 0 then put('results', field, chunk) end
 end
 

@@ -10,22 +10,21 @@ from celery import Celery, Task
 from celery.exceptions import Ignore
 
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, TlinkError
-from tlink.runtime.jobs.kinds import JobKind
+from tlink.runtime.jobs.kinds import SHORT_QUEUE, JobKind
 from tlink.runtime.jobs.model import Job, Json
 from tlink.runtime.jobs.queue import STEP_TASK, Jobs
 from tlink.runtime.jobs.steps import FAILED, run_step
 from tlink.runtime.logs import request_id
 
 _WAITERS = "tlink:jobs:waiters"  # from a plain client's task id to its job's id
+_FIRST_STEPS = 2  # all that a small job has: one chunk, and a last step
 
 
 def register_tasks(jobs: Jobs) -> Celery:
     app = jobs.celery
 
     def step(job_id: str, queue: str, sent: float) -> None:
-        with suppress(redis.ConnectionError, NotFoundError):  # `Jobs.revive` makes up for it
-            run_step(jobs, job_id, queue, sent)
-            answer_waiters(jobs, only=job_id)
+        _work_on(jobs, job_id, queue, sent, steps=1)
 
     def get(job: str) -> Json:
         return _plain(jobs.get(str(job)))
@@ -46,6 +45,13 @@ def register_tasks(jobs: Jobs) -> Celery:
     return app
 
 
+def _work_on(jobs: Jobs, job_id: str, queue: str, sent: float, steps: int) -> None:
+    with suppress(redis.ConnectionError, NotFoundError):  # `Jobs.revive` makes up for it
+        while steps and run_step(jobs, job_id, queue, sent):
+            steps -= 1
+        answer_waiters(jobs, only=job_id)
+
+
 def _entrance(jobs: Jobs, kind: JobKind[Any]) -> Any:
     """A task that becomes a job. Its result is stored later, so that it holds up no worker."""
 
@@ -58,7 +64,9 @@ def _entrance(jobs: Jobs, kind: JobKind[Any]) -> Any:
         job = jobs.submit(kind.name, arguments, items, str(request_key or task.request.id))
         task.update_state(state="STARTED", meta={"job": _plain(job)})
         jobs.store.redis.hset(_WAITERS, task.request.id, job.id)
-        answer_waiters(jobs, only=job.id)
+        # The job's messages queue behind every task sent so far. Left to them, a burst of small
+        # tasks would all become jobs before any ended, and pass the limit on jobs.
+        _work_on(jobs, job.id, SHORT_QUEUE, 0, _FIRST_STEPS)
         raise Ignore
 
     return submit

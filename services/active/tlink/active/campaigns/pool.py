@@ -7,7 +7,7 @@ from itertools import tee
 import orjson
 
 from tlink.active.candidates import Candidate, unpack
-from tlink.document import Document, Link, Relation
+from tlink.document import Link, Relation
 from tlink.document.questions import Question, labelled_documents
 from tlink.document.tasks import Item, Span
 from tlink.protocols.classifier import DocumentClassifier
@@ -72,9 +72,8 @@ def predict(
     extracts = (labelled_documents((c.question, Relation.VAGUE) for c in g)[0] for g in copies)
     for batch in batches(extracts):
         checkpoint()
-        asked = [document for document in batch if isinstance(document, Document)]
-        parsed = parser.parse(asked, all_trees=False, vectors=classifier.needs_vectors)
-        for extract, result in zip(asked, classifier.classify(parsed), strict=True):
+        parsed = parser.parse(batch, all_trees=False, vectors=classifier.needs_vectors)
+        for extract, result in zip(batch, classifier.classify(parsed), strict=True):
             links = {(link.event, link.time): link for link in result.links}
             pairs = zip(next(groups), extract.links, strict=True)
             yield [
