@@ -28,10 +28,10 @@ from tlink.classifier.examples import Example
 from tlink.classifier.gram import gram_matrix
 from tlink.classifier.model import Model
 from tlink.classifier.presets import preset_for
-from tlink.classifier.reading import parsed_batches
 from tlink.cli.output import print_table
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import TrainingOptions
+from tlink.runtime.parsing import parsed_batches
 from tlink.runtime.stores import open_cache
 from training.classifier.data import bundled_examples
 

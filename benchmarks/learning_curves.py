@@ -25,9 +25,7 @@ def main() -> None:
 
     sets = [DATA / "tempeval2" / "train", DATA / "tempeval1" / "train"]
     documents = read_corpus(sets, exclude=tempeval2_test_names()).documents
-    result = simulate_corpus(
-        documents, open_parser(), seeds=range(given.seeds), preset=given.preset
-    )
+    result = simulate_corpus(documents, open_parser(), seeds=given.seeds, preset=given.preset)
     if given.plot:
         save_curves(result, given.plot)
 

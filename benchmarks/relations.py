@@ -14,7 +14,6 @@ from tlink.classifier.evaluation.relations import score_relations
 from tlink.classifier.evaluation.runs import Run, evaluate, run_model, summarise, without_values
 from tlink.classifier.examples import examples_of
 from tlink.classifier.presets import preset_for
-from tlink.classifier.reading import parse_all
 from tlink.classifier.training import fit_model
 from tlink.cli.output import print_table
 from tlink.document import Document
@@ -22,6 +21,7 @@ from tlink.document.scores import Interval
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import TrainingOptions
 from tlink.reports.score_tables import verdict
+from tlink.runtime.parsing import parse_all
 from training.classifier.data import corpus, source, undated
 
 DEFAULT, PAPER = TrainingOptions(), TrainingOptions("paper")

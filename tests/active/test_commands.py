@@ -99,7 +99,7 @@ def test_a_server_picks_what_this_process_does(select, server):
 def corpus(tmp_path):
     """Writes documents in which the leaving overlaps the year, and the saying comes after it."""
 
-    def write(name, years):
+    def write(name, years, more=""):
         links = [
             {"event": "e1", "time": "t1", "relation": "AFTER"},
             {"event": "e2", "time": "t1", "relation": "OVERLAP"},
@@ -109,8 +109,8 @@ def corpus(tmp_path):
             "times": [{"id": "t1", "start": 20, "end": 24}],
         }
         records = [
-            {"id": f"d{year}", "text": f"He said she left in {year}.", "links": links, **spans}
-            for year in years
+            {"id": f"d{n}", "text": f"He said she left in {year}.{more}", "links": links, **spans}
+            for n, year in enumerate(years)
         ]
         (tmp_path / name).write_bytes(b"\n".join(map(orjson.dumps, records)))
         return tmp_path / name
@@ -128,6 +128,14 @@ def test_simulate_keeps_test_documents_out_of_the_pool(tlink, corpus, tmp_path):
     assert result["no_level_0"]["accuracy"] == 0.5
     assert "the test corpus holds too: 2" in run.stderr
     assert "uncertainty" in plot.read_text()
+
+
+def test_simulate_tells_a_namesake_from_a_copy(tlink, corpus):
+    pool = corpus("pool.jsonl", range(1950, 1972))
+    test = corpus("test.jsonl", [1950, 1990, 1991], more=" Nobody knew why.")
+    run = tlink("simulate", pool, "--test", test, "--seeds", 1, "--strategy", "random")
+    assert "the test corpus holds too: 1" in run.stderr
+    assert "All 42 labels" in run.stdout
 
 
 def test_simulate_cross_validates_and_refuses_unlabelled_text(tlink, corpus, news_pool):

@@ -33,7 +33,7 @@ class Memoriser:
 
 def run(names, learner=None, splits=lambda seed: folds_by_document(EXAMPLES, 4, seed), seeds=3):
     strategies = [STRATEGIES[name] for name in names]
-    return simulate(EXAMPLES, learner or Memoriser(), strategies, splits, range(seeds))
+    return simulate(EXAMPLES, learner or Memoriser(), strategies, splits, seeds)
 
 
 def test_uncertainty_needs_fewer_labels_than_random():

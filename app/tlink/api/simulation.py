@@ -1,6 +1,6 @@
 """Simulates selection on a corpus, with the classifier as the learner."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from tlink.formats.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
+from tlink.runtime.parsing import Progress, parse_all, quietly
 
 
 def simulate_corpus(
@@ -22,17 +23,22 @@ def simulate_corpus(
     *,
     test: Sequence[Document] | None = None,
     folds: int = 5,
-    seeds: Iterable[int] = range(5),
+    seeds: int = 5,
     strategies: Sequence[str] = tuple(STRATEGIES),
     preset: str = "default",
     notes: Notes | None = None,
+    progress: Progress = quietly,
 ) -> Simulation:
     """Scores on `test`, or else by cross-validation. What is left out is counted in `notes`."""
     notes = notes or Notes()
     chosen = [strategy_named(name) for name in strategies]
-    documents = _apart_from(test or (), documents, notes)
-    pool = _labelled(documents, parser, "corpus", notes)
-    held_out = [] if test is None else _labelled(test, parser, "test corpus", notes)
+    parsed = parse_all([each for each in documents if each.links], parser, progress)
+    held_out: list[Labelled] = []
+    if test is not None:
+        parsed_test = parse_all([each for each in test if each.links], parser, progress)
+        parsed = _apart_from(parsed_test, parsed, notes)
+        held_out = _labelled(parsed_test, "test corpus", notes)
+    pool = _labelled(parsed, "corpus", notes)
     pairs = pool + held_out
     examples = [
         Example(x.sentence.document.id, x.pair.level, structure_of(x.pair), x.relation)
@@ -45,19 +51,24 @@ def simulate_corpus(
         chosen,
         lambda seed: given if held_out else folds_by_document(examples, folds, seed),
         seeds,
+        lambda done: progress("simulating", done),
     )
 
 
 def _apart_from(
     test: Sequence[Document], documents: Sequence[Document], notes: Notes
 ) -> list[Document]:
-    """Corpora share documents, and one that is trained on would flatter the curves."""
-    names = {document_name(document.id) for document in test}
+    """Corpora share documents, and one that is trained on would flatter the curves.
+
+    A name alone proves nothing, since each of two corpora may number its documents from 1.
+    """
     texts = {fingerprint(document.text) for document in test}
+    sentences = {sentence for document in test for sentence in _named_sentences(document)}
     kept = [
         document
         for document in documents
-        if document_name(document.id) not in names and fingerprint(document.text) not in texts
+        if fingerprint(document.text) not in texts
+        and sentences.isdisjoint(_named_sentences(document))
     ]
     if documents and not kept:
         raise InputError("every document is in the test corpus too; leave --test out to use folds")
@@ -65,12 +76,14 @@ def _apart_from(
     return kept
 
 
-def _labelled(
-    documents: Sequence[Document], parser: DocumentParser, role: str, notes: Notes
-) -> list[Labelled]:
-    linked = [document for document in documents if document.links]
-    pairs = labelled_pairs(parser.parse(linked, all_trees=False, vectors=True))
+def _named_sentences(parsed: Document) -> list[tuple[str, str]]:
+    name = document_name(parsed.id)
+    return [(name, fingerprint(parsed.text[s.start : s.end])) for s in parsed.sentences]
+
+
+def _labelled(parsed: Sequence[Document], role: str, notes: Notes) -> list[Labelled]:
+    pairs = labelled_pairs(parsed)
     if not pairs:
         raise InputError(f"the {role} has no labelled event-time pair within a sentence")
-    notes.skip("links across sentences", sum(len(each.links) for each in linked) - len(pairs))
+    notes.skip("links across sentences", sum(len(each.links) for each in parsed) - len(pairs))
     return pairs

@@ -2,13 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from tlink.api import open_parser
-from tlink.api.cores import on_all_cores
-from tlink.cli.output import progress, warn
+from tlink.cli.models import stages
+from tlink.cli.output import warn
 from tlink.document import Document
 from tlink.document.tasks import Kind
 from tlink.document.verdicts import Verdict
@@ -16,7 +14,7 @@ from tlink.formats.corpus import Corpus, read_corpus
 from tlink.formats.notes import Notes
 from tlink.protocols.audit import CorpusAuditor
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batching import batches
+from tlink.runtime.parsing import parse_all
 
 
 class SpreadParser:
@@ -29,9 +27,10 @@ class SpreadParser:
     def parse(
         self, documents: Sequence[Document], *, all_trees: bool = True, vectors: bool = False
     ) -> list[Document]:
-        work = partial(self._parser.parse, all_trees=all_trees, vectors=vectors)
-        parsed = chain.from_iterable(on_all_cores(work, batches(documents)))
-        return list(progress(parsed, "documents", len(documents)))
+        with stages() as progress:
+            return parse_all(
+                documents, self._parser, progress, all_trees=all_trees, vectors=vectors
+            )
 
 
 def open_auditor(server: str | None, engine: str | None, tagger: Path | None) -> CorpusAuditor:

@@ -14,11 +14,11 @@ from tlink.protocols.classifier import BUNDLED, PRESETS, TREE_KERNELS, TrainingO
 
 if TYPE_CHECKING:
     from tlink.classifier.model import Model
-    from tlink.classifier.reading import Progress
     from tlink.client.classifier import ClassifierClient
     from tlink.formats.corpus import Corpus
     from tlink.protocols.classifier import DocumentClassifier
     from tlink.protocols.parser import DocumentParser
+    from tlink.runtime.parsing import Progress
 
 model_option = click.option(
     "--model",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import orjson
@@ -14,6 +15,7 @@ from tlink.formats.corpus import read_corpus
 from tlink.formats.text import decode
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
+from tlink.runtime.parsing import parsed_batches
 
 _SELECTION = re.compile(r'\s*\{.*?"items"\s*:\s*\[', re.DOTALL)
 
@@ -53,7 +55,5 @@ def _labelled(path: Path, parser: DocumentParser) -> Iterator[str]:
     ]
     if not documents:
         raise InputError(f"{path}: this holds no labelled or selected pairs to exclude")
-    for document in documents:
-        for candidate in candidates_of(parser.parse([document], all_trees=False)[0]):
-            if candidate.label is not None:
-                yield candidate.question.key
+    for parsed in chain.from_iterable(parsed_batches(documents, parser, vectors=False)):
+        yield from (each.question.key for each in candidates_of(parsed) if each.label)

@@ -21,9 +21,9 @@ from tlink.protocols.classifier import PRESETS, TrainingOptions
 if TYPE_CHECKING:
     from tlink.classifier.evaluation.relations import Outcome
     from tlink.classifier.evaluation.runs import Evaluation
-    from tlink.classifier.reading import Progress
     from tlink.document import Document
     from tlink.protocols.parser import DocumentParser
+    from tlink.runtime.parsing import Progress
 
 
 @click.command()
@@ -120,8 +120,8 @@ def _cross_validate(
     from tlink.classifier.evaluation.folds import cross_validate
     from tlink.classifier.evaluation.runs import Run, run_model, summarise
     from tlink.classifier.presets import preset_for
-    from tlink.classifier.reading import parse_all
     from tlink.classifier.training import gather
+    from tlink.runtime.parsing import parse_all
 
     parsed = parse_all(documents, parser, progress)
 

@@ -1,4 +1,4 @@
-"""tlink simulate"""
+"""`tlink simulate`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 import click
 
 from tlink.active.strategies import STRATEGIES
+from tlink.cli.models import stages
 from tlink.cli.options import engine_option, format_option, server_option
-from tlink.cli.output import print_json, print_table, progress, warn
+from tlink.cli.output import print_json, print_table, warn
 from tlink.protocols.classifier import PRESETS
 
 if TYPE_CHECKING:
@@ -73,16 +74,18 @@ def command(
 
     pool = read_corpus(corpora)
     held_out = read_corpus([test]) if test else None
-    simulation = simulate_corpus(
-        pool.documents,
-        open_parser(engine, server),
-        test=held_out.documents if held_out else None,
-        folds=folds,
-        seeds=progress(range(seeds), "seeds"),
-        strategies=list(dict.fromkeys(strategies)),
-        preset=preset,
-        notes=pool,
-    )
+    with stages() as progress:
+        simulation = simulate_corpus(
+            pool.documents,
+            open_parser(engine, server),
+            test=held_out.documents if held_out else None,
+            folds=folds,
+            seeds=seeds,
+            strategies=list(dict.fromkeys(strategies)),
+            preset=preset,
+            notes=pool,
+            progress=progress,
+        )
     if held_out:
         pool.skipped.update(held_out.skipped)
     if pool.skipped:

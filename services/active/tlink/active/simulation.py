@@ -1,6 +1,6 @@
 """Learning curves: hide a corpus's labels, and let each strategy buy them back."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -87,13 +87,15 @@ def simulate(
     learner: Learner,
     strategies: Sequence[Strategy],
     splits_of: Callable[[int], Sequence[Split]],
-    seeds: Iterable[int],
+    seeds: int,
+    progress: Callable[[float], None] = lambda done: None,
 ) -> Simulation:
     """For one seed and split, every strategy starts from the same random labels."""
     lab = _Lab(examples, learner)
     runs: dict[str, list[NDArray[Any]]] = {strategy.name: [] for strategy in strategies}
     whole, tested = [], 0
-    for seed in seeds:
+    for seed in range(seeds):
+        progress(seed / seeds)
         splits = splits_of(seed)
         if (smallest := min(len(split.pool) for split in splits)) < MIN_PAIRS:
             raise InputError(f"a simulation needs {MIN_PAIRS} labelled pairs; it has {smallest}")
@@ -106,7 +108,7 @@ def simulate(
     full, no_level_0 = _points(whole)
     points = {name: _while_growing(_points(results)) for name, results in runs.items()}
     needed = {name: _share_needed(curve, full) for name, curve in points.items()}
-    return Simulation(points, full, no_level_0, needed, len(whole), tested)
+    return Simulation(points, full, no_level_0, needed, seeds, tested)
 
 
 class _Lab:

@@ -16,13 +16,13 @@ from tlink.classifier.classifier import Classifier
 from tlink.classifier.metrics import REFITS, TRAINING_SECONDS, CountedClassifier
 from tlink.classifier.model import Model, check_name
 from tlink.classifier.presets import preset_for
-from tlink.classifier.reading import Progress, quietly
 from tlink.classifier.sources import pack_sources, sources_of
 from tlink.classifier.store import ModelStore, no_such_model, same_or_taken
 from tlink.document import Document
 from tlink.protocols.classifier import BUNDLED, ModelInfo, TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import AlreadyExistsError, InputError, PreconditionError
+from tlink.runtime.parsing import Progress, quietly
 
 LEASE_SECONDS = 0.25
 """How long a replica may go on without asking which model is active."""

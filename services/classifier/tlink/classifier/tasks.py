@@ -4,9 +4,8 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tlink.document import Document, Failure
+from tlink.document.failures import all_sound
 from tlink.protocols.classifier import TrainingOptions
-from tlink.runtime.errors import InputError
 from tlink.runtime.jobs import Arguments, JobKind, Json, Run
 from tlink.runtime.jobs.documents import read_documents
 
@@ -35,7 +34,8 @@ def training_job(registry: Callable[[], "Registry"]) -> JobKind[TrainArguments]:
 
     def finish(arguments: TrainArguments, run: Run) -> dict[str, Json]:
         started = time.monotonic()
-        documents = map(_sound, read_documents(run.items()))
+        # A model that silently lacked some labels would look like any other.
+        documents = all_sound(read_documents(run.items()))
         info, skipped = registry().train_and_count(
             arguments.name, documents, arguments.options, run.progress
         )
@@ -43,10 +43,3 @@ def training_job(registry: Callable[[], "Registry"]) -> JobKind[TrainArguments]:
         return {"model": info.id, "examples": info.examples, "seconds": seconds, "skipped": skipped}
 
     return JobKind(TRAIN, TrainArguments, prepare=prepare, finish=finish, long=True)
-
-
-def _sound(document: Document | Failure) -> Document:
-    """A model that silently lacked some labels would look like any other."""
-    if isinstance(document, Failure):
-        raise InputError(document.reason)
-    return document

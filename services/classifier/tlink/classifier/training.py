@@ -13,7 +13,6 @@ from tlink.classifier.examples import Example, examples_of
 from tlink.classifier.gram import cross_matrix, gram_matrix
 from tlink.classifier.model import Model, check_name
 from tlink.classifier.presets import Preset, preset_for
-from tlink.classifier.reading import Progress, parsed_batches, quietly
 from tlink.classifier.sources import pack_sources, sources_of
 from tlink.classifier.svm import ExactLearner, Learner, NystromLearner, Rows, fit_calibrated
 from tlink.document import Document, Relation
@@ -21,6 +20,7 @@ from tlink.formats.merge import fingerprint, merge_documents
 from tlink.protocols.classifier import BUNDLED, TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, LimitError, PreconditionError
+from tlink.runtime.parsing import Progress, parsed_batches, quietly
 
 if TYPE_CHECKING:
     from redis import Redis

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation.runs import Run, run_model
 from tlink.classifier.examples import Example
-from tlink.classifier.reading import Progress, quietly
 from tlink.classifier.training import document_folds, fit_model
 from tlink.document import Document
 from tlink.formats.merge import document_name
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import InputError
+from tlink.runtime.parsing import Progress, quietly
 
 
 def cross_validate(

@@ -11,15 +11,15 @@ from tlink.classifier.evaluation.relations import (
     outcomes_of,
     score_relations,
 )
-from tlink.classifier.labels import labelled_pairs
-from tlink.classifier.reading import Progress, parse_all, parsed_batches, quietly
 from tlink.document import Document
+from tlink.document.pairs import pairs_of
 from tlink.document.scores import Interval, paired_test
 from tlink.formats.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
 from tlink.protocols.classifier import DocumentClassifier, ModelInfo
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
+from tlink.runtime.parsing import Progress, parse_all, parsed_batches, quietly
 
 _TELLING_WORDS = 12  # a shorter sentence may well be in two documents
 
@@ -75,11 +75,8 @@ def evaluate(
     first = run_model(parsed, classifier)
     second = run_model(parsed, against) if against else None
     raw = [Document(document.id, document.text, document.date) for document in documents]
-    found = (
-        replace(document, sentences=[])
-        for batch in parsed_batches(raw, parser, lambda _, done: progress("tagging", done))
-        for document in batch
-    )
+    tagged = parsed_batches(raw, parser, lambda _, done: progress("tagging", done), vectors=False)
+    found = (replace(document, sentences=[]) for batch in tagged for document in batch)
     compared = list(zip(documents, found, strict=True))
     evaluation = summarise(len(documents), first, second)
     events, times = score_events(compared), score_times(compared)
@@ -133,9 +130,9 @@ def within_sentences(
     progress: Progress = quietly,
 ) -> list[Document]:
     """The documents without their links across sentences, which are counted in `notes`."""
-    kept = []
-    for document, parsed in zip(documents, parse_all(documents, parser, progress), strict=True):
-        pairs = {label.pair.ids for label in labelled_pairs([parsed])}
+    kept, parses = [], parse_all(documents, parser, progress, vectors=False)
+    for document, parsed in zip(documents, parses, strict=True):
+        pairs = {pair.ids for pair in pairs_of(parsed)}
         links = [link for link in document.links if (link.event, link.time) in pairs]
         notes.skip("links across sentences", len(document.links) - len(links))
         kept.append(replace(document, links=links))
