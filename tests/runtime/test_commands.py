@@ -1,6 +1,7 @@
 """`tlink batch`, `jobs` and `health`, and plain Celery clients, against a real worker."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -16,7 +17,7 @@ from tests.processes import Worker, eventually, free_port, metric
 from tests.stack import ROOT
 from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
-from tlink.formats.jsonl import to_record
+from tlink.formats.jsonl import to_record, write_jsonl
 from tlink.runtime.stores import celery_url
 
 TEXT = "The minister resigned on Friday."
@@ -61,6 +62,30 @@ def test_a_batch_resumes_its_job_and_starts_afresh_once_it_is_collected(tlink, s
     assert job("--no-wait")["id"] == (first := job())["id"]
     assert first["state"] == "succeeded"
     assert job()["id"] != first["id"]
+
+
+def test_a_batch_neither_reads_its_own_results_nor_overwrites_its_input(tlink, server, folder):
+    out = folder / "out.jsonl"
+    for _ in range(2):
+        assert tlink("batch", folder, "--out", out, "--server", server.address).exit_code == 0
+        assert len(lines(out.read_text())) == 3
+    assert "would overwrite" in tlink("batch", out, "--out", out, "--server", server.address).stderr
+
+
+def test_a_batch_that_trains_leaves_other_results_alone(tlink, server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (earlier := tmp_path / "results.jsonl").write_text("{}")
+    with (tmp_path / "labels.jsonl").open("wb") as stream:
+        write_jsonl(map(labelled, range(30)), stream)
+    options = ("--kind", "train", "--set", "name=2024", "--server", server.address)
+    assert tlink("batch", "labels.jsonl", *options).stdout.startswith("Trained 2024@")
+    assert earlier.read_text() == "{}"
+
+
+def test_a_batch_does_not_replace_a_pipe(tlink, folder):
+    os.mkfifo(pipe := folder.parent / "pipe")
+    assert "ordinary file" in tlink("batch", folder, "--out", pipe).stderr
+    assert pipe.is_fifo()
 
 
 def test_a_batch_scores_an_export(tlink, server, tmp_path):

@@ -29,7 +29,7 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
     check_exposure(settings)
     stop = stop_signal()
     with ExitStack() as stack:
-        owns_store = needs_store(services) and not settings.redis_url
+        owns_store = (needs_store(services) or bool(with_worker)) and not settings.redis_url
         settings, children = _start_stores(settings, stack) if owns_store else (settings, [])
         if with_worker is None:
             with_worker = owns_store or set(services) == set(SERVICES)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Any
 
+from tlink.document.brackets import bracketed
 from tlink.document.model import Document, Event, Link, Relation, Time
 from tlink.document.spans import Mention
 
@@ -47,13 +48,9 @@ class Question:
     @property
     def marked(self) -> str:
         """The sentence on one line, with the [event] and the {time} in brackets."""
-        marks = [(self.event.start, "["), (self.time.start, "{")]
-        marks += [(self.event.end, "]"), (self.time.end, "}")]
-        text = self.sentence
-        # From the right, so that offsets hold; a closing mark ends up left of an opening one.
-        for place, mark in sorted(marks, key=lambda item: -item[0]):
-            text = text[: place - self.offset] + mark + text[place - self.offset :]
-        return " ".join(text.split())
+        mentions = (self.event, "[]"), (self.time, "{}")
+        marks = ((m.start - self.offset, m.end - self.offset, pair) for m, pair in mentions)
+        return bracketed(self.sentence, marks)
 
     def to_json(self) -> dict[str, Any]:
         return {

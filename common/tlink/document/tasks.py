@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tlink.document.brackets import bracketed
 from tlink.runtime.errors import InputError, LimitError
 
 BAD_SENTENCE = "BAD-SENTENCE"
@@ -142,12 +143,7 @@ class Item:
     def marked(self) -> str:
         """The sentence on one line, with the [event] or [candidates] and the {time} in brackets."""
         spans = [(self.event, "[]"), (self.time, "{}"), *((span, "[]") for span in self.candidates)]
-        letters = list(self.text)
-        for span, brackets in spans:
-            if span:
-                letters[span.start] = brackets[0] + letters[span.start]
-                letters[span.end - 1] += brackets[1]
-        return " ".join("".join(letters).split())
+        return bracketed(self.text, ((s.start, s.end, pair) for s, pair in spans if s))
 
     @property
     def columns(self) -> dict[str, object]:

@@ -42,7 +42,7 @@ class Settings(BaseSettings):
     data_dir: Path = Path("tlink-data")
 
     engine: Literal["bundled", "stanza"] = "bundled"
-    tagger: DirectoryPath | FilePath | None = None
+    tagger: DirectoryPath | None = None
 
     max_calls: PositiveInt = 64
     drain_seconds: PositiveFloat = 25

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tlink.cli.options import format_option, server_option
+from tlink.cli.options import format_option
+from tlink.cli.serving import required_server_option
 
 if TYPE_CHECKING:
     from tlink.client.campaigns import CampaignClient
@@ -27,14 +28,14 @@ def remote_command(function: Callable[..., None]) -> click.Command:
     """A command with `--server` and `--format`, whose function takes a `Remote` first."""
 
     @wraps(function)
-    def connected(server: str | None, output_format: str, **options: Any) -> None:
+    def connected(server: str, output_format: str, **options: Any) -> None:
         from tlink.client.campaigns import CampaignClient
-        from tlink.client.connection import DEFAULT_ADDRESS, Connection
+        from tlink.client.connection import Connection
         from tlink.client.tasks import TaskClient
 
-        with Connection(server or DEFAULT_ADDRESS) as connection:
+        with Connection(server) as connection:
             clients = CampaignClient(connection), TaskClient(connection)
             function(Remote(connection, *clients, output_format == "json"), **options)
 
     command = click.command(function.__name__.rstrip("_"))(connected)
-    return format_option()(server_option(command))
+    return format_option()(required_server_option(command))

@@ -7,6 +7,7 @@ import click
 
 from tlink.cli.options import format_option
 from tlink.cli.output import print_json
+from tlink.cli.replacing import replacing
 from tlink.cli.serving import data_dir_option, open_store
 
 
@@ -25,15 +26,8 @@ def command(file: str, data_dir: str | None, output_format: str) -> None:
         if file == "-":
             back_up(store, sys.stdout.buffer)
             return
-        # An older backup of this name stays until the new one is whole. Only its owner may read it.
-        partial = Path(f"{file}.part")
-        partial.touch(0o600)
-        try:
-            with partial.open("wb") as stream:
-                keys = back_up(store, stream)
-            partial.replace(file)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(Path(file), 0o600) as stream:  # it holds users' text
+            keys = back_up(store, stream)
     if output_format == "json":
         print_json({"keys": keys})
     else:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -14,12 +15,15 @@ from tlink.cli.crowd_input import score_items
 from tlink.cli.inputs import Failures, input_options
 from tlink.cli.options import format_option
 from tlink.cli.output import print_json, progress
+from tlink.cli.replacing import check_replaceable, replacing
 from tlink.cli.serving import required_server_option
 from tlink.cli.waiting import follow, job_client, write_results
 from tlink.runtime.errors import InputError, LimitError, NotFoundError
 
 if TYPE_CHECKING:
     from tlink.archive.source import Reading
+    from tlink.client.jobs import JobClient
+    from tlink.runtime.jobs import Job
 
 
 @click.command()
@@ -70,41 +74,56 @@ def command(
     tlink batch export.csv --kind score --set answer=Q1 --out scores.jsonl
     """
     arguments = dict(map(_argument, settings)) | ({"model": model} if model else {})
+    _check_out(out, files)
     client, failures = job_client(server), Failures()
+    if kind == "score":
+        items = score_items(files, arguments)
+    else:  # an earlier run's results may lie in a folder that is being read
+        items = _items(files, replace(reading, ignored=frozenset([out])), failures)
     ticket = out.with_name(f".{out.name}.resume")
-    # While the ticket is there, the same input has the same request key, and so the same job.
+    job = _submit(client, kind, arguments, items, ticket)
+    click.echo(f"Job {job.id}: {job.done:,} of {job.total:,} done.", err=True)
+
+    count, outcome = None, "Run the same command without --no-wait to collect the results."
+    if wait:
+        job = follow(client, job.id, "Run the same command again to resume")
+        if kind == "train":  # it has no results to put in the place of another job's
+            count, outcome = 0, "Trained {model} on {examples:,} examples.".format_map(job.summary)
+        else:
+            with replacing(out) as stream:
+                count = write_results(client, job.id, stream, failures)
+            outcome = f"Wrote {count:,} results to {out}."
+        ticket.unlink(missing_ok=True)
+    if output_format == "json":
+        print_json({"job": job, "results": count, "failures": failures.found})
+    else:
+        click.echo(outcome)
+    failures.finish()
+
+
+def _check_out(out: Path, files: Iterable[str]) -> None:
+    check_replaceable(out)
+    if out.suffix.lower() in (".html", ".csv", ".xlsx"):
+        raise click.UsageError(f"--out {out}: a job's results are JSON Lines, so name it .jsonl")
+    if out.exists() and any(Path(file).exists() and out.samefile(file) for file in files):
+        raise click.UsageError(f"--out {out} would overwrite a file that is being read")
+
+
+def _submit(
+    client: "JobClient", kind: str, arguments: dict[str, Any], items: Iterable[Any], ticket: Path
+) -> "Job":
+    """While the ticket is there, the same input has the same request key, and so the same job."""
     if is_new := not ticket.exists():
-        out.parent.mkdir(parents=True, exist_ok=True)
+        ticket.parent.mkdir(parents=True, exist_ok=True)
         ticket.write_text(secrets.token_hex(16))
     try:
-        items = (
-            score_items(files, arguments) if kind == "score" else _items(files, reading, failures)
-        )
         with tempfile.TemporaryFile() as spool:
-            seed = ticket.read_bytes() + orjson.dumps(arguments)
-            key = _spool(items, spool, seed)
-            job = client.submit(kind, arguments, map(orjson.loads, spool), key)
+            key = _spool(items, spool, seed=ticket.read_bytes() + orjson.dumps(arguments))
+            return client.submit(kind, arguments, map(orjson.loads, spool), key)
     except (InputError, NotFoundError, LimitError):  # there is no job to come back to
         if is_new:
             ticket.unlink()
         raise
-    click.echo(f"Job {job.id}: {job.done:,} of {job.total:,} done.", err=True)
-
-    count = None
-    if wait:
-        job = follow(client, job.id, "Run the same command again to resume")
-        partial = out.with_name(f".{out.name}.part")
-        with partial.open("wb") as stream:
-            count = write_results(client, job.id, stream, failures)
-        partial.replace(out)
-        ticket.unlink()
-    if output_format == "json":
-        print_json({"job": job, "results": count, "failures": failures.found})
-    elif wait:
-        click.echo(f"Wrote {count:,} results to {out}.")
-    else:
-        click.echo("Run the same command without --no-wait to collect the results.")
-    failures.finish()
 
 
 def _argument(setting: str) -> tuple[str, Any]:
@@ -112,9 +131,11 @@ def _argument(setting: str) -> tuple[str, Any]:
     if not equals:
         raise click.BadParameter(f"{setting!r} is not NAME=VALUE", param_hint="--set")
     try:
-        return name, orjson.loads(value)
+        read = orjson.loads(value)
     except orjson.JSONDecodeError:
         return name, value
+    # A name may look like a number. The job reads a number from text wherever it wants one.
+    return name, value if isinstance(read, int | float) else read
 
 
 def _items(files: Iterable[str], reading: "Reading", failures: Failures) -> Iterator[Any]:

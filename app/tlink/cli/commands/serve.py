@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tlink.cli.options import engine_option
+from tlink.cli.options import engine_option, tagger_option
 from tlink.cli.serving import data_dir_option, host_option, metrics_port_option
 from tlink.serving import SERVICES
 
@@ -19,11 +19,7 @@ from tlink.serving import SERVICES
 )
 @data_dir_option
 @engine_option
-@click.option(
-    "--tagger",
-    type=click.Path(exists=True),
-    help="Find events and times with this trained tagger instead of the bundled encoder.",
-)
+@tagger_option
 @click.option(
     "--worker/--no-worker",
     default=None,

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tlink.cli.options import engine_option
+from tlink.cli.options import engine_option, tagger_option
 from tlink.cli.serving import data_dir_option, host_option, metrics_port_option
 
 
@@ -28,11 +28,12 @@ from tlink.cli.serving import data_dir_option, host_option, metrics_port_option
 @click.option("--metrics/--no-metrics", default=True, help="Whether to serve metrics.")
 @data_dir_option
 @engine_option
+@tagger_option
 def command(processes: int | None, long_processes: int, metrics: bool, **options: Any) -> None:
     """Carry out queued jobs with Celery.
 
     It takes them from TLINK_REDIS_URL, or else from the `tlink serve` that is running on the data
-    folder. Any number of workers may share one queue.
+    folder. Any number of workers may share one queue. Give them the server's --engine and --tagger.
     """
     from tlink.serving.environment import serving_environment
 
