@@ -1,17 +1,27 @@
 """What a whole command costs."""
 
-import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
 TLINK = Path(sys.executable).with_name("tlink")
 
+# A child's peak memory starts at its parent's, so a small process stands between.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+seconds, cpu_seconds = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+print(f"\\n{seconds} {cpu_seconds} {usage.ru_maxrss / 1024}", file=sys.stderr)
+sys.exit(bool(status))
+"""
+
 
 class Run(NamedTuple):
+    """`megabytes` is the peak of the command's largest process."""
+
     seconds: float
     cpu_seconds: float
     megabytes: float
@@ -22,16 +32,12 @@ class Run(NamedTuple):
 
 
 def run(*command: object, keep_output: bool = False) -> Run:
-    words, start = list(map(str, command)), time.perf_counter()
-    stdout = subprocess.PIPE if keep_output else subprocess.DEVNULL
-    with (
-        TemporaryFile() as errors,
-        subprocess.Popen(words, stdout=stdout, stderr=errors) as process,
-    ):
-        output = process.stdout.read() if keep_output else b""
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            errors.seek(0)
-            sys.exit(f"{' '.join(words)} failed:\n{errors.read().decode(errors='replace')}")
-    seconds = time.perf_counter() - start
-    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+    words = list(map(str, command))
+    with TemporaryFile() as output:
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, *words]
+        ended = subprocess.run(launch, stdout=output, stderr=subprocess.PIPE, errors="replace")
+        if ended.returncode:
+            sys.exit(f"{' '.join(words)} failed:\n{ended.stderr}")
+        output.seek(0)
+        figures = map(float, ended.stderr.splitlines()[-1].split())
+        return Run(*figures, output.read() if keep_output else b"")

@@ -1,0 +1,162 @@
+"""The features, and how each interface offers them."""
+
+import argparse
+import csv
+import io
+import zipfile
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+from benchmarks.matrix import calls
+from benchmarks.matrix.texts import SIZES
+
+
+def _json(output: bytes) -> object:
+    return orjson.loads(output)
+
+
+def _lines(output: bytes) -> list:
+    return list(map(orjson.loads, output.splitlines()))
+
+
+def _rows(output: bytes) -> list[dict]:
+    return list(csv.DictReader(io.StringIO(output.decode("utf-8-sig"), newline="")))
+
+
+def _items(output: bytes) -> list:
+    return _lines(Path(_json(output)["files"][0]).read_bytes())
+
+
+def _zipped(output: bytes) -> dict:
+    return calls.checksums(zipfile.ZipFile(_json(output)["file"]))
+
+
+class Feature(NamedTuple):
+    """The command's fields are parts of a `Sample`, and `read` decodes what it prints.
+
+    `call` does the same through the `interfaces` named, and `job` through Celery. It refuses
+    inputs but those of its `sizes`. A feature that `learns` is never given a test set's text.
+    """
+
+    name: str
+    command: str
+    call: Callable | None = None
+    interfaces: tuple[str, ...] = ("Python", "gRPC")
+    job: Callable | None = None
+    read: Callable[[bytes], object] = _json
+    sizes: Collection[str] = tuple(SIZES)
+    learns: bool = False
+    streams: bool = False
+
+    @property
+    def reads_a_book(self) -> bool:
+        return "book" in self.sizes and "{export_file}" not in self.command
+
+
+_MANY = ("documents",)
+_JSON = " --format json"
+_SERVER = " --server {address}" + _JSON
+_CROWD = " {export_file} --experts {expert_file}" + _JSON
+_TIMELINE = "annotate {text_file} --no-cache "
+
+
+def _campaign(arguments: str, call: Callable | None = None, **more) -> Feature:
+    name = f"campaign {arguments.split()[0]}"
+    command = f"campaign {arguments}{_SERVER}"
+    return Feature(name, command, call, ("gRPC",), sizes=_MANY, learns=True, **more)
+
+
+FEATURES = [
+    Feature(
+        "annotate",
+        "annotate {text_file}" + _JSON,
+        calls.annotate,
+        job=calls.annotate_job,
+        read=_lines,
+        streams=True,
+    ),
+    Feature("timeline as text", _TIMELINE),
+    Feature("timeline as a table", _TIMELINE + "--format csv", calls.timeline, read=_rows),
+    Feature("timeline as a page", _TIMELINE + "--out {out}.html"),
+    Feature("timeline as a workbook", _TIMELINE + "--out {out}.xlsx"),
+    Feature("TimeML", _TIMELINE + "--format timeml --out {out}", streams=True),
+    Feature("parse", "parse {text_file}" + _JSON, calls.parse, read=_lines, streams=True),
+    Feature("explain", "explain {text_file}" + _JSON, calls.explain, read=_lines, streams=True),
+    Feature(
+        "select",
+        "select {text_file} --budget {budget}" + _JSON,
+        calls.select,
+        job=calls.select_job,
+    ),
+    Feature("batch", "batch {text_file} --out {out}" + _SERVER, streams=True),
+    Feature(
+        "train",
+        "train {corpus_file} --out {out}" + _JSON,
+        calls.train,
+        job=calls.train_job,
+        read=lambda output: {"hash": _json(output)["model"].partition("@")[2]},
+        sizes=("article", "book", "documents"),
+        learns=True,
+    ),
+    Feature("evaluate", "evaluate {corpus_file}" + _JSON, calls.evaluate),
+    Feature(
+        "simulate, 1 seed",
+        "simulate {corpus_file} --seeds 1 --folds 2 --strategy default" + _JSON,
+        calls.simulate,
+        ("Python",),
+        sizes=_MANY,
+        learns=True,
+    ),
+    Feature("crowd score", "crowd score {export_file}" + _JSON, calls.score, job=calls.score_job),
+    Feature("crowd score, as a report", "crowd score {export_file} --report {out}.html"),
+    Feature("crowd sweep", "crowd sweep" + _CROWD, calls.sweep),
+    Feature("crowd workers, 2 runs", "crowd workers --runs 2" + _CROWD, calls.team_curve),
+    Feature("crowd cost", "crowd cost {export_file} --price 0.04" + _JSON, calls.cost),
+    Feature("audit", "audit {corpus_file}" + _JSON, calls.audit, learns=True),
+    Feature(
+        "repair candidates",
+        "repair candidates {corpus_file} --out {out}" + _JSON,
+        calls.candidates,
+        read=_items,
+        learns=True,
+    ),
+    Feature(
+        "repair apply",
+        "repair apply {corpus_file} --scores {verdict_file} --out {out}" + _JSON,
+        calls.repair,
+    ),
+    Feature(
+        "tagger train",
+        "tagger train {corpus_file} --out {out}" + _JSON,
+        calls.train_tagger,
+        ("Python",),
+        learns=True,
+    ),
+    _campaign("create {name} {text_file} --budget {budget}", calls.create_campaign),
+    _campaign("send {new_campaign} --to mturk --out {out}"),
+    _campaign("collect {answers[0]} {answers[1]}", calls.collect),
+    _campaign("advance {ready_campaign}", calls.advance),
+    _campaign("results {campaign}", calls.results, read=_lines, streams=True),
+    _campaign("judgments {campaign}", calls.judgments, read=_lines, streams=True),
+    _campaign("export {campaign} --out {out}", calls.export_campaign, read=_zipped),
+    _campaign("import {campaign_file} --name {name}", calls.import_campaign),
+    Feature(
+        "backup", "backup {out} --data-dir {data_folder}", sizes=_MANY, learns=True, streams=True
+    ),
+    Feature("restore", "restore {backup_file} --data-dir {out}", sizes=_MANY, learns=True),
+]
+
+
+def feature_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--feature", nargs="+", default=[""], metavar="NAME", help="or its start, such as `crowd`"
+    )
+
+
+def chosen_features(names: list[str]) -> list[Feature]:
+    if chosen := [feature for feature in FEATURES if feature.name.startswith(tuple(names))]:
+        return chosen
+    raise SystemExit(f"The features are: {'; '.join(feature.name for feature in FEATURES)}")

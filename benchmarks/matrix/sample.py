@@ -1,0 +1,201 @@
+"""The input of every feature at one size. Each part is made when it is first asked for."""
+
+import csv
+import io
+import json
+import random
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.commands import TLINK, Run, run
+from tests.processes import Server
+from tlink.api import Annotator
+from tlink.client.campaigns import CampaignClient
+from tlink.client.tasks import TaskClient
+from tlink.document import Document, Link
+from tlink.document.campaigns import Plan
+from tlink.document.spans import by_sentence
+from tlink.document.tasks import Design, Platform
+from tlink.formats.jsonl import write_jsonl
+from tlink.parser.sentences import split_sentences
+
+_WORKERS, _WORKERS_A_UNIT = 160, 15
+_numbers = count()
+
+
+@contextmanager
+def temporary_server(*arguments: str) -> Iterator[Server]:
+    with TemporaryDirectory() as folder:
+        server = Server(folder, *arguments)
+        try:
+            yield server
+        finally:
+            server.stop()
+
+
+@dataclass
+class Sample:
+    """Raw `documents`, and a crowd's judgments of so many `units`. Files go beside the server's."""
+
+    documents: list[Document]
+    units: int
+    server: Server
+
+    def run(self, command: str) -> Run:
+        """A `tlink` command, whose fields name parts of this sample."""
+        fields = set(re.findall(r"{(\w+)", command))
+        parts = {field: getattr(self, field) for field in fields}
+        return run(TLINK, *(word.format_map(parts) for word in command.split()), keep_output=True)
+
+    @property
+    def address(self) -> str:
+        return self.server.address
+
+    @property
+    def judgment_count(self) -> int:
+        return self.units * _WORKERS_A_UNIT
+
+    @property
+    def name(self) -> str:
+        """A new one each time, since a server does not repeat what it has done under a name."""
+        return f"run{next(_numbers)}"
+
+    @property
+    def out(self) -> Path:
+        return self.server.folder / self.name
+
+    @property
+    def budget(self) -> int:
+        """A pair for every 1,000 characters."""
+        return sum(len(document.text) for document in self.documents) // 1000 + 5
+
+    @cached_property
+    def text_file(self) -> Path:
+        return self._jsonl(self.documents)
+
+    @cached_property
+    def corpus(self) -> list[Document]:
+        """The documents with tlink's own events and times, and a label for each time."""
+        corpus = []
+        for document in Annotator().annotate_all(self.documents):
+            links = {k.time: Link(k.event, k.time, k.relation) for k in document.links}
+            marks = {"links": list(links.values()), "events_given": True, "times_given": True}
+            corpus.append(replace(document, sentences=[], models={}, **marks))
+        return corpus
+
+    @cached_property
+    def corpus_file(self) -> Path:
+        return self._jsonl(self.corpus)
+
+    @cached_property
+    def verdict_file(self) -> Path:
+        """A crowd's scores that reject one event in ten."""
+        draw, rows = random.Random(0).random, []
+        for document in self.corpus:
+            sentences = split_sentences(document)
+            for number, events in by_sentence(sentences, document.events).items():
+                start, end = sentences[number].start, sentences[number].end
+                place = [document.id, number, document.text[start:end]]
+                labels = (f"{e.text}__{e.start - start}__{e.end - start}" for e in events)
+                rows += ([*place, label, int(draw() > 0.1)] for label in labels)
+        return self._csv(["document", "sentence_id", "sentence", "label", "score"], rows)
+
+    @cached_property
+    def judgments(self) -> list[dict]:
+        """Simulated, like Inel & Aroyo's main job: 13 spans a sentence, of which 4 are `right`."""
+        generator, judgments = random.Random(0), []
+        care = [generator.betavariate(5, 2) for _ in range(_WORKERS)]
+        for unit in range(self.units):
+            places = generator.sample(range(0, 150, 6), 13)
+            spans = [f"w{generator.randrange(10_000):04}__{at}__{at + 5}" for at in places]
+            for worker in generator.sample(range(_WORKERS), _WORKERS_A_UNIT):
+                chances = [care[worker]] * 4 + [(1 - care[worker]) / 2] * 9
+                ticked = [s for s, p in zip(spans, chances, strict=True) if generator.random() < p]
+                answer = {"answer": ticked or ["no_event"], "right": spans[:4]}
+                judgments.append({"unit": str(unit), "worker": str(worker), **answer})
+        return judgments
+
+    @cached_property
+    def export_file(self) -> Path:
+        """The judgments as Figure Eight exports them."""
+        return self._csv(
+            ["_unit_id", "_created_at", "_worker_id", "events"],
+            (
+                [j["unit"], "1/4/2019 21:50:43", j["worker"], json.dumps(j["answer"])]
+                for j in self.judgments
+            ),
+        )
+
+    @cached_property
+    def expert_file(self) -> Path:
+        firsts = self.judgments[::_WORKERS_A_UNIT]
+        return self._csv(["unit", "label"], ([j["unit"], s] for j in firsts for s in j["right"]))
+
+    @cached_property
+    def _unstarted_campaign(self) -> bytes:
+        """Of one round, which takes the whole pool."""
+        client = CampaignClient(self.server.connection)
+        plan = Plan(Design(builtin_gold=False), rounds=1)
+        return client.export(client.create(self.name, plan, self.documents).name)
+
+    @property
+    def new_campaign(self) -> str:
+        client = CampaignClient(self.server.connection)
+        return client.restore(self._unstarted_campaign, self.name).name
+
+    @property
+    def answers(self) -> tuple[str, Path]:
+        """A new campaign that awaits Mechanical Turk, and the results for it."""
+        name = self.new_campaign
+        sent = TaskClient(self.server.connection).export_items(name, Platform("mturk"))
+        rows = (
+            [item["item"], f"w{worker}", ("BEFORE", "OVERLAP", "AFTER")[len(item["text"]) % 3]]
+            for item in csv.DictReader(io.StringIO(sent["items-x3.csv"].decode()))
+            for worker in range(3)
+        )
+        return name, self._csv(["item", "worker", "answer"], rows)
+
+    @property
+    def ready_campaign(self) -> str:
+        name, path = self.answers
+        TaskClient(self.server.connection).import_results(name, path.name, path.read_bytes())
+        return name
+
+    @cached_property
+    def campaign(self) -> str:
+        """For the features that leave it as it is."""
+        return self.ready_campaign
+
+    @cached_property
+    def campaign_file(self) -> Path:
+        (path := self.out).write_bytes(CampaignClient(self.server.connection).export(self.campaign))
+        return path
+
+    @cached_property
+    def backup_file(self) -> Path:
+        """Of a store that holds the campaign and nothing else."""
+        with temporary_server("--no-worker") as server:
+            CampaignClient(server.connection).restore(self.campaign_file.read_bytes())
+            run(TLINK, "backup", path := self.out, "--data-dir", server.folder / "data")
+        return path
+
+    @cached_property
+    def data_folder(self) -> Path:
+        run(TLINK, "restore", self.backup_file, "--data-dir", folder := self.out)
+        return folder
+
+    def _jsonl(self, documents: list[Document]) -> Path:
+        with (path := self.out.with_suffix(".jsonl")).open("wb") as file:
+            write_jsonl(documents, file)
+        return path
+
+    def _csv(self, header: list[str], rows: Iterable[list]) -> Path:
+        with (path := self.out.with_suffix(".csv")).open("w", newline="") as file:
+            csv.writer(file).writerows([header, *rows])
+        return path
