@@ -44,11 +44,12 @@ def lines(text):
 
 def test_a_batch_gives_what_annotate_gives_and_a_bad_file_fails_alone(tlink, server, folder):
     (folder / "broken.jsonl").write_text("{")
+    (folder / "stamped.jsonl").write_text(json.dumps({"text": TEXT, "models": {"ocr": "1"}}))
     out, common = folder.parent / "out.jsonl", (folder, "--date", "2024-03-13")
     result = tlink("batch", *common, "--out", out, "--server", server.address)
     assert (result.exit_code, "broken.jsonl" in result.stderr) == (1, True)
     expected = lines(tlink("annotate", *common, "--format", "json").stdout)
-    assert len(expected) == 3
+    assert len(expected) == 4
     for found, wanted in zip(lines(out.read_text()), expected, strict=True):
         assert found == {key: wanted[key] for key in found}
     assert metric(server.metrics(), "tlink_job_steps_total", outcome="done")
@@ -82,9 +83,10 @@ def test_a_batch_that_trains_leaves_other_results_alone(tlink, server, tmp_path,
     assert earlier.read_text() == "{}"
 
 
-def test_a_batch_does_not_replace_a_pipe(tlink, folder):
+def test_a_batch_does_not_replace_a_pipe(tlink, server, folder):
     os.mkfifo(pipe := folder.parent / "pipe")
-    assert "ordinary file" in tlink("batch", folder, "--out", pipe).stderr
+    result = tlink("batch", folder, "--out", pipe, "--server", server.address)
+    assert "ordinary file" in result.stderr
     assert pipe.is_fifo()
 
 
@@ -97,7 +99,7 @@ def test_a_batch_scores_an_export(tlink, server, tmp_path):
 
 
 def test_jobs_are_listed_watched_fetched_and_deleted(tlink, server):
-    job = JobClient(server.connection).submit("annotate", {}, [TEXT, 7])
+    job = JobClient(server.connection).submit("annotate", {}, [{"ID": "a", "Text": TEXT}, 7])
 
     def jobs(*arguments):
         return tlink("jobs", *arguments, "--server", server.address)
@@ -106,7 +108,7 @@ def test_jobs_are_listed_watched_fetched_and_deleted(tlink, server):
     assert job.id in jobs("list").stdout
     assert json.loads(jobs("cancel", job.id, "--format", "json").stdout)["state"] == "succeeded"
     results = jobs("results", job.id)
-    assert [record["text"] for record in lines(results.stdout)] == [TEXT]
+    assert [(record["id"], record["text"]) for record in lines(results.stdout)] == [("a", TEXT)]
     assert (results.exit_code, "document '2'" in results.stderr) == (1, True)
     assert jobs("delete", job.id).exit_code == 0
     assert "no job" in jobs("show", job.id).stderr

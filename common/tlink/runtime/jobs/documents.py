@@ -1,6 +1,7 @@
 """Documents as a job's items: the records of JSON Lines, with any sentences that they bring."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from tlink.document import Document, Failure
 from tlink.document.proto import sentences_from_proto
@@ -17,7 +18,10 @@ def document_item(document: Document | Failure) -> Json:
     """A failure goes along, to be listed among the job's own."""
     if isinstance(document, Failure):
         return {"id": document.id, REFUSED: document.reason}
-    item = to_record(document)
+    # Given `models`, the record would say that there are no events, where nobody has looked yet.
+    item = to_record(replace(document, models={}))
+    if document.models:
+        item["models"] = document.models
     if document.sentences:
         item["sentences"] = [
             {name: column for name in _COLUMNS if (column := getattr(sentence, name))}

@@ -158,7 +158,9 @@ def _named(documents: Iterable[Json]) -> Iterator[Json]:
     """A document may be bare text. One without an id gets its place, for a failure to name."""
     for number, document in enumerate(documents, 1):
         fields = document if isinstance(document, dict) else {"text": document}
-        yield fields if fields.get("id") not in (None, "") else {**fields, "id": str(number)}
+        if fields.get("id") in (None, ""):  # it goes first, so that an "ID" is read in its place
+            fields = {"id": str(number)} | {key: fields[key] for key in fields if key != "id"}
+        yield fields
 
 
 class _Upload:
