@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tlink.document import Document, Link, Relation, Time
 from tlink.document.pairs import Pair
 from tlink.document.ranges import DateRange, date_range, day_range
+from tlink.document.signals import is_bracketed_year
 from tlink.document.spans import words_of
 from tlink.timeline.entry import PRESENT, Entry
 from tlink.timeline.lexicon import REPORTING, Status
@@ -105,11 +106,10 @@ class Placer:
     def _is_citation(self, pair: Pair) -> bool:
         """As in "(Ng and Kan, 2012)", which dates a source and nothing that the sentence tells."""
         syntax, word = self._syntax, pair.time_word
-        if not pair.time.text.isdigit() or syntax.forms[word + 1 : word + 2] not in ([")"], [";"]):
+        if not pair.time.text.isdigit() or not is_bracketed_year(syntax.sentence, word):
             return False
         name = word - 1 - (syntax.forms[word - 1] == ",")
-        in_brackets = "(" in syntax.forms[:word]
-        return in_brackets and (syntax.tags[name] == "NNP" or syntax.forms[name] in ("al.", "."))
+        return syntax.tags[name] == "NNP" or syntax.forms[name] in ("al.", ".")
 
     def _find_periods(self, times: Sequence[Time]) -> dict[str, _Period]:
         """ "From 1914 to 1918" is one period, which both of its times stand for."""

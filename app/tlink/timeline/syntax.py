@@ -2,6 +2,7 @@
 
 from tlink.document import Sentence
 from tlink.document.model import ROOT
+from tlink.document.signals import Tense, tense_of
 
 SUBJECTS = ("nsubj", "csubj", "expl")
 _FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
@@ -72,13 +73,9 @@ class Syntax:
         """The word that heads the clause, for an auxiliary or a copula; or else the word."""
         return self.heads[word] if self.relations[word] in ("aux", "cop") else word
 
-    def tense(self, word: int) -> str | None:
-        """ "past", "present", "future" or "modal"; None for a noun or an infinitive."""
-        if (verb := self.finite.get(word)) is None:
-            return None
-        if self.tags[verb] == "MD":
-            return "future" if self.forms[verb] in ("will", "'ll", "wo") else "modal"
-        return "past" if self.tags[verb] == "VBD" else "present"
+    def tense(self, word: int) -> Tense | None:
+        """The tense of the clause that the word heads. None for a noun or an infinitive."""
+        return tense_of(self.sentence, self.finite[word]) if word in self.finite else None
 
     def shares_auxiliaries(self, word: int) -> bool:
         """Whether this is "leave" in "will pack and leave"."""

@@ -1,7 +1,6 @@
 """Whether words that the grammar reads as a time are one in this sentence."""
 
 import re
-from dataclasses import dataclass
 
 from tlink.document import Sentence
 from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, ORDINALS, SEASONS, UNITS, WEEKDAYS
@@ -33,39 +32,28 @@ _YEARS_IN_BRACKETS = re.compile(r"\(\d{4}(?:[-–](?:\d{2,4}|present)?)?\)")
 _ORDINAL = re.compile(rf"\d\d?(?:st|nd|rd|th)|{'|'.join(ORDINALS)}")
 
 
-@dataclass(slots=True)
 class Candidate:
-    """Some words of a parsed sentence."""
+    """Some words of a parsed sentence, and their neighbours. Beyond the sentence lies ""."""
 
-    sentence: Sentence
-    span: range
+    def __init__(self, sentence: Sentence, span: range) -> None:
+        self.sentence, self.span = sentence, span
+        self.first, self.last = sentence.words[span.start], sentence.words[span.stop - 1]
+        self.before, self.after = self.word(span.start - 1), self.word(span.stop)
+        self.next_upos = sentence.upos[span.stop] if self.after else ""
 
     def word(self, index: int) -> str:
         return self.sentence.words[index] if 0 <= index < len(self.sentence.words) else ""
 
-    @property
-    def first(self) -> str:
-        return self.word(self.span[0])
-
-    @property
-    def last(self) -> str:
-        return self.word(self.span[-1])
-
-    @property
-    def before(self) -> str:
-        return self.word(self.span.start - 1)
-
-    @property
-    def after(self) -> str:
-        return self.word(self.span.stop)
-
-    @property
-    def next_upos(self) -> str:
-        return "".join(self.sentence.upos[self.span.stop : self.span.stop + 1])
-
 
 def is_something_else(words: Candidate) -> bool:
-    return any(veto(words) for veto in _VETOES)
+    return (
+        _is_an_amount(words)
+        or _is_an_age(words)
+        or _is_cut_short(words)
+        or _is_in_a_name(words)
+        or _is_an_ordinary_word(words)
+        or _is_a_verb_or_a_person(words)
+    )
 
 
 def _is_an_amount(words: Candidate) -> bool:
@@ -82,10 +70,10 @@ def _is_cut_short(words: Candidate) -> bool:
     """ "Two days after" in "two days after the vote", or "the 20th" in "the 20th minute"."""
     if words.last in ("before", "after", "on", "back"):
         return words.after[:1].isalnum()
-    bare_ordinal = len(words.span) == 2 and words.first.lower() == "the"
+    if len(words.span) != 2 or words.first.lower() != "the" or not _ORDINAL.fullmatch(words.last):
+        return False
     counts = words.next_upos in ("NOUN", "PROPN", "ADJ", "NUM") or words.after in ("of", "-")
-    counts = counts or words.before.lower() not in _BEFORE_DAYS
-    return bare_ordinal and counts and bool(_ORDINAL.fullmatch(words.last))
+    return counts or words.before.lower() not in _BEFORE_DAYS
 
 
 def _is_in_a_name(words: Candidate) -> bool:
@@ -115,6 +103,8 @@ def _is_a_verb_or_a_person(words: Candidate) -> bool:
     before, first = words.before.lower(), words.first.lower()
     if before in _PREPOSITIONS and before != "to":
         return False
+    if len(words.span) == 1 and first not in _HOMONYMS and first not in MONTHS:
+        return False
     if any(words.word(place)[0].isdigit() for place in words.span):
         return False
     verbs = (words.word(w).lower() for w in words.span if sentence.upos[w] in ("VERB", "AUX"))
@@ -130,16 +120,6 @@ def _is_a_verb_or_a_person(words: Candidate) -> bool:
     order = index == 0 and deprel in ("root", "vocative") and words.after.islower()
     titled = before.rstrip(".") in LEADING_ABBREVIATIONS
     return first in MONTHS and (surname or first_name or order or titled)
-
-
-_VETOES = (
-    _is_an_amount,
-    _is_an_age,
-    _is_cut_short,
-    _is_in_a_name,
-    _is_an_ordinary_word,
-    _is_a_verb_or_a_person,
-)
 
 
 def is_trusted(words: Candidate, trust: Trust) -> bool:

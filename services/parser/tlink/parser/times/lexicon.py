@@ -89,6 +89,7 @@ ORDINALS = _numbered(
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 ) | {"thirtieth": 30}
 MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
+NUMBER_WORDS = frozenset([*CARDINALS, *ORDINALS, *MULTIPLIERS])
 DECADES = _numbered("twenties thirties forties fifties sixties seventies eighties nineties", 20, 10)
 
 # Other spellings of the words that the rules use. Full stops are gone by then.

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import IntEnum
+from functools import lru_cache
 
 from tlink.parser.times.lexicon import SEASONS
 
@@ -44,6 +45,7 @@ class Direction(IntEnum):
     FUTURE = 1
 
 
+@lru_cache(maxsize=4096)
 def anchor_of(value: str) -> Anchor | None:
     """The anchor that a value gives, if it names at least a year."""
     if not (match := _DATED.match(value)):

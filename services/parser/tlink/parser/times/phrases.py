@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tlink.parser.times.lexicon import CARDINALS, MULTIPLIERS, ORDINALS, SPELLINGS
+from tlink.parser.times.lexicon import CARDINALS, MULTIPLIERS, NUMBER_WORDS, ORDINALS, SPELLINGS
 
 _SILENT = {",", "-", "–", "'s", ".", "(", ")", "'"}
 _REWRITES = [
@@ -31,6 +31,8 @@ _UNIT_SECOND = re.compile(r"\b(\d+|a|per|every|each) 2th(?= ago| later| earlier|
 
 def canonical(words: Sequence[str]) -> str:
     parts = [part for word in words for part in spell(word)]
+    if NUMBER_WORDS.isdisjoint(parts):
+        return " ".join(parts)
     return _UNIT_SECOND.sub(r"\1 second", " ".join(_in_digits(parts)))
 
 
@@ -40,9 +42,10 @@ def spell(word: str) -> tuple[str, ...]:
     word = word.lower().replace("’", "'")
     if word in _SILENT:
         return ()
-    if not word.isalpha() or word.startswith("mid"):
-        for pattern, replacement in _REWRITES:
-            word = pattern.sub(replacement, word)
+    if word.isalpha() and not word.startswith("mid"):
+        return tuple(SPELLINGS.get(word, word).split())
+    for pattern, replacement in _REWRITES:
+        word = pattern.sub(replacement, word)
     return tuple(piece for part in word.split() for piece in SPELLINGS.get(part, part).split())
 
 

@@ -10,7 +10,7 @@ from tlink.parser.times import lexicon
 from tlink.parser.times.periods import Anchor, Direction
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Context:
     """What a phrase is read against. An anchor is None when it is unknown."""
 
@@ -27,6 +27,13 @@ class Context:
     """Whether the direction comes from a tense that speaks of this very time."""
     day_first: bool = False
     """Whether the document writes the day before the month."""
+
+    def look(self, direction: Direction, certain: bool) -> None:
+        """A narrative's past tense moves on from its last date, and "will" leaves the narrative."""
+        if self.base is self.today:
+            self.direction, self.certain = direction, certain
+        elif direction is Direction.FUTURE and certain:
+            self.direction, self.certain, self.base = direction, certain, self.today or self.base
 
 
 class Trust(IntEnum):

@@ -1,5 +1,6 @@
 """Finds time expressions: the tagger proposes, and the grammar confirms, trims and adds."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -16,9 +17,10 @@ from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.ranges import CONNECTORS, range_ends
 
 _LONGEST = 12
-# Scores are log odds, summed over a span's words.
-_STRONGEST, _TRUSTED, _SUSPECTED = 3.0, 2.0, -1.5
-_UNKNOWN_PHRASE = -2.0
+# Scores are log odds, summed over a span's words. The tagger's are kept between -3 and 3.
+_SUREST = 1 / (1 + math.exp(3))
+_TRUSTED, _SUSPECTED = 2.0, -1.5
+_UNKNOWN_PHRASE, _COMMA = -2.0, -3.0
 
 _CUES = {
     *lexicon.MONTHS,
@@ -38,28 +40,42 @@ _CUE_PAIR = re.compile(
     r"""(?ix) \bin\ \d{3}$ | \d\ a\.?[md]\.?$ | \ba\.?d\.?\ \d+$ | \ba\ (?:\w+\ )?while$
     | \b(?:on|by|until|from)\ the\ \d\d?(?:st|nd|rd|th)$"""
 )
-_NUMBER_WORDS = {*lexicon.CARDINALS, *lexicon.ORDINALS, *lexicon.MULTIPLIERS}
+# As `spell` gives them: punctuation is ().
+_NEVER_FIRST = {(), *map(spell, "of in on from to and or".split())}
+_NEVER_LAST = {(), *map(spell, "of in at from to and or the".split())}
 
 
 @lru_cache(maxsize=100_000)
-def _is_cue(word: str) -> bool:
-    return any(
-        part in _CUES or part[:-1] in _CUES or _NUMERIC_CUE.fullmatch(part) for part in spell(word)
-    )
+def _is_cue(word: str) -> bool | None:
+    """Whether the word hints at a time. None if the words before it decide, as in "9 am"."""
+    parts = spell(word)
+    for part in parts:
+        if part in _CUES or part[:-1] in _CUES or _NUMERIC_CUE.fullmatch(part):
+            return True
+    return None if word[0].isdigit() or parts in (("am",), ("ad",), ("while",)) else False
+
+
+def _cues(words: list[str]) -> list[int]:
+    return [
+        index
+        for index, is_cue in enumerate(map(_is_cue, words))
+        if is_cue
+        or (is_cue is None and _CUE_PAIR.search(" ".join(words[max(index - 2, 0) : index + 1])))
+    ]
 
 
 @lru_cache(maxsize=100_000)
 def _in_grammar(word: str) -> bool:
     known = vocabulary()
     return all(
-        p in known or p in _NUMBER_WORDS or (not p.isalpha() and any(map(str.isdigit, p)))
+        p in known or p in lexicon.NUMBER_WORDS or (not p.isalpha() and any(map(str.isdigit, p)))
         for p in spell(word)
     )
 
 
 @lru_cache(maxsize=50_000)
 def _meaning(words: tuple[str, ...]) -> Meaning | None:
-    if not (spell(words[0]) and spell(words[-1])) or ("(" in words) != (")" in words):
+    if ("(" in words) != (")" in words):
         return None
     if any(first.isdigit() and second == "." for first, second in pairwise(words)):
         return None  # the number of an item in a list
@@ -68,67 +84,48 @@ def _meaning(words: tuple[str, ...]) -> Meaning | None:
 
 def may_hold_time(sentence: Sentence) -> bool:
     """Whether a rule might find a time here without the tagger's help."""
-    return any(map(_is_cue, sentence.words)) or bool(_cue_pairs(sentence.words))
-
-
-def _cue_pairs(words: list[str]) -> list[int]:
-    """Words that are cues only after the word before: "in 476", "9 am", "on the 21st"."""
-    return [
-        index
-        for index, word in enumerate(words)
-        if word[0] in "aAw0123456789"
-        and _may_close_pair(word)
-        and _CUE_PAIR.search(" ".join(words[max(index - 2, 0) : index + 1]))
-    ]
-
-
-@lru_cache(maxsize=100_000)
-def _may_close_pair(word: str) -> bool:
-    return word[0].isdigit() or spell(word) in (("am",), ("ad",), ("while",))
+    return bool(_cues(sentence.words))
 
 
 def find_times(sentence: Sentence, probabilities: NDArray[np.float32]) -> list[range]:
     """The words of each time in a parsed sentence, in order and without overlap."""
-    outside = probabilities[:, 0].clip(1e-4, 1 - 1e-4)
-    odds: list[float] = np.log((1 - outside) / outside).clip(-_STRONGEST, _STRONGEST).tolist()
-    seeds = [i for i, word in enumerate(sentence.words) if odds[i] > _SUSPECTED or _is_cue(word)]
-    seeds = sorted({*seeds, *_cue_pairs(sentence.words)})
-    tagged = list(_tagged(odds, probabilities))
-    phrases = {
-        span: meaning
-        for span in _around(sentence.words, seeds)
-        if (meaning := _meaning(tuple(sentence.words[span.start : span.stop])))
-        and not is_something_else(Candidate(sentence, span))
-    }
-    for span, meaning in phrases.items():
-        if is_trusted(Candidate(sentence, span), meaning.trust):
-            odds[span.start : span.stop] = (max(odds[word], _TRUSTED) for word in span)
-    bonuses = dict.fromkeys(phrases, 0.0)
-    for span in tagged:  # a phrase that no rule knows is kept, unless it is a range
-        words = sentence.words[span.start : span.stop]
-        if (
-            span in phrases
-            or is_something_else(Candidate(sentence, span))
-            or not any(map(_is_cue, words))
-        ):
-            continue
-        if not any(word in CONNECTORS for word in words[1:] if word != "-" or words[-1].isdigit()):
-            bonuses[span] = _UNKNOWN_PHRASE - _STRONGEST * words.count(",")
-    chosen = _best(
-        {span: bonus + sum(odds[span.start : span.stop]) for span, bonus in bonuses.items()}
-    )
-    return range_ends(sentence.words, chosen)
+    words = sentence.words
+    outside = probabilities[:, 0].clip(_SUREST, 1 - _SUREST)
+    odds: list[float] = np.log((1 - outside) / outside).tolist()
+    suspects = [word for word, inside in enumerate(odds) if inside > _SUSPECTED]
+    tagged = _tagged([word for word in suspects if odds[word] > 0], probabilities)
+    bonuses: dict[range, float] = {}
+    for span in _around(words, sorted({*suspects, *_cues(words)})):
+        meaning = _meaning(tuple(words[span.start : span.stop]))
+        if meaning and not is_something_else(candidate := Candidate(sentence, span)):
+            bonuses[span] = 0.0
+            if is_trusted(candidate, meaning.trust):
+                for word in span:
+                    odds[word] = max(odds[word], _TRUSTED)
+    for span in tagged:
+        if span not in bonuses and _is_unknown_phrase(sentence, span):
+            bonuses[span] = _UNKNOWN_PHRASE + _COMMA * words[span.start : span.stop].count(",")
+    scores = {span: bonus + sum(odds[span.start : span.stop]) for span, bonus in bonuses.items()}
+    return range_ends(words, _best(scores))
 
 
-def _tagged(odds: list[float], probabilities: NDArray[np.float32]) -> Iterator[range]:
-    """The tagger's own spans."""
-    start = None
-    for word, inside in enumerate([*odds, 0.0]):
-        if start is not None and (inside <= 0 or probabilities[word, 1] > probabilities[word, 2]):
-            yield range(start, word)
-            start = None
-        if start is None and inside > 0:
-            start = word
+def _tagged(inside: list[int], probabilities: NDArray[np.float32]) -> list[range]:
+    """The tagger's own spans, from the words that it takes to be in one."""
+    spans: list[range] = []
+    for word in inside:
+        if spans and spans[-1].stop == word and probabilities[word, 1] <= probabilities[word, 2]:
+            spans[-1] = range(spans[-1].start, word + 1)
+        else:
+            spans.append(range(word, word + 1))
+    return spans
+
+
+def _is_unknown_phrase(sentence: Sentence, span: range) -> bool:
+    """Whether to keep a span that no rule knows. A range is left to be found as two times."""
+    words = sentence.words[span.start : span.stop]
+    if not any(map(_is_cue, words)) or is_something_else(Candidate(sentence, span)):
+        return False
+    return not any(word in CONNECTORS for word in words[1:] if word != "-" or words[-1].isdigit())
 
 
 def _around(words: list[str], seeds: list[int]) -> Iterator[range]:
@@ -142,10 +139,10 @@ def _around(words: list[str], seeds: list[int]) -> Iterator[range]:
             first -= 1
         while last < min(len(words), seed + _LONGEST) and _in_grammar(words[last]):
             last += 1
+        stops = [end + 1 for end in range(seed, last) if spell(words[end]) not in _NEVER_LAST]
         for start in range(first, seed + 1):
-            yield from (
-                range(start, stop) for stop in range(seed + 1, min(last, start + _LONGEST) + 1)
-            )
+            if spell(words[start]) not in _NEVER_FIRST:
+                yield from [range(start, stop) for stop in stops if stop - start <= _LONGEST]
         previous = seed
 
 

@@ -1,7 +1,11 @@
 """Which way a time lies, from the words around it and the tense of its clause."""
 
+from collections import defaultdict
+
 from tlink.document import Sentence
+from tlink.document.model import ROOT
 from tlink.document.pairs import lineage
+from tlink.document.signals import Tense, tense_of
 from tlink.parser.times.periods import Direction
 
 _LOOKING_AHEAD = frozenset(
@@ -19,97 +23,96 @@ _REPORTING = frozenset("say tell announce report add".split())
 _ENDS = frozenset("until till by for to through before".split())
 
 
-def direction_of(sentence: Sentence, words: range, head: int) -> tuple[Direction, bool]:
-    """The direction for the time with these words and this head word, and whether it is certain."""
-    before = [word.lower() for word in sentence.words[max(words.start - 3, 0) : words.start]]
-    prepositions = _prepositions(sentence, head) | _ENDS.intersection(before[-1:])
-    if "since" in prepositions:
-        return Direction.PAST, True
-    if before[-1:] in (["due"], ["effective"], ["payable"]) or before == ["as", "soon", "as"]:
-        return Direction.FUTURE, False
-    above = lineage(sentence.heads, head)
-    if not _children(sentence, head, "cop"):  # in "it is on Friday" the time heads its own clause
-        del above[0]
-    if prepositions & {"'s", "’s"} and above:  # "Monday's vote" is past unless said to lie ahead
-        if before[-2:] == ["ahead", "of"]:
+class Clauses:
+    """The clauses of a parsed sentence, as far as they point to the past or the future."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        self._sentence = sentence
+        self._auxiliaries: defaultdict[int, list[int]] = defaultdict(list)
+        self._markers: defaultdict[int, set[str]] = defaultdict(set)
+        for word, deprel in enumerate(sentence.deprels):
+            if deprel in ("aux", "aux:pass", "cop"):
+                self._auxiliaries[sentence.heads[word]].append(word)
+            elif deprel in ("case", "mark"):
+                self._markers[sentence.heads[word]].add(sentence.words[word].lower())
+
+    def direction(self, words: range, head: int) -> tuple[Direction, bool]:
+        """Where the time with these words and this head word lies, and whether that is certain."""
+        sentence = self._sentence
+        before = [word.lower() for word in sentence.words[max(words.start - 3, 0) : words.start]]
+        prepositions = self._markers[head] | _ENDS.intersection(before[-1:])
+        if "since" in prepositions:
+            return Direction.PAST, True
+        if before[-1:] in (["due"], ["effective"], ["payable"]) or before == ["as", "soon", "as"]:
             return Direction.FUTURE, False
-        if not _owner_may_lie_ahead(sentence, above):
-            return Direction.PAST, False
-    return _of_clause(sentence, above, prepositions)
+        above = lineage(sentence.heads, head)
+        if not self._auxiliaries[head]:  # in "it is on Friday" the time heads its own clause
+            del above[0]
+        # "Monday's vote" is past unless it is said to lie ahead.
+        if prepositions & {"'s", "’s"} and above:
+            if before[-2:] == ["ahead", "of"]:
+                return Direction.FUTURE, False
+            if not self._owner_may_lie_ahead(above):
+                return Direction.PAST, False
+        return self._of_nearest_clause(above, prepositions)
 
+    def _owner_may_lie_ahead(self, above: list[int]) -> bool:
+        return bool(self._markers[above[0]] & {"before", "for", "until"}) or any(
+            self._tense(word) == "future" or self._sentence.lemmas[word] in _LOOKING_AHEAD
+            for word in above[:2]
+        )
 
-def _owner_may_lie_ahead(sentence: Sentence, above: list[int]) -> bool:
-    return bool(_prepositions(sentence, above[0]) & {"before", "for", "until"}) or any(
-        _has_will(sentence, word) or sentence.lemmas[word] in _LOOKING_AHEAD for word in above[:2]
-    )
+    def _of_nearest_clause(
+        self, above: list[int], prepositions: set[str]
+    ) -> tuple[Direction, bool]:
+        sentence = self._sentence
+        bound = bool(prepositions & _ENDS)
+        own = True  # the time tells when this word happens, and not some noun on the way
+        for word in above:
+            way, lemma = self._way(word), sentence.lemmas[word]
+            # "Scheduled it on Monday" tells when the scheduling was done.
+            done = way is Direction.PAST and own and not bound and sentence.upos[word] == "VERB"
+            if lemma in _LOOKING_AHEAD and not done:
+                return Direction.FUTURE, False
+            if way is Direction.PAST and prepositions & {"for", "to", "until", "till"}:
+                return Direction.FUTURE if lemma in _APPOINTING else Direction.NEAREST, False
+            if way is Direction.PAST:
+                return way, own and not bound
+            if self._tense(word) == "future":
+                return Direction.FUTURE, True
+            if way is not None:  # the present looks ahead only for its own time: "opens on Friday"
+                return way if own or bound else Direction.NEAREST, False
+            own = own and sentence.deprels[word].startswith(("conj", "obl", "xcomp", "advcl"))
+        return Direction.NEAREST, False
 
-
-def _of_clause(
-    sentence: Sentence, above: list[int], prepositions: set[str]
-) -> tuple[Direction, bool]:
-    bound = bool(prepositions & _ENDS)
-    own = (
-        True  # whether the time tells when the word above it happens, and not some noun on the way
-    )
-    for word in above:
-        tense, lemma = _tense(sentence, word), sentence.lemmas[word]
-        # "scheduled it on Monday" tells when the scheduling was done
-        done = tense is Direction.PAST and own and not bound and sentence.upos[word] == "VERB"
-        if lemma in _LOOKING_AHEAD and not done:
-            return Direction.FUTURE, False
-        if tense is Direction.PAST and prepositions & {"for", "to", "until", "till"}:
-            return Direction.FUTURE if lemma in _APPOINTING else Direction.NEAREST, False
-        if tense is Direction.PAST:
-            return tense, own and not bound
-        if tense is Direction.FUTURE and _has_will(sentence, word):
-            return tense, True
-        if tense is not None:  # the present looks ahead only for its own time: "it opens on Friday"
-            return tense if own or bound else Direction.NEAREST, False
-        own = own and sentence.deprels[word].startswith(("conj", "obl", "xcomp", "advcl"))
-    return Direction.NEAREST, False
-
-
-def _children(sentence: Sentence, word: int, *deprels: str) -> list[int]:
-    return [
-        child
-        for child, head in enumerate(sentence.heads)
-        if head == word and sentence.deprels[child].startswith(deprels)
-    ]
-
-
-def _prepositions(sentence: Sentence, word: int) -> set[str]:
-    return {sentence.words[child].lower() for child in _children(sentence, word, "case")}
-
-
-def _has_will(sentence: Sentence, word: int) -> bool:
-    return any(sentence.lemmas[w] in ("will", "shall") for w in _children(sentence, word, "aux"))
-
-
-def _tense(sentence: Sentence, word: int) -> Direction | None:
-    """The direction of the clause that `word` heads, or None if it takes its parent's."""
-    helpers = _children(sentence, word, "aux", "cop")
-    if not helpers and sentence.upos[word] not in ("VERB", "AUX"):
+    def _tense(self, word: int) -> Tense | None:
+        for verb in (*self._auxiliaries[word], word):
+            if tense := tense_of(self._sentence, verb):
+                return tense
         return None
-    lemma, lemmas = sentence.lemmas[word], {sentence.lemmas[helper] for helper in helpers}
-    tags = [sentence.xpos[w] for w in (*helpers, word)]
-    if "MD" in tags:
-        perfect = "have" in lemmas and not lemmas & {"will", "shall"}
-        return Direction.PAST if perfect else Direction.FUTURE
-    if "VBD" in tags or "have" in lemmas:
-        return Direction.PAST
-    if "VBZ" in tags or "VBP" in tags:
-        stative = lemma in _REPORTING or (tags[-1] == "VBN" and lemma != "set")
-        return Direction.NEAREST if stative else Direction.FUTURE
-    if any(sentence.lemmas[mark] == "after" for mark in _children(sentence, word, "mark")):
-        return Direction.PAST
-    if sentence.deprels[word] == "conj":
-        return None
-    if tags[-1] == "VBN":
-        return Direction.PAST
-    governor = sentence.heads[word]
-    headline = not any(
-        tag in ("VBD", "VBZ", "VBP") for tag in sentence.xpos
-    )  # "City to close road"
-    if tags[-1] == "VB" and (headline or governor < 0 or sentence.lemmas[governor] in _PROMISING):
-        return Direction.FUTURE
-    return None
+
+    def _way(self, word: int) -> Direction | None:
+        """Where the clause that the word heads looks, or None if it follows the one above."""
+        sentence, auxiliaries = self._sentence, self._auxiliaries[word]
+        if not auxiliaries and sentence.upos[word] not in ("VERB", "AUX"):
+            return None
+        tense, lemma, tag = self._tense(word), sentence.lemmas[word], sentence.xpos[word]
+        is_perfect = any(sentence.lemmas[verb] == "have" for verb in auxiliaries)
+        if tense == "past" or (is_perfect and tense != "future"):
+            return Direction.PAST
+        if tense == "present" and (lemma in _REPORTING or (tag == "VBN" and lemma != "set")):
+            return Direction.NEAREST
+        return Direction.FUTURE if tense else self._way_without_tense(word)
+
+    def _way_without_tense(self, verb: int) -> Direction | None:
+        sentence = self._sentence
+        if "after" in self._markers[verb]:
+            return Direction.PAST
+        if sentence.deprels[verb] == "conj":
+            return None
+        if sentence.xpos[verb] == "VBN":
+            return Direction.PAST
+        governor = sentence.heads[verb]
+        is_headline = {"VBD", "VBZ", "VBP"}.isdisjoint(sentence.xpos)  # "City to close road"
+        is_ahead = is_headline or governor == ROOT or sentence.lemmas[governor] in _PROMISING
+        return Direction.FUTURE if sentence.xpos[verb] == "VB" and is_ahead else None

@@ -1,10 +1,11 @@
 """Gives each time in a document its TIMEX3 type and value, reading the text in order."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tlink.document import Document, Sentence, Time
 from tlink.document.pairs import head_word
+from tlink.document.signals import is_bracketed_year
 from tlink.document.spans import by_sentence, words_of
 from tlink.parser.times.grammar import Meaning, meaning_of
 from tlink.parser.times.lexicon import MONTHS, UNITS, WEEKDAYS
@@ -12,7 +13,7 @@ from tlink.parser.times.periods import Anchor, Direction, anchor_of
 from tlink.parser.times.phrases import canonical
 from tlink.parser.times.ranges import CONNECTORS, completed
 from tlink.parser.times.rules import Context
-from tlink.parser.times.tense import direction_of
+from tlink.parser.times.tense import Clauses
 
 _DISTANT_DAYS = 550
 _RECENT_SENTENCES = 3
@@ -38,6 +39,7 @@ class _Story:
 
     today: Anchor | None
     is_news: bool
+    day_first: bool
     last: Anchor | None = None
     last_sentence: int = -1
 
@@ -45,13 +47,12 @@ class _Story:
         """A sentence in the present tense is not part of a narrative: "It rains in July"."""
         narrative = not self.is_news and (self.today is None or self._is_distant(self.last))
         if narrative and in_present and sentence != self.last_sentence:
-            return Context(self.today, self.last, self.today, self.today)
-        last = (
-            self.last if narrative or sentence - self.last_sentence <= _RECENT_SENTENCES else None
-        )
+            return Context(self.today, self.last, self.today, self.today, day_first=self.day_first)
+        is_recent = sentence - self.last_sentence <= _RECENT_SENTENCES
+        last = self.last if narrative or is_recent else None
         base = self.last if narrative else self.today
         day = last if last and (last.knows("day") or narrative) else base
-        return Context(self.today, last or self.today, base, day)
+        return Context(self.today, last or self.today, base, day, day_first=self.day_first)
 
     def note(self, value: str, phrase: str, sentence: int) -> None:
         if value.startswith("BC"):
@@ -70,30 +71,34 @@ def give_values(document: Document) -> None:
     groups = by_sentence(document.sentences, document.times)
     phrases = {index: _phrases(document.sentences[index], groups[index]) for index in groups}
     today = Anchor(document.date) if document.date else None
-    story = _Story(today, _is_news([p for some in phrases.values() for p in some], today))
+    is_news = _is_news([phrase for some in phrases.values() for phrase in some], today)
     figures = any("/" in time.text or time.text.count("-") > 1 for time in document.times)
-    day_first = figures and _writes_day_first(document.text)
+    story = _Story(today, is_news, day_first=figures and _writes_day_first(document.text))
     for index, times in groups.items():
-        sentence, day = document.sentences[index], None
-        in_present = "VBD" not in sentence.xpos and not {"VBZ", "VBP"}.isdisjoint(sentence.xpos)
-        # "At noon the ship left Cork, on 11 April": times of day wait for the sentence's day.
-        pairs = sorted(zip(times, phrases[index], strict=True), key=lambda x: _needs_day(x[1]))
-        for time, phrase in pairs:
-            if time.value is None:
-                context = story.context(index, in_present)
-                context = replace(context, day=day or context.day, day_first=day_first)
-                _give_value(time, phrase, sentence, context)
-            if not _is_citation(document.text, time):
-                story.note(time.value or "", phrase, index)
-            if day is None and (anchor := anchor_of(time.value or "")) and anchor.knows("day"):
-                day = anchor
+        _read_sentence(story, index, document.sentences[index], times, phrases[index])
     for time in document.times:
         time.type = time.type or "DATE"
 
 
-def _is_citation(text: str, time: Time) -> bool:
-    """The year in "(Darwin, 1859)" does not move the story."""
-    return time.text.isdigit() and text[time.end : time.end + 1] in (")", ";")
+def _read_sentence(
+    story: _Story, index: int, sentence: Sentence, times: list[Time], phrases: list[str]
+) -> None:
+    clauses, day = Clauses(sentence), None
+    in_present = "VBD" not in sentence.xpos and not {"VBZ", "VBP"}.isdisjoint(sentence.xpos)
+    # "At noon the ship left Cork, on 11 April": times of day wait for the sentence's day.
+    for time, phrase in sorted(zip(times, phrases, strict=True), key=lambda x: _needs_day(x[1])):
+        words = words_of(sentence, time)
+        if time.value is None:
+            context = story.context(index, in_present)
+            context.day = day or context.day
+            head = head_word(sentence, time)
+            context.look(*clauses.direction(words, head))
+            if meaning := _meaning_in(sentence, words, head, phrase, context.direction):
+                time.type, time.value = time.type or meaning.type, meaning.value(context)
+        if len(words) > 1 or not is_bracketed_year(sentence, words.start):
+            story.note(time.value or "", phrase, index)
+        if day is None and (anchor := anchor_of(time.value or "")) and anchor.knows("day"):
+            day = anchor
 
 
 def _is_news(phrases: list[str], today: Anchor | None) -> bool:
@@ -128,23 +133,14 @@ def _needs_day(phrase: str) -> bool:
     return bool(meaning and meaning.time_of_day)
 
 
-def _give_value(time: Time, phrase: str, sentence: Sentence, context: Context) -> None:
-    words = words_of(sentence, time)
-    head = head_word(sentence, time)
-    direction, certain = direction_of(sentence, words, head)
-    meaning = meaning_of(phrase) or _longest_known(phrase)
-    if context.base is not context.today:
-        # A narrative's past tense moves on from its last date, and "will" leaves the narrative.
-        if direction is Direction.FUTURE and certain:
-            context = replace(context, base=context.today or context.base)
-        else:
-            direction, certain = Direction.NEAREST, False
-    after_in = [word.lower() for word in sentence.words[words.start - 1 : words.start]] == ["in"]
-    if after_in and direction is Direction.FUTURE and sentence.deprels[head] == "obl":
-        meaning = meaning_of(f"{phrase} from now") or meaning  # "will open in two weeks"
-    if meaning:
-        time.type = time.type or meaning.type
-        time.value = meaning.value(replace(context, direction=direction, certain=certain))
+def _meaning_in(
+    sentence: Sentence, words: range, head: int, phrase: str, direction: Direction
+) -> Meaning | None:
+    """ "Two weeks" is a duration, but a date in "will open in two weeks"."""
+    is_ahead = direction is Direction.FUTURE and sentence.deprels[head] == "obl"
+    after_in = words.start > 0 and sentence.words[words.start - 1].lower() == "in"
+    from_now = meaning_of(f"{phrase} from now") if is_ahead and after_in else None
+    return from_now or meaning_of(phrase) or _longest_known(phrase)
 
 
 def _longest_known(phrase: str) -> Meaning | None:
