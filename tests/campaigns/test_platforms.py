@@ -55,6 +55,22 @@ def test_round_trip_screens_workers_and_is_idempotent(tasks, platform, kind):
     )
 
 
+def test_gold_that_a_worker_meets_again_in_a_later_batch_is_paid_for(tasks):
+    start(tasks, 0)
+    team, paid = dict.fromkeys([1, 2, 3], careful), 0
+    for first in (0, 250, 500):  # each batch takes all the gold
+        tasks.add("t", [pair(first + number) for number in range(250)])
+        batch = tasks.export_items("t", Platform.LABEL_STUDIO)["items-x3.json"]
+        results = label_studio_results(batch, team)
+        paid += 3 * len(json.loads(batch))
+        assert tasks.import_results("t", "r.json", results).skipped == {}
+        assert tasks.import_results("t", "r.json", results).added == 0
+    tasks.load("copy", tasks.dump("t"))
+    status = tasks.status("copy")
+    assert (status.paid, status.kept, status.gold, status.warnings) == (paid, 2250, 324, ())
+    assert [worker.gold_answered for worker in status.workers] == [36] * 3
+
+
 def test_highlights_and_reasons_come_back_from_both_platforms(tasks):
     item = sentence(0, " 🎉 and burned")
     start(tasks, [item], kind=Kind.EVENTS, builtin_gold=False)

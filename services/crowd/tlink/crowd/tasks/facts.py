@@ -84,10 +84,13 @@ class Lapsed:
 
 @dataclass(frozen=True, slots=True)
 class Judged:
+    """From a platform, it answers the `Sent` that has the same `sending`."""
+
     worker: str
     item: str
     answer: Answer
     reason: str = ""
+    sending: int = 0
     type: Literal["judged"] = "judged"
 
 
@@ -102,10 +105,15 @@ class Undone:
 
 @dataclass(frozen=True, slots=True)
 class Sent:
-    """The item went to a platform. Its judgments are awaited, and their price is set aside."""
+    """The item went to a platform. Its judgments are awaited, and their price is set aside.
+
+    A platform may put gold to a worker who has answered it in an earlier batch, and charge again.
+    So `sending` counts how often a gold question went out before.
+    """
 
     item: str
     judgments: Annotated[int, Field(gt=0)]
+    sending: int = 0
     type: Literal["sent"] = "sent"
 
 

@@ -50,9 +50,12 @@ def _is_possible(state: TaskState, fact: facts.Fact) -> bool:
         case facts.Added(item):
             item.check_fits(state.design.kind)
             answer, repeated = item.gold, item.id in state.entries
-        case facts.Judged(worker, item_id, answer):
-            item = state.entries[item_id].item
-            repeated = not answer or worker in state.entries[item_id].judged
+        case facts.Judged(worker, item_id, answer, _, sending):
+            entry = state.entries[item_id]
+            item = entry.item
+            repeated = bool(state.judgment(entry, worker, sending))
+            if not answer or sending not in entry.possible_sendings:
+                return False
         case facts.Settled(item_id, answer):
             item, repeated = state.entries[item_id].item, False
         case _:

@@ -4,7 +4,7 @@ import io
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle, groupby, islice
+from itertools import count, groupby, islice
 
 import orjson
 
@@ -23,9 +23,9 @@ Batches = dict[int, list[Item]]
 """Items by how many workers each should go to, since platforms set that for a whole file."""
 
 
-def key_of(state: TaskState, item: Item) -> str:
+def key_of(state: TaskState, item: Item, sending: int = 0) -> str:
     """What a platform knows an item by. The letter keeps spreadsheets from seeing a number."""
-    return "i" + state.disguise(item.id, item.text)
+    return "i" + state.disguise(item.id, item.text + (f"\0{sending}" if sending else ""))
 
 
 def send(state: TaskState) -> list[Sent]:
@@ -51,10 +51,13 @@ def send(state: TaskState) -> list[Sent]:
         awaited = f". {describe_awaited(state)}" if state.awaited else ""
         raise PreconditionError(f"there is nothing to send: {cause}{awaited}")
 
-    sent, next_gold = [], cycle(gold)
+    sent: list[Sent] = []
+    # Each pass through the gold is another sending of it.
+    next_gold = ((entry, entry.sendings + passes) for passes in count() for entry in gold)
     for workers, entries in sorted(groups.items(), reverse=True):
-        entries += islice(next_gold, gold_among(len(entries)))
         sent += [Sent(entry.item.id, workers) for entry in entries]
+        for entry, sending in islice(next_gold, gold_among(len(entries))):
+            sent.append(Sent(entry.item.id, workers, sending))
     return sent
 
 
@@ -62,11 +65,12 @@ def batches(state: TaskState, sent: Sequence[Sent]) -> Batches:
     """The items, shuffled with their gold, which is made to look like them."""
     found = {}
     for workers, group in groupby(sent, lambda fact: fact.judgments):
-        chosen = [state.entries[fact.item].item for fact in group]
+        sendings = {fact.item: fact.sending for fact in group}
+        chosen = [state.entries[item_id].item for item_id in sendings]
         items, gold = [i for i in chosen if not i.gold], [i for i in chosen if i.gold]
         dates = [item.date for item in items[:: len(items) // max(len(gold), 1)]]
         items += [replace(g, date=g.date or d) for g, d in zip(gold, dates, strict=False)]
-        hidden = (replace(item, id=key_of(state, item), gold=()) for item in items)
+        hidden = (replace(i, id=key_of(state, i, sendings[i.id]), gold=()) for i in items)
         found[workers] = sorted(hidden, key=lambda item: item.id)
     return found
 

@@ -104,7 +104,7 @@ def gold(state: TaskState) -> list[GoldStatus]:
 
 def brief_status(name: str, state: TaskState) -> TaskStatus:
     workers = state.workers.values()
-    on_gold = sum(len(worker.gold) for worker in workers)
+    on_gold = sum(len(worker.gold) for worker in workers) + len(state.repeats)
     discarded = sum(len(w.entries) - len(w.gold) for w in workers if w.stopped)
     spent = state.quota is not None and state.paid >= state.quota
     return TaskStatus(

@@ -41,19 +41,24 @@ class Results:
 
     def new_facts(self, state: TaskState) -> list[Fact]:
         """The judgments that the task lacks, as far as its quota goes."""
-        entries = {key_of(state, entry.item): entry for entry in state.entries.values()}
-        if self.rows and entries.keys().isdisjoint(key for key, _ in self.rows):
+        sent = {
+            key_of(state, entry.item, sending): (entry, sending)
+            for entry in state.entries.values()
+            for sending in entry.possible_sendings
+        }
+        if self.rows and sent.keys().isdisjoint(key for key, _ in self.rows):
             raise InputError(f"{self.name}: none of its items belongs to this task")
         self.skipped = self.left_out.copy()
         facts: list[Fact] = []
-        awaited = {entry: entry.awaited for entry in entries.values()}
+        awaited = {entry: entry.awaited for entry in state.entries.values()}
         unasked = 0
         for (key, worker), row in self.rows.items():
-            if (entry := entries.get(key)) is None:
+            entry, sending = sent.get(key, (None, 0))
+            if entry is None:
                 self.skipped["not an item of this task"] += 1
             elif not (answer := _answer(state.design, entry.item, row)):
                 self.skipped["invalid answer"] += 1
-            elif known := entry.judged.get(worker):
+            elif known := state.judgment(entry, worker, sending):
                 same = known.answer == answer
                 self.skipped["already imported" if same else "changed since its import"] += 1
             elif awaited[entry] < 1 and not state.affords(unasked + 1):
@@ -61,7 +66,7 @@ class Results:
             else:
                 unasked += awaited[entry] < 1
                 awaited[entry] -= 1
-                facts.append(Judged(worker, entry.item.id, answer, row.reason))
+                facts.append(Judged(worker, entry.item.id, answer, row.reason, sending))
         return facts
 
 

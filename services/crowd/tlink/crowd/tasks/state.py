@@ -23,11 +23,16 @@ class Entry:
     settled: Answer = ()
     wanted: int = 0
     awaited: int = 0  # from a platform
+    sendings: int = 0  # of gold
 
     @property
     def room(self) -> int:
         """The judgments that it wants, and that nobody has been asked for."""
         return self.wanted - len(self.holders) - self.awaited
+
+    @property
+    def possible_sendings(self) -> range:
+        return range(max(self.sendings, 1))
 
 
 @dataclass(slots=True, eq=False)
@@ -68,6 +73,7 @@ class TaskState:
         self.by_token: dict[str, Worker] = {}
         self.owner_token_hash: str | None = None
         self.held: dict[str, facts.Leased] = {}
+        self.repeats: dict[tuple[str, str, int], facts.Judged] = {}  # of gold: paid, but not marked
         self.paid = 0
         self.wanted = 0
         self.awaited = 0
@@ -83,6 +89,12 @@ class TaskState:
             for name, judged in entry.judged.items()
             if not self.workers[name].stopped
         }
+
+    def judgment(self, entry: Entry, worker: str, sending: int) -> facts.Judged | None:
+        first = entry.judged.get(worker)
+        if first is None or first.sending == sending:
+            return first
+        return self.repeats.get((entry.item.id, worker, sending))
 
     def disguise(self, *parts: str) -> str:
         """A stable name that only the task can work out."""
@@ -134,7 +146,9 @@ class TaskState:
             self._requeue(entry)
 
     def _on_sent(self, fact: facts.Sent) -> None:
-        self.entries[fact.item].awaited += fact.judgments
+        entry = self.entries[fact.item]
+        entry.awaited += fact.judgments
+        entry.sendings += entry.is_gold
         self.awaited += fact.judgments
 
     def _on_recalled(self, _: facts.Recalled) -> None:
@@ -154,14 +168,17 @@ class TaskState:
 
     def _on_judged(self, fact: facts.Judged) -> None:
         worker, entry = self._worker(fact.worker), self.entries[fact.item]
-        self._release(worker)
-        worker.undoable, worker.lease = worker.lease, None
-        worker.entries.append(entry)
-        entry.judged[worker.name] = fact
         self.paid += 1
         if entry.awaited and not worker.invited:
             entry.awaited -= 1
             self.awaited -= 1
+        if worker.name in entry.judged:
+            self.repeats[fact.item, fact.worker, fact.sending] = fact
+            return
+        self._release(worker)
+        worker.undoable, worker.lease = worker.lease, None
+        worker.entries.append(entry)
+        entry.judged[worker.name] = fact
         if entry.is_gold:
             worker.gold.append(entry)
             self._screen(worker)
