@@ -9,7 +9,8 @@ import numpy as np
 from onnx import TensorProto
 from torch import nn
 
-from tlink.parser.bundled.features import PIECES, WIDTH
+from tlink.document.vectors import SCALE
+from tlink.parser.bundled.features import PIECES
 from tlink.parser.checks import MAX_GIVEN_SENTENCE_WORDS
 from training.parser.examples import Batch
 from training.parser.graph import Graph, Quantised, array
@@ -26,6 +27,8 @@ from training.parser.student import (
 from training.parser.teach import Corpora
 
 FLOAT, INTEGER = TensorProto.FLOAT, TensorProto.INT64
+POSITIONS = MAX_GIVEN_SENTENCE_WORDS + 1
+HEAD_WIDTH = HIDDEN // ATTENTION_HEADS
 Ranges = dict[nn.Module, tuple[np.ndarray, np.ndarray]]
 """The lowest and highest value that each input channel of a linear layer takes."""
 
@@ -39,21 +42,18 @@ def calibrate(network: Student, batches: list[Batch]) -> Ranges:
 
 
 class Half(Graph):
-    """One half of the network. Words run down the rows, so only attention sees sentences."""
+    """One half of the network, on sentences laid end to end with a row for each position.
 
-    def __init__(self, network: Student, ranges: Ranges, source: str) -> None:
+    Attention and arcs go a sentence at a time, and all else a row at a time. So sentences of any
+    lengths share a batch with no padding, and none can change another's result.
+    """
+
+    def __init__(self, network: Student, ranges: Ranges) -> None:
         super().__init__()
         self.network, self.ranges = network, ranges
-        self.grid = self.add("Concat", self.add("Shape", source, end=2), [-1], axis=0)
 
-    def rows(self, source: str, width: int = HIDDEN) -> str:
-        return self.add("Reshape", source, [-1, width])
-
-    def sentences(self, source: str, name: str = "") -> str:
-        return self.add("Reshape", source, self.grid, name=name)
-
-    def part(self, source: str, start: int, end: int, axis: int = -1, name: str = "") -> str:
-        return self.add("Slice", source, [start], [end], [axis], name=name)
+    def columns(self, source: str, start: int, end: int, name: str = "") -> str:
+        return self.add("Slice", source, [start], [end], [1], name=name)
 
     def input_of(self, source: str, linear: nn.Module, divisor: object = 1.0) -> Quantised:
         low, high = self.ranges[linear]
@@ -75,22 +75,31 @@ class Half(Graph):
         firsts = [0] * PIECES + [len(tables[0]), len(tables[0]) + len(tables[1])]
         table = np.concatenate(tables)
         scales = np.maximum(np.abs(table).max(1), 1e-8) / 127
-        ids = self.add("Add", self.rows("ids", WIDTH), firsts)
+        ids = self.add("Add", "ids", firsts)
         vectors = self.add("Gather", np.round(table / scales[:, None]).astype(np.int8), ids)
         weights = self.add("Unsqueeze", self.add("Gather", scales, ids), [1])
-        words = self.sentences(self.add("MatMul", weights, self.add("Cast", vectors, to=FLOAT)))
-        positions = array(network.positions[None, : MAX_GIVEN_SENTENCE_WORDS + 1])
-        positions = self.add("Slice", positions, [0], self.part(self.grid, 1, 2), [1])
-        return self.rows(self.add_and_norm(words, positions, network.input_norm))
+        words = self.add("MatMul", weights, self.add("Cast", vectors, to=FLOAT))
+        positions = self.add("Gather", array(network.positions[:POSITIONS]), "positions")
+        return self.add_and_norm(self.add("Squeeze", words, [1]), positions, network.input_norm)
+
+    def attend(self, projected: str) -> str:
+        """On one sentence's queries, keys and values: `projected[head, position, channel]`."""
+        queries, keys, values = self.split(projected, 3, axis=0)
+        scores = self.add("FusedMatMul", queries, keys, transB=1, alpha=HEAD_WIDTH**-0.5)
+        return self.add("MatMul", self.add("Softmax", scores), values)
 
     def layer(self, hidden: str, layer: Layer) -> str:
         even = self.evening(layer.mix)
-        weights = np.split(array(layer.projections.weight), 3)
-        biases = np.split(array(layer.projections.bias), 3)
-        weights[2], biases[2] = weights[2] / even[:, None], biases[2] / even
-        source = self.input_of(hidden, layer.projections)
-        parts = [self.sentences(self.linear(source, *p)) for p in zip(weights, biases, strict=True)]
-        attended = self.rows(self.add("MultiHeadAttention", *parts, num_heads=ATTENTION_HEADS))
+        divisors = np.concatenate([np.ones(2 * HIDDEN, np.float32), even])  # only values are evened
+        projected = self.linear(
+            self.input_of(hidden, layer.projections),
+            array(layer.projections.weight) / divisors[:, None],
+            array(layer.projections.bias) / divisors,
+        )
+        by_head = self.add("Reshape", projected, [-1, 3 * ATTENTION_HEADS, HEAD_WIDTH])
+        by_head = self.add("Transpose", by_head, perm=[1, 0, 2])
+        by_head = self.map_parts(self.attend, [by_head], "lengths", axis=1)
+        attended = self.add("Reshape", self.add("Transpose", by_head, perm=[1, 0, 2]), [-1, HIDDEN])
         source = self.input_of(attended, layer.mix, even)
         mixed = self.linear(source, array(layer.mix.weight) * even, array(layer.mix.bias))
         hidden = self.add_and_norm(mixed, hidden, layer.mix_norm)
@@ -116,69 +125,74 @@ class Half(Graph):
                 continue
             scores = self.linear(source, array(linear.weight[rows]), array(linear.bias[rows]))
             if name == "tags":
-                self.add("ArgMax", self.sentences(scores), axis=-1, keepdims=0, name=name)
+                self.add("ArgMax", scores, axis=-1, keepdims=0, name=name)
             else:
-                self.sentences(self.add("Softmax", scores), name)
+                self.add("Softmax", scores, name=name)
 
     def affine(self, source: str, linear: nn.Linear) -> str:
         product = self.add("MatMul", source, array(linear.weight).T.copy())
         return self.add("Add", product, array(linear.bias))
 
     def arcs(self, hidden: str) -> None:
-        """Adds "arcs", each position's score for each head, and "roles", for labelling them."""
+        """Adds "roles", for labelling, and "arcs": each row's score for each position of its
+        sentence as its head. Rows are filled up with minus infinity."""
         heads = self.network.heads
-        roles = self.sentences(self.add("Relu", self.dense(hidden, heads.roles)))
-        child, parent = self.part(roles, 0, ARC), self.part(roles, ARC, 2 * ARC)
-        self.part(roles, 2 * ARC, 2 * ARC + 2 * LABEL, name="roles")
-        parent = self.add("Transpose", parent, perm=[0, 2, 1])
-        arcs = self.add("MatMul", self.affine(child, heads.arc), parent)
+        roles = self.add("Relu", self.dense(hidden, heads.roles))
+        child, parent = self.columns(roles, 0, ARC), self.columns(roles, ARC, 2 * ARC)
+        self.columns(roles, 2 * ARC, 2 * ARC + 2 * LABEL, name="roles")
+        longest = self.add("ReduceMax", "lengths")
 
-        places = np.arange(MAX_GIVEN_SENTENCE_WORDS + 1)
+        def products(children: str, parents: str) -> str:
+            scores = self.add("FusedMatMul", children, parents, transB=1)
+            missing = self.add("Sub", longest, self.add("Shape", scores, start=1))
+            padding = self.add("Concat", [0, 0, 0], missing, axis=0)
+            return self.add("Pad", scores, padding, np.float32("-inf"))
+
+        arcs = self.map_parts(products, [self.affine(child, heads.arc), parent], "lengths", axis=0)
+        places = np.arange(POSITIONS)
         table = np.clip(places[None, :] - places[:, None], -FARTHEST, FARTHEST) + FARTHEST
         table[:, 0] = 2 * FARTHEST + 1
-        length = self.part(self.grid, 1, 2)
-        corner = self.add("Concat", length, length, axis=0)
-        distances = self.add("Slice", table.astype(np.int8), [0, 0], corner)
-        distances = self.add("Cast", distances, to=INTEGER)
-        distances = self.add("Expand", distances, self.add("Shape", arcs))
+        distances = self.add("Gather", table.astype(np.int8), "positions")
+        distances = self.add("Cast", self.add("Slice", distances, [0], longest, [1]), to=INTEGER)
         scores = self.affine(child, heads.distance)
-        by_distance = self.add("GatherElements", scores, distances, axis=2)
-        self.add("Add", arcs, by_distance, name="arcs")
+        self.add("Add", arcs, self.add("GatherElements", scores, distances, axis=1), name="arcs")
 
 
 def write_lower(network: Student, ranges: Ranges, path: Path) -> None:
-    half = Half(network, ranges, "ids")
+    half = Half(network, ranges)
     hidden = half.embed()
     for layer in network.layers[:LOWER_LAYERS]:
         hidden = half.layer(hidden, layer)
     half.word_heads(hidden, network.lower_heads, "events", "times")
-    half.sentences(hidden, "hidden")
-    half.save(path, {"ids": INTEGER}, dict.fromkeys(["events", "times", "hidden"], FLOAT))
+    half.add("Identity", hidden, name="hidden")
+    inputs = dict.fromkeys(["ids", "positions", "lengths"], INTEGER)
+    half.save(path, inputs, dict.fromkeys(["events", "times", "hidden"], FLOAT))
 
 
 def write_upper(network: Student, ranges: Ranges, path: Path) -> None:
-    half = Half(network, ranges, "lower")
-    hidden = half.rows("lower")
+    half, hidden = Half(network, ranges), "hidden"
     for layer in network.layers[LOWER_LAYERS:]:
         hidden = half.layer(hidden, layer)
     half.word_heads(hidden, network.heads.words, "events", "times", "tags")
     half.arcs(hidden)
     roles, source = network.heads.pair_roles, half.input_of(hidden, network.heads.roles)
-    half.sentences(half.linear(source, array(roles.weight), array(roles.bias)), "vectors")
-    outputs = dict.fromkeys(["events", "times", "vectors", "arcs", "roles"], FLOAT)
-    half.save(path, {"lower": FLOAT}, outputs | {"tags": INTEGER})
+    vectors = half.linear(source, array(roles.weight), array(roles.bias))
+    half.add("QuantizeLinear", vectors, np.float32(1 / SCALE), np.int8(0), name="vectors")
+    inputs = {"hidden": FLOAT, "positions": INTEGER, "lengths": INTEGER}
+    outputs = dict.fromkeys(["events", "times", "arcs", "roles"], FLOAT)
+    half.save(path, inputs, outputs | {"tags": INTEGER, "vectors": TensorProto.INT8})
 
 
 def write_labeller(network: Student, ranges: Ranges, deprels: list[str], path: Path) -> None:
-    """From the roles of words and of their heads, to the best relation other than "root"."""
-    half = Half(network, ranges, "children")
-    child = half.part("children", 0, LABEL)
-    parent = half.part("parents", LABEL, 2 * LABEL)
+    """From each row's roles and the row of its head, to the best relation other than "root"."""
+    half = Half(network, ranges)
+    child = half.columns("roles", 0, LABEL)
+    parent = half.add("Gather", half.columns("roles", LABEL, 2 * LABEL), "parents")
     joined = half.add("Concat", child, parent, half.add("Mul", child, parent), axis=-1)
     barred = np.array([-1e4 * (deprel == "root") for deprel in deprels], np.float32)
     scores = half.add("Add", half.affine(joined, network.heads.deprels), barred)
     half.add("ArgMax", scores, axis=-1, keepdims=0, name="deprels")
-    half.save(path, {"children": FLOAT, "parents": FLOAT}, {"deprels": INTEGER})
+    half.save(path, {"roles": FLOAT, "parents": INTEGER}, {"deprels": INTEGER})
 
 
 def export(student: Student, batches: list[Batch], corpora: Corpora, folder: Path) -> None:

@@ -4,16 +4,17 @@ Activations are quantised on scales fixed beforehand, so a sentence's result nev
 batch. Weights use seven bits, so sums cannot saturate on processors that lack VNNI.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import helper, numpy_helper
+from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-_FUSED = {"MatMulIntegerToFloat", "QGemm", "MultiHeadAttention"}
+_FUSED = {"MatMulIntegerToFloat", "QGemm", "FusedMatMul"}
 _LARGEST_WEIGHT = 63
 
 
@@ -43,6 +44,23 @@ class Graph:
         sources = [value if isinstance(value, str) else self._store(value) for value in inputs]
         self._nodes.append(helper.make_node(operator, sources, [name], domain=domain, **attributes))
         return name
+
+    def split(self, source: str, parts: int, axis: int) -> list[str]:
+        names = [next(self._names) for _ in range(parts)]
+        self._nodes.append(helper.make_node("Split", [source], names, axis=axis, num_outputs=parts))
+        return names
+
+    def map_parts(
+        self, work: Callable[..., str], sources: list[str], sizes: str, axis: int, name: str = ""
+    ) -> str:
+        """Cuts the sources into parts of these sizes, and joins what `work` makes of each."""
+        parts = [self.add("SplitToSequence", source, sizes, axis=axis) for source in sources]
+        outer, self._nodes = self._nodes, []
+        inputs = [next(self._names) for _ in sources]
+        ends = [_declare(dict.fromkeys(e, TensorProto.FLOAT)) for e in (inputs, [work(*inputs)])]
+        body, self._nodes = helper.make_graph(self._nodes, "part", *ends), outer
+        results = self.add("SequenceMap", *parts, body=body)
+        return self.add("ConcatFromSequence", results, axis=axis, name=name)
 
     def _store(self, value: object) -> str:
         self._constants.append(numpy_helper.from_array(np.asarray(value), next(self._names)))
@@ -84,13 +102,14 @@ class Graph:
 
     def save(self, path: Path, inputs: dict[str, int], outputs: dict[str, int]) -> None:
         """`inputs` and `outputs` give each tensor's ONNX element type."""
-        ends = [
-            [helper.make_tensor_value_info(name, kind, None) for name, kind in tensors.items()]
-            for tensors in (inputs, outputs)
-        ]
+        ends = _declare(inputs), _declare(outputs)
         graph = helper.make_graph(self._nodes, path.stem, *ends, self._constants)
         versions = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         onnx.save(helper.make_model(graph, opset_imports=versions, ir_version=9), path)
+
+
+def _declare(tensors: dict[str, int]) -> list[onnx.ValueInfoProto]:
+    return [helper.make_tensor_value_info(name, kind, None) for name, kind in tensors.items()]
 
 
 def _quantise_weight(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -93,13 +93,10 @@ class Student(nn.Module):
         self.lower_heads, self.heads = WordHeads(HIDDEN, labels), Heads(HIDDEN, labels)
 
     def forward(self, batch: Batch) -> Scores:
-        longest = batch.present.shape[1] - 1
-        ids = torch.tensor(
-            [
-                [START, *map(self.features.ids, words), *[(0,) * WIDTH] * (longest - len(words))]
-                for words in batch.words
-            ]
-        )
+        count = batch.present.shape[1]
+        rows = (START + b"".join(map(self.features.ids, words)) for words in batch.words)
+        padded = bytearray().join(row.ljust(count * len(START), b"\0") for row in rows)
+        ids = torch.frombuffer(padded, dtype=torch.int64).view(-1, count, WIDTH)
         pieces = self.pieces(ids[..., :PIECES]).mean(2)
         if self.training:  # a hidden word teaches the network to use shape, ending and context
             pieces = pieces * (torch.rand(*pieces.shape[:2], 1) > 0.05)

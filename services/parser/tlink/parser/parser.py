@@ -6,11 +6,8 @@ from functools import partial
 from itertools import chain, islice
 from typing import Protocol
 
-import numpy as np
-
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.spans import by_sentence, words_of
-from tlink.document.vectors import SCALE
 from tlink.parser.bundled.encoder import Encoder, Reading
 from tlink.parser.checks import check_document, check_pairs
 from tlink.parser.engines import open_engine
@@ -86,8 +83,7 @@ class Parser:
             times = [] if reading.times is None else find_times(sentence, reading.times)
         words = draft.add(index, events, times)
         if vectors and words and reading.vectors is not None:
-            rows = np.rint(reading.vectors[words] * SCALE).clip(-127, 127).astype(np.int8)
-            sentence.vectors = dict(zip(words, map(bytes, rows), strict=True))
+            sentence.vectors = {word: reading.vectors[word].tobytes() for word in words}
 
 
 class _Draft:

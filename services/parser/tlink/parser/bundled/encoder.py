@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from tlink.document import Sentence
 from tlink.parser.bundled.features import START, WIDTH, WordFeatures
 from tlink.parser.bundled.lemmas import Lemmatizer
+from tlink.parser.bundled.packing import Packing
 from tlink.parser.bundled.spanning import best_trees
 from tlink.runtime.errors import PreconditionError
 
@@ -20,7 +20,7 @@ MODEL_FOLDER = Path(__file__).parent / "model"
 
 Floats = NDArray[np.float32]
 
-_BATCH_POSITIONS = 384  # larger batches fall out of the processor's cache
+_BATCH_POSITIONS = 512  # larger batches fall out of the processor's cache
 _TIME_SUSPECTED = 0.03
 
 
@@ -35,7 +35,7 @@ class Reading:
 
     events: Floats
     times: Floats | None = None
-    vectors: Floats | None = None
+    vectors: NDArray[np.int8] | None = None
     parsed: Sentence | None = None
 
 
@@ -63,63 +63,80 @@ class Encoder:
         self, sentences: Sequence[Sentence], suspected: Sequence[bool], *, all_trees: bool
     ) -> list[Reading]:
         """`suspected` marks sentences that may hold a time whatever the lower half thinks."""
-        readings: dict[int, Reading] = {}
-        for batch in _batches(sentences):
-            members = [sentences[index] for index in batch]
-            hints = np.array([suspected[index] for index in batch])
-            readings.update(zip(batch, self._read_batch(members, hints, all_trees), strict=True))
-        return [readings[index] for index in range(len(sentences))]
+        return [
+            reading
+            for batch in _batches(sentences)
+            for reading in self._read_batch(sentences[batch], suspected[batch], all_trees)
+        ]
 
     def _read_batch(
-        self, sentences: list[Sentence], suspected: NDArray[np.bool_], all_trees: bool
+        self, sentences: Sequence[Sentence], suspected: Sequence[bool], all_trees: bool
     ) -> list[Reading]:
-        words = (chain(START, *map(self._features.ids, sentence.words)) for sentence in sentences)
-        ids = np.fromiter(chain.from_iterable(words), np.int64).reshape(len(sentences), -1, WIDTH)
-        events, times, hidden = self._lower.run(None, {"ids": ids})
-        readings = [Reading(row) for row in events[:, 1:]]
-        timed = suspected | (times[:, 1:, 0].min(1) < 1 - _TIME_SUSPECTED)
-        rows = np.flatnonzero(timed | all_trees)
-        if not len(rows):
+        packing = _pack(sentences)
+        ids = b"".join(START + b"".join(map(self._features.ids, s.words)) for s in sentences)
+        inputs = {"ids": np.frombuffer(ids, np.int64).reshape(-1, WIDTH), **_layout(packing)}
+        events, times, hidden = self._lower.run(None, inputs)
+        readings = [Reading(events[words]) for words in packing.words]
+        times[packing.roots, 0] = 1
+        timed = (np.minimum.reduceat(times[:, 0], packing.roots) < 1 - _TIME_SUSPECTED) | suspected
+        rising = timed | all_trees
+        if not (chosen := rising.nonzero()[0].tolist()):
             return readings
 
-        outputs = self._upper.run(None, {"lower": hidden[rows]})
-        upper_events, upper_times, vectors, arcs, roles, tags = outputs
-        parsed = self._parse([sentences[row] for row in rows], tags, arcs, roles)
-        for place, (row, sentence) in enumerate(zip(rows, parsed, strict=True)):
-            reading = readings[row]
-            reading.parsed, reading.vectors = sentence, vectors[place, 1:]
-            if timed[row]:  # the others must get the same events with a tree as without
-                reading.events = (reading.events + upper_events[place, 1:]) / 2
-                reading.times = (times[row, 1:] + upper_times[place, 1:]) / 2
+        if len(chosen) < len(sentences):
+            rows = rising.repeat(packing.lengths)
+            events, times, hidden = events[rows], times[rows], hidden[rows]
+            sentences = [sentences[index] for index in chosen]
+            packing = _pack(sentences)
+        outputs = self._upper.run(None, {"hidden": hidden, **_layout(packing)})
+        upper_events, upper_times, arcs, roles, tags, vectors = outputs
+        events, times = (events + upper_events) / 2, (times + upper_times) / 2
+        parsed = self._parse(sentences, packing, tags, arcs, roles)
+        for index, words, sentence in zip(chosen, packing.words, parsed, strict=True):
+            reading = readings[index]
+            reading.parsed, reading.vectors = sentence, vectors[words]
+            if timed[index]:  # the others must get the same events with a tree as without
+                reading.events, reading.times = events[words], times[words]
         return readings
 
     def _parse(
-        self, sentences: list[Sentence], tags: NDArray[np.int64], arcs: Floats, roles: Floats
+        self,
+        sentences: Sequence[Sentence],
+        packing: Packing,
+        tags: NDArray[np.int64],
+        arcs: Floats,
+        roles: Floats,
     ) -> Iterator[Sentence]:
-        heads = best_trees(arcs)
-        parents = roles[np.arange(len(heads))[:, None], heads]
-        (labels,) = self._labeller.run(None, {"children": roles, "parents": parents})
+        heads = best_trees(arcs, packing)
+        (labels,) = self._labeller.run(
+            None, {"roles": roles, "parents": heads + packing.root_of_row}
+        )
         deprels = self._deprels[labels]
         deprels[heads == 0] = "root"
-        columns = (*self._tags[:, tags], heads - 1, deprels)
-        for sentence, upos, xpos, *tree in zip(
-            sentences, *(column[:, 1:].tolist() for column in columns), strict=True
-        ):
+        columns = [*self._tags[:, tags].tolist(), (heads - 1).tolist(), deprels.tolist()]
+        for sentence, words in zip(sentences, packing.words, strict=True):
+            upos, xpos, *tree = (column[words] for column in columns)
             lemmas = list(map(self._lemmatizer.lemma, sentence.words, xpos))
             yield Sentence(
                 sentence.words, sentence.starts, sentence.ends, lemmas, upos, xpos, *tree
             )
 
 
-def _batches(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
-    """Indices of equally long sentences. With no padding, neighbours cannot change a result."""
-    by_length: dict[int, list[int]] = {}
-    for index, sentence in enumerate(sentences):
-        by_length.setdefault(len(sentence.words), []).append(index)
-    for length, indices in by_length.items():
-        size = max(_BATCH_POSITIONS // (length + 1), 1)
-        for start in range(0, len(indices), size):
-            yield indices[start : start + size]
+def _batches(sentences: Sequence[Sentence]) -> Iterator[slice]:
+    start = positions = 0
+    for end, sentence in enumerate(sentences, 1):
+        positions += len(sentence.words) + 1
+        if positions >= _BATCH_POSITIONS or end == len(sentences):
+            yield slice(start, end)
+            start, positions = end, 0
+
+
+def _pack(sentences: Sequence[Sentence]) -> Packing:
+    return Packing([len(sentence.words) for sentence in sentences])
+
+
+def _layout(packing: Packing) -> dict[str, NDArray[np.int64]]:
+    return {"positions": packing.positions, "lengths": packing.lengths}
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:

@@ -8,6 +8,7 @@ the letter case that the uncased vocabulary loses.
 import re
 from functools import lru_cache
 from pathlib import Path
+from struct import Struct
 from unicodedata import normalize
 from zlib import crc32
 
@@ -18,8 +19,9 @@ SHAPES = 512
 ENDINGS = 2048
 WIDTH = PIECES + 2
 _UNKNOWN, _START = 100, 101
+_IDS = Struct(f"{WIDTH}q")
 
-START = (_START,) * PIECES + (0, 0)
+START = _IDS.pack(*[_START] * PIECES, 0, 0)
 """The position before the first word, which stands for the root of the tree."""
 
 # Which pieces fill the four places, by the number of pieces. Repeats keep the mean a plain sum.
@@ -31,13 +33,13 @@ _LONGEST_WORD = 48
 
 
 class WordFeatures:
-    """Turns a word into `WIDTH` ids: its pieces, its shape and its ending."""
+    """Turns a word into the bytes of `WIDTH` int64 ids: its pieces, its shape and its ending."""
 
     def __init__(self, vocabulary: Path) -> None:
         self._tokenizer = BertWordPieceTokenizer(str(vocabulary), lowercase=True)
         self.ids = lru_cache(maxsize=100_000)(self._ids)
 
-    def _ids(self, word: str) -> tuple[int, ...]:
+    def _ids(self, word: str) -> bytes:
         word = normalize("NFC", _SPELLINGS.get(word, word[:_LONGEST_WORD])).translate(_QUOTES)
         lower = word.lower()
         if word.isascii() and word.isalnum() and (whole := self._tokenizer.token_to_id(lower)):
@@ -45,7 +47,7 @@ class WordFeatures:
         else:
             found = self._tokenizer.encode(word, add_special_tokens=False).ids or [_UNKNOWN]
             pieces = [found[place] for place in _PLACES.get(len(found), (0, 1, -2, -1))]
-        return (*pieces, _shape(word.translate(_KINDS)), _bucket(lower[-3:], ENDINGS))
+        return _IDS.pack(*pieces, _shape(word.translate(_KINDS)), _bucket(lower[-3:], ENDINGS))
 
 
 class _Kinds(dict[int, str]):

@@ -3,24 +3,27 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Scores = NDArray[np.floating]
+from tlink.parser.bundled.packing import Packing
+
 Heads = NDArray[np.intp]
 
 
-def best_trees(arcs: Scores) -> Heads:
-    """Heads for a batch of `arcs[sentence, child, head]`. Each tree has exactly one root word."""
-    count, length, _ = arcs.shape
-    arcs = np.where(np.eye(length, dtype=bool), -np.inf, arcs)
-    heads: Heads = arcs.argmax(2)
-    heads[:, 0] = 0
+def best_trees(arcs: NDArray[np.float32], packing: Packing) -> Heads:
+    """Each row's head, from `arcs[row, position]`, which it alters. A tree has one root word."""
+    arcs[packing.rows, packing.positions] = -np.inf
+    heads: Heads = arcs.argmax(1)
+    heads[packing.roots] = 0
     # Each word's best head nearly always makes a tree already: then all its ancestors reach 0.
-    ancestors, rows = heads, np.arange(count)[:, None]
-    for _ in range(length.bit_length()):
-        ancestors = ancestors[rows, ancestors]
-    for row in np.flatnonzero(ancestors.any(1) | ((heads == 0).sum(1) != 2)):
-        scores = arcs[row].astype(np.float64)
+    ancestors = heads + packing.root_of_row
+    for _ in range(arcs.shape[1].bit_length()):
+        ancestors = ancestors[ancestors]
+    cyclic = np.logical_or.reduceat(ancestors != packing.root_of_row, packing.roots)
+    root_words = np.add.reduceat(heads == 0, packing.roots) - 1
+    for sentence in (cyclic | (root_words != 1)).nonzero()[0]:
+        rows = slice(packing.roots[sentence], packing.words[sentence].stop)
+        scores = arcs[rows, : packing.lengths[sentence]].astype(np.float64)
         scores[:, 0] -= 1e6  # so that a second root word never pays
-        heads[row] = _chu_liu_edmonds(scores)
+        heads[rows] = _chu_liu_edmonds(scores)
     return heads
 
 
