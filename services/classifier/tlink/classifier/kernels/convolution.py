@@ -130,17 +130,19 @@ def _partial_productions(
         before[j] = ending[j] = 0.0
     children = a.children[a.child_starts[n] : a.child_starts[n + 1]]
     for child in children[:-1]:
-        row, in_row = _row(table, child), 0.0
+        row = _row(table, child)
         if row[0] == row[1]:  # a word that the other trees lack
             for j in range(start, end):
                 before[j] *= rule.lam
             continue
-        for j in range(start, end):
-            earlier, goes_on = before[j], b.has_next[j]
-            here = _entry(table, row, b.children[j]) * (1.0 + earlier)
-            before[j] = rule.lam * earlier + in_row
-            in_row = rule.lam * goes_on * in_row + goes_on * here
-            ending[j] += here
+        for m in range(np.uint32(first), np.uint32(last)):
+            in_row = 0.0
+            for j in range(b.child_starts[m], b.child_starts[m + 1]):
+                earlier = before[j]
+                here = _entry(table, row, b.children[j]) * (1.0 + earlier)
+                before[j] = rule.lam * earlier + in_row
+                in_row = rule.lam * in_row + here
+                ending[j] += here
     # Nothing follows the last child, so its matches are added as the nodes are summed.
     row = _row(table, children[-1]) if len(children) else (0, 0, 0)
     for m in range(np.uint32(first), np.uint32(last)):

@@ -19,8 +19,7 @@ Node = tuple[str, *tuple[int, ...]]
 class Forest(NamedTuple):
     """Only nodes with equal keys can match. Nodes are numbered by key, so each key's are a range.
 
-    Node n's children are `children[child_starts[n]:child_starts[n + 1]]`, and `has_next` is 0 for
-    the last of them and 1 for the others. Tree t's nodes are
+    Node n's children are `children[child_starts[n]:child_starts[n + 1]]`. Tree t's nodes are
     `tree_nodes[tree_starts[t]:tree_starts[t + 1]]`. There, and in `order`, children come first.
     """
 
@@ -28,7 +27,6 @@ class Forest(NamedTuple):
     order: NDArray[np.uint32]
     child_starts: NDArray[np.uint32]
     children: NDArray[np.uint32]
-    has_next: NDArray[np.float64]
     tree_starts: NDArray[np.uint32]
     tree_nodes: NDArray[np.uint32]
 
@@ -55,15 +53,11 @@ def plant(trees: Sequence[bytes], *, by_production: bool) -> Forest:
     by_key = np.lexsort((np.array(list(map(len, nodes))), keys))
     renumbered = np.argsort(by_key).astype(np.uint32)
     children = [nodes[number][1:] for number in by_key.tolist()]
-    child_starts = np.fromiter(accumulate(map(len, children), initial=0), np.uint32)
-    has_next = np.ones(child_starts[-1] + 1)
-    has_next[child_starts] = 0
     return Forest(
         keys=keys[by_key].astype(np.int64),
         order=renumbered,
-        child_starts=child_starts,
+        child_starts=np.fromiter(accumulate(map(len, children), initial=0), np.uint32),
         children=renumbered[list(chain.from_iterable(children))],
-        has_next=has_next[1:],
         tree_starts=np.array(tree_starts, np.uint32),
         tree_nodes=renumbered[tree_nodes],
     )
