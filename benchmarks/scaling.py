@@ -1,7 +1,8 @@
 """Whether ten times the input takes each command at most twelve times as long, and in what memory.
 
 The text is silver news, the only corpus with enough of it, as many documents and as one long one.
-Start-up would flatter the ratio, so the time on a few sentences is also taken off both sides.
+Each command runs on a hundredth, a tenth and all of it. Start-up flatters the ratio of the last two
+times, so "net" is the ratio of the two increases, in which it cancels: linear growth gives 10.
 Memory is that of the command, and not of the server that it may call.
 """
 
@@ -10,13 +11,22 @@ import argparse
 from benchmarks.commands import Run
 from benchmarks.matrix.features import Feature, chosen_features, feature_option
 from benchmarks.matrix.sample import Sample, temporary_server
-from benchmarks.matrix.texts import book, warm_up_text
+from benchmarks.matrix.texts import book
 from benchmarks.news import articles, count_words
 from benchmarks.tables import print_header, print_row
+from tests.processes import Server
+from tlink.document import Document
 
 TARGET = 12
 FLAT = 1.5  # the caches of words and trees are still filling on the smaller input
 _NOISE_SECONDS = 0.1
+_UNITS_AN_ARTICLE = 35  # which makes a tenth of the judgments as many as Inel & Aroyo had
+
+
+def part_of(news: list[Document], every: int, server: Server, *, is_book: bool) -> Sample:
+    """Articles are taken in order of length, so that a tenth of them is a tenth of the text."""
+    part = sorted(news, key=lambda document: len(document.text))[every // 2 :: every]
+    return Sample([book(part)] if is_book else part, _UNITS_AN_ARTICLE * len(part), server)
 
 
 def best_run(feature: Feature, sample: Sample) -> Run:
@@ -31,14 +41,14 @@ def marked(ratio: float, limit: float) -> str:
 
 def print_growth(feature: Feature, samples: list[Sample], *, streams: bool, clock: str) -> None:
     runs = [best_run(feature, sample) for sample in samples]
-    start_up, small, large = (getattr(each, clock) for each in runs)
-    is_clear = small - start_up > _NOISE_SECONDS
+    least, small, large = (getattr(each, clock) for each in runs)
+    is_clear = small - least > _NOISE_SECONDS
     less, more = (each.megabytes for each in runs[1:])
     print_row(
         feature.name,
-        *(f"{seconds:.2f}" for seconds in (start_up, small, large)),
+        *(f"{seconds:.2f}" for seconds in (least, small, large)),
         marked(large / small, TARGET),
-        marked((large - start_up) / (small - start_up), TARGET) if is_clear else "–",
+        marked((large - small) / (small - least), TARGET) if is_clear else "–",
         f"{less:.0f}",
         f"**{more:.0f}**" if streams and more > FLAT * less else f"{more:.0f}",
     )
@@ -52,21 +62,15 @@ def main() -> None:
     parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
     options = parser.parse_args()
     clock = "cpu_seconds" if options.cpu else "seconds"
-    # By length, so that every tenth article is a tenth of the text.
-    news = sorted(articles(options.articles), key=lambda document: len(document.text))
+    news = articles(options.articles)
     with temporary_server() as server:
         for shape in [options.shape] if options.shape else ["documents", "book"]:
             is_book = shape == "book"
-            inputs = [[book(part)] if is_book else part for part in (news[5::10], news)]
-            samples = [Sample(warm_up_text(), 30, server)]
-            for share, documents in zip((0.1, 1), inputs, strict=True):
-                samples.append(Sample(documents, round(35 * share * options.articles), server))
-            small, large = (f"{count_words(documents):,}" for documents in inputs)
-            what = "One document" if is_book else f"{len(inputs[0]):,} and {len(news):,} documents"
-            judged = " and ".join(f"{sample.judgment_count:,}" for sample in samples[1:])
-            print(f"\n**{what}**: {small} and {large} words", end="")
-            print(".\n" if is_book else f", or {judged} judgments.\n")
-            print_header("", "Start-up, s", "Once", "Ten times", "Ratio", "Net", "MB", "Ten times")
+            samples = [part_of(news, every, server, is_book=is_book) for every in (100, 10, 1)]
+            what = "One document" if is_book else f"{len(news):,} documents"
+            judged = "" if is_book else f", or {samples[-1].judgment_count:,} judgments"
+            print(f"\n**{what}**: {count_words(news):,} words{judged}.\n")
+            print_header("", "1/100, s", "1/10, s", "All, s", "Ratio", "Net", "1/10, MB", "All, MB")
             for feature in chosen_features(options.feature):
                 if feature.reads_a_book or not is_book:
                     streams = feature.streams and not is_book
