@@ -31,6 +31,8 @@ DAY = datetime.date(2024, 3, 13)
         "From: Sales\r\nSent: Wednesday, March 13, 2024 9:02 AM\r\nSubject: Rain",
         "Date: Wed, 13 Mar 2024 23:30:00 -0800",
         "FOR IMMEDIATE RELEASE: March 13, 2024",
+        "ZU\u0308RICH, March 13, 2024 - It rained.",
+        '---\ntitle: Rain\ndate: "2024-03-13"\n---',
     ],
 )
 def test_datelines(head):
@@ -49,6 +51,9 @@ def test_datelines(head):
         "March 13, 2024 was a wet day.",
         "ROME, March 13 (AP) - It rained.",
         "1 May 1920 - The dam opened.\n3 June 1931 - It burst.",
+        "Edith Marlowe (12 May 1884 – 3 January 1961) was an engineer.",
+        "Edith Marlowe (May 12, 1884 – c. 1961) was an engineer.",
+        "1 March 2024 - 13 March 2024",
     ],
 )
 def test_dates_that_are_not_the_documents(head):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from tlink.archive.inputs import Archive, read_documents
 from tlink.archive.source import Reading
+from tlink.cli.inputs import read_inputs
 from tlink.document import Failure
 
 DAY = datetime.date(2024, 3, 13)
@@ -161,7 +162,7 @@ def test_a_workbook_with_columns_of_its_own(tmp_path):
     assert (document.text, document.date) == ("It opened.", DAY)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     ("name", "content"),
     [("a.txt", "Café."), ("a.jsonl", '{"text": "Café."}\r\n'), ("a.json", '[{"text":\n"Café."}]')],
@@ -201,3 +202,79 @@ def test_a_mail_with_an_impossible_date_is_undated(tmp_path):
     content = f"Subject: Bridge\nDate: Wed, 13 Mar 2024 09:00:00 +{'9' * 40}\n\nIt opened."
     (document,) = read(tmp_path / "a.eml", content)
     assert (document.text, document.date) == ("Bridge\n\nIt opened.", None)
+
+
+def test_a_damaged_json_line_fails_alone(tmp_path):
+    content = b'{"text": "caf\xc3\xa9"}\r\n\n{oops\n{"text": "caf\xc3"}\n{"text": "b"}'
+    first, bad, undecodable, last = read(tmp_path / "a.jsonl", content)
+    assert (first.text, last.text, last.id) == ("café", "b", f"{tmp_path}/a.jsonl#5")
+    assert "a.jsonl, line 3: this is not JSON" in bad.reason
+    assert "a.jsonl, line 4: this is not JSON (it is not UTF-8)" in undecodable.reason
+
+
+def test_json_keys_are_named_as_columns_are(tmp_path):
+    content = '{"Body": "One.", "day": "2024-03-13"}\n{"text": "Two."}'
+    documents = read(tmp_path / "a.jsonl", content, text_column="body", date_column="Day")
+    assert [(d.text, d.date) for d in documents] == [("One.", DAY), ("Two.", None)]
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("ID\tText\tDate\r\n1\tIt shut.\t13/03/2024\r\n".encode("utf-16"), {}),
+        ("Notes,Date\nIt shut.,2024-03-13\n", {"text_column": "notes"}),
+        ('[{"text": "It shut.", "date": "2024-03-13"}]', {}),
+    ],
+)
+def test_records_are_known_by_their_opening(tmp_path, content, options):
+    assert [(d.text, d.date) for d in read(tmp_path / "a", content, **options)] == [
+        ("It shut.", DAY)
+    ]
+
+
+@pytest.mark.parametrize("content", [r"{\rtf1 It shut.}", "<TimeML>It shut.</TimeML>"])
+def test_markup_is_not_taken_for_text(tmp_path, content):
+    assert "not a supported kind" in read(tmp_path / "a", content)[0].reason
+
+
+def test_commands_tell_of_a_date_column_that_was_not_used(tmp_path, capsys):
+    (path := tmp_path / "a.csv").write_text("text,Date filed,candidate\nOne.,2024-03-13\nTwo.\n")
+    assert len(list(read_inputs([path], Reading()))) == 2
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert "'Date filed' was not used" in warning
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+def test_an_answer_below_a_quotation_keeps_its_own_date(tmp_path, space):
+    body = "On Fri, 1 Mar 2024, Roads wrote:\n> It shut\n> yesterday.\n\nIt opened\ntoday.\n> When?"
+    own, quoted = read(tmp_path / "a.eml", mail(body.replace("On ", f"On{space}")).as_bytes())
+    assert (own.text, own.date) == ("Café\n\nIt opened\ntoday.", DAY)
+    assert (quoted.text.split(), quoted.date.day) == (["It", "shut", "yesterday.", "When?"], 1)
+
+
+def test_the_text_after_a_picture_in_a_mail_is_read(tmp_path):
+    message = mail("One.")
+    message.add_attachment(b"GIF", "image", "gif", filename="map.gif", disposition="inline")
+    message.add_attachment("Two.", disposition="inline")
+    (document,) = read(tmp_path / "a.eml", message.as_bytes())
+    assert document.text.split() == ["Café", "One.", "Two."]
+
+
+@pytest.mark.parametrize("header", ["Date: 13 March 2024", "Sent: March 13, 2024 9:00 AM"])
+def test_a_mail_that_was_typed_or_mislabelled(tmp_path, header):
+    content = f"{header}\nContent-Type: text/plain; charset=iso-8859-1\n\nIt didn’t."
+    (document,) = read(tmp_path / "a.eml", content.encode("cp1252"))
+    assert (document.text, document.date) == ("It didn’t.", DAY)
+
+
+def test_a_sentence_that_opens_with_from_does_not_split_a_mailbox(tmp_path):
+    box = "From - Wed Mar 13 09:00:00 2024\nSubject: A\n\nFrom Monday at 10:30 it shuts.\n"
+    assert [d.text for d in read(tmp_path / "a.mbox", box)] == [
+        "A\n\nFrom Monday at 10:30 it shuts."
+    ]
+
+
+def test_a_manifest_finds_a_name_that_macos_decomposed(tmp_path):
+    (tmp_path / "cafe\u0301.txt").write_text("It shut.")
+    (tmp_path / "manifest.csv").write_text("file,date\ncafé.txt,2024-03-13\n", "utf-8")
+    assert [document.date for document in read(tmp_path)] == [DAY]

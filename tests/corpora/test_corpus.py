@@ -222,3 +222,28 @@ def test_settings_beside_annotated_files_are_no_documents(timeml):
 def test_an_indented_document_in_a_json_lines_file(tmp_path):
     (tmp_path / "a.jsonl").write_text('{\n  "text": "It rained."\n}\n')
     assert read_corpus([tmp_path / "a.jsonl"]).documents[0].text == "It rained."
+
+
+def test_exclusions_as_a_table_or_with_comments(tmp_path, marked_news):
+    (names := tmp_path / "a.csv").write_text('name,why\n"news00",test\nnews01  # and not news02\n')
+    corpus = read_corpus([marked_news], read_exclusions(names))
+    assert [document.id for document in corpus.documents[:2]] == ["news02", "news03"]
+
+
+def test_litter_and_links_in_a_corpus(tmp_path, timeml):
+    folder = timeml("It {e1 rained}.").parent
+    (pool := tmp_path / "pool").mkdir()
+    (pool / "linked").symlink_to(folder)
+    (folder / "back").symlink_to(pool)
+    for name in ("~$labels.xlsx", "doc.tml~", "._doc.tml", "Thumbs.db"):
+        (folder / name).write_text("<TimeML>")
+    corpus = read_corpus([pool])
+    assert ([document.id for document in corpus.documents], corpus.skipped) == (["doc"], {})
+
+
+@pytest.mark.parametrize("text", ["Links\t\t\t\ndoc\te1\tt1\tb\n", "doc,e1,t1,b\n"])
+def test_an_edited_dense_list_is_not_passed_over(timeml, text):
+    folder = timeml("It {e1 rose} {t1 2024 then}.").parent
+    (folder / "list.txt").write_text(text)
+    with pytest.raises(InputError, match=r"list\.txt, line 1: expected 4 columns"):
+        read_corpus([folder])

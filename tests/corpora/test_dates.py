@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tlink.formats.dates import date_of_value, parse_date
+from tlink.formats.dates import date_of_value, moment, parse_date
 from tlink.runtime.errors import InputError
 
 
@@ -60,3 +60,18 @@ def test_any_text_gives_a_date_or_a_message(text):
 def test_only_a_value_that_names_a_day_gives_one():
     values = ["1998-02-27T08:09", "2009-11-30TMO", "1998-W09", "PRESENT_REF", "1998"]
     assert [date_of_value(v) and date_of_value(v).day for v in values] == [27, 30, None, None, None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2024-03-04T15:30:00.000Z", "3/4/2024 15:30:00", "3/4/24 3:30 PM", "04.03.2024 15:30"),
+        *("Mon Mar 04 15:30:00 PST 2024", "45355,64583333333"),
+    ],
+)
+def test_the_times_that_platforms_and_spreadsheets_write(text):
+    assert moment(text) - moment("2024-03-04") == pytest.approx(15.5 * 3600, abs=0.01)
+
+
+def test_what_is_no_time_has_no_moment():
+    assert [moment(text) for text in ("", "t1", "n/a")] == [None] * 3

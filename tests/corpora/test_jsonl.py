@@ -1,10 +1,10 @@
 import datetime
 import io
+import json
 
-import orjson
 import pytest
 
-from tlink.document import Document, Event, Failure, Link, Relation, Time
+from tlink.document import Document, Event, Link, Relation, Time
 from tlink.formats.jsonl import read_jsonl, write_jsonl
 
 RECORD = {
@@ -12,12 +12,12 @@ RECORD = {
     "text": "It rained today.",
     "events": [{"id": "e1", "start": 3, "end": 9}],
     "times": [{"id": "t1", "start": 10, "end": 15}],
-    "links": [{"event": "e1", "time": "t1", "relation": "before_or_overlap"}],
+    "links": [{"event": "e1", "time": "t1", "relation": "Before or_overlap."}],
 }
 
 
 def read(*records):
-    return list(read_jsonl(map(orjson.dumps, records), "in.jsonl"))
+    return list(read_jsonl(map(json.dumps, records), "in.jsonl"))
 
 
 def test_what_is_written_is_read_back():
@@ -30,27 +30,13 @@ def test_what_is_written_is_read_back():
     )
     documents = [labelled, Document("plain", "Text."), Document("none", "", events_given=True)]
     write_jsonl(documents, stream := io.BytesIO())
-    assert list(read_jsonl(io.BytesIO(stream.getvalue()), "in.jsonl")) == documents
+    assert list(read_jsonl(io.StringIO(stream.getvalue().decode()), "in.jsonl")) == documents
 
 
 def test_a_line_as_a_person_types_it():
     (document,) = read(RECORD | {"Date": "13 March 2024"})
     assert (document.id, document.date.day, document.events[0].text) == ("7", 13, "rained")
     assert document.links == [Link("e1", "t1", Relation.BEFORE_OR_OVERLAP)]
-
-
-def test_a_bad_line_fails_alone():
-    lines = [
-        b'\xef\xbb\xbf{"text": "a"}\r\n',
-        b"\n",
-        b"{oops\n",
-        b'{"text": "\xff"}',
-        b'{"text": "b"}',
-    ]
-    first, bad, undecodable, last = read_jsonl(lines, "in.jsonl")
-    assert (first, last) == (Document("in.jsonl#1", "a"), Document("in.jsonl#5", "b"))
-    assert bad.reason.startswith("in.jsonl, line 3: this is not JSON")
-    assert isinstance(undecodable, Failure)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from io import BytesIO
 import pytest
 
 from tlink.crowd.exports.answers import split_answer
+from tlink.crowd.loading import load
 from tlink.crowd.scorer import Scorer
 from tlink.protocols.scores import CrowdInput, Options, Reading, Source
 from tlink.runtime.errors import InputError
@@ -272,3 +273,30 @@ def test_answer_cells(cell, labels):
 def test_bad_input_is_explained(text, reading, message):
     with pytest.raises(InputError, match=message):
         scored(text, **reading)
+
+
+@pytest.mark.parametrize(
+    "days", [("2/1/2019", "1/2/2019", "1/14/2019"), ("01/02/2019", "02/01/2019", "14/01/2019")]
+)
+def test_the_latest_judgment_counts_in_either_order_of_dates(days):
+    rows = (f"1,a,{day} 10:00,,,,Hi,{kind},\n" for day, kind in zip(days, "xyz", strict=True))
+    assert shares(scored(FIGURE_EIGHT + "".join(rows))) == {"1": {"x": 1}}
+
+
+def test_label_studios_columns_in_capitals():
+    text = "ANNOTATION_ID,ANNOTATOR,ID,LEAD_TIME,Q\n1,1,7,2.5,x\n2,2,7,9.1,y\n"
+    assert shares(scored(text)) == {"7": {"x": 0.5, "y": 0.5}}
+
+
+def test_experts_spans_as_pandas_saves_them():
+    export = b"unit,worker,answer,doc_id,sentence_id\nu,a,x,d,1\n"
+    key = b"Doc Id,Sentence Id,Token,Start Offset,End Offset\nD,1.0,Met,3.0,6.0\n"
+    work = CrowdInput([Source("e", BytesIO(export))], experts=[Source("k", BytesIO(key))])
+    assert load(work).notes.experts == {"u": {"met__3__6"}}
+
+
+def test_what_is_not_read_in_a_folder_is_reported(tmp_path, tlink):
+    for name in ("a.csv", "b.xls", "~$a.xlsx"):
+        (tmp_path / name).write_text(PLAIN + "1,a,x\n1,b,x\n")
+    warning = "files or folders that were not read: 1, such as b.xls"
+    assert warning in tlink("crowd", "score", tmp_path).stderr

@@ -93,8 +93,8 @@ def test_columns_are_found_whatever_their_case_and_spacing():
         (" \n", "t: the file is empty"),
         ('a,b\n1,2\n3,"4\n5,6\n', "t, row 3: a quotation mark"),
         ("a,b\n1,2\n3,4,5\n", "t, row 3: 3 cells under a header of 2"),
-        ('{"a": 1}\n{"a": \n', "t, line 2: bad JSON"),
-        ('{"a": 1}\n[1]\n', "t, row 2: expected a JSON object"),
+        ('{"a": 1}\n{"a": \n', "t, line 2: this is not JSON"),
+        ('{"a": 1}\n[1]\n', "t, line 2: expected a JSON object"),
         (bytes(range(256)), "not text"),
         (b"PK\x03\x04 cut short", "not a readable"),
         (zipped(a=CLEAN, b=CLEAN), "just one table"),
@@ -120,3 +120,31 @@ def test_text_never_becomes_a_formula(tmp_path):
     assert (tmp_path / "t.csv").read_text("utf-8-sig").splitlines()[1] == "'=1+1,-1,0.5"
     cells = load_workbook(tmp_path / "t.xlsx").active[2]
     assert [(c.value, c.data_type) for c in cells] == [("=1+1", "s"), ("-1", "s"), (0.5, "n")]
+
+
+def workbook(**sheets):
+    book, buffer = Workbook(), BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "old" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def test_a_second_sheet_of_the_same_table_is_never_dropped_in_silence():
+    may, june = [["id", "text"], [1, "a"]], [["ID", "Text", "Note"], [2, "b"]]
+    with pytest.raises(InputError, match="the sheets May, June have the same columns"):
+        records(workbook(May=may, June=june), ["id", "text"])
+    assert records(workbook(old=june, May=may, blank=june[:1])) == [{"id": "1", "text": "a"}]
+
+
+def test_excels_escape_for_a_carriage_return():
+    content = workbook(one=[["id", "text"], ["a_x0041_", "One._x000D_\nTwo."]])
+    assert records(content) == [{"id": "a_x0041_", "text": "One.\r\nTwo."}]
+
+
+def test_a_remark_in_a_columns_name_counts_last():
+    table = read_table(BytesIO(b"Date (dd/mm/yyyy),Answer:,Text (length),Body\n"), "t")
+    assert [table.column("date"), table.column("answer"), table.column("text", "body")] == [0, 1, 3]

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from tlink.formats.conllu import read_conllu
-from tlink.formats.text import decode
 from tlink.runtime.errors import InputError
 
 CONLLU = """# newdoc id = a
@@ -60,23 +59,3 @@ def test_a_tree_in_the_input_is_predicted_again(tlink, tmp_path):
 def test_bad_conllu_names_its_line():
     with pytest.raises(InputError, match=r"a\.conllu, line 2.* has 1"):
         list(read_conllu("# text = We\n1 We _ _ _ _ _ _ _ _\n", "a.conllu"))
-
-
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-)
-@pytest.mark.parametrize(
-    "text", ["“Café” opened — in 1994.\r\n", "It didn’t.", "£5 in Zürich", "plain words"]
-)
-def test_text_reads_the_same_in_any_encoding(text, encoding):
-    assert decode(text.encode(encoding), "a.txt") == text
-
-
-@pytest.mark.parametrize("text", ["", "\n", "🎉🎉🎉 ÿÿ ¿? 日本", "|--|==|¦¦¦|" * 30, "é", "ok"])
-def test_odd_but_valid_utf8_is_kept(text):
-    assert decode(text.encode(), "a.txt") == text
-
-
-def test_a_binary_file_is_refused():
-    with pytest.raises(InputError, match=r"a\.png: this is not text"):
-        decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "a.png")

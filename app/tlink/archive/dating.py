@@ -1,6 +1,7 @@
 """Finds a document's date in what its file states, and never by the clock or the file system."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
@@ -28,6 +29,7 @@ _DATE = re.compile(
 _COMPACT_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[01]\d[0-3]\d(?=\D|$|\d{6}(?!\d))")
 _DATED_FOLDER = re.compile(r"(?:^|/)(\d{4}([-/])\d\d\2\d\d)/[^/]+$")
 
+_DASH = re.compile(r" ?[-–—]+ ?")
 _RUNS_ON = re.compile(r"\b(?:on|by|of|since|until|from|to|for|and|before|after)$")
 _WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,?\ )"
 _CLOCK = r"""(?i:\d\d?[:.]\d\d(?::\d\d(?:\.\d+)?)?(?:\ ?[ap]\.?m\.?)?|\d\d?\ ?[ap]\.?m\.?)
@@ -46,7 +48,7 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     rf"""(?x)(?:(?:T|,?\ (?:at\ |-\ )?){_CLOCK})?\)?\ ?(?P<agency>\([^)]{{1,30}}\)|/[^/]{{1,30}}/)?
-    (?:[\s.*_]*$|\s*[|•·]|,?\s+(?i:by)\ [A-Z]|(?P<text>\s*(?:[-–—_]|:\s)))"""
+    (?:[\s.*_"']*$|\s*[|•·]|,?\s+(?i:by)\ [A-Z]|(?P<text>\s*(?:[-–—_]|:\s)))"""
 )
 
 
@@ -76,7 +78,8 @@ def explain(error: InputError | str) -> str:
 
 def dateline(text: str) -> str | None:
     """The date, as spelled, that heads a text: alone on a line, after a label, or after a place."""
-    lines = filter(None, map(str.strip, text[:_HEAD_CHARACTERS].splitlines()))
+    head = unicodedata.normalize("NFC", text[:_HEAD_CHARACTERS])
+    lines = filter(None, map(str.strip, head.splitlines()))
     updates: list[str] = []
     bare: list[str] = []
     in_heading = True
@@ -84,7 +87,7 @@ def dateline(text: str) -> str | None:
         line = " ".join(line.split())
         date = _DATE.search(line, 0, _LONGEST_HEADING)
         before = date and _BEFORE.fullmatch(line, 0, date.start())
-        after = date and _AFTER.match(line, date.end())
+        after = date and not _opens_a_range(line, date) and _AFTER.match(line, date.end())
         if date and before and after:
             if before["update"]:
                 updates.append(date[0])
@@ -95,6 +98,13 @@ def dateline(text: str) -> str | None:
         in_heading = in_heading and len(line) < _LONGEST_HEADING and not _RUNS_ON.search(line)
     # Several lines that open with dates are a chronology, and none of them dates the text.
     return next(iter(bare if len(set(bare)) == 1 else updates), None)
+
+
+def _opens_a_range(line: str, date: re.Match[str]) -> bool:
+    """As in "Ada Byron (10 December 1815 – 27 November 1852) was"."""
+    dash = _DASH.match(line, date.end())
+    in_brackets = line.count("(", 0, date.start()) > line.count(")", 0, date.start())
+    return bool(dash and (in_brackets or _DATE.match(line, dash.end())))
 
 
 def date_in_name(file: str) -> str | None:

@@ -7,13 +7,12 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import TYPE_CHECKING, BinaryIO
 
-import orjson
-
 from tlink.archive.dating import explain, settle_date
 from tlink.archive.source import DateSource, Reading, Source
+from tlink.archive.tables import opens_with_header, read_rows
 from tlink.document import Document, Failure
 from tlink.formats.extract import Extract
-from tlink.formats.text import decode
+from tlink.formats.text import Lines, decode, opening
 from tlink.runtime.errors import InputError, LimitError, TlinkError
 
 if TYPE_CHECKING:
@@ -31,8 +30,7 @@ _KINDS = {
     "mail": ".eml",
     "mailbox": ".mbox",
     "table": ".csv .tsv .xlsx .xlsm .xls",
-    "jsonl": ".jsonl .ndjson",
-    "json": ".json",
+    "json": ".jsonl .ndjson .json",
     "conllu": ".conllu",
     "picture": ".png .jpg .jpeg .gif .tif .tiff .bmp .webp .heic .svg",
     "unsupported": """.doc .rtf .odt .ods .pages .ppt .pptx .msg .pst .epub .mht .mhtml .xml .zip
@@ -41,19 +39,18 @@ _KINDS = {
 _BY_SUFFIX = {suffix: kind for kind, suffixes in _KINDS.items() for suffix in suffixes.split()}
 # For standard input, and for names that say nothing.
 _BY_OPENING = {
-    "pdf": re.compile(rb"%PDF-"),
-    "html": re.compile(rb"(?i)<!doctype html|<html\b"),
-    "jsonl": re.compile(rb'\{\s*"'),
-    "mailbox": re.compile(rb"From \S+ .*\d\d:\d\d.*\n[\w-]+: "),
-    "mail": re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*(?:Message-ID|MIME-Version|Received):"),
-    "conllu": re.compile(rb"(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]+){9}\r?\n"),
+    "pdf": re.compile(r"%PDF-"),
+    "html": re.compile(r"(?i)(?:<\?xml.*?>\s*)?(?:<!doctype html|<html\b)"),
+    "json": re.compile(r'(?:\[\s*)?\{\s*"'),
+    "mailbox": re.compile(r"From \S+ .*\d\d:\d\d.*\n[\w-]+: "),
+    "mail": re.compile(r"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*(?:Message-ID|MIME-Version|Received):"),
+    "conllu": re.compile(r"(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]+){9}\r?\n"),
+    "unsupported": re.compile(r"\{\\rtf|<TimeML\b|<\?xml"),
 }
 _REFUSALS = {
     "picture": "a picture has no text to read; if it is a scan, run it through OCR first",
     "unsupported": "not a supported kind of file; save it as text, HTML, PDF, .docx, .eml or CSV",
 }
-# In UTF-8, and with the usual line ends: this can be streamed.
-_JSON_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{ *"[^\r\n]*(?:\r?\n|\Z)')
 
 
 class FileReader:
@@ -72,16 +69,13 @@ class FileReader:
 
     def _read(self, file: BinaryIO, name: str, depth: int) -> Iterable[Source | Failure]:
         file = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
-        opening = file.peek(4096)[:4096]
-        kind = _kind(name, opening)
+        kind = _kind(name, opening(file), self._reading)
         if kind in _REFUSALS:
             raise InputError(f"{name}: {_REFUSALS[kind]}")
         if kind == "table":
-            from tlink.archive.tables import read_rows
-
             return map(self._dated, read_rows(file, name, self._reading))
-        if kind in ("jsonl", "json", "conllu"):
-            return (self._record(item, name) for item in self._records(file, name, kind, opening))
+        if kind in ("json", "conllu"):
+            return (self._record(item, name) for item in self._records(file, name, kind))
         if kind == "mailbox":
             return self._mailbox(file, name, depth)
         content = _whole(file, name)
@@ -100,25 +94,17 @@ class FileReader:
 
         return self._cache.extract(content, kind, extract) if self._cache else extract()
 
-    def _records(
-        self, file: BinaryIO, name: str, kind: str, opening: bytes
-    ) -> Iterable[Document | Failure]:
+    def _records(self, file: BinaryIO, name: str, kind: str) -> Iterable[Document | Failure]:
         from tlink.formats.conllu import read_conllu
         from tlink.formats.jsonl import read_jsonl
 
-        order = self._reading.date_order
-        if kind == "jsonl" and _JSON_LINE.match(opening):
-            return read_jsonl(file, name, order)
-        text = decode(_whole(file, name), name)
         if kind == "conllu":
-            return read_conllu(text, name)
-        try:
-            value = orjson.loads(text)
-        except orjson.JSONDecodeError:  # JSON Lines is often saved as .json
-            return read_jsonl(re.split(r"\r\n?|\n", text), name, order)
-        return read_jsonl(
-            map(orjson.dumps, value if isinstance(value, list) else [value]), name, order
-        )
+            return read_conllu(decode(_whole(file, name), name), name)
+        reading = self._reading
+        keys = {"text": reading.text_column, "date": reading.date_column, "id": reading.id_column}
+        own_keys = {ours: theirs for ours, theirs in keys.items() if theirs}
+        lines = Lines(file, name, errors="surrogateescape")  # a damaged line then fails alone
+        return read_jsonl(lines, name, reading.date_order, own_keys=own_keys)
 
     def _mailbox(self, file: BinaryIO, name: str, depth: int) -> Iterator[Source | Failure]:
         from tlink.formats.mail import split_mailbox
@@ -162,15 +148,13 @@ class FileReader:
 
 def holds_many(name: str) -> bool:
     kind = _BY_SUFFIX.get(PurePath(name).suffix.lower())
-    return name == "-" or kind in ("mailbox", "table", "jsonl", "json", "conllu")
+    return name == "-" or kind in ("mailbox", "table", "json", "conllu")
 
 
-def _kind(name: str, opening: bytes) -> str:
-    if kind := _BY_SUFFIX.get(PurePath(name).suffix.lower()):
-        return kind
-    # ASCII alone tells the formats apart, in UTF-16 as well.
-    opening = opening.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    return next((kind for kind, pattern in _BY_OPENING.items() if pattern.match(opening)), "text")
+def _kind(name: str, start: str, reading: Reading) -> str:
+    by_opening = (kind for kind, pattern in _BY_OPENING.items() if pattern.match(start))
+    kind = _BY_SUFFIX.get(PurePath(name).suffix.lower()) or next(by_opening, "text")
+    return "table" if kind == "text" and opens_with_header(start, reading) else kind
 
 
 def _whole(file: BinaryIO, name: str) -> bytes:

@@ -1,6 +1,5 @@
 """From the files and folders that a user names to a stream of dated documents."""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,16 +9,15 @@ from typing import TYPE_CHECKING
 from tlink.archive.dating import settle_date
 from tlink.archive.files import FileReader, holds_many
 from tlink.archive.source import DateSource, Reading, Source
+from tlink.archive.tables import Manifest
 from tlink.document import Document, Failure
+from tlink.formats.folders import entries, walk
 from tlink.runtime.errors import TlinkError
 
 if TYPE_CHECKING:
     from tlink.archive.cache import Cache
-    from tlink.archive.tables import Manifest
 
 _MANIFESTS = ("manifest.csv", "manifest.tsv", "manifest.xlsx")
-# What operating systems, editors and Office leave in folders.
-_LITTER = re.compile(r"(?i)\.|~\$|__MACOSX$|thumbs\.db$|desktop\.ini$")
 _CORPUS_SUFFIXES = (".tml", ".xml")
 
 
@@ -53,7 +51,7 @@ class Archive:
             if str(path) == "-":
                 items = self._listed(self._reader.read(sys.stdin.buffer, "stdin"), self._given)
             else:
-                items = self._visit(Path(path), self._given, ())
+                items = self._visit(Path(path), self._given)
             found = False
             for item in items:
                 found = True
@@ -64,11 +62,14 @@ class Archive:
     def expected_count(self) -> int | None:
         """About how many documents there are, for a progress bar. None if a file holds many."""
         count = 0
-        for path in map(Path, self._paths):
-            for file in path.rglob("[!.]*.*") if path.is_dir() else [path]:
-                if holds_many(file.name) and file.name.lower() not in _MANIFESTS:
-                    return None
-                count += 1
+        try:
+            for path in map(Path, self._paths):
+                for file in walk(path) if path.is_dir() else [path]:
+                    if holds_many(file.name) and file.name.lower() not in _MANIFESTS:
+                        return None
+                    count += 1
+        except OSError:  # reported when the folder is read
+            return None
         return count
 
     def warnings(self) -> list[str]:
@@ -79,14 +80,12 @@ class Archive:
             if (unused := manifest.unused)
         ]
 
-    def _visit(
-        self, path: Path, manifests: "list[Manifest]", above: tuple[Path, ...]
-    ) -> Iterator[Source | Failure]:
+    def _visit(self, path: Path, manifests: list[Manifest]) -> Iterator[Source | Failure]:
         try:
             if _is_corpus(path):
                 yield from self._listed(self._corpus(path), manifests)
             elif path.is_dir():
-                yield from self._folder(path, manifests, above)
+                yield from self._folder(path, manifests)
             else:
                 with path.open("rb") as file:
                     yield from self._listed(self._reader.read(file, _name(path)), manifests)
@@ -95,13 +94,8 @@ class Archive:
         except TlinkError as error:
             yield Failure(_name(path), str(error))
 
-    def _folder(
-        self, folder: Path, manifests: "list[Manifest]", above: tuple[Path, ...]
-    ) -> Iterator[Source | Failure]:
-        real = folder.resolve()
-        if real in above:  # a link back up the tree
-            return
-        paths = sorted(path for path in folder.iterdir() if not _LITTER.match(path.name))
+    def _folder(self, folder: Path, manifests: list[Manifest]) -> Iterator[Source | Failure]:
+        real, paths = folder.resolve(), entries(folder)
         names = {path.name for path in paths}
         for path in paths:
             if path.name.lower() in _MANIFESTS and real / path.name not in self._ignored:
@@ -113,7 +107,7 @@ class Archive:
             if real / path.name in self._ignored or is_assets:
                 continue
             if path.is_file() or path.is_dir():
-                yield from self._visit(path, manifests, (*above, real))
+                yield from self._visit(path, manifests)
             else:
                 yield Failure(_name(path), f"{_name(path)}: a broken link, or not an ordinary file")
 
@@ -125,15 +119,13 @@ class Archive:
             settle_date(source, None, self._reading)
             yield source
 
-    def _manifest(self, path: Path) -> "Manifest":
-        from tlink.archive.tables import Manifest
-
+    def _manifest(self, path: Path) -> Manifest:
         self._ignored.add(path.resolve())
         self._manifests.append(Manifest(path, self._reading.date_order))
         return self._manifests[-1]
 
     def _listed(
-        self, items: Iterable[Source | Failure], manifests: "list[Manifest]"
+        self, items: Iterable[Source | Failure], manifests: list[Manifest]
     ) -> Iterator[Source | Failure]:
         """A manifest's date wins over any other."""
         for item in items:

@@ -2,25 +2,37 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 from tlink.archive.dating import explain
 from tlink.archive.source import DateSource, Reading, Source
 from tlink.document import Document, Failure
-from tlink.formats.dates import DateOrder, parse_date
-from tlink.formats.table import Row, open_table, read_table, unguarded
+from tlink.formats.date_cells import with_dates
+from tlink.formats.dates import DateOrder
+from tlink.formats.header import name_key
+from tlink.formats.table import open_table, read_table, unguarded
 from tlink.runtime.errors import InputError
 
 _TEXT = ("text", "body", "content", "article", "full text", "article text", "story", "message")
 _DATE = ("date", "published", "publication date", "pub date", "published at", "published date",
-         "date published", "publish date", "sent", "created at", "timestamp")  # fmt: skip
+         "date published", "publish date", "sent", "created at", "timestamp", "document date",
+         "doc date", "datetime")  # fmt: skip
 _ID = ("id", "doc id", "document id", "article id")
+_TEXT_KEYS, _OTHER_KEYS = set(map(name_key, _TEXT)), set(map(name_key, _DATE + _ID))
+_DATE_LIKE = re.compile(r"(?<![a-zA-Z])(?i:date)|Date")
 _FILE = ("file", "path", "file name", "file path", "document", "name", "id")
-_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
-_ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
+
+
+def opens_with_header(text: str, reading: Reading) -> bool:
+    """Whether a text is a table after all, as Excel's "Unicode Text" and a piped CSV file are."""
+    first_line = re.split(r"[\r\n]", text, maxsplit=1)[0]
+    keys = {name_key(cell.strip(' "')) for cell in re.split(r"[\t,;]", first_line)}
+    if reading.text_column:
+        return len(keys) > 1 and name_key(reading.text_column) in keys
+    return bool(keys & _TEXT_KEYS and keys & _OTHER_KEYS)
 
 
 def read_rows(file: BinaryIO, name: str, reading: Reading) -> Iterator[Source | Failure]:
@@ -34,15 +46,18 @@ def read_rows(file: BinaryIO, name: str, reading: Reading) -> Iterator[Source | 
         raise InputError(f"{error}; name the one to read with --text-column") from error
     date = table.column(reading.date_column) if reading.date_column else table.find(*_DATE)
     key = table.column(reading.id_column) if reading.id_column else table.find(*_ID)
-    for (number, cells), order in _with_date_order(table.rows, date, reading.date_order):
-        identifier = (key is not None and cells[key].strip()) or f"{name}#{number}"
-        try:
-            day = None if date is None else _date_cell(cells[date], order)
-        except InputError as error:
-            yield Failure(identifier, f"{name}, row {number}: {explain(error)}")
+    unused = [
+        f"{name}: the column {column!r} was not used; if it dates the texts, give --date-column"
+        for column in filter(_DATE_LIKE.search, table.header if date is None else ())
+    ]
+    for (number, cells), day in with_dates(table.rows, date, reading.date_order):
+        identifier = (key is not None and unguarded(cells[key].strip())) or f"{name}#{number}"
+        if isinstance(day, InputError):
+            yield Failure(identifier, f"{name}, row {number}: {explain(day)}")
         else:
             document = Document(identifier, unguarded(cells[text]), day)
-            yield Source(document, name, DateSource.COLUMN if day else None)
+            yield Source(document, name, DateSource.COLUMN if day else None, date_warnings=unused)
+            unused = []
 
 
 class Manifest:
@@ -51,17 +66,15 @@ class Manifest:
     def __init__(self, path: Path, order: DateOrder | None) -> None:
         with open_table(path, [*_FILE, *_DATE]) as table:
             file, date = table.column(*_FILE), table.column(*_DATE)
-            rows = list(_with_date_order(table.rows, date, order))
+            rows = list(with_dates(table.rows, date, order))
         self.path = path
         self._dates: dict[str, datetime.date] = {}
         self._unused: dict[str, str] = {}
-        for (number, cells), row_order in rows:
+        for (number, cells), day in rows:
             name = cells[file].strip()
-            key = name.replace("\\", "/").removeprefix("./").casefold()
-            try:
-                day = _date_cell(cells[date], row_order)
-            except InputError as error:
-                raise InputError(f"{path}, row {number}: {explain(error)}") from error
+            key = _path_key(name)
+            if isinstance(day, InputError):
+                raise InputError(f"{path}, row {number}: {explain(day)}")
             if day and self._dates.setdefault(key, day) != day:
                 raise InputError(f"{path}, row {number}: {name} has another date in an earlier row")
             if day:
@@ -69,9 +82,9 @@ class Manifest:
 
     def date_of(self, source: Source) -> datetime.date | None:
         """By the document's id, or else by the longest end of its file's path that is listed."""
-        parts = Path(source.file).absolute().as_posix().casefold().split("/")
+        parts = _path_key(str(Path(source.file).absolute())).split("/")
         ends = ["/".join(parts[start:]) for start in range(len(parts))]
-        for key in (source.document.id.casefold(), *ends, Path(parts[-1]).stem):
+        for key in (_path_key(source.document.id), *ends, Path(parts[-1]).stem):
             if key in self._dates:
                 self._unused.pop(key, None)
                 return self._dates[key]
@@ -82,30 +95,6 @@ class Manifest:
         return list(self._unused.values())
 
 
-def _date_cell(cell: str, order: DateOrder | None) -> datetime.date | None:
-    """A cell with no digit in it, such as "unknown", is no date and no error."""
-    if re.fullmatch(r"[2-5]\d{4}(\.\d+)?", cell.strip()):  # a date cell that lost its format
-        return _SPREADSHEET_EPOCH + datetime.timedelta(int(float(cell)))
-    return parse_date(cell.strip(), order) if any(map(str.isdigit, cell)) else None
-
-
-def _with_date_order(
-    rows: Iterator[Row], column: int | None, order: DateOrder | None
-) -> Iterator[tuple[Row, DateOrder | None]]:
-    """A row dated 13/02/2024 shows how to read 01/02/2024, so ambiguous rows wait for one."""
-    waiting: list[Row] = []
-    while column is not None and order is None and (row := next(rows, None)):
-        waiting.append(row)
-        readings = {each: _reading(row[1][column], each) for each in _ORDERS}
-        if len(fitting := [each for each in _ORDERS if readings[each]]) == 1:
-            order = fitting[0]
-        elif len(waiting) == 1 and len(set(readings.values())) == 1:
-            yield waiting.pop(), None
-    yield from ((row, order) for row in chain(waiting, rows))
-
-
-def _reading(cell: str, order: DateOrder) -> datetime.date | None:
-    try:
-        return _date_cell(cell, order)
-    except InputError:
-        return None
+def _path_key(name: str) -> str:
+    """What Windows, macOS and a person make of one path have in common."""
+    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./").casefold()

@@ -7,26 +7,33 @@ from pathlib import Path
 from typing import Any
 
 from tlink.cli.output import warn
+from tlink.formats.folders import entries
 from tlink.protocols.scores import CrowdInput, Reading, Source
 from tlink.runtime.errors import InputError
 
-_TABLE_TYPES = {".csv", ".tsv", ".txt", ".xlsx", ".json", ".jsonl", ".zip"}
+_TABLE_TYPES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".zip"}
 
 
 def open_sources(paths: Iterable[Path], stack: ExitStack) -> list[Source]:
-    """A folder stands for the tables in it, without hidden files and Excel's lock files."""
+    """A folder stands for the tables in it."""
     sources = []
     for path in paths:
         if str(path) == "-":
             sources.append(Source("standard input", sys.stdin.buffer))
             continue
-        files = [path]
-        if path.is_dir():
-            files = [f for f in sorted(path.glob("[!.~]*")) if f.suffix.lower() in _TABLE_TYPES]
-        if not files:
-            raise InputError(f"{path}: no table in this folder")
+        files = _tables_in(path) if path.is_dir() else [path]
         sources += [Source(str(file), stack.enter_context(file.open("rb"))) for file in files]
     return sources
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    paths = entries(folder)
+    if not (tables := [path for path in paths if path.suffix.lower() in _TABLE_TYPES]):
+        raise InputError(f"{folder}: no table in this folder")
+    if others := sorted(path.name for path in set(paths).difference(tables)):
+        count = f"{len(others):,}, such as {others[0]}"
+        warn(f"{folder}: files or folders that were not read: {count}")
+    return tables
 
 
 def score_items(files: Iterable[str], arguments: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -3,28 +3,32 @@
 import datetime
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from tlink.cli.output import printable
-from tlink.document import Failure
+from tlink.cli.output import printable, warn
+from tlink.cli.paths import FILE
+from tlink.document import Document, Failure
 from tlink.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    from tlink.archive.source import Reading
 
 Item = TypeVar("Item")
 
+_WARNINGS_SHOWN = 5
 _OPTIONS = (
     click.argument("files", metavar="FILE...", nargs=-1, required=True),
     click.option("--date", metavar="YYYY-MM-DD", help="The date of documents that state none."),
     click.option(
         "--manifest",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        type=FILE,
         help="A table of `file` and `date`. A folder's own manifest.csv is used unasked.",
     ),
-    click.option("--text-column", metavar="NAME", help="A table's column of texts."),
-    click.option("--date-column", metavar="NAME", help="A table's column of dates."),
-    click.option("--id-column", metavar="NAME", help="A table's column of ids."),
+    click.option("--text-column", metavar="NAME", help="The column or JSON key of the texts."),
+    click.option("--date-column", metavar="NAME", help="The column or JSON key of the dates."),
+    click.option("--id-column", metavar="NAME", help="The column or JSON key of the ids."),
     click.option(
         "--date-order",
         type=click.Choice(["day-first", "month-first"], case_sensitive=False),
@@ -57,6 +61,28 @@ def _date(spelling: str, order: Any) -> datetime.date:
         return parse_date(spelling, order)
     except InputError as error:
         raise click.BadParameter(str(error), param_hint="--date") from error
+
+
+def read_inputs(files: Iterable[str], reading: "Reading") -> Iterator[Document | Failure]:
+    """The documents in FILE.... After the last, it warns of what was amiss in reading them."""
+    from tlink.archive.inputs import Archive
+
+    archive, warnings = Archive(files, reading), []
+    for item in archive:
+        if isinstance(item, Failure):
+            yield item
+        else:
+            warnings += item.warnings + item.date_warnings
+            yield item.document
+    warn_of(warnings + archive.warnings())
+
+
+def warn_of(warnings: list[str]) -> None:
+    """The first few, and a count of the rest."""
+    for warning in warnings[:_WARNINGS_SHOWN]:
+        warn(warning)
+    if len(warnings) > _WARNINGS_SHOWN:
+        warn(f"and {len(warnings) - _WARNINGS_SHOWN:,} more")
 
 
 def describe(failure: Failure) -> str:

@@ -5,17 +5,16 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import orjson
-
-from tlink.document import Document, Failure
+from tlink.document import Document
+from tlink.document.failures import all_sound
 from tlink.formats import dense, sheet, tempeval2, timeml
 from tlink.formats.cat import from_cat
 from tlink.formats.conllu import read_conllu
-from tlink.formats.jsonl import from_record, read_jsonl
+from tlink.formats.folders import walk
+from tlink.formats.jsonl import read_jsonl
 from tlink.formats.merge import document_name, merge_documents
 from tlink.formats.notes import Notes
-from tlink.formats.table import ONE_JSON_VALUE
-from tlink.formats.text import decode
+from tlink.formats.text import Lines, decode, opening
 from tlink.formats.xml import parse_xml
 from tlink.runtime.errors import InputError, NotFoundError
 
@@ -29,12 +28,12 @@ _BY_SUFFIX = {
     **dict.fromkeys(sheet.SUFFIXES, "sheet"),
 }
 _BY_OPENING = {
-    "xml": re.compile(r"(?s)(?=<).*?<(?:TimeML|TempEval|Document\s[^>]*doc_name)\b"),
+    "xml": re.compile(r"(?s)^(?=<).*?<(?:TimeML|TempEval|Document\s[^>]*doc_name)\b"),
+    "jsonl": re.compile(r'^(?:\[\s*)?\{\s*"'),
     "dense": dense.ROW,
-    "jsonl": re.compile(r'\{[ \t]*".*\}[ \t]*[\r\n]|\{[ \t]*"[^\n]*$'),
-    "json": re.compile(r'(?:\[\s*)?\{\s*"'),
 }
 _EXCLUDED = "excluded documents"
+_COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
 _NOTICE = re.compile(r"(?i)readme|licen[sc]e|copying")
 
 
@@ -77,10 +76,11 @@ def read_corpus(paths: Iterable[str | Path], exclude: Collection[str] = ()) -> C
 
 
 def read_exclusions(path: str | Path) -> set[str]:
-    """The document names in a file, one a line. `#` starts a line of comment."""
-    lines = decode(Path(path).read_bytes(), str(path)).splitlines()
-    names = (line.strip(' \t",;') for line in lines)
-    return {name for name in names if name and not name.startswith("#")}
+    """The document names in a file: one a line, or a table's cells. `#` starts a comment."""
+    text = _COMMENT.sub("", decode(Path(path).read_bytes(), str(path)))
+    # A name may hold a comma itself, so the whole line counts too.
+    names = (*text.splitlines(), *re.split(r"[,;\t\r\n]", text))
+    return {name.strip(" \t\"',;") for name in names} - {""}
 
 
 def is_corpus(path: str | Path) -> bool:
@@ -96,9 +96,8 @@ def _format(path: Path) -> str | None:
     if not path.is_file():
         return None
     with path.open("rb") as file:
-        # ASCII alone tells the formats apart, in UTF-16 as well.
-        opening = file.read(4096).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
-    found = (kind for kind, pattern in _BY_OPENING.items() if pattern.match(opening))
+        start = opening(file)
+    found = (kind for kind, pattern in _BY_OPENING.items() if pattern.search(start))
     return next(found, "text" if suffix in (".txt", ".text") else None)
 
 
@@ -112,7 +111,7 @@ def _sources(path: Path, notes: Notes) -> dict[Path, str]:
         return {path: kind}
     if not path.is_dir():
         raise InputError(f"{path}: this is not {_FORMATS}")
-    found = dict(_walk(path))
+    found = {file: _format(file) for file in walk(path, is_whole=_format)}
     annotated = not _ANNOTATED.isdisjoint(found.values())
     sources = {
         file: kind
@@ -131,17 +130,6 @@ def _is_about_the_corpus(file: Path, kind: str, *, annotated: bool) -> bool:
     return (annotated and beside) or bool(_NOTICE.match(file.name))
 
 
-def _walk(folder: Path) -> Iterator[tuple[Path, str | None]]:
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "__MACOSX")):
-            continue
-        kind = _format(path)
-        if kind is None and path.is_dir() and not path.is_symlink():
-            yield from _walk(path)
-        else:
-            yield path, kind
-
-
 def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable[Document]:
     match kind:
         case "sheet":
@@ -149,7 +137,8 @@ def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable
         case "tempeval2":
             return tempeval2.read_tempeval2(path, corpus)
         case "dense":
-            return dense.read_dense(path, [*others, *sorted(path.parent.rglob("*.tml"))], corpus)
+            beside = (file for file in walk(path.parent) if file.suffix.lower() == ".tml")
+            return dense.read_dense(path, [*others, *beside], corpus)
         case "xml":
             root = parse_xml(path.read_bytes(), str(path))
             if root.tag == "Document":
@@ -157,32 +146,9 @@ def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable
             document = timeml.from_timeml(root, path, corpus)
             corpus.files.setdefault(document.id, path)
             return [document]
+        case "jsonl":
+            with path.open("rb") as file:
+                lines = Lines(file, str(path))
+                return list(all_sound(read_jsonl(lines, str(path), notes=corpus)))
     text = decode(path.read_bytes(), str(path))
-    match kind:
-        case "conllu":
-            return read_conllu(text, str(path))
-        case "jsonl" if not ONE_JSON_VALUE.match(text):
-            return _checked(read_jsonl(re.split(r"\r\n|[\r\n]", text), str(path), notes=corpus))
-        case "json" | "jsonl":
-            return _read_json(text, path, corpus)
-    return [Document(str(path), text)]
-
-
-def _read_json(text: str, path: Path, notes: Notes) -> Iterator[Document]:
-    """A JSON file of one document, or of a list of them."""
-    try:
-        value = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: this is not JSON ({error.msg})") from error
-    for number, record in enumerate(value if isinstance(value, list) else [value], start=1):
-        try:
-            yield from_record(record, f"{path}#{number}", notes=notes)
-        except InputError as error:
-            raise InputError(f"{path}, document {number}: {error}") from error
-
-
-def _checked(results: Iterable[Document | Failure]) -> Iterator[Document]:
-    for result in results:
-        if isinstance(result, Failure):
-            raise InputError(result.reason)
-        yield result
+    return read_conllu(text, str(path)) if kind == "conllu" else [Document(str(path), text)]

@@ -1,4 +1,8 @@
-"""Dates as people spell them."""
+"""Dates as people spell them.
+
+dateutil is not used here, since it fills in what is missing and swaps a day and a month that do
+not fit, where a wrong date would move every "yesterday" of a document.
+"""
 
 import datetime
 import re
@@ -18,14 +22,17 @@ _MONTHS = {"sept": 9} | {
     for spelling in (name, name[:3])
 }
 _CLOCK = re.compile(
-    r"(?:(?<=\d)t|\b)(?:\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*[ap]\.?m\b\.?)?|\d{1,2}\s*[ap]\.?m\b)"
-    r"(?:\s*(?:z|utc|gmt|[a-z]{1,2}[sd]?t)\b)?(?:\s*[+-]\d\d(?::?\d\d)?\b)?(?:\s*\([a-z]+\))?"
+    r"""(?x)(?:(?<=\d)t|\b)(?P<hour>\d{1,2})(?=:\d\d|\s*[ap]\.?m\b)
+    (?::(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?)?(?:\s*(?P<half>[ap])\.?m\b\.?)?
+    (?:\s*(?:z|utc|gmt|[a-z]{1,2}[sd]?t)\b)?(?:\s*[+-]\d\d(?::?\d\d)?\b)?(?:\s*\([a-z]+\))?"""
 )
 _FILLER = re.compile(
     r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|at|on)\b"
     r"|(?<=\d)(?:st|nd|rd|th)\b"
 )
 _COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})(?:t?[0-9]{4,6}z?)?")
+_SERIAL_NUMBER = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")
+_SPREADSHEET_EPOCH = datetime.datetime(1899, 12, 30)
 _LONGEST = 80
 
 
@@ -50,6 +57,32 @@ def date_of_value(value: str) -> datetime.date | None:
     with suppress(InputError):
         return parse_date(re.sub(r"(?<=\d)T.*", "", value))
     return None
+
+
+def from_serial_number(cell: str) -> datetime.datetime | None:
+    """What a spreadsheet's date cell meant, if it has lost its format and reads like 45364.5."""
+    if not _SERIAL_NUMBER.fullmatch(cell):
+        return None
+    return _SPREADSHEET_EPOCH + datetime.timedelta(float(cell.replace(",", ".")))
+
+
+def moment(text: str) -> float | None:
+    """Seconds on a platform's own clock, to order its times by; or None.
+
+    Slashed dates are month first, as Appen's are, and dotted ones day first.
+    """
+    text = text[:_LONGEST].strip().lower()
+    if time := from_serial_number(text):
+        text = time.isoformat(" ")
+    usual: DateOrder = "day-first" if "." in text[:3] else "month-first"
+    days, clock = _readings(text, usual) or _readings(text, "day-first"), _CLOCK.search(text)
+    seconds = days[0].toordinal() * 86_400 if days else 0
+    if not clock:
+        return seconds or None
+    hour = int(clock["hour"])
+    hour = hour % 12 + 12 * (clock["half"] == "p") if clock["half"] else hour
+    second = float((clock["second"] or "0").replace(",", "."))
+    return seconds + hour * 3600 + int(clock["minute"] or 0) * 60 + second
 
 
 def _readings(text: str, order: DateOrder | None) -> list[datetime.date]:

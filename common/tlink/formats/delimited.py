@@ -4,10 +4,11 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, repeat
-from typing import Any, TextIO
+from itertools import islice
+from typing import Any
 
 from tlink.formats.header import HEAD_ROWS, fitness, header_index
+from tlink.formats.text import Lines
 from tlink.runtime.errors import InputError
 
 MAX_CELL_CHARACTERS = 16 << 20
@@ -17,12 +18,9 @@ _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
 csv.field_size_limit(MAX_CELL_CHARACTERS)
 
 
-def read_delimited(text: TextIO, name: str, expected: set[str]) -> Iterator[tuple[int, list[str]]]:
+def read_delimited(lines: Lines, name: str, expected: set[str]) -> Iterator[tuple[int, list[str]]]:
     """The numbered rows, without the empty ones."""
-    dialect, number = _dialect(text, expected), 0
-    text.seek(0)
-    # Files that were joined end to end each bring a byte-order mark.
-    lines = map(str.removeprefix, text, repeat("\ufeff"))
+    dialect, number = _dialect(lines, expected), 0
     try:
         for number, cells in enumerate(csv.reader(lines, strict=True, **dialect), 1):
             if _is_filled(cells):
@@ -34,13 +32,13 @@ def read_delimited(text: TextIO, name: str, expected: set[str]) -> Iterator[tupl
         raise InputError(f"{name}, row {number + 1}: {cause}") from error
 
 
-def _dialect(text: TextIO, expected: set[str]) -> dict[str, Any]:
+def _dialect(lines: Lines, expected: set[str]) -> dict[str, Any]:
     """The separator that makes the best table. `csv.Sniffer` is misled by titles and by prose."""
-    lines = list(islice(text, 5 * HEAD_ROWS))
-    heads = {separator: _head(lines, separator) for separator in _SEPARATORS}
+    top = list(islice(lines, 5 * HEAD_ROWS))
+    heads = {separator: _head(top, separator) for separator in _SEPARATORS}
     separator, head = max(heads.items(), key=lambda each: fitness(each[1], expected))
     names = head[header_index(head, expected)] if head else []
-    unquoted = separator == "\t" and _has_bare_quotes(text)
+    unquoted = separator == "\t" and _has_bare_quotes(lines)
     return {
         "delimiter": separator,
         "skipinitialspace": any(name.startswith(" ") for name in names),
@@ -55,11 +53,10 @@ def _head(lines: list[str], separator: str) -> list[list[str]]:
     return rows
 
 
-def _has_bare_quotes(text: TextIO) -> bool:
+def _has_bare_quotes(lines: Lines) -> bool:
     """Scripts join cells with tabs and quote nothing, so a cell may open with someone's speech."""
-    text.seek(0)
     tabs, bare = set(), False
-    for line in filter(str.strip, text):
+    for line in filter(str.strip, lines):
         tabs.add(line.count("\t"))
         cells = line.rstrip("\r\n").split("\t") if '"' in line and not bare else ()
         bare |= any(cell[:1] == '"' and not _QUOTED_CELL.fullmatch(cell) for cell in cells)

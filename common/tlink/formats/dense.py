@@ -12,7 +12,8 @@ from tlink.formats.tabs import read_rows
 from tlink.formats.timeml import read_timeml
 from tlink.runtime.errors import InputError
 
-ROW = re.compile(r"\S+\t[et]\d+\t[et]\d+\t(?:ii|[abisv])\s")
+ROW = re.compile(r"(?i)[\t,;]\"?[et]\d+\W{1,3}[et]\d+\W{1,3}(?:ii|[abisv])[\" ]*[\t\r\n]")
+"""Also finds a list that has been given a title or commas, which is then refused, not ignored."""
 _LABELS = {
     "b": "BEFORE",
     "a": "AFTER",

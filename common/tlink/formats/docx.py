@@ -7,7 +7,7 @@ import docx
 from docx.oxml.ns import qn
 
 from tlink.formats.extract import Extract
-from tlink.formats.office import opening
+from tlink.formats.zips import open_zip
 
 MAX_UNPACKED_BYTES = 256 << 20
 # python-docx's template carries this date, and so does every file that a script makes from it.
@@ -19,7 +19,7 @@ _RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback' or local-name()='moveFro
 def read_docx(content: bytes, name: str) -> Extract:
     """The paragraphs of the body, its tables and its text boxes, with tracked changes accepted."""
     file = BytesIO(content)
-    with opening(file, name, ".docx document", MAX_UNPACKED_BYTES):
+    with open_zip(file, name, ".docx document", MAX_UNPACKED_BYTES):
         document = docx.Document(file)
         created = document.core_properties.created
         paragraphs: dict[object, list[str]] = {}

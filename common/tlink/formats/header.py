@@ -11,12 +11,18 @@ Head = Sequence[list[str]]
 """The cells of the first rows that are not empty."""
 
 HEAD_ROWS = 40
+_REMARK = re.compile(r"\([^()]*\)$|[:*?]$")
 _NAME_GAPS = re.compile(r"(?<=[^\s_-])[\s_-]+")
 
 
 def name_key(name: str) -> str:
     """What "Worker ID", "worker_id" and "WorkerId" have in common."""
     return _NAME_GAPS.sub("", name.strip()).casefold()
+
+
+def bare_key(name: str) -> str:
+    """The key without a remark, as in "Date (dd/mm/yyyy)" or "Answer:"."""
+    return name_key(_REMARK.sub("", name))
 
 
 def width(cells: list[str]) -> int:
@@ -37,6 +43,13 @@ def header_index(head: Head, expected: set[str]) -> int:
     counts = Counter(each for each in widths if each > 1)
     usual = max(counts, key=lambda each: (counts[each], each), default=1)
     return next(i for i, each in enumerate(widths) if each >= usual)
+
+
+def column_keys(head: Head, expected: set[str]) -> set[str]:
+    """The expected names in the header, or else all its names. Empty, with no rows under it."""
+    at = header_index(head, expected)
+    keys = set(map(name_key, head[at] if head[at + 1 :] else ()))
+    return keys & expected or keys
 
 
 def fitness(head: Head, expected: set[str]) -> tuple[int, bool, int, int]:

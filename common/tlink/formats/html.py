@@ -10,7 +10,7 @@ from lxml import etree, html
 from trafilatura.settings import use_config
 
 from tlink.formats.extract import Extract
-from tlink.formats.text import decode
+from tlink.formats.text import decode_markup
 from tlink.runtime.errors import InputError
 
 # trafilatura's own search for a date falls back on any date on the page, and on the date of the
@@ -38,7 +38,7 @@ _SETTINGS.set("DEFAULT", "MIN_EXTRACTED_SIZE", "20")
 
 
 def read_html(content: bytes, name: str) -> Extract:
-    page = _parse(decode(content, name))
+    page = _parse(decode_markup(content, name))
     published = next(_publication_dates(page), None)
     for element in page.xpath(_NOT_ARTICLE):
         element.drop_tree()

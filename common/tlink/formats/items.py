@@ -3,19 +3,25 @@
 import re
 from collections.abc import Iterable
 from hashlib import blake2b
+from io import BytesIO
+from typing import BinaryIO, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from tlink.document.mirror import describe
 from tlink.document.tasks import NONE, RELATION_ANSWERS, Item, Kind, Span
-from tlink.formats.dates import parse_date
+from tlink.formats.date_cells import Day, with_dates
+from tlink.formats.json_values import read_values
+from tlink.formats.relations import typed_label
 from tlink.formats.table import Table, unguarded
-from tlink.formats.text import decode
+from tlink.formats.text import Lines
 from tlink.runtime.errors import InputError
 
 GOLD_COLUMNS = ("sentence", "event", "time", "candidates", "answer", "date")
 
 ITEM = TypeAdapter(Item)
+
+Value = TypeVar("Value")
 
 
 def write_items(items: Iterable[Item]) -> bytes:
@@ -23,17 +29,22 @@ def write_items(items: Iterable[Item]) -> bytes:
 
 
 def read_items(content: bytes, name: str) -> list[Item]:
-    items = []
-    for number, line in enumerate(decode(content, name).encode().splitlines(), 1):
-        try:
-            items += [ITEM.validate_json(line)] if line.strip() else []
-        except ValidationError as error:
-            raise InputError(f"{name}, line {number}: {describe(error)}") from error
-        except InputError as error:
-            raise InputError(f"{name}, line {number}: {error}") from error
-    if not items:
+    if not (items := read_typed(ITEM, BytesIO(content), name)):
         raise InputError(f"{name}: the file has no items")
     return items
+
+
+def read_typed(adapter: TypeAdapter[Value], file: BinaryIO, name: str) -> list[Value]:
+    """The JSON values of a file, as the adapter's type."""
+    values = []
+    for _, place, value in read_values(Lines(file, name), name):
+        try:
+            values.append(adapter.validate_python(value))
+        except ValidationError as error:
+            raise InputError(f"{place}: {describe(error)}") from error
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from error
+    return values
 
 
 def read_gold(table: Table, kind: Kind) -> list[Item]:
@@ -44,13 +55,11 @@ def read_gold(table: Table, kind: Kind) -> list[Item]:
     needed = ("event", "time") if kind is Kind.RELATIONS else ("candidates",)
     columns = {name: table.column(name) for name in ("answer", *needed)}
     columns["sentence"] = table.column("sentence", "text")
-    if (date := table.find("date")) is not None:
-        columns["date"] = date
     items = []
-    for number, cells in table.rows:
+    for (number, cells), date in with_dates(table.rows, table.find("date")):
         row = {name: unguarded(cells[index]).strip() for name, index in columns.items()}
         try:
-            items.append(_gold_item(row))
+            items.append(_gold_item(row, date))
         except InputError as error:
             raise InputError(f"{table.name}, row {number}: {error}") from error
     if not items:
@@ -71,15 +80,17 @@ def find_span(text: str, quoted: str) -> Span:
     return Span(*found[(which or 1) - 1].span())
 
 
-def _gold_item(row: dict[str, str]) -> Item:
-    text, date = row["sentence"], parse_date(row["date"]) if row.get("date") else None
+def _gold_item(row: dict[str, str], date: Day) -> Item:
+    if isinstance(date, InputError):
+        raise date
+    text = row["sentence"]
     if "candidates" in row:
-        right = [] if row["answer"].upper() == NONE else _spans(text, row["answer"])
+        right = [] if typed_label(row["answer"]) == NONE else _spans(text, row["answer"])
         candidates = tuple(sorted({*_spans(text, row["candidates"]), *right}))
         gold = tuple(span.label for span in right) or (NONE,)
         return Item(_gold_id(text), text, date, candidates=candidates, gold=gold)
     event, time = find_span(text, row["event"]), find_span(text, row["time"])
-    answer = re.sub(r"[\s_]+", "-", row["answer"].upper())
+    answer = typed_label(row["answer"])
     if answer not in RELATION_ANSWERS:
         raise InputError(f"the answer {answer[:40]!r} is not one of {', '.join(RELATION_ANSWERS)}")
     return Item(_gold_id(text, event.label, time.label), text, date, event, time, gold=(answer,))

@@ -1,12 +1,13 @@
 """The product's own format: a JSON object a line, each one document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any, TypeVar
 
 import orjson
 
 from tlink.document import Document, Event, Failure, Link, Time
 from tlink.formats.dates import DateOrder, parse_date
+from tlink.formats.json_values import read_entries
 from tlink.formats.links import Statement, drop_repeated_links, note_contradictions, note_dangling
 from tlink.formats.notes import Notes
 from tlink.formats.relations import parse_relation
@@ -25,27 +26,29 @@ _KINDS = {
 
 
 def read_jsonl(
-    lines: Iterable[bytes | str],
+    lines: Iterable[str],
     name: str,
     date_order: DateOrder | None = None,
     notes: Notes | None = None,
+    own_keys: Mapping[str, str] | None = None,
 ) -> Iterator[Document | Failure]:
-    """A document, or a failure, for each line that is not blank. Bytes are UTF-8."""
-    for number, raw in enumerate(lines, start=1):
-        line = (raw.encode() if isinstance(raw, str) else raw).removeprefix("\ufeff".encode())
-        if not line.strip():
-            continue
+    """A document, or a failure, for each line or each item of a list.
+
+    `own_keys` gives the file's own keys for ours, such as {"text": "body"}.
+    """
+    renamed = [(ours, _key(theirs)) for ours, theirs in (own_keys or {}).items()]
+    for number, place, value in read_entries(lines, name):
         identifier = f"{name}#{number}"
+        if isinstance(value, InputError):
+            yield Failure(identifier, str(value))
+            continue
         try:
-            record = orjson.loads(line)
-            if isinstance(record, dict):
-                identifier = _identifier(_fields(record, "the line"), "id", identifier)
-            yield from_record(record, identifier, date_order, notes)
-        except orjson.JSONDecodeError as error:
-            reason = f"this is not JSON ({error.msg}, at column {error.pos + 1})"
-            yield Failure(identifier, f"{name}, line {number}: {reason}")
+            fields = _fields(value, "a document")
+            fields |= {ours: fields[theirs] for ours, theirs in renamed if theirs in fields}
+            identifier = _identifier(fields, "id", identifier)
+            yield from_record(fields, identifier, date_order, notes)
         except InputError as error:
-            yield Failure(identifier, f"{name}, line {number}: {error}")
+            yield Failure(identifier, f"{place}: {error}")
 
 
 def from_record(
@@ -175,12 +178,18 @@ def _link(fields: Record) -> Link:
 def _fields(value: object, what: str) -> Record:
     if not isinstance(value, dict):
         raise InputError(f"{what} must be a JSON object")
-    return {str(key).strip().lower(): item for key, item in value.items()}
+    return {_key(key): item for key, item in value.items()}
+
+
+def _key(name: object) -> str:
+    return str(name).strip().lower()
 
 
 def _identifier(fields: Record, key: str, default: str) -> str:
     value = fields.get(key)
-    return str(value) if type(value) is int else _optional(fields, key, str) or default
+    if type(value) in (int, float):
+        return str(_optional(fields, key, int))
+    return _optional(fields, key, str) or default
 
 
 def _optional(fields: Record, key: str, kind: type[Value]) -> Value | None:

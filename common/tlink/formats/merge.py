@@ -1,6 +1,7 @@
 """Knowing a document again in another corpus, whose ids and tokens differ."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
@@ -22,7 +23,8 @@ _MOST_NAMESAKES = 20  # keeps a corpus whose documents all share one id from tak
 
 def document_name(identifier: str) -> str:
     """An id or file name without its letter case, folder or extension."""
-    return _EXTENSIONS.sub("", re.split(r"[/\\]", identifier.strip().lower())[-1])
+    name = unicodedata.normalize("NFC", identifier.strip().lower())  # macOS decomposes accents
+    return _EXTENSIONS.sub("", re.split(r"[/\\]", name)[-1])
 
 
 def plain_words(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The one mapping between other schemes' relations and ours. docs/corpora.md explains it."""
 
 import re
+import unicodedata
 
 from tlink.document import Relation
 
@@ -53,8 +54,14 @@ def parse_relation(name: str, *, inverse: bool = False) -> Relation | None:
 
 def standard_name(name: str, *, inverse: bool = False) -> str:
     """A relation's name in capitals, with underscores. `inverse` gives its opposite's."""
-    name = re.sub(r"[-\s]+", "_", name.strip().upper())
+    name = typed_label(name).replace("-", "_")
     return _INVERSES.get(name, name) if inverse else name
+
+
+def typed_label(typed: str) -> str:
+    """A label as we spell it, from one as a person types it: "Not related." is NOT-RELATED."""
+    plain = unicodedata.normalize("NFKC", typed).strip().rstrip(".")
+    return re.sub(r"[-–_\s]+", "-", plain).upper()
 
 
 def contradict(first: str, second: str) -> bool:

@@ -4,7 +4,6 @@ The last column holds the pair as JSON. Only it and the label are read back, so 
 sort the rows, or rewrite dates and numbers in the others.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,6 +12,7 @@ import orjson
 
 from tlink.document import Document, Relation
 from tlink.document.questions import Question, labelled_documents
+from tlink.formats.relations import typed_label
 from tlink.formats.table import open_table, write_table
 from tlink.runtime.errors import AlreadyExistsError, InputError, NotFoundError
 
@@ -72,7 +72,7 @@ def read_rows(path: Path) -> Iterator[tuple[int, Question, str]]:
                 raise InputError(
                     f"{path}, row {number}: the tlink_pair cell is not as tlink wrote it ({error})"
                 ) from error
-            label = re.sub(r"[\s_-]+", "-", cells[label_column].strip().rstrip(".")).upper()
+            label = typed_label(cells[label_column])
             if label not in _LABELS:
                 raise InputError(
                     f"{path}, row {number}: {cells[label_column][:40]!r} is not a label; "

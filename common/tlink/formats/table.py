@@ -3,7 +3,6 @@
 Every cell is read as text, since `NA`, `null` and `007` are possible answers and ids.
 """
 
-import codecs
 import csv
 import io
 import re
@@ -18,7 +17,19 @@ from typing import Any, BinaryIO, TextIO, cast
 import orjson
 
 from tlink.formats.delimited import read_delimited
-from tlink.formats.header import HEAD_ROWS, first_data_row, fitness, header_index, name_key, width
+from tlink.formats.folders import is_litter
+from tlink.formats.header import (
+    HEAD_ROWS,
+    bare_key,
+    column_keys,
+    first_data_row,
+    fitness,
+    header_index,
+    name_key,
+    width,
+)
+from tlink.formats.json_values import read_values
+from tlink.formats.text import Lines
 from tlink.runtime.errors import InputError, LimitError
 
 Row = tuple[int, list[str]]
@@ -27,11 +38,10 @@ Row = tuple[int, list[str]]
 MAX_COLUMNS = 16_384  # Excel's own
 SAMPLE_ROWS = 2000
 """Enough rows to tell what a column holds."""
-ONE_JSON_VALUE = re.compile(r"\s*(\[|\{[ \t]*[\r\n])")
-"""How a list or an indented object begins, and JSON Lines do not."""
 
-_BLOCK = 1 << 20
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]')
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
@@ -50,10 +60,11 @@ class Table:
 
     @cached_property
     def _by_key(self) -> dict[str, list[int]]:
-        columns: dict[str, list[int]] = {}
-        for index, name in enumerate(self.header):
-            columns.setdefault(name_key(name), []).append(index)
-        return columns
+        return _positions(map(name_key, self.header))
+
+    @cached_property
+    def _by_bare_key(self) -> dict[str, list[int]]:
+        return _positions(map(bare_key, self.header))
 
     def matches(self, name: str) -> list[int]:
         """The columns with just this name, or else with it in another case or spacing."""
@@ -68,7 +79,8 @@ class Table:
                 raise InputError(f"{self.name}: {len(found)} columns are named {name!r}")
             if found:
                 return found[0]
-        return None
+        remarked = (self._by_bare_key.get(name_key(name), []) for name in names)
+        return next((found[0] for found in remarked if len(found) == 1), None)
 
     def column(self, *names: str) -> int:
         """Like `find`, for a column that has to be there."""
@@ -81,6 +93,13 @@ class Table:
         """The rows by column name, with `write_table`'s guards taken off."""
         for number, cells in self.rows:
             yield number, dict(zip(self.header, map(unguarded, cells), strict=False))
+
+
+def _positions(keys: Iterable[str]) -> dict[str, list[int]]:
+    columns: dict[str, list[int]] = {}
+    for index, key in enumerate(keys):
+        columns.setdefault(key, []).append(index)
+    return columns
 
 
 @contextmanager
@@ -103,53 +122,49 @@ def read_table(
     file.seek(0)
     if signature == b"\xd0\xcf\x11\xe0":
         raise InputError(f"{name}: an .xls or locked workbook; save it as .xlsx or CSV")
-    text = _zipped_text(file, name) if signature == b"PK\x03\x04" else _as_text(file, name)
-    if text is None:
+    if (text := _unzipped(file, name) if signature == b"PK\x03\x04" else file) is None:
         return _below_header(_best_sheet(file, name, expected), name, expected, assume)
-    start = text.read(4096)
-    text.seek(0)
-    if re.match(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]', start):
-        return _json_table(text, name, by_line=not ONE_JSON_VALUE.match(start))
-    return _below_header(read_delimited(text, name, expected), name, expected, assume)
+    lines = Lines(text, name)
+    if _JSON.match("".join(islice(lines, HEAD_ROWS))):
+        return _json_table(lines, name)
+    return _below_header(read_delimited(lines, name, expected), name, expected, assume)
 
 
-def _zipped_text(file: BinaryIO, name: str) -> TextIO | None:
+def _unzipped(file: BinaryIO, name: str) -> BinaryIO | None:
     """The one file in a zip, as Appen sends its reports; or None if the zip is a workbook."""
-    from zipfile import ZipFile
+    from tlink.formats.zips import open_zip
 
-    from tlink.formats.office import opening
-
-    with opening(file, name, ".xlsx or .zip file"):
-        archive = ZipFile(file)
+    with open_zip(file, name, ".xlsx or .zip file") as archive:
         if "[Content_Types].xml" in archive.namelist():
             return None
-        parts = [part for part in archive.infolist() if part.file_size]
-        parts = [part for part in parts if not part.filename.startswith("__MACOSX")]
-        if len(parts) != 1 or parts[0].flag_bits & 1 or parts[0].compress_type not in (0, 8):
-            raise InputError(f"{name}: a zip must hold just one table, unlocked; unpack it")
-        return _as_text(cast(BinaryIO, archive.open(parts[0])), name)
+        if "mimetype" in archive.namelist():
+            raise InputError(f"{name}: an OpenDocument file; save it as .xlsx or CSV")
+        filled = (part for part in archive.infolist() if part.file_size)
+        parts = [part for part in filled if not any(map(is_litter, Path(part.filename).parts))]
+        if len(parts) != 1:
+            raise InputError(f"{name}: a zip must hold just one table; unpack it")
+        member = archive.open(parts[0])
+        member.seek(0, io.SEEK_END)  # damage shows here, where it is explained
+        member.seek(0)
+        return cast(BinaryIO, member)
 
 
 def _best_sheet(file: BinaryIO, name: str, expected: set[str]) -> Iterator[Row]:
     from tlink.formats.workbook import read_sheets
 
-    sheets = [(list(islice(rows, HEAD_ROWS)), rows) for rows in read_sheets(file, name)]
-    return chain(
-        *max(sheets, key=lambda sheet: fitness([c for _, c in sheet[0]], expected), default=())
-    )
-
-
-def _as_text(file: BinaryIO, name: str) -> TextIO:
-    """UTF-8, which the platforms write, is streamed: exports reach hundreds of megabytes."""
-    with suppress(UnicodeDecodeError):
-        blocks = codecs.iterdecode(iter(lambda: file.read(_BLOCK), b""), "utf-8")
-        if not any("\0" in block for block in blocks):
-            file.seek(0)
-            return io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
-    from tlink.formats.text import decode
-
-    file.seek(0)
-    return io.StringIO(decode(file.read(), name), newline="")
+    sheets = read_sheets(file, name)
+    starts = {title: list(islice(rows, HEAD_ROWS)) for title, rows in sheets.items()}
+    heads = {title: [cells for _, cells in start] for title, start in starts.items() if start}
+    if not heads:
+        return iter(())
+    best = max(heads, key=lambda title: fitness(heads[title], expected))
+    names = column_keys(heads[best], expected)
+    if len(alike := [title for title in heads if column_keys(heads[title], expected) == names]) > 1:
+        raise InputError(
+            f"{name}: the sheets {', '.join(alike)} have the same columns; hide those that are"
+            " not to be read, or save each as a file of its own"
+        )
+    return chain(starts[best], sheets[best])
 
 
 def _below_header(
@@ -182,17 +197,13 @@ def _body(rows: Iterator[Row], header: list[str], name: str) -> Iterator[Row]:
             yield row
 
 
-def _json_table(text: TextIO, name: str, *, by_line: bool) -> Table:
-    """An object a line, a list of objects, or one. Nested values become JSON text."""
-    whole = [] if by_line else _load(text.read(), name, 0)
-    listed = list(enumerate(whole if isinstance(whole, list) else [whole], 1))
+def _json_table(lines: Lines, name: str) -> Table:
+    """A row for each object. Nested values become JSON text."""
 
     def objects() -> Iterator[tuple[int, dict[str, Any]]]:
-        text.seek(0)
-        lines = ((n, _load(line, name, n)) for n, line in enumerate(text, 1) if line.strip())
-        for number, value in lines if by_line else listed:
+        for number, place, value in read_values(lines, name):
             if not isinstance(value, dict):
-                raise InputError(f"{name}, row {number}: expected a JSON object")
+                raise InputError(f"{place}: expected a JSON object")
             yield number, value
 
     header = list(dict.fromkeys(key for _, value in objects() for key in value))
@@ -200,13 +211,6 @@ def _json_table(text: TextIO, name: str, *, by_line: bool) -> Table:
         raise InputError(f"{name}: the file has no rows")
     rows = ((n, [json_cell(value.get(key)) for key in header]) for n, value in objects())
     return Table(name, header, rows)
-
-
-def _load(text: str, name: str, line: int) -> Any:
-    try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise InputError(f"{name}, line {line or error.lineno}: bad JSON ({error.msg})") from error
 
 
 def json_cell(value: object) -> str:
@@ -226,6 +230,12 @@ def read_score(cell: str, place: str) -> float:
         if 0 <= score <= 1 + 1e-9:
             return min(score, 1.0)
     raise InputError(f"{place}: the score {cell[:40]!r} is not a number from 0 to 1")
+
+
+def whole_number(cell: str) -> int | None:
+    """An offset or a count, which pandas writes as 12.0 if its column has a gap."""
+    match = _WHOLE_NUMBER.fullmatch(cell.strip())
+    return int(match[1]) if match else None
 
 
 def guarded(cell: str) -> str:

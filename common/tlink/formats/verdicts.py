@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from tlink.document import Document
-from tlink.document.mirror import describe
 from tlink.document.tasks import ItemResult, Kind, Span
 from tlink.document.verdicts import ELSEWHERE, Verdict, verdicts_of_results
+from tlink.formats.items import read_typed
 from tlink.formats.merge import Alignment, document_name, only_place
 from tlink.formats.notes import Notes
-from tlink.formats.table import open_table, read_score, unguarded
-from tlink.formats.text import decode
+from tlink.formats.table import open_table, read_score, unguarded, whole_number
+from tlink.formats.text import opening
 from tlink.protocols.scores import NONE_LABELS
-from tlink.runtime.errors import InputError
 
 _RESULT = TypeAdapter(ItemResult)
+_RESULTS = re.compile(r'(?s)[\[{].*?"item"\s*:\s*\{')
 _LABEL = re.compile(r"(?s)(.+)__([0-9]{1,9})__([0-9]{1,9})")
 _COLUMNS = (
     ("document", "doc_id", "input.doc_id"),
@@ -35,15 +35,9 @@ def read_scores(
 ) -> list[Verdict]:
     """From a campaign's results as JSON Lines, or else from a table of scores of this `kind`."""
     with path.open("rb") as file:
-        opening = file.read(4096).replace(b"\0", b"")
-    if not re.match(rb'\W*\{\s*"item"', opening):
-        return _read_table(path, kind, documents, notes)
-    results = []
-    for number, line in enumerate(decode(path.read_bytes(), str(path)).split("\n"), start=1):
-        try:
-            results += [_RESULT.validate_json(line)] if line.strip() else []
-        except ValidationError as error:
-            raise InputError(f"{path}, line {number}: {describe(error)}") from error
+        if not _RESULTS.match(opening(file)):
+            return _read_table(path, kind, documents, notes)
+        results = read_typed(_RESULT, file, str(path))
     verdicts, skipped = verdicts_of_results(results, documents)
     notes.skipped += skipped
     return verdicts
@@ -73,7 +67,8 @@ def _read_table(
                 notes.skip("rows without a label")
                 continue
             number = "" if numbers is None else cells[numbers].strip()
-            scored = _ScoredSentence(int(number) if number.isdecimal() else row, text)
+            order = whole_number(number)
+            scored = _ScoredSentence(row if order is None else order, text)
             scored = sentences[document_name(name)].setdefault((number, text), scored)
             scored.scores[label.strip()] = read_score(score, f"{path}, row {row}")
     verdicts: list[Verdict] = []

@@ -1,6 +1,7 @@
 """The xlsx side of `table`, kept apart because openpyxl is slow to import."""
 
 import datetime
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -10,26 +11,29 @@ from typing import Any, BinaryIO
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 from openpyxl.utils import get_column_letter
+from openpyxl.utils.escape import unescape
 
-from tlink.formats.office import opening
+from tlink.formats.zips import open_zip
 from tlink.runtime.errors import LimitError
 
 MAX_ROWS = 1 << 20  # Excel's own
 _KIND = ".xlsx workbook"
+_CONTROL_ESCAPE = re.compile("_x00[01][0-9A-F]_")
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
 
 
-def read_sheets(file: BinaryIO, name: str) -> list[Iterator[tuple[int, list[str]]]]:
-    """The numbered rows of each visible sheet, without the empty ones."""
-    with opening(file, name, _KIND):
+def read_sheets(file: BinaryIO, name: str) -> dict[str, Iterator[tuple[int, list[str]]]]:
+    """The numbered rows of each visible sheet, by its title, without the empty rows."""
+    with open_zip(file, name, _KIND):
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    return [_rows(sheet, file, name) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+    return {sheet.title: _rows(sheet, file, name) for sheet in visible}
 
 
 def _rows(sheet: Any, file: BinaryIO, name: str) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # the size that a file declares is often wrong
-    with opening(file, name, _KIND):
+    with open_zip(file, name, _KIND):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if number > MAX_ROWS:
                 raise LimitError(f"{name}: a sheet has more than the limit of {MAX_ROWS:,} rows")
@@ -42,6 +46,8 @@ def _text(value: object) -> str:
     match value:
         case None:
             return ""
+        case str() if "_x00" in value:  # Excel stores a carriage return as _x000D_
+            return _CONTROL_ESCAPE.sub(lambda escape: unescape(escape[0]), value)
         case bool():
             return str(value).lower()
         case float() if value.is_integer():

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from lxml import etree
 
-from tlink.formats.text import decode
+from tlink.formats.text import decode_markup
 from tlink.runtime.errors import InputError, LimitError
 
 Element: TypeAlias = Any
@@ -17,27 +17,19 @@ def parse_xml(content: bytes, name: str) -> Element:
     """The root element, without comments. libxml2 refuses nesting deeper than 256."""
     if len(content) > MAX_XML_BYTES:
         raise LimitError(f"{name}: an XML file may have at most {MAX_XML_BYTES >> 20} MB")
-    try:
-        root = _parse(content, None)
-    except etree.XMLSyntaxError:
-        # Editors save a file in their own encoding, whatever its first line declares.
-        try:
-            root = _parse(decode(content, name).lstrip().encode(), "utf-8")
-        except etree.XMLSyntaxError as error:
-            hint = "; in text, write & as &amp;" if "entity" in error.msg.lower() else ""
-            raise InputError(f"{name}: this is not well-formed XML: {error.msg}{hint}") from error
-    declarations = root.getroottree().docinfo.internalDTD
-    if declarations is not None and (declarations.entities() or list(root.iter(etree.Entity))):
-        raise InputError(f"{name}: XML entities are not allowed; write out their text")
-    return root
-
-
-def _parse(content: bytes, encoding: str | None) -> Element:
     parser = etree.XMLParser(
-        encoding=encoding,
+        encoding="utf-8",
         resolve_entities=False,
         no_network=True,
         remove_comments=True,
         remove_pis=True,
     )
-    return etree.fromstring(content, parser)
+    try:
+        root = etree.fromstring(decode_markup(content, name).lstrip().encode(), parser)
+    except etree.XMLSyntaxError as error:
+        hint = "; in text, write & as &amp;" if "entity" in error.msg.lower() else ""
+        raise InputError(f"{name}: this is not well-formed XML: {error.msg}{hint}") from error
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and (declarations.entities() or list(root.iter(etree.Entity))):
+        raise InputError(f"{name}: XML entities are not allowed; write out their text")
+    return root

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from statistics import median
 
-from tlink.crowd.moments import moment
+from tlink.formats.dates import moment
 from tlink.protocols.scores import Cost, Judgment, Prices
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint

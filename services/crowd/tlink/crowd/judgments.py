@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tlink.crowd.moments import moment
 from tlink.crowd.spellings import standard_spellings
 from tlink.crowd.votes import Flags, Indices, Votes
+from tlink.formats.dates import moment
 from tlink.protocols.scores import Judgment
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint

@@ -11,7 +11,7 @@ from tlink.crowd.exports.answers import NONE, SEPARATORS, Span, split_answer
 from tlink.crowd.exports.platforms import ANSWER_NAMES, FALSE, PLAIN, TRUE
 from tlink.crowd.judgments import Collector, Judgments, Notes
 from tlink.crowd.votes import Flags, Floats, Votes
-from tlink.formats.table import Table, read_score, read_table, unguarded
+from tlink.formats.table import Table, read_score, read_table, unguarded, whole_number
 from tlink.protocols.scores import CrowdInput, Judgment, Reading, Source
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint
@@ -95,11 +95,11 @@ def _label_rows(table: Table, reading: Reading, notes: Notes) -> Iterator[tuple[
     flag = table.find("expert")
     for _, cells in table.rows:
         unit, labels = unguarded(cells[unit_column].strip()), split_answer(cells[label_column])
-        if flag in (None, label_column):
-            yield from [(unit, list(labels))] if labels else []
-        elif flag is not None:
+        if flag is not None and flag != label_column:
             notes.candidates.setdefault(unit, set()).update(labels)
             yield unit, list(labels) if cells[flag].strip().lower() in TRUE else []
+        elif labels:
+            yield unit, list(labels)
 
 
 def _span_rows(table: Table, notes: Notes) -> Iterator[tuple[str, list[str]]]:
@@ -107,12 +107,13 @@ def _span_rows(table: Table, notes: Notes) -> Iterator[tuple[str, list[str]]]:
     columns = [table.column(*names) for names in _SPAN_NAMES]
     spans = defaultdict(list)
     for number, cells in table.rows:
-        document, sentence, text, start, end = (cells[column].strip() for column in columns)
-        if not (start.isdecimal() and end.isdecimal() and len(start + end) < 18):
-            raise InputError(f"{table.name}, row {number}: {start!r} to {end!r} are not offsets")
-        spans[document.casefold(), sentence].append(Span(text, int(start), int(end)).label)
+        document, sentence, text, first, last = (cells[column].strip() for column in columns)
+        start, end = whole_number(first), whole_number(last)
+        if start is None or end is None:
+            raise InputError(f"{table.name}, row {number}: {first!r} to {last!r} are not offsets")
+        spans[_place(document, sentence)].append(Span(text, start, end).label)
     places = {
-        unit: (inputs["document"].strip().casefold(), inputs["sentence"].strip())
+        unit: _place(inputs["document"], inputs["sentence"])
         for unit, inputs in notes.inputs.items()
         if "document" in inputs and "sentence" in inputs
     }
@@ -120,6 +121,11 @@ def _span_rows(table: Table, notes: Notes) -> Iterator[tuple[str, list[str]]]:
         raise InputError(f"{table.name}: to match spans, the judgments need doc_id and sentence_id")
     if not spans.keys().isdisjoint(places.values()):
         yield from ((unit, spans.get(place, [])) for unit, place in places.items())
+
+
+def _place(document: str, sentence: str) -> tuple[str, int | str]:
+    number = whole_number(sentence)
+    return document.strip().casefold(), sentence.strip() if number is None else number
 
 
 def read_scored(work: CrowdInput) -> tuple[Floats, Flags]:

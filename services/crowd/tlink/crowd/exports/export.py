@@ -15,6 +15,7 @@ from tlink.crowd.exports.questions import (
 )
 from tlink.crowd.exports.rows import Columns, RowReader
 from tlink.crowd.judgments import Notes
+from tlink.formats.date_cells import month_first
 from tlink.formats.table import SAMPLE_ROWS, Table, read_table
 from tlink.protocols.scores import Judgment, Reading, Source
 from tlink.runtime.errors import InputError
@@ -75,7 +76,9 @@ class Export:
             RowReader(table, self.platform, self._reading, self._columns, question, notes)
             for question in named_questions(table, self.platform, answer or self._answer_name())
         ]
-        for number, cells in chain(self._head, table.rows):
+        times = {table.find(*names) for names in (self.platform.started, self.platform.submitted)}
+        rows = month_first(chain(self._head, table.rows), [at for at in times if at is not None])
+        for number, cells in rows:
             for reader in readers:
                 yield reader.read(number, cells), cells
         faults = sum((reader.span_faults for reader in readers), Counter[str]())

@@ -13,6 +13,7 @@ from tlink.protocols.scores import Reading
 from tlink.runtime.errors import InputError
 
 _NUMBERED = re.compile(r"(.*?)[_ -]?(\d+)")
+_PLATFORMS_OWN = re.compile(r"(?i)_.*|.*_gold")  # Figure Eight's
 # Mechanical Turk's forms save a tick box as `Answer.x.on`, with no name for the question.
 _TICKED, _LOOSE_BOXES = ".on", "boxes"
 
@@ -53,11 +54,11 @@ def question_name(table: Table, platform: Platform, head: list[Row], unit: list[
     if platform.answer_prefix:
         return only_question(table, _prefixed(table, platform))
     # Nothing marks the answers off from the inputs, but only answers vary within a unit.
-    own = OWN_COLUMNS if platform is LABEL_STUDIO else ()
+    own = set(map(name_key, OWN_COLUMNS if platform is LABEL_STUDIO else ()))
     columns = {
         column: name
         for column, name in enumerate(table.header)
-        if name and name not in own and not name.startswith("_") and not name.endswith("_gold")
+        if name and name_key(name) not in own and not _PLATFORMS_OWN.fullmatch(name)
     }
     first: dict[tuple[str, ...], list[str]] = {}
     varying: set[int] = set()
@@ -68,7 +69,7 @@ def question_name(table: Table, platform: Platform, head: list[Row], unit: list[
     return only_question(
         table,
         [columns[column] for column in sorted(varying)]
-        or [name for name in names if f"{name}_gold" in table.header]
+        or [name for name in names if table.matches(f"{name}_gold")]
         or [name for name in names if name_key(name) in ANSWER_NAMES]
         or names,
     )

@@ -80,7 +80,7 @@ class RowReader:
             unit = " | ".join(cells[column].strip() for column in columns.unit)
         worker = unguarded(cells[columns.worker].strip())
         if question.boxes:
-            labels = tuple(name for name, column in question.boxes if cells[column].lower() in TRUE)
+            labels = tuple(name for name, at in question.boxes if cells[at].strip().lower() in TRUE)
         else:
             labels = self._split(cells[question.column])
         left_out = self._why_left_out(cells)

@@ -8,13 +8,13 @@ from tlink.crowd.exports import open_export
 from tlink.crowd.exports.answers import in_code_points, parse_span, split_answer
 from tlink.crowd.exports.platforms import LABEL_STUDIO, MECHANICAL_TURK
 from tlink.crowd.judgments import Notes
-from tlink.crowd.moments import moment
 from tlink.crowd.tasks.answers import MAX_REASON_CHARACTERS, checked_answer
 from tlink.crowd.tasks.facts import Fact, Judged
 from tlink.crowd.tasks.platforms import key_of
 from tlink.crowd.tasks.state import TaskState
 from tlink.crowd.tasks.wording import highlighted
 from tlink.document.tasks import Answer, Design, Item, Span
+from tlink.formats.dates import moment
 from tlink.protocols.scores import Reading, Source
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
