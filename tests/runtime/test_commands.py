@@ -167,6 +167,19 @@ def test_a_plain_task_sent_twice_with_one_key_is_one_job(celery):
     assert len({task.get(timeout=120)["job"]["id"] for task in sent}) == 1
 
 
+def test_a_plain_task_that_is_delivered_again_does_not_redo_its_failed_job(celery, server):
+    def send(judgment, **options):
+        task = celery.send_task("tlink.score", kwargs={"judgments": [judgment]}, **options)
+        return task.get(timeout=120, propagate=False)
+
+    client = JobClient(server.connection)
+    before = len(list(client.list()))
+    for _ in range(2):
+        assert "must be an object" in str(send("junk", task_id="again"))
+    send({"unit": 1, "worker": 1, "answer": 1})  # the worker takes tasks in order
+    assert len(list(client.list())) == before + 2
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [({}, "a list in 'documents'"), ({"documents": [], "model": "absent"}, "absent")],

@@ -9,7 +9,7 @@ import click
 from tlink.cli.campaign.connect import Remote, remote_command
 from tlink.cli.campaign.people import read_questions, split_names
 from tlink.cli.campaign.show import show_links, show_status
-from tlink.cli.inputs import Failures, input_options
+from tlink.cli.inputs import Failures, input_options, read_inputs
 from tlink.cli.output import print_json, progress
 from tlink.cli.paths import FILE
 
@@ -85,7 +85,6 @@ def create(
     \b
     tlink campaign create news articles/ --budget 300usd --invite ann,bo,cy
     """
-    from tlink.archive.inputs import read_documents
     from tlink.document.campaigns import Plan
     from tlink.document.tasks import Design, Kind
 
@@ -98,7 +97,7 @@ def create(
     if as_items:
         remote.campaigns.create(name, plan, items=_items(files))
     else:
-        documents = progress(failures.skip(read_documents(files, reading)), "documents")
+        documents = progress(failures.skip(read_inputs(files, reading)), "documents")
         remote.campaigns.create(name, plan, documents)
     remote.tasks.add(name, questions)
     links = remote.tasks.invite(name, split_names(invite))

@@ -12,7 +12,7 @@ import click
 import orjson
 
 from tlink.cli.crowd_input import score_items
-from tlink.cli.inputs import Failures, input_options
+from tlink.cli.inputs import Failures, input_options, read_inputs
 from tlink.cli.options import format_option
 from tlink.cli.output import print_json, progress
 from tlink.cli.replacing import check_replaceable, replacing
@@ -139,10 +139,9 @@ def _argument(setting: str) -> tuple[str, Any]:
 
 
 def _items(files: Iterable[str], reading: "Reading", failures: Failures) -> Iterator[Any]:
-    from tlink.archive.inputs import read_documents
     from tlink.runtime.jobs.documents import document_item
 
-    return map(document_item, failures.skip(progress(read_documents(files, reading), "read")))
+    return map(document_item, failures.skip(progress(read_inputs(files, reading), "read")))
 
 
 def _spool(items: Iterable[Any], spool: IO[bytes], seed: bytes) -> str:

@@ -59,8 +59,13 @@ class Jobs:
         arguments: Arguments | Mapping[str, Json],
         items: Iterable[Json] = (),
         request_key: str = "",
+        *,
+        by_worker: bool = False,
     ) -> Job:
-        """Stores the job whole or not at all. A repeated `request_key` gives the earlier job."""
+        """Stores the job whole or not at all. A repeated `request_key` gives the earlier job.
+
+        A worker takes the job's first short step itself, so no message is sent for that one.
+        """
         kind = self.kind(kind_name)
         given = kind.read_arguments(arguments)
         upload = _Upload(given, _named(items) if kind.items == "documents" else items)
@@ -73,6 +78,18 @@ class Jobs:
 
         prepared = kind.prepare(given) if kind.prepare else given
         job_id = secrets.token_hex(8)
+        self._upload(job_id, upload)
+        outcome, *details = self._start(job_id, kind, prepared, upload, key)
+        if outcome != b"started":
+            self.store.change("delete", job_id)
+            if outcome == b"earlier":
+                return self._repeat(details[0].decode(), upload)
+            raise self._refusal(outcome)
+        log.info("job stored", extra={"job": job_id, "kind": kind.name, "items": upload.total})
+        self.wake(job_id, details[0] if details else None, short_steps_taken=int(by_worker))
+        return self.get(job_id)
+
+    def _upload(self, job_id: str, upload: "_Upload") -> None:
         try:
             for number, chunk in enumerate(upload.chunks):
                 if refusal := self.store.change("upload", job_id, number, pack(chunk), self.quota):
@@ -81,13 +98,12 @@ class Jobs:
             with suppress(redis.RedisError):  # then it expires
                 self.store.change("delete", job_id)
             raise
-        return self._start(job_id, kind, prepared, upload, key)
 
     def _start(
         self, job_id: str, kind: JobKind[Any], arguments: Arguments, upload: "_Upload", key: str
-    ) -> Job:
+    ) -> Any:
         finish_queue = (LONG_QUEUE if kind.long else SHORT_QUEUE) if kind.finish else ""
-        outcome, *details = self.store.change(
+        return self.store.change(
             *("start", job_id, key, upload.chunk_count, upload.chunk_count if kind.process else 0),
             *(self.settings.max_jobs, self.settings.job_width),
             *("kind", kind.name, "arguments", arguments.model_dump_json(), "total", upload.total),
@@ -95,14 +111,6 @@ class Jobs:
             *("queue", SHORT_QUEUE, "finish_queue", finish_queue),
             *("keep", self.settings.job_keep_hours * 3600),
         )
-        if outcome == b"started":
-            log.info("job stored", extra={"job": job_id, "kind": kind.name, "items": upload.total})
-            self.wake(job_id, details[0] if details else None)
-            return self.get(job_id)
-        self.store.change("delete", job_id)
-        if outcome == b"earlier":
-            return self._repeat(details[0].decode(), upload)
-        raise self._refusal(outcome)
 
     def _repeat(self, job_id: str, upload: "_Upload") -> Job:
         if self.store.record(job_id)["digest"] != upload.digest():
@@ -124,12 +132,13 @@ class Jobs:
             )
         return UnavailableError("the upload paused for over ten minutes and was dropped")
 
-    def wake(self, job_id: str, order: list[Any] | None) -> None:
+    def wake(self, job_id: str, order: list[Any] | None, short_steps_taken: int = 0) -> None:
         """Sends the messages that the store asked for. If they are lost, `revive` sends more."""
         from kombu.exceptions import OperationalError
 
         if order:
             queue, count, sent = order[0].decode(), order[1], float(order[2])
+            count -= short_steps_taken if queue == SHORT_QUEUE else 0
             with suppress(OperationalError, redis.RedisError):
                 for _ in range(count):
                     self.celery.send_task(

@@ -8,6 +8,7 @@ import orjson
 import redis
 from celery import Celery, Task
 from celery.exceptions import Ignore
+from celery.states import READY_STATES
 
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, TlinkError
 from tlink.runtime.jobs.kinds import SHORT_QUEUE, JobKind
@@ -53,15 +54,17 @@ def _work_on(jobs: Jobs, job_id: str, queue: str, sent: float, steps: int) -> No
 
 
 def _entrance(jobs: Jobs, kind: JobKind[Any]) -> Any:
-    """A task that becomes a job. Its result is stored later, so that it holds up no worker."""
+    """A task that becomes a job. A large job's result is stored later, and holds up no worker."""
 
     def submit(task: Task, /, *positional: Json, request_key: Json = "", **arguments: Json) -> None:
         items = arguments.pop(kind.items, None)
         if positional or not isinstance(items, list):
             raise InputError(f"{task.name} takes keyword arguments, with a list in {kind.items!r}")
+        if _has_job(jobs, task.request.id):  # its worker died, or took long, in the steps below
+            raise Ignore
         request_id.set("")
-        # The task's id keeps a message that is delivered twice from making two jobs.
-        job = jobs.submit(kind.name, arguments, items, str(request_key or task.request.id))
+        key = str(request_key or task.request.id)  # lest a crash just now make two jobs
+        job = jobs.submit(kind.name, arguments, items, key, by_worker=True)
         task.update_state(state="STARTED", meta={"job": _plain(job)})
         jobs.store.redis.hset(_WAITERS, task.request.id, job.id)
         # The job's messages queue behind every task sent so far. Left to them, a burst of small
@@ -70,6 +73,12 @@ def _entrance(jobs: Jobs, kind: JobKind[Any]) -> Any:
         raise Ignore
 
     return submit
+
+
+def _has_job(jobs: Jobs, task_id: str) -> bool:
+    """Its request key cannot tell, since a job that fails or is cancelled gives that up."""
+    is_waiting = jobs.store.redis.hexists(_WAITERS, task_id)
+    return bool(is_waiting) or jobs.celery.backend.get_state(task_id) in READY_STATES
 
 
 def answer_waiters(jobs: Jobs, only: str | None = None) -> None:
