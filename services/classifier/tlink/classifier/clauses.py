@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tlink.document import Sentence
 from tlink.document.model import ROOT
+from tlink.document.signals import tense_of
 
 _AUXILIARIES = frozenset({"aux", "aux:pass", "cop"})
 _MARKERS = frozenset({"mark", "case"})
@@ -12,14 +13,7 @@ _NEGATIONS = frozenset({"not", "n't", "n’t", "never"})
 _MARKING_ADVERBS = frozenset(
     "when then later earlier already previously still yet again ago once soon".split()
 )
-_MODALS = {
-    **dict.fromkeys(["will", "'ll", "’ll", "wo", "shall"], "future"),
-    **dict.fromkeys(["would", "'d", "’d"], "would"),
-}
 _FORMS = {
-    "VBD": "past",
-    "VBZ": "present",
-    "VBP": "present",
     "VB": "infinitive",
     "VBG": "gerund",
     "VBN": "participle",
@@ -81,10 +75,7 @@ class Clauses(dict[int, Clause]):
     def _form(self, word: int, auxiliaries: list[int]) -> str:
         sentence = self.sentence
         first = auxiliaries[0] if auxiliaries else word
-        tag = sentence.xpos[first]
-        if tag == "MD":
-            return _MODALS.get(sentence.words[first].lower(), "modal")
-        form = _FORMS.get(tag, "other")
+        form = tense_of(sentence, first) or _FORMS.get(sentence.xpos[first], "other")
         if auxiliaries and sentence.lemmas[first] == "have" and form in FINITE:
             return "pluperfect" if form == "past" else "perfect"
         return form

@@ -42,7 +42,7 @@ class CueKernel(FeatureKernel):
         for number, names in enumerate(self.templates):
             columns[: len(names), number] = [CUES.index(name) for name in names]
             multipliers[: len(names), number] = _MIXERS[: len(names)]
-        return columns, multipliers, decode([encode(" ".join(names) for names in self.templates)])
+        return columns, multipliers, decode([encode(list(map(" ".join, self.templates)))])
 
 
 def _views(sentence: PairedSentence) -> Iterator[bytes]:

@@ -1,9 +1,10 @@
 """Kernels that count shared features. Their support vectors fold into one weight a feature."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import repeat
+from struct import pack
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
@@ -92,15 +93,10 @@ class FeatureKernel(Kernel[Counts]):
         return hashes >> np.uint32(32 - _BITS), sizes
 
 
-def encode(cues: Iterable[str]) -> bytes:
+def encode(cues: Sequence[str]) -> bytes:
     """Four bytes of hash for each string, the same on every machine."""
-    return b"".join(map(_code, cues))
+    return pack(f"<{len(cues)}I", *map(crc32, map(str.encode, cues), repeat(1)))
 
 
 def decode(views: Sequence[bytes]) -> Codes:
     return np.frombuffer(b"".join(views), "<u4")
-
-
-@lru_cache(maxsize=1 << 15)
-def _code(cue: str) -> bytes:
-    return crc32(cue.encode(errors="replace"), 1).to_bytes(4, "little")
