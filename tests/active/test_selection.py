@@ -91,6 +91,12 @@ def test_unsure_pairs_come_before_sure_ones(classified):
     }
 
 
+def test_a_random_pick_does_not_follow_the_default_one(classified):
+    pool = [classified(f"d{n}", f"Name{n}", (0.7,) * 3) for n in range(300)]
+    first, second = (keys(select(pool, Budget(50), strategy=s)) for s in ("default", "random"))
+    assert len(set(first) & set(second)) < 12  # chance gives 3
+
+
 def test_structures_get_picks_in_proportion_even_if_one_scores_a_little_higher():
     structures = ["common"] * 40 + ["rare"] * 20
     order = STRATEGIES["default"].rank([0.51] * 40 + [0.5] * 20, structures, [*map(str, range(60))])

@@ -127,6 +127,8 @@ def select_among(
 ) -> Selection:
     """Pick from the candidates of each document."""
     chosen = strategy_named(strategy)
+    # With the same draws, a random test set would lack the unsure pairs that earlier rounds took.
+    salt = f"{seed}" if chosen.uses_uncertainty else f"{seed} random"
     taken = set(exclude)
     shortlist = _Shortlist(max(budget.limit * _SHORTLIST_FACTOR, _SMALLEST_SHORTLIST))
     documents, keys, levels = 0, array("Q"), array("B")
@@ -140,7 +142,7 @@ def select_among(
                 taken.add(key)
                 shortlist.discard(key)
             elif key not in taken and chosen.allows(level):
-                draw = _draw(key, seed)
+                draw = _draw(key, salt)
                 uncertainty = _uncertainty(candidate) if chosen.uses_uncertainty else 1.0
                 shortlist.offer(key, (chosen.score(uncertainty, draw), draw), candidate)
     picks = _pick(shortlist.best(), chosen, budget.limit)
@@ -160,7 +162,7 @@ class _Shortlist:
     def offer(self, key: str, priority: tuple[float, float], candidate: Candidate) -> None:
         if key not in self._entries or priority > self._entries[key][0]:
             self._entries[key] = priority, candidate
-        if len(self._entries) > 1.5 * self._size:
+        if len(self._entries) > 1.2 * self._size:
             kept = heapq.nlargest(self._size, self._entries.items(), key=lambda item: item[1][0])
             self._entries = dict(kept)
 
@@ -171,9 +173,9 @@ class _Shortlist:
         return heapq.nlargest(self._size, self._entries.values(), key=lambda entry: entry[0])
 
 
-def _draw(key: str, seed: int) -> float:
+def _draw(key: str, salt: str) -> float:
     """Uniform on [0, 1), and the same wherever in the pool the pair stands."""
-    return int.from_bytes(blake2b(f"{seed} {key}".encode(), digest_size=6).digest()) / 2**48
+    return int.from_bytes(blake2b(f"{salt} {key}".encode(), digest_size=6).digest()) / 2**48
 
 
 def _uncertainty(candidate: Candidate) -> float:
