@@ -36,6 +36,15 @@ def test_train_then_evaluate(tlink, labelled_file, tmp_path):
     assert {"strict_f1", "relaxed_f1", "value_f1"} < set(scores["times"])
 
 
+def test_a_refit_keeps_the_settings_unless_others_are_given(tlink, labelled_file, tmp_path):
+    def trained(*arguments):
+        return printed(tlink("train", *arguments, "--out", tmp_path / "m", "--format", "json"))
+
+    first = trained(labelled_file(reports(5)), "--preset", "paper", "--cost", 3)["model"]
+    assert trained("--base", tmp_path / "m")["model"] == first
+    assert trained("--base", tmp_path / "m", "--preset", "default")["model"] != first
+
+
 def test_a_corpus_without_links_has_only_its_mentions_scored(tlink, labelled_file):
     labels = labelled_file([replace(report("a"), links=[])])
     assert set(printed(tlink("evaluate", labels, "--format", "json"))) >= {"events", "times"}
@@ -75,6 +84,7 @@ def test_explain_shows_examples_for_each_link(tlink, labelled_file, model):
         ("train --out NEW", "CORPUS"),
         ("train LABELS --out FOLDER", "not a model"),
         ("train LABELS --out NEW --base absent", "absent: there is no such model"),
+        ("train LABELS --out NEW --name bundled", "ships with tlink"),
         ("train TEXT --out NEW", "nothing to learn"),
         ("evaluate TEXT", "nothing to score"),
         ("evaluate LABELS --preset paper", "need --folds"),

@@ -52,6 +52,18 @@ def test_saving_replaces_a_model_and_nothing_else(small_model, tmp_path):
         small_model.save(tmp_path)
 
 
+def test_another_programs_model_is_not_replaced(small_model, tmp_path):
+    (tmp_path / files.MANIFEST).write_text("{}")
+    with pytest.raises(InputError, match="not a model"):
+        small_model.save(tmp_path)
+
+
+def test_a_save_that_was_cut_short_can_be_repeated(small_model, tmp_path):
+    (tmp_path / f".{files.MANIFEST}").write_text("{")
+    small_model.save(tmp_path)
+    assert Model.load(tmp_path).info == small_model.info
+
+
 def test_what_is_not_a_model_is_named(tmp_path):
     with pytest.raises(NotFoundError, match="absent"):
         Model.load(tmp_path / "absent")

@@ -91,7 +91,7 @@ def open_classifier(
         return classifier_client(server).classifier(model)
     from tlink.classifier.classifier import Classifier
 
-    return Classifier.load(_folder(model), parser)
+    return Classifier.load(model, parser)
 
 
 def open_model(model: str, server: str | None = None) -> "Model":
@@ -99,11 +99,7 @@ def open_model(model: str, server: str | None = None) -> "Model":
 
     if server and model != BUNDLED:
         return Model.from_export(classifier_client(server).export(model), model)
-    return Model.load(_folder(model))
-
-
-def _folder(model: str | None) -> str | None:
-    return None if model == BUNDLED else model
+    return Model.load(model)
 
 
 @contextmanager

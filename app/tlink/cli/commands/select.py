@@ -1,4 +1,4 @@
-"""tlink select"""
+"""`tlink select`."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tlink.active.budget import DEFAULT_JUDGMENTS, DEFAULT_PRICE, Budget
 from tlink.active.strategies import STRATEGIES
 from tlink.cli.inputs import Failures, input_options
+from tlink.cli.models import model_option
 from tlink.cli.options import engine_option, format_option, server_option
 from tlink.cli.output import print_json, print_table, printable, progress, warn
 from tlink.document import Document, Failure
@@ -28,10 +30,18 @@ _SHOWN_WITH_SHEET = 3
     help="A number of pairs (2000), or an amount of money (300usd, '$300').",
 )
 @click.option(
-    "--price", default="0.04", show_default=True, metavar="MONEY", help="The price of a judgment."
+    "--price",
+    default=str(DEFAULT_PRICE),
+    show_default=True,
+    metavar="MONEY",
+    help="The price of a judgment.",
 )
 @click.option(
-    "--judgments", type=click.IntRange(1), default=3, show_default=True, help="Judgments a pair."
+    "--judgments",
+    type=click.IntRange(1),
+    default=DEFAULT_JUDGMENTS,
+    show_default=True,
+    help="Judgments a pair.",
 )
 @click.option(
     "--strategy",
@@ -53,7 +63,7 @@ _SHOWN_WITH_SHEET = 3
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write a new .csv or .xlsx sheet to label, which `tlink train` reads back.",
 )
-@click.option("--model", help="The classifier: a folder or, with --server, a stored model's name.")
+@model_option
 @engine_option
 @server_option
 @format_option()
@@ -75,7 +85,6 @@ def command(
     \b
     tlink select news/ --budget 300usd --out round1.csv
     """
-    from tlink.active.budget import Budget
     from tlink.api import open_parser
     from tlink.api.services import refuse_parser_options
     from tlink.archive.inputs import read_documents
@@ -83,7 +92,7 @@ def command(
     from tlink.document.questions import Question
     from tlink.formats.sheet import check_new_sheet, write_sheet
 
-    Budget.parse(arguments["budget"], arguments["price"], arguments["judgments"])
+    budget = Budget.parse(arguments["budget"], arguments["price"], arguments["judgments"])
     if out:
         check_new_sheet(out)
     arguments["exclude"] = sorted(taken_keys(exclude, lambda: open_parser(engine, server)))
@@ -95,7 +104,7 @@ def command(
         refuse_parser_options(engine, None)
         result = _on_server(pool, arguments, server, failures)
     else:
-        result = _in_process(pool, engine, failures, **arguments)
+        result = _in_process(pool, budget, arguments, engine, failures)
 
     if not result["pool"]["documents"]:
         failures.finish()  # rather than print what looks like an empty pool
@@ -116,22 +125,18 @@ def _without_labels(pool: Iterable[Document | Failure]) -> Iterator[Document | F
 
 def _in_process(
     pool: Iterable[Document | Failure],
+    budget: Budget,
+    arguments: dict[str, Any],
     engine: str | None,
     failures: Failures,
-    *,
-    budget: str,
-    price: str,
-    judgments: int,
-    model: str | None,
-    **options: Any,
 ) -> dict[str, Any]:
-    from tlink.active.budget import Budget
     from tlink.active.candidates import keeping_labels
     from tlink.active.selection import select
     from tlink.api import Annotator
 
-    annotated = failures.skip(keeping_labels(Annotator(engine, model).annotate_all, pool))
-    return select(annotated, Budget.parse(budget, price, judgments), **options).to_json()
+    annotated = keeping_labels(Annotator(engine, arguments["model"]).annotate_all, pool)
+    options = {name: arguments[name] for name in ("strategy", "seed", "exclude")}
+    return select(failures.skip(annotated), budget, **options).to_json()
 
 
 def _on_server(

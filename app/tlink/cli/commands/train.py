@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from tlink.cli.models import (
     classifier_client,
@@ -59,6 +60,7 @@ def command(
     """
     from tlink.api.services import refuse_parser_options
     from tlink.classifier.files import check_destination
+    from tlink.classifier.model import check_new_name
 
     if not (corpora or options.base):
         raise click.UsageError("Name a CORPUS to learn from.")
@@ -67,6 +69,7 @@ def command(
     if out:
         check_destination(out)
     name = name or _name_for(out or Path())
+    check_new_name(name)
     started, corpus = time.monotonic(), read_labelled(corpora, exclude)
     if server:
         refuse_parser_options(engine, None)
@@ -95,6 +98,13 @@ def _name_for(folder: Path) -> str:
     return re.sub(r"[^A-Za-z0-9._-]+", "-", folder.resolve().name).strip("._-")[:100] or "model"
 
 
+def _is_bare_refit() -> bool:
+    """With no labels and no settings given, a model is to be made again as it was."""
+    source = click.get_current_context().get_parameter_source
+    settings = ("corpora", "preset", "tree_kernel", "cost")
+    return ParameterSource.COMMANDLINE not in map(source, settings)
+
+
 def _train_here(
     documents: list["Document"],
     options: TrainingOptions,
@@ -113,6 +123,8 @@ def _train_here(
 
         cache = open_cache(str(load_settings(cache_url=cache_url).cache_url))
     base = open_model(options.base) if options.base else None
+    if base and _is_bare_refit():
+        options = base.options
     with stages() as progress:
         trained = train(
             documents,

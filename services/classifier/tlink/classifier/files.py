@@ -29,8 +29,9 @@ def read_files(path: Path) -> Files:
 
 def check_destination(folder: Path) -> None:
     """A model may replace a model, and nothing else."""
-    is_free = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
-    if not (is_free or (folder / MANIFEST).is_file()):
+    drafts = {folder / f".{name}" for name in NAMES}  # left by a save that was cut short
+    is_free = not folder.exists() or (folder.is_dir() and drafts.issuperset(folder.iterdir()))
+    if not (is_free or all((folder / name).is_file() for name in (MANIFEST, ARRAYS))):
         raise InputError(f"{folder}: this holds something that is not a model; name a new folder")
 
 

@@ -27,8 +27,8 @@ from tlink.classifier.files import ARRAYS, MANIFEST, SOURCES, Files
 from tlink.classifier.kernels.base import Floats, Views
 from tlink.classifier.presets import preset_for
 from tlink.document import Relation
-from tlink.protocols.classifier import ModelInfo, TrainingOptions
-from tlink.runtime.errors import InputError
+from tlink.protocols.classifier import BUNDLED, ModelInfo, TrainingOptions
+from tlink.runtime.errors import AlreadyExistsError, InputError
 
 FORMAT = 1
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"
@@ -74,8 +74,8 @@ class Model:
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> "Model":
-        """The model in a folder or an exported file, or the bundled one."""
-        path = BUNDLED_FOLDER if path is None else Path(path)
+        """The model in a folder or an exported file, or for None or "bundled" the bundled one."""
+        path = BUNDLED_FOLDER if path is None or path == BUNDLED else Path(path)
         return cls(storage.read_files(path), str(path))
 
     @classmethod
@@ -201,6 +201,11 @@ def check_name(name: str) -> str:
             "underscores, starting with a letter or digit"
         )
     return name
+
+
+def check_new_name(name: str) -> None:
+    if check_name(name) == BUNDLED:
+        raise AlreadyExistsError(f"{BUNDLED} names the model that ships with tlink: choose another")
 
 
 def _npy(array: NDArray[Any]) -> bytes:

@@ -14,14 +14,14 @@ from redis import Redis, RedisError
 
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.metrics import REFITS, TRAINING_SECONDS, CountedClassifier
-from tlink.classifier.model import Model, check_name
+from tlink.classifier.model import Model, check_new_name
 from tlink.classifier.presets import preset_for
 from tlink.classifier.sources import pack_sources, sources_of
 from tlink.classifier.store import ModelStore, no_such_model, same_or_taken
 from tlink.document import Document
 from tlink.protocols.classifier import BUNDLED, ModelInfo, TrainingOptions
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.errors import AlreadyExistsError, InputError, PreconditionError
+from tlink.runtime.errors import InputError, PreconditionError
 from tlink.runtime.parsing import Progress, quietly
 
 LEASE_SECONDS = 0.25
@@ -96,7 +96,7 @@ class Registry:
 
     def pinned(self, name: str, options: TrainingOptions) -> TrainingOptions:
         """Checks a request to train, and names its base by id."""
-        self._check_new_name(name)
+        check_new_name(name)
         preset_for(options)
         return replace(options, base=options.base and self._identify(options.base))
 
@@ -110,7 +110,7 @@ class Registry:
         return self._model(self._identify(name) if name else self._active_id()).export()
 
     def add(self, name: str, exported: bytes) -> ModelInfo:
-        self._check_new_name(name)
+        check_new_name(name)
         model = Model.from_export(exported, "the upload").renamed(name)
         # Each part is read now, which raises if it is unsound, rather than when it is first used.
         sources_of(model)
@@ -127,10 +127,6 @@ class Registry:
     @cached_property
     def _bundled(self) -> Model:
         return Model.load()
-
-    def _check_new_name(self, name: str) -> None:
-        if check_name(name) == BUNDLED:
-            raise AlreadyExistsError(f"{BUNDLED} names the model that ships with tlink")
 
     def _identify(self, name: str) -> str:
         if name == BUNDLED:
