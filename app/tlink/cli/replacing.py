@@ -1,10 +1,12 @@
 """Writing a file so that an older one of its name stays until the new one is whole."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+import click
 
 from tlink.runtime.errors import InputError
 
@@ -13,6 +15,11 @@ def check_replaceable(path: Path) -> None:
     """A pipe or a device would not be written to, but removed."""
     if str(path) == "-" or (path.exists() and not path.is_file()):
         raise InputError(f"{path}: name an ordinary file to write")
+
+
+def check_not_read(path: Path, inputs: Iterable[str | Path]) -> None:
+    if path.is_file() and any(Path(file).exists() and path.samefile(file) for file in inputs):
+        raise click.UsageError(f"--out {path} would overwrite a file that is being read")
 
 
 @contextmanager

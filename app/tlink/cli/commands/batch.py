@@ -15,7 +15,7 @@ from tlink.cli.crowd_input import score_items
 from tlink.cli.inputs import Failures, input_options, read_inputs
 from tlink.cli.options import format_option
 from tlink.cli.output import print_json, progress
-from tlink.cli.replacing import check_replaceable, replacing
+from tlink.cli.replacing import check_not_read, check_replaceable, replacing
 from tlink.cli.serving import required_server_option
 from tlink.cli.waiting import follow, job_client, write_results
 from tlink.runtime.errors import InputError, LimitError, NotFoundError
@@ -105,8 +105,7 @@ def _check_out(out: Path, files: Iterable[str]) -> None:
     check_replaceable(out)
     if out.suffix.lower() in (".html", ".csv", ".xlsx"):
         raise click.UsageError(f"--out {out}: a job's results are JSON Lines, so name it .jsonl")
-    if out.exists() and any(Path(file).exists() and out.samefile(file) for file in files):
-        raise click.UsageError(f"--out {out} would overwrite a file that is being read")
+    check_not_read(out, files)
 
 
 def _submit(

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -14,20 +13,12 @@ from tlink.active.campaigns.spending import budget_of
 from tlink.active.campaigns.store import compress
 from tlink.document.mirror import describe
 from tlink.formats.items import ITEM
-from tlink.runtime.errors import InputError, LimitError
+from tlink.formats.zips import open_zip, read_member
+from tlink.runtime.errors import InputError
 
 MAX_ARCHIVE_BYTES = 512 << 20
 _MAX_LINE_BYTES = 32 << 20
 _RECORD, _POOL, _HISTORY, _MODELS = "campaign.json", "pool.jsonl", "task.jsonl", "models/"
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    LookupError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-)
 
 
 @dataclass(frozen=True)
@@ -55,35 +46,22 @@ def write(
 
 
 def read(content: bytes) -> Archive:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as file:
-            _check_members(file.infolist())
-            record = RECORD.validate_json(_member(file, _RECORD))
+    with open_zip(
+        io.BytesIO(content), "the upload", "exported campaign", MAX_ARCHIVE_BYTES
+    ) as file:
+        try:
+            record = RECORD.validate_json(read_member(file, _RECORD))
             with file.open(_POOL) as pool:
                 lines = iter(lambda: pool.readline(_MAX_LINE_BYTES).rstrip(), b"")
                 chunks = compress(_checked_pool(record, lines))
-            models = {
-                name.removeprefix(_MODELS).removesuffix(".zip"): _member(file, name)
-                for name in file.namelist()
-                if name.startswith(_MODELS) and name.endswith(".zip")
-            }
-            return Archive(record, chunks, _member(file, _HISTORY), models)
-    except ValidationError as error:
-        raise InputError(f"this campaign is damaged, or too new: {describe(error)}") from error
-    except _DAMAGE as error:
-        raise InputError(f"this is not an exported campaign: {error}") from error
-
-
-def _check_members(members: list[zipfile.ZipInfo]) -> None:
-    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-        raise ValueError("it is packed in an unknown way")
-    if sum(member.file_size for member in members) > MAX_ARCHIVE_BYTES:
-        raise LimitError(f"a campaign is limited to {MAX_ARCHIVE_BYTES >> 20} MiB, unpacked")
-
-
-def _member(file: zipfile.ZipFile, name: str) -> bytes:
-    with file.open(name) as member:
-        return member.read(file.getinfo(name).file_size)  # unpacks no more than it declared
+        except ValidationError as error:
+            raise InputError(f"this campaign is damaged, or too new: {describe(error)}") from error
+        models = {
+            name.removeprefix(_MODELS).removesuffix(".zip"): read_member(file, name)
+            for name in file.namelist()
+            if name.startswith(_MODELS) and name.endswith(".zip")
+        }
+        return Archive(record, chunks, read_member(file, _HISTORY), models)
 
 
 def _checked_pool(record: Record, lines: Iterable[bytes]) -> Iterator[bytes]:
@@ -95,7 +73,7 @@ def _checked_pool(record: Record, lines: Iterable[bytes]) -> Iterator[bytes]:
         elif candidates := next(candidates_in([line])):
             missing -= {item_of(candidate.question).id for candidate in candidates}
         else:
-            raise ValueError("its pool has a document without pairs")
+            raise InputError("this campaign is damaged: its pool has a document without pairs")
         yield line
     if missing or (record.trains and not (record.rounds and record.rounds[0].model)):
-        raise ValueError("its rounds do not match its pool")
+        raise InputError("this campaign is damaged: its rounds do not match its pool")
