@@ -82,7 +82,9 @@ def test_every_method_needs_a_token_and_changing_what_serves_the_administrators(
         return call(iter([b""]), **connection.call_options({})).code().name
 
     assert {status(method, None) for method in methods()} == {"UNAUTHENTICATED"}
-    guarded = [method for method in methods() if method.name.startswith(("Activate", "Delete"))]
+    # An exported campaign has models in it, with the documents that they learned.
+    moving = [verb + noun for verb in ("Export", "Import") for noun in ("Model", "Campaign")]
+    guarded = [m for m in methods() if m.name.startswith(("Activate", "Delete", *moving))]
     assert {status(method, stack.secrets["TLINK_TOKEN"]) for method in guarded} == {
         "PERMISSION_DENIED"
     }

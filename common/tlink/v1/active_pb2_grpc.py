@@ -146,14 +146,14 @@ class ActiveServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportCampaign(self, request, context):
-        """Gives a whole campaign as a zip file.
+        """Gives a whole campaign as a zip file, with its models and the documents that they learned.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ImportCampaign(self, request_iterator, context):
-        """Restores an exported campaign. ALREADY_EXISTS if the name is taken.
+        """Restores an exported campaign, and stores its models. ALREADY_EXISTS if the name is taken.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -56,9 +56,9 @@ class ActiveServiceStub:
     SetCampaignBudget: _grpc.UnaryUnaryMultiCallable[_campaigns_pb2.SetCampaignBudgetRequest, _campaigns_pb2.SetCampaignBudgetResponse]
     """Changes a campaign's budget."""
     ExportCampaign: _grpc.UnaryStreamMultiCallable[_campaigns_pb2.ExportCampaignRequest, _campaigns_pb2.ExportCampaignResponse]
-    """Gives a whole campaign as a zip file."""
+    """Gives a whole campaign as a zip file, with its models and the documents that they learned."""
     ImportCampaign: _grpc.StreamUnaryMultiCallable[_campaigns_pb2.ImportCampaignRequest, _campaigns_pb2.ImportCampaignResponse]
-    """Restores an exported campaign. ALREADY_EXISTS if the name is taken."""
+    """Restores an exported campaign, and stores its models. ALREADY_EXISTS if the name is taken."""
     DeleteCampaign: _grpc.UnaryUnaryMultiCallable[_campaigns_pb2.DeleteCampaignRequest, _campaigns_pb2.DeleteCampaignResponse]
     """Deletes a campaign and its judgments."""
 
@@ -89,9 +89,9 @@ class ActiveServiceAsyncStub(ActiveServiceStub):
     SetCampaignBudget: _aio.UnaryUnaryMultiCallable[_campaigns_pb2.SetCampaignBudgetRequest, _campaigns_pb2.SetCampaignBudgetResponse]  # type: ignore[assignment]
     """Changes a campaign's budget."""
     ExportCampaign: _aio.UnaryStreamMultiCallable[_campaigns_pb2.ExportCampaignRequest, _campaigns_pb2.ExportCampaignResponse]  # type: ignore[assignment]
-    """Gives a whole campaign as a zip file."""
+    """Gives a whole campaign as a zip file, with its models and the documents that they learned."""
     ImportCampaign: _aio.StreamUnaryMultiCallable[_campaigns_pb2.ImportCampaignRequest, _campaigns_pb2.ImportCampaignResponse]  # type: ignore[assignment]
-    """Restores an exported campaign. ALREADY_EXISTS if the name is taken."""
+    """Restores an exported campaign, and stores its models. ALREADY_EXISTS if the name is taken."""
     DeleteCampaign: _aio.UnaryUnaryMultiCallable[_campaigns_pb2.DeleteCampaignRequest, _campaigns_pb2.DeleteCampaignResponse]  # type: ignore[assignment]
     """Deletes a campaign and its judgments."""
 
@@ -167,7 +167,7 @@ class ActiveServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _campaigns_pb2.ExportCampaignRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_campaigns_pb2.ExportCampaignResponse], _abc.AsyncIterator[_campaigns_pb2.ExportCampaignResponse]]:
-        """Gives a whole campaign as a zip file."""
+        """Gives a whole campaign as a zip file, with its models and the documents that they learned."""
 
     @_abc_1.abstractmethod
     def ImportCampaign(
@@ -175,7 +175,7 @@ class ActiveServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_campaigns_pb2.ImportCampaignRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_campaigns_pb2.ImportCampaignResponse, _abc.Awaitable[_campaigns_pb2.ImportCampaignResponse]]:
-        """Restores an exported campaign. ALREADY_EXISTS if the name is taken."""
+        """Restores an exported campaign, and stores its models. ALREADY_EXISTS if the name is taken."""
 
     @_abc_1.abstractmethod
     def DeleteCampaign(
