@@ -27,7 +27,7 @@ class RememberingParser:
     def __init__(self, documents):
         self._parsed = {parsed.id: parsed for parsed in Parser().parse([*map(unmarked, documents)])}
 
-    def parse(self, documents):
+    def parse(self, documents, **options):
         return [self._parsed[document.id] for document in documents]
 
 

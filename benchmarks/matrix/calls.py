@@ -15,7 +15,6 @@ from tlink.api.simulation import simulate_corpus
 from tlink.classifier import training
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation import runs
-from tlink.cli.auditing import SpreadParser
 from tlink.cli.parses import parse_record
 from tlink.client.active import ActiveClient
 from tlink.client.audit import AuditClient
@@ -50,7 +49,7 @@ class Services:
             self.campaigns, self.tasks = CampaignClient(connection), TaskClient(connection)
         else:
             self.classifier = Classifier.load(None, self.parser)
-            self.auditor, self.scorer = Auditor(SpreadParser(self.parser)), Scorer()
+            self.auditor, self.scorer = Auditor(self.parser), Scorer()
 
 
 def annotate(services, documents):
@@ -149,7 +148,7 @@ def repair(services, corpus, verdict_file):
 
 
 def train_tagger(services, corpus):
-    return {"name": crf.train_tagger(corpus, SpreadParser(services.parser)).name}
+    return {"name": crf.train_tagger(corpus, services.parser).name}
 
 
 def create_campaign(services, name, documents, budget):

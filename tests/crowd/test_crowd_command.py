@@ -214,3 +214,14 @@ def test_scoring_imports_no_heavy_library():
     imported = {line.split()[-1] for line in lines}
     assert "numpy" in imported
     assert imported.isdisjoint({"grpc", "matplotlib", "openpyxl", "pydantic", "scipy", "jinja2"})
+
+
+def test_a_corpus_takes_offsets_and_dates_as_spreadsheets_write_them(crowd, table, tmp_path):
+    days = {"01/02/2024": "2024-02-01", "13/02/2024": "2024-02-13", "45364": "2024-03-13"}
+    rows = [f"{n},a,before,It rained today.,3.0,9.0,today,{day}" for n, day in enumerate(days)]
+    path = table("\n".join(["unit,worker,answer,text,event_start,event_end,time,date", *rows]))
+    crowd("score", path, "--corpus", tmp_path / "corpus.jsonl")
+    documents = read_corpus([tmp_path / "corpus.jsonl"]).documents
+    assert [(str(d.date), d.events[0].text) for d in documents] == [
+        (day, "rained") for day in days.values()
+    ]

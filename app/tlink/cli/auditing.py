@@ -1,7 +1,8 @@
 """What `audit`, `repair` and `tagger` share."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from tlink.api import open_parser
@@ -13,37 +14,25 @@ from tlink.document.verdicts import Verdict
 from tlink.formats.corpus import Corpus, read_corpus
 from tlink.formats.notes import Notes
 from tlink.protocols.audit import CorpusAuditor
-from tlink.protocols.parser import DocumentParser
-from tlink.runtime.parsing import parse_all
 
 
-class SpreadParser:
-    """A `DocumentParser` that uses every core, and shows its progress."""
-
-    def __init__(self, parser: DocumentParser) -> None:
-        self._parser = parser
-        self.model = parser.model
-
-    def parse(
-        self, documents: Sequence[Document], *, all_trees: bool = True, vectors: bool = False
-    ) -> list[Document]:
-        with stages() as progress:
-            return parse_all(
-                documents, self._parser, progress, all_trees=all_trees, vectors=vectors
-            )
-
-
-def open_auditor(server: str | None, engine: str | None, tagger: Path | None) -> CorpusAuditor:
+@contextmanager
+def open_auditor(
+    server: str | None, engine: str | None, tagger: Path | None
+) -> Iterator[CorpusAuditor]:
     if server:
         from tlink.api.services import refuse_parser_options
         from tlink.client.audit import AuditClient
         from tlink.client.connection import Connection
 
         refuse_parser_options(engine, tagger)
-        return AuditClient(Connection(server))
-    from tlink.crowd.audit.auditor import Auditor
+        with Connection(server) as connection:
+            yield AuditClient(connection)
+    else:
+        from tlink.crowd.audit.auditor import Auditor
 
-    return Auditor(SpreadParser(open_parser(engine, None, tagger)))
+        with stages() as progress:
+            yield Auditor(open_parser(engine, None, tagger), progress)
 
 
 def load_corpus(paths: Iterable[Path], exclude: Collection[str] = ()) -> Corpus:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from tlink.cli.options import stacked
 from tlink.cli.output import printable, warn
 from tlink.cli.paths import FILE
 from tlink.document import Document, Failure
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 _WARNINGS_SHOWN = 5
-_OPTIONS = (
+_input_options = stacked(
     click.argument("files", metavar="FILE...", nargs=-1, required=True),
     click.option("--date", metavar="YYYY-MM-DD", help="The date of documents that state none."),
     click.option(
@@ -49,9 +50,7 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
         day = None if date is None else _date(date, given["date_order"])
         command(*arguments, reading=Reading(day, **given), **options)
 
-    for option in reversed(_OPTIONS):
-        with_reading = option(with_reading)
-    return with_reading
+    return _input_options(with_reading)
 
 
 def _date(spelling: str, order: Any) -> datetime.date:

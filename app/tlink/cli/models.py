@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tlink.cli.options import stacked
 from tlink.cli.output import warn
 from tlink.protocols.classifier import BUNDLED, PRESETS, TREE_KERNELS, TrainingOptions
 
@@ -32,7 +33,7 @@ exclude_option = click.option(
     help="Leave out the documents that this file names, one a line.",
 )
 
-_TRAINING_OPTIONS = (
+_training_options = stacked(
     click.option(
         "--preset",
         type=click.Choice(PRESETS, case_sensitive=False),
@@ -62,9 +63,7 @@ def training_options(command: Callable[..., None]) -> Callable[..., None]:
         chosen = [given.pop(name) for name in ("preset", "base", "tree_kernel", "cost")]
         command(*arguments, options=TrainingOptions(*chosen), **given)
 
-    for option in reversed(_TRAINING_OPTIONS):
-        with_options = option(with_options)
-    return with_options
+    return _training_options(with_options)
 
 
 def read_labelled(paths: Sequence[str], exclude: Path | None) -> "Corpus":

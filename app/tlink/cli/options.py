@@ -9,6 +9,17 @@ import click
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    """Several options as one decorator. The help lists them in this order."""
+
+    def apply(function: Function) -> Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return apply
+
+
 def format_option(*others: str) -> Callable[[Function], Function]:
     """`--format`, passed as `output_format`: text, json, or one of `others`."""
     return click.option(

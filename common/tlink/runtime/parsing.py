@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 
 from tlink.document import Document
+from tlink.document.unmarked import unmarked
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.batching import batches, cores, map_ahead
 from tlink.runtime.stopping import checkpoint
@@ -41,3 +42,12 @@ def parse_all(
     **options: bool,
 ) -> list[Document]:
     return list(chain.from_iterable(parsed_batches(documents, parser, progress, **options)))
+
+
+def parsed_blind(
+    documents: Sequence[Document], parser: DocumentParser, progress: Progress = quietly
+) -> Iterator[tuple[Document, Document]]:
+    """Each document with a whole parse that has not seen its mentions, and has the parser's own."""
+    bare = list(map(unmarked, documents))
+    parsed = parsed_batches(bare, parser, progress, all_trees=True, vectors=False)
+    return zip(documents, chain.from_iterable(parsed), strict=True)

@@ -1,6 +1,6 @@
 """Cuts files and lists into parts that fit a message, and joins them again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Protocol, TypeVar
 
@@ -21,6 +21,23 @@ Message = TypeVar("Message", bound=Part)
 def pages(values: Iterable[Value], size: int = 100) -> Iterator[list[Value]]:
     remaining = iter(values)
     return iter(lambda: list(islice(remaining, size)), [])
+
+
+def pages_by_size(
+    values: Iterable[Value], size_of: Callable[[Value], int], limit: int
+) -> Iterator[list[Value]]:
+    """Runs whose sizes add up to at most `limit`. A larger value goes alone."""
+    page: list[Value] = []
+    held = 0
+    for value in values:
+        size = size_of(value)
+        if page and held + size > limit:
+            yield page
+            page, held = [], 0
+        page.append(value)
+        held += size
+    if page:
+        yield page
 
 
 def in_parts(contents: Iterable[bytes]) -> Iterator[bytes]:

@@ -67,7 +67,8 @@ def command(
         corpus = load_corpus(paths)
         named.append(NamedCorpus(name, corpus.documents, corpus.problems, test))
         skipped += corpus.skipped
-    audit = open_auditor(server, engine, tagger).audit(named)
+    with open_auditor(server, engine, tagger) as auditor:
+        audit = auditor.audit(named)
     if output_format == "json":
         print_json(_record(audit) | {"skipped": skipped})
     else:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from tlink.cli.options import Function, format_option, server_option
+from tlink.cli.options import format_option, server_option, stacked
 from tlink.cli.paths import OutputFile
 from tlink.protocols.scores import (
     METHODS,
@@ -28,15 +28,6 @@ _SHARE = click.FloatRange(0, 1)
 _COUNT = click.IntRange(1, 10_000)
 
 
-def _options(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
-    def apply(function: Function) -> Function:
-        for decorator in reversed(decorators):
-            function = decorator(function)
-        return function
-
-    return apply
-
-
 def _setting(flag: str, kind: Any, defaults: type, help_text: str) -> Callable[[Any], Any]:
     default = getattr(defaults, flag.removeprefix("--").replace("-", "_"))
     return click.option(flag, type=kind, default=default, show_default=True, help=help_text)
@@ -46,12 +37,12 @@ def _column(flag: str, help_text: str) -> Callable[[Any], Any]:
     return click.option(flag, default="", metavar="COL", help=help_text)
 
 
-_reading_options = _options(
+_reading_options = stacked(
     _column("--unit", "The unit's column, or several: doc,sentence."),
     _column("--worker", "The worker's column."),
     _column("--answer", "The answer's column."),
 )
-_scoring_options = _options(
+_scoring_options = stacked(
     click.argument("files", nargs=-1, required=True, type=_INPUT),
     _reading_options,
     click.option("--labels", default="", metavar="A,B", help="All the labels: a closed task."),
@@ -67,7 +58,7 @@ _scoring_options = _options(
     _setting("--min-gold-accuracy", _SHARE, Options, "Discard the work of those below it."),
     _setting("--min-gold-answers", _COUNT, Options, "Screen nobody on fewer questions."),
 )
-_expert_options = _options(
+_expert_options = stacked(
     click.option("--experts", multiple=True, type=_INPUT, help="The experts' labels or spans."),
     _column("--expert-column", "The experts' answers, if they are in the export."),
     click.option(
@@ -79,11 +70,11 @@ _expert_options = _options(
     ),
     click.option("--write-ins", is_flag=True, help="With --candidates, count added labels too."),
 )
-_common_options = _options(format_option(), server_option)
+_common_options = stacked(format_option(), server_option)
 _plot_option = click.option(
     "--plot", type=OutputFile(".png", ".svg", ".pdf"), help="Draw it, as .png, .svg or .pdf."
 )
-_price_options = _options(
+_price_options = stacked(
     click.option("--price", type=click.FloatRange(0, 1e9), help="The pay for a page."),
     _setting("--per-page", _COUNT, Prices, "Judgments on a page."),
     _setting("--fee", _SHARE, Prices, "The platform's fee, as a share of the pay."),

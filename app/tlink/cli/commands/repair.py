@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,10 +12,10 @@ import click
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import print_json, print_table
 from tlink.cli.paths import EXISTING, FILE, FOLDER, corpus_argument
+from tlink.document.audit import DEFAULT_THRESHOLD, Change, Repaired
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 if TYPE_CHECKING:
-    from tlink.document.audit import Repaired
     from tlink.document.tasks import ItemResult
 
 ITEMS_FILE, CHANGES_FILE = "items.jsonl", "changes.csv"
@@ -96,7 +97,8 @@ def candidates(
     _check_empty(out)
     documents = load_corpus(paths).documents
     others = [document for system in systems for document in load_corpus([system]).documents]
-    items = open_auditor(server, engine, tagger).candidates(documents, Kind(task), others)[:limit]
+    with open_auditor(server, engine, tagger) as auditor:
+        items = auditor.candidates(documents, Kind(task), others)[:limit]
     if not items:
         raise InputError(f"no sentence of the corpus has candidate {task}")
     files = {ITEMS_FILE: write_items(items)}
@@ -139,7 +141,9 @@ def candidates(
 @click.option(
     "--threshold",
     type=click.FloatRange(0, 1, min_open=True),
-    help="The least score of a mention that is to stand.  [default: 0.6]",
+    default=DEFAULT_THRESHOLD,
+    show_default=True,
+    help="The least score of a mention that is to stand.",
 )
 @format_option()
 @engine_option
@@ -152,7 +156,7 @@ def apply(
     results: tuple[Path, ...],
     scores: tuple[Path, ...],
     task: str,
-    threshold: float | None,
+    threshold: float,
     output_format: str,
     engine: str | None,
     server: str | None,
@@ -163,7 +167,6 @@ def apply(
     tlink repair apply timebank/ --campaign round1 --threshold 0.6 --out repaired
     """
     from tlink.cli.auditing import load_corpus, open_auditor, read_verdicts, warn_skipped
-    from tlink.document.audit import DEFAULT_THRESHOLD
     from tlink.document.tasks import Kind
     from tlink.document.verdicts import verdicts_of_results
 
@@ -177,9 +180,8 @@ def apply(
     warn_skipped(skipped)
     verdicts += read_verdicts(scores, Kind(task), corpus.documents)
     sources = {name: path.read_bytes() for name, path in corpus.files.items()}
-    repaired = open_auditor(server, engine, None).repair(
-        corpus.documents, verdicts, threshold or DEFAULT_THRESHOLD, sources
-    )
+    with open_auditor(server, engine, None) as auditor:
+        repaired = auditor.repair(corpus.documents, verdicts, threshold, sources)
     changes = _write(repaired, out)
     if output_format == "json":
         print_json({"documents": len(repaired), "sentences": len(verdicts), "changes": changes})
@@ -220,11 +222,8 @@ def _platform_results(items: Path, results: Sequence[Path]) -> "list[ItemResult]
     return scored
 
 
-def _write(repaired: "Sequence[Repaired]", out: Path) -> list[dict[str, object]]:
+def _write(repaired: Sequence[Repaired], out: Path) -> list[dict[str, object]]:
     """A file for each document, and one of the changes, which are returned too."""
-    from dataclasses import asdict, fields
-
-    from tlink.document.audit import Change
     from tlink.formats.table import write_table
 
     out.mkdir(parents=True, exist_ok=True)

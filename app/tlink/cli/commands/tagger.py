@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from tlink.cli.models import stages
 from tlink.cli.options import engine_option, format_option
-from tlink.cli.output import print_json, print_table, progress, warn
+from tlink.cli.output import print_json, print_table, warn
 from tlink.cli.paths import EXISTING, FILE, FOLDER, OutputFile, corpus_argument
 
 
@@ -36,13 +37,14 @@ def train(
     tlink tagger train timebank/ aquaint/ --out news-tagger
     """
     from tlink.api import open_parser
-    from tlink.cli.auditing import SpreadParser, load_corpus
+    from tlink.cli.auditing import load_corpus
     from tlink.formats.corpus import read_exclusions
     from tlink.parser.crf.training import train_tagger
 
     started = time.perf_counter()
     corpus = load_corpus(paths, read_exclusions(exclude) if exclude else ())
-    tagger = train_tagger(corpus.documents, SpreadParser(open_parser(engine)))
+    with stages() as progress:
+        tagger = train_tagger(corpus.documents, open_parser(engine), progress)
     tagger.save(out)
     counts = {
         "documents": len(tagger.documents),
@@ -109,21 +111,18 @@ def experiments(
     tlink tagger experiments timebank/ aquaint/ --test platinum/ --scores M1.csv.zip
     """
     from tlink.api import open_parser
-    from tlink.cli.auditing import SpreadParser, load_corpus, read_verdicts
+    from tlink.cli.auditing import load_corpus, read_verdicts
     from tlink.document.tasks import Kind
     from tlink.parser.crf.experiments import run_experiments
     from tlink.protocols.scores import THRESHOLDS
 
     test = load_corpus(tests).documents
     training = load_corpus(paths, [document.id for document in test]).documents
-    results = run_experiments(
-        training,
-        test,
-        read_verdicts(scores, Kind.EVENTS, [*training, *test]),
-        SpreadParser(open_parser(engine)),
-        thresholds or THRESHOLDS,
-        lambda steps: progress(steps, "taggers"),
-    )
+    verdicts = read_verdicts(scores, Kind.EVENTS, [*training, *test])
+    with stages() as progress:
+        results = run_experiments(
+            training, test, verdicts, open_parser(engine), thresholds or THRESHOLDS, progress
+        )
     if output_format == "json":
         print_json(results)
     else:

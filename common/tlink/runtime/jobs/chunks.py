@@ -7,6 +7,7 @@ import orjson
 
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.jobs.model import Json, item_id
+from tlink.runtime.parts import pages_by_size
 from tlink.runtime.statuses import MAX_REQUEST_BYTES
 
 CHUNK_BYTES = 64_000
@@ -36,17 +37,7 @@ def dump_item(item: Json) -> bytes:
 
 
 def chunked(lines: Iterable[bytes], size: int = CHUNK_BYTES) -> Iterator[list[bytes]]:
-    """Runs of at most `size` bytes. A longer line goes alone."""
-    chunk: list[bytes] = []
-    held = 0
-    for line in lines:
-        if chunk and held + len(line) > size:
-            yield chunk
-            chunk, held = [], 0
-        chunk.append(line)
-        held += len(line)
-    if chunk:
-        yield chunk
+    return pages_by_size(lines, len, size)
 
 
 def pack(lines: list[bytes]) -> bytes:

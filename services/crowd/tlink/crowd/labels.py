@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from tlink.crowd.exports.answers import Span, has_astral, in_code_points
 from tlink.document import Document, Event, Link, Time
-from tlink.formats.dates import parse_date
+from tlink.formats.date_cells import Day, with_dates
 from tlink.formats.merge import only_place
 from tlink.formats.relations import parse_relation
+from tlink.formats.table import whole_number
 from tlink.protocols.scores import ROUNDING, Scores, UnitScore
 from tlink.runtime.errors import InputError
 
@@ -35,16 +36,17 @@ def label_rows(scores: Scores, threshold: float | None) -> Iterator[tuple[object
 
 def relation_corpus(scores: Scores, threshold: float = 0) -> tuple[list[Document], Counter[str]]:
     """A document for each text, whose links weigh their label's score; and the units left out."""
-    documents: dict[tuple[str, str], Document] = {}
+    documents: dict[tuple[str, Day], Document] = {}
     skipped: Counter[str] = Counter()
-    for unit in scores.units:
+    dates = with_dates(enumerate([unit.inputs.get("date", "")] for unit in scores.units), 0)
+    for unit, (_, day) in zip(scores.units, dates, strict=True):
         if unit.label is None or unit.tied or unit.scores[unit.label] < threshold - ROUNDING:
             skipped["tied" if unit.tied else "too few judgments or too low a score"] += 1
         elif (relation := parse_relation(unit.label)) is None:
             skipped[f"labelled {unit.label[:40]!r}, which is not a relation"] += 1
         else:
             try:
-                document = _document(unit, documents)
+                document = _document(unit, day, documents)
                 event = _mention(document.events, Event, _span(unit, "event"))
                 time = _mention(document.times, Time, _span(unit, "time"))
             except InputError as error:
@@ -59,13 +61,14 @@ def relation_corpus(scores: Scores, threshold: float = 0) -> tuple[list[Document
     return list(documents.values()), skipped
 
 
-def _document(unit: UnitScore, documents: dict[tuple[str, str], Document]) -> Document:
+def _document(unit: UnitScore, day: Day, documents: dict[tuple[str, Day], Document]) -> Document:
     if "text" not in unit.inputs:
         raise InputError("a corpus needs the column `text` or `sentence`")
-    text, date = key = unit.inputs["text"], unit.inputs.get("date", "").strip()
+    if isinstance(day, InputError):
+        raise day
+    text, _ = key = unit.inputs["text"], day
     if key not in documents:
         name = f"{unit.inputs.get('document', 'unit')}#{unit.id}"
-        day = parse_date(date) if date else None
         documents[key] = Document(name, text, day, events_given=True, times_given=True)
     return documents[key]
 
@@ -73,9 +76,8 @@ def _document(unit: UnitScore, documents: dict[tuple[str, str], Document]) -> Do
 def _span(unit: UnitScore, role: str) -> tuple[int, int, str]:
     """From the offsets, or from the words if they stand in the text just once."""
     text, words = unit.inputs["text"], unit.inputs.get(role, "").strip()
-    offsets = [unit.inputs.get(f"{role}_{side}", "").strip() for side in ("start", "end")]
-    if all(offset.isdecimal() and len(offset) < 10 for offset in offsets):
-        start, end = map(int, offsets)
+    start, end = (whole_number(unit.inputs.get(f"{role}_{side}", "")) for side in ("start", "end"))
+    if start is not None and end is not None:
         if words and has_astral(text) and (span := in_code_points(Span(words, start, end), text)):
             start, end = span.start, span.end
         if end > len(text) or not text[start:end].strip():

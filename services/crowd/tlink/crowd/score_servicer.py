@@ -16,7 +16,7 @@ from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import to_proto
 from tlink.protocols.scores import CrowdInput, Judgment, Options, Prices, Reading, Sampling, Source
 from tlink.runtime.errors import InputError, LimitError
-from tlink.runtime.parts import opening
+from tlink.runtime.parts import opening, pages_by_size
 from tlink.v1 import scores_pb2 as pb
 
 Item = TypeVar("Item", bound=Message)
@@ -112,12 +112,4 @@ def _judgments(messages: Iterable[pb.CrowdJudgment]) -> Iterator[Judgment]:
 
 
 def _pages(messages: Iterable[Item]) -> Iterator[list[Item]]:
-    page: list[Item] = []
-    size = 0
-    for message in messages:
-        page.append(message)
-        if (size := size + message.ByteSize()) > _PAGE_BYTES:
-            yield page
-            page, size = [], 0
-    if page:
-        yield page
+    return pages_by_size(messages, lambda message: message.ByteSize(), _PAGE_BYTES)

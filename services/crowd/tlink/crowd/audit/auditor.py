@@ -17,11 +17,12 @@ from tlink.document.tasks import MAX_ITEM_CHARACTERS, Item, Kind
 from tlink.document.verdicts import Verdict
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
+from tlink.runtime.parsing import Progress, quietly
 
 
 class Auditor:
-    def __init__(self, parser: DocumentParser) -> None:
-        self._parser = parser
+    def __init__(self, parser: DocumentParser, progress: Progress = quietly) -> None:
+        self._parser, self._progress = parser, progress
 
     def audit(self, corpora: Sequence[NamedCorpus]) -> Audit:
         if not any(d.events or d.times for corpus in corpora for d in corpus.documents):
@@ -30,7 +31,9 @@ class Auditor:
             _check_ids(corpus.documents)
             if odd := {problem.kind for problem in corpus.problems} - FINDING_KINDS.keys():
                 raise InputError(f"{min(odd)[:40]!r} is not a kind of problem")
-        marked = {c.name: mark_up(c.name, c.documents, self._parser) for c in corpora}
+        marked = {
+            c.name: mark_up(c.name, c.documents, self._parser, self._progress) for c in corpora
+        }
         sentences = list(chain.from_iterable(marked.values()))
         census = Census(sentences)
         summaries = [census.summary(name, members) for name, members in _groups(corpora)]
@@ -52,7 +55,7 @@ class Auditor:
         if kind is Kind.RELATIONS:
             raise InputError("candidates are events or times")
         _check_ids(documents)
-        return candidate_items(mark_up("", documents, self._parser), kind, systems)
+        return candidate_items(mark_up("", documents, self._parser, self._progress), kind, systems)
 
     def repair(
         self,
@@ -71,7 +74,7 @@ class Auditor:
             judged[verdict.document].append(verdict)
         if not any(verdict.scores for verdict in verdicts):
             raise InputError("the crowd has judged no sentence of this corpus, or no span in one")
-        return repair_documents(documents, judged, threshold, sources, self._parser)
+        return repair_documents(documents, judged, threshold, sources, self._parser, self._progress)
 
 
 def _check_ids(documents: Sequence[Document]) -> None:

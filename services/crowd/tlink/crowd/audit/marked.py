@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.audit import Place
 from tlink.document.spans import Mention, by_sentence, words_of
-from tlink.document.unmarked import unmarked
 from tlink.protocols.parser import DocumentParser
+from tlink.runtime.parsing import Progress, parsed_blind, quietly
 
 EVENT, TIME = "event", "time"
 
@@ -51,11 +51,10 @@ class MarkedSentence:
 
 
 def mark_up(
-    corpus: str, documents: Sequence[Document], parser: DocumentParser
+    corpus: str, documents: Sequence[Document], parser: DocumentParser, progress: Progress = quietly
 ) -> list[MarkedSentence]:
-    """One pass of the parser, blind to the corpus's mentions, gives both tags and its own."""
-    parsed = parser.parse([unmarked(document) for document in documents])
-    return [m for pair in zip(documents, parsed, strict=True) for m in _sentences(corpus, *pair)]
+    pairs = parsed_blind(documents, parser, progress)
+    return [sentence for pair in pairs for sentence in _sentences(corpus, *pair)]
 
 
 def _sentences(corpus: str, document: Document, parsed: Document) -> Iterator[MarkedSentence]:

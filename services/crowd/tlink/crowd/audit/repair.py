@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from tlink.document import Document, Event, Time
@@ -18,9 +18,7 @@ from tlink.formats.timeml_writer import write_timeml
 from tlink.formats.xml import parse_xml
 from tlink.protocols.parser import DocumentParser
 from tlink.protocols.scores import ROUNDING
-from tlink.runtime.parts import pages
-
-_DOCUMENTS_AT_ONCE = 300
+from tlink.runtime.parsing import Progress, parsed_batches
 
 
 def repair_documents(
@@ -29,17 +27,16 @@ def repair_documents(
     threshold: float,
     sources: Mapping[str, bytes],
     parser: DocumentParser,
+    progress: Progress,
 ) -> list[Repaired]:
     classes = _usual_classes(documents)
-    repaired = []
-    for part in pages(documents, _DOCUMENTS_AT_ONCE):
-        repairs = [_Repair(document, sources.get(document.id)) for document in part]
-        for repair in repairs:
-            repair.apply(verdicts.get(repair.document.id, ()), threshold - ROUNDING, classes)
-        # The parser gives the new times their values, and the new events their tense and aspect.
-        parsed = parser.parse([repair.document for repair in repairs])
-        repaired += [repair.write(parse) for repair, parse in zip(repairs, parsed, strict=True)]
-    return repaired
+    repairs = [_Repair(document, sources.get(document.id)) for document in documents]
+    for repair in repairs:
+        repair.apply(verdicts.get(repair.document.id, ()), threshold - ROUNDING, classes)
+    # The parser gives the new times their values, and the new events their tense and aspect.
+    changed = [repair.document for repair in repairs]
+    parsed = parsed_batches(changed, parser, progress, all_trees=True, vectors=False)
+    return list(map(_Repair.write, repairs, chain.from_iterable(parsed)))
 
 
 def _usual_classes(documents: Iterable[Document]) -> dict[str, str]:
@@ -51,15 +48,15 @@ class _Repair:
     """One document on its way from the experts' mentions to the crowd's."""
 
     def __init__(self, document: Document, source: bytes | None) -> None:
-        self._root = parse_xml(source, document.id) if source else None
-        if self._root is not None:
-            own = from_timeml(self._root, Path(document.id), Notes())
-            if own.text == document.text:
-                document = replace(own, id=document.id)
-            else:
-                self._root = None
-        self._original = document
-        self._numbers = count(first_free_number(document, self._root))
+        root = parse_xml(source, document.id) if source else None
+        own = None if root is None else from_timeml(root, Path(document.id), Notes())
+        if own and own.text == document.text:
+            document = replace(own, id=document.id)
+        else:
+            root = source = None
+        # The bytes are kept, and not the tree, since a whole corpus waits here for the parser.
+        self._source, self._original = source, document
+        self._numbers = count(first_free_number(document, root))
         self._changes: list[Change] = []
         self.document = replace(document, events_given=True, times_given=True, links=[])
 
@@ -107,8 +104,8 @@ class _Repair:
         old = {time.id for time in self._original.times}
         own = {time.id: time for time in self.document.times if time.id in old}
         parsed.times = [own.get(time.id, time) for time in parsed.times]
-        if self._root is not None:
-            timeml, lost = rewrite_timeml(self._root, parsed)
+        if self._source:
+            timeml, lost = rewrite_timeml(parse_xml(self._source, parsed.id), parsed)
         else:
             lost, standing = [], {mention.id for mention in self._mentions()}
             for link in self._original.links:

@@ -1,20 +1,21 @@
 """Inel & Aroyo's four experiments: train on expert or crowd events, and test on either."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
 from tlink.document import Document, Event, Sentence
 from tlink.document.spans import by_sentence, words_of
-from tlink.document.unmarked import unmarked
 from tlink.document.verdicts import Verdict
 from tlink.parser.crf.features import word_features
 from tlink.parser.crf.tagger import CrfTagger, decode_labels, encode_labels
 from tlink.parser.crf.training import fit
 from tlink.protocols.parser import DocumentParser
-from tlink.protocols.scores import THRESHOLDS
+from tlink.protocols.scores import ROUNDING, THRESHOLDS
 from tlink.runtime.errors import InputError
+from tlink.runtime.parsing import Progress, parsed_blind, quietly
 
 _HELD_OUT = 4  # one training document in this many chooses the training threshold
 _NEAR = 0.151  # how far from the test threshold it is looked for
@@ -59,7 +60,7 @@ class _Example:
         if labels is None:
             return self.expert
         ranked = sorted((self.crowd or {}).items(), key=lambda item: -item[1])
-        return [words for words, score in ranked if score >= labels]
+        return [words for words, score in ranked if score >= labels - ROUNDING]
 
     def has(self, labels: Labels) -> bool:
         return labels is None or self.crowd is not None
@@ -71,10 +72,13 @@ def run_experiments(
     verdicts: Sequence[Verdict],
     parser: DocumentParser,
     thresholds: Iterable[float] = THRESHOLDS,
-    progress: Callable[[list[Labels]], Iterable[Labels]] = iter,
+    progress: Progress = quietly,
 ) -> Experiments:
     steps = sorted(set(thresholds))
-    training, testing = _examples(train, verdicts, parser), _examples(test, verdicts, parser)
+    training, testing = (
+        _examples(parsed_blind(documents, parser, progress), verdicts)
+        for documents in (train, test)
+    )
     for role, examples in (("training", training), ("test", testing)):
         if not any(example.crowd for example in examples):
             raise InputError(f"the crowd's scores cover no sentence of the {role} documents")
@@ -84,7 +88,8 @@ def run_experiments(
 
     columns: list[Labels] = [None, *steps]
     rows = []
-    for labels in progress(columns):
+    for labels in columns:
+        progress("training", len(rows) / len(columns))
         found = _predict(_train(training, labels), testing)
         rows.append([_f1(found, testing, column) for column in columns])
     return Experiments(
@@ -132,18 +137,19 @@ def _f1(found: list[list[range]], examples: list[_Example], labels: Labels) -> f
             expected = example.events(labels)
             right += len(set(predicted).intersection(expected))
             total += len(predicted) + len(expected)
-            total += labels is not None and sum(score >= labels for score in example.unplaced)
+            if labels is not None:
+                total += sum(score >= labels - ROUNDING for score in example.unplaced)
     return 2 * right / total if total else 0.0
 
 
 def _examples(
-    documents: Sequence[Document], verdicts: Sequence[Verdict], parser: DocumentParser
+    documents: Iterable[tuple[Document, Document]], verdicts: Sequence[Verdict]
 ) -> list[_Example]:
     judged = defaultdict(list)
     for verdict in verdicts:
         judged[verdict.document].append(verdict)
     examples = []
-    for document, parsed in zip(documents, parser.parse([*map(unmarked, documents)]), strict=True):
+    for document, parsed in documents:
         events = by_sentence(parsed.sentences, document.events)
         own = [
             _Example(
@@ -159,12 +165,13 @@ def _examples(
 
 def _add_verdict(verdict: Verdict, sentences: list[Sentence], examples: list[_Example]) -> None:
     """The crowd's sentence may be several of ours, or part of one."""
-    unplaced = list(verdict.unplaced)
-    for sentence, example in zip(sentences, examples, strict=True):
-        if sentence.start < verdict.sentence.end and verdict.sentence.start < sentence.end:
-            example.crowd = example.crowd or {}
-            example.unplaced, unplaced = example.unplaced + unplaced, []
-            for span, score in verdict.scores.items():
-                if sentence.start <= span.start < sentence.end:
-                    words = words_of(sentence, Event("", span.start, span.end, ""))
-                    example.crowd[words] = max(score, example.crowd.get(words, 0))
+    first = bisect_right(sentences, verdict.sentence.start, key=lambda sentence: sentence.end)
+    last = bisect_left(sentences, verdict.sentence.end, key=lambda sentence: sentence.start)
+    for sentence, example in zip(sentences[first:last], examples[first:last], strict=True):
+        example.crowd = example.crowd or {}
+        for span, score in verdict.scores.items():
+            if sentence.start <= span.start < sentence.end:
+                words = words_of(sentence, Event("", span.start, span.end, ""))
+                example.crowd[words] = max(score, example.crowd.get(words, 0))
+    if first < last:
+        examples[first].unplaced += verdict.unplaced

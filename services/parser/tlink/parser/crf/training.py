@@ -2,35 +2,37 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pycrfsuite
 
-from tlink.document import Document, Sentence
+from tlink.document import Document
 from tlink.document.spans import by_sentence, words_of
-from tlink.document.unmarked import unmarked
 from tlink.parser.crf.features import word_features
 from tlink.parser.crf.tagger import LABELS, CrfTagger, encode_labels
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
-from tlink.runtime.parts import pages
+from tlink.runtime.parsing import Progress, parsed_blind, quietly
 
 # Chosen on documents held out of TimeBank and AQUAINT.
 _SETTINGS = {"c1": 0.15, "c2": 0.7, "max_iterations": 60, "feature.possible_transitions": True}
 _RECALL_BIAS = 0.5  # taken off the weight of "O": the likeliest labels mark too little for F1
-_DOCUMENTS_AT_ONCE = 300
 
 Example = tuple[Sequence[Sequence[str]], Sequence[str]]
 """The features and the label of each word of a sentence."""
 
 
-def train_tagger(documents: Sequence[Document], parser: DocumentParser) -> CrfTagger:
+def train_tagger(
+    documents: Sequence[Document], parser: DocumentParser, progress: Progress = quietly
+) -> CrfTagger:
     """A tagger that marks events and times as these documents do. Plain texts are left out."""
     if not any(document.events or document.times for document in documents):
         raise InputError("the corpus marks no events or times, so there is nothing to learn")
     marked = [d for d in documents if d.events or d.times or d.events_given or d.times_given]
-    return fit(_examples(marked, parser), [document.id for document in marked])
+    examples = chain.from_iterable(starmap(_examples, parsed_blind(marked, parser, progress)))
+    return fit(examples, [document.id for document in marked])
 
 
 def fit(examples: Iterable[Example], documents: Sequence[str] = ()) -> CrfTagger:
@@ -57,18 +59,13 @@ def fit(examples: Iterable[Example], documents: Sequence[str] = ()) -> CrfTagger
     return CrfTagger(list(weights), list(weights.values()), transitions, documents)
 
 
-def _labels(document: Document, sentences: Sequence[Sentence]) -> Iterator[list[str]]:
+def _examples(document: Document, parsed: Document) -> Iterator[Example]:
+    sentences = parsed.sentences
     events, times = by_sentence(sentences, document.events), by_sentence(sentences, document.times)
     for index, sentence in enumerate(sentences):
-        yield encode_labels(
+        labels = encode_labels(
             len(sentence.words),
             (words_of(sentence, event) for event in events.get(index, ())),
             (words_of(sentence, time) for time in times.get(index, ())),
         )
-
-
-def _examples(documents: Sequence[Document], parser: DocumentParser) -> Iterator[Example]:
-    for part in pages(documents, _DOCUMENTS_AT_ONCE):
-        for document, parsed in zip(part, parser.parse(list(map(unmarked, part))), strict=True):
-            labels = _labels(document, parsed.sentences)
-            yield from zip(map(word_features, parsed.sentences), labels, strict=True)
+        yield word_features(sentence), labels
