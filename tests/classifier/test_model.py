@@ -70,7 +70,7 @@ def test_what_is_not_a_model_is_named(tmp_path):
     with pytest.raises(InputError, match=r"model\.json.* is missing"):
         Model.load(tmp_path)
     (tmp_path / "notes.txt").write_text("hello")
-    with pytest.raises(InputError, match=r"notes\.txt: this is not a tlink model"):
+    with pytest.raises(InputError, match=r"notes\.txt: not a readable tlink model"):
         Model.load(tmp_path / "notes.txt")
 
 
@@ -125,9 +125,9 @@ def test_an_archive_cannot_exhaust_memory_or_reach_files(small_model, monkeypatc
     with zipfile.ZipFile(other := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
         archive.writestr(files.ARRAYS, b"x")
     monkeypatch.setattr(files, "MAX_BYTES", 2**20)
-    with pytest.raises(LimitError, match="1 MiB"):
+    with pytest.raises(LimitError, match="limit of 1 M"):
         Model.from_export(bomb, "upload")
-    with pytest.raises(InputError, match="only deflate"):
+    with pytest.raises(InputError, match="deflate"):
         Model.from_export(other.getvalue(), "upload")
 
 

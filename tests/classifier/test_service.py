@@ -107,7 +107,7 @@ def test_bad_requests_are_refused(client, small, monkeypatch):
         client.start_training("bundled", reports(2), TrainingOptions())
     with pytest.raises(NotFoundError):
         client.start_training("new", reports(2), TrainingOptions(base="absent"))
-    with pytest.raises(InputError, match="not a tlink model"):
+    with pytest.raises(InputError, match="not a readable tlink model"):
         client.add("junk", b"junk")
     with pytest.raises(InputError, match="cannot name"):
         client.add("../x", client.export("small"))

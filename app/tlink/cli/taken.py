@@ -12,12 +12,13 @@ from tlink.active.candidates import candidates_of
 from tlink.document.questions import Question
 from tlink.formats import sheet
 from tlink.formats.corpus import read_corpus
-from tlink.formats.text import decode
+from tlink.formats.folders import entries
+from tlink.formats.text import decode, opening
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
 from tlink.runtime.parsing import parsed_batches
 
-_SELECTION = re.compile(r'\s*\{.*?"items"\s*:\s*\[', re.DOTALL)
+_SELECTION = re.compile(r'\{.*?"items"\s*:\s*\[', re.DOTALL)
 
 
 def taken_keys(paths: Iterable[Path], open_parser: Callable[[], DocumentParser]) -> set[str]:
@@ -27,8 +28,8 @@ def taken_keys(paths: Iterable[Path], open_parser: Callable[[], DocumentParser])
     for path in paths:
         if sheets := _sheets(path):
             keys.update(question.key for each in sheets for _, question, _ in sheet.read_rows(each))
-        elif path.is_file() and _SELECTION.match(text := decode(path.read_bytes(), str(path))):
-            keys.update(_selected(text, path))
+        elif path.is_file() and _is_selection(path):
+            keys.update(_selected(path))
         else:
             keys.update(_labelled(path, parser()))
     return keys
@@ -36,11 +37,17 @@ def taken_keys(paths: Iterable[Path], open_parser: Callable[[], DocumentParser])
 
 def _sheets(path: Path) -> list[Path]:
     """The path if it is a sheet, or its files if it is a folder of nothing but sheets."""
-    files = sorted(path.glob("[!.~]*")) if path.is_dir() else [path]
+    files = entries(path) if path.is_dir() else [path]
     return files if all(file.suffix.lower() in sheet.SUFFIXES for file in files) else []
 
 
-def _selected(text: str, path: Path) -> list[str]:
+def _is_selection(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(_SELECTION.match(opening(file)))
+
+
+def _selected(path: Path) -> list[str]:
+    text = decode(path.read_bytes(), str(path))
     try:
         return [Question.from_json(item["question"]).key for item in orjson.loads(text)["items"]]
     except (KeyError, TypeError, ValueError) as error:

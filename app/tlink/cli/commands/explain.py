@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tlink.cli.inputs import Failures, input_options
+from tlink.cli.inputs import Failures, input_options, read_inputs
 from tlink.cli.models import model_option, open_classifier
 from tlink.cli.options import engine_option, format_option, server_option
 from tlink.cli.output import print_json, printable
@@ -46,14 +46,11 @@ def command(
     """
     from tlink.api import open_parser
     from tlink.api.cores import each_document
-    from tlink.archive.inputs import read_documents
     from tlink.formats.jsonl import to_record
 
     parser, failures = open_parser(engine, server), Failures()
     work = partial(_explain, parser, open_classifier(model, parser, server), count)
-    for document, explanations in failures.skip(
-        each_document(work, read_documents(files, reading))
-    ):
+    for document, explanations in failures.skip(each_document(work, read_inputs(files, reading))):
         if output_format == "json":
             print_json({**to_record(document), "links": list(map(_link, explanations))})
         else:

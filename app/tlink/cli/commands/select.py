@@ -9,7 +9,7 @@ import click
 
 from tlink.active.budget import DEFAULT_JUDGMENTS, DEFAULT_PRICE, Budget
 from tlink.active.strategies import STRATEGIES
-from tlink.cli.inputs import Failures, input_options
+from tlink.cli.inputs import Failures, input_options, read_inputs
 from tlink.cli.models import model_option
 from tlink.cli.options import engine_option, format_option, server_option
 from tlink.cli.output import print_json, print_table, printable, progress, warn
@@ -87,7 +87,6 @@ def command(
     """
     from tlink.api import open_parser
     from tlink.api.services import refuse_parser_options
-    from tlink.archive.inputs import read_documents
     from tlink.cli.taken import taken_keys
     from tlink.document.questions import Question
     from tlink.formats.sheet import check_new_sheet, write_sheet
@@ -96,7 +95,7 @@ def command(
     if out:
         check_new_sheet(out)
     arguments["exclude"] = sorted(taken_keys(exclude, lambda: open_parser(engine, server)))
-    pool = progress(read_documents(files, reading), "documents")
+    pool = progress(read_inputs(files, reading), "documents")
     if relabel:
         pool = _without_labels(pool)
     failures = Failures()

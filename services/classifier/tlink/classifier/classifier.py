@@ -3,10 +3,13 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice
-from pathlib import Path
+from os import PathLike
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tlink.classifier.examples import Example
 from tlink.classifier.kernels.base import Floats, PairedSentence, Views, blocks_of, paired_sentences
@@ -40,7 +43,7 @@ class Classifier:
 
     @classmethod
     def load(
-        cls, path: str | Path | None = None, parser: DocumentParser | None = None
+        cls, path: str | PathLike[str] | None = None, parser: DocumentParser | None = None
     ) -> "Classifier":
         """The model in a folder, or the bundled one. One made with another parser is refitted."""
         model = Model.load(path)
@@ -113,8 +116,6 @@ class Classifier:
     def _explanations(
         self, pairs: Sequence[tuple[Pair, Views]], count: int
     ) -> Iterator[Explanation]:
-        from tlink.classifier.gram import cross_matrix
-
         examples = [self.model.examples[row] for row in self._support]
         coefficients = self.model.coefficients[self._support]
         most = sum(term.weight for term in self._kernel.terms)
@@ -122,15 +123,28 @@ class Classifier:
             views = [view for _, view in pairs[block]]
             probabilities = self._softmax(views)
             links = self._links((pair for pair, _ in pairs[block]), probabilities)
-            entries = cross_matrix(self._kernel, views, [example.views for example in examples])
+            rows = self._kernel.prepare(views)
+            entries = np.hstack([self._kernel.matrix(rows, part) for part in self._support_blocks])
             rankings = np.argsort(-probabilities, kind="stable")
             for link, row, (best, second, *_) in zip(links, entries, rankings, strict=True):
                 pulls = row * (coefficients[:, best] - coefficients[:, second])
                 influences = [
                     _influence(examples[place], row[place] / most, pulls[place])
-                    for place in np.argsort(-pulls, kind="stable")[:count]
+                    for place in _largest(pulls, count)
                 ]
                 yield Explanation(link, self.relations[second], influences)
+
+    @cached_property
+    def _support_blocks(self) -> list[list[Any]]:
+        views = [self.model.views[row] for row in self._support]
+        return [self._kernel.prepare(views[block]) for block in blocks_of(len(views))]
+
+
+def _largest(values: Floats, count: int) -> NDArray[np.intp]:
+    """Their places, without sorting the rest. Of equal values, the earlier comes first."""
+    count = min(count, len(values))
+    places = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return places[np.argsort(-values[places], kind="stable")[:count]]
 
 
 def _pairs(sentences: Iterable[PairedSentence]) -> list[Pair]:

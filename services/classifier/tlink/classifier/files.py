@@ -2,10 +2,10 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from tlink.formats.zips import open_zip, read_member
 from tlink.runtime.errors import InputError, LimitError, NotFoundError
 
 MANIFEST, ARRAYS, SOURCES = "model.json", "examples.npz", "sources.zip"
@@ -62,15 +62,9 @@ def zipped(files: Files) -> bytes:
 
 def unzipped(content: bytes, source: str, names: Collection[str] | None = None) -> Files:
     """The archive's members, or only those with these names. Nothing is written to disk."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            entries = [e for e in archive.infolist() if names is None or e.filename in names]
-            _check_size(sum(entry.file_size for entry in entries), source)
-            if any(entry.compress_type > zipfile.ZIP_DEFLATED for entry in entries):
-                raise zipfile.BadZipFile("only deflate unpacks in bounded memory")
-            return {entry.filename: archive.open(entry).read(entry.file_size) for entry in entries}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise InputError(f"{source}: this is not a tlink model ({error})") from error
+    with open_zip(io.BytesIO(content), source, "tlink model", MAX_BYTES) as archive:
+        wanted = [name for name in archive.namelist() if names is None or name in names]
+        return {name: read_member(archive, name) for name in wanted}
 
 
 def _check_size(size: int, source: str) -> None:

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cached_property
 from hashlib import sha256
+from os import PathLike
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -73,7 +74,7 @@ class Model:
             )
 
     @classmethod
-    def load(cls, path: str | Path | None = None) -> "Model":
+    def load(cls, path: str | PathLike[str] | None = None) -> "Model":
         """The model in a folder or an exported file, or for None or "bundled" the bundled one."""
         path = BUNDLED_FOLDER if path is None or path == BUNDLED else Path(path)
         return cls(storage.read_files(path), str(path))
