@@ -27,6 +27,10 @@ def test_money_buys_uncertain_pairs_above_level_0(select):
     assert result["pool"]["repeated"] > 0
 
 
+def test_the_bundled_model_can_be_named(select):
+    assert select("--budget", "2", "--model", "bundled") == select("--budget", "2")
+
+
 def test_the_text_explains_the_pick_and_a_short_pool(tlink, news_pool):
     result = tlink("select", news_pool, "--budget", "500")
     assert "the classifier is" in result.stdout

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 
 from tlink.api.cores import each_document
 from tlink.api.services import Folder, open_parser, refuse_parser_options
@@ -43,7 +42,7 @@ class Annotator:
         from tlink.classifier.classifier import Classifier
 
         parser = open_parser(engine, tagger=tagger)
-        classifier = Classifier.load(Path(model) if model else None, parser)
+        classifier = Classifier.load(model or None, parser)
 
         def work(documents: list[Document]) -> list[Document]:
             parsed = parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
