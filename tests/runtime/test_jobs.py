@@ -8,9 +8,9 @@ from tests.processes import RedisServer, eventually
 from tlink.client.jobs import JobClient
 from tlink.document import Failure
 from tlink.runtime import errors
-from tlink.runtime.jobs import Arguments, JobKind, State
+from tlink.runtime.jobs import State
 from tlink.runtime.jobs.broker import make_app
-from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
+from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE, Arguments, JobKind
 from tlink.runtime.jobs.metrics import queue_metrics
 from tlink.runtime.jobs.steps import FAILED, MAX_ATTEMPTS, run_step
 from tlink.runtime.settings import Settings

@@ -7,7 +7,7 @@ import grpc
 
 from tlink.active.servicer import ActiveServicer
 from tlink.active.tasks import selection_job
-from tlink.runtime.jobs import JobKind
+from tlink.runtime.jobs.kinds import JobKind
 from tlink.serving.batch import annotate_items
 from tlink.serving.host import Host
 from tlink.v1.active_pb2_grpc import add_ActiveServiceServicer_to_server

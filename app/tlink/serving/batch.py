@@ -7,8 +7,9 @@ from tlink.document import Document, Failure
 from tlink.formats.jsonl import to_record
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.runtime.batching import isolated
-from tlink.runtime.jobs import Arguments, JobKind, Json
+from tlink.runtime.jobs import Json
 from tlink.runtime.jobs.documents import read_documents
+from tlink.runtime.jobs.kinds import Arguments, JobKind
 from tlink.serving.host import Host
 
 

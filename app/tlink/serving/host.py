@@ -19,7 +19,7 @@ from redis import Redis
 from tlink.client.connection import Connection
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import PreconditionError
-from tlink.runtime.jobs import JobKind
+from tlink.runtime.jobs.kinds import JobKind
 from tlink.runtime.jobs.metrics import queue_metrics
 from tlink.runtime.jobs.queue import Jobs
 from tlink.runtime.jobs.servicer import JobServicer

@@ -1,6 +1,8 @@
-"""Stored jobs. A service describes a `JobKind`; storing, queueing and retrying are done here."""
+"""Stored jobs. A service describes a `kinds.JobKind`; storing, queueing and retrying are done here.
 
-from tlink.runtime.jobs.kinds import Arguments, JobKind, Run
+Only what clients need is imported here, so that they start quickly.
+"""
+
 from tlink.runtime.jobs.model import Job, Json, Page, State
 
-__all__ = ["Arguments", "Job", "JobKind", "Json", "Page", "Run", "State"]
+__all__ = ["Job", "Json", "Page", "State"]

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from tlink.document.failures import all_sound
 from tlink.protocols.classifier import TrainingOptions
-from tlink.runtime.jobs import Arguments, JobKind, Json, Run
+from tlink.runtime.jobs import Json
 from tlink.runtime.jobs.documents import read_documents
+from tlink.runtime.jobs.kinds import Arguments, JobKind, Run
 
 if TYPE_CHECKING:
     from tlink.classifier.registry import Registry

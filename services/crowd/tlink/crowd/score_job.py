@@ -5,7 +5,8 @@ from dataclasses import asdict, replace
 
 from tlink.protocols.scores import CrowdInput, Judgment, Options, Reading
 from tlink.runtime.errors import InputError
-from tlink.runtime.jobs import Arguments, JobKind, Json, Run
+from tlink.runtime.jobs import Json
+from tlink.runtime.jobs.kinds import Arguments, JobKind, Run
 
 
 class ScoreArguments(Arguments):
