@@ -19,6 +19,7 @@ from tlink.parser.times.rules import Context
 MARK = re.compile(r"\[([^|\]]+)\|([^ \]]+)(?: (\w+))?\]")
 LINES = (Path(__file__).parent / "cases" / "times.txt").read_text("utf-8").splitlines()
 DAYS = st.dates(datetime.date(1000, 1, 1), datetime.date(2199, 12, 31))
+LATE = datetime.timedelta(hours=23)
 TIMEX3_VALUE = re.compile(
     r"""(PAST|PRESENT|FUTURE)_REF
     | P(?=.)([\dX]+(Y|M|W|D|DE|CE))*(T([\d.X]+[HMS])+)?
@@ -108,7 +109,10 @@ def test_any_phrase_that_is_read_gets_a_valid_value_or_none():
     for _ in range(30_000):
         phrase = " ".join(rng.choices(words, k=rng.randint(1, 3)))
         if meaning := meaning_of(phrase):
-            anchor = (day := rng.choice(days)) and Anchor(day, rng.choice(["day", "month", "year"]))
+            unit, clock = rng.choice(
+                [("day", None), ("day", LATE), ("month", None), ("year", None)]
+            )
+            anchor = (day := rng.choice(days)) and Anchor(day, unit, clock)
             value = meaning.value(
                 Context(anchor, anchor, anchor, anchor, rng.choice(list(Direction)))
             )

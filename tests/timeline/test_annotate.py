@@ -57,6 +57,13 @@ def test_a_bad_file_is_named_and_stops_no_other(tlink, archive):
     assert "pier.pdf, page 2" in result.stdout
 
 
+def test_a_run_with_no_documents_keeps_the_last_result(tlink, tmp_path):
+    out = tmp_path / "links.jsonl"
+    out.write_text("earlier work")
+    assert tlink("annotate", tmp_path / "missing.txt", "--out", out).exit_code == 1
+    assert out.read_text() == "earlier work"
+
+
 def test_text_cannot_steer_the_terminal(tlink):
     result = tlink("annotate", "-", stdin="The dam opened in 1994 \x1b]0;title\x07 here.")
     assert "1994" in result.stdout

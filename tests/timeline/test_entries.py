@@ -161,8 +161,46 @@ def test_a_bound_is_never_on_its_date(annotated, preposition, predicted, when, e
     ],
 )
 def test_only_sure_dates_reach_the_timeline(annotated, link, sections):
-    entries = entries_of(annotated(OPENED.format("on"), ("opened", *link)), min_confidence=0.8)
+    parse = "Schools/NNS/nsubj/opened opened/VBD/root/ Monday/NNP/obl/opened"
+    entries = entries_of(annotated(parse, ("opened", *link)), min_confidence=0.8)
     assert [entry.section for entry in entries] == sections
+
+
+@pytest.mark.parametrize(
+    ("preposition", "predicted", "when", "section"),
+    [
+        ("until", "BEFORE", "up to 11 March 2024", "dated"),
+        ("since", "BEFORE", "from 11 March 2024", "dated"),
+        ("on", "OVERLAP", "11 March 2024", "dated"),
+        ("on", "BEFORE", "before 11 March 2024", "doubtful"),
+        ("from", "AFTER", "from 11 March 2024", "doubtful"),
+    ],
+)
+def test_an_events_own_preposition_settles_it(annotated, preposition, predicted, when, section):
+    document = annotated(OPENED.format(preposition), ("opened", *MONDAY, predicted, 0.5))
+    assert [(entry.when, entry.section) for entry in entries_of(document)] == [(when, section)]
+    assert entries_of(document, min_confidence=0.95)[0].section == "doubtful"
+
+
+def test_before_the_end_of_a_month_may_be_within_it(annotated):
+    parse = """Work/NN/nsubj/stopped stopped/VBD/root/ before/IN/case/end the/DT/det/end
+        end/NN/obl/stopped of/IN/case/May May/NNP/nmod/end"""
+    (entry,) = entries_of(annotated(parse, ("stopped", "the end of May", "2023-05", "BEFORE")))
+    assert iso_day(entry.latest) == "2023-05-31"
+
+
+def test_a_period_of_account_ends_on_its_date(annotated):
+    parse = """Sales/NNS/nsubj/rose rose/VBD/root/ in/IN/case/year the/DT/det/year
+        year/NN/obl/rose ended/VBN/acl/year March/NNP/obl/ended"""
+    links = ("rose", "the year", "2023"), ("rose", "March", "2023-03")
+    (entry,) = entries_of(annotated(parse, *links))
+    assert (iso_day(entry.earliest), iso_day(entry.latest)) == ("2022-04-01", "2023-03-31")
+
+
+def test_a_clause_after_a_semicolon_is_no_speaker(annotated):
+    parse = """Ann/NNP/nsubj/left left/VBD/root/ ;/:/punct/died Bo/NNP/nsubj/died
+        died/VBD/parataxis/left/die Monday/NNP/obl/died"""
+    assert told(annotated(parse, ("died", *MONDAY)))[0][2] == "Bo died"
 
 
 def test_events_of_one_phrase_and_date_are_one_entry(annotated):

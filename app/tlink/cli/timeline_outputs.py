@@ -2,9 +2,12 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+import shutil
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +15,7 @@ import orjson
 
 from tlink.archive.source import Source
 from tlink.cli.output import printable
+from tlink.document import Document
 from tlink.formats.jsonl import to_record
 from tlink.runtime.errors import InputError
 from tlink.timeline.merged import Timeline
@@ -28,6 +32,7 @@ FORMAT_BY_SUFFIX = {
     ".xlsx": "xlsx",
 }
 _BY_DOCUMENT = ("json", "timeml")
+_NARROWEST, _WIDEST = 40, 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,66 +51,74 @@ class DocumentWriter:
     """Writes JSON Lines or TimeML as each document arrives."""
 
     def __init__(self, output: Output, stdout: BinaryIO, exits: ExitStack) -> None:
-        path = output.path
-        self._format = output.format
+        self._output, self._stdout, self._exits = output, stdout, exits
         self._names: set[str] = set()
-        self._folder = None
-        if path and self._format == "timeml" and path.suffix.lower() not in FORMAT_BY_SUFFIX:
-            path.mkdir(exist_ok=True)
-            self._folder = path
-        self._file = exits.enter_context(path.open("wb")) if path and not self._folder else stdout
+        self._copies: Counter[str] = Counter()
+
+    @cached_property
+    def _file(self) -> BinaryIO:
+        """Opened for the first document, so that a run with none leaves an older result alone."""
+        path = self._output.path
+        return self._exits.enter_context(path.open("wb")) if path else self._stdout
 
     def write(self, source: Source) -> None:
-        if self._format == "json":
-            record = to_record(source.document)
-            record |= {"file": source.file, "date_source": source.date_source}
-            if source.pages:
-                record["pages"] = source.pages
-            self._file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
-            self._file.flush()
-            return
+        if self._output.format == "json":
+            self._write_json(source)
+        else:
+            self._write_timeml(source.document)
+
+    def _write_json(self, source: Source) -> None:
+        record = to_record(source.document)
+        record |= {"file": source.file, "date_source": source.date_source}
+        if source.pages:
+            record["pages"] = source.pages
+        self._file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+        self._file.flush()
+
+    def _write_timeml(self, document: Document) -> None:
         from tlink.formats.timeml_writer import write_timeml
 
-        if self._names and not self._folder:
-            raise InputError("a TimeML file holds one document; use --format timeml --out FOLDER")
-        name, content = self._new_name(source.document.id), write_timeml(source.document).encode()
-        if self._folder:
-            (self._folder / f"{name}.tml").write_bytes(content)
+        path, name = self._output.path, self._new_name(document.id)
+        if path and path.suffix.lower() not in FORMAT_BY_SUFFIX:
+            path.mkdir(exist_ok=True)
+            (path / f"{name}.tml").write_bytes(write_timeml(document).encode())
+        elif len(self._names) == 1:
+            self._file.write(write_timeml(document).encode())
         else:
-            self._file.write(content)
+            raise InputError("a TimeML file holds one document; use --format timeml --out FOLDER")
 
     def _new_name(self, identifier: str) -> str:
         """An id is any text, so it is cut down to a file name that stays inside the folder."""
         last = identifier.rpartition("/")[2].removesuffix(".txt")
         name = stem = re.sub(r"[^\w.-]+", "_", last).strip("._")[:60] or "document"
-        copy = 1
         while name.casefold() in self._names:
-            copy = max(copy + 1, len(self._names) if copy > 9 else 0)
-            name = f"{stem}-{copy}"
+            self._copies[stem] += 1
+            name = f"{stem}-{self._copies[stem] + 1}"
         self._names.add(name.casefold())
         return name
 
 
 def write_timeline(
-    timeline: Timeline, output: Output, stdout: BinaryIO, *, width: int, left_out: Sequence[str]
+    timeline: Timeline, output: Output, stdout: BinaryIO, left_out: Sequence[str]
 ) -> None:
-    """`width` is for text. The page lists `left_out`: the reasons why files could not be read."""
+    """The page lists `left_out`: the reasons why files could not be read."""
     if output.format in ("csv", "xlsx"):
-        return _write_table(timeline, output, stdout)
+        _write_table(timeline, output, stdout)
+        return
     if output.format == "html":
         from tlink.timeline.page import render_page
 
-        parts: Iterable[str] = [render_page(timeline, left_out)]
+        content = render_page(timeline, left_out)
     else:
         from tlink.timeline.plain import text_lines
 
-        parts = (f"{printable(line)}\n" for line in text_lines(timeline, width))
-    content = "".join(parts).encode()
+        columns = _WIDEST if output.path else shutil.get_terminal_size((_WIDEST, 0)).columns
+        lines = text_lines(timeline, min(max(columns, _NARROWEST), _WIDEST))
+        content = "".join(f"{printable(line)}\n" for line in lines)
     if output.path:
-        output.path.write_bytes(content)
+        output.path.write_bytes(content.encode())
     else:
-        stdout.write(content)
-    return None
+        stdout.write(content.encode())
 
 
 def _write_table(timeline: Timeline, output: Output, stdout: BinaryIO) -> None:

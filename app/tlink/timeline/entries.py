@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from tlink.document import Document, Event, Link, Relation
+from tlink.document import Document, Event, Link, Relation, Time
 from tlink.document.pairs import Pair, head_word, lineage, pairs_of
 from tlink.document.ranges import DateRange, date_range
 from tlink.document.spans import by_sentence, words_of
@@ -12,12 +12,12 @@ from tlink.timeline import DEFAULT_CONFIDENCE
 from tlink.timeline.entry import Entry
 from tlink.timeline.lexicon import Status
 from tlink.timeline.phrases import Phrases
-from tlink.timeline.placing import Placer
+from tlink.timeline.placing import WITHIN, Placer
 from tlink.timeline.spelling import spell
 from tlink.timeline.status import Statuses
 from tlink.timeline.syntax import Syntax
 
-_PLAIN = frozenset({"", "on", "in", "at", "during"})
+_PART_OF_THE_TIME = frozenset({"early", "earlier", "late", "later", "back", "far"})
 
 
 @dataclass(slots=True)
@@ -36,7 +36,10 @@ def entries_of(document: Document, min_confidence: float = DEFAULT_CONFIDENCE) -
     linked = [(p, k) for p in pairs_of(document) if (k := links.get((p.event.id, p.time.id)))]
     entries: list[Entry] = []
     for _, in_sentence in groupby(linked, lambda each: each[0].sentence.start):
-        entries += _of_sentence(document, list(in_sentence), min_confidence)
+        pairs = list(in_sentence)
+        times = list({pair.time.id: pair.time for pair, _ in pairs}.values())
+        syntax = Syntax(pairs[0][0].sentence)
+        entries += _of_sentence(document, syntax, times, pairs, min_confidence)
     return entries + list(_without_events(document))
 
 
@@ -53,17 +56,20 @@ def _without_events(document: Document) -> Iterator[Entry]:
         verb, time = syntax.finite[clause], times[0]
         event = Event("", sentence.starts[verb], sentence.ends[verb], sentence.words[verb])
         pair = Pair(sentence, event, time, (verb, head_word(sentence, time)), level=0)
-        for entry in _of_sentence(document, [(pair, Link("", time.id, Relation.OVERLAP, 0))], 1):
-            entry.doubt = "no event found"
+        link = Link("", time.id, Relation.OVERLAP)
+        for entry in _of_sentence(document, syntax, times, [(pair, link)], min_confidence=0):
+            entry.doubt, entry.confidence = "no event found", 0
             yield entry
 
 
 def _of_sentence(
-    document: Document, linked: list[tuple[Pair, Link]], min_confidence: float
+    document: Document,
+    syntax: Syntax,
+    times: list[Time],
+    linked: list[tuple[Pair, Link]],
+    min_confidence: float,
 ) -> list[Entry]:
-    syntax = Syntax(linked[0][0].sentence)
     statuses = Statuses(syntax)
-    times = list({pair.time.id: pair.time for pair, _ in linked}.values())
     placer, phrases = Placer(document, syntax, statuses, times), Phrases(syntax, statuses)
     by_event: dict[str, list[_Draft]] = {}
     for pair, link in linked:
@@ -96,9 +102,9 @@ def _repeated_date(syntax: Syntax, draft: _Draft) -> set[int]:
     adverbial, verb = set(syntax.subtree(word)), syntax.heads[word]
     is_plain = (
         syntax.relations[word] in ("obl", "advmod")
-        and syntax.markers[word] in _PLAIN
+        and syntax.markers[word] in ("", *WITHIN)
         and all(w in time or syntax.relations[w] in ("case", "punct") for w in adverbial)
-        and syntax.forms[min(adverbial) - 1] not in ("early", "earlier", "late", "later")
+        and syntax.forms[min(adverbial) - 1] not in _PART_OF_THE_TIME
     )
     # Below another verb, the time shows which of the two is dated.
     is_main = syntax.heads[verb] not in draft.words or (
@@ -120,6 +126,7 @@ def _most_telling(rivals: list[_Draft]) -> list[_Draft]:
     # A bound from afar is no stand-in for the event's own date, even a doubtful one.
     if not sure or (nearest.entry.doubt and nearest.entry.days and len(nearest.pair.path) == 2):
         return [nearest]
+    dated = [draft for draft in dated if len(draft.pair.path) == 2] or dated
     lower = [draft for draft in dated if draft.entry.earliest is not None]
     upper = [draft for draft in dated if draft.entry.latest is not None]
     return lower[:1] + upper[:1] or sure[:1]

@@ -9,7 +9,7 @@ from tlink.timeline.syntax import SUBJECTS, Syntax
 
 MAX_WORDS = 26
 
-_ASIDES = frozenset({"parataxis", "discourse", "vocative", "list", "dep", "reparandum", "punct"})
+_ASIDES = frozenset("root parataxis discourse vocative list dep reparandum punct".split())
 _SOMETIMES_ASIDES = frozenset({"advmod", "conj", "advcl", "acl", "appos"})
 _OPTIONAL = frozenset({"obl", "nmod", "acl", "advcl", "appos", "conj"})
 # A noun that is a predicate has these for its clause's sake, and not for its own.
@@ -25,18 +25,19 @@ class Phrases:
     def __init__(self, syntax: Syntax, statuses: Statuses) -> None:
         self._syntax = syntax
         self._statuses = statuses
-        self._parts = [
-            [child for child in children if self._belongs(child)] if children else children
-            for children in syntax.children
-        ]
+        self._parts: list[list[int]] = [[] for _ in syntax.heads]
+        for word, relation in enumerate(syntax.relations):
+            if relation not in _ASIDES and (relation not in _SOMETIMES_ASIDES or self._stays(word)):
+                self._parts[syntax.heads[word]].append(word)
+        self._by_top: dict[int, set[int]] = {}
 
     def words(self, event: int, time: Collection[int]) -> set[int]:
         """The event's clause or noun phrase, with what it needs of the clauses around it."""
         top = self._top(self._syntax.predicate(event), time)
-        words = {*self._core(top), *self._context(top)}
-        words.difference_update(list(self._ties(words, top)))
-        words.add(event)
-        return words
+        if top not in self._by_top:
+            words = {*self._core(top), *self._context(top)}
+            self._by_top[top] = words.difference(self._ties(words, top))
+        return self._by_top[top] | {event}
 
     def surplus(self, words: set[int], needed: Collection[int]) -> set[int]:
         """What to cut from a phrase of more than MAX_WORDS: its last optional parts."""
@@ -69,11 +70,9 @@ class Phrases:
             words += self._parts[each]
         return [word, *words]
 
-    def _belongs(self, word: int) -> bool:
+    def _stays(self, word: int) -> bool:
         syntax = self._syntax
         head, relation = syntax.heads[word], syntax.relations[word]
-        if relation not in _SOMETIMES_ASIDES:
-            return relation not in _ASIDES
         if relation == "advmod":
             return syntax.forms[word] not in _CONNECTIVES
         if relation == "conj":
@@ -152,12 +151,7 @@ class Phrases:
         syntax = self._syntax
         spine = [word for word in lineage(syntax.heads, top) if word in words]
         for child in syntax.below(spine[-1], "mark", "case", "advmod"):
-            if syntax.relations[child] == "advmod":
-                joins = syntax.forms[child] in _OPENERS and child < spine[-1]
-            else:
-                is_complement = syntax.relations[child] == "case" and syntax.has(spine[-1], "cop")
-                joins = syntax.forms[child] not in _KEPT_MARKERS and not is_complement
-            if joins:
+            if self._is_tie(child, spine[-1]):
                 yield from syntax.subtree(child)
         for word in spine:
             if word == spine[-1] or syntax.heads[word] not in words:
@@ -166,6 +160,17 @@ class Phrases:
         for clause in syntax.below(spine[-1], "acl"):
             subjects = syntax.below(clause, "nsubj")
             yield from (word for word in subjects if syntax.forms[word] in _RELATIVE_PRONOUNS)
+
+    def _is_tie(self, word: int, head: int) -> bool:
+        syntax = self._syntax
+        form, relation = syntax.forms[word], syntax.relations[word]
+        if relation == "advmod":
+            return form in _OPENERS and word < head
+        if relation == "case":  # it stays in "was in Rome" and in "two days after the vote"
+            before = {syntax.relations[part] for part in self._parts[head] if part < word}
+            if syntax.has(head, "cop") or before - {"cc", "mark", "case"}:
+                return False
+        return form not in _KEPT_MARKERS
 
     def _is_optional(self, word: int) -> bool:
         syntax = self._syntax

@@ -1,24 +1,30 @@
 """Places a link in the calendar, and checks it against the words and tense of its sentence."""
 
+import re
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
 
 from tlink.document import Document, Link, Relation, Time
 from tlink.document.pairs import Pair
-from tlink.document.ranges import DateRange, date_range, day_range
+from tlink.document.ranges import date_range, day_range
 from tlink.document.signals import is_bracketed_year
 from tlink.document.spans import words_of
 from tlink.timeline.entry import PRESENT, Entry
 from tlink.timeline.lexicon import REPORTING, Status
+from tlink.timeline.periods import periods_of
 from tlink.timeline.status import Statuses
 from tlink.timeline.syntax import Syntax
 
+WITHIN = frozenset({"on", "in", "at", "during"})
 _BOUNDING = {
     **dict.fromkeys(("before", "prior to", "ahead of"), Relation.BEFORE),
     **dict.fromkeys(("after", "following", "beyond"), Relation.AFTER),
     **dict.fromkeys(("by", "until", "till", "up to", "through"), Relation.BEFORE_OR_OVERLAP),
     **dict.fromkeys(("since", "from"), Relation.OVERLAP_OR_AFTER),
+}
+# Trees seldom make one preposition of these.
+_LIMITS = {
+    **dict.fromkeys(("no later than", "not later than"), Relation.BEFORE_OR_OVERLAP),
+    **dict.fromkeys(("no earlier than", "not earlier than"), Relation.OVERLAP_OR_AFTER),
 }
 # "Closed until May" is neither "closed in May" nor "closed before May", whatever a model says.
 _CORRECTS = {
@@ -27,15 +33,16 @@ _CORRECTS = {
     Relation.BEFORE_OR_OVERLAP: {Relation.OVERLAP, Relation.BEFORE},
     Relation.OVERLAP_OR_AFTER: {Relation.OVERLAP, Relation.AFTER},
 }
-_PERIOD_JOINS = {"from": {"to", "until", "till", "through", "-", "–"}, "between": {"and"}}
-_MOVING = frozenset({"move", "postpone", "delay", "reschedule", "shift", "push", "bring", "change"})
+# The value of "the end of May" is all of May, so what comes before it may lie in May.
+_PARTS = {
+    Relation.BEFORE: re.compile(r"\b(?:end|close|later?|mid|middle)\b.", re.IGNORECASE),
+    Relation.AFTER: re.compile(r"\b(?:start|beginning|early|earlier|mid|middle)\b.", re.IGNORECASE),
+}
+_WIDER = {Relation.BEFORE: Relation.BEFORE_OR_OVERLAP, Relation.AFTER: Relation.OVERLAP_OR_AFTER}
+_STATED = 0.9
+"""The least confidence of a relation that the event's own preposition gives."""
 _NEWS_DAYS = 7
 """For so long, news tells of an event in the present tense."""
-
-
-class _Period(NamedTuple):
-    days: DateRange
-    words: range
 
 
 class Placer:
@@ -47,17 +54,20 @@ class Placer:
         self._syntax = syntax
         self._statuses = statuses
         self._today = day_range(document.date) if document.date else None
-        self._periods = self._find_periods(times)
+        self._periods = periods_of(syntax.sentence, times)
+        self._limits = {time.id: _LIMITS.get(self._three_words_before(time)) for time in times}
 
     def place(self, pair: Pair, link: Link, min_confidence: float) -> Entry:
-        relation, time = link.relation, pair.time
+        time = pair.time
         days = self._today if time.value == PRESENT else date_range(time.value)
+        relation, confidence = link.relation, 1.0 if link.confidence is None else link.confidence
+        if days and (stated := self._stated(pair, relation)):
+            relation, confidence = stated, max(confidence, _STATED)
         if time.id in self._periods and relation.coarse is Relation.OVERLAP:
             relation, days = Relation.OVERLAP, self._periods[time.id].days
-        elif days and (bound := self._bound(pair)) and relation in _CORRECTS[bound]:
-            relation = bound
+        elif days:
+            relation = self._corrected(pair, relation)
         status = self._status(pair)
-        confidence = 1.0 if link.confidence is None else link.confidence
         span = pair.sentence.start, pair.sentence.end
         entry = Entry("", status, relation, confidence, pair.event, time, days, span)
         if relation is Relation.VAGUE:
@@ -111,27 +121,37 @@ class Placer:
         name = word - 1 - (syntax.forms[word - 1] == ",")
         return syntax.tags[name] == "NNP" or syntax.forms[name] in ("al.", ".")
 
-    def _find_periods(self, times: Sequence[Time]) -> dict[str, _Period]:
-        """ "From 1914 to 1918" is one period, which both of its times stand for."""
-        periods, syntax = {}, self._syntax
-        for start, end in pairwise(times):
-            first, last = date_range(start.value), date_range(end.value)
-            left, right = words_of(syntax.sentence, start), words_of(syntax.sentence, end)
-            joins = _PERIOD_JOINS.get(syntax.forms[left.start - 1], {"-", "–"})
-            is_joined = right.start == left.stop + 1 and syntax.forms[left.stop] in joins
-            is_move = _MOVING.intersection(syntax.lemmas[max(left.start - 6, 0) : left.start])
-            if first and last and first.first <= last.first and is_joined and not is_move:
-                label = f"{first.label} to {last.label}"
-                days = DateRange(first.first, last.last, label)
-                periods[start.id] = periods[end.id] = _Period(days, range(left.start, right.stop))
-        return periods
+    def _stated(self, pair: Pair, predicted: Relation) -> Relation | None:
+        """What the words leave no doubt of: "lasted until 1918", "left on Monday".
+
+        The model is unsure of "until", since experts label it in three ways that mean the same.
+        """
+        if not self.is_direct(pair) or predicted is Relation.VAGUE:
+            return None
+        marker = self._syntax.markers[pair.time_word]
+        if pair.time.id in self._periods:
+            return Relation.OVERLAP
+        if marker != "from" and (bound := self._bound(pair)):  # "rose from last year" compares
+            return bound
+        is_plain = marker in WITHIN or (not marker and pair.time.text.endswith("later"))
+        return predicted if is_plain and predicted is Relation.OVERLAP else None
+
+    def _corrected(self, pair: Pair, relation: Relation) -> Relation:
+        if (bound := self._bound(pair)) and relation in _CORRECTS[bound]:
+            relation = bound
+        is_part = relation in _PARTS and _PARTS[relation].search(pair.time.text)
+        return _WIDER[relation] if is_part else relation
 
     def _bound(self, pair: Pair) -> Relation | None:
         """What the time's own preposition says, also in "by the end of May"."""
         syntax, word = self._syntax, pair.time_word
         if syntax.markers[word] == "of" and syntax.heads[word] != pair.event_word:
             word = syntax.heads[word]
-        return _BOUNDING.get(syntax.markers[word])
+        return self._limits.get(pair.time.id) or _BOUNDING.get(syntax.markers[word])
+
+    def _three_words_before(self, time: Time) -> str:
+        start = words_of(self._syntax.sentence, time).start
+        return " ".join(self._syntax.forms[max(start - 3, 0) : start])
 
     def _clash(self, entry: Entry, pair: Pair) -> str | None:
         """A tense that does not fit the date shows that the link or the date is wrong."""

@@ -33,8 +33,9 @@ class Statuses:
         word = self._syntax.predicate(event)
         if word not in self._known:
             found = {*self._own[word], *self._inherited(word), *self._just_before(word)}
-            found.add(Status.POSSIBLE if self._syntax.is_question else Status.FACT)
-            self._known[word] = min(found, key=_RANKS.__getitem__)
+            if self._syntax.is_question:
+                found.add(Status.POSSIBLE)
+            self._known[word] = min(found, key=_RANKS.__getitem__) if found else Status.FACT
         return self._known[word]
 
     def vouches(self, word: int) -> bool:
@@ -197,7 +198,8 @@ class Statuses:
         ):
             is_hearsay = "have" in syntax.forms_below(word, "aux") or lemma in ("say", "report")
             yield Status.ALLEGED if is_hearsay else Status.PLANNED
-        if complement or (relation == "advcl" and not marker):
+        is_done = "having" in syntax.forms_below(word, "aux")  # "did not stay, having paid"
+        if complement or (relation == "advcl" and not marker and not is_done):
             yield from self._whole(head)
 
     def _of_noun(self, word: int, head: int) -> Iterator[Status]:

@@ -1,12 +1,21 @@
 """Questions about a sentence's dependency tree."""
 
+from functools import lru_cache
+
 from tlink.document import Sentence
 from tlink.document.model import ROOT
 from tlink.document.signals import Tense, tense_of
+from tlink.timeline.lexicon import GOVERNORS, REPORTING
 
 SUBJECTS = ("nsubj", "csubj", "expl")
 _FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
+_STRUCTURAL = frozenset({"case", "mark", "fixed", "aux", "cop", "xcomp", *SUBJECTS})
 _HEADING_NO_CLAUSE = frozenset({"amod", "aux", "case", "cop", "fixed", "mark"})
+
+
+@lru_cache(maxsize=256)
+def _without_subtype(deprel: str) -> str:
+    return deprel.partition(":")[0]
 
 
 class Syntax:
@@ -22,7 +31,7 @@ class Syntax:
         self.heads, self.tags, self.deprels = sentence.heads, sentence.xpos, sentence.deprels
         self.forms = [word.lower().replace("’", "'") for word in sentence.words]
         self.lemmas = sentence.lemmas
-        self.relations = [deprel.partition(":")[0] for deprel in sentence.deprels]
+        self.relations = list(map(_without_subtype, sentence.deprels))
         self.is_question = "?" in self.forms[-2:]
         self.children: list[list[int]] = [[] for _ in sentence.words]
         self.markers = [""] * len(sentence.words)
@@ -34,7 +43,8 @@ class Syntax:
                 self.relations[word] = "root"
             else:
                 self.children[head].append(word)
-            self._note(word, head, self.relations[word], self.tags[word])
+            if self.relations[word] in _STRUCTURAL or self.tags[word][:2] == "VB":
+                self._note(word, head, self.relations[word], self.tags[word])
 
     def _note(self, word: int, head: int, relation: str, tag: str) -> None:
         if relation in ("case", "mark"):
@@ -86,8 +96,9 @@ class Syntax:
         """Whether this is "said" in "The dam held, officials said"."""
         said = self.below(word, "ccomp")
         if self.relations[word] == "parataxis" and not said:
-            complements = self.below(word, "xcomp", "cop", "obj")
-            return word in self.with_subject and (not complements or self.lemmas[word] == "tell")
+            lemma, complements = self.lemmas[word], self.below(word, "xcomp", "cop", "obj")
+            speaks = word in self.with_subject and (lemma in REPORTING or lemma in GOVERNORS)
+            return speaks and (not complements or lemma == "tell")
         return bool(said) and said[0] < word
 
     def is_condition(self, word: int) -> bool:

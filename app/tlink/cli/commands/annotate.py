@@ -1,6 +1,5 @@
 """`tlink annotate`: text in, timeline out."""
 
-import shutil
 import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -10,9 +9,10 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from tlink.cli.inputs import Failures, describe, input_options
+from tlink.cli.inputs import Failures, describe, input_options, warn_of
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import progress, warn
+from tlink.cli.replacing import check_not_read
 from tlink.timeline import DEFAULT_CONFIDENCE
 
 if TYPE_CHECKING:
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from tlink.timeline.merged import Timeline
 
 CACHE_NAME = ".tlink-cache"
-_WARNINGS_SHOWN = 5
-_WIDEST = 100
 
 
 @click.command()
@@ -107,19 +105,16 @@ def command(
             if merged:
                 timeline.add(source)
 
-    width = min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST)
     left_out = [describe(failure) for failure in failures.found]
     for output in merged if timeline.sources else ():
-        write_timeline(timeline, output, stdout, width=max(width, 40), left_out=left_out)
+        write_timeline(timeline, output, stdout, left_out)
     stdout.flush()
     warnings = tally.warnings + archive.warnings()
-    if (
-        reading.date
-        and tally.dates.total() == 1
-        and (origin := next(iter(tally.dates))) != "--date"
-    ):
+    if reading.date and tally.dates.total() == 1 and "--date" not in tally.dates:
+        (origin,) = tally.dates
         warnings.append(f"--date was not used, since the document has its own date ({origin})")
-    _report(tally, warnings, timeline if merged else None, outs)
+    warn_of(warnings)
+    _report(tally, timeline if merged else None, outs)
     failures.finish()
 
 
@@ -135,8 +130,7 @@ def _outputs(output_format: str, outs: tuple[Path, ...], files: tuple[str, ...])
         if not named and (not asked or output_format == "xlsx"):
             endings = ", ".join(FORMAT_BY_SUFFIX)
             raise click.UsageError(f"--out {path}: the name must end in one of {endings}")
-        if path.is_file() and any(Path(file).exists() and path.samefile(file) for file in files):
-            raise click.UsageError(f"--out {path} would overwrite a file that is being read")
+        check_not_read(path, files)
         path.parent.mkdir(parents=True, exist_ok=True)
         outputs.append(Output(named or output_format, path))
     if not outs or (asked and all(output.format != output_format for output in outputs)):
@@ -154,13 +148,7 @@ def _default_cache(files: tuple[str, ...], outs: tuple[Path, ...]) -> Path | Non
     return folder and folder / CACHE_NAME
 
 
-def _report(
-    tally: "Tally", warnings: list[str], timeline: "Timeline | None", outs: tuple[Path, ...]
-) -> None:
-    for warning in warnings[:_WARNINGS_SHOWN]:
-        warn(warning)
-    if len(warnings) > _WARNINGS_SHOWN:
-        warn(f"and {len(warnings) - _WARNINGS_SHOWN:,} more")
+def _report(tally: "Tally", timeline: "Timeline | None", outs: tuple[Path, ...]) -> None:
     total = tally.dates.total()
     if undated := tally.dates[None]:
         which = "the document has" if total == 1 else f"{undated:,} of {total:,} documents have"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tlink.cli.inputs import Failures, input_options
+from tlink.cli.inputs import Failures, input_options, read_inputs
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import print_json, progress
 
@@ -33,14 +33,13 @@ def command(
     """
     from tlink.api import open_parser
     from tlink.api.cores import each_document
-    from tlink.archive.inputs import read_documents
     from tlink.cli.parses import parse_record, parse_text, without_trees
     from tlink.formats.conllu import write_conllu
 
     parser, failures = open_parser(engine, server, tagger), Failures()
     results = each_document(
         lambda documents: parser.parse(list(map(without_trees, documents))),
-        read_documents(files, reading),
+        read_inputs(files, reading),
     )
     for document in failures.skip(iter(progress(results, "documents"))):
         if output_format == "json":

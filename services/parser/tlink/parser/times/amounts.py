@@ -8,7 +8,7 @@ _LEAD = (
     f"(?:(?:the |these |those |its )?(?:{_WHICH}) |the |another |a (?:additional|further|full) )"
 )
 _FILLER = "(?:(?:more|full|straight|consecutive|successive|business|working|trading|long|whole) )"
-_COUNT = "(?P<count>{NUMBER}(?: and a half| 1/2)?|half(?: a)?)"
+COUNT = "(?P<count>{NUMBER}(?: and a half| 1/2)?|half(?: a)?)"
 _TAIL = "(?: long| period| or so| or more| ahead)?"
 # What a fraction of a unit is given in.
 _FRACTIONS = {
@@ -48,12 +48,12 @@ def duration(count: float | None, unit: str) -> str:
 
 
 @rule(
-    rf"{_LEAD}?(?!(?:19|20)\d\d \w+[^s]$){_COUNT} {_FILLER}?"
+    rf"{_LEAD}?(?!(?:19|20)\d\d \w+[^s]$){COUNT} {_FILLER}?"
     rf"(?P<unit>{{UNIT}})s?(?P<half> and a half)?{_TAIL}",
     type="DURATION",
 )
 @rule(
-    rf"{_LEAD}?{_COUNT} {_FILLER}?(?P<unit>(?!quarter|night){{UNIT}})s?(?P<half> and a half)?",
+    rf"{_LEAD}?{COUNT} {_FILLER}?(?P<unit>(?!quarter|night){{UNIT}})s?(?P<half> and a half)?",
     Trust.AFTER_PREPOSITION,
     "DURATION",
 )

@@ -3,7 +3,7 @@
 A time zone is read as part of the phrase, and the value stays as the clock there shows it.
 """
 
-from datetime import date
+from datetime import date, timedelta
 
 from tlink.parser.times.lexicon import DAY_PARTS
 from tlink.parser.times.periods import period
@@ -13,6 +13,16 @@ _CLOCK = r"(?P<hour>[01]?\d|2[0-4])(?:[:.](?P<minute>[0-5]\d)(?::(?P<second>[0-5
 _WITH_MINUTES = r"(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
 _ZONE = "(?: {ZONE}(?: standard| daylight)?(?: time)?)"
 _PART = "(?:in the|at) (?P<part>{PART})"
+_EVENING = timedelta(hours=18)
+
+
+def day_of(time: str, context: Context) -> str:
+    """The day of a time such as "T02:00": the one being spoken of, if tense and clock allow."""
+    day, today = context.day, context.today
+    if day and today and context.certain and (day.day - today.day).days * context.direction < 0:
+        day = today
+    is_past_midnight = day and day.clock and day.clock >= _EVENING and time < "T05"
+    return period(day, "day", 1 if is_past_midnight else 0)
 
 
 @rule(rf"{_CLOCK} (?P<part>am|pm){_ZONE}?", Trust.ALWAYS, "TIME")

@@ -50,6 +50,10 @@ def _year_of(match: Match, context: Context, in_year: Callable[[int], date], sla
         return f"{closest(days, anchor.day, Direction(offset), -slack - 1).year:04}"
     if weekday := WEEKDAYS.get(groups.get("weekday") or ""):
         days = [day for day in days if day.isoweekday() == weekday] or days
+    if anchor is not context.today and context.direction is Direction.NEAREST:
+        # A narrative names the year when it goes back to an earlier one.
+        days = [day for day in days if day.year >= anchor.day.year] or days
+        return f"{closest(days, anchor.day, Direction.NEAREST).year:04}"
     chosen = closest(days, anchor.day, context.direction, slack)
     if which == "this" and not context.certain:  # this year's, unless it is long gone
         long_gone = (anchor.day - days[1]).days > 240
@@ -99,7 +103,7 @@ def year_first(match: Match, context: Context) -> str | None:
 @rule(r"(?:{WEEKDAY} )?(?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})/(?P<year>\d\d)", Trust.ALWAYS)
 @rule(r"(?P<a>{DAY})(?P<mark>[-.])(?P<b>{DAY})[-.](?P<year>\d\d)", Trust.AFTER_PREPOSITION)
 @rule(r"(?P<weekday>{WEEKDAY}) (?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})", Trust.ALWAYS)
-@rule(r"(?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})")
+@rule(r"(?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})", Trust.AFTER_ON)
 def in_figures(match: Match, context: Context) -> str | None:
     month, day = int(match["a"]), int(match["b"])
     if month > 12 or (day <= 12 and (context.day_first or match["mark"] == ".")):
@@ -218,7 +222,9 @@ def part_of_year(match: Match, context: Context) -> str | None:
     if number * months > 12:
         return None
     half = timedelta(months * 15)
-    year = _year_of(match, context, lambda year: date(year, number * months, 30) - half, half.days)
+    # What "fell in the first half" needs most of that half behind it.
+    slack = 1 if context.is_past and letter == "H" else half.days
+    year = _year_of(match, context, lambda year: date(year, number * months, 30) - half, slack)
     return f"{year}-{letter}{number}"
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 from tlink.parser.times import amounts, clock, dates, relative
-from tlink.parser.times.periods import period
 from tlink.parser.times.rules import RULES, Context, Match, Rule, Trust
 
 __all__ = ["Meaning", "amounts", "clock", "dates", "meaning_of", "relative"]  # they fill RULES
@@ -37,17 +36,18 @@ class Meaning:
     @cached_property
     def time_of_day(self) -> str | None:
         """Such as "15:00" or "MO", if the phrase leaves its day to the context."""
-        value = self._evaluated(Context()) if self.type == "TIME" else None
+        value = self._evaluated(Context(), with_day=False) if self.type == "TIME" else None
         return value[1:] if value and value[0] == "T" else None
 
     def value(self, context: Context) -> str | None:
         """The TIMEX3 value, or None if the phrase names no time that exists."""
-        value = self._evaluated(context)
-        return period(context.day, "day") + value if value and value[0] == "T" else value
+        return self._evaluated(context, with_day=True)
 
-    def _evaluated(self, context: Context) -> str | None:
+    def _evaluated(self, context: Context, *, with_day: bool) -> str | None:
         try:
             value = self.evaluate(context)
+            if with_day and value and value[0] == "T":
+                value = clock.day_of(value, context) + value
         except (ValueError, OverflowError):  # the calendar has no such day
             return None
         return None if value and _OUTSIDE_THE_CALENDAR.match(value) else value

@@ -27,6 +27,11 @@ _BUSINESS = frozenset(
     """profit sale earning earnings revenue growth loss economy economic income output year quarter
     fiscal percent % market demand price export production result""".split()
 )
+_ONLY_AFTER = {Trust.AFTER_IN: "in", Trust.AFTER_ON: "on"}
+_NUMBERED = frozenset(
+    "section article rule page room suite flight route port version model extension no.".split()
+)
+_LOG_TIME = re.compile(r"\d\d:\d\d(?::\d\d)?")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _YEARS_IN_BRACKETS = re.compile(r"\(\d{4}(?:[-–](?:\d{2,4}|present)?)?\)")
 _ORDINAL = re.compile(rf"\d\d?(?:st|nd|rd|th)|{'|'.join(ORDINALS)}")
@@ -57,7 +62,17 @@ def is_something_else(words: Candidate) -> bool:
 
 
 def _is_an_amount(words: Candidate) -> bool:
-    return words.before in ("$", "£", "€", "#") or words.after == "%"
+    if words.before in ("$", "£", "€", "#") or words.after == "%":
+        return True
+    if len(words.span) > 1 or not words.first.isdigit():
+        return False
+    # "From 2000 to 1500 units"
+    end, unit = words.span.stop + 1, words.sentence.xpos[words.span.stop + 2 : words.span.stop + 3]
+    is_change = (words.before, words.after, unit) == ("from", "to", ["NNS"])
+    is_count = (
+        is_change and words.word(end).isdigit() and not completed(words.first, words.word(end))
+    )
+    return is_count or words.before.lower() in _NUMBERED
 
 
 def _is_an_age(words: Candidate) -> bool:
@@ -130,10 +145,12 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
         return False
     if len(span) == 1 and _YEAR.fullmatch(first) and _is_plainly_a_year(words):
         return True
+    if span.start == 0 and _LOG_TIME.fullmatch(first) and not words.after.islower():
+        return True  # "09:14 Alert fired"
     if _modifies_a_noun(words):
         return False
-    if trust is Trust.AFTER_IN:  # "fell in 476", but not "in 300 of the cases"
-        return before == "in" and span.start not in sentence.heads[span.stop :]
+    if trust in _ONLY_AFTER:  # "fell in 476", but not "in 300 of the cases"
+        return before == _ONLY_AFTER[trust] and span.start not in sentence.heads[span.stop :]
     if trust is Trust.AFTER_PREPOSITION and before not in _PREPOSITIONS:
         return False
     if first.isdigit() and len(span) == 1 and before in ("on", "over", "within"):

@@ -24,6 +24,7 @@ _COARSE_TO_FINE = list(_UNKNOWN)
 _MONTHS_IN = {"century": 1200, "decade": 120, "year": 12, "half": 6, "quarter": 3, "month": 1}
 _SEASON_MONTHS = dict(SEASONS.values())
 _DATED = re.compile(r"(\d{4})(?:-(?:(\d\d)(?:-(\d\d))?|([QHW])(\d+)|(SP|SU|FA|WI)))?")
+_CLOCK = re.compile(r"T(\d\d):(\d\d)")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Anchor:
 
     day: date
     unit: str = "day"
+    clock: timedelta | None = None
+    """The time since midnight, if it is known."""
 
     def knows(self, unit: str) -> bool:
         return _COARSE_TO_FINE.index(self.unit) >= _COARSE_TO_FINE.index(unit)
@@ -59,6 +62,9 @@ def anchor_of(value: str) -> Anchor | None:
             return Anchor(date(int(year), int(number) * _MONTHS_IN[unit], 1), unit)
         if season:
             return Anchor(date(int(year), _SEASON_MONTHS[season], 15), "half")
+        if day and (clock := _CLOCK.search(value)):
+            since_midnight = timedelta(hours=int(clock[1]), minutes=int(clock[2]))
+            return Anchor(date(int(year), int(month), int(day)), "day", since_midnight)
         unit = "day" if day else "month" if month else "year"
         return Anchor(date(int(year), int(month or 7), int(day or 15)), unit)
     except ValueError:

@@ -1,6 +1,10 @@
 """Rules for dates that are reckoned from another: "yesterday", "that year", "two weeks ago"."""
 
-from tlink.parser.times.amounts import count_of
+from datetime import datetime, time, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from tlink.parser.times.amounts import COUNT, count_of
 from tlink.parser.times.dates import OFFSETS
 from tlink.parser.times.periods import Anchor, Direction, period
 from tlink.parser.times.rules import Context, Match, Trust, rule
@@ -21,6 +25,11 @@ _SMALLER = {
     "night": (1, "day"),
 }
 _HALVES = {"year": (12, "month"), "month": (4, "week"), "week": (7, "day")}
+_UNIT_STEPS = {
+    "week": relativedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "year": relativedelta(years=1),
+}
 _BACK = "ago|back|earlier|before|previously|prior"
 _ON = "later|after|afterwards?|on|from now|from today|time|hence"
 
@@ -85,7 +94,11 @@ def the_weekend(match: Match, context: Context) -> str:
 @rule(r"(?:the )?(?P<unit>week|month|quarter|year) (?:end|to date)", Trust.AFTER_PREPOSITION)
 @rule(r"the (?:full |fiscal |whole )?(?P<unit>day|week|month|year|decade|century)")
 def the_period(match: Match, context: Context) -> str:
-    return period(context.base, match["unit"])
+    anchor, last = context.base, context.last
+    # "During the year we hired 40" tells of the year under review, which may be over.
+    if match[0] == "the year" and context.is_past and anchor and last and last.day < anchor.day:
+        anchor = last
+    return period(anchor, match["unit"])
 
 
 @rule(r"(?:the |that )?(?:latest |most recent |last )?quarter|the latest period")
@@ -102,7 +115,7 @@ def the_quarter(match: Match, context: Context) -> str:
 )
 @rule(r"(?:the )?(?P<step>next) (?P<unit>day)", Trust.ALWAYS)
 @rule(r"the (?P<step>next) (?:fiscal )?(?P<unit>weekend|week|month|quarter|year)", Trust.ALWAYS)
-@rule(r"the (?P<unit>{PERIOD}) (?P<step>before|after)")
+@rule(r"the (?P<unit>{PERIOD}) (?P<step>before|after)", Trust.ALWAYS)
 def narrated_period(match: Match, context: Context) -> str:
     step = match.groupdict().get("step")
     anchor = context.last
@@ -130,8 +143,27 @@ def a_year_before(match: Match, context: Context) -> str:
     )
 
 
+@rule(rf"{COUNT} (?P<unit>minute|hour)s? (?P<way>earlier|later)", Trust.ALWAYS, "TIME")
+def counted_on_the_clock(match: Match, context: Context) -> str:
+    last = context.last
+    if last is None or last.clock is None:
+        return counted(match, context)
+    step = timedelta(**{f"{match['unit']}s": count_of(match["count"])})
+    moment = datetime.combine(last.day, time()) + last.clock
+    return (moment + step if match["way"] == "later" else moment - step).isoformat("T", "minutes")
+
+
 @rule(
-    r"(?P<count>{NUMBER}(?: and a half| 1/2)?|half a) (?P<unit>{UNIT})s?"
+    r"(?P<count>{NUMBER}) (?P<unit>week|month|year)s? ago (?P<now>today|this month)", Trust.ALWAYS
+)
+def anniversary(match: Match, context: Context) -> str:
+    step = _UNIT_STEPS[match["unit"]] * count_of(match["count"])
+    then = context.today and Anchor(context.today.day - step)
+    return period(then, "day" if match["now"] == "today" else "month")
+
+
+@rule(
+    rf"{COUNT} (?P<unit>{{UNIT}})s?"
     r"(?: or so)? (?P<way>ago|earlier|later|from now|from today)",
     Trust.ALWAYS,
 )

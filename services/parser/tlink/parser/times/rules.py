@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import TypeVar
 
 from tlink.parser.times import lexicon
 from tlink.parser.times.periods import Anchor, Direction
@@ -28,6 +29,10 @@ class Context:
     day_first: bool = False
     """Whether the document writes the day before the month."""
 
+    @property
+    def is_past(self) -> bool:
+        return self.certain and self.direction is Direction.PAST
+
     def look(self, direction: Direction, certain: bool) -> None:
         """A narrative's past tense moves on from its last date, and "will" leaves the narrative."""
         if self.base is self.today:
@@ -41,12 +46,14 @@ class Trust(IntEnum):
 
     NEVER = 0
     AFTER_IN = 1
-    AFTER_PREPOSITION = 2
-    ALWAYS = 3
+    AFTER_ON = 2
+    AFTER_PREPOSITION = 3
+    ALWAYS = 4
 
 
 Match = re.Match[str]
 Evaluate = Callable[[Match, Context], str | None]
+_Function = TypeVar("_Function", bound=Evaluate)
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -92,14 +99,14 @@ RULES: list[Rule] = []
 
 def rule(
     pattern: str, trust: Trust = Trust.NEVER, type: str = "DATE"
-) -> Callable[[Evaluate], Evaluate]:
+) -> Callable[[_Function], _Function]:
     """Add a rule for the canonical phrases that `pattern` matches whole. `{MONTH}` is a macro.
 
     Of the rules that match, the most trusted wins, and then the first. The function returns the
     value, or None if the phrase names nothing that exists.
     """
 
-    def register(evaluate: Evaluate) -> Evaluate:
+    def register(evaluate: _Function) -> _Function:
         RULES.append(Rule(pattern, type, trust, evaluate))
         return evaluate
 

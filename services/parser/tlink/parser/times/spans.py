@@ -125,7 +125,10 @@ def _is_unknown_phrase(sentence: Sentence, span: range) -> bool:
     words = sentence.words[span.start : span.stop]
     if not any(map(_is_cue, words)) or is_something_else(Candidate(sentence, span)):
         return False
-    return not any(word in CONNECTORS for word in words[1:] if word != "-" or words[-1].isdigit())
+    return not any(
+        word in CONNECTORS and (word != "-" or following[:1].isdigit())
+        for word, following in pairwise([*words[1:], ""])
+    )
 
 
 def _around(words: list[str], seeds: list[int]) -> Iterator[range]:

@@ -45,6 +45,8 @@ class Clauses:
             return Direction.PAST, True
         if before[-1:] in (["due"], ["effective"], ["payable"]) or before == ["as", "soon", "as"]:
             return Direction.FUTURE, False
+        if before == ["as", "early", "as"]:
+            prepositions.add("by")
         above = lineage(sentence.heads, head)
         if not self._auxiliaries[head]:  # in "it is on Friday" the time heads its own clause
             del above[0]
@@ -76,10 +78,14 @@ class Clauses:
                 return Direction.FUTURE, False
             if way is Direction.PAST and prepositions & {"for", "to", "until", "till"}:
                 return Direction.FUTURE if lemma in _APPOINTING else Direction.NEAREST, False
+            if way is Direction.PAST and "from" in prepositions and lemma in _APPOINTING:
+                return Direction.NEAREST, False  # "was moved from 20 October"
             if way is Direction.PAST:
                 return way, own and not bound
             if self._tense(word) == "future":
                 return Direction.FUTURE, True
+            if way is Direction.NEAREST and prepositions & {"until", "till", "through"}:
+                return Direction.FUTURE, False  # "is closed until Monday"
             if way is not None:  # the present looks ahead only for its own time: "opens on Friday"
                 return way if own or bound else Direction.NEAREST, False
             own = own and sentence.deprels[word].startswith(("conj", "obl", "xcomp", "advcl"))
@@ -98,11 +104,23 @@ class Clauses:
             return None
         tense, lemma, tag = self._tense(word), sentence.lemmas[word], sentence.xpos[word]
         is_perfect = any(sentence.lemmas[verb] == "have" for verb in auxiliaries)
+        if tense == "past" and tag == "VB" and "to" in self._markers[word]:  # "was to open"
+            return Direction.FUTURE
         if tense == "past" or (is_perfect and tense != "future"):
+            return Direction.PAST
+        if tense == "modal" and self._could_not(auxiliaries):
             return Direction.PAST
         if tense == "present" and (lemma in _REPORTING or (tag == "VBN" and lemma != "set")):
             return Direction.NEAREST
         return Direction.FUTURE if tense else self._way_without_tense(word)
+
+    def _could_not(self, auxiliaries: list[int]) -> bool:
+        """ "Could not be reached" is past, unlike "could be reached"."""
+        words = self._sentence.words
+        return any(
+            words[verb] == "could" and words[verb + 1 : verb + 2] in (["not"], ["n't"], ["n’t"])
+            for verb in auxiliaries
+        )
 
     def _way_without_tense(self, verb: int) -> Direction | None:
         sentence = self._sentence

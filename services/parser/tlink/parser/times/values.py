@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tlink.document import Document, Sentence, Time
 from tlink.document.pairs import head_word
-from tlink.document.signals import is_bracketed_year
+from tlink.document.signals import is_bracketed_year, is_period
 from tlink.document.spans import by_sentence, words_of
 from tlink.parser.times.grammar import Meaning, meaning_of
 from tlink.parser.times.lexicon import MONTHS, UNITS, WEEKDAYS
-from tlink.parser.times.periods import Anchor, Direction, anchor_of
+from tlink.parser.times.periods import Anchor, Direction, anchor_of, period
 from tlink.parser.times.phrases import canonical
 from tlink.parser.times.ranges import CONNECTORS, completed
 from tlink.parser.times.rules import Context
@@ -30,7 +31,18 @@ _FROM_TODAY = re.compile(
     rf"(?<!the )\b(?:last|this|next) |yesterday|today|tomorrow|tonight"
     rf"|^\D*(?:{'|'.join(WEEKDAYS)})\D*$"
 )
+_HUNDRED_HOURS = re.compile(r"\b(\d\d)(\d\d) hours$")
 _LOOKS_BACK = re.compile(r"\b(?:earlier|ago|previous|prior|before)\b")
+
+
+@dataclass(slots=True)
+class _Phrase:
+    """A time with its words. `text` is canonical, with what it borrows from a range's other end."""
+
+    time: Time
+    words: range
+    before: str
+    text: str
 
 
 @dataclass
@@ -71,34 +83,61 @@ def give_values(document: Document) -> None:
     groups = by_sentence(document.sentences, document.times)
     phrases = {index: _phrases(document.sentences[index], groups[index]) for index in groups}
     today = Anchor(document.date) if document.date else None
-    is_news = _is_news([phrase for some in phrases.values() for phrase in some], today)
+    is_news = _is_news([phrase.text for some in phrases.values() for phrase in some], today)
     figures = any("/" in time.text or time.text.count("-") > 1 for time in document.times)
     story = _Story(today, is_news, day_first=figures and _writes_day_first(document.text))
-    for index, times in groups.items():
-        _read_sentence(story, index, document.sentences[index], times, phrases[index])
+    for index, some in phrases.items():
+        _read_sentence(story, index, document.sentences[index], some)
     for time in document.times:
         time.type = time.type or "DATE"
 
 
-def _read_sentence(
-    story: _Story, index: int, sentence: Sentence, times: list[Time], phrases: list[str]
-) -> None:
+def _read_sentence(story: _Story, index: int, sentence: Sentence, phrases: list[_Phrase]) -> None:
     clauses, day = Clauses(sentence), None
     in_present = "VBD" not in sentence.xpos and not {"VBZ", "VBP"}.isdisjoint(sentence.xpos)
+    unread = [phrase for phrase in phrases if phrase.time.value is None]
     # "At noon the ship left Cork, on 11 April": times of day wait for the sentence's day.
-    for time, phrase in sorted(zip(times, phrases, strict=True), key=lambda x: _needs_day(x[1])):
-        words = words_of(sentence, time)
+    for phrase in sorted(phrases, key=_needs_day):
+        time, words = phrase.time, phrase.words
         if time.value is None:
             context = story.context(index, in_present)
             context.day = day or context.day
             head = head_word(sentence, time)
             context.look(*clauses.direction(words, head))
-            if meaning := _meaning_in(sentence, words, head, phrase, context.direction):
+            if meaning := _meaning_in(sentence, phrase, head, context.direction):
                 time.type, time.value = time.type or meaning.type, meaning.value(context)
         if len(words) > 1 or not is_bracketed_year(sentence, words.start):
-            story.note(time.value or "", phrase, index)
-        if day is None and (anchor := anchor_of(time.value or "")) and anchor.knows("day"):
+            story.note(time.value or "", phrase.text, index)
+        anchor = anchor_of(time.value or "")
+        if anchor and anchor.knows("day") and (day is None or _needs_day(phrase)):
             day = anchor
+    for first, second in pairwise(unread):
+        _reconcile(sentence, first, second, story.today)
+
+
+def _reconcile(sentence: Sentence, first: _Phrase, second: _Phrase, today: Anchor | None) -> None:
+    """Make "the quarter ended 30 June" end then, and "from Monday to Friday" run forwards."""
+    start, end = anchor_of(first.time.value or ""), anchor_of(second.time.value or "")
+    if not (start and end):
+        return
+
+    def read(text: str, anchor: Anchor, direction: Direction) -> str | None:
+        meaning = meaning_of(text)
+        context = Context(today, anchor, anchor, anchor, direction, certain=True)
+        return meaning.value(context) if meaning else None
+
+    if sentence.words[first.words.stop : second.words.start] in (["ended"], ["ending"]):
+        if first.text in ("the quarter", "the year", "the fiscal year"):
+            first.time.value = period(end, start.unit)
+    elif start.unit == end.unit and start.day > end.day:
+        if not is_period(sentence, first.words, second.words):
+            return
+        later = read(second.text, start, Direction.FUTURE)
+        if later and later != second.time.value and (today is None or start.day >= today.day):
+            second.time.value = later
+        else:  # without the year that "28 December to 3 January 2025" lent it
+            own = canonical(sentence.words[first.words.start : first.words.stop])
+            first.time.value = read(own, end, Direction.PAST) or first.time.value
 
 
 def _is_news(phrases: list[str], today: Anchor | None) -> bool:
@@ -108,39 +147,46 @@ def _is_news(phrases: list[str], today: Anchor | None) -> bool:
     if today is None:
         return near > len(years)
     distant = sum(year < today.day.year - 1 for year in years)
-    return 5 * (near + len(years) - distant) > distant
+    return 5 * (near + len(years) - distant) >= distant
 
 
 def _writes_day_first(text: str) -> bool:
     return bool(_DAY_FIRST.search(text)) and not _MONTH_FIRST.search(text)
 
 
-def _phrases(sentence: Sentence, times: list[Time]) -> list[str]:
-    spans = [words_of(sentence, time) for time in times]
-    phrases = [
-        canonical(sentence.words[span.start : span.stop][:_LONGEST_PHRASE]) for span in spans
-    ]
-    for second in range(len(spans) - 1, 0, -1):
-        between = sentence.words[spans[second - 1].stop : spans[second].start]
-        if len(between) == 1 and between[0] in CONNECTORS:
-            ends = completed(phrases[second - 1], phrases[second])
-            phrases[second - 1 : second + 1] = ends or phrases[second - 1 : second + 1]
+def _phrases(sentence: Sentence, times: list[Time]) -> list[_Phrase]:
+    phrases = []
+    for time in times:
+        words = words_of(sentence, time)
+        text = canonical(sentence.words[words.start : words.stop][:_LONGEST_PHRASE])
+        before = sentence.words[words.start - 1].lower() if words.start else ""
+        hours = _HUNDRED_HOURS.search(text)
+        if hours and (before == "at" or hours[1][0] == "0"):  # "at 1430 hours" is no duration
+            text = f"{hours[1]}:{hours[2]}"
+        phrases.append(_Phrase(time, words, before, text))
+    for second, first in pairwise(reversed(phrases)):
+        between = sentence.words[first.words.stop : second.words.start]
+        is_joined = len(between) == 1 and between[0] in CONNECTORS
+        if is_joined and (ends := completed(first.text, second.text)):
+            first.text, second.text = ends
     return phrases
 
 
-def _needs_day(phrase: str) -> bool:
-    meaning = meaning_of(phrase)
-    return bool(meaning and meaning.time_of_day)
+def _needs_day(phrase: _Phrase) -> bool:
+    """ "At noon", and "an hour later", which must wait its turn among the times of day."""
+    meaning = meaning_of(phrase.text)
+    if meaning is None or meaning.type != "TIME":
+        return False
+    return bool(meaning.time_of_day) or phrase.text.endswith(("earlier", "later"))
 
 
 def _meaning_in(
-    sentence: Sentence, words: range, head: int, phrase: str, direction: Direction
+    sentence: Sentence, phrase: _Phrase, head: int, direction: Direction
 ) -> Meaning | None:
     """ "Two weeks" is a duration, but a date in "will open in two weeks"."""
     is_ahead = direction is Direction.FUTURE and sentence.deprels[head] == "obl"
-    after_in = words.start > 0 and sentence.words[words.start - 1].lower() == "in"
-    from_now = meaning_of(f"{phrase} from now") if is_ahead and after_in else None
-    return from_now or meaning_of(phrase) or _longest_known(phrase)
+    from_now = is_ahead and phrase.before == "in" and meaning_of(f"{phrase.text} from now")
+    return from_now or meaning_of(phrase.text) or _longest_known(phrase.text)
 
 
 def _longest_known(phrase: str) -> Meaning | None:
