@@ -93,20 +93,22 @@ def _thread(body: str) -> list[Extract]:
     """The message, and then those that it quotes."""
     openings = list(_QUOTE_OPENING.finditer(body))
     ends = [*(opening.start() for opening in openings), len(body)]
-    texts = [author := Extract(body[: ends[0]])]
+    author = [body[: ends[0]]]
+    messages: list[tuple[list[str], str, str | None]] = [(author, "", None)]
     for number, (opening, end) in enumerate(zip(openings, ends[1:], strict=True), 1):
         text = body[opening.end() : end]
-        quoted = Extract(_QUOTE_MARKS.sub("", text), f"quoted-{number}", _quoted_date(opening))
         if text.lstrip().startswith(">"):
             # Lines without a mark are answers, written between or below what they answer.
-            author.text += "\n\n".join(["", *_UNMARKED_LINES.findall(text)])
-            quoted.text = _QUOTE_MARKS.sub("", _UNMARKED_LINES.sub("", text))
+            author += _UNMARKED_LINES.findall(text)
+            passages = [_QUOTE_MARKS.sub("", _UNMARKED_LINES.sub("", text))]
         else:
-            author = quoted
-        texts.append(quoted)
-    for extract in texts:
-        extract.text = extract.text.strip()
-    return [extract for extract in texts if extract.text or not extract.part]
+            author = passages = [_QUOTE_MARKS.sub("", text)]
+        messages.append((passages, f"quoted-{number}", _quoted_date(opening)))
+    own, *quoted = (
+        Extract("\n\n".join(map(str.strip, passages)).strip(), part, sent)
+        for passages, part, sent in messages
+    )
+    return [own, *(extract for extract in quoted if extract.text)]
 
 
 def _quoted_date(opening: re.Match[str]) -> str | None:
