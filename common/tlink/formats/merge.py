@@ -2,22 +2,19 @@
 
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from difflib import SequenceMatcher
 from hashlib import blake2b
 
 from tlink.document import Document, Link
 from tlink.document.audit import Problem
 from tlink.document.spans import Mention
+from tlink.formats.alignment import WORD, Alignment
 from tlink.formats.notes import Notes
 
-_WORD = re.compile(r"[^\W_]+")
 _EXTENSIONS = re.compile(r"(?:\.(?:tml|xml|txt|sgml?|conllu|te3input))*(?:~[0-9]+)?$")
-# Texts of one name are copies if this many words match, and this share of the shorter text.
-_LEAST_WORDS, _LEAST_SHARE = 20, 0.8
 _MOST_NAMESAKES = 20  # keeps a corpus whose documents all share one id from taking quadratic time
 
 
@@ -29,7 +26,7 @@ def document_name(identifier: str) -> str:
 
 def plain_words(text: str) -> list[str]:
     """The runs of letters and digits, in lower case."""
-    return _WORD.findall(text.lower())
+    return WORD.findall(text.lower())
 
 
 def only_place(words: str, text: str) -> tuple[int, int] | None:
@@ -41,33 +38,6 @@ def only_place(words: str, text: str) -> tuple[int, int] | None:
 def fingerprint(text: str) -> str:
     """A hash of the letters and digits, which is the same for every tokenisation."""
     return blake2b("".join(plain_words(text)).encode(), digest_size=8).hexdigest()
-
-
-class Alignment:
-    """Finds the place in `target` of a span of `source`, by matching their words."""
-
-    def __init__(self, source: str, target: str) -> None:
-        self._identical = source == target
-        self._source, self._target = (list(_WORD.finditer(text)) for text in (source, target))
-        ours, theirs = ([w[0].lower() for w in words] for words in (self._source, self._target))
-        blocks: Iterable[tuple[int, int, int]] = (
-            [(0, 0, len(ours))]
-            if ours == theirs
-            else SequenceMatcher(None, ours, theirs).get_matching_blocks()
-        )
-        self._matches = {a + step: b + step for a, b, size in blocks for step in range(size)}
-        least = max(_LEAST_WORDS, _LEAST_SHARE * min(len(ours), len(theirs)))
-        self.similar = "".join(ours) == "".join(theirs) or len(self._matches) >= least
-
-    def span(self, start: int, end: int, *, share: float = 0) -> tuple[int, int] | None:
-        """From the first matched word to the last, if at least that `share` of the words match."""
-        if self._identical:
-            return start, end
-        first = bisect_right(self._source, start, key=re.Match.end)
-        last = bisect_left(self._source, end, key=re.Match.start)
-        words = [self._target[self._matches[i]] for i in range(first, last) if i in self._matches]
-        enough = words and len(words) >= share * (last - first)
-        return (words[0].start(), words[-1].end()) if enough else None
 
 
 def merge_documents(

@@ -7,6 +7,7 @@ from tlink.formats.merge import highest_number
 from tlink.formats.timeml import ID_ATTRIBUTES, spell, text_elements
 from tlink.formats.timeml_writer import (
     Inline,
+    attribute_values,
     fill,
     instance_attributes,
     mention_element,
@@ -40,7 +41,7 @@ def rewrite_timeml(root: Element, document: Document) -> tuple[str, list[tuple[s
     text, spans = spell(root)
     wanted: dict[str, Event | Time] = {m.id: m for m in document.events}
     wanted |= {time.id: time for time in document.times}
-    present = set(root.xpath("//@eid | //@tid"))
+    present = attribute_values(root, "eid", "tid")
     new = [mention for mention in wanted.values() if mention.id not in present]
     inside = {offset for m in wanted.values() for offset in range(m.start + 1, m.end)}
     for body in text_elements(root):
@@ -100,7 +101,7 @@ def _prune(root: Element) -> list[tuple[str, str]]:
     """Remove what names an id that does not exist: instances, then links, then confidences."""
     lost = []
     for tags in (("MAKEINSTANCE",), _LINKS, ("CONFIDENCE",)):
-        known = set(root.xpath(" | ".join(f"//@{name}" for name in _IDS)))
+        known = attribute_values(root, *_IDS)
         for element in list(root.iter(*tags)):
             ends = list(filter(None, map(element.get, _ENDS)))
             if not known.issuperset(ends):

@@ -47,7 +47,7 @@ def write_timeml(document: Document) -> str:
     body = etree.SubElement(root, "TEXT")
     fill(body, _NOT_XML.sub(" ", document.text), spans)
 
-    written = set(body.xpath(".//@eid | .//@tid"))
+    written = attribute_values(body, "eid", "tid")
     for event, attributes in instance_attributes(document).items():
         if (eid := event_ids[event]) in written:
             etree.SubElement(root, "MAKEINSTANCE", eiid=f"ei{eid[1:]}", eventID=eid, **attributes)
@@ -67,6 +67,11 @@ def write_timeml(document: Document) -> str:
     for child in root:
         child.tail = "\n"
     return serialise(root)
+
+
+def attribute_values(root: Element, *names: str) -> set[str]:
+    """One query a name, since libxml2 takes quadratic time over a union."""
+    return {value for name in names for value in root.xpath(f".//@{name}", smart_strings=False)}
 
 
 def serialise(root: Element) -> str:

@@ -11,8 +11,9 @@ from pydantic import TypeAdapter
 from tlink.document import Document
 from tlink.document.tasks import ItemResult, Kind, Span
 from tlink.document.verdicts import ELSEWHERE, Verdict, verdicts_of_results
+from tlink.formats.alignment import Alignment
 from tlink.formats.items import read_typed
-from tlink.formats.merge import Alignment, document_name, only_place
+from tlink.formats.merge import document_name, only_place
 from tlink.formats.notes import Notes
 from tlink.formats.table import open_table, read_score, unguarded, whole_number
 from tlink.formats.text import opening
