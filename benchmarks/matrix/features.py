@@ -57,6 +57,7 @@ class Feature(NamedTuple):
 
 
 _MANY = ("documents",)
+_ON_MANY = {"sizes": _MANY, "learns": True}
 _JSON = " --format json"
 _SERVER = " --server {address}" + _JSON
 _CROWD = " {export_file} --experts {expert_file}" + _JSON
@@ -66,7 +67,7 @@ _TIMELINE = "annotate {text_file} --no-cache "
 def _campaign(arguments: str, call: Callable | None = None, **more) -> Feature:
     name = f"campaign {arguments.split()[0]}"
     command = f"campaign {arguments}{_SERVER}"
-    return Feature(name, command, call, ("gRPC",), sizes=_MANY, learns=True, **more)
+    return Feature(name, command, call, ("gRPC",), **_ON_MANY, **more)
 
 
 FEATURES = [
@@ -80,7 +81,7 @@ FEATURES = [
     ),
     Feature("timeline as text", _TIMELINE),
     Feature("timeline as a table", _TIMELINE + "--format csv", calls.timeline, read=_rows),
-    Feature("timeline as a page", _TIMELINE + "--out {out}.html"),
+    Feature("timeline of a folder, as a page", "annotate {text_folder} --out {out}/page.html"),
     Feature("timeline as a workbook", _TIMELINE + "--out {out}.xlsx"),
     Feature("TimeML", _TIMELINE + "--format timeml --out {out}", streams=True),
     Feature("parse", "parse {text_file}" + _JSON, calls.parse, read=_lines, streams=True),
@@ -92,6 +93,7 @@ FEATURES = [
         job=calls.select_job,
     ),
     Feature("batch", "batch {text_file} --out {out}" + _SERVER, streams=True),
+    Feature("jobs results", "jobs results {job} --server {address}", sizes=_MANY, streams=True),
     Feature(
         "train",
         "train {corpus_file} --out {out}" + _JSON,
@@ -102,13 +104,15 @@ FEATURES = [
         learns=True,
     ),
     Feature("evaluate", "evaluate {corpus_file}" + _JSON, calls.evaluate),
+    Feature("evaluate, 2 folds", "evaluate {corpus_file} --folds 2", **_ON_MANY),
+    Feature("models import", "models import {model[1]} --name {name}" + _SERVER, **_ON_MANY),
+    Feature("models export", "models export {model[0]} --out {out}" + _SERVER, **_ON_MANY),
     Feature(
         "simulate, 1 seed",
         "simulate {corpus_file} --seeds 1 --folds 2 --strategy default" + _JSON,
         calls.simulate,
         ("Python",),
-        sizes=_MANY,
-        learns=True,
+        **_ON_MANY,
     ),
     Feature("crowd score", "crowd score {export_file}" + _JSON, calls.score, job=calls.score_job),
     Feature("crowd score, as a report", "crowd score {export_file} --report {out}.html"),
@@ -135,18 +139,22 @@ FEATURES = [
         ("Python",),
         learns=True,
     ),
+    Feature(
+        "tagger experiments, 1 threshold",
+        "tagger experiments {corpus_file} --test {test_file} --scores {verdict_file} --threshold 1",
+        **_ON_MANY,
+    ),
     _campaign("create {name} {text_file} --budget {budget}", calls.create_campaign),
     _campaign("send {new_campaign} --to mturk --out {out}"),
     _campaign("collect {answers[0]} {answers[1]}", calls.collect),
     _campaign("advance {ready_campaign}", calls.advance),
+    _campaign("status {campaign}"),
     _campaign("results {campaign}", calls.results, read=_lines, streams=True),
     _campaign("judgments {campaign}", calls.judgments, read=_lines, streams=True),
     _campaign("export {campaign} --out {out}", calls.export_campaign, read=_zipped),
     _campaign("import {campaign_file} --name {name}", calls.import_campaign),
-    Feature(
-        "backup", "backup {out} --data-dir {data_folder}", sizes=_MANY, learns=True, streams=True
-    ),
-    Feature("restore", "restore {backup_file} --data-dir {out}", sizes=_MANY, learns=True),
+    Feature("backup", "backup {out} --data-dir {data_folder}", **_ON_MANY, streams=True),
+    Feature("restore", "restore {backup_file} --data-dir {out}", **_ON_MANY),
 ]
 
 

@@ -17,13 +17,16 @@ from benchmarks.commands import TLINK, Run, run
 from tests.processes import Server
 from tlink.api import Annotator
 from tlink.client.campaigns import CampaignClient
+from tlink.client.classifier import ClassifierClient
+from tlink.client.jobs import JobClient
 from tlink.client.tasks import TaskClient
 from tlink.document import Document, Link
 from tlink.document.campaigns import Plan
 from tlink.document.spans import by_sentence
 from tlink.document.tasks import Design, Platform
-from tlink.formats.jsonl import write_jsonl
+from tlink.formats.jsonl import to_record, write_jsonl
 from tlink.parser.sentences import split_sentences
+from tlink.protocols.classifier import TrainingOptions
 
 _WORKERS, _WORKERS_A_UNIT = 160, 15
 _numbers = count()
@@ -80,6 +83,19 @@ class Sample:
         return self._jsonl(self.documents)
 
     @cached_property
+    def text_folder(self) -> Path:
+        (folder := self.out).mkdir()
+        for document in self.documents:
+            (folder / f"{document.date} {document.id}.txt").write_text(document.text, "utf-8")
+        return folder
+
+    @cached_property
+    def job(self) -> str:
+        """One that has ended."""
+        client = JobClient(self.server.connection)
+        return client.wait(client.submit("annotate", {}, map(to_record, self.documents)).id).id
+
+    @cached_property
     def corpus(self) -> list[Document]:
         """The documents with tlink's own events and times, and a label for each time."""
         corpus = []
@@ -92,6 +108,18 @@ class Sample:
     @cached_property
     def corpus_file(self) -> Path:
         return self._jsonl(self.corpus)
+
+    @cached_property
+    def test_file(self) -> Path:
+        return self._jsonl(self.corpus[::4])
+
+    @cached_property
+    def model(self) -> tuple[str, Path]:
+        """Its name on the server, and its exported file."""
+        client = ClassifierClient(self.server.connection)
+        name = client.train(self.name, self.corpus, TrainingOptions()).name
+        (path := self.out.with_suffix(".zip")).write_bytes(client.export(name))
+        return name, path
 
     @cached_property
     def verdict_file(self) -> Path:
