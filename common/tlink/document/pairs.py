@@ -7,6 +7,9 @@ from itertools import chain
 from tlink.document.model import ROOT, Document, Event, Sentence, Time
 from tlink.document.spans import by_sentence, words_of
 
+LEVELS = ("0", "1", "2", "3+")
+"""How Levels are counted: the columns of Ng & Kan's Table 7."""
+
 
 @dataclass(slots=True)
 class Pair:

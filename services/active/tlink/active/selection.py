@@ -15,11 +15,9 @@ from tlink.active.budget import Budget
 from tlink.active.candidates import Candidate, candidates_of
 from tlink.active.strategies import Strategy, strategy_named
 from tlink.document import Document
+from tlink.document.pairs import LEVELS
 from tlink.document.questions import Question
 from tlink.runtime.errors import PreconditionError
-
-LEVELS = ("0", "1", "2", "3+")
-"""The columns of Ng & Kan's Table 7."""
 
 # Spreading chooses among this many of the best candidates for each pair that it picks.
 _SHORTLIST_FACTOR = 5

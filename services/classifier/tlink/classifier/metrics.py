@@ -8,9 +8,8 @@ from prometheus_client.core import GaugeMetricFamily
 
 from tlink.classifier.classifier import Classifier
 from tlink.document import Document
+from tlink.document.pairs import LEVELS
 from tlink.protocols.classifier import ModelInfo
-
-_LEVELS = ("0", "1", "2", "3+")
 
 LINKS = Counter("tlink_links_predicted", "Links predicted.", ["relation", "level"])
 CONFIDENCE = Histogram(
@@ -29,7 +28,7 @@ class CountedClassifier(Classifier):
         classified = super().classify(documents)
         links = [link for document in classified for link in document.links]
         kinds = collections.Counter(
-            (k.relation.value, _LEVELS[min(k.level or 0, 3)]) for k in links
+            (k.relation.value, LEVELS[min(k.level or 0, len(LEVELS) - 1)]) for k in links
         )
         for labels, count in kinds.items():
             LINKS.labels(*labels).inc(count)
