@@ -10,7 +10,6 @@ import zipfile
 from tlink.active import selection
 from tlink.active.budget import Budget
 from tlink.api import Annotator, open_parser
-from tlink.api.cores import each_document
 from tlink.api.simulation import simulate_corpus
 from tlink.classifier import training
 from tlink.classifier.classifier import Classifier
@@ -34,6 +33,7 @@ from tlink.formats.verdicts import read_scores
 from tlink.parser.crf import training as crf
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.scores import CrowdInput, Prices, Sampling, Source
+from tlink.runtime.batching import each_document
 from tlink.timeline.frame import timeline_frame
 
 

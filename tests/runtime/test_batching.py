@@ -7,7 +7,9 @@ import pytest
 
 from tests.processes import eventually
 from tlink.document import Document, Failure
-from tlink.runtime.batching import Batcher, isolated, map_ahead
+from tlink.runtime.batcher import Batcher
+from tlink.runtime.batching import isolated
+from tlink.runtime.cores import map_ahead
 from tlink.runtime.errors import InputError, UnavailableError
 from tlink.runtime.stopping import StoppedError, while_wanted
 

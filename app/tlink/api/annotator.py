@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
-from tlink.api.cores import each_document
 from tlink.api.services import Folder, open_parser, refuse_parser_options
 from tlink.document import Document, Failure
+from tlink.runtime.batching import each_document
+from tlink.runtime.parsing import parse_for
 
 Results = Iterator[Document | Failure]
 
@@ -45,8 +46,7 @@ class Annotator:
         classifier = Classifier.load(model or None, parser)
 
         def work(documents: list[Document]) -> list[Document]:
-            parsed = parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
-            return classifier.classify(parsed)
+            return classifier.classify(parse_for(classifier, parser, documents))
 
         self._annotate = lambda document: work([document])[0]
         self._annotate_all = partial(each_document, work)

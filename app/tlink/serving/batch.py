@@ -10,6 +10,7 @@ from tlink.runtime.batching import isolated
 from tlink.runtime.jobs import Json
 from tlink.runtime.jobs.documents import read_documents
 from tlink.runtime.jobs.kinds import Arguments, JobKind
+from tlink.runtime.parsing import parse_for
 from tlink.serving.host import Host
 
 
@@ -33,8 +34,7 @@ def annotate_items(host: Host, model: str | None, items: list[Json]) -> list[Doc
     classifier = _classifier(host, model)
 
     def annotate(documents: list[Document]) -> list[Document]:
-        parsed = host.parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
-        return classifier.classify(parsed)
+        return classifier.classify(parse_for(classifier, host.parser, documents))
 
     return isolated(annotate, read_documents(items))
 

@@ -1,4 +1,4 @@
-"""Parses a corpus a few documents at a time on all cores, telling of its progress."""
+"""Parses documents for a classifier: a batch, or a corpus on all cores with its progress."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -6,8 +6,10 @@ from itertools import chain
 
 from tlink.document import Document
 from tlink.document.unmarked import unmarked
+from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batching import batches, cores, map_ahead
+from tlink.runtime.batching import batches
+from tlink.runtime.cores import on_all_cores
 from tlink.runtime.stopping import checkpoint
 
 Progress = Callable[[str, float], None]
@@ -16,6 +18,13 @@ Progress = Callable[[str, float], None]
 
 def quietly(stage: str, fraction: float) -> None:
     checkpoint()
+
+
+def parse_for(
+    classifier: DocumentClassifier, parser: DocumentParser, documents: Sequence[Document]
+) -> list[Document]:
+    """With only the trees and vectors that this classifier reads."""
+    return parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
 
 
 def parsed_batches(
@@ -29,7 +38,7 @@ def parsed_batches(
     """By default, as a classifier needs them."""
     parse = partial(parser.parse, all_trees=all_trees, vectors=vectors)
     done = 0
-    for parsed in map_ahead(parse, batches(documents), cores()):
+    for parsed in on_all_cores(parse, batches(documents)):
         done += len(parsed)
         progress("parsing", done / len(documents))
         yield parsed

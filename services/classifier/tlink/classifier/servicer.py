@@ -22,11 +22,13 @@ from tlink.document.proto import (
 )
 from tlink.protocols.classifier import Explanation, ModelInfo
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batching import Batch, Batcher
+from tlink.runtime.batcher import Batcher
+from tlink.runtime.batching import Batch
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.jobs.documents import document_item
 from tlink.runtime.jobs.proto import job_to_proto
 from tlink.runtime.jobs.queue import Jobs
+from tlink.runtime.parsing import parse_for
 from tlink.runtime.parts import in_parts, joined, opening
 from tlink.v1 import classifier_pb2 as pb
 from tlink.v1 import evaluation_pb2
@@ -49,12 +51,10 @@ class ClassifierServicer(ClassifierServiceServicer):
         self._registry, self._parser, self._jobs = registry, parser, jobs
         self._batcher = Batcher(self._annotate)
 
-    def _parse(self, documents: list[Document], classifier: Classifier) -> list[Document]:
-        return self._parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
-
     def _annotate(self, options: _Options, documents: list[Document]) -> list[Document]:
-        parsed = documents if options.parsed else self._parse(documents, options.classifier)
-        linked = options.classifier.classify(parsed)
+        if not options.parsed:
+            documents = parse_for(options.classifier, self._parser, documents)
+        linked = options.classifier.classify(documents)
         return linked if options.sentences else [replace(each, sentences=[]) for each in linked]
 
     def Annotate(self, request: pb.AnnotateRequest, context: Context) -> pb.AnnotateResponse:
@@ -80,7 +80,7 @@ class ClassifierServicer(ClassifierServiceServicer):
         if request.count > MAX_INFLUENCES:
             raise InputError(f"count may be at most {MAX_INFLUENCES}")
         classifier = self._registry.classifier(request.model)
-        parsed = self._parse(list(map(from_proto, request.documents)), classifier)
+        parsed = parse_for(classifier, self._parser, list(map(from_proto, request.documents)))
         if sum(len(each.links or list(pairs_of(each))) for each in parsed) > MAX_EXPLAINED:
             raise LimitError(f"one call may explain at most {MAX_EXPLAINED:,} pairs")
         explained = classifier.explain(parsed, request.count or 3)

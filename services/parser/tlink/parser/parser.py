@@ -13,10 +13,10 @@ from tlink.parser.checks import check_document, check_pairs
 from tlink.parser.engines import open_engine
 from tlink.parser.events import find_events
 from tlink.parser.times import find_times, give_values, may_hold_time
-from tlink.runtime.batching import cores, map_ahead
+from tlink.runtime.cores import on_all_cores
 from tlink.runtime.stopping import checkpoint
 
-_SENTENCES_AT_ONCE = 512  # bounds the encoder's arrays, however long a document is
+_SENTENCES_AT_ONCE = 192  # bounds the encoder's arrays, however long a document is
 
 
 class Tagger(Protocol):
@@ -56,7 +56,7 @@ class Parser:
         chunks = list(iter(lambda: list(islice(places, _SENTENCES_AT_ONCE)), []))
         read = partial(self._read, all_trees=all_trees or self._tagger is not None)
         # Callers share batches out among the cores; one long document is shared out here.
-        readings = map_ahead(read, chunks, cores()) if len(chunks) > 2 else map(read, chunks)
+        readings = on_all_cores(read, chunks) if len(chunks) > 2 else map(read, chunks)
         for chunk, results in zip(chunks, readings, strict=True):
             for (draft, index), reading in zip(chunk, results, strict=True):
                 self._annotate(draft, index, reading, vectors)

@@ -11,7 +11,8 @@ from tlink.document.pairs import pairs_of
 from tlink.document.proto import from_proto, read_or_fail, result_to_proto, to_proto
 from tlink.document.trees import path_tree, time_tree
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batching import Batch, Batcher
+from tlink.runtime.batcher import Batcher
+from tlink.runtime.batching import Batch
 from tlink.v1 import parser_pb2 as pb
 from tlink.v1.parser_pb2_grpc import ParserServiceServicer
 

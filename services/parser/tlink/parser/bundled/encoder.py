@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -39,6 +40,14 @@ class Reading:
     parsed: Sentence | None = None
 
 
+class _Lower(NamedTuple):
+    """What the lower half makes of a sentence. Only `hidden` has the root's row."""
+
+    events: Floats
+    times: Floats
+    hidden: Floats
+
+
 class Encoder:
     """The network, in two halves. Only sentences that need a tree go through the upper one."""
 
@@ -63,80 +72,72 @@ class Encoder:
         self, sentences: Sequence[Sentence], suspected: Sequence[bool], *, all_trees: bool
     ) -> list[Reading]:
         """`suspected` marks sentences that may hold a time whatever the lower half thinks."""
-        return [
-            reading
-            for batch in _batches(sentences)
-            for reading in self._read_batch(sentences[batch], suspected[batch], all_trees)
+        ids = [self._ids(sentence.words) for sentence in sentences]
+        lower = [
+            _Lower(events[words], times[words], hidden[words.start - 1 : words.stop])
+            for packing, (events, times, hidden) in _run(self._lower, "ids", ids)
+            for words in packing.words
         ]
-
-    def _read_batch(
-        self, sentences: Sequence[Sentence], suspected: Sequence[bool], all_trees: bool
-    ) -> list[Reading]:
-        packing = _pack(sentences)
-        ids = b"".join(START + b"".join(map(self._features.ids, s.words)) for s in sentences)
-        inputs = {"ids": np.frombuffer(ids, np.int64).reshape(-1, WIDTH), **_layout(packing)}
-        events, times, hidden = self._lower.run(None, inputs)
-        readings = [Reading(events[words]) for words in packing.words]
-        times[packing.roots, 0] = 1
-        timed = (np.minimum.reduceat(times[:, 0], packing.roots) < 1 - _TIME_SUSPECTED) | suspected
-        rising = timed | all_trees
-        if not (chosen := rising.nonzero()[0].tolist()):
-            return readings
-
-        if len(chosen) < len(sentences):
-            rows = rising.repeat(packing.lengths)
-            events, times, hidden = events[rows], times[rows], hidden[rows]
-            sentences = [sentences[index] for index in chosen]
-            packing = _pack(sentences)
-        outputs = self._upper.run(None, {"hidden": hidden, **_layout(packing)})
-        upper_events, upper_times, arcs, roles, tags, vectors = outputs
-        events, times = (events + upper_events) / 2, (times + upper_times) / 2
-        parsed = self._parse(sentences, packing, tags, arcs, roles)
-        for index, words, sentence in zip(chosen, packing.words, parsed, strict=True):
-            reading = readings[index]
-            reading.parsed, reading.vectors = sentence, vectors[words]
-            if timed[index]:  # the others must get the same events with a tree as without
-                reading.events, reading.times = events[words], times[words]
+        timed = [
+            hint or half.times[:, 0].min() < 1 - _TIME_SUSPECTED
+            for hint, half in zip(suspected, lower, strict=True)
+        ]
+        readings = [Reading(half.events) for half in lower]
+        rising = [index for index, is_timed in enumerate(timed) if is_timed or all_trees]
+        places = iter(rising)
+        for packing, outputs in _run(self._upper, "hidden", [lower[i].hidden for i in rising]):
+            events, times, arcs, roles, tags, vectors = outputs
+            columns = self._columns(packing, tags, arcs, roles)
+            for words, index in zip(packing.words, places, strict=False):
+                reading = readings[index]
+                reading.parsed = self._parsed(sentences[index], *(c[words] for c in columns))
+                reading.vectors = vectors[words]
+                if timed[index]:  # the others must get the same events with a tree as without
+                    reading.events = (lower[index].events + events[words]) / 2
+                    reading.times = (lower[index].times + times[words]) / 2
         return readings
 
-    def _parse(
-        self,
-        sentences: Sequence[Sentence],
-        packing: Packing,
-        tags: NDArray[np.int64],
-        arcs: Floats,
-        roles: Floats,
-    ) -> Iterator[Sentence]:
+    def _ids(self, words: list[str]) -> NDArray[np.int64]:
+        packed = START + b"".join(map(self._features.ids, words))
+        return np.frombuffer(packed, np.int64).reshape(-1, WIDTH)
+
+    def _columns(
+        self, packing: Packing, tags: NDArray[np.int64], arcs: Floats, roles: Floats
+    ) -> list[list[Any]]:
+        """The universal tag, Penn tag, head and relation of each row."""
         heads = best_trees(arcs, packing)
-        (labels,) = self._labeller.run(
-            None, {"roles": roles, "parents": heads + packing.root_of_row}
-        )
+        parents = heads + packing.root_of_row
+        (labels,) = self._labeller.run(None, {"roles": roles, "parents": parents})
         deprels = self._deprels[labels]
         deprels[heads == 0] = "root"
-        columns = [*self._tags[:, tags].tolist(), (heads - 1).tolist(), deprels.tolist()]
-        for sentence, words in zip(sentences, packing.words, strict=True):
-            upos, xpos, *tree = (column[words] for column in columns)
-            lemmas = list(map(self._lemmatizer.lemma, sentence.words, xpos))
-            yield Sentence(
-                sentence.words, sentence.starts, sentence.ends, lemmas, upos, xpos, *tree
-            )
+        return [*self._tags[:, tags].tolist(), (heads - 1).tolist(), deprels.tolist()]
+
+    def _parsed(self, bare: Sentence, upos: list[str], xpos: list[str], *tree: Any) -> Sentence:
+        lemmas = list(map(self._lemmatizer.lemma, bare.words, xpos))
+        return Sentence(bare.words, bare.starts, bare.ends, lemmas, upos, xpos, *tree)
 
 
-def _batches(sentences: Sequence[Sentence]) -> Iterator[slice]:
+def _run(
+    half: onnxruntime.InferenceSession, name: str, sentences: list[NDArray[Any]]
+) -> list[tuple[Packing, list[NDArray[Any]]]]:
+    """Each batch's packing and outputs, from each sentence's rows of the input `name`."""
+    batches = list(_batches(sentences))
+    packings = [Packing([len(rows) - 1 for rows in batch]) for batch in batches]
+    inputs = [
+        {name: np.concatenate(batch), "positions": packing.positions, "lengths": packing.lengths}
+        for batch, packing in zip(batches, packings, strict=True)
+    ]
+    # Back to back: any NumPy call between them would hand the interpreter to another thread.
+    return list(zip(packings, [half.run(None, batch) for batch in inputs], strict=True))
+
+
+def _batches(sentences: list[NDArray[Any]]) -> Iterator[list[NDArray[Any]]]:
     start = positions = 0
-    for end, sentence in enumerate(sentences, 1):
-        positions += len(sentence.words) + 1
+    for end, rows in enumerate(sentences, 1):
+        positions += len(rows)
         if positions >= _BATCH_POSITIONS or end == len(sentences):
-            yield slice(start, end)
+            yield sentences[start:end]
             start, positions = end, 0
-
-
-def _pack(sentences: Sequence[Sentence]) -> Packing:
-    return Packing([len(sentence.words) for sentence in sentences])
-
-
-def _layout(packing: Packing) -> dict[str, NDArray[np.int64]]:
-    return {"positions": packing.positions, "lengths": packing.lengths}
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:
