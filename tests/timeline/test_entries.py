@@ -135,8 +135,8 @@ def test_what_follows_the_documents_date_is_planned(annotated):
     ("preposition", "predicted", "when", "earliest", "latest"),
     [
         ("on", "OVERLAP", "11 March 2024", "2024-03-11", "2024-03-11"),
-        ("on", "BEFORE", "before 11 March 2024", None, "2024-03-10"),
-        ("on", "AFTER", "after 11 March 2024", "2024-03-12", None),
+        ("near", "BEFORE", "before 11 March 2024", None, "2024-03-10"),
+        ("near", "AFTER", "after 11 March 2024", "2024-03-12", None),
         ("before", "OVERLAP", "before 11 March 2024", None, "2024-03-10"),
         ("since", "OVERLAP", "from 11 March 2024", "2024-03-11", None),
         ("by", "BEFORE", "up to 11 March 2024", None, "2024-03-11"),
@@ -172,7 +172,8 @@ def test_only_sure_dates_reach_the_timeline(annotated, link, sections):
         ("until", "BEFORE", "up to 11 March 2024", "dated"),
         ("since", "BEFORE", "from 11 March 2024", "dated"),
         ("on", "OVERLAP", "11 March 2024", "dated"),
-        ("on", "BEFORE", "before 11 March 2024", "doubtful"),
+        ("on", "BEFORE", "11 March 2024", "dated"),
+        ("at", "BEFORE", "before 11 March 2024", "doubtful"),
         ("from", "AFTER", "from 11 March 2024", "doubtful"),
     ],
 )
@@ -180,6 +181,13 @@ def test_an_events_own_preposition_settles_it(annotated, preposition, predicted,
     document = annotated(OPENED.format(preposition), ("opened", *MONDAY, predicted, 0.5))
     assert [(entry.when, entry.section) for entry in entries_of(document)] == [(when, section)]
     assert entries_of(document, min_confidence=0.95)[0].section == "doubtful"
+
+
+def test_what_is_set_for_a_date_is_planned_on_it(annotated):
+    parse = """Talks/NNS/nsubj:pass/set were/VBD/aux:pass/set set/VBN/root/ for/IN/case/May
+        May/NNP/obl/set"""
+    entries = told(annotated(parse, ("set", "May", "2024-05", "BEFORE")))
+    assert entries == [("May 2024", "planned", "Talks were set for May")]
 
 
 def test_before_the_end_of_a_month_may_be_within_it(annotated):
@@ -247,7 +255,7 @@ def test_documents_merge_in_order_with_copies_grouped(annotated):
         "another Monday": ("2024-03-04",),
     }
     for name, link in links.items():
-        document = annotated(OPENED.format("on"), ("opened", "Monday", *link), name=name)
+        document = annotated(OPENED.format("near"), ("opened", "Monday", *link), name=name)
         timeline.add(Source(document, name))
     assert [[mention.place for mention in copies] for copies in timeline.groups()] == [
         ["month"], ["another Monday"], ["before"], ["day", "copy"], ["after"], ["unknown"],

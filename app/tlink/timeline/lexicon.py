@@ -69,6 +69,6 @@ OF_CLAUSES_ONLY = frozenset(
 TAKING_BACK = frozenset({("call", "off"), ("rule", "out"), ("put", "off"), ("give", "up")})
 BEFORE_A_PLAN = frozenset("is are was were due about set scheduled expected meant supposed".split())
 BEFORE_A_VERB = frozenset("not n't never will shall should must may might could".split())
-NOT_NEGATING = frozenset({"only", "just", "least", "surprisingly"})
+NOT_NEGATING = frozenset({"only", "just", "least", "surprisingly", "guilty"})
 TIME_CLAUSES = frozenset({"when", "once", "after", "before", "until", "while", "as"})
 TAKING_PLACE = frozenset({"take", "happen", "occur", "hold", "begin", "start", "go"})

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tlink.document import Document, Link, Relation, Time
 from tlink.document.pairs import Pair
-from tlink.document.ranges import date_range, day_range
+from tlink.document.ranges import DateRange, date_range, day_range
 from tlink.document.signals import is_bracketed_year
 from tlink.document.spans import words_of
 from tlink.timeline.entry import PRESENT, Entry
@@ -61,7 +61,7 @@ class Placer:
         time = pair.time
         days = self._today if time.value == PRESENT else date_range(time.value)
         relation, confidence = link.relation, 1.0 if link.confidence is None else link.confidence
-        if days and (stated := self._stated(pair, relation)):
+        if days and (stated := self._stated(pair, days, relation)):
             relation, confidence = stated, max(confidence, _STATED)
         if time.id in self._periods and relation.coarse is Relation.OVERLAP:
             relation, days = Relation.OVERLAP, self._periods[time.id].days
@@ -121,18 +121,18 @@ class Placer:
         name = word - 1 - (syntax.forms[word - 1] == ",")
         return syntax.tags[name] == "NNP" or syntax.forms[name] in ("al.", ".")
 
-    def _stated(self, pair: Pair, predicted: Relation) -> Relation | None:
-        """What the words leave no doubt of: "lasted until 1918", "left on Monday".
-
-        The model is unsure of "until", since experts label it in three ways that mean the same.
-        """
+    def _stated(self, pair: Pair, days: DateRange, predicted: Relation) -> Relation | None:
+        """What the words leave no doubt of: "lasted until 1918", "left on Monday"."""
         if not self.is_direct(pair) or predicted is Relation.VAGUE:
             return None
         marker = self._syntax.markers[pair.time_word]
-        if pair.time.id in self._periods:
+        if pair.time.id in self._periods or self._is_appointment(pair):
             return Relation.OVERLAP
         if marker != "from" and (bound := self._bound(pair)):  # "rose from last year" compares
             return bound
+        is_past = self._syntax.tense(self._syntax.predicate(pair.event_word)) == "past"
+        if marker == "on" and is_past and days.first == days.last:
+            return Relation.OVERLAP
         is_plain = marker in WITHIN or (not marker and pair.time.text.endswith("later"))
         return predicted if is_plain and predicted is Relation.OVERLAP else None
 
@@ -170,10 +170,15 @@ class Placer:
                     return "present tense, but a past date"
         return None
 
+    def _is_appointment(self, pair: Pair) -> bool:
+        """ "Was set for May" dates what was set, and not the setting."""
+        word = self._syntax.predicate(pair.event_word)
+        return self._syntax.markers[pair.time_word] == "for" and self._statuses.is_planning(word)
+
     def _is_ahead(self, entry: Entry, pair: Pair) -> bool:
         """Nothing that follows the document's own date is a fact yet."""
         syntax, word = self._syntax, self._syntax.predicate(pair.event_word)
-        if syntax.markers[pair.time_word] == "for" and self._statuses.is_planning(word):
+        if self._is_appointment(pair):
             return True
         if self._today is None or entry.days is None or entry.days.first <= self._today.last:
             return False

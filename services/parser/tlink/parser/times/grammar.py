@@ -13,7 +13,8 @@ __all__ = ["Meaning", "amounts", "clock", "dates", "meaning_of", "relative"]  # 
 # These change no value: "late 1990" is 1990, and "almost two years" is P2Y.
 _MODIFIER = re.compile(
     r"""(?:the\ )?(?:
-        (?P<within>early|late|mid|(?:very\ )?(?:beginning|start|middle|end|close|rest)\ of
+        (?P<within>end\ of\ day|early|late|mid
+          |(?:very\ )?(?:beginning|start|middle|end|close|rest)\ of
           |(?:1th|2th|last|latter)\ half\ of|(?:earlier|later|early|late)(?:\ in)?)
       | about|around|approximately|roughly|almost|nearly|just|only|some|circa|c|ca|exactly|over
       | under|(?:no\ |just\ |a\ little\ )?(?:more|less|fewer|longer)\ than|at\ least|at\ most|up\ to
