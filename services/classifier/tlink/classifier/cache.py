@@ -172,7 +172,7 @@ class TileCache:
         try:
             reply = pipeline.execute()[0]
         except RedisError as error:
-            self._give_up(_FAILED, str(error))
+            self._give_up(_FAILED, type(error).__name__)
             return None
         if (seconds := time.monotonic() - started) > _SLOW_SECONDS:
             self._give_up(_SLOW, f"a reply took {seconds:.1f} s")
@@ -181,4 +181,4 @@ class TileCache:
     def _give_up(self, faults: Counter, detail: str) -> None:
         self._usable = False
         faults.inc()
-        _log.warning("Training goes on without the Gram cache: %s", detail)
+        _log.warning(f"Training goes on without the Gram cache: {detail}")  # logs omit arguments

@@ -167,7 +167,7 @@ class Registry:
         if stored is not self._bundled and stored.needs_refitting(self._parser().model):
             from tlink.classifier.training import refit
 
-            _log.info("refitting %s, which was made with another parser or release", identifier)
+            _log.info("refitting a model of another parser or release", extra={"model": identifier})
             model = refit(stored, self._parser(), self._cache)
             REFITS.inc()
         return CountedClassifier(
