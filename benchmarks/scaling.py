@@ -3,7 +3,8 @@
 The text is silver news, the only corpus with enough of it, as many documents and as one long one.
 Each command runs on a hundredth, a tenth and all of it. Start-up flatters the ratio of the last two
 times, so "net" is the ratio of the two increases, in which it cancels: linear growth gives 10.
-Memory is that of the command, and not of the server that it may call.
+Training is let off, as its Gram matrix is quadratic. Memory is that of the command, and not of the
+server that it may call.
 """
 
 import argparse
@@ -40,6 +41,7 @@ def marked(ratio: float, limit: float) -> str:
 
 
 def print_growth(feature: Feature, samples: list[Sample], *, streams: bool, clock: str) -> None:
+    samples[0].run(feature.command)  # a worker loads what it needs on first use
     runs = [best_run(feature, sample) for sample in samples]
     least, small, large = (getattr(each, clock) for each in runs)
     is_clear = small - least > _NOISE_SECONDS
@@ -68,7 +70,7 @@ def main() -> None:
             is_book = shape == "book"
             samples = [part_of(news, every, server, is_book=is_book) for every in (100, 10, 1)]
             what = "One document" if is_book else f"{len(news):,} documents"
-            judged = "" if is_book else f", or {samples[-1].judgment_count:,} judgments"
+            judged = "" if is_book else f", or {samples[-1].units:,} units for the crowd"
             print(f"\n**{what}**: {count_words(news):,} words{judged}.\n")
             print_header("", "1/100, s", "1/10, s", "All, s", "Ratio", "Net", "1/10, MB", "All, MB")
             for feature in chosen_features(options.feature):

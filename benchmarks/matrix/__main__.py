@@ -106,7 +106,7 @@ def main() -> None:
         for size in options.size:
             tested, learned = (count_words(sample(size, each).documents) for each in (False, True))
             print(f"\n**{SIZES[size]}**: {tested:,} words ({learned:,} where marked †)", end=", ")
-            print(f"or {sample(size, False).judgment_count:,} judgments.\n")
+            print(f"or {_UNITS[size]:,} units for the crowd.\n")
             print_header("", *options.interface)
             for feature, ways in table.items():
                 if ways and size in feature.sizes:

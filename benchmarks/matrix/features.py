@@ -3,6 +3,7 @@
 import argparse
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -53,7 +54,7 @@ class Feature(NamedTuple):
 
     @property
     def reads_a_book(self) -> bool:
-        return "book" in self.sizes and "{export_file}" not in self.command
+        return "book" in self.sizes and bool(re.search("{(text|corpus)_", self.command))
 
 
 _MANY = ("documents",)
@@ -67,7 +68,7 @@ _TIMELINE = "annotate {text_file} --no-cache "
 def _campaign(arguments: str, call: Callable | None = None, **more) -> Feature:
     name = f"campaign {arguments.split()[0]}"
     command = f"campaign {arguments}{_SERVER}"
-    return Feature(name, command, call, ("gRPC",), **_ON_MANY, **more)
+    return Feature(name, command, call, ("gRPC",), **more)
 
 
 FEATURES = [
@@ -144,17 +145,17 @@ FEATURES = [
         "tagger experiments {corpus_file} --test {test_file} --scores {verdict_file} --threshold 1",
         **_ON_MANY,
     ),
-    _campaign("create {name} {text_file} --budget {budget}", calls.create_campaign),
+    _campaign("create {name} {text_file} --budget {budget}", calls.create_campaign, **_ON_MANY),
     _campaign("send {new_campaign} --to mturk --out {out}"),
     _campaign("collect {answers[0]} {answers[1]}", calls.collect),
-    _campaign("advance {ready_campaign}", calls.advance),
+    _campaign("advance {ready_campaign}", calls.advance, **_ON_MANY),
     _campaign("status {campaign}"),
     _campaign("results {campaign}", calls.results, read=_lines, streams=True),
     _campaign("judgments {campaign}", calls.judgments, read=_lines, streams=True),
     _campaign("export {campaign} --out {out}", calls.export_campaign, read=_zipped),
     _campaign("import {campaign_file} --name {name}", calls.import_campaign),
-    Feature("backup", "backup {out} --data-dir {data_folder}", **_ON_MANY, streams=True),
-    Feature("restore", "restore {backup_file} --data-dir {out}", **_ON_MANY),
+    Feature("backup", "backup {out} --data-dir {data_folder}", sizes=_MANY, streams=True),
+    Feature("restore", "restore {backup_file} --data-dir {out}", sizes=_MANY),
 ]
 
 

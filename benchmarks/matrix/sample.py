@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zlib import crc32
 
 from benchmarks.commands import TLINK, Run, run
 from tests.processes import Server
@@ -23,7 +24,7 @@ from tlink.client.tasks import TaskClient
 from tlink.document import Document, Link
 from tlink.document.campaigns import Plan
 from tlink.document.spans import by_sentence
-from tlink.document.tasks import Design, Platform
+from tlink.document.tasks import Design, Item, Kind, Platform, Span
 from tlink.formats.jsonl import to_record, write_jsonl
 from tlink.parser.sentences import split_sentences
 from tlink.protocols.classifier import TrainingOptions
@@ -59,10 +60,6 @@ class Sample:
     @property
     def address(self) -> str:
         return self.server.address
-
-    @property
-    def judgment_count(self) -> int:
-        return self.units * _WORKERS_A_UNIT
 
     @property
     def name(self) -> str:
@@ -165,40 +162,29 @@ class Sample:
         firsts = self.judgments[::_WORKERS_A_UNIT]
         return self._csv(["unit", "label"], ([j["unit"], s] for j in firsts for s in j["right"]))
 
-    @cached_property
-    def _unstarted_campaign(self) -> bytes:
-        """Of one round, which takes the whole pool."""
-        client = CampaignClient(self.server.connection)
-        plan = Plan(Design(builtin_gold=False), rounds=1)
-        return client.export(client.create(self.name, plan, self.documents).name)
+    @property
+    def ready_campaign(self) -> str:
+        """A new one of relations, whose only round has been answered."""
+        plan = Plan(Design(builtin_gold=False), str(4 * self.budget), rounds=1)
+        name = CampaignClient(self.server.connection).create(self.name, plan, self.documents).name
+        return self._collect(*self._answers(name, ["BEFORE", "OVERLAP", "AFTER"]))
 
     @property
     def new_campaign(self) -> str:
-        client = CampaignClient(self.server.connection)
-        return client.restore(self._unstarted_campaign, self.name).name
+        """Of events, with an item for each unit."""
+        spans = tuple(Span(start, start + 5) for start in range(0, 78, 6))
+        items = (Item(str(n), f"{n:05} " * 25, candidates=spans) for n in range(self.units))
+        plan = Plan(Design(Kind.EVENTS, builtin_gold=False))
+        return CampaignClient(self.server.connection).create(self.name, plan, items=items).name
 
     @property
     def answers(self) -> tuple[str, Path]:
-        """A new campaign that awaits Mechanical Turk, and the results for it."""
-        name = self.new_campaign
-        sent = TaskClient(self.server.connection).export_items(name, Platform("mturk"))
-        rows = (
-            [item["item"], f"w{worker}", ("BEFORE", "OVERLAP", "AFTER")[len(item["text"]) % 3]]
-            for item in csv.DictReader(io.StringIO(sent["items-x3.csv"].decode()))
-            for worker in range(3)
-        )
-        return name, self._csv(["item", "worker", "answer"], rows)
-
-    @property
-    def ready_campaign(self) -> str:
-        name, path = self.answers
-        TaskClient(self.server.connection).import_results(name, path.name, path.read_bytes())
-        return name
+        return self._answers(self.new_campaign, ["0:5", "6:11", "12:17"])
 
     @cached_property
     def campaign(self) -> str:
-        """For the features that leave it as it is."""
-        return self.ready_campaign
+        """An answered one, for the features that leave it as it is."""
+        return self._collect(*self.answers)
 
     @cached_property
     def campaign_file(self) -> Path:
@@ -217,6 +203,22 @@ class Sample:
     def data_folder(self) -> Path:
         run(TLINK, "restore", self.backup_file, "--data-dir", folder := self.out)
         return folder
+
+    def _answers(self, campaign: str, labels: list[str]) -> tuple[str, Path]:
+        """Sends the campaign's items to Mechanical Turk, and writes what three workers answer."""
+        sent = TaskClient(self.server.connection).export_items(campaign, Platform("mturk"))
+        rows = (
+            [item["item"], f"w{worker}", labels[crc32(item["text"].encode()) % len(labels)]]
+            for item in csv.DictReader(io.StringIO(sent["items-x3.csv"].decode()))
+            for worker in range(3)
+        )
+        return campaign, self._csv(["item", "worker", "answer"], rows)
+
+    def _collect(self, campaign: str, answers: Path) -> str:
+        tasks = TaskClient(self.server.connection)
+        if skipped := tasks.import_results(campaign, answers.name, answers.read_bytes()).skipped:
+            raise SystemExit(f"the campaign refused answers: {skipped}")
+        return campaign
 
     def _jsonl(self, documents: list[Document]) -> Path:
         with (path := self.out.with_suffix(".jsonl")).open("wb") as file:
