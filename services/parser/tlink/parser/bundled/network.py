@@ -1,0 +1,89 @@
+"""The network's three graphs, on ONNX Runtime."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from queue import LifoQueue
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from tlink.parser.bundled.packing import Packing
+
+Array = NDArray[Any]
+Batches = list[tuple[Packing, list[Array]]]
+"""Each batch's packing, and the graph's outputs for its rows."""
+
+_BATCH_POSITIONS = 512  # larger batches fall out of the processor's cache
+_MOST_COPIES = 8  # of 25 MB each; the interpreter could not keep more threads busy
+
+
+class Network:
+    """The two halves take an array for each sentence, with a row for its root and each word."""
+
+    def __init__(self, folder: Path) -> None:
+        self._lower, self._upper, self._labeller = (
+            _session(folder / f"{part}.onnx") for part in ("lower", "upper", "labeller")
+        )
+
+    def lower(self, ids: list[Array]) -> Batches:
+        """Gives events, times and hidden states."""
+        return _run(self._lower, "ids", ids)
+
+    def upper(self, hidden: list[Array]) -> Batches:
+        """Gives events, times, arcs, roles, tags and vectors."""
+        return _run(self._upper, "hidden", hidden)
+
+    def labels(self, roles: Array, parents: Array) -> Array:
+        """The relation of each row to its head, whose row is in `parents`."""
+        labels: Array = self._labeller.run(None, {"roles": roles, "parents": parents})[0]
+        return labels
+
+
+class Networks:
+    """Lends each thread a copy. Threads that share one also share its buffers, and lose a sixth."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._idle: LifoQueue[Network | None] = LifoQueue()
+        for network in [None] * (_MOST_COPIES - 1) + [Network(folder)]:
+            self._idle.put(network)
+
+    @contextmanager
+    def borrow(self) -> Iterator[Network]:
+        network = self._idle.get()
+        try:
+            network = network or Network(self._folder)
+            yield network
+        finally:
+            self._idle.put(network)
+
+
+def _run(half: onnxruntime.InferenceSession, name: str, sentences: list[Array]) -> Batches:
+    batches = list(_batches(sentences))
+    packings = [Packing([len(rows) - 1 for rows in batch]) for batch in batches]
+    inputs = [
+        {name: np.concatenate(batch), "positions": packing.positions, "lengths": packing.lengths}
+        for batch, packing in zip(batches, packings, strict=True)
+    ]
+    # Back to back: any NumPy call between them would hand the interpreter to another thread.
+    return list(zip(packings, [half.run(None, batch) for batch in inputs], strict=True))
+
+
+def _batches(sentences: list[Array]) -> Iterator[list[Array]]:
+    start = positions = 0
+    for end, rows in enumerate(sentences, 1):
+        positions += len(rows)
+        if positions >= _BATCH_POSITIONS or end == len(sentences):
+            yield sentences[start:end]
+            start, positions = end, 0
+
+
+def _session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # more cores are better spent on more documents
+    options.enable_mem_pattern = False  # shapes change with every call
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
