@@ -31,12 +31,12 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
 
 
 def map_ahead(
-    work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Iterator[Result]:
     """`map` on threads. A result never waits for the next item, which may wait for that result."""
     pending: SimpleQueue[Future[Result] | Exception | None] = SimpleQueue()
-    room = threading.Semaphore(ahead)
-    pool = ThreadPoolExecutor(ahead)
+    room = threading.Semaphore(2 * threads)  # so that one slow item leaves no thread idle
+    pool = ThreadPoolExecutor(threads)
 
     def read() -> None:
         try:
