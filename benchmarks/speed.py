@@ -86,12 +86,6 @@ def words_a_second(system: str, news: list[Document], cores: int = 1) -> float:
     return count_words(news[WARM_UP_ARTICLES:]) / float(seconds)
 
 
-def command_cost(*arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes of one `tlink` command."""
-    cost = run(TLINK, *arguments)
-    return cost.seconds, cost.megabytes
-
-
 def against_peers(news: list[Document], rounds: int) -> None:
     runs = {
         "tlink, one core": ("tlink", news[:610]),
@@ -112,44 +106,29 @@ def against_peers(news: list[Document], rounds: int) -> None:
     print_table(["ratio", "measured", "target"], ratios)
 
 
-def by_size(news: list[Document], folder: Path) -> None:
-    """Whole commands from cold, on inputs that grow tenfold."""
+def from_cold(news: list[Document], folder: Path) -> None:
     article = min(news, key=lambda document: abs(len(document.text) - 4000))
-    inputs = {
-        "one sentence": [Document("a", "The dam opened on Friday.")],
-        "one article": [article],
+    (path := folder / "article.txt").write_text(article.text, "utf-8")
+    commands = {
+        "--help": (["--help"], "0.2 s"),
+        f"annotate, {count_words([article])} words": (["annotate", path], "1.5 s, 500 MB"),
     }
-    inputs |= {f"{count} articles": news[:count] for count in (200, 2000)}
-    for characters in (200_000, 2_000_000):
-        text = "\n\n".join(document.text for document in news)[:characters]
-        inputs[f"a book of {characters:,} characters"] = [Document("book", text)]
-    rows = [["--help", None, *min(command_cost("--help") for _ in range(5))]]
-    for name, documents in inputs.items():
-        lines = (json.dumps({"id": d.id, "text": d.text, "date": "1998-01-01"}) for d in documents)
-        (path := folder / "input.jsonl").write_text("\n".join(lines))
-        rows.append(
-            [
-                f"annotate, {name}",
-                count_words(documents),
-                *command_cost("annotate", path, "--format", "json"),
-            ]
-        )
-    print_table(["tlink", "words", "seconds", "peak MB"], rows)
-    print("Targets: --help 0.2 s; one article 1.5 s and 500 MB; ten times the input in 12 times.")
+    rows = []
+    for name, (arguments, target) in commands.items():
+        best = min(run(TLINK, *arguments) for _ in range(5))
+        rows.append([name, best.seconds, round(best.megabytes), target])
+    print_table(["tlink", "seconds", "peak MB", "target"], rows)
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--rounds", type=int, default=2)
-    options.add_argument("--only", choices=["peers", "sizes"])
-    arguments = options.parse_args()
+    options.add_argument("--rounds", type=int, default=3)
+    rounds = options.parse_args().rounds
     news = articles(2452)
     random.Random(0).shuffle(news)
-    if arguments.only != "sizes":
-        against_peers(news, arguments.rounds)
-    if arguments.only != "peers":
-        with tempfile.TemporaryDirectory() as folder:
-            by_size(news, Path(folder))
+    against_peers(news, rounds)
+    with tempfile.TemporaryDirectory() as folder:
+        from_cold(news, Path(folder))
 
 
 if __name__ == "__main__":

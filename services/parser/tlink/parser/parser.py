@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import Protocol
 
 from tlink.document import Document, Event, Sentence, Time
@@ -14,9 +14,10 @@ from tlink.parser.engines import open_engine
 from tlink.parser.events import find_events
 from tlink.parser.times import find_times, give_values, may_hold_time
 from tlink.runtime.cores import on_all_cores
+from tlink.runtime.parts import pages_by_size
 from tlink.runtime.stopping import checkpoint
 
-_SENTENCES_AT_ONCE = 192  # bounds the encoder's arrays, however long a document is
+_POSITIONS_AT_ONCE = 5_000  # bounds the encoder's arrays, however long a document is
 
 
 class Tagger(Protocol):
@@ -53,7 +54,7 @@ class Parser:
             )
         ]
         places = ((draft, index) for draft in drafts for index in range(len(draft.sentences)))
-        chunks = list(iter(lambda: list(islice(places, _SENTENCES_AT_ONCE)), []))
+        chunks = list(pages_by_size(places, _positions, _POSITIONS_AT_ONCE))
         read = partial(self._read, all_trees=all_trees or self._tagger is not None)
         # Callers share batches out among the cores; one long document is shared out here.
         readings = on_all_cores(read, chunks) if len(chunks) > 2 else map(read, chunks)
@@ -84,6 +85,11 @@ class Parser:
         words = draft.add(index, events, times)
         if vectors and words and reading.vectors is not None:
             sentence.vectors = {word: reading.vectors[word].tobytes() for word in words}
+
+
+def _positions(place: tuple["_Draft", int]) -> int:
+    draft, index = place
+    return len(draft.sentences[index].words) + 1
 
 
 class _Draft:

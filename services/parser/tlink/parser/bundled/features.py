@@ -37,7 +37,7 @@ class WordFeatures:
 
     def __init__(self, vocabulary: Path) -> None:
         self._tokenizer = BertWordPieceTokenizer(str(vocabulary), lowercase=True)
-        self.ids = lru_cache(maxsize=100_000)(self._ids)
+        self.ids = lru_cache(maxsize=2**15)(self._ids)
 
     def _ids(self, word: str) -> bytes:
         word = normalize("NFC", _SPELLINGS.get(word, word[:_LONGEST_WORD])).translate(_QUOTES)

@@ -18,7 +18,7 @@ class Lemmatizer:
 
     def __init__(self, table: LemmaTable) -> None:
         self._table = table
-        self.lemma = lru_cache(maxsize=100_000)(self._lemma)
+        self.lemma = lru_cache(maxsize=2**15)(self._lemma)
 
     def _lemma(self, word: str, xpos: str) -> str:
         form, rules = normal_form(word, xpos), self._table.get(xpos, {})

@@ -11,6 +11,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from tlink.parser.bundled.packing import Packing
+from tlink.runtime.parts import pages_by_size
 
 Array = NDArray[Any]
 Batches = list[tuple[Packing, list[Array]]]
@@ -62,7 +63,7 @@ class Networks:
 
 
 def _run(half: onnxruntime.InferenceSession, name: str, sentences: list[Array]) -> Batches:
-    batches = list(_batches(sentences))
+    batches = list(pages_by_size(sentences, len, _BATCH_POSITIONS))
     packings = [Packing([len(rows) - 1 for rows in batch]) for batch in batches]
     inputs = [
         {name: np.concatenate(batch), "positions": packing.positions, "lengths": packing.lengths}
@@ -70,15 +71,6 @@ def _run(half: onnxruntime.InferenceSession, name: str, sentences: list[Array]) 
     ]
     # Back to back: any NumPy call between them would hand the interpreter to another thread.
     return list(zip(packings, [half.run(None, batch) for batch in inputs], strict=True))
-
-
-def _batches(sentences: list[Array]) -> Iterator[list[Array]]:
-    start = positions = 0
-    for end, rows in enumerate(sentences, 1):
-        positions += len(rows)
-        if positions >= _BATCH_POSITIONS or end == len(sentences):
-            yield sentences[start:end]
-            start, positions = end, 0
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:
