@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from queue import SimpleQueue
 from typing import Generic, TypeVar
 
 from tlink.document import Document, Failure
@@ -29,7 +30,7 @@ class _Call(Generic[Options]):
     documents: list[Document]
     size: int
     is_wanted: Callable[[], bool] = field(default_factory=current_wish)
-    woken: threading.Event = field(default_factory=threading.Event)
+    woken: SimpleQueue[None] = field(default_factory=SimpleQueue)  # cheaper than an Event
     outcome: list[Document | Exception] | Exception | None = None
 
 
@@ -90,7 +91,7 @@ class Batcher(Generic[Options]):
             else:
                 self._waiting.append(call)
         if not has_lane:
-            call.woken.wait()
+            call.woken.get()
         outcome = self._lead(call) if call.outcome is None else call.outcome
         if isinstance(outcome, Exception):
             raise outcome
@@ -112,11 +113,11 @@ class Batcher(Generic[Options]):
                 call.outcome = error
         with self._lock:
             if self._waiting:
-                self._waiting.popleft().woken.set()
+                self._waiting.popleft().woken.put(None)
             else:
                 self._free += 1
         for call in group[1:]:
-            call.woken.set()
+            call.woken.put(None)
         assert leader.outcome is not None
         return leader.outcome
 
