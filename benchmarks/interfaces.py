@@ -14,6 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import orjson
+from grpc_health.v1.health_pb2 import HealthCheckRequest
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from benchmarks.news import articles, count_words, sentences
 from tests.processes import Server
@@ -47,6 +49,7 @@ class Interfaces:
         self._cores, self._annotator = work_cores, Annotator()
         self._clients = [ClassifierClient(Connection(address)) for _ in range(CLIENTS)]
         self._jobs = JobClient(Connection(address))
+        self._check = Connection(address).stub(HealthStub).Check
 
     def in_process(self, documents: list[Document]) -> list:
         with pinned(self._cores):
@@ -71,16 +74,23 @@ class Interfaces:
             list(pool.map(send, self._clients))
         return results
 
-    def latencies(self, documents: list[Document]) -> tuple[list[float], list[float]]:
-        """In process and over gRPC, taking turns."""
+    def latencies(self, documents: list[Document]) -> tuple[list[float], ...]:
+        """In process, over gRPC, and in process with a health check added, taking turns.
+
+        The check runs none of tlink's code, so the third is what grpcio itself would allow.
+        """
         local: list[float] = []
         remote: list[float] = []
+        floor: list[float] = []
         for start in range(0, len(documents), 50):
             some = documents[start : start + 50]
+            remote += (timed(self._clients[0].annotate, document)[0] for document in some)
             with pinned(self._cores):
                 local += (timed(self._annotator.annotate, document)[0] for document in some)
-            remote += (timed(self._clients[0].annotate, document)[0] for document in some)
-        return local, remote
+            for seconds in local[start:]:
+                time.sleep(seconds)  # as between real calls, the threads go to sleep
+                floor.append(seconds + timed(self._check, HealthCheckRequest())[0])
+        return local, remote, floor
 
 
 def timed(work: Callable, argument: object) -> tuple[float, object]:
@@ -120,15 +130,14 @@ def measure(interfaces: Interfaces, documents: list[Document], rounds: int) -> N
             (f"{CLIENTS} clients, a sentence a call", round(many), f"{many / batch:.0%}", "70%"),
         ],
     )
-    here, there = (
-        statistics.quantiles(times, n=100) for times in interfaces.latencies(short[:1000])
-    )
+    names = ("in process", "gRPC (target: 1.5)", "in process, and an empty call")
+    centiles = [statistics.quantiles(times, n=100) for times in interfaces.latencies(short[:1000])]
     print()
     print_table(
-        ("one sentence", "in process, ms", "gRPC, ms", "ratio", "target"),
+        ("one sentence", "median, ms", "ratio", "99th percentile, ms"),
         [
-            (name, 1e3 * here[at], 1e3 * there[at], there[at] / here[at], target)
-            for name, at, target in (("median", 49, "1.5"), ("99th percentile", 98, ""))
+            (name, 1e3 * each[49], each[49] / centiles[0][49], 1e3 * each[98])
+            for name, each in zip(names, centiles, strict=True)
         ],
     )
 
@@ -136,7 +145,7 @@ def measure(interfaces: Interfaces, documents: list[Document], rounds: int) -> N
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=300)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--cores", type=int, help="for the work (default: all)")
     options = parser.parse_args()
     every = sorted(os.sched_getaffinity(0))
