@@ -51,6 +51,14 @@ def test_any_feature_name_survives_training():
     assert [tagger.label([["other"], [name]])[1] for name in odd] == ["B-event"] * 4
 
 
+def test_a_label_that_the_corpus_lacks_never_opens_a_sentence():
+    """Nothing leads to an event here, so an unused label would be the cheapest way to one."""
+    tagger = fit(
+        [([["won"], ["it"], ["all"]], ["B-event", "O", "O"]), ([["won"]], ["B-event"])] * 20
+    )
+    assert set(tagger.label([["unknown"], ["won"]])) <= {"O", "B-event"}
+
+
 def test_a_trained_tagger_marks_text_its_corpus_s_way(tlink, marked_news, tmp_path):
     result = tlink("tagger", "train", marked_news, "--out", tmp_path / "crf", "--format", "json")
     summary, tagger = orjson.loads(result.stdout), load_tagger(tmp_path / "crf")

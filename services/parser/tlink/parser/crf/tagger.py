@@ -19,6 +19,8 @@ from tlink.runtime.errors import InputError, NotFoundError
 
 LABELS = ("O", "B-event", "I-event", "B-time", "I-time")
 FILE = "tagger.json"
+NEVER = -1e3
+"""The weight of every transition to a label that the corpus does not use."""
 _FORMAT = 1
 
 Mentions = tuple[list[range], list[range]]
@@ -46,6 +48,8 @@ class CrfTagger:
         self._transitions = np.reshape(np.asarray(transitions, float), (len(LABELS), len(LABELS)))
         if not (np.isfinite(known).all() and np.isfinite(self._transitions).all()):
             raise ValueError("a weight is not a number")
+        # No transition leads to a sentence's first word, so unused labels are barred there too.
+        self._opening = np.where(self._transitions.max(0) <= NEVER, NEVER, 0)
         self.name = f"crf@{sha256(orjson.dumps(self._parameters())).hexdigest()[:12]}"
 
     def tag(self, sentence: Sentence) -> Mentions:
@@ -56,6 +60,7 @@ class CrfTagger:
         rows = [self._rows.get(feature, 0) for word in words for feature in word]
         firsts = [0, *accumulate(map(len, words[:-1]))]
         scores = np.add.reduceat(self._weights[rows], firsts)
+        scores[0] += self._opening
         for place in range(1, len(scores)):
             scores[place] += (scores[place - 1, :, None] + self._transitions).max(0)
         path = [int(scores[-1].argmax())]

@@ -11,7 +11,7 @@ import pycrfsuite
 from tlink.document import Document
 from tlink.document.spans import by_sentence, words_of
 from tlink.parser.crf.features import word_features
-from tlink.parser.crf.tagger import LABELS, CrfTagger, encode_labels
+from tlink.parser.crf.tagger import LABELS, NEVER, CrfTagger, encode_labels
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
 from tlink.runtime.parsing import Progress, parsed_blind, quietly
@@ -47,7 +47,7 @@ def fit(examples: Iterable[Example], documents: Sequence[str] = ()) -> CrfTagger
             learned = model.info()
     # A label that never occurred has no weights, and must not win for want of them.
     transitions = [
-        [learned.transitions.get((a, b), 0.0) if b in learned.labels else -1e3 for b in LABELS]
+        [learned.transitions.get((a, b), 0.0) if b in learned.labels else NEVER for b in LABELS]
         for a in LABELS
     ]
     for row in transitions:
