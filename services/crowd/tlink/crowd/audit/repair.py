@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
+from typing import NamedTuple
 
 from tlink.document import Document, Event, Time
 from tlink.document.audit import Change, Repaired
-from tlink.document.tasks import Kind, Span
+from tlink.document.tasks import Kind
 from tlink.document.verdicts import Verdict, trimmed
 from tlink.formats.notes import Notes
 from tlink.formats.relations import TIMEML_NAMES
@@ -19,6 +20,14 @@ from tlink.formats.xml import parse_xml
 from tlink.protocols.parser import DocumentParser
 from tlink.protocols.scores import ROUNDING
 from tlink.runtime.parsing import Progress, parsed_batches
+
+_Key = tuple[bool, int, int]
+"""Whether a mention is a time, and its first and last letter."""
+
+
+class _Scored(NamedTuple):
+    score: float
+    mention: Event | Time
 
 
 def repair_documents(
@@ -63,37 +72,33 @@ class _Repair:
     def apply(self, verdicts: Sequence[Verdict], threshold: float, classes: dict[str, str]) -> None:
         """A mention that the crowd was not asked about stays."""
         text = self.document.text
-        scores: dict[tuple[bool, Span], float] = {}
-        spans: dict[tuple[bool, Span], Span] = {}
-        for verdict in verdicts:
-            for span, score in verdict.scores.items():
-                key = (verdict.kind is Kind.TIMES, _core(span, text))
-                if score > scores.get(key, -1):
-                    scores[key], spans[key] = score, trimmed(span, text)
-
+        judged = _judged_mentions(verdicts, text)
+        own = [(_key(mention, text), mention) for mention in self._mentions()]
         kept: list[Event | Time] = []
-        rejected: list[tuple[Event | Time, float]] = []
-        for mention in self._mentions():
-            key = (isinstance(mention, Time), _core(Span(mention.start, mention.end), text))
-            spans.pop(key, None)
-            if scores.get(key, 1) >= threshold:
+        rejected: dict[tuple[type, str], _Scored] = {}
+        for key, mention in own:
+            if key in judged and judged[key].score < threshold:
+                rejected[type(mention), mention.id] = _Scored(judged[key].score, mention)
+            else:
                 kept.append(mention)
-            else:
-                rejected.append((mention, scores[key]))
 
-        taken = bytearray(len(text))
-        for mention in kept:
-            taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
-        accepted = [key for key in spans if scores[key] >= threshold]
-        for key in sorted(accepted, key=lambda key: (-scores[key], key)):
-            start, end = spans[key].start, spans[key].end
-            new: Event | Time = (Time if key[0] else Event)("", start, end, text[start:end])
-            if any(taken[start:end]):
-                self._note("refused", new, scores[key])
-            else:
-                taken[start:end] = b"\1" * (end - start)
-                kept.append(self._accept(new, scores[key], rejected, classes))
-        for mention, score in rejected:
+        taken = {offset for mention in kept for offset in _offsets(mention)}
+        vacated = {(name[0], at): name for name, (_, m) in rejected.items() for at in _offsets(m)}
+        others = judged.keys() - {key for key, _ in own}
+        for key in sorted(others, key=lambda key: (-judged[key].score, key)):
+            score, new = judged[key]
+            if score < threshold:
+                break
+            if not taken.isdisjoint(_offsets(new)):
+                self._note("refused", new, score)
+                continue
+            taken.update(_offsets(new))
+            beneath = (vacated.get((type(new), offset)) for offset in _offsets(new))
+            old = next((rejected.pop(name) for name in beneath if name in rejected), None)
+            kept.append(
+                self._resize(old.mention, new, score) if old else self._add(new, score, classes)
+            )
+        for score, mention in rejected.values():
             self._note("removed", mention, score)
         kept.sort(key=lambda mention: mention.start)
         self.document.events = [mention for mention in kept if isinstance(mention, Event)]
@@ -121,20 +126,13 @@ class _Repair:
     def _mentions(self) -> list[Event | Time]:
         return [*self.document.events, *self.document.times]
 
-    def _accept(
-        self,
-        new: Event | Time,
-        score: float,
-        rejected: list[tuple[Event | Time, float]],
-        classes: dict[str, str],
-    ) -> Event | Time:
+    def _resize(self, old: Event | Time, new: Event | Time, score: float) -> Event | Time:
         """A span that overlaps a rejected mention takes over its id, attributes and links."""
-        for index, (old, _) in enumerate(rejected):
-            if type(old) is type(new) and old.start < new.end and new.start < old.end:
-                del rejected[index]
-                resized = replace(old, start=new.start, end=new.end, text=new.text)
-                self._note("resized", resized, score)
-                return resized
+        resized = replace(old, start=new.start, end=new.end, text=new.text)
+        self._note("resized", resized, score)
+        return resized
+
+    def _add(self, new: Event | Time, score: float, classes: dict[str, str]) -> Event | Time:
         new.id = f"{'e' if isinstance(new, Event) else 't'}{next(self._numbers)}"
         if isinstance(new, Event):
             new.kind = classes.get(new.text.lower())
@@ -147,7 +145,24 @@ class _Repair:
         self._changes.append(Change(action, kind, mention.id, mention.text, *place, score))
 
 
-def _core(span: Span, text: str) -> Span:
-    """Without the punctuation at its ends, which another tokeniser would have split off."""
-    inside = [index for index in range(span.start, span.end) if text[index].isalnum()]
-    return Span(inside[0], inside[-1] + 1) if inside else span
+def _judged_mentions(verdicts: Iterable[Verdict], text: str) -> dict[_Key, _Scored]:
+    """Of the spans that differ only in punctuation, the one that scores best. None has an id."""
+    judged: dict[_Key, _Scored] = {}
+    for verdict in verdicts:
+        kind = Time if verdict.kind is Kind.TIMES else Event
+        for given, score in verdict.scores.items():
+            span = trimmed(given, text)
+            mention = kind("", span.start, span.end, text[span.start : span.end])
+            if (key := _key(mention, text)) not in judged or score > judged[key].score:
+                judged[key] = _Scored(score, mention)
+    return judged
+
+
+def _key(mention: Event | Time, text: str) -> _Key:
+    """It leaves out the punctuation at the ends, which another tokeniser would have split off."""
+    inside = [offset for offset in _offsets(mention) if text[offset].isalnum()] or _offsets(mention)
+    return isinstance(mention, Time), inside[0], inside[-1]
+
+
+def _offsets(mention: Event | Time) -> range:
+    return range(mention.start, mention.end)
