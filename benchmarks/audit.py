@@ -1,11 +1,9 @@
 """The audit of TempEval-3's Gold and Platinum sets, against Inel & Aroyo's figures."""
 
 import random
-import time
 from dataclasses import replace
 from statistics import mean
 
-from benchmarks.commands import TLINK, run
 from tlink.cli.output import print_table
 from tlink.crowd.audit.auditor import Auditor
 from tlink.crowd.audit.marked import EVENT, mark_up
@@ -102,26 +100,11 @@ def recovery(gold, parser):
     print_table(["", "Removed (n)", "Precision of top n/11", "Found in top n", "in top 2n"], rows)
 
 
-def timed(*arguments):
-    """The least wall and processor seconds of two runs."""
-    runs = [run(TLINK, *arguments, *GOLD, PLATINUM, "--format", "json")[:2] for _ in range(2)]
-    return tuple(map(min, zip(*runs, strict=True)))
-
-
 def main():
     gold, platinum = read_corpus(GOLD).documents, read_corpus([PLATINUM]).documents
     parser = RememberingParser([*gold, *platinum])
     tables(gold, platinum, parser)
     recovery(gold, parser)
-    parse, audit = timed("parse"), timed("audit")
-    print()
-    print_table(
-        ["Seconds", "tlink parse", "tlink audit", "Ratio (target: at most 1.5)"],
-        [(n, p, a, a / p) for n, p, a in zip(("Wall", "Processor"), parse, audit, strict=True)],
-    )
-    started = time.process_time()
-    silver = read_corpus([DATA / "tempeval3" / "silver"]).documents
-    print(f"\nReading {len(silver):,} silver files: {time.process_time() - started:.1f} s")
 
 
 if __name__ == "__main__":

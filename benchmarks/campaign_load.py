@@ -6,11 +6,10 @@ import random
 import re
 import time
 from collections import Counter
-from tempfile import TemporaryDirectory
 from urllib.parse import urlencode, urlsplit
 
+from benchmarks.commands import temporary_server
 from tests.campaigns.people import careful, start
-from tests.processes import Server
 from tlink.client.tasks import TaskClient
 
 ANNOTATORS = 50
@@ -69,14 +68,10 @@ async def measure(tasks: TaskClient, name: str, pause: float, quota: int) -> Non
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder:
-        server = Server(folder, "crowd", "--no-worker")
-        try:
-            tasks = TaskClient(server.connection)
-            asyncio.run(measure(tasks, "brisk", pause=1, quota=750))
-            asyncio.run(measure(tasks, "flat-out", pause=0, quota=5000))
-        finally:
-            server.stop()
+    with temporary_server("crowd", "--no-worker") as server:
+        tasks = TaskClient(server.connection)
+        asyncio.run(measure(tasks, "brisk", pause=1, quota=750))
+        asyncio.run(measure(tasks, "flat-out", pause=0, quota=5000))
 
 
 if __name__ == "__main__":

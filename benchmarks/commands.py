@@ -1,10 +1,14 @@
-"""What a whole command costs."""
+"""What a whole command costs, and a server for it to call."""
 
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
+
+from tests.processes import Server
 
 TLINK = Path(sys.executable).with_name("tlink")
 
@@ -41,3 +45,13 @@ def run(*command: object, keep_output: bool = False) -> Run:
         output.seek(0)
         figures = map(float, ended.stderr.splitlines()[-1].split())
         return Run(*figures, output.read() if keep_output else b"")
+
+
+@contextmanager
+def temporary_server(*arguments: str, env: dict | None = None) -> Iterator[Server]:
+    with TemporaryDirectory() as folder:
+        server = Server(folder, *arguments, env=env)
+        try:
+            yield server
+        finally:
+            server.stop()

@@ -1,15 +1,12 @@
-"""Crowd scoring as whole commands: beside the `crowdtruth` package, and at the paper's size.
+"""Crowd scoring as whole commands: beside the `crowdtruth` package, and the paper's Figure 4.
 
 The package gets an environment of its own under build/, with the pandas that it was written for.
 """
 
-import csv
 import json
-import random
 import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from benchmarks.commands import TLINK, Run, run
 from training.corpora import DATA
@@ -50,25 +47,6 @@ def peer_python() -> Path:
     return folder / "bin" / "python"
 
 
-def write_job(path: Path, units: int) -> None:
-    """A Figure Eight export like the paper's main job: 15 of 160 workers a sentence, 13 spans."""
-    generator = random.Random(0)
-    care = [generator.betavariate(5, 2) for _ in range(160)]
-    with path.open("w", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["_unit_id", "_created_at", "_tainted", "_worker_id", "events", "sentence"])
-        for unit in range(units):
-            words = [f"w{generator.randrange(10_000):04}" for _ in range(25)]
-            spans = [f"{words[i]}__{6 * i}__{6 * i + 5}" for i in generator.sample(range(25), 13)]
-            for worker in generator.sample(range(160), 15):
-                chances = [care[worker]] * 4 + [(1 - care[worker]) / 2] * 9
-                ticked = [s for s, p in zip(spans, chances, strict=True) if generator.random() < p]
-                answer = json.dumps(ticked or ["no_event"], separators=",:")
-                writer.writerow(
-                    [unit, "1/4/2019 21:50:43", "false", worker, answer, " ".join(words)]
-                )
-
-
 def against_package() -> None:
     snow = CROWD / "snow-temp" / "temp.standardized.csv"
     theirs = run(peer_python(), "-c", PEER_SCRIPT, snow, keep_output=True)
@@ -91,21 +69,9 @@ def figure_4() -> None:
     print(f"Figure 4, {runs:,} runs: {result} (target: seconds); enough workers: {curve['enough']}")
 
 
-def by_size() -> None:
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "job.csv"
-        write_job(path, 4202)
-        small = crowd("score", path, repeats=3)
-        print(f"63,030 judgments: {small} (target 2 s, 300 MB)")
-        write_job(path, 42020)
-        large = crowd("score", path)
-        print(f"630,300 judgments: {large}; {large.seconds / small.seconds:.1f} times (target 12)")
-
-
 def main() -> None:
     against_package()
     figure_4()
-    by_size()
 
 
 if __name__ == "__main__":

@@ -9,9 +9,9 @@ server that it may call.
 
 import argparse
 
-from benchmarks.commands import Run
+from benchmarks.commands import Run, temporary_server
 from benchmarks.matrix.features import Feature, chosen_features, feature_option
-from benchmarks.matrix.sample import Sample, temporary_server
+from benchmarks.matrix.sample import Sample
 from benchmarks.matrix.texts import book
 from benchmarks.news import articles, count_words
 from benchmarks.tables import print_header, print_row

@@ -14,9 +14,10 @@ from functools import cache, partial
 import orjson
 from celery import Celery
 
+from benchmarks.commands import temporary_server
 from benchmarks.matrix.calls import Services
 from benchmarks.matrix.features import Feature, chosen_features, feature_option
-from benchmarks.matrix.sample import Sample, temporary_server
+from benchmarks.matrix.sample import Sample
 from benchmarks.matrix.texts import SIZES, texts, warm_up_text
 from benchmarks.news import count_words
 from benchmarks.tables import print_header, print_row
@@ -106,7 +107,7 @@ def main() -> None:
         for size in options.size:
             tested, learned = (count_words(sample(size, each).documents) for each in (False, True))
             print(f"\n**{SIZES[size]}**: {tested:,} words ({learned:,} where marked †)", end=", ")
-            print(f"or {_UNITS[size]:,} units for the crowd.\n")
+            print(f"and the crowd's units: {_UNITS[size]:,}.\n")
             print_header("", *options.interface)
             for feature, ways in table.items():
                 if ways and size in feature.sizes:

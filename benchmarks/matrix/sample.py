@@ -5,16 +5,14 @@ import io
 import json
 import random
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zlib import crc32
 
-from benchmarks.commands import TLINK, Run, run
+from benchmarks.commands import TLINK, Run, run, temporary_server
 from tests.processes import Server
 from tlink.api import Annotator
 from tlink.client.campaigns import CampaignClient
@@ -31,16 +29,6 @@ from tlink.protocols.classifier import TrainingOptions
 
 _WORKERS, _WORKERS_A_UNIT = 160, 15
 _numbers = count()
-
-
-@contextmanager
-def temporary_server(*arguments: str) -> Iterator[Server]:
-    with TemporaryDirectory() as folder:
-        server = Server(folder, *arguments)
-        try:
-            yield server
-        finally:
-            server.stop()
 
 
 @dataclass
