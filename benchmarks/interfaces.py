@@ -77,7 +77,7 @@ class Interfaces:
     def latencies(self, documents: list[Document]) -> tuple[list[float], ...]:
         """In process, over gRPC, and in process with a health check added, taking turns.
 
-        The check runs none of tlink's code, so the third is what grpcio itself would allow.
+        The check runs none of tlink's code, so the third is a floor that grpcio sets.
         """
         local: list[float] = []
         remote: list[float] = []

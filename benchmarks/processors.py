@@ -1,7 +1,8 @@
 """Whether the int8 parser gives the same answers on a processor without VNNI.
 
 Valgrind runs the command on an emulated AVX2 processor that has neither AVX-512 nor VNNI, so ONNX
-Runtime picks its older integer kernels, whose sums can saturate.
+Runtime picks its older integer kernels, whose sums can saturate. It fails if, on either
+processor, a document is parsed otherwise in a batch than alone.
 """
 
 import json
@@ -17,7 +18,10 @@ import json, sys
 from numpy._core._multiarray_umath import __cpu_features__ as features
 from tlink.document import Document
 from tlink.parser.parser import Parser
-parsed = Parser().parse([Document("a", text) for text in json.load(sys.stdin)])
+parser, documents = Parser(), [Document("a", text) for text in json.load(sys.stdin)]
+parsed = parser.parse(documents, vectors=True)
+if parsed != [parser.parse([document], vectors=True)[0] for document in documents]:
+    sys.exit("a document's result depends on its batch")
 print(json.dumps({
     "processor": [name for name in ("AVX2", "AVX512F", "AVX512VNNI") if features[name]],
     "tags": [tag for d in parsed for s in d.sentences for tag in s.xpos],

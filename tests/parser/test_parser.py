@@ -2,7 +2,9 @@
 
 import copy
 import datetime
+import random
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from unicodedata import normalize
 
@@ -47,7 +49,26 @@ def test_a_result_is_the_same_alone_and_in_any_batch(parser):
     documents = [Document(str(n), text, DATE) for n, text in enumerate(TEXTS)]
     alone = [parser.parse([document], vectors=True)[0] for document in documents]
     assert any(sentence.vectors for sentence in alone[0].sentences)
-    assert parser.parse(documents * 200, vectors=True) == alone * 200
+    assert parser.parse(documents * 300, vectors=True) == alone * 300
+
+
+def test_neighbours_of_any_length_change_no_bit_of_a_reading():
+    rng, vocabulary, encoder = random.Random(0), " ".join(TEXTS).split(), Encoder()
+    lengths = [1, 1, 2, 500, 160, *(rng.randrange(1, 70) for _ in range(60))]
+    sentences = [Sentence(rng.choices(vocabulary, k=n), [0] * n, [1] * n) for n in lengths]
+
+    def read(some):
+        readings = encoder.read(some, [True] * len(some), all_trees=True)
+        return [(r.parsed, *map(bytes, (r.events, r.times, r.vectors))) for r in readings]
+
+    assert read(sentences) == [read([sentence])[0] for sentence in sentences]
+
+
+def test_more_threads_than_copies_of_the_network_all_get_their_results(parser):
+    texts = [text * 20 for text in TEXTS * 6]
+    with ThreadPoolExecutor(len(texts)) as pool:
+        together = list(pool.map(lambda text: parse(parser, text), texts))
+    assert together == [parse(parser, text) for text in texts]
 
 
 def test_skipping_trees_changes_no_mention_or_pair(parser):
