@@ -88,6 +88,14 @@ def test_the_terminal_and_the_page_show_findings_in_context(tlink, timeml, tmp_p
     assert "<script" not in page
 
 
+@pytest.mark.parametrize("command", ["audit", "evaluate"])
+def test_a_report_without_a_name_does_not_take_a_corpus_file_s(tlink, marked_news, command):
+    first, *others = sorted(marked_news.iterdir())
+    before = first.read_bytes()
+    assert "must end in .html" in tlink(command, "--report", first, *others).stderr
+    assert first.read_bytes() == before
+
+
 def test_plain_text_is_not_a_clean_audit(tlink, tmp_path):
     (path := tmp_path / "plain.txt").write_text("It rained.")
     result = tlink("audit", path)

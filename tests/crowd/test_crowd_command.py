@@ -204,7 +204,9 @@ def test_standard_input_and_folders(tlink, crowd, table):
 
 def test_an_input_is_never_overwritten(tlink, table):
     path = table("unit,worker,answer\n1,a,x\n")
-    assert "would be overwritten" in tlink("crowd", "score", path, "--out", path).stderr
+    assert "would overwrite" in tlink("crowd", "score", path, "--out", path).stderr
+    for option in ("--report", "--corpus"):
+        assert "must end in" in tlink("crowd", "score", option, path, path).stderr
     assert path.read_text() == "unit,worker,answer\n1,a,x\n"
 
 
@@ -225,3 +227,9 @@ def test_a_corpus_takes_offsets_and_dates_as_spreadsheets_write_them(crowd, tabl
     assert [(str(d.date), d.events[0].text) for d in documents] == [
         (day, "rained") for day in days.values()
     ]
+
+
+def test_a_crowd_that_is_all_screened_out_is_not_compared(tlink, table):
+    path = table("unit,worker,answer,right\n" + "".join(f"{n},a,x,y\n" for n in range(3)))
+    result = tlink("crowd", "sweep", path, "--gold-column", "right", "--expert-column", "right")
+    assert "every worker failed the gold questions" in result.stderr

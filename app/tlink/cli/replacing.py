@@ -19,7 +19,7 @@ def check_replaceable(path: Path) -> None:
 
 def check_not_read(path: Path, inputs: Iterable[str | Path]) -> None:
     if path.is_file() and any(Path(file).exists() and path.samefile(file) for file in inputs):
-        raise click.UsageError(f"--out {path} would overwrite a file that is being read")
+        raise click.UsageError(f"{path} would overwrite a file that is being read")
 
 
 @contextmanager

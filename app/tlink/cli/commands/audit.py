@@ -30,7 +30,7 @@ _CONTEXT = 36
 @click.option(
     "--report",
     metavar="FILE.html",
-    type=OutputFile(),
+    type=OutputFile(".html", ".htm"),
     help="Write a page with the tables, the plots and the findings in context.",
 )
 @click.option(
@@ -77,6 +77,7 @@ def command(
         from tlink.reports.audit import write_audit_report
 
         write_audit_report(report, audit)
+        click.echo(printable(f"Wrote {report}"), err=True)
 
 
 def _named(

@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 import click
 
 from tlink.cli.options import format_option, server_option, stacked
+from tlink.cli.output import printable, warn
 from tlink.cli.paths import OutputFile
+from tlink.cli.replacing import check_not_read
 from tlink.protocols.scores import (
     METHODS,
     CrowdInput,
@@ -19,7 +21,6 @@ from tlink.protocols.scores import (
     Reading,
     Sampling,
 )
-from tlink.runtime.errors import InputError
 
 Settings = TypeVar("Settings", Reading, Options, Sampling, Prices)
 
@@ -92,11 +93,15 @@ def command() -> None:
 
 @command.command()
 @_scoring_options
-@click.option("--report", type=OutputFile(), help="Write an HTML report.")
+@click.option("--report", type=OutputFile(".html", ".htm"), help="Write an HTML report.")
 @click.option(
     "--out", type=OutputFile(".csv", ".tsv", ".xlsx"), help="Write the labels, as .csv or .xlsx."
 )
-@click.option("--corpus", type=OutputFile(), help="Write relations for `tlink train`, as .jsonl.")
+@click.option(
+    "--corpus",
+    type=OutputFile(".jsonl", ".ndjson", ".json"),
+    help="Write relations for `tlink train`, as .jsonl.",
+)
 @click.option("--threshold", type=_SHARE, help="Write only labels that score this much.")
 @_common_options
 def score(
@@ -110,6 +115,8 @@ def score(
     """Score workers, units and labels."""
     from tlink.cli import crowd_output
 
+    if threshold is not None and not (out or corpus):
+        warn("--threshold is used only by --out and --corpus")
     with _opened(given, report, out, corpus) as (scorer, work):
         scores = scorer.score(work)
     if corpus:
@@ -121,6 +128,8 @@ def score(
 
         write_crowd_report(report, scores, [Path(source.name).name for source in work.exports])
     crowd_output.show(scores, output_format)
+    for written in filter(None, (out, report)):
+        click.echo(printable(f"Wrote {written}"), err=True)
 
 
 @command.command()
@@ -189,10 +198,8 @@ def _opened(
     with ExitStack() as stack:
         roles = "files", "gold", "experts"
         files, gold, experts = (open_sources(given.get(role, ()), stack) for role in roles)
-        inputs = {Path(source.name).resolve() for source in files + gold + experts}
         for output in filter(None, outputs):
-            if output.resolve() in inputs:
-                raise InputError(f"{output}: this is an input, and would be overwritten")
+            check_not_read(output, (source.name for source in files + gold + experts))
         reading, options = _settings(Reading, given | {"labels": labels}), _settings(Options, given)
         work = CrowdInput(files, (), gold, experts, reading, options)
         if given["server"]:

@@ -16,6 +16,7 @@ from tlink.cli.models import (
 )
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import print_json, print_table, printable, warn
+from tlink.cli.paths import OutputFile
 from tlink.protocols.classifier import PRESETS, TrainingOptions
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--report",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OutputFile(".html", ".htm"),
     metavar="FILE.html",
     help="Write the scores, and the errors with their trees.",
 )

@@ -7,7 +7,7 @@ import click
 
 from tlink.cli.models import stages
 from tlink.cli.options import engine_option, format_option
-from tlink.cli.output import print_json, print_table, warn
+from tlink.cli.output import print_json, print_table, printable, warn
 from tlink.cli.paths import EXISTING, FILE, FOLDER, OutputFile, corpus_argument
 
 
@@ -91,7 +91,7 @@ def train(
 @click.option(
     "--report",
     metavar="FILE.html",
-    type=OutputFile(),
+    type=OutputFile(".html", ".htm"),
     help="Write a page with the plots and the table.",
 )
 @format_option()
@@ -143,3 +143,4 @@ def experiments(
         from tlink.reports.experiments import write_experiments_report
 
         write_experiments_report(report, results)
+        click.echo(printable(f"Wrote {report}"), err=True)

@@ -35,7 +35,7 @@ class _Listing:
 
 
 def sweep_judgments(judgments: Judgments, options: Options, *, write_ins: bool) -> Sweep:
-    votes, listing = screen(judgments, options).votes, _listing(judgments, write_ins)
+    votes, listing = _screened(judgments, options), _listing(judgments, write_ins)
     points = sweep(listing.scores(votes, options), listing.expert)
     return Sweep(best_point(points), points, skipped_rows(judgments, votes), listing.warnings)
 
@@ -44,7 +44,7 @@ def team_curve(
     judgments: Judgments, options: Options, sampling: Sampling, *, write_ins: bool
 ) -> TeamCurve:
     """For each number of workers, scores that many judgments of each unit, drawn at random."""
-    votes, listing = screen(judgments, options).votes, _listing(judgments, write_ins)
+    votes, listing = _screened(judgments, options), _listing(judgments, write_ins)
     # Up to the size that most units have: past it, most of the job would not change.
     largest = int(np.sort(votes.unit_sizes)[len(votes.units) // 2])
     sizes = range(sampling.min_workers, largest + 1)
@@ -78,6 +78,13 @@ def enough_workers(points: list[TeamPoint], margin: float) -> int:
     """The fewest workers whose mean F1 comes within the margin of the best."""
     best = max(point.f1 for point in points)
     return next(point.workers for point in points if point.f1 >= best - margin)
+
+
+def _screened(judgments: Judgments, options: Options) -> Votes:
+    votes = screen(judgments, options).votes
+    if not len(votes.unit):
+        raise InputError("every worker failed the gold questions, so there is nothing to compare")
+    return votes
 
 
 def _check(sampling: Sampling, sizes: range, votes: int) -> None:
