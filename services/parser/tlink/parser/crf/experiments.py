@@ -87,7 +87,7 @@ def run_experiments(
     train_threshold = _choose(training, steps, test_threshold)
 
     columns: list[Labels] = [None, *steps]
-    rows = []
+    rows: list[list[float]] = []
     for labels in columns:
         progress("training", len(rows) / len(columns))
         found = _predict(_train(training, labels), testing)
