@@ -18,6 +18,7 @@ from tests.stack import ROOT
 from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
 from tlink.formats.jsonl import to_record, write_jsonl
+from tlink.parser.crf.tagger import CrfTagger
 from tlink.runtime.stores import celery_url
 
 TEXT = "The minister resigned on Friday."
@@ -151,6 +152,21 @@ def test_a_burst_of_small_plain_tasks_does_not_fill_the_queue(redis_url, tmp_pat
             assert {task.get(timeout=120)["job"]["state"] for task in sent} == {"succeeded"}
         finally:
             worker.stop()
+
+
+def test_a_worker_stops_unless_it_has_the_servers_tagger(start_server, redis_url, tmp_path):
+    tagger = CrfTagger([], [], [[0] * 5] * 5)
+    tagger.save(tmp_path / "tagger")
+    worker = Worker(tmp_path / "log", redis_url)
+    try:
+        start_server("parser", "--tagger", tmp_path / "tagger", TLINK_REDIS_URL=redis_url)
+        assert worker.process.wait(120) == 1
+        assert f"last started has engine bundled and tagger {tagger.name}" in worker.log()
+        with pytest.raises(RuntimeError, match="ended"):
+            worker.start()
+        worker = Worker(tmp_path / "log", redis_url, "--tagger", tmp_path / "tagger")
+    finally:
+        worker.stop()
 
 
 def test_half_an_emoji_fails_only_its_own_document(celery, server):

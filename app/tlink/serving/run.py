@@ -18,6 +18,7 @@ from tlink.runtime.server import address, check_exposure, serving
 from tlink.runtime.settings import Settings
 from tlink.runtime.stores import celery_url
 from tlink.serving import SERVICES
+from tlink.serving.agreement import Agreement
 from tlink.serving.host import Host, needs_store
 
 log = logging.getLogger(__name__)
@@ -31,6 +32,8 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
     with ExitStack() as stack:
         owns_store = (needs_store(services) or bool(with_worker)) and not settings.redis_url
         settings, children = _start_stores(settings, stack) if owns_store else (settings, [])
+        agreement = Agreement(settings, parses="parser" in services or not settings.gateway)
+        agreement.announce()
         if with_worker is None:
             with_worker = owns_store or set(services) == set(SERVICES)
         if with_worker:
@@ -44,6 +47,7 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
         details = {name: address(settings.host, port) for name, port in places.items()}
         log.info("ready", extra={"services": list(services), **details})
         while not stop.wait(1):
+            agreement.announce()
             for child in children:
                 child.keep_alive()
         log.info("draining")
@@ -61,8 +65,10 @@ def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: 
             f"{settings.data_dir} first"
         )
     settings = settings.model_copy(update={"redis_url": url})
+    # With a gateway, parsing is left to the parser service, which may have another engine.
+    agreement = Agreement(settings, parses=not settings.gateway)
+    agreement.check()
     with ExitStack() as stack:
-        # With a gateway, parsing is left to the parser service, which may have another engine.
         host = Host(settings, set(SERVICES) - {"parser"})
         worker = stack.enter_context(Worker(host.jobs, processes))
         stop = stop_signal()
@@ -71,6 +77,7 @@ def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: 
             details["metrics"] = address(settings.host, stack.enter_context(_metrics(settings)))
         log.info("worker ready", extra=details)
         while not stop.wait(1):
+            agreement.check()
             worker.look_after()
 
 

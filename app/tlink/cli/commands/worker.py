@@ -33,7 +33,7 @@ def command(processes: int | None, long_processes: int, metrics: bool, **options
     """Carry out queued jobs with Celery.
 
     It takes them from TLINK_REDIS_URL, or else from the `tlink serve` that is running on the data
-    folder. Any number of workers may share one queue. Give them the server's --engine and --tagger.
+    folder. Any number of workers may share one queue. They need the server's --engine and --tagger.
     """
     from tlink.serving.environment import serving_environment
 
