@@ -1,3 +1,4 @@
+import re
 import zipfile
 from io import BytesIO
 
@@ -54,13 +55,49 @@ def test_every_way_of_saving_gives_the_same_table(content):
 
 
 def test_a_workbook_is_read_from_the_sheet_with_the_table():
-    book, buffer = Workbook(), BytesIO()
+    book = Workbook()
     book.active.append(["Notes", "are here"])
     sheet = book.create_sheet()
     for row in (["Title"], [], list(RECORDS[0]), ["007", "Zoë", "NA"], [8.0, "b", "x, y; z"]):
         sheet.append(row)
+    assert records(saved(book), ["unit"]) == RECORDS
+
+
+def saved(book):
+    buffer = BytesIO()
     book.save(buffer)
-    assert records(buffer.getvalue(), ["unit"]) == RECORDS
+    return buffer.getvalue()
+
+
+def test_a_merged_cell_counts_for_each_of_its_rows():
+    book = Workbook()
+    for row in (["Title"], ["date", "text"], ["2024-03-13", "a"], [None, "b"], [], [None, "c"]):
+        book.active.append(row)
+    for cells in ("A1:B1", "A3:A5"):
+        book.active.merge_cells(cells)
+    assert [list(record.values()) for record in records(saved(book))] == [
+        ["2024-03-13", "a"],
+        ["2024-03-13", "b"],
+        ["", "c"],
+    ]
+
+
+def test_a_formula_is_read_as_its_saved_value_and_refused_without_one():
+    book = Workbook()
+    book.active.append(["=1+1"])
+    sheet = book.create_sheet("Log")
+    for row in (["text", "date"], ["a", "2024-03-13"], ["b", "=B2"]):
+        sheet.append(row)
+    with pytest.raises(InputError, match="t, sheet Log, cell B3: the formula has no saved value"):
+        records(saved(book))
+
+    with zipfile.ZipFile(BytesIO(saved(book))) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    path = "xl/worksheets/sheet2.xml"
+    for value in ("2024-03-13", ""):
+        cell = f'<c r="B3" t="str"><f>B2</f><v>{value}</v></c>'
+        calculated = parts | {path: re.sub('<c r="B3".*?</c>', cell, parts[path])}
+        assert records(zipped(**calculated))[1] == {"text": "b", "date": value}
 
 
 def test_quotation_marks_in_a_tsv_are_text_unless_they_enclose_cells():

@@ -153,18 +153,25 @@ def _best_sheet(file: BinaryIO, name: str, expected: set[str]) -> Iterator[Row]:
     from tlink.formats.workbook import read_sheets
 
     sheets = read_sheets(file, name)
-    starts = {title: list(islice(rows, HEAD_ROWS)) for title, rows in sheets.items()}
+    starts = {title: list(islice(sheet.rows, HEAD_ROWS)) for title, sheet in sheets.items()}
     heads = {title: [cells for _, cells in start] for title, start in starts.items() if start}
+    if not sheets:
+        return iter(())
+    best = max(sheets, key=lambda title: fitness(heads.get(title, ()), expected))
+    if cell := sheets[best].uncalculated:
+        raise InputError(
+            f"{name}, sheet {best}, cell {cell}: the formula has no saved value; open the file in"
+            " a spreadsheet program and save it"
+        )
     if not heads:
         return iter(())
-    best = max(heads, key=lambda title: fitness(heads[title], expected))
     names = column_keys(heads[best], expected)
     if len(alike := [title for title in heads if column_keys(heads[title], expected) == names]) > 1:
         raise InputError(
             f"{name}: the sheets {', '.join(alike)} have the same columns; hide those that are"
             " not to be read, or save each as a file of its own"
         )
-    return chain(starts[best], sheets[best])
+    return chain(starts[best], sheets[best].rows)
 
 
 def _below_header(

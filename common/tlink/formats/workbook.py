@@ -6,11 +6,12 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
+from lxml import etree
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-from openpyxl.utils import get_column_letter
+from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.escape import unescape
 
 from tlink.formats.zips import open_zip
@@ -18,28 +19,74 @@ from tlink.runtime.errors import LimitError
 
 MAX_ROWS = 1 << 20  # Excel's own
 _KIND = ".xlsx workbook"
+_TEXT_TYPES = ("str", "inlineStr")  # a formula of these types may truly give nothing
 _CONTROL_ESCAPE = re.compile("_x00[01][0-9A-F]_")
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
 
 
-def read_sheets(file: BinaryIO, name: str) -> dict[str, Iterator[tuple[int, list[str]]]]:
-    """The numbered rows of each visible sheet, by its title, without the empty rows."""
+class Sheet(NamedTuple):
+    """Its numbered rows, but for empty ones, and its first cell with a formula and no value."""
+
+    rows: Iterator[tuple[int, list[str]]]
+    uncalculated: str | None
+
+
+_Merges = dict[int, list[tuple[int, int]]]
+"""By first row: the first column's index, and the last row, of cells merged over several rows."""
+
+
+def read_sheets(file: BinaryIO, name: str) -> dict[str, Sheet]:
+    """The visible sheets, by title. A merged cell is in each of its rows, in its first column."""
+    sheets = {}
     with open_zip(file, name, _KIND):
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
-    return {sheet.title: _rows(sheet, file, name) for sheet in visible}
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible":
+                merges, uncalculated = _survey(sheet)
+                sheets[sheet.title] = Sheet(_rows(sheet, merges, file, name), uncalculated)
+    return sheets
 
 
-def _rows(sheet: Any, file: BinaryIO, name: str) -> Iterator[tuple[int, list[str]]]:
+def _survey(sheet: Any) -> tuple[_Merges, str | None]:
+    """When it streams a sheet, openpyxl shows merged and uncalculated cells only as empty."""
+    merges: _Merges = {}
+    uncalculated = None
+    with sheet._get_source() as xml:
+        for _, part in etree.iterparse(xml, tag=("{*}row", "{*}mergeCell"), resolve_entities=False):
+            if part.tag.endswith("mergeCell"):
+                left, top, _, bottom = range_boundaries(part.get("ref"))
+                if left and top and bottom and top < bottom:
+                    merges.setdefault(top, []).append((left - 1, bottom))
+            for cell in (formula.getparent() for formula in part.iter("{*}f")):
+                if not cell.findtext("{*}v") and cell.get("t") not in _TEXT_TYPES:
+                    uncalculated = uncalculated or cell.get("r", "?")
+            part.clear()
+            if (earlier := part.getprevious()) is not None:
+                part.getparent().remove(earlier)
+    return merges, uncalculated
+
+
+def _rows(
+    sheet: Any, merges: _Merges, file: BinaryIO, name: str
+) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # the size that a file declares is often wrong
+    above: dict[int, tuple[int, str]] = {}  # by column: a merged cell's last row, and its text
     with open_zip(file, name, _KIND):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if number > MAX_ROWS:
                 raise LimitError(f"{name}: a sheet has more than the limit of {MAX_ROWS:,} rows")
             cells = [_text(value) for value in values]
-            if any(map(str.strip, cells)):
-                yield number, cells
+            if not any(map(str.strip, cells)):
+                continue
+            above = {column: merged for column, merged in above.items() if number <= merged[0]}
+            for column, (_, text) in above.items():
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+            for column, last in merges.get(number, ()):
+                if column < len(cells):
+                    above[column] = last, cells[column]
+            yield number, cells
 
 
 def _text(value: object) -> str:
