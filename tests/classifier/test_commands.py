@@ -5,6 +5,7 @@ import pytest
 
 from tests.fixtures.classifier import report, reports
 from tlink.document import Link, Relation
+from tlink.parser.parser import Parser
 
 
 def printed(result):
@@ -55,6 +56,18 @@ def test_cross_validation_compares_presets(tlink, labelled_file):
     result = tlink("evaluate", labelled_file(reports(20)), "--folds", 2, "--against", "paper")
     assert "Relations: 40 pairs" in result.stdout
     assert "paper preset, 2 folds: coarse accuracy" in result.stdout
+
+
+def test_cross_validation_parses_each_document_once(tlink, labelled_file, monkeypatch):
+    seen = []
+
+    def parse(self, documents, parse=Parser.parse, **options):
+        seen.extend(document.id for document in documents)
+        return parse(self, documents, **options)
+
+    monkeypatch.setattr(Parser, "parse", parse)
+    tlink("evaluate", labelled_file(reports(20)), "--folds", 2, "--against", "paper")
+    assert sorted(seen) == sorted(document.id for document in reports(20))
 
 
 def test_the_report_draws_errors_and_keeps_text_as_text(tlink, labelled_file, model, tmp_path):

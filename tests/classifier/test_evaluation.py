@@ -16,6 +16,7 @@ from tlink.classifier.examples import examples_of
 from tlink.classifier.presets import preset_for
 from tlink.document import Document, Event, Link, Relation, Time
 from tlink.document.scores import interval, paired_test
+from tlink.formats.merge import document_name, fingerprint
 from tlink.protocols.classifier import TrainingOptions
 
 relations = st.sampled_from(Relation)
@@ -91,18 +92,21 @@ def test_training_documents_are_known_by_content(small_model):
     assert trained_on(documents, small_model.info) == ["copies/REPORT-0-0.txt"]
 
 
-def test_no_fold_learns_from_its_own_documents(monkeypatch):
+@pytest.mark.parametrize("renamed", [False, True])
+def test_no_fold_learns_from_its_own_documents(monkeypatch, renamed):
     documents, options, seen = reports(12), TrainingOptions(), []
-    copies = [replace(document, id=f"{document.id}.tml") for document in documents]
+    copies = [replace(d, id=f"copy-{d.id}" if renamed else f"{d.id}.tml") for d in documents]
     examples = examples_of(preset_for(options).kernel, documents + copies)
+    examples = [example._replace(sentence="") for example in examples]  # as the bundled model's
+    known = [fingerprint(document.text) for document in documents if renamed]
 
     def run_model(held_out, classifier, run=folds.run_model):
         seen.append((len(held_out), classifier.info.examples))
-        assert not trained_on(held_out, classifier.info)
-        assert {d.id for d in held_out}.isdisjoint(classifier.info.documents)
+        learnt = {document_name(name).removeprefix("copy-") for name in classifier.info.documents}
+        assert learnt.isdisjoint(document.id for document in held_out)
         return run(held_out, classifier)
 
     monkeypatch.setattr(folds, "run_model", run_model)
-    run = folds.cross_validate(documents, examples, options, 3)
+    run = folds.cross_validate(documents, examples, options, 3, known=known)
     assert seen == [(4, 32)] * 3
     assert [o.answer for o in run.outcomes] == [k for d in documents for k in d.links]

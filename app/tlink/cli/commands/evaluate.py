@@ -128,8 +128,9 @@ def _cross_validate(
 
     def run(options: TrainingOptions) -> Run:
         base = open_model(options.base, server) if options.base else None
-        examples = gather(documents, parser, preset_for(options), base, progress).examples
-        return cross_validate(parsed, examples, options, folds, progress=progress)
+        examples = gather(documents, parser, preset_for(options), base, progress, parsed).examples
+        known = base.info.sentences if base else ()
+        return cross_validate(parsed, examples, options, folds, progress=progress, known=known)
 
     first, second = run(options), None
     if against in PRESETS:

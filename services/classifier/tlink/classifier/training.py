@@ -103,12 +103,14 @@ def gather(
     preset: Preset,
     base: Model | None = None,
     progress: Progress = quietly,
+    parsed: list[Document] | None = None,
 ) -> Gathered:
+    """`parsed` saves parsing the documents again, unless the base's have to be merged in."""
     new = [document for document in documents if document.links]
     earlier, bundled = _inheritance(base, preset)
     sources = merge_documents([new, earlier]) if earlier else new
     own = []
-    for batch in parsed_batches(sources, parser, progress):
+    for batch in [parsed] if parsed and not earlier else parsed_batches(sources, parser, progress):
         own += examples_of(preset.kernel, batch)
         if len(own) > MAX_EXAMPLES:
             raise LimitError(f"a model may have at most {MAX_EXAMPLES:,} examples")
