@@ -63,12 +63,13 @@ def test_a_bad_document_fails_alone_in_a_stream(client):
         client.annotate(bad)
 
 
-def test_a_remote_classifier_is_the_local_one(client, small, small_model, parser):
+def test_a_remote_classifier_is_the_local_one(client, small, small_model, parser, monkeypatch):
     local, remote, documents = Classifier(small_model), client.classifier("small"), reports(3, 1)
     documents = parser.parse(documents, vectors=True)
     documents[0].links = []
     assert remote.info == local.info
     assert remote.classify(documents) == local.classify(documents)
+    monkeypatch.setattr(remote, "classify", None)  # one call a document is enough
     assert remote.explain(documents, 2) == local.explain(documents, 2)
 
 

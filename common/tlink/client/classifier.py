@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from tlink.client.connection import Connection
 from tlink.client.documents import stream_documents
-from tlink.document import Document, Failure, Relation
+from tlink.document import Document, Failure, Link, Relation
 from tlink.document.failures import all_sound
+from tlink.document.pairs import pairs_of
 from tlink.document.proto import from_proto, relation_from_proto, to_proto
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo, TrainingOptions
 from tlink.runtime.batching import batches
@@ -131,7 +132,8 @@ class RemoteClassifier:
         return [list(self._explain(document, count)) for document in documents]
 
     def _explain(self, document: Document, count: int) -> Iterator[Explanation]:
-        asked = document.links or self.classify([document])[0].links
+        # A link only names the pair to explain, so any relation will do.
+        asked = document.links or [Link(*pair.ids, Relation.VAGUE) for pair in pairs_of(document)]
         for links in pages(asked, _EXPLAINED_AT_ONCE):
             message = to_proto(replace(document, links=links))
             request = pb.ExplainRequest(documents=[message], model=self.info.id, count=count)
