@@ -124,6 +124,19 @@ def test_only_a_shortlist_of_the_pool_is_held(classified):
     assert most < 3100
 
 
+def test_labelled_copies_late_in_a_pool_cost_no_picks(classified):
+    pool = [classified(f"d{n}", f"Name{n}", [n / 1500] * 3) for n in range(1500)]
+    labelled = [
+        replace(document, links=[replace(link, confidence=None) for link in document.links])
+        for document in pool[:1400]
+    ]
+    early, late = (
+        select(documents, Budget(150)) for documents in (labelled + pool, pool + labelled)
+    )
+    assert len(late.items) == 150
+    assert late.to_json() == early.to_json()
+
+
 def test_mistakes_are_named(pool):
     with pytest.raises(InputError, match="choose from default"):
         select(pool, Budget(1), strategy="best")

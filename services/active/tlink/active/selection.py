@@ -1,18 +1,20 @@
-"""Spending a budget on a pool that is read once and never held whole."""
+"""Spending a budget on a pool that is never held whole."""
 
 import heapq
 from array import array
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from decimal import Decimal
 from hashlib import blake2b
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
+import orjson
 
 from tlink.active.budget import Budget
-from tlink.active.candidates import Candidate, candidates_of
+from tlink.active.candidates import Candidate, candidates_of, pack, unpack
 from tlink.active.strategies import Strategy, strategy_named
 from tlink.document import Document
 from tlink.document.pairs import LEVELS
@@ -111,8 +113,20 @@ def select(
     exclude: Collection[str] = (),
 ) -> Selection:
     """Pick from parsed, classified documents. `exclude` holds keys of pairs that are taken."""
-    pool = map(candidates_of, annotated)
-    return select_among(pool, budget, strategy=strategy, seed=seed, exclude=exclude)
+    with TemporaryFile() as spool:
+
+        def first() -> Iterator[list[Candidate]]:
+            for candidates in map(candidates_of, annotated):
+                spool.write(orjson.dumps(pack(candidates), option=orjson.OPT_APPEND_NEWLINE))
+                yield candidates
+
+        def again() -> Iterator[Iterator[Candidate]]:
+            spool.seek(0)
+            return map(unpack, map(orjson.loads, spool))
+
+        return select_among(
+            first(), budget, strategy=strategy, seed=seed, exclude=exclude, again=again
+        )
 
 
 def select_among(
@@ -122,8 +136,13 @@ def select_among(
     strategy: str = "default",
     seed: int = 0,
     exclude: Collection[str] = (),
+    again: Callable[[], Iterable[Iterable[Candidate]]] | None = None,
 ) -> Selection:
-    """Pick from the candidates of each document."""
+    """Pick from the candidates of each document.
+
+    A pool with labels needs `again`, which reads it a second time: a label late in the pool can
+    take a pair off the shortlist after the pair that should follow it has been let go.
+    """
     chosen = strategy_named(strategy)
     # With the same draws, a random test set would lack the unsure pairs that earlier rounds took.
     salt = f"{seed}" if chosen.uses_uncertainty else f"{seed} random"
@@ -143,6 +162,8 @@ def select_among(
                 draw = _draw(key, salt)
                 uncertainty = _uncertainty(candidate) if chosen.uses_uncertainty else 1.0
                 shortlist.offer(key, (chosen.score(uncertainty, draw), draw), candidate)
+    if again and shortlist.has_gaps:
+        return select_among(again(), budget, strategy=strategy, seed=seed, exclude=taken)
     picks = _pick(shortlist.best(), chosen, budget.limit)
     return Selection(picks, _count(documents, keys, levels, taken), budget, strategy, seed)
 
@@ -156,16 +177,18 @@ class _Shortlist:
     def __init__(self, size: int) -> None:
         self._size = size
         self._entries: dict[str, _Entry] = {}
+        self._was_cut = self.has_gaps = False
 
     def offer(self, key: str, priority: tuple[float, float], candidate: Candidate) -> None:
         if key not in self._entries or priority > self._entries[key][0]:
             self._entries[key] = priority, candidate
         if len(self._entries) > 1.2 * self._size:
             kept = heapq.nlargest(self._size, self._entries.items(), key=lambda item: item[1][0])
-            self._entries = dict(kept)
+            self._entries, self._was_cut = dict(kept), True
 
     def discard(self, key: str) -> None:
-        self._entries.pop(key, None)
+        if self._entries.pop(key, None) and self._was_cut:
+            self.has_gaps = True
 
     def best(self) -> list[_Entry]:
         return heapq.nlargest(self._size, self._entries.values(), key=lambda entry: entry[0])

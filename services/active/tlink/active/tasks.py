@@ -70,6 +70,7 @@ def _merge(arguments: SelectArguments, run: Run) -> dict[str, Json]:
         strategy=arguments.strategy,
         seed=arguments.seed,
         exclude=arguments.exclude,
+        again=lambda: map(unpack, run.items()),
     )
     run.emit(pick.to_json() for pick in selection.items)
     summary = selection.summary()
