@@ -71,6 +71,25 @@ def test_gold_that_a_worker_meets_again_in_a_later_batch_is_paid_for(tasks):
     assert [worker.gold_answered for worker in status.workers] == [36] * 3
 
 
+@pytest.mark.parametrize("second_answer", [careful, careless])
+def test_a_second_answer_to_an_item_is_paid_for_and_the_item_goes_out_again(tasks, second_answer):
+    start(tasks, 4, builtin_gold=False)
+    batch = tasks.export_items("t", Platform.MTURK)["items-x3.csv"]
+    first = mturk_results(batch, dict.fromkeys("abc", careful))
+    tasks.import_results("t", "first", first)
+    tasks.review("t", Action.STOP, "mturk:c")
+    batch = tasks.export_items("t", Platform.MTURK)["items-x1.csv"]
+    second = mturk_results(batch, {"a": second_answer})
+    assert tasks.import_results("t", "second", second).added == 4
+    assert [tasks.import_results("t", "again", file).added for file in (first, second)] == [0, 0]
+    tasks.load("copy", tasks.dump("t"))
+    status = tasks.status("copy")
+    assert (status.paid, status.kept, status.discarded, status.gold) == (16, 8, 8, 0)
+    batch = tasks.export_items("t", Platform.MTURK)["items-x1.csv"]
+    tasks.import_results("t", "third", mturk_results(batch, {"d": careful}))
+    assert tasks.status("t").finished
+
+
 def test_highlights_and_reasons_come_back_from_both_platforms(tasks):
     item = sentence(0, " 🎉 and burned")
     start(tasks, [item], kind=Kind.EVENTS, builtin_gold=False)

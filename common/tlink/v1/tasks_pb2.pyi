@@ -538,7 +538,7 @@ class TaskStatus(_message.Message):
     kept: _builtins.int
     """Judgments of items that count."""
     discarded: _builtins.int
-    """Stopped workers' judgments of items."""
+    """Stopped workers' judgments of items, and a platform worker's second judgment of one."""
     gold: _builtins.int
     """Answers to gold questions."""
     finished: _builtins.bool

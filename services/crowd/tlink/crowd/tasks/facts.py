@@ -107,8 +107,8 @@ class Undone:
 class Sent:
     """The item went to a platform. Its judgments are awaited, and their price is set aside.
 
-    A platform may put gold to a worker who has answered it in an earlier batch, and charge again.
-    So `sending` counts how often a gold question went out before.
+    A platform may put it to a worker who has answered it in an earlier batch, and charge again.
+    So `sending` counts how often the item went out before.
     """
 
     item: str

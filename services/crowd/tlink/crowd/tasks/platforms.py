@@ -55,7 +55,7 @@ def send(state: TaskState) -> list[Sent]:
     # Each pass through the gold is another sending of it.
     next_gold = ((entry, entry.sendings + passes) for passes in count() for entry in gold)
     for workers, entries in sorted(groups.items(), reverse=True):
-        sent += [Sent(entry.item.id, workers) for entry in entries]
+        sent += [Sent(entry.item.id, workers, entry.sendings) for entry in entries]
         for entry, sending in islice(next_gold, gold_among(len(entries))):
             sent.append(Sent(entry.item.id, workers, sending))
     return sent

@@ -104,8 +104,10 @@ def gold(state: TaskState) -> list[GoldStatus]:
 
 def brief_status(name: str, state: TaskState) -> TaskStatus:
     workers = state.workers.values()
-    on_gold = sum(len(worker.gold) for worker in workers) + len(state.repeats)
+    repeats = [state.entries[repeat.item].is_gold for repeat in state.repeats.values()]
+    on_gold = sum(len(worker.gold) for worker in workers) + repeats.count(True)
     discarded = sum(len(w.entries) - len(w.gold) for w in workers if w.stopped)
+    discarded += repeats.count(False)
     spent = state.quota is not None and state.paid >= state.quota
     return TaskStatus(
         name,

@@ -23,7 +23,7 @@ class Entry:
     settled: Answer = ()
     wanted: int = 0
     awaited: int = 0  # from a platform
-    sendings: int = 0  # of gold
+    sendings: int = 0
 
     @property
     def room(self) -> int:
@@ -73,7 +73,7 @@ class TaskState:
         self.by_token: dict[str, Worker] = {}
         self.owner_token_hash: str | None = None
         self.held: dict[str, facts.Leased] = {}
-        self.repeats: dict[tuple[str, str, int], facts.Judged] = {}  # of gold: paid, but not marked
+        self.repeats: dict[tuple[str, str, int], facts.Judged] = {}  # paid for, but not used
         self.paid = 0
         self.wanted = 0
         self.awaited = 0
@@ -148,7 +148,7 @@ class TaskState:
     def _on_sent(self, fact: facts.Sent) -> None:
         entry = self.entries[fact.item]
         entry.awaited += fact.judgments
-        entry.sendings += entry.is_gold
+        entry.sendings += 1
         self.awaited += fact.judgments
 
     def _on_recalled(self, _: facts.Recalled) -> None:
