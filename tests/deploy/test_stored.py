@@ -42,6 +42,14 @@ def test_the_ended_job_has_its_results_and_the_waiting_one_goes_on(connection, w
     assert [result["times"][0]["value"] for result in client.results(waiting.id)] == ["1894"]
 
 
+def test_a_job_for_an_earlier_bundled_model_gets_this_one(host, work):
+    job = host.jobs.submit("annotate", {}, ["It shut in 1994."])
+    host.redis.hset(f"tlink:job:{job.id}", "arguments", '{"model": "bundled@05873bccb4f3"}')
+    work()
+    (result,) = host.jobs.store.page(job.id).results
+    assert job.arguments["model"] in result.decode()
+
+
 def test_the_stored_campaign_keeps_its_judgments_and_can_be_finished(connection):
     campaigns, tasks = CampaignClient(connection), TaskClient(connection)
     assert [judgment.worker for judgment in tasks.judgments("news")] == ["ann", "ann"]

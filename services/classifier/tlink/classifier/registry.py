@@ -129,7 +129,8 @@ class Registry:
         return Model.load()
 
     def _identify(self, name: str) -> str:
-        if name == BUNDLED:
+        # A job that waited through an upgrade names the bundled model of the release before.
+        if name.partition("@")[0] == BUNDLED:
             return self._bundled.info.id
         if "@" in name:
             return name
