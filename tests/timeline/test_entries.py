@@ -229,6 +229,15 @@ def test_two_times_make_a_period(annotated):
     assert (iso_day(entry.earliest), iso_day(entry.latest)) == ("1914-01-01", "1918-12-31")
 
 
+def test_a_slash_joins_two_years(annotated):
+    parse = """We/PRP/nsubj/won won/VBD/root/ in/IN/case/2022 2022/CD/obl/won -/SYM/case/2023
+        2023/CD/nmod/2022"""
+    document = annotated(parse, ("won", "2022", "2022"), ("won", "2023", "2023"))
+    words = document.sentences[0].words
+    words[words.index("-")] = "/"  # which the parse's own notation cannot hold
+    assert [when for when, _, _ in told(document)] == ["2022 to 2023"]
+
+
 def test_each_listed_time_is_an_entry(annotated):
     parse = """We/PRP/nsubj/won won/VBD/root/ in/IN/case/1990 1990/CD/obl/won and/CC/cc/1995
         1995/CD/conj/1990"""

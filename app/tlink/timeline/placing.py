@@ -147,7 +147,9 @@ class Placer:
         syntax, word = self._syntax, pair.time_word
         if syntax.markers[word] == "of" and syntax.heads[word] != pair.event_word:
             word = syntax.heads[word]
-        return self._limits.get(pair.time.id) or _BOUNDING.get(syntax.markers[word])
+        marker = syntax.markers[word]
+        is_inside = marker != "from" and f" {marker} " in pair.time.text  # "the week before last"
+        return self._limits.get(pair.time.id) or (None if is_inside else _BOUNDING.get(marker))
 
     def _three_words_before(self, time: Time) -> str:
         start = words_of(self._syntax.sentence, time).start

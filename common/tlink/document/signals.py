@@ -11,7 +11,7 @@ _MODALS: dict[str, Tense] = {
     **dict.fromkeys(["will", "'ll", "’ll", "wo", "shall"], "future"),
     **dict.fromkeys(["would", "'d", "’d"], "would"),
 }
-_DASHES = frozenset("-–")
+_DASHES = frozenset("-–/")
 _PERIOD_JOINS = {"from": _DASHES | {"to", "until", "till", "through"}, "between": {"and"}}
 _MOVING = frozenset("move postpone delay reschedule shift push bring change".split())
 

@@ -27,6 +27,8 @@ def _any_of(words: Iterable[str]) -> str:
 
 
 _ABBREVIATION = _any_of([*LEADING_ABBREVIATIONS, *_OTHER_ABBREVIATIONS.split()])
+# "2022/23" is two years, like "2022-23", and "2016/679" is one number.
+_NEXT_YEAR = "|".join(rf"{digit}(?=/(?:\d\d)?\d{(digit + 1) % 10}\b(?!/))" for digit in range(10))
 _LETTER = r"[^\W\d_]"
 # Combining accents and soft hyphens belong to their word.
 _INNER = r"[\w\u0300-\u036f\u00ad]"
@@ -50,6 +52,7 @@ _WORD = re.compile(
   | \d\d?-(?:\d\d?|[A-Za-z]{{3}})-(?:\d{{4}}|\d\d)\b
   | (?:\d{{3}}-)?\d{{3}}-\d{{4}}\b
   | ['’]\d\ds?\b | \d{{3}}0['’]s\b
+  | (?:1[5-9]|20)\d(?:{_NEXT_YEAR})
   | \d+(?:[.,:/]\d+)*(?:(?i:st|nd|rd|th|s)\b|[QH]\d*\b)?
   | \w[\w-]{{0,63}}+\.(?:com|org|net|edu|gov|html?|pdf|docx?|xlsx?|jpg|txt)\b
   | [A-Z]{{1,2}}&[A-Z]\b | [A-Z]{{1,2}}\$

@@ -64,7 +64,7 @@ def duration(count: float | None, unit: str) -> str:
     "DURATION",
 )
 @rule(r"a (?P<count>{NUMBER}) (?P<unit>{UNIT}) period", type="DURATION")
-@rule(rf"{_LEAD}?\d+ (?:to |or )?(?P<count>\d{{1,4}}) (?P<unit>{{UNIT}})s?", type="DURATION")
+@rule(rf"{_LEAD}?\d{{1,3}} (?:to |or )?(?P<count>\d{{1,4}}) (?P<unit>{{UNIT}})s?", type="DURATION")
 @rule(
     r"(?:the (?:past|coming|last|next|1th)|another|past|all)"
     r" (?P<unit>(?!quarter){UNIT})(?: or so| or 2)?",

@@ -3,10 +3,11 @@
 A time zone is read as part of the phrase, and the value stays as the clock there shows it.
 """
 
+import re
 from datetime import date, timedelta
 
 from tlink.parser.times.lexicon import DAY_PARTS
-from tlink.parser.times.periods import period
+from tlink.parser.times.periods import Anchor, period
 from tlink.parser.times.rules import Context, Match, Trust, rule
 
 _CLOCK = r"(?P<hour>[01]?\d|2[0-4])(?:[:.](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
@@ -14,6 +15,8 @@ _WITH_MINUTES = r"(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-
 _ZONE = "(?: {ZONE}(?: standard| daylight)?(?: time)?)"
 _PART = "(?:in the|at) (?P<part>{PART})"
 _EVENING = timedelta(hours=18)
+# Without "am" or a leading zero, these are in the afternoon.
+_DAYTIME = re.compile(r"(?:half past )?[1-5](?::\d\d| o'clock)?")
 
 
 def day_of(time: str, context: Context) -> str:
@@ -21,8 +24,11 @@ def day_of(time: str, context: Context) -> str:
     day, today = context.day, context.today
     if day and today and context.certain and (day.day - today.day).days * context.direction < 0:
         day = today
-    is_past_midnight = day and day.clock and day.clock >= _EVENING and time < "T05"
-    return period(day, "day", 1 if is_past_midnight else 0)
+    return period(day, "day", 1 if _is_late(day) and time < "T05" else 0)
+
+
+def _is_late(day: Anchor | None) -> bool:
+    return bool(day and day.clock and day.clock >= _EVENING)
 
 
 @rule(rf"{_CLOCK} (?P<part>am|pm){_ZONE}?", Trust.ALWAYS, "TIME")
@@ -43,6 +49,8 @@ def clock_time(match: Match, context: Context) -> str:
     if part and hour <= 12:
         late = part in ("pm", "afternoon", "evening") or (part == "night" and 5 < hour < 12)
         hour = hour % 12 + 12 * late
+    elif _DAYTIME.fullmatch(match[0]) and not _is_late(context.day):
+        hour += 12
     shift = {"half past": 30, "quarter past": 15, "quarter to": -15}.get(groups.get("shift", ""), 0)
     hour, minute = divmod(hour * 60 + int(groups.get("minute") or 0) + shift, 60)
     seconds = f":{groups['second']}" if groups.get("second") else ""

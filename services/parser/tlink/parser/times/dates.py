@@ -196,7 +196,7 @@ def holiday(match: Match, context: Context) -> str:
 @rule(rf"(?:the )?(?P<season>{{SEASON}}){_OF_YEAR}", Trust.ALWAYS)
 @rule(rf"{_WHICH}(?P<season>{{SEASON}})", Trust.AFTER_PREPOSITION)
 @rule(r"(?P<which>{WHICH}) (?P<season>{SEASON})", Trust.ALWAYS)
-@rule(r"(?:the )?(?P<season>spring|summer|winter)", Trust.AFTER_PREPOSITION)
+@rule(r"(?:the )?(?P<season>spring|summer|autumn|winter)", Trust.AFTER_PREPOSITION)
 @rule(r"(?:the )?(?P<season>fall)")
 def season(match: Match, context: Context) -> str:
     code, month = SEASONS[match["season"]]
@@ -281,6 +281,6 @@ def decade(match: Match, context: Context) -> str:
     return digits[:2] if digits.endswith("0") and digits < "200" else digits  # "the 1800s"
 
 
-@rule(r"(?:the )?(?P<n>[1-9]\d?)th century(?: (?P<era>bc|ad))?", Trust.ALWAYS)
+@rule(r"(?:the )?(?P<n>[1-9]\d?)th centurys?(?: (?P<era>bc|ad))?", Trust.ALWAYS)
 def century(match: Match, context: Context) -> str:
     return f"{'BC' * (match['era'] == 'bc')}{int(match['n']) - 1:02}"

@@ -121,6 +121,8 @@ def _joined(day: Meaning, hour: str, trust: Trust) -> Meaning | None:
         return None
     if part in ("AF", "EV", "NI") and ("06" if part == "NI" else "01") <= hour[:2] < "12":
         hour = f"{int(hour[:2]) + 12}{hour[2:]}"
+    elif part in ("MO", "NI") and "13" <= hour[:2] < "18":  # "tomorrow morning at 5:30"
+        hour = f"{int(hour[:2]) - 12:02}{hour[2:]}"
 
     def evaluate(context: Context) -> str | None:
         value = (day.value(context) or "").partition("T")[0].replace("P1D", "XXXX-XX-XX")

@@ -27,6 +27,12 @@ _BUSINESS = frozenset(
     """profit sale earning earnings revenue growth loss economy economic income output year quarter
     fiscal percent % market demand price export production result""".split()
 )
+# Near these words, "6/10", "the 90s" and "the third quarter" are not in the calendar.
+_MEASURES = {
+    **dict.fromkeys((f"{n}/10" for n in range(1, 11)), "pain score severity"),
+    **dict.fromkeys((f"{n}0s" for n in range(1, 10)), "temperature highs lows degree"),
+    "quarter": "score outscore touchdown quarterback pointer foul halftime",
+}
 _ONLY_AFTER = {Trust.AFTER_IN: "in", Trust.AFTER_ON: "on"}
 _NUMBERED = frozenset(
     "section article rule page room suite flight route port version model extension no.".split()
@@ -54,6 +60,7 @@ def is_something_else(words: Candidate) -> bool:
     return (
         _is_an_amount(words)
         or _is_an_age(words)
+        or _is_a_measure(words)
         or _is_cut_short(words)
         or _is_in_a_name(words)
         or _is_an_ordinary_word(words)
@@ -75,6 +82,15 @@ def _is_an_amount(words: Candidate) -> bool:
     return is_count or words.before.lower() in _NUMBERED
 
 
+def _is_a_measure(words: Candidate) -> bool:
+    if ":" in words.last and len(words.span) == 1:  # a race won "in 2:08:44"
+        return words.before == "in" or words.after in ("left", "remaining")
+    if words.last not in _MEASURES or words.before in ("on", "since", "until"):
+        return False
+    near = {*words.sentence.lemmas, *map(str.lower, words.sentence.words)}
+    return not near.isdisjoint(_MEASURES[words.last].split())
+
+
 def _is_an_age(words: Candidate) -> bool:
     rest = words.sentence.words[words.span.stop : words.span.stop + 3]
     following = [word for word in rest if word != "-"]
@@ -83,6 +99,11 @@ def _is_an_age(words: Candidate) -> bool:
 
 def _is_cut_short(words: Candidate) -> bool:
     """ "Two days after" in "two days after the vote", or "the 20th" in "the 20th minute"."""
+    if words.before in ("for", "by", "in") and words.word(words.span[-1] - 1) == "from":
+        is_appointed = words.word(words.span.start - 2) in ("set", "scheduled", "planned")
+        return words.last not in ("now", "today") and not is_appointed  # "shut for a week from"
+    if words.last in ("earlier", "later"):
+        return words.after == "than"
     if words.last in ("before", "after", "on", "back"):
         return words.after[:1].isalnum()
     if len(words.span) != 2 or words.first.lower() != "the" or not _ORDINAL.fullmatch(words.last):
@@ -164,7 +185,7 @@ def _is_plainly_a_year(words: Candidate) -> bool:
     """ "A 2014 estimate", "(1815)", or the start of "1914-18"."""
     sentence, index = words.sentence, words.span.start
     end = words.word(index + 2)
-    if words.after in ("-", "–") and completed(words.first, end) and not words.first.endswith("00"):
+    if words.after in ("-", "–", "/") and completed(words.first, end) and words.first[2:] != "00":
         return True
     if words.before.lower() in _DETERMINERS:
         return sentence.xpos[sentence.heads[index]] in ("NN", "NNP") and words.after != "-"

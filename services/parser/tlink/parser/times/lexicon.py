@@ -13,6 +13,7 @@ MONTHS = _numbered(
 WEEKDAYS = _numbered("monday tuesday wednesday thursday friday saturday sunday")
 # The code, and the month in the middle (in the northern hemisphere).
 SEASONS = {"winter": ("WI", 1), "spring": ("SP", 4), "summer": ("SU", 7), "fall": ("FA", 10)}
+SEASONS["autumn"] = SEASONS["fall"]
 DAY_PARTS = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI"}
 # A unit as an ISO 8601 duration: how many of which letter. "T" marks the units below a day.
 UNITS = {
@@ -101,7 +102,7 @@ SPELLINGS = {
     "weds": "wednesday",
     "thur": "thursday",
     "thurs": "thursday",
-    "autumn": "fall",
+    "commencing": "beginning",
     "xmas": "christmas",
     "sec": "second",
     "secs": "seconds",

@@ -6,6 +6,7 @@ from dateutil.relativedelta import relativedelta
 
 from tlink.parser.times.amounts import COUNT, count_of
 from tlink.parser.times.dates import OFFSETS
+from tlink.parser.times.lexicon import WEEKDAYS
 from tlink.parser.times.periods import Anchor, Direction, period
 from tlink.parser.times.rules import Context, Match, Trust, rule
 
@@ -83,6 +84,21 @@ def nearby_period(match: Match, context: Context) -> str:
     return period(context.today, unit, offset)
 
 
+@rule(r"the (?P<unit>weekend|week|month|year) (?P<way>before last|after next)", Trust.ALWAYS)
+def period_but_one(match: Match, context: Context) -> str:
+    return period(context.today, match["unit"], 2 if match["way"] == "after next" else -2)
+
+
+@rule(r"(?P<count>a|[1-9]) weeks? (?P<way>from|ago) (?P<day>{WEEKDAY}|tomorrow)", Trust.ALWAYS)
+@rule(r"(?P<day>{WEEKDAY}) week", Trust.AFTER_PREPOSITION)
+def weeks_from_a_day(match: Match, context: Context) -> str:
+    groups, today = match.groupdict(), context.today
+    way = -1 if groups.get("way") == "ago" else 1
+    weekday = WEEKDAYS.get(match["day"])
+    days = way * (way * (weekday - today.day.isoweekday()) % 7) if today and weekday else 1
+    return period(today, "day", days + way * 7 * int(count_of(groups.get("count", "a"))))
+
+
 @rule(r"(?:the )?weekend", Trust.AFTER_PREPOSITION)
 def the_weekend(match: Match, context: Context) -> str:
     on_weekday = context.base and context.base.day.isoweekday() < 6
@@ -129,13 +145,16 @@ def narrated_period(match: Match, context: Context) -> str:
     r" (?:ago|earlier)(?: [1-4]th)?(?: quarter| period)?"
 )
 @rule(
-    r"the (?:same|comparable|corresponding) (?:period|quarter)"
-    r" (?:of )?(?:last year|a year (?:ago|earlier))"
+    r"the (?:same|comparable|corresponding) (?:period|quarter|month)"
+    r" (?:of )?(?:last year|a year (?:ago|earlier))",
+    Trust.ALWAYS,
 )
 def a_year_before(match: Match, context: Context) -> str:
     """Company results compare a quarter with the same quarter of the year before."""
     if context.last and context.last.unit == "quarter":
         return period(context.last, "quarter", -4)
+    if "month" in match[0]:
+        return period(context.last, "month", -12)
     return (
         period(context.today, "quarter", -5)
         if "quarter" in match[0]
@@ -167,6 +186,7 @@ def anniversary(match: Match, context: Context) -> str:
     r"(?: or so)? (?P<way>ago|earlier|later|from now|from today)",
     Trust.ALWAYS,
 )
+@rule(rf"{COUNT} (?P<unit>{{UNIT}})s? (?P<way>time)", Trust.AFTER_IN)
 @rule(rf"(?P<count>{{NUMBER}}) (?P<unit>{{UNIT}})s? (?P<way>{_BACK}|{_ON})")
 def counted(match: Match, context: Context) -> str:
     way, unit = match["way"], match["unit"]

@@ -38,7 +38,10 @@ class Context:
         if self.base is self.today:
             self.direction, self.certain = direction, certain
         elif direction is Direction.FUTURE and certain:
-            self.direction, self.certain, self.base = direction, certain, self.today or self.base
+            dated = self.base if self.base and self.base.knows("month") else None
+            self.direction, self.certain, self.base = direction, certain, self.today or dated
+        elif direction is Direction.FUTURE:  # "would take effect in January"
+            self.direction = direction
 
 
 class Trust(IntEnum):

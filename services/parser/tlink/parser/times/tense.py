@@ -1,5 +1,6 @@
 """Which way a time lies, from the words around it and the tense of its clause."""
 
+import re
 from collections import defaultdict
 
 from tlink.document import Sentence
@@ -10,16 +11,24 @@ from tlink.parser.times.periods import Direction
 
 _LOOKING_AHEAD = frozenset(
     """due schedule expect plan slate upcoming deadline payable effective postpone delay reschedule
-    adjourn forecast hope intend propose likely delivery""".split()
+    adjourn forecast hope intend propose likely delivery promise pledge""".split()
 )
 # These look ahead only with "for", "to" or "until": "was set for Friday", "gave them until May".
 _APPOINTING = _LOOKING_AHEAD | {"set", "call", "book", "give", "extend", "move", "push", "remand"}
 # What these govern comes later: "agreed to leave", unlike "managed to leave".
 _PROMISING = _LOOKING_AHEAD | frozenset(
-    """agree promise vow pledge want aim decide offer threaten order ask be set go need have
-    prepare summon subpoena invite urge""".split()
+    """agree vow want aim decide offer threaten order ask be set go need have
+    prepare summon subpoena invite urge warn predict""".split()
 )
 _REPORTING = frozenset("say tell announce report add".split())
+# In the present tense these tell of what is over: nobody plans to die, or to be accused.
+_UNPLANNED = frozenset("die kill crash win beat lose admit deny allege accuse compare".split())
+# A headline's present tense is past, but for the verbs of a timetable.
+_TIMETABLED = frozenset(
+    """be open reopen close begin start kick resume continue return end expire come go arrive meet
+    play face host visit take run launch premiere air move perform""".split()
+)
+_COMPARISON = re.compile(r"\b(?:than|(?:up|down) .*from .*) (?:in|on)$")
 _ENDS = frozenset("until till by for to through before".split())
 
 
@@ -43,6 +52,9 @@ class Clauses:
         prepositions = self._markers[head] | _ENDS.intersection(before[-1:])
         if "since" in prepositions:
             return Direction.PAST, True
+        lead = " ".join(sentence.words[max(words.start - 8, 0) : words.start])
+        if _COMPARISON.search(lead) and "MD" not in sentence.xpos[: words.start]:
+            return Direction.PAST, False
         if before[-1:] in (["due"], ["effective"], ["payable"]) or before == ["as", "soon", "as"]:
             return Direction.FUTURE, False
         if before == ["as", "early", "as"]:
@@ -56,7 +68,7 @@ class Clauses:
                 return Direction.FUTURE, False
             if not self._owner_may_lie_ahead(above):
                 return Direction.PAST, False
-        return self._of_nearest_clause(above, prepositions)
+        return self._of_nearest_clause(head, above, prepositions)
 
     def _owner_may_lie_ahead(self, above: list[int]) -> bool:
         return bool(self._markers[above[0]] & {"before", "for", "until"}) or any(
@@ -65,17 +77,19 @@ class Clauses:
         )
 
     def _of_nearest_clause(
-        self, above: list[int], prepositions: set[str]
+        self, head: int, above: list[int], prepositions: set[str]
     ) -> tuple[Direction, bool]:
         sentence = self._sentence
         bound = bool(prepositions & _ENDS)
         own = True  # the time tells when this word happens, and not some noun on the way
+        after = False
         for word in above:
             way, lemma = self._way(word), sentence.lemmas[word]
+            is_present = self._tense(word) == "present"
             # "Scheduled it on Monday" tells when the scheduling was done.
             done = way is Direction.PAST and own and not bound and sentence.upos[word] == "VERB"
             if lemma in _LOOKING_AHEAD and not done:
-                return Direction.FUTURE, False
+                return Direction.FUTURE, own and is_present
             if way is Direction.PAST and prepositions & {"for", "to", "until", "till"}:
                 return Direction.FUTURE if lemma in _APPOINTING else Direction.NEAREST, False
             if way is Direction.PAST and "from" in prepositions and lemma in _APPOINTING:
@@ -83,13 +97,21 @@ class Clauses:
             if way is Direction.PAST:
                 return way, own and not bound
             if self._tense(word) == "future":
-                return Direction.FUTURE, True
+                is_topic = not own and head < word and prepositions <= {"for"}
+                return Direction.FUTURE, not is_topic  # "sales for May will be published"
             if way is Direction.NEAREST and prepositions & {"until", "till", "through"}:
                 return Direction.FUTURE, False  # "is closed until Monday"
-            if way is not None:  # the present looks ahead only for its own time: "opens on Friday"
-                return way if own or bound else Direction.NEAREST, False
+            is_result = after and lemma not in _TIMETABLED  # "is ill after a fall on Monday"
+            if is_present and not bound and (is_result or self._is_over(word)):
+                return Direction.PAST, lemma in _UNPLANNED or lemma == "charge"
+            if way is Direction.FUTURE and (own or bound):  # "opens on Friday"
+                return way, own and is_present and (lemma in _TIMETABLED or word == head)
+            if way is not None:
+                return Direction.NEAREST, False
             own = own and sentence.deprels[word].startswith(("conj", "obl", "xcomp", "advcl"))
-        return Direction.NEAREST, False
+            after = after or not self._markers[word].isdisjoint(("after", "following"))
+        is_proposal = sentence.words[0] in ("How", "What", "Next")  # "How about Friday?"
+        return Direction.FUTURE if is_proposal else Direction.NEAREST, False
 
     def _tense(self, word: int) -> Tense | None:
         for verb in (*self._auxiliaries[word], word):
@@ -113,6 +135,16 @@ class Clauses:
         if tense == "present" and (lemma in _REPORTING or (tag == "VBN" and lemma != "set")):
             return Direction.NEAREST
         return Direction.FUTURE if tense else self._way_without_tense(word)
+
+    def _is_over(self, verb: int) -> bool:
+        """Whether a present tense tells of the past, as a headline's does: "Court frees man"."""
+        sentence, lemma = self._sentence, self._sentence.lemmas[verb]
+        if sentence.deprels[verb] not in ("root", "conj") or "ahead" in sentence.words:
+            return False  # "if they win on Friday"
+        if lemma in _UNPLANNED or sentence.words[verb] == "charged":
+            return True
+        is_headline = sentence.words[-1][-1].isalnum() and {"PRON", "DET"}.isdisjoint(sentence.upos)
+        return is_headline and not self._auxiliaries[verb] and lemma not in _TIMETABLED | _PROMISING
 
     def _could_not(self, auxiliaries: list[int]) -> bool:
         """ "Could not be reached" is past, unlike "could be reached"."""

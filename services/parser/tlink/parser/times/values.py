@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from tlink.document import Document, Sentence, Time
-from tlink.document.pairs import head_word
+from tlink.document.pairs import head_word, lineage
 from tlink.document.signals import is_bracketed_year, is_period
 from tlink.document.spans import by_sentence, words_of
 from tlink.parser.times.grammar import Meaning, meaning_of
@@ -31,6 +32,10 @@ _FROM_TODAY = re.compile(
     rf"(?<!the )\b(?:last|this|next) |yesterday|today|tomorrow|tonight"
     rf"|^\D*(?:{'|'.join(WEEKDAYS)})\D*$"
 )
+_NO_YEAR = re.compile(rf"(?!.*(?:\d{{3}}|'|last|this|next|year|day)).*\b(?:{'|'.join(MONTHS)})")
+_COUNTS_DAYS = re.compile(r"\b(?:day|night|morning|afternoon|evening|hour)")
+_MAIN_CLAUSE = frozenset({"root", "conj", "ccomp"})
+_ASIDE = frozenset({"acl", "acl:relcl"})
 _HUNDRED_HOURS = re.compile(r"\b(\d\d)(\d\d) hours$")
 _LOOKS_BACK = re.compile(r"\b(?:earlier|ago|previous|prior|before)\b")
 
@@ -45,6 +50,15 @@ class _Phrase:
     text: str
 
 
+class _Episode(NamedTuple):
+    """Main clauses in a row that share a year: "On 3 May 2019 he left. On 20 May he was back"."""
+
+    anchor: Anchor
+    sentence: int
+    direction: Direction
+    is_under_way: bool
+
+
 @dataclass
 class _Story:
     """The dates named so far. News keeps returning to its own date, and a narrative does not."""
@@ -54,24 +68,48 @@ class _Story:
     day_first: bool
     last: Anchor | None = None
     last_sentence: int = -1
+    before_aside: Anchor | None = None
+    """If `last` was named in passing ("the driver, banned in 2019, fled"), the date before it."""
+    episode: _Episode | None = None
 
-    def context(self, sentence: int, in_present: bool) -> Context:
+    def context(self, phrase: str, sentence: int, in_present: bool) -> Context:
         """A sentence in the present tense is not part of a narrative: "It rains in July"."""
         narrative = not self.is_news and (self.today is None or self._is_distant(self.last))
         if narrative and in_present and sentence != self.last_sentence:
             return Context(self.today, self.last, self.today, self.today, day_first=self.day_first)
         is_recent = sentence - self.last_sentence <= _RECENT_SENTENCES
         last = self.last if narrative or is_recent else None
+        if last and self.before_aside and not last.knows("day") and _COUNTS_DAYS.search(phrase):
+            last = self.before_aside
         base = self.last if narrative else self.today
         day = last if last and (last.knows("day") or narrative) else base
         return Context(self.today, last or self.today, base, day, day_first=self.day_first)
 
-    def note(self, value: str, phrase: str, sentence: int) -> None:
+    def follow_episode(self, meaning: Meaning, phrase: _Phrase, index: int, way: Direction) -> None:
+        """Move a date with no year into the episode, unless it lies nearer to today as it is."""
+        episode, today, now = self.episode, self.today, anchor_of(phrase.time.value or "")
+        if not (today and now):
+            return
+        has_year = now.knows("month") and _YEAR.search(phrase.text)
+        self.episode = _Episode(now, index, way, is_under_way=False) if has_year else None
+        if not episode or index > episode.sentence + 1 or not _NO_YEAR.match(phrase.text):
+            return
+        value = meaning.value(Context(today, episode.anchor, episode.anchor))
+        then = anchor_of(value or "")
+        if then and way is episode.direction and (then.day - today.day).days * way >= 0:
+            is_nearer = abs(then.day - episode.anchor.day) < abs(now.day - today.day)
+            if is_nearer or episode.is_under_way or index == episode.sentence:
+                phrase.time.value = value
+                self.episode = _Episode(then, index, way, is_under_way=True)
+
+    def note(self, value: str, phrase: str, sentence: int, is_aside: bool) -> None:
         if value.startswith("BC"):
             self.last = None
         anchor = anchor_of(value)
         # In news, "a year earlier" is an aside: the story stays where it was.
         if anchor and not (self.is_news and _LOOKS_BACK.search(phrase) and anchor.unit != "day"):
+            is_recent = sentence - self.last_sentence <= _RECENT_SENTENCES
+            self.before_aside = self.last if is_aside and is_recent else None
             self.last, self.last_sentence = anchor, sentence
 
     def _is_distant(self, anchor: Anchor | None) -> bool:
@@ -98,16 +136,22 @@ def _read_sentence(story: _Story, index: int, sentence: Sentence, phrases: list[
     unread = [phrase for phrase in phrases if phrase.time.value is None]
     # "At noon the ship left Cork, on 11 April": times of day wait for the sentence's day.
     for phrase in sorted(phrases, key=_needs_day):
-        time, words = phrase.time, phrase.words
+        time, words, head = phrase.time, phrase.words, head_word(sentence, phrase.time)
+        above = {sentence.deprels[word] for word in lineage(sentence.heads, head)[1:]}
         if time.value is None:
-            context = story.context(index, in_present)
+            context = story.context(phrase.text, index, in_present)
             context.day = day or context.day
-            head = head_word(sentence, time)
-            context.look(*clauses.direction(words, head))
+            direction, certain = clauses.direction(words, head)
+            # "He invades in June 1812 and returns in October" is no timetable.
+            is_historic = in_present and story.last_sentence == index and "MD" not in sentence.xpos
+            context.look(direction, certain and not is_historic)
             if meaning := _meaning_in(sentence, phrase, head, context.direction):
                 time.type, time.value = time.type or meaning.type, meaning.value(context)
-        if len(words) > 1 or not is_bracketed_year(sentence, words.start):
-            story.note(time.value or "", phrase.text, index)
+                if direction and context.base is story.today and above <= _MAIN_CLAUSE:
+                    story.follow_episode(meaning, phrase, index, direction)
+        is_citation = len(words) == 1 and is_bracketed_year(sentence, words.start)
+        if not is_citation and phrase.before != "since":
+            story.note(time.value or "", phrase.text, index, is_aside=bool(above & _ASIDE))
         anchor = anchor_of(time.value or "")
         if anchor and anchor.knows("day") and (day is None or _needs_day(phrase)):
             day = anchor
@@ -184,7 +228,8 @@ def _meaning_in(
     sentence: Sentence, phrase: _Phrase, head: int, direction: Direction
 ) -> Meaning | None:
     """ "Two weeks" is a duration, but a date in "will open in two weeks"."""
-    is_ahead = direction is Direction.FUTURE and sentence.deprels[head] == "obl"
+    is_record = "JJS" in sentence.xpos[: phrase.words.start][-3:]  # "is the highest in a decade"
+    is_ahead = direction is Direction.FUTURE and sentence.deprels[head] == "obl" and not is_record
     from_now = is_ahead and phrase.before == "in" and meaning_of(f"{phrase.text} from now")
     return from_now or meaning_of(phrase.text) or _longest_known(phrase.text)
 
