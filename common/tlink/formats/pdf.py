@@ -60,4 +60,4 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
 
 def _margin_key(line: str) -> str:
-    return re.sub(r"(?i)^\d{1,3}\b|\b\d{1,3}$|\bpage \d+", "#", line.strip())
+    return re.sub(r"(?i)^\d{1,3}\b|\b\d{1,3}(?: ?(?:of|/) ?\d+)?$|\bpage \d+", "#", line.strip())
