@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from tlink.client.connection import Connection
 from tlink.client.documents import stream_documents
 from tlink.document import Document, Failure, Link, Relation
 from tlink.document.failures import all_sound
-from tlink.document.pairs import pairs_of
+from tlink.document.pairs import Pair, pairs_of
 from tlink.document.proto import from_proto, relation_from_proto, to_proto
+from tlink.document.spans import by_sentence
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo, TrainingOptions
 from tlink.runtime.batching import batches
 from tlink.runtime.errors import PreconditionError
-from tlink.runtime.parts import in_parts, pages
+from tlink.runtime.parts import in_parts, pages, pages_by_size
 from tlink.v1 import classifier_pb2 as pb
 from tlink.v1 import evaluation_pb2
 from tlink.v1.classifier_pb2_grpc import ClassifierServiceStub
@@ -129,19 +131,46 @@ class RemoteClassifier:
         return list(all_sound(results))
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
-        return [list(self._explain(document, count)) for document in documents]
+        asked = list(map(_pairs_to_explain, documents))
+        parts = chain.from_iterable(map(_parts_to_explain, documents, asked))
+        calls = pages_by_size(parts, _weight_in_pairs, _EXPLAINED_AT_ONCE)
+        explanations = chain.from_iterable(self._explain(call, count) for call in calls)
+        return [list(islice(explanations, len(own))) for own in asked]
 
-    def _explain(self, document: Document, count: int) -> Iterator[Explanation]:
-        # A link only names the pair to explain, so any relation will do.
-        asked = document.links or [Link(*pair.ids, Relation.VAGUE) for pair in pairs_of(document)]
-        for links in pages(asked, _EXPLAINED_AT_ONCE):
-            message = to_proto(replace(document, links=links))
-            request = pb.ExplainRequest(documents=[message], model=self.info.id, count=count)
-            (answer,) = self._stub.Explain(request).documents
+    def _explain(self, documents: list[Document], count: int) -> Iterator[Explanation]:
+        messages = map(to_proto, documents)
+        request = pb.ExplainRequest(documents=messages, model=self.info.id, count=count)
+        for answer in self._stub.Explain(request).documents:
             predicted = from_proto(answer.document, trusted=True).links
             for link, reasons in zip(predicted, answer.explanations, strict=True):
                 influences = list(map(_influence, reasons.influences))
                 yield Explanation(link, relation_from_proto(reasons.runner_up), influences)
+
+
+def _pairs_to_explain(document: Document) -> list[Pair]:
+    named = {(link.event, link.time) for link in document.links}
+    return [pair for pair in pairs_of(document) if not named or pair.ids in named]
+
+
+def _parts_to_explain(document: Document, pairs: list[Pair]) -> Iterator[Document]:
+    """Each has only its pairs' sentences, since the server reads all that it is sent again."""
+    sentences = document.sentences
+    numbers = {sentence.start: number for number, sentence in enumerate(sentences)}
+    events, times = by_sentence(sentences, document.events), by_sentence(sentences, document.times)
+    for page in pages(pairs, _EXPLAINED_AT_ONCE):
+        own = sorted({numbers[pair.sentence.start] for pair in page})
+        yield replace(
+            document,
+            sentences=[sentences[number] for number in own],
+            events=[event for number in own for event in events[number]],
+            times=[time for number in own for time in times[number]],
+            links=[Link(*pair.ids, Relation.VAGUE) for pair in page],  # they only name the pairs
+        )
+
+
+def _weight_in_pairs(document: Document) -> int:
+    """Text counts too, so that a call with few pairs still fits a message."""
+    return max(len(document.links), len(document.text) // 500)
 
 
 def _influence(m: pb.Influence) -> Influence:
