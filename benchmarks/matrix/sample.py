@@ -27,7 +27,7 @@ from tlink.formats.jsonl import to_record, write_jsonl
 from tlink.parser.sentences import split_sentences
 from tlink.protocols.classifier import TrainingOptions
 
-_WORKERS, _WORKERS_A_UNIT = 160, 15
+_WORKERS, _WORKERS_A_UNIT, _RIGHT = 160, 15, 4
 _numbers = count()
 
 
@@ -120,18 +120,22 @@ class Sample:
         return self._csv(["document", "sentence_id", "sentence", "label", "score"], rows)
 
     @cached_property
+    def _candidates(self) -> list[list[str]]:
+        """As in Inel & Aroyo's main job: 13 spans a sentence, of which the first few are right."""
+        draw = random.Random(0).randrange
+        starts = range(0, 78, 6)
+        return [[f"w{draw(10_000):04}__{s}__{s + 5}" for s in starts] for _ in range(self.units)]
+
+    @cached_property
     def judgments(self) -> list[dict]:
-        """Simulated, like Inel & Aroyo's main job: 13 spans a sentence, of which 4 are `right`."""
         generator, judgments = random.Random(0), []
         care = [generator.betavariate(5, 2) for _ in range(_WORKERS)]
-        for unit in range(self.units):
-            places = generator.sample(range(0, 150, 6), 13)
-            spans = [f"w{generator.randrange(10_000):04}__{at}__{at + 5}" for at in places]
+        for unit, spans in enumerate(self._candidates):
             for worker in generator.sample(range(_WORKERS), _WORKERS_A_UNIT):
-                chances = [care[worker]] * 4 + [(1 - care[worker]) / 2] * 9
+                chances = [care[worker]] * _RIGHT + [(1 - care[worker]) / 2] * (len(spans) - _RIGHT)
                 ticked = [s for s, p in zip(spans, chances, strict=True) if generator.random() < p]
-                answer = {"answer": ticked or ["no_event"], "right": spans[:4]}
-                judgments.append({"unit": str(unit), "worker": str(worker), **answer})
+                answer = ticked or ["no_event"]
+                judgments.append({"unit": str(unit), "worker": str(worker), "answer": answer})
         return judgments
 
     @cached_property
@@ -147,8 +151,8 @@ class Sample:
 
     @cached_property
     def expert_file(self) -> Path:
-        firsts = self.judgments[::_WORKERS_A_UNIT]
-        return self._csv(["unit", "label"], ([j["unit"], s] for j in firsts for s in j["right"]))
+        rows = ([unit, s] for unit, spans in enumerate(self._candidates) for s in spans[:_RIGHT])
+        return self._csv(["unit", "label"], rows)
 
     @property
     def ready_campaign(self) -> str:

@@ -8,6 +8,8 @@ from tlink.runtime.errors import InputError
 from tlink.runtime.jobs import Json
 from tlink.runtime.jobs.kinds import Arguments, JobKind, Run
 
+_FIELDS = ("unit", "worker", "answer", "submitted", "gold")
+
 
 class ScoreArguments(Arguments):
     labels: tuple[str, ...] = ()
@@ -43,19 +45,17 @@ def _finish(arguments: ScoreArguments, run: Run) -> dict[str, Json]:
 
 
 def _judgments(run: Run) -> Iterator[Judgment]:
-    for row, item in enumerate(run.items(), 1):
-        fields = item if isinstance(item, dict) else {}
-        unit, worker = (_texts(fields.get(key)) for key in ("unit", "worker"))
-        if len(unit) != 1 or len(worker) != 1 or "answer" not in fields:
-            raise InputError(f"judgment {row} must be an object with unit, worker and answer")
-        submitted, gold = "".join(_texts(fields.get("submitted"))), _texts(fields.get("gold"))
-        yield Judgment(unit[0], worker[0], _texts(fields["answer"]), row, submitted, gold=gold)
-
-
-def _texts(value: Json) -> tuple[str, ...]:
     from tlink.crowd.exports.answers import labels_in
 
-    return tuple(filter(None, map(str.strip, labels_in(value))))
+    def texts(value: Json) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, labels_in(value))))
+
+    for row, item in enumerate(run.items(), 1):
+        fields = item if isinstance(item, dict) else {}
+        unit, worker, answer, submitted, gold = (texts(fields.get(key)) for key in _FIELDS)
+        if len(unit) != 1 or len(worker) != 1 or "answer" not in fields:
+            raise InputError(f"judgment {row} must be an object with unit, worker and answer")
+        yield Judgment(unit[0], worker[0], answer, row, "".join(submitted), gold=gold)
 
 
 SCORE_JOB = JobKind("score", ScoreArguments, items="judgments", prepare=_prepare, finish=_finish)
