@@ -44,6 +44,7 @@ def test_words(marked):
         "LONDON, March 12 (Reuters) - |Prices rose.",
         "Mumbai, Nov 11 - |Prices rose.",
         "Agenda:\n|1. Review the budget\n|2. Plan the launch\n|- call back",
+        "4 June 2018 The crane collapsed\n|9 July 2018 The port was evacuated",
         "From: A Person\n|Subject: the launch\n|we ship on friday",
         "we left early. |it rained! |so we came back",
         "It rose 3.5 percent to No. 1 in 2019. |2020 was worse.",

@@ -16,6 +16,9 @@ _STOP = re.compile(r"""[.!?…]+(?P<closers>(?:["'”’)\]]|[ ]''|[ ][”’)](
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\f\v\x85\u2028\u2029]")
 _ITEM = re.compile(r"\s*(?:[-*•·▪–]\s|\(?\d{1,2}[.)]\s|#+\s|[A-Z][\w-]{1,14}:\s)")
 _HEADER = re.compile(r"(?i:from|to|cc|bcc|sent|date|subject|published|updated):\s|#+\s")
+_DATED_ROW = re.compile(  # 4 June 2018, June 4, 2018-06-04, 4/6/18 or 1999, and then a capital
+    r"\s*(?:\d\d? [A-Z][a-z]{2,8}|[A-Z][a-z]{2,8}\.? \d\d?|\d{4}|\d\d?/\d)[\d\s,./:|–-]+[A-Z]"
+)
 _DATELINE = re.compile(
     r"""(?m)^[ \t\ufeff]*(?:
         [A-Z][\w.,'’/ -]{1,60}\([A-Z][\w -]{1,24}\)[ ]*(?:--?|[–—_:])    # Rome, May 2 (AP) -
@@ -139,7 +142,13 @@ def _after_lines(text: str, whole: Sentence) -> Iterator[int]:
         width = max(_NARROWEST_WRAP, *map(len, lines[max(number - 2, 0) : number + 4]))
         had_room = len(line) + len(next_line.split(maxsplit=1)[0]) < 0.8 * width
         opens = next_word in _OPENERS and next_word != "I" and next_word[0].isalpha()
-        if _DATELINE.match(next_line) or opens or (had_room and not next_word[0].islower()):
+        is_row = _DATED_ROW.match(line) and _DATED_ROW.match(next_line)
+        if (
+            _DATELINE.match(next_line)
+            or opens
+            or is_row
+            or (had_room and not next_word[0].islower())
+        ):
             yield following
 
 
