@@ -49,7 +49,7 @@ def test_a_result_is_the_same_alone_and_in_any_batch(parser):
     documents = [Document(str(n), text, DATE) for n, text in enumerate(TEXTS)]
     alone = [parser.parse([document], vectors=True)[0] for document in documents]
     assert any(sentence.vectors for sentence in alone[0].sentences)
-    assert parser.parse(documents * 300, vectors=True) == alone * 300
+    assert parser.parse(documents * 400, vectors=True) == alone * 400
 
 
 def test_neighbours_of_any_length_change_no_bit_of_a_reading():

@@ -56,8 +56,8 @@ class Parser:
         places = ((draft, index) for draft in drafts for index in range(len(draft.sentences)))
         chunks = list(pages_by_size(places, _positions, _POSITIONS_AT_ONCE))
         read = partial(self._read, all_trees=all_trees or self._tagger is not None)
-        # Callers share batches out among the cores; one long document is shared out here.
-        readings = on_all_cores(read, chunks) if len(chunks) > 2 else map(read, chunks)
+        # Callers share batches and jobs' steps out among the cores. What is longer is shared here.
+        readings = on_all_cores(read, chunks) if len(chunks) > 4 else map(read, chunks)
         for chunk, results in zip(chunks, readings, strict=True):
             for (draft, index), reading in zip(chunk, results, strict=True):
                 self._annotate(draft, index, reading, vectors)

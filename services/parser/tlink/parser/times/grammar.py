@@ -54,7 +54,7 @@ class Meaning:
         return None if value and _OUTSIDE_THE_CALENDAR.match(value) else value
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2**14)
 def meaning_of(phrase: str) -> Meaning | None:
     return _simple(phrase) or _day_and_time(phrase) or _modified(phrase)
 
@@ -67,7 +67,7 @@ def _index() -> tuple[list[Rule], re.Pattern[str]]:
     return rules, re.compile("|".join(f"(?:{pattern})()" for pattern in plain), re.ASCII)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2**14)
 def _simple(phrase: str) -> Meaning | None:
     rules, any_rule = _index()
     if not (found := any_rule.fullmatch(phrase)) or not found.lastindex:

@@ -36,7 +36,7 @@ def canonical(words: Sequence[str]) -> str:
     return _UNIT_SECOND.sub(r"\1 second", " ".join(_in_digits(parts)))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2**14)
 def spell(word: str) -> tuple[str, ...]:
     """The word as the rules spell it: none, one or several words."""
     word = word.lower().replace("’", "'")

@@ -45,7 +45,7 @@ _NEVER_FIRST = {(), *map(spell, "of in on from to and or".split())}
 _NEVER_LAST = {(), *map(spell, "of in at from to and or the".split())}
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=2**15)
 def _is_cue(word: str) -> bool | None:
     """Whether the word hints at a time. None if the words before it decide, as in "9 am"."""
     parts = spell(word)
@@ -64,7 +64,7 @@ def _cues(words: list[str]) -> list[int]:
     ]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=2**15)
 def _in_grammar(word: str) -> bool:
     known = vocabulary()
     return all(
@@ -73,7 +73,7 @@ def _in_grammar(word: str) -> bool:
     )
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2**14)
 def _meaning(words: tuple[str, ...]) -> Meaning | None:
     if ("(" in words) != (")" in words):
         return None
