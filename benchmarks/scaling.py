@@ -3,8 +3,8 @@
 The text is silver news, the only corpus with enough of it, as many documents and as one long one.
 Each command runs on a hundredth, a tenth and all of it. Start-up flatters the ratio of the last two
 times, so "net" is the ratio of the two increases, in which it cancels: linear growth gives 10.
-Training is let off, as its Gram matrix is quadratic. Memory is that of the command, and not of the
-server that it may call.
+The target does not bind those that train, whose Gram matrix is quadratic. Memory is that of the
+command, and not of the server that it may call.
 """
 
 import argparse

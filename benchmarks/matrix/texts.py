@@ -1,6 +1,7 @@
 """Text that no bundled model was trained on: news, web pages, e-mail, reviews, talk and papers."""
 
 import datetime
+import re
 from functools import cache
 from itertools import pairwise
 
@@ -35,7 +36,7 @@ def texts(size: str, *, development: bool) -> list[Document]:
     article = min(news, key=lambda document: abs(len(document.text) - 4000))
     match size:
         case "sentence":
-            return [next(s for s in sentences([article]) if "day " in s.text and len(s.text) > 99)]
+            return [next(s for s in sentences(news[:20]) if re.search(r" on \w+day", s.text))]
         case "article":
             return [article]
         case "book":
