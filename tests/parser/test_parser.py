@@ -65,7 +65,7 @@ def test_neighbours_of_any_length_change_no_bit_of_a_reading():
 
 
 def test_more_threads_than_copies_of_the_network_all_get_their_results(parser):
-    texts = [text * 20 for text in TEXTS * 6]
+    texts = [text * repeats for text in TEXTS * 3 for repeats in (5, 80)]
     with ThreadPoolExecutor(len(texts)) as pool:
         together = list(pool.map(lambda text: parse(parser, text), texts))
     assert together == [parse(parser, text) for text in texts]

@@ -1,8 +1,8 @@
 """A campaign's files: work for platforms, their results, labels, and the whole campaign."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -13,7 +13,9 @@ from tlink.cli.paths import FILE, FOLDER, OutputFile
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 if TYPE_CHECKING:
-    from tlink.document.tasks import ItemResult
+    from tlink.document.tasks import ItemResult, Judgment
+
+Value = TypeVar("Value")
 
 
 @remote_command
@@ -78,9 +80,9 @@ def recall(remote: Remote, name: str) -> None:
 @click.option("--out", type=OutputFile(), help="Write them to a CSV or xlsx file.")
 def results(remote: Remote, name: str, tied: bool, out: Path | None) -> None:
     """List each item's aggregated answer."""
-    found = [each for each in remote.tasks.results(name) if not tied or each.outcome == "tied"]
+    found = (each for each in remote.tasks.results(name) if not tied or each.outcome == "tied")
     header = ["id", "outcome", "judgments", "answer", "scores", "sentence"]
-    _write(remote, out, found, header, [_result_row(each) for each in found])
+    _write(remote, out, found, header, lambda each: [_result_row(each)])
 
 
 @remote_command
@@ -89,17 +91,15 @@ def results(remote: Remote, name: str, tied: bool, out: Path | None) -> None:
 @click.option("--out", type=OutputFile(), help="Write a CSV or xlsx file for `tlink crowd score`.")
 def judgments(remote: Remote, name: str, discarded: bool, out: Path | None) -> None:
     """List every single judgment, without the gold."""
-    found = [each for each in remote.tasks.judgments(name) if each.discarded == discarded]
-    rows: list[list[object]] = [
-        [j.item, j.worker, label, j.reason] for j in found for label in j.answer
-    ]
-    header = ["unit", "worker", "answer", "reason"]
-    if out:
-        inputs = {result.item.id: result.item.columns for result in remote.tasks.results(name)}
-        header += next(iter(inputs.values()), ())
-        for row in rows:
-            row += inputs[str(row[0])].values()
-    _write(remote, out, found, header, rows)
+    inputs = {each.item.id: each.item.columns for each in remote.tasks.results(name)} if out else {}
+    header = ["unit", "worker", "answer", "reason", *next(iter(inputs.values()), ())]
+
+    def rows_of(each: "Judgment") -> list[list[object]]:
+        given = inputs.get(each.item, {}).values()
+        return [[each.item, each.worker, label, each.reason, *given] for label in each.answer]
+
+    found = (each for each in remote.tasks.judgments(name) if each.discarded == discarded)
+    _write(remote, out, found, header, rows_of)
 
 
 @remote_command
@@ -143,17 +143,19 @@ def _result_row(result: "ItemResult") -> list[object]:
 def _write(
     remote: Remote,
     out: Path | None,
-    values: Sequence[object],
+    values: Iterable[Value],
     header: list[str],
-    rows: Sequence[Sequence[object]],
+    rows_of: Callable[[Value], list[list[object]]],
 ) -> None:
+    if remote.as_json and not out:
+        for value in values:
+            print_json(value)
+        return
+    rows = [row for value in values for row in rows_of(value)]
     if out:
         from tlink.formats.table import write_table
 
         write_table(out, header, rows)
         show(remote, f"Wrote {len(rows):,} rows to {out}.", file=str(out), rows=len(rows))
-    elif remote.as_json:
-        for value in values:
-            print_json(value)
     else:
         print_table(header, rows)

@@ -77,7 +77,7 @@ class Encoder:
         self, sentences: Sequence[Sentence], suspected: Sequence[bool], *, all_trees: bool
     ) -> list[Reading]:
         """`suspected` marks sentences that may hold a time whatever the lower half thinks."""
-        with self._networks.borrow() as network:
+        with self._networks.borrow(sum(len(s.words) for s in sentences)) as network:
             lower = list(_by_sentence(network.lower(list(map(self._ids, sentences)))))
             timed = [
                 hint or half.times[:, 0].min() < 1 - _TIME_SUSPECTED

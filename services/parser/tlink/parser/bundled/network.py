@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from queue import LifoQueue
+from queue import Empty, LifoQueue
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from tlink.parser.bundled.packing import Packing
+from tlink.runtime.cores import cores
 from tlink.runtime.parts import pages_by_size
 
 Array = NDArray[Any]
@@ -18,7 +19,8 @@ Batches = list[tuple[Packing, list[Array]]]
 """Each batch's packing, and the graph's outputs for its rows."""
 
 _BATCH_POSITIONS = 512  # larger batches fall out of the processor's cache
-_MOST_COPIES = 8  # of 25 MB each; the interpreter could not keep more threads busy
+_MOST_COPIES = 8  # of 55 MB each; the interpreter could not keep more threads busy
+_FEW_WORDS = 1_000
 
 
 class Network:
@@ -44,17 +46,22 @@ class Network:
 
 
 class Networks:
-    """Lends each thread a copy. Threads that share one also share its buffers, and lose a sixth."""
+    """A copy for each core. Threads that share one also share its buffers, and lose a sixth."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder, self._first = folder, Network(folder)
         self._idle: LifoQueue[Network | None] = LifoQueue()
-        for network in [None] * (_MOST_COPIES - 1) + [Network(folder)]:
+        for network in [None] * (min(cores(), _MOST_COPIES) - 1) + [self._first]:
             self._idle.put(network)
 
     @contextmanager
-    def borrow(self) -> Iterator[Network]:
-        network = self._idle.get()
+    def borrow(self, words: int) -> Iterator[Network]:
+        """For so many words. A few share a busy copy rather than wait behind a book."""
+        try:
+            network = self._idle.get(block=words > _FEW_WORDS)
+        except Empty:
+            yield self._first
+            return
         try:
             network = network or Network(self._folder)
             yield network
