@@ -3,9 +3,8 @@
 The command line starts from cold. The other interfaces are warm, and share the machine with their
 server. A cell is the best of three runs, or of as many as begin within half a second.
 
-The text is the test parts of Event StoryLine, EWT and GUM. Features that learn (†) get the
-development parts, which guided some choices but trained no model. Labels are tlink's own, and the
-crowd is simulated, with 15 judgments a unit.
+The text is the development parts of Event StoryLine, EWT and GUM, which guided some choices but
+trained no model. Labels are tlink's own, and the crowd is simulated, with 15 judgments a unit.
 """
 
 import argparse
@@ -13,7 +12,7 @@ import inspect
 import sys
 import time
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 
 import orjson
 from celery import Celery
@@ -104,21 +103,17 @@ def main() -> None:
             for name in ways.keys() - {COMMAND}:
                 ways[name](warm_up)
 
-        @cache
-        def sample(size: str, learns: bool) -> Sample:
-            return Sample(texts(size, development=learns), _UNITS[size], server)
-
         for size in options.size:
-            tested, learned = (count_words(sample(size, each).documents) for each in (False, True))
-            print(f"\n**{SIZES[size]}**: {tested:,} words ({learned:,} where marked †)", end=", ")
+            sample = Sample(texts(size), _UNITS[size], server)
+            print(f"\n**{SIZES[size]}**: {count_words(sample.documents):,} words", end=", ")
             print(f"and the crowd's units: {_UNITS[size]:,}.\n")
             print_header("", *options.interface)
             for feature, ways in table.items():
                 if ways and size in feature.sizes:
-                    seconds, found = measure(ways, sample(size, feature.learns))
+                    seconds, found = measure(ways, sample)
                     faults += (f"{feature.name}, {size}: {fault}" for fault in found)
                     cells = (duration(seconds[i]) if i in ways else "–" for i in options.interface)
-                    print_row(feature.name + " †" * feature.learns, *cells)
+                    print_row(feature.name, *cells)
     if faults:
         sys.exit("\n".join(["\nThe results differ:", *faults]))
     print("\nEvery interface gave the same results.")

@@ -39,7 +39,7 @@ class Feature(NamedTuple):
     """The command's fields are parts of a `Sample`, and `read` decodes what it prints.
 
     `call` does the same through the `interfaces` named, and `job` through Celery. It refuses
-    inputs but those of its `sizes`. A feature that `learns` is never given a test set's text.
+    inputs but those of its `sizes`.
     """
 
     name: str
@@ -49,7 +49,6 @@ class Feature(NamedTuple):
     job: Callable | None = None
     read: Callable[[bytes], object] = _json
     sizes: Collection[str] = tuple(SIZES)
-    learns: bool = False
     streams: bool = False
 
     @property
@@ -58,7 +57,6 @@ class Feature(NamedTuple):
 
 
 _MANY = ("documents",)
-_ON_MANY = {"sizes": _MANY, "learns": True}
 _JSON = " --format json"
 _SERVER = " --server {address}" + _JSON
 _CROWD = " {export_file} --experts {expert_file}" + _JSON
@@ -102,31 +100,29 @@ FEATURES = [
         job=calls.train_job,
         read=lambda output: {"hash": _json(output)["model"].partition("@")[2]},
         sizes=("article", "book", "documents"),
-        learns=True,
     ),
     Feature("evaluate", "evaluate {corpus_file}" + _JSON, calls.evaluate),
-    Feature("evaluate, 2 folds", "evaluate {corpus_file} --folds 2", **_ON_MANY),
-    Feature("models import", "models import {model[1]} --name {name}" + _SERVER, **_ON_MANY),
-    Feature("models export", "models export {model[0]} --out {out}" + _SERVER, **_ON_MANY),
+    Feature("evaluate, 2 folds", "evaluate {corpus_file} --folds 2", sizes=_MANY),
+    Feature("models import", "models import {model[1]} --name {name}" + _SERVER, sizes=_MANY),
+    Feature("models export", "models export {model[0]} --out {out}" + _SERVER, sizes=_MANY),
     Feature(
         "simulate, 1 seed",
         "simulate {corpus_file} --seeds 1 --folds 2 --strategy default" + _JSON,
         calls.simulate,
         ("Python",),
-        **_ON_MANY,
+        sizes=_MANY,
     ),
     Feature("crowd score", "crowd score {export_file}" + _JSON, calls.score, job=calls.score_job),
     Feature("crowd score, as a report", "crowd score {export_file} --report {out}.html"),
     Feature("crowd sweep", "crowd sweep" + _CROWD, calls.sweep),
     Feature("crowd workers, 2 runs", "crowd workers --runs 2" + _CROWD, calls.team_curve),
     Feature("crowd cost", "crowd cost {export_file} --price 0.04" + _JSON, calls.cost),
-    Feature("audit", "audit {corpus_file}" + _JSON, calls.audit, learns=True),
+    Feature("audit", "audit {corpus_file}" + _JSON, calls.audit),
     Feature(
         "repair candidates",
         "repair candidates {corpus_file} --out {out}" + _JSON,
         calls.candidates,
         read=_items,
-        learns=True,
     ),
     Feature(
         "repair apply",
@@ -138,17 +134,16 @@ FEATURES = [
         "tagger train {corpus_file} --out {out}" + _JSON,
         calls.train_tagger,
         ("Python",),
-        learns=True,
     ),
     Feature(
         "tagger experiments, 1 threshold",
         "tagger experiments {corpus_file} --test {test_file} --scores {verdict_file} --threshold 1",
-        **_ON_MANY,
+        sizes=_MANY,
     ),
-    _campaign("create {name} {text_file} --budget {budget}", calls.create_campaign, **_ON_MANY),
+    _campaign("create {name} {text_file} --budget {budget}", calls.create_campaign, sizes=_MANY),
     _campaign("send {new_campaign} --to mturk --out {out}"),
     _campaign("collect {answers[0]} {answers[1]}", calls.collect),
-    _campaign("advance {ready_campaign}", calls.advance, **_ON_MANY),
+    _campaign("advance {ready_campaign}", calls.advance, sizes=_MANY),
     _campaign("status {campaign}"),
     _campaign("results {campaign}", calls.results, read=_lines, streams=True),
     _campaign("judgments {campaign}", calls.judgments, read=_lines, streams=True),

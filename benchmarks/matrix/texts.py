@@ -21,17 +21,17 @@ _DATE = datetime.date(2013, 3, 22)
 
 
 @cache
-def unseen(*, development: bool) -> list[Document]:
-    """The test or the development parts of Event StoryLine and of both treebanks, as raw text."""
-    treebanks = DATA.glob(f"ud-*/{'dev' if development else 'test'}.conllu")
-    documents = storyline(development=development) + read_corpus(sorted(treebanks)).documents
+def unseen() -> list[Document]:
+    """The development parts of Event StoryLine and of both treebanks, as raw text."""
+    treebanks = DATA.glob("ud-*/dev.conllu")
+    documents = storyline(development=True) + read_corpus(sorted(treebanks)).documents
     return [Document(str(n), d.text, d.date or _DATE) for n, d in enumerate(documents)]
 
 
 @cache
-def texts(size: str, *, development: bool) -> list[Document]:
+def texts(size: str) -> list[Document]:
     """The book and the 2,000 documents are each the whole text once, since caches love repeats."""
-    documents = unseen(development=development)
+    documents = unseen()
     news = [document for document in documents if document.date != _DATE]
     article = min(news, key=lambda document: abs(len(document.text) - 4000))
     match size:

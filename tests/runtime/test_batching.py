@@ -40,7 +40,7 @@ def test_a_bad_document_fails_alone_and_in_its_place():
 
 
 def test_an_outage_is_not_blamed_on_a_document():
-    batcher = Batcher(shout, lanes=1)
+    batcher = Batcher(shout, width=1)
     with pytest.raises(UnavailableError):
         batcher.run("", named("a", "down"))
     assert batcher.run_one("", *named("a")).text == "A"
@@ -54,7 +54,7 @@ def test_calls_that_queue_share_a_batch_but_not_their_errors_or_options():
         gate.wait()
         return shout(suffix, documents)
 
-    batcher = Batcher(work, lanes=1)
+    batcher = Batcher(work, width=1)
     calls = []
     with ThreadPoolExecutor(5) as pool:
         for suffix, text in [("", "first"), ("", "a"), ("!", "other"), ("", "bad"), ("", "b")]:
@@ -67,7 +67,7 @@ def test_calls_that_queue_share_a_batch_but_not_their_errors_or_options():
 
 
 def test_many_threads_each_get_their_own_result():
-    batcher = Batcher(shout, lanes=2)
+    batcher = Batcher(shout, width=2)
     texts = [f"t{number}" for number in range(500)]
     with ThreadPoolExecutor(16) as pool:
         results = pool.map(lambda document: batcher.run_one("", document).text, named(*texts))

@@ -16,7 +16,7 @@ from tlink.runtime.batching import (
     failure,
     in_place_of_documents,
 )
-from tlink.runtime.cores import cores, map_ahead
+from tlink.runtime.cores import lanes, map_ahead
 from tlink.runtime.stopping import checkpoint, current_wish, while_wanted
 
 Options = TypeVar("Options", bound=Hashable)
@@ -35,7 +35,7 @@ class _Call(Generic[Options]):
 
 
 class Batcher(Generic[Options]):
-    """Runs `work(options, documents)` on at most one batch a core.
+    """Runs `work(options, documents)` on at most `width` batches, by default one a core.
 
     A call that finds a free core works at once, in its own thread. The others queue, and the first
     of them then takes along those with equal options. So batches form only under load, and nobody
@@ -43,10 +43,10 @@ class Batcher(Generic[Options]):
     """
 
     def __init__(
-        self, work: Callable[[Options, list[Document]], list[Document]], lanes: int | None = None
+        self, work: Callable[[Options, list[Document]], list[Document]], width: int | None = None
     ) -> None:
         self._work = work
-        self._lanes = self._free = lanes or cores()
+        self._lanes = self._free = width or lanes()
         self._waiting: deque[_Call[Options]] = deque()
         self._lock = threading.Lock()
         self._long_lanes = threading.Semaphore(self._lanes)

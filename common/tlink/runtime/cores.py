@@ -21,13 +21,18 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def lanes() -> int:
+    """How many cores its threads can keep busy, while they take turns at the interpreter."""
+    return min(cores(), 8)
+
+
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map`, with a spare thread to keep a core busy while another waits for the interpreter."""
+    """`map`, with spare threads to keep the cores busy while others wait for the interpreter."""
     items = iter(items)
     start = list(islice(items, 2))
-    if len(start) < 2 or cores() == 1:
+    if len(start) < 2 or lanes() == 1:
         return map(work, chain(start, items))
-    return map_ahead(work, chain(start, items), cores() + 1)
+    return map_ahead(work, chain(start, items), lanes() + 2)
 
 
 def map_ahead(

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tlink.document import Sentence
 from tlink.parser.bundled.features import START, WIDTH, WordFeatures
 from tlink.parser.bundled.lemmas import Lemmatizer
-from tlink.parser.bundled.network import Batches, Network, Networks
+from tlink.parser.bundled.network import Half, open_graph
 from tlink.parser.bundled.spanning import best_trees
 from tlink.runtime.errors import PreconditionError
 
@@ -71,21 +71,21 @@ class Encoder:
         self._deprels = np.array(description["deprels"], dtype=object)
         self._features = WordFeatures(folder / "vocabulary.txt")
         self._lemmatizer = Lemmatizer(orjson.loads((folder / "lemmas.json").read_bytes()))
-        self._networks = Networks(folder)
+        self._lower = Half(folder / "lower.onnx", "ids")
+        self._upper = Half(folder / "upper.onnx", "hidden")
+        self._labeller = open_graph(folder / "labeller.onnx")
 
     def read(
         self, sentences: Sequence[Sentence], suspected: Sequence[bool], *, all_trees: bool
     ) -> list[Reading]:
         """`suspected` marks sentences that may hold a time whatever the lower half thinks."""
-        with self._networks.borrow(sum(len(s.words) for s in sentences)) as network:
-            lower = list(_by_sentence(network.lower(list(map(self._ids, sentences)))))
-            timed = [
-                hint or half.times[:, 0].min() < 1 - _TIME_SUSPECTED
-                for hint, half in zip(suspected, lower, strict=True)
-            ]
-            rising = [index for index, is_timed in enumerate(timed) if is_timed or all_trees]
-            upper = list(self._upper(network, [lower[index].hidden for index in rising]))
-
+        lower = list(self._read_lower(sentences))
+        timed = [
+            hint or half.times[:, 0].min() < 1 - _TIME_SUSPECTED
+            for hint, half in zip(suspected, lower, strict=True)
+        ]
+        rising = [index for index, is_timed in enumerate(timed) if is_timed or all_trees]
+        upper = self._read_upper([lower[index].hidden for index in rising])
         readings = [Reading(half.events) for half in lower]
         for index, (events, times, vectors, columns) in zip(rising, upper, strict=True):
             reading = readings[index]
@@ -99,10 +99,17 @@ class Encoder:
         packed = START + b"".join(map(self._features.ids, sentence.words))
         return np.frombuffer(packed, np.int64).reshape(-1, WIDTH)
 
-    def _upper(self, network: Network, hidden: list[Floats]) -> Iterator[_Upper]:
-        for packing, (events, times, arcs, roles, tags, vectors) in network.upper(hidden):
+    def _read_lower(self, sentences: Sequence[Sentence]) -> Iterator[_Lower]:
+        for packing, (events, times, hidden) in self._lower.run(list(map(self._ids, sentences))):
+            for words in packing.words:
+                yield _Lower(events[words], times[words], hidden[words.start - 1 : words.stop])
+
+    def _read_upper(self, hidden: list[Floats]) -> Iterator[_Upper]:
+        for packing, (events, times, arcs, roles, tags, vectors) in self._upper.run(hidden):
             heads = best_trees(arcs, packing)
-            deprels = self._deprels[network.labels(roles, heads + packing.root_of_row)]
+            parents = heads + packing.root_of_row
+            (labels,) = self._labeller.run(None, {"roles": roles, "parents": parents})
+            deprels = self._deprels[labels]
             deprels[heads == 0] = "root"
             columns = [*self._tags[:, tags].tolist(), (heads - 1).tolist(), deprels.tolist()]
             for words in packing.words:
@@ -112,9 +119,3 @@ class Encoder:
     def _parsed(self, bare: Sentence, upos: list[str], xpos: list[str], *tree: Any) -> Sentence:
         lemmas = list(map(self._lemmatizer.lemma, bare.words, xpos))
         return Sentence(bare.words, bare.starts, bare.ends, lemmas, upos, xpos, *tree)
-
-
-def _by_sentence(lower: Batches) -> Iterator[_Lower]:
-    for packing, (events, times, hidden) in lower:
-        for words in packing.words:
-            yield _Lower(events[words], times[words], hidden[words.start - 1 : words.stop])
