@@ -81,9 +81,10 @@ class ExactLearner:
         return Machine(rows[svc.support_], coefficients, intercept)
 
     def scores(self, machine: Machine, rows: Rows) -> Floats:
-        spread = np.zeros((len(self.gram), len(machine.intercept)), np.float32)
-        spread[machine.support] = machine.coefficients
-        return np.asarray(self.gram[rows] @ spread + machine.intercept)
+        spread = np.zeros((len(machine.intercept), len(self.gram)), np.float32)
+        spread[:, machine.support] = machine.coefficients.T
+        # Not BLAS, whose last bits, and so the model's id, would depend on the number of threads.
+        return np.asarray(np.einsum("ij,kj->ik", self.gram[rows], spread) + machine.intercept)
 
     def _part(self, rows: Rows) -> Floats:
         """The rows' own matrix in double precision, which libsvm needs, with no other copy."""
