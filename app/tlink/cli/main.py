@@ -1,5 +1,6 @@
 """The `tlink` command: finds the subcommands, and turns errors into one message."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -38,11 +39,16 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tlink")
-def cli() -> None:
+@click.pass_context
+def cli(context: click.Context) -> None:
     """Find the events and times in English text, and say how they relate.
 
     Start with: tlink annotate article.txt --date 2024-03-13
     """
+    # Documents are many small objects with no cycles, and looking for some takes up to a tenth of
+    # a command's time. What runs for days keeps Python's own habits.
+    if context.invoked_subcommand not in ("serve", "worker"):
+        gc.set_threshold(50_000)
 
 
 def main() -> None:
