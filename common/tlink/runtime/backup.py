@@ -113,7 +113,7 @@ def _pieces(client: Any, key: str, kind: str) -> Iterator[list[bytes]]:
         yield from _grouped((score, member) for member, score in scored)
     elif kind == "stream":
         after = b"-"
-        while entries := client.xrange(key, after, count=1_000):
+        while entries := client.xrange(key, after, count=50):
             yield from ([entry, *chain.from_iterable(fields.items())] for entry, fields in entries)
             after = b"(" + entries[-1][0]
     else:
