@@ -50,9 +50,7 @@ class Graph:
         self._nodes.append(helper.make_node("Split", [source], names, axis=axis, num_outputs=parts))
         return names
 
-    def map_parts(
-        self, work: Callable[..., str], sources: list[str], sizes: str, axis: int, name: str = ""
-    ) -> str:
+    def map_parts(self, work: Callable[..., str], sources: list[str], sizes: str, axis: int) -> str:
         """Cuts the sources into parts of these sizes, and joins what `work` makes of each."""
         parts = [self.add("SplitToSequence", source, sizes, axis=axis) for source in sources]
         outer, self._nodes = self._nodes, []
@@ -60,7 +58,7 @@ class Graph:
         ends = [_declare(dict.fromkeys(e, TensorProto.FLOAT)) for e in (inputs, [work(*inputs)])]
         body, self._nodes = helper.make_graph(self._nodes, "part", *ends), outer
         results = self.add("SequenceMap", *parts, body=body)
-        return self.add("ConcatFromSequence", results, axis=axis, name=name)
+        return self.add("ConcatFromSequence", results, axis=axis)
 
     def _store(self, value: object) -> str:
         self._constants.append(numpy_helper.from_array(np.asarray(value), next(self._names)))

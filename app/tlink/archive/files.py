@@ -12,6 +12,7 @@ from tlink.archive.source import DateSource, Reading, Source
 from tlink.archive.tables import opens_with_header, read_rows
 from tlink.document import Document, Failure
 from tlink.formats.extract import Extract
+from tlink.formats.json_values import JSON_OPENING
 from tlink.formats.text import Lines, decode, opening
 from tlink.runtime.errors import InputError, LimitError, TlinkError
 
@@ -41,7 +42,7 @@ _BY_SUFFIX = {suffix: kind for kind, suffixes in _KINDS.items() for suffix in su
 _BY_OPENING = {
     "pdf": re.compile(r"%PDF-"),
     "html": re.compile(r"(?i)(?:<\?xml.*?>\s*)?(?:<!doctype html|<html\b)"),
-    "json": re.compile(r'(?:\[\s*)?\{\s*"'),
+    "json": JSON_OPENING,
     "mailbox": re.compile(r"From \S+ .*\d\d:\d\d.*\n[\w-]+: "),
     "mail": re.compile(r"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*(?:Message-ID|MIME-Version|Received):"),
     "conllu": re.compile(r"(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]+){9}\r?\n"),

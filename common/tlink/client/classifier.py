@@ -9,7 +9,7 @@ from tlink.client.connection import Connection
 from tlink.client.documents import stream_documents
 from tlink.document import Document, Failure, Link, Relation
 from tlink.document.failures import all_sound
-from tlink.document.pairs import Pair, pairs_of
+from tlink.document.pairs import Pair, asked_about, pairs_of
 from tlink.document.proto import from_proto, relation_from_proto, to_proto
 from tlink.document.spans import by_sentence
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo, TrainingOptions
@@ -131,7 +131,7 @@ class RemoteClassifier:
         return list(all_sound(results))
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
-        asked = list(map(_pairs_to_explain, documents))
+        asked = [list(filter(asked_about(each), pairs_of(each))) for each in documents]
         parts = chain.from_iterable(map(_parts_to_explain, documents, asked))
         calls = pages_by_size(parts, _weight_in_pairs, _EXPLAINED_AT_ONCE)
         explanations = chain.from_iterable(self._explain(call, count) for call in calls)
@@ -145,11 +145,6 @@ class RemoteClassifier:
             for link, reasons in zip(predicted, answer.explanations, strict=True):
                 influences = list(map(_influence, reasons.influences))
                 yield Explanation(link, relation_from_proto(reasons.runner_up), influences)
-
-
-def _pairs_to_explain(document: Document) -> list[Pair]:
-    named = {(link.event, link.time) for link in document.links}
-    return [pair for pair in pairs_of(document) if not named or pair.ids in named]
 
 
 def _parts_to_explain(document: Document, pairs: list[Pair]) -> Iterator[Document]:

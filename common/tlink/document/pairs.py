@@ -1,6 +1,6 @@
 """The event-time pairs of a parsed document, with Ng & Kan's Levels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -50,6 +50,12 @@ class Pair:
 def pairs_of(document: Document) -> Iterator[Pair]:
     """Every pair, time by time and then by Level."""
     return chain.from_iterable(pairs_by_sentence(document))
+
+
+def asked_about(document: Document) -> Callable[[Pair], bool]:
+    """Tells the pairs that the document's links name. With no links, it asks about them all."""
+    named = {(link.event, link.time) for link in document.links}
+    return lambda pair: not named or pair.ids in named
 
 
 def pairs_by_sentence(document: Document) -> Iterator[list[Pair]]:

@@ -11,6 +11,7 @@ from tlink.formats import dense, sheet, tempeval2, timeml
 from tlink.formats.cat import from_cat
 from tlink.formats.conllu import read_conllu
 from tlink.formats.folders import walk
+from tlink.formats.json_values import JSON_OPENING
 from tlink.formats.jsonl import read_jsonl
 from tlink.formats.merge import document_name, merge_documents
 from tlink.formats.notes import Notes
@@ -29,7 +30,7 @@ _BY_SUFFIX = {
 }
 _BY_OPENING = {
     "xml": re.compile(r"(?s)^(?=<).*?<(?:TimeML|TempEval|Document\s[^>]*doc_name)\b"),
-    "jsonl": re.compile(r'^(?:\[\s*)?\{\s*"'),
+    "jsonl": JSON_OPENING,
     "dense": dense.ROW,
 }
 _EXCLUDED = "excluded documents"

@@ -1,5 +1,6 @@
 """JSON as people save it, whatever the file's name: a value a line, a list of values, or one."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -9,6 +10,8 @@ import orjson
 from tlink.runtime.errors import InputError, LimitError
 
 MAX_WHOLE_CHARACTERS = 512 << 20
+JSON_OPENING = re.compile(r'^(?:\[\s*)?\{\s*"')
+"""How a file of objects begins."""
 
 Entry = tuple[int, str, Any]
 """A value's number, its place for messages (such as "a.jsonl, line 3"), and the value."""

@@ -15,7 +15,7 @@ from tlink.classifier.examples import Example
 from tlink.classifier.kernels.base import Floats, PairedSentence, Views, blocks_of, paired_sentences
 from tlink.classifier.model import Model
 from tlink.document import Document, Link, Sentence
-from tlink.document.pairs import Pair
+from tlink.document.pairs import Pair, asked_about
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, PreconditionError
@@ -81,12 +81,9 @@ class Classifier:
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
         chosen: list[list[tuple[Pair, Views]]] = []
         for document in documents:
-            sentences, named = (
-                self._sentences(document),
-                {(k.event, k.time) for k in document.links},
-            )
+            sentences, is_asked = self._sentences(document), asked_about(document)
             seen = zip(_pairs(sentences), self._kernel.views(sentences), strict=True)
-            chosen.append([(pair, views) for pair, views in seen if not named or pair.ids in named])
+            chosen.append([(pair, views) for pair, views in seen if is_asked(pair)])
         explanations = self._explanations(list(chain.from_iterable(chosen)), count)
         return [list(islice(explanations, len(own))) for own in chosen]
 

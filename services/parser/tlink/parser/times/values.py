@@ -77,8 +77,7 @@ class _Story:
         narrative = not self.is_news and (self.today is None or self._is_distant(self.last))
         if narrative and in_present and sentence != self.last_sentence:
             return Context(self.today, self.last, self.today, self.today, day_first=self.day_first)
-        is_recent = sentence - self.last_sentence <= _RECENT_SENTENCES
-        last = self.last if narrative or is_recent else None
+        last = self.last if narrative or self._is_recent(sentence) else None
         if last and self.before_aside and not last.knows("day") and _COUNTS_DAYS.search(phrase):
             last = self.before_aside
         base = self.last if narrative else self.today
@@ -108,9 +107,11 @@ class _Story:
         anchor = anchor_of(value)
         # In news, "a year earlier" is an aside: the story stays where it was.
         if anchor and not (self.is_news and _LOOKS_BACK.search(phrase) and anchor.unit != "day"):
-            is_recent = sentence - self.last_sentence <= _RECENT_SENTENCES
-            self.before_aside = self.last if is_aside and is_recent else None
+            self.before_aside = self.last if is_aside and self._is_recent(sentence) else None
             self.last, self.last_sentence = anchor, sentence
+
+    def _is_recent(self, sentence: int) -> bool:
+        return sentence - self.last_sentence <= _RECENT_SENTENCES
 
     def _is_distant(self, anchor: Anchor | None) -> bool:
         return bool(anchor and self.today and (self.today.day - anchor.day).days > _DISTANT_DAYS)
