@@ -15,7 +15,7 @@ from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tlink.archive.inputs import Archive, read_documents
+from tlink.archive.inputs import Archive
 from tlink.archive.source import Reading
 from tlink.cli.inputs import read_inputs
 from tlink.document import Failure
@@ -38,7 +38,8 @@ PAGE = f"""<!doctype html><html><head><title>Bridge | The Daily</title>{{head}}<
 def read(path, content=None, **options):
     if content is not None:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return list(read_documents([path], Reading(**options)))
+    items = Archive([path], Reading(**options))
+    return [item if isinstance(item, Failure) else item.document for item in items]
 
 
 @pytest.mark.parametrize(

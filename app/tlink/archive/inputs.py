@@ -10,7 +10,7 @@ from tlink.archive.dating import settle_date
 from tlink.archive.files import FileReader, holds_many
 from tlink.archive.source import DateSource, Reading, Source
 from tlink.archive.tables import Manifest
-from tlink.document import Document, Failure
+from tlink.document import Failure
 from tlink.formats.folders import entries, walk
 from tlink.runtime.errors import TlinkError
 
@@ -21,16 +21,11 @@ _MANIFESTS = ("manifest.csv", "manifest.tsv", "manifest.xlsx")
 _CORPUS_SUFFIXES = (".tml", ".xml")
 
 
-def read_documents(
-    paths: Iterable[str | Path], reading: Reading | None = None
-) -> Iterator[Document | Failure]:
-    """The documents in these files and folders, in order. `-` is standard input."""
-    for item in Archive(paths, reading):
-        yield item.document if isinstance(item, Source) else item
-
-
 class Archive:
-    """Iterates once over the sources in files and folders. What cannot be read is a `Failure`."""
+    """Iterates once over the sources in files and folders. What cannot be read is a `Failure`.
+
+    `-` is standard input.
+    """
 
     def __init__(
         self,
