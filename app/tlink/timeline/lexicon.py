@@ -1,19 +1,6 @@
 """The words that keep an event from being a plain fact."""
 
-from enum import StrEnum
-
-
-class Status(StrEnum):
-    """Where several apply, the first of them here is shown."""
-
-    DENIED = "denied"
-    CONDITIONAL = "conditional"
-    NEGATED = "negated"
-    ALLEGED = "alleged"
-    POSSIBLE = "possible"
-    ATTEMPTED = "attempted"
-    PLANNED = "planned"
-    FACT = "fact"
+from tlink.document.model import Status
 
 
 def _table(**words: str) -> dict[str, Status]:

@@ -6,6 +6,8 @@ from enum import StrEnum
 
 ROOT = -1
 """The head of a sentence's root word."""
+DOCUMENT_DATE = "t0"
+"""Stands for the document's own date where the id of a time is expected."""
 
 
 class Relation(StrEnum):
@@ -25,6 +27,129 @@ class Relation(StrEnum):
         if self in (Relation.BEFORE_OR_OVERLAP, Relation.OVERLAP_OR_AFTER):
             return Relation.OVERLAP
         return self
+
+
+class Status(StrEnum):
+    """Whether the text states that an event happened. Where several apply, the first wins."""
+
+    DENIED = "denied"
+    CONDITIONAL = "conditional"
+    NEGATED = "negated"
+    ALLEGED = "alleged"
+    POSSIBLE = "possible"
+    ATTEMPTED = "attempted"
+    PLANNED = "planned"
+    FACT = "fact"
+
+
+class Basis(StrEnum):
+    """How an event's date was worked out."""
+
+    STATED = "stated"
+    """Its own sentence gives the whole date."""
+    COMPLETED = "completed"
+    """Its own sentence has a time that needs more from elsewhere: "on 14 July", "yesterday"."""
+    COMPUTED = "computed"
+    """It is counted from another time: "two days after surgery"."""
+    CONTEXT = "context"
+    """A heading, a table row, a message's header or the sentences around it give the date."""
+    REVIEWED = "reviewed"
+    """A person set it."""
+
+
+class BlockKind(StrEnum):
+    """The part that a stretch of text plays in a document's layout."""
+
+    HEADING = "heading"
+    LIST_ITEM = "list-item"
+    TABLE_ROW = "table-row"
+    TABLE_CELL = "table-cell"
+    QUOTED_MESSAGE = "quoted-message"
+    CODE = "code"
+    FURNITURE = "furniture"
+    """Running heads, page numbers, stamps and signatures."""
+    MARKUP = "markup"
+    """Characters that are not words of the text, such as a Markdown link's address."""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of a document's text."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A stretch of text with a part in the layout. Text in no block is ordinary prose.
+
+    `depth` is a heading's level or a list item's nesting, from 1. Blocks may lie inside others.
+    """
+
+    kind: BlockKind
+    start: int
+    end: int
+    depth: int = 0
+
+
+@dataclass(slots=True)
+class Message:
+    """The header of a document that is a message, which was sent on the document's date.
+
+    `time` is the sender's clock time, as "14:05" or "14:05:30", and `zone` is its zone as written.
+    """
+
+    sender: str = ""
+    recipients: list[str] = field(default_factory=list)
+    subject: str = ""
+    time: str | None = None
+    zone: str | None = None
+
+
+@dataclass(slots=True)
+class When:
+    """The period within which something happened or lasted.
+
+    `start` and `end` are its first and last day in ISO 8601, and None on a side that is open.
+    `start_time` and `end_time` are clock times as written, "14:05" or "14:05:30", in `zone`.
+    Where the text has no calendar date, `day` and `end_day` count days from the story's `origin`,
+    such as "admission". `label` says it all in words: "before 5 March 2024".
+
+    `confidence` is the chance that the date is right. `evidence` holds the words that it rests on,
+    the nearest first, and `uses_document_date` says whether it rests on the document's date too.
+    """
+
+    label: str
+    start: str | None = None
+    end: str | None = None
+    start_time: str | None = None
+    end_time: str | None = None
+    zone: str | None = None
+    day: int | None = None
+    end_day: int | None = None
+    origin: str | None = None
+    basis: Basis = Basis.STATED
+    confidence: float = 1.0
+    evidence: list[Span] = field(default_factory=list)
+    uses_document_date: bool = False
+
+
+@dataclass(slots=True)
+class Entity:
+    """A person or organisation, with its fullest name and every place that mentions it."""
+
+    id: str
+    name: str
+    mentions: list[Span] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Participant:
+    """The entity with this id takes part in an event in this role, such as "agent"."""
+
+    role: str
+    entity: str
 
 
 @dataclass(slots=True)
@@ -58,18 +183,30 @@ class Sentence:
 
 @dataclass(slots=True)
 class Event:
-    """A mention of something that happens or holds. `kind` is TimeML's class, if known."""
+    """A mention of something that happens or holds. `kind` is TimeML's class, if known.
+
+    The chronology stage sets `status` and, if the event can be placed in time, `when`.
+    """
 
     id: str
     start: int
     end: int
     text: str
     kind: str | None = None
+    status: Status | None = None
+    when: When | None = None
+    participants: list[Participant] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class Time:
-    """A time expression with its TIMEX3 type and value. A value of None is "not understood"."""
+    """A time expression with its TIMEX3 type and value. A value of None is "not understood".
+
+    `stated` is the value as the words alone give it, with X for what they leave out: "XXXX-07-14",
+    "XXXX-XX-XXT09:14", "XXXX-WXX-2". `offset` is the signed duration of a time that is counted from
+    another: "+P2W" for "two weeks later". `anchor` is the id of the time that gave the rest of the
+    value, or `DOCUMENT_DATE`. `zone` is a clock time's zone as written.
+    """
 
     id: str
     start: int
@@ -77,6 +214,10 @@ class Time:
     text: str
     type: str | None = None
     value: str | None = None
+    stated: str | None = None
+    offset: str | None = None
+    anchor: str | None = None
+    zone: str | None = None
 
 
 @dataclass(slots=True)
@@ -96,12 +237,59 @@ class Link:
 
 
 @dataclass(slots=True)
+class DateLink:
+    """A relation between the event with this id and the document's date."""
+
+    event: str
+    relation: Relation
+    confidence: float | None = None
+
+
+@dataclass(slots=True)
+class EventLink:
+    """A relation between the events with these ids, read "source RELATION target"."""
+
+    source: str
+    target: str
+    relation: Relation
+    confidence: float | None = None
+
+
+@dataclass(slots=True)
+class Statement:
+    """One thing that a document tells, worded and placed for a timeline.
+
+    `word` is the word that names it, within `sentence`. `events` are the ids of the events that
+    `phrase` tells, the main one first; a line with no verb has none. It stands in `relation` to the
+    time with the id `time`, if one dates it. Without a `when`, that time has no place in the
+    calendar ("for three years"). `doubt` says why it is kept off the timeline, if it is.
+    `is_subordinate` says that `status` is not that of the phrase's main verb. `importance` is the
+    chance that a professional would put it in a chronology of the document.
+    """
+
+    phrase: str
+    word: Span
+    sentence: Span
+    status: Status = Status.FACT
+    when: When | None = None
+    confidence: float = 1.0
+    events: list[str] = field(default_factory=list)
+    time: str | None = None
+    relation: Relation = Relation.OVERLAP
+    doubt: str | None = None
+    is_subordinate: bool = False
+    importance: float = 0.0
+    according_to: str | None = None
+
+
+@dataclass(slots=True)
 class Document:
     """A text with whatever is known about it. Sentences, events and times are in text order.
 
     The parser keeps the sentences, events and times that a document brings and finds the rest.
     `events_given` and `times_given` tell it that an empty list means "there are none".
     `models` names what made the annotations, by role ("parser", "classifier").
+    `date_source` says where `date` came from. `blocks` are in text order, the outer first.
     """
 
     id: str
@@ -114,6 +302,13 @@ class Document:
     events_given: bool = False
     times_given: bool = False
     models: dict[str, str] = field(default_factory=dict)
+    date_source: str | None = None
+    blocks: list[Block] = field(default_factory=list)
+    message: Message | None = None
+    entities: list[Entity] = field(default_factory=list)
+    date_links: list[DateLink] = field(default_factory=list)
+    event_links: list[EventLink] = field(default_factory=list)
+    statements: list[Statement] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
