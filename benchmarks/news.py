@@ -3,7 +3,7 @@
 from itertools import cycle, islice
 
 from tlink.document import Document
-from tlink.formats.timeml import read_timeml
+from tlink.formats.corpora.timeml import read_timeml
 from tlink.parser.sentences import split_sentences
 from training.corpora import DATA
 

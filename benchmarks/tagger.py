@@ -6,9 +6,9 @@ from benchmarks.audit import GOLD, PLATINUM, RememberingParser
 from tlink.cli.output import print_table
 from tlink.document.tasks import Kind
 from tlink.document.unmarked import unmarked
+from tlink.formats.corpora.verdicts import read_scores
 from tlink.formats.corpus import read_corpus
 from tlink.formats.notes import Notes
-from tlink.formats.verdicts import read_scores
 from tlink.parser.crf.experiments import run_experiments
 from tlink.parser.crf.training import train_tagger
 from tlink.parser.parser import Parser

@@ -13,7 +13,7 @@ from selenium import webdriver
 
 from benchmarks.commands import TLINK, run
 from tlink.cli.output import print_table
-from tlink.formats.timeml import read_timeml
+from tlink.formats.corpora.timeml import read_timeml
 from training.corpora import DATA
 
 # Each is timed until the frame that shows its result has been drawn.

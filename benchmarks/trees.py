@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from tlink.cli.output import print_table
 from tlink.cli.parses import without_trees
 from tlink.document import Document, Sentence
-from tlink.formats.conllu import read_conllu
+from tlink.formats.corpora.conllu import read_conllu
 from tlink.parser.parser import Parser
 from training.corpora import DATA
 

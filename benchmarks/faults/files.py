@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from benchmarks.faults.damage import Damage
 from tlink.cli.main import cli
 from tlink.document import Document
-from tlink.formats.conllu import write_conllu
+from tlink.formats.corpora.conllu import write_conllu
 from tlink.formats.jsonl import to_record
 from tlink.formats.timeml_writer import write_timeml
 

@@ -27,9 +27,9 @@ from tlink.crowd.scorer import Scorer
 from tlink.document.audit import DEFAULT_THRESHOLD, NamedCorpus
 from tlink.document.campaigns import Plan
 from tlink.document.tasks import Kind
+from tlink.formats.corpora.verdicts import read_scores
 from tlink.formats.jsonl import to_record
 from tlink.formats.notes import Notes
-from tlink.formats.verdicts import read_scores
 from tlink.parser.crf import training as crf
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.scores import CrowdInput, Prices, Sampling, Source

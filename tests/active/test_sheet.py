@@ -9,8 +9,8 @@ from tlink.active.candidates import candidates_of
 from tlink.document import Relation
 from tlink.document.questions import Question, labelled_documents
 from tlink.formats.corpus import read_corpus
-from tlink.formats.sheet import read_rows, read_sheet, write_sheet
-from tlink.formats.table import write_table
+from tlink.formats.tables.sheet import read_rows, read_sheet, write_sheet
+from tlink.formats.tables.table import write_table
 from tlink.runtime.errors import InputError
 
 

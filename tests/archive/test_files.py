@@ -140,7 +140,7 @@ def test_a_word_document_reads_as_word_shows_it(tmp_path):
 
 
 def test_a_word_document_cannot_fill_the_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr("tlink.formats.docx.MAX_UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr("tlink.formats.documents.docx.MAX_UNPACKED_BYTES", 1 << 20)
     with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", bytes(2 << 20))
     assert "limit of 1 MB" in read(tmp_path / "a.docx")[0].reason

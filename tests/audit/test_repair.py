@@ -10,9 +10,9 @@ from tlink.crowd.audit.auditor import Auditor
 from tlink.document import Document, Event, Link, Relation, Time
 from tlink.document.tasks import Design, Kind, Span
 from tlink.document.verdicts import Verdict
+from tlink.formats.corpora.timeml import read_timeml
 from tlink.formats.corpus import read_corpus
-from tlink.formats.items import read_items
-from tlink.formats.timeml import read_timeml
+from tlink.formats.tables.items import read_items
 from tlink.runtime.errors import InputError
 
 BODY = (

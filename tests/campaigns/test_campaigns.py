@@ -25,7 +25,7 @@ from tlink.document import Document, Link, Relation
 from tlink.document.campaigns import Plan, Stage, Verdict
 from tlink.document.pairs import pairs_of
 from tlink.document.tasks import Action, Design, Kind, Platform
-from tlink.formats.items import write_items
+from tlink.formats.tables.items import write_items
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import (
     AlreadyExistsError,

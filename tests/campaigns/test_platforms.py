@@ -20,8 +20,8 @@ from tests.campaigns.people import (
 )
 from tlink.crowd.tasks.offline import export_items, score_results
 from tlink.document.tasks import TEMPLATES, Action, Design, Kind, Platform, Span
-from tlink.formats.items import GOLD_COLUMNS, read_gold, read_items, write_items
-from tlink.formats.table import read_table
+from tlink.formats.tables.items import GOLD_COLUMNS, read_gold, read_items, write_items
+from tlink.formats.tables.table import read_table
 from tlink.runtime.errors import InputError, PreconditionError
 
 TRIPS = {

@@ -16,7 +16,7 @@ from tlink.classifier.examples import examples_of
 from tlink.classifier.presets import preset_for
 from tlink.document import Document, Event, Link, Relation, Time
 from tlink.document.scores import interval, paired_test
-from tlink.formats.merge import document_name, fingerprint
+from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.protocols.classifier import TrainingOptions
 
 relations = st.sampled_from(Relation)

@@ -3,9 +3,9 @@ import datetime
 import pytest
 
 from tlink.document import Document, Event, Link, Relation, Time
+from tlink.formats.corpora.merge import merge_documents
+from tlink.formats.corpora.tempeval2 import read_tempeval2
 from tlink.formats.corpus import is_corpus, read_corpus, read_exclusions
-from tlink.formats.merge import merge_documents
-from tlink.formats.tempeval2 import read_tempeval2
 from tlink.runtime.errors import InputError, NotFoundError
 
 FILLER = "The old mill by the river stood empty for many years while the town grew around it and on"

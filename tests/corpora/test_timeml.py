@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from tlink.document import Document, Event, Link, Relation, Sentence, Time
+from tlink.formats.corpora.timeml import from_timeml, read_timeml
 from tlink.formats.notes import Notes
 from tlink.formats.relations import TIMEML_NAMES
-from tlink.formats.timeml import from_timeml, read_timeml
 from tlink.formats.timeml_writer import write_timeml
 from tlink.formats.xml import parse_xml
 from tlink.runtime.errors import InputError

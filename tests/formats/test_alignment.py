@@ -1,6 +1,6 @@
 import random
 
-from tlink.formats.alignment import Alignment
+from tlink.formats.corpora.alignment import Alignment
 
 
 def test_sentences_are_found_in_a_book_that_has_others_between_them_and_repeats_some():

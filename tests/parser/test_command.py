@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tlink.formats.conllu import read_conllu
+from tlink.formats.corpora.conllu import read_conllu
 from tlink.runtime.errors import InputError
 
 CONLLU = """# newdoc id = a

@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tlink.formats.timeml import read_timeml
+from tlink.formats.corpora.timeml import read_timeml
 from tlink.timeline.frame import timeline_frame
 
 ARTICLE = Path(__file__).parents[2] / "examples" / "article.txt"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tlink.classifier.model import BUNDLED_FOLDER
 from tlink.classifier.training import fit_model
-from tlink.formats.merge import fingerprint
+from tlink.formats.corpora.merge import fingerprint
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import BUNDLED, TrainingOptions
 from training.classifier.data import bundled_examples

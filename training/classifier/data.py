@@ -9,9 +9,9 @@ from tlink.classifier.examples import Example
 from tlink.classifier.presets import preset_for
 from tlink.classifier.training import gather
 from tlink.document import Document
+from tlink.formats.corpora.dense import read_dense
+from tlink.formats.corpora.merge import merge_documents
 from tlink.formats.corpus import read_corpus
-from tlink.formats.dense import read_dense
-from tlink.formats.merge import merge_documents
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from training.corpora import DATA, is_development, tempeval2_test_names

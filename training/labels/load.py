@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tlink.document import Document, Link, Relation
-from tlink.formats.timeml import read_timeml
+from tlink.formats.corpora.timeml import read_timeml
 from training.corpora import DATA
 
 LABELS = Path(__file__).with_name("silver.tsv")

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from tlink.document import Document, Relation, Sentence
 from tlink.document.spans import by_sentence, words_of
-from tlink.formats.conllu import read_conllu
+from tlink.formats.corpora.conllu import read_conllu
 from tlink.parser.sentences import split_sentences
 from training.corpora import DATA
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from tlink.formats.timeml import read_timeml
+from tlink.formats.corpora.timeml import read_timeml
 from training.corpora import DATA, expert_timeml, is_development
 from training.parser import examples as data
 from training.parser.examples import Example

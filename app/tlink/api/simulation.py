@@ -10,7 +10,7 @@ from tlink.active.strategies import STRATEGIES, strategy_named
 from tlink.classifier.labels import Labelled, labelled_pairs
 from tlink.classifier.subsets import SubsetLearner
 from tlink.document import Document
-from tlink.formats.merge import document_name, fingerprint
+from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError

@@ -16,7 +16,7 @@ from typing import Any
 import orjson
 
 from tlink.document import Document, Event, Link, Relation, Sentence, Time
-from tlink.formats.extract import Extract
+from tlink.formats.documents.extract import Extract
 from tlink.runtime.errors import InputError
 
 FORMAT_VERSION = 1

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from tlink.archive.source import DateSource, Reading, Source
 from tlink.formats.dates import parse_date
-from tlink.formats.extract import Extract
+from tlink.formats.documents.extract import Extract
 from tlink.runtime.errors import InputError
 
 _HEAD_CHARACTERS = 1200

@@ -11,7 +11,7 @@ from tlink.archive.dating import explain, settle_date
 from tlink.archive.source import DateSource, Reading, Source
 from tlink.archive.tables import opens_with_header, read_rows
 from tlink.document import Document, Failure
-from tlink.formats.extract import Extract
+from tlink.formats.documents.extract import Extract
 from tlink.formats.json_values import JSON_OPENING
 from tlink.formats.text import Lines, decode, opening
 from tlink.runtime.errors import InputError, LimitError, TlinkError
@@ -89,14 +89,14 @@ class FileReader:
             return Extract(decode(content, name))
 
         def extract() -> Extract:
-            module = import_module(f"tlink.formats.{kind}")  # each is slow to import
+            module = import_module(f"tlink.formats.documents.{kind}")  # each is slow to import
             read: Callable[[bytes, str], Extract] = getattr(module, f"read_{kind}")
             return read(content, name)
 
         return self._cache.extract(content, kind, extract) if self._cache else extract()
 
     def _records(self, file: BinaryIO, name: str, kind: str) -> Iterable[Document | Failure]:
-        from tlink.formats.conllu import read_conllu
+        from tlink.formats.corpora.conllu import read_conllu
         from tlink.formats.jsonl import read_jsonl
 
         if kind == "conllu":
@@ -108,7 +108,7 @@ class FileReader:
         return read_jsonl(lines, name, reading.date_order, own_keys=own_keys)
 
     def _mailbox(self, file: BinaryIO, name: str, depth: int) -> Iterator[Source | Failure]:
-        from tlink.formats.mail import split_mailbox
+        from tlink.formats.documents.mail import split_mailbox
 
         for number, message in enumerate(split_mailbox(file), start=1):
             try:
@@ -117,7 +117,7 @@ class FileReader:
                 yield Failure(f"{name}#{number}", str(error))
 
     def _mail(self, content: bytes, name: str, depth: int) -> Iterator[Source | Failure]:
-        from tlink.formats.mail import read_mail
+        from tlink.formats.documents.mail import read_mail
 
         if depth > MAX_ATTACHMENT_DEPTH:
             raise LimitError(f"{name}: attached deeper than the limit of {MAX_ATTACHMENT_DEPTH}")

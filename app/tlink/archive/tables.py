@@ -10,10 +10,10 @@ from typing import BinaryIO
 from tlink.archive.dating import explain
 from tlink.archive.source import DateSource, Reading, Source
 from tlink.document import Document, Failure
-from tlink.formats.date_cells import with_dates
 from tlink.formats.dates import DateOrder
-from tlink.formats.header import name_key
-from tlink.formats.table import open_table, read_table, unguarded
+from tlink.formats.tables.date_cells import with_dates
+from tlink.formats.tables.header import name_key
+from tlink.formats.tables.table import open_table, read_table, unguarded
 from tlink.runtime.errors import InputError
 
 _TEXT = ("text", "body", "content", "article", "full text", "article text", "story", "message")

@@ -46,7 +46,7 @@ def load_corpus(paths: Iterable[Path], exclude: Collection[str] = ()) -> Corpus:
 def read_verdicts(
     paths: Iterable[Path], kind: Kind, documents: Sequence[Document]
 ) -> list[Verdict]:
-    from tlink.formats.verdicts import read_scores
+    from tlink.formats.corpora.verdicts import read_scores
 
     notes = Notes()
     verdicts = [verdict for path in paths for verdict in read_scores(path, kind, documents, notes)]

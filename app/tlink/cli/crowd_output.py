@@ -110,7 +110,7 @@ def _print_cost(cost: Cost) -> None:
 
 def write_labels(path: Path, scores: Scores, threshold: float | None) -> None:
     from tlink.crowd.labels import LABEL_HEADER, label_rows
-    from tlink.formats.table import write_table
+    from tlink.formats.tables.table import write_table
 
     write_table(path, LABEL_HEADER, label_rows(scores, threshold))
 

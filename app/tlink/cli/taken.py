@@ -10,9 +10,9 @@ import orjson
 
 from tlink.active.candidates import candidates_of
 from tlink.document.questions import Question
-from tlink.formats import sheet
 from tlink.formats.corpus import read_corpus
 from tlink.formats.folders import entries
+from tlink.formats.tables import sheet
 from tlink.formats.text import decode, opening
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError

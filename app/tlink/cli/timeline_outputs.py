@@ -122,7 +122,7 @@ def write_timeline(
 
 
 def _write_table(timeline: Timeline, output: Output, stdout: BinaryIO) -> None:
-    from tlink.formats.table import write_csv, write_table
+    from tlink.formats.tables.table import write_csv, write_table
     from tlink.timeline.sheet import COLUMNS, rows
 
     if output.path:

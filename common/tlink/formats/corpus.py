@@ -7,14 +7,15 @@ from pathlib import Path
 
 from tlink.document import Document
 from tlink.document.failures import all_sound
-from tlink.formats import dense, sheet, tempeval2, timeml
-from tlink.formats.cat import from_cat
-from tlink.formats.conllu import read_conllu
+from tlink.formats.corpora import dense, tempeval2, timeml
+from tlink.formats.corpora.cat import from_cat
+from tlink.formats.corpora.conllu import read_conllu
+from tlink.formats.corpora.merge import document_name, merge_documents
 from tlink.formats.folders import walk
 from tlink.formats.json_values import JSON_OPENING
 from tlink.formats.jsonl import read_jsonl
-from tlink.formats.merge import document_name, merge_documents
 from tlink.formats.notes import Notes
+from tlink.formats.tables import sheet
 from tlink.formats.text import Lines, decode, opening
 from tlink.formats.xml import parse_xml
 from tlink.runtime.errors import InputError, NotFoundError

@@ -6,9 +6,14 @@ from typing import IO, Any, TypeVar
 import orjson
 
 from tlink.document import Document, Event, Failure, Link, Time
+from tlink.formats.corpora.links import (
+    Statement,
+    drop_repeated_links,
+    note_contradictions,
+    note_dangling,
+)
 from tlink.formats.dates import DateOrder, parse_date
 from tlink.formats.json_values import read_entries
-from tlink.formats.links import Statement, drop_repeated_links, note_contradictions, note_dangling
 from tlink.formats.notes import Notes
 from tlink.formats.relations import parse_relation
 from tlink.runtime.errors import InputError

@@ -9,7 +9,7 @@ from lxml import etree
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.pairs import head_word
 from tlink.document.spans import by_sentence
-from tlink.formats.merge import highest_number
+from tlink.formats.corpora.merge import highest_number
 from tlink.formats.relations import TIMEML_NAMES
 from tlink.formats.xml import Element
 

@@ -113,6 +113,6 @@ def create(
 
 
 def _items(files: Iterable[str]) -> "list[Item]":
-    from tlink.formats.items import read_items
+    from tlink.formats.tables.items import read_items
 
     return [item for file in files for item in read_items(Path(file).read_bytes(), file)]

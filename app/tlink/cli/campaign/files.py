@@ -153,7 +153,7 @@ def _write(
         return
     rows = [row for value in values for row in rows_of(value)]
     if out:
-        from tlink.formats.table import write_table
+        from tlink.formats.tables.table import write_table
 
         write_table(out, header, rows)
         show(remote, f"Wrote {len(rows):,} rows to {out}.", file=str(out), rows=len(rows))

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 
 def read_questions(path: Path, kind: "Kind") -> "list[Item]":
-    from tlink.formats.items import GOLD_COLUMNS, read_gold
-    from tlink.formats.table import open_table
+    from tlink.formats.tables.items import GOLD_COLUMNS, read_gold
+    from tlink.formats.tables.table import open_table
 
     with open_table(path, GOLD_COLUMNS) as table:
         return read_gold(table, kind)

@@ -33,7 +33,7 @@ def command(
     """
     from tlink.api import open_parser
     from tlink.cli.parses import parse_record, parse_text, without_trees
-    from tlink.formats.conllu import write_conllu
+    from tlink.formats.corpora.conllu import write_conllu
     from tlink.runtime.batching import each_document
 
     parser, failures = open_parser(engine, server, tagger), Failures()

@@ -92,7 +92,7 @@ def candidates(
     """
     from tlink.cli.auditing import load_corpus, open_auditor
     from tlink.document.tasks import Design, Kind, Platform
-    from tlink.formats.items import write_items
+    from tlink.formats.tables.items import write_items
 
     _check_empty(out)
     documents = load_corpus(paths).documents
@@ -213,7 +213,7 @@ def _platform_results(items: Path, results: Sequence[Path]) -> "list[ItemResult]
     from tlink.crowd.tasks.offline import score_results
     from tlink.document.tasks import Design
     from tlink.document.verdicts import origin_of
-    from tlink.formats.items import read_items
+    from tlink.formats.tables.items import read_items
 
     sent = read_items(items.read_bytes(), str(items))
     files = ((str(path), path.read_bytes()) for path in results)
@@ -224,7 +224,7 @@ def _platform_results(items: Path, results: Sequence[Path]) -> "list[ItemResult]
 
 def _write(repaired: Sequence[Repaired], out: Path) -> list[dict[str, object]]:
     """A file for each document, and one of the changes, which are returned too."""
-    from tlink.formats.table import write_table
+    from tlink.formats.tables.table import write_table
 
     out.mkdir(parents=True, exist_ok=True)
     uses: Counter[str] = Counter()

@@ -89,7 +89,7 @@ def command(
     from tlink.api.services import refuse_parser_options
     from tlink.cli.taken import taken_keys
     from tlink.document.questions import Question
-    from tlink.formats.sheet import check_new_sheet, write_sheet
+    from tlink.formats.tables.sheet import check_new_sheet, write_sheet
 
     budget = Budget.parse(arguments["budget"], arguments["price"], arguments["judgments"])
     if out:

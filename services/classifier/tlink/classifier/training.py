@@ -16,7 +16,7 @@ from tlink.classifier.presets import Preset, preset_for
 from tlink.classifier.sources import pack_sources, sources_of
 from tlink.classifier.svm import ExactLearner, Learner, NystromLearner, Rows, fit_calibrated
 from tlink.document import Document, Relation
-from tlink.formats.merge import fingerprint, merge_documents
+from tlink.formats.corpora.merge import fingerprint, merge_documents
 from tlink.protocols.classifier import BUNDLED, TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, LimitError, PreconditionError

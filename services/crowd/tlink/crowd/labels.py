@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from tlink.crowd.exports.answers import Span, has_astral, in_code_points
 from tlink.document import Document, Event, Link, Time
-from tlink.formats.date_cells import Day, with_dates
-from tlink.formats.merge import only_place
+from tlink.formats.corpora.merge import only_place
 from tlink.formats.relations import parse_relation
-from tlink.formats.table import whole_number
+from tlink.formats.tables.date_cells import Day, with_dates
+from tlink.formats.tables.table import whole_number
 from tlink.protocols.scores import ROUNDING, Scores, UnitScore
 from tlink.runtime.errors import InputError
 

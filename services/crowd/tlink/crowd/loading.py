@@ -11,7 +11,7 @@ from tlink.crowd.exports.answers import NONE, SEPARATORS, Span, split_answer
 from tlink.crowd.exports.platforms import ANSWER_NAMES, FALSE, PLAIN, TRUE
 from tlink.crowd.judgments import Collector, Judgments, Notes
 from tlink.crowd.votes import Flags, Floats, Votes
-from tlink.formats.table import Table, read_score, read_table, unguarded, whole_number
+from tlink.formats.tables.table import Table, read_score, read_table, unguarded, whole_number
 from tlink.protocols.scores import CrowdInput, Judgment, Reading, Source
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint

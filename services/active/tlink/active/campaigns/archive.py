@@ -12,7 +12,7 @@ from tlink.active.campaigns.record import RECORD, Record
 from tlink.active.campaigns.spending import budget_of
 from tlink.active.campaigns.store import compress
 from tlink.document.mirror import describe
-from tlink.formats.items import ITEM
+from tlink.formats.tables.items import ITEM
 from tlink.formats.zips import open_zip, read_member
 from tlink.runtime.errors import InputError
 

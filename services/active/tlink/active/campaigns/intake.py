@@ -11,7 +11,7 @@ from tlink.active.candidates import candidates_of, pack
 from tlink.document import Document, Failure
 from tlink.document.spans import by_sentence
 from tlink.document.tasks import MAX_ITEM_CHARACTERS, Item, Kind, Span
-from tlink.formats.items import ITEM
+from tlink.formats.tables.items import ITEM
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.batching import batches, isolated
 from tlink.runtime.errors import InputError, LimitError

@@ -8,7 +8,7 @@ from tlink.classifier.evaluation.runs import Run, run_model
 from tlink.classifier.examples import Example
 from tlink.classifier.training import document_folds, fit_model
 from tlink.document import Document
-from tlink.formats.merge import document_name, fingerprint, plain_words
+from tlink.formats.corpora.merge import document_name, fingerprint, plain_words
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import InputError
 from tlink.runtime.parsing import Progress, quietly

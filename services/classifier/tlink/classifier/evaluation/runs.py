@@ -14,7 +14,7 @@ from tlink.classifier.evaluation.relations import (
 from tlink.document import Document
 from tlink.document.pairs import pairs_of
 from tlink.document.scores import Interval, paired_test
-from tlink.formats.merge import document_name, fingerprint
+from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
 from tlink.protocols.classifier import DocumentClassifier, ModelInfo
 from tlink.protocols.parser import DocumentParser

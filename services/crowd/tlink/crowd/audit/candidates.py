@@ -10,8 +10,8 @@ from tlink.crowd.audit.usage import usage
 from tlink.document import Document
 from tlink.document.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, Item, Kind, Span
 from tlink.document.verdicts import item_id, trimmed
-from tlink.formats.alignment import Alignment
-from tlink.formats.merge import document_name, fingerprint
+from tlink.formats.corpora.alignment import Alignment
+from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.runtime.errors import InputError
 
 _POSSIBLE = 0.2

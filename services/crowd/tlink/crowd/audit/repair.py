@@ -11,10 +11,10 @@ from tlink.document import Document, Event, Time
 from tlink.document.audit import Change, Repaired
 from tlink.document.tasks import Kind
 from tlink.document.verdicts import Verdict, trimmed
+from tlink.formats.corpora.timeml import from_timeml
+from tlink.formats.corpora.timeml_editor import first_free_number, rewrite_timeml
 from tlink.formats.notes import Notes
 from tlink.formats.relations import TIMEML_NAMES
-from tlink.formats.timeml import from_timeml
-from tlink.formats.timeml_editor import first_free_number, rewrite_timeml
 from tlink.formats.timeml_writer import write_timeml
 from tlink.formats.xml import parse_xml
 from tlink.protocols.parser import DocumentParser

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from tlink.crowd.audit.marked import MarkedSentence
 from tlink.document.audit import Finding
-from tlink.formats.merge import plain_words
+from tlink.formats.corpora.merge import plain_words
 
 _RUN = 6
 _LEAST_SHARE = 0.5

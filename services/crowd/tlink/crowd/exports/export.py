@@ -15,8 +15,8 @@ from tlink.crowd.exports.questions import (
 )
 from tlink.crowd.exports.rows import Columns, RowReader
 from tlink.crowd.judgments import Notes
-from tlink.formats.date_cells import month_first
-from tlink.formats.table import SAMPLE_ROWS, Table, read_table
+from tlink.formats.tables.date_cells import month_first
+from tlink.formats.tables.table import SAMPLE_ROWS, Table, read_table
 from tlink.protocols.scores import Judgment, Reading, Source
 from tlink.runtime.errors import InputError
 

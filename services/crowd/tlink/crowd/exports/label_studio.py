@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 
 from tlink.crowd.exports.answers import labels_in
-from tlink.formats.table import Table, json_cell
+from tlink.formats.tables.table import Table, json_cell
 from tlink.runtime.errors import InputError
 
 _COPIED = ("was_cancelled", "ground_truth", "updated_at", "created_at")

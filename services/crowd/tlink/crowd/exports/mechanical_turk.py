@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from tlink.formats.table import SAMPLE_ROWS, Table, json_cell
+from tlink.formats.tables.table import SAMPLE_ROWS, Table, json_cell
 
 
 def with_form_fields(table: Table) -> Table:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tlink.formats.header import name_key
-from tlink.formats.table import Table
+from tlink.formats.tables.header import name_key
+from tlink.formats.tables.table import Table
 from tlink.runtime.errors import InputError
 
 Names = tuple[str, ...]

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from tlink.crowd.exports.label_studio import OWN_COLUMNS
 from tlink.crowd.exports.platforms import ANSWER_NAMES, LABEL_STUDIO, PLAIN, ROLES, Platform
-from tlink.formats.header import name_key
-from tlink.formats.table import Row, Table
+from tlink.formats.tables.header import name_key
+from tlink.formats.tables.table import Row, Table
 from tlink.protocols.scores import Reading
 from tlink.runtime.errors import InputError
 

@@ -16,7 +16,7 @@ from tlink.crowd.exports.answers import (
 from tlink.crowd.exports.platforms import INPUT_NAMES, LABEL_STUDIO, TRUE, Platform
 from tlink.crowd.exports.questions import Question
 from tlink.crowd.judgments import Notes
-from tlink.formats.table import Table, unguarded
+from tlink.formats.tables.table import Table, unguarded
 from tlink.protocols.scores import Judgment, Reading
 
 _CANDIDATE_SEPARATOR = r"###|[\r\n]+"

@@ -3,8 +3,8 @@
 from lxml import etree
 
 from tlink.document import Document, Event, Time
-from tlink.formats.merge import highest_number
-from tlink.formats.timeml import ID_ATTRIBUTES, spell, text_elements
+from tlink.formats.corpora.merge import highest_number
+from tlink.formats.corpora.timeml import ID_ATTRIBUTES, spell, text_elements
 from tlink.formats.timeml_writer import (
     Inline,
     attribute_values,

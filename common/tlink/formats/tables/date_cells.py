@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from tlink.formats.dates import DateOrder, from_serial_number, parse_date
-from tlink.formats.table import SAMPLE_ROWS, Row
+from tlink.formats.tables.table import SAMPLE_ROWS, Row
 from tlink.runtime.errors import InputError
 
 Day = datetime.date | InputError | None

@@ -11,11 +11,11 @@ from pydantic import TypeAdapter
 from tlink.document import Document
 from tlink.document.tasks import ItemResult, Kind, Span
 from tlink.document.verdicts import ELSEWHERE, Verdict, verdicts_of_results
-from tlink.formats.alignment import Alignment
-from tlink.formats.items import read_typed
-from tlink.formats.merge import document_name, only_place
+from tlink.formats.corpora.alignment import Alignment
+from tlink.formats.corpora.merge import document_name, only_place
 from tlink.formats.notes import Notes
-from tlink.formats.table import open_table, read_score, unguarded, whole_number
+from tlink.formats.tables.items import read_typed
+from tlink.formats.tables.table import open_table, read_score, unguarded, whole_number
 from tlink.formats.text import opening
 from tlink.protocols.scores import NONE_LABELS
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from lxml import etree
 
 from tlink.document import Document, Event, Time
+from tlink.formats.corpora.links import Statement, attach_links
 from tlink.formats.dates import date_of_value
-from tlink.formats.links import Statement, attach_links
 from tlink.formats.notes import Notes
 from tlink.formats.xml import Element, parse_xml
 from tlink.runtime.errors import InputError

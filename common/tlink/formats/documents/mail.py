@@ -10,7 +10,7 @@ from email.message import EmailMessage, MIMEPart
 from email.utils import parsedate_to_datetime
 from itertools import groupby
 
-from tlink.formats.extract import Extract
+from tlink.formats.documents.extract import Extract
 from tlink.formats.text import decode
 from tlink.runtime.errors import InputError
 
@@ -83,7 +83,7 @@ def _text(part: MIMEPart, name: str) -> str:
     else:
         text = part.get_content()
     if part.get_content_subtype() == "html":
-        from tlink.formats.html import visible_text
+        from tlink.formats.documents.html import visible_text
 
         return visible_text(text)
     return re.sub(r"\r\n?", "\n", text)

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import pypdfium2
 
-from tlink.formats.extract import Extract
+from tlink.formats.documents.extract import Extract
 from tlink.runtime.errors import InputError, LimitError
 
 MAX_PAGES = 5_000

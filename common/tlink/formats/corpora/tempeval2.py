@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tlink.document import Document, Event, Time
+from tlink.formats.corpora.links import Statement, attach_links
+from tlink.formats.corpora.tabs import read_rows
+from tlink.formats.corpora.tokens import TokenText
 from tlink.formats.dates import parse_date
-from tlink.formats.links import Statement, attach_links
 from tlink.formats.notes import Notes
-from tlink.formats.tabs import read_rows
-from tlink.formats.tokens import TokenText
 from tlink.runtime.errors import InputError
 
 TOKENS = "base-segmentation.tab"

@@ -13,7 +13,7 @@ import orjson
 from tlink.document import Document, Relation
 from tlink.document.questions import Question, labelled_documents
 from tlink.formats.relations import typed_label
-from tlink.formats.table import open_table, write_table
+from tlink.formats.tables.table import open_table, write_table
 from tlink.runtime.errors import AlreadyExistsError, InputError, NotFoundError
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")

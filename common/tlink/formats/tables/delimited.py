@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from tlink.formats.header import HEAD_ROWS, fitness, header_index
+from tlink.formats.tables.header import HEAD_ROWS, fitness, header_index
 from tlink.formats.text import Lines
 from tlink.runtime.errors import InputError
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from tlink.document import Document, Event, Time
 from tlink.document.spans import by_sentence
+from tlink.formats.corpora.links import Statement, attach_links
+from tlink.formats.corpora.tokens import TokenText
 from tlink.formats.dates import date_of_value
-from tlink.formats.links import Statement, attach_links
 from tlink.formats.notes import Notes
-from tlink.formats.tokens import TokenText
 from tlink.formats.xml import Element
 from tlink.runtime.errors import InputError
 

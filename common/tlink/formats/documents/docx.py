@@ -11,7 +11,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsmap, qn
 from lxml import etree
 
-from tlink.formats.extract import Extract
+from tlink.formats.documents.extract import Extract
 from tlink.formats.xml import Element
 from tlink.formats.zips import open_zip
 

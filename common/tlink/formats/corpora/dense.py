@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tlink.document import Document
-from tlink.formats.links import Statement, attach_links
+from tlink.formats.corpora.links import Statement, attach_links
+from tlink.formats.corpora.tabs import read_rows
+from tlink.formats.corpora.timeml import read_timeml
 from tlink.formats.notes import Notes
-from tlink.formats.tabs import read_rows
-from tlink.formats.timeml import read_timeml
 from tlink.runtime.errors import InputError
 
 ROW = re.compile(r"(?i)[\t,;]\"?[et]\d+\W{1,3}[et]\d+\W{1,3}(?:ii|[abisv])[\" ]*[\t\r\n]")

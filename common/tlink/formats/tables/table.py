@@ -16,9 +16,10 @@ from typing import Any, BinaryIO, TextIO, cast
 
 import orjson
 
-from tlink.formats.delimited import read_delimited
 from tlink.formats.folders import is_litter
-from tlink.formats.header import (
+from tlink.formats.json_values import read_values
+from tlink.formats.tables.delimited import read_delimited
+from tlink.formats.tables.header import (
     HEAD_ROWS,
     bare_key,
     column_keys,
@@ -28,7 +29,6 @@ from tlink.formats.header import (
     name_key,
     width,
 )
-from tlink.formats.json_values import read_values
 from tlink.formats.text import Lines
 from tlink.runtime.errors import InputError, LimitError
 
@@ -150,7 +150,7 @@ def _unzipped(file: BinaryIO, name: str) -> BinaryIO | None:
 
 
 def _best_sheet(file: BinaryIO, name: str, expected: set[str]) -> Iterator[Row]:
-    from tlink.formats.workbook import read_sheets
+    from tlink.formats.tables.workbook import read_sheets
 
     sheets = read_sheets(file, name)
     starts = {title: list(islice(sheet.rows, HEAD_ROWS)) for title, sheet in sheets.items()}
@@ -274,7 +274,7 @@ def write_table(
     `widths` are those of a sheet's columns, in characters.
     """
     if path.suffix.lower() == ".xlsx":
-        from tlink.formats.workbook import write_sheet
+        from tlink.formats.tables.workbook import write_sheet
 
         write_sheet(path, header, rows, widths)
     else:

@@ -11,7 +11,7 @@ from hashlib import blake2b
 from tlink.document import Document, Link
 from tlink.document.audit import Problem
 from tlink.document.spans import Mention
-from tlink.formats.alignment import WORD, Alignment
+from tlink.formats.corpora.alignment import WORD, Alignment
 from tlink.formats.notes import Notes
 
 _EXTENSIONS = re.compile(r"(?:\.(?:tml|xml|txt|sgml?|conllu|te3input))*(?:~[0-9]+)?$")

@@ -9,7 +9,7 @@ import trafilatura
 from lxml import etree, html
 from trafilatura.settings import use_config
 
-from tlink.formats.extract import Extract
+from tlink.formats.documents.extract import Extract
 from tlink.formats.text import decode_markup
 from tlink.runtime.errors import InputError
 

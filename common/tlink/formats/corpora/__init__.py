@@ -1,0 +1,1 @@
+"""Readers of annotated corpora. `tlink.formats.corpus` chooses among them."""

@@ -1,0 +1,1 @@
+"""Readers and writers of tables: CSV, workbooks, labelling sheets and crowd items."""
