@@ -11,17 +11,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
+from typing import NamedTuple
 
 from tlink.api import Annotator
 from tlink.cli.output import print_table
-from tlink.document import Document, Event, Relation, Time
-from tlink.document.ranges import date_range, day_range
+from tlink.document import Document, Relation
+from tlink.document.model import Event, Span, Time
+from tlink.document.ranges import date_range, day_number, day_range
 from tlink.document.spans import by_sentence
 from tlink.formats.corpus import read_corpus
-from tlink.timeline import DEFAULT_CONFIDENCE
-from tlink.timeline.entries import entries_of
-from tlink.timeline.entry import PRESENT, Entry, Section
-from tlink.timeline.lexicon import Status
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 from training.corpora import DATA
 
 TARGET = 0.85
@@ -55,41 +54,78 @@ def from_raw_text(annotator: Annotator, experts: list[Document]) -> Annotated:
     return list(zip(experts, predicted, strict=True))
 
 
-def expert_entries(document: Document) -> Iterator[Entry]:
-    """The experts' links, as entries, so that both sides are read as ranges of days."""
+class Placing(NamedTuple):
+    """An event's relation to a time, and the first and last day that this allows, if any."""
+
+    events: list[Event | Span]
+    time: Time | None
+    relation: Relation
+    days: tuple[float, float] | None
+
+
+def expert_entries(document: Document) -> Iterator[Placing]:
+    """The experts' links, so that both sides are read as ranges of days."""
     events, times = {e.id: e for e in document.events}, {t.id: t for t in document.times}
     for link in document.links:
         time = times[link.time]
-        is_now = time.value == PRESENT and document.date
+        is_now = time.value == "PRESENT_REF" and document.date
         days = day_range(document.date) if is_now else date_range(time.value)
-        yield Entry("", Status.FACT, link.relation, 1, events[link.event], time, days, (0, 0))
+        allowed = days and {
+            Relation.BEFORE: (-inf, days.first - (not days.clock)),
+            Relation.BEFORE_OR_OVERLAP: (-inf, days.last),
+            Relation.OVERLAP: (days.first, days.last),
+            Relation.OVERLAP_OR_AFTER: (days.first, inf),
+            Relation.AFTER: (days.last + (not days.clock), inf),
+        }.get(link.relation, (-inf, inf))
+        yield Placing([events[link.event]], time, link.relation, allowed)
 
 
-def touch(first: Event | Time, second: Event | Time) -> bool:
+def dated_entries(document: Document, confidence: float) -> Iterator[Placing]:
+    """The document's statements that reach the calendar part of a timeline."""
+    events, times = {e.id: e for e in document.events}, {t.id: t for t in document.times}
+    for statement in document.statements:
+        when = statement.when
+        if (
+            when
+            and (when.start or when.end)
+            and not statement.doubt
+            and statement.confidence >= confidence
+        ):
+            first = day_number(when.start) if when.start else -inf
+            last = day_number(when.end) if when.end else inf
+            told = [statement.word, *(events[event] for event in statement.events)]
+            yield Placing(told, times.get(statement.time), statement.relation, (first, last))
+
+
+def touch(first: Event | Time | Span, second: Event | Time | Span) -> bool:
     return first.start < second.end and second.start < first.end
 
 
-def limits(entry: Entry) -> tuple[float, float]:
-    return entry.earliest or -inf, entry.latest or inf
+def same_days(entry: Placing, expert: Placing) -> bool:
+    """The same relation to the same days, where "up to" and "from" a date count as on it."""
+    is_alike = entry.relation.coarse is expert.relation.coarse
+    sides = zip(entry.days, expert.days, strict=True)
+    closed = [ours == theirs for ours, theirs in sides if inf not in (abs(ours), abs(theirs))]
+    return is_alike and bool(closed) and all(closed)
 
 
-def agrees(entry: Entry, expert: Entry) -> bool:
-    """The same relation to the same days; or days that hold every day that the experts allow."""
+def agrees(entry: Placing, expert: Placing) -> bool:
+    """The same days; or days that hold every day that the experts allow."""
     if not expert.days:
         return False
-    (first, last), (expert_first, expert_last) = limits(entry), limits(expert)
-    same = entry.days[:2] == expert.days[:2] and entry.relation.coarse is expert.relation.coarse
-    return same or (first <= expert_first and expert_last <= last)
+    (first, last), (expert_first, expert_last) = entry.days, expert.days
+    return same_days(entry, expert) or (first <= expert_first and expert_last <= last)
 
 
-def verdict(entry: Entry, experts: list[Entry]) -> str:
-    about = [expert for expert in experts if touch(expert.event, entry.event)]
+def verdict(entry: Placing, experts: list[Placing]) -> str:
+    about = [expert for expert in experts if touch(expert.events[0], entry.events[0])]
     if any(agrees(entry, expert) for expert in about):
         return "right"
-    first, last = limits(entry)
+    first, last = entry.days
     for expert in about:
-        expert_first, expert_last = limits(expert)
-        if touch(expert.time, entry.time) or expert_last < first or last < expert_first:
+        expert_first, expert_last = expert.days or (-inf, inf)
+        is_same_time = entry.time and touch(expert.time, entry.time)
+        if is_same_time or expert_last < first or last < expert_first:
             return "wrong"
     return "silent"
 
@@ -98,18 +134,17 @@ def score(annotated: Annotated, confidence: float) -> Counter[str]:
     counts: Counter[str] = Counter()
     for gold, predicted in annotated:
         experts = list(expert_entries(gold))
-        dated = [e for e in entries_of(predicted, confidence) if e.section is Section.DATED]
+        dated = list(dated_entries(predicted, confidence))
         counts.update(verdict(entry, experts) for entry in dated)
         for expert in experts:
             if expert.relation is not Relation.OVERLAP or not expert.days:
                 continue
             counts["overlaps"] += 1
-            if len(by_sentence(predicted.sentences, [expert.event, expert.time])) == 1:
+            if len(by_sentence(predicted.sentences, [*expert.events, expert.time])) == 1:
                 counts["in a sentence"] += 1
                 counts["found"] += any(
-                    entry.relation.coarse is Relation.OVERLAP
-                    and entry.days[:2] == expert.days[:2]
-                    and any(touch(event, expert.event) for event in (entry.event, *entry.also))
+                    same_days(entry, expert)
+                    and any(touch(event, expert.events[0]) for event in entry.events)
                     for entry in dated
                 )
     return counts

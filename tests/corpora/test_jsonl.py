@@ -45,12 +45,15 @@ def test_a_line_as_a_person_types_it():
         ({"text": None}, '"text" is missing'),
         ({"text": 3}, '"text" must be a string'),
         ({"date": "01/02/2024"}, "ambiguous"),
-        ({"events": [{"start": 3, "end": 99}]}, "event 1: 3-99 is not a span"),
-        ({"events": [{"start": 4, "end": 9, "text": "rained"}]}, "is 'ained', not 'rained'"),
-        ({"times": RECORD["times"] * 2}, "time 2: the id 't1' is used twice"),
+        (
+            {"events": [{"start": 3, "end": 99}]},
+            "event 'e1' runs from 3 to 99, which is not a span",
+        ),
+        ({"events": [{"start": 4, "end": 9, "text": "rained"}]}, "the text has 'ained'"),
+        ({"times": RECORD["times"] * 2}, "two times have the id 't1'"),
         ({"links": [RECORD["links"][0] | {"time": "t2"}]}, "link 1: the document has no time 't2'"),
         ({"links": [RECORD["links"][0] | {"relation": "soon"}]}, "'soon' is not a relation"),
-        ({"links": [RECORD["links"][0] | {"weight": -1}]}, "must not be negative"),
+        ({"links": [RECORD["links"][0] | {"weight": -1}]}, "must be 0 or more"),
     ],
 )
 def test_faults_are_named(change, message):

@@ -71,7 +71,7 @@ def test_a_caller_may_leave_out_ids_and_text():
         (lambda m: m.sentences.append(m.sentences[0]), "sentence 2 runs"),
         (lambda m: m.sentences.add(), "no words"),
         (lambda m: m.sentences[0].vectors.update({7: b""}), "vector"),
-        (lambda m: setattr(m.links[0], "time", "t9"), "not there"),
+        (lambda m: setattr(m.links[0], "time", "t9"), "has no time"),
         (lambda m: setattr(m.links[0], "relation", 0), "relation is not set"),
         (lambda m: setattr(m.links[0], "weight", float("nan")), "weight"),
     ],

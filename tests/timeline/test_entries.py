@@ -3,8 +3,9 @@
 import pytest
 
 from tlink.archive.source import Source
-from tlink.document.ranges import iso_day
-from tlink.timeline.entries import entries_of
+from tlink.chronology.collection import build_chronology
+from tlink.chronology.stage import place_events
+from tlink.protocols.chronology import TimelineOptions
 from tlink.timeline.merged import Timeline
 
 MONDAY = ("Monday", "2024-03-11")
@@ -13,8 +14,15 @@ SAID = """Police/NNS/nsubj/said said/VBD/root//say Monday/NNP/obl/said that/IN/m
     thieves/NNS/nsubj/escaped escaped/VBD/ccomp/said"""
 
 
+def entries_of(document, **options):
+    return build_chronology([place_events(document)], TimelineOptions(**options)).entries
+
+
 def told(document, **options):
-    return [(e.when, e.status.value, e.phrase) for e in entries_of(document, **options)]
+    return [
+        (e.label, e.statement.status.value, e.statement.phrase)
+        for e in entries_of(document, **options)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -144,8 +152,7 @@ def test_what_follows_the_documents_date_is_planned(annotated):
 )
 def test_a_bound_is_never_on_its_date(annotated, preposition, predicted, when, earliest, latest):
     (entry,) = entries_of(annotated(OPENED.format(preposition), ("opened", *MONDAY, predicted)))
-    bounds = [day and iso_day(day) for day in (entry.earliest, entry.latest)]
-    assert [entry.when, *bounds] == [when, earliest, latest]
+    assert [entry.label, entry.when.start, entry.when.end] == [when, earliest, latest]
 
 
 @pytest.mark.parametrize(
@@ -179,7 +186,7 @@ def test_only_sure_dates_reach_the_timeline(annotated, link, sections):
 )
 def test_an_events_own_preposition_settles_it(annotated, preposition, predicted, when, section):
     document = annotated(OPENED.format(preposition), ("opened", *MONDAY, predicted, 0.5))
-    assert [(entry.when, entry.section) for entry in entries_of(document)] == [(when, section)]
+    assert [(entry.label, entry.section) for entry in entries_of(document)] == [(when, section)]
     assert entries_of(document, min_confidence=0.95)[0].section == "doubtful"
 
 
@@ -194,7 +201,7 @@ def test_before_the_end_of_a_month_may_be_within_it(annotated):
     parse = """Work/NN/nsubj/stopped stopped/VBD/root/ before/IN/case/end the/DT/det/end
         end/NN/obl/stopped of/IN/case/May May/NNP/nmod/end"""
     (entry,) = entries_of(annotated(parse, ("stopped", "the end of May", "2023-05", "BEFORE")))
-    assert iso_day(entry.latest) == "2023-05-31"
+    assert entry.when.end == "2023-05-31"
 
 
 def test_a_period_of_account_ends_on_its_date(annotated):
@@ -202,7 +209,7 @@ def test_a_period_of_account_ends_on_its_date(annotated):
         year/NN/obl/rose ended/VBN/acl/year March/NNP/obl/ended"""
     links = ("rose", "the year", "2023"), ("rose", "March", "2023-03")
     (entry,) = entries_of(annotated(parse, *links))
-    assert (iso_day(entry.earliest), iso_day(entry.latest)) == ("2022-04-01", "2023-03-31")
+    assert (entry.when.start, entry.when.end) == ("2022-04-01", "2023-03-31")
 
 
 def test_a_clause_after_a_semicolon_is_no_speaker(annotated):
@@ -213,20 +220,20 @@ def test_a_clause_after_a_semicolon_is_no_speaker(annotated):
 
 def test_events_of_one_phrase_and_date_are_one_entry(annotated):
     (entry,) = entries_of(annotated(SAID, ("said", *MONDAY), ("escaped", *MONDAY)))
-    assert entry.phrase == "Police said that thieves escaped"
-    assert (entry.event.text, [event.text for event in entry.also]) == ("said", ["escaped"])
+    assert entry.statement.phrase == "Police said that thieves escaped"
+    assert entry.statement.events == ["said", "escaped"]
 
 
 def test_a_reported_event_keeps_its_own_bound(annotated):
     entries = told(annotated(SAID, ("said", *MONDAY), ("escaped", *MONDAY, "BEFORE")))
-    assert entries[1] == ("before 11 March 2024", "fact", "Thieves escaped")
+    assert entries[0] == ("before 11 March 2024", "fact", "Thieves escaped")
 
 
 def test_two_times_make_a_period(annotated):
     parse = """War/NN/nsubj/raged raged/VBD/root/ from/IN/case/1914 1914/CD/obl/raged
         to/IN/case/1918 1918/CD/obl/raged"""
     (entry,) = entries_of(annotated(parse, ("raged", "1914", "1914"), ("raged", "1918", "1918")))
-    assert (iso_day(entry.earliest), iso_day(entry.latest)) == ("1914-01-01", "1918-12-31")
+    assert (entry.when.start, entry.when.end) == ("1914-01-01", "1918-12-31")
 
 
 def test_a_slash_joins_two_years(annotated):
@@ -265,8 +272,8 @@ def test_documents_merge_in_order_with_copies_grouped(annotated):
     }
     for name, link in links.items():
         document = annotated(OPENED.format("near"), ("opened", "Monday", *link), name=name)
-        timeline.add(Source(document, name))
-    assert [[mention.place for mention in copies] for copies in timeline.groups()] == [
+        timeline.add(Source(place_events(document), name))
+    assert [list(map(timeline.place, entry.mentions)) for entry in timeline.entries] == [
         ["month"], ["another Monday"], ["before"], ["day", "copy"], ["after"], ["unknown"],
     ]  # fmt: skip
 
@@ -281,14 +288,17 @@ def test_a_status_names_an_event_that_is_not_the_main_one(annotated):
     parse = """Crews/NNS/nsubj/left left/VBD/root/ without/IN/mark/paying paying/VBG/advcl/left
         Monday/NNP/obl/paying"""
     (entry,) = entries_of(annotated(parse, ("paying", *MONDAY)))
-    assert (entry.caveat, entry.phrase) == ("negated: paying", "Crews left without paying Monday")
+    assert (entry.caveat, entry.statement.phrase) == (
+        "negated: paying",
+        "Crews left without paying Monday",
+    )
 
 
 def test_a_date_with_no_event_is_not_lost(annotated):
     document = annotated("Rent/NN/nsubj/Monday is/VBZ/cop/Monday Monday/NNP/root/", ("is", *MONDAY))
     document.events, document.links = [], []
     (entry,) = entries_of(document)
-    assert (entry.phrase, entry.doubt) == ("Rent is Monday", "no event found")
+    assert (entry.statement.phrase, entry.doubt) == ("Rent is Monday", "no event found")
 
 
 def test_a_noun_that_is_dated_through_its_verb_takes_its_status(annotated):

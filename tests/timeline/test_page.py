@@ -5,6 +5,7 @@ from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tlink.archive.source import Source
+from tlink.chronology.stage import place_events
 from tlink.timeline.merged import Timeline
 from tlink.timeline.page import render_page
 
@@ -24,7 +25,7 @@ def page(chromium, annotated, tmp_path):
     ]:
         parse = f"{subject}/NNS/nsubj/opened opened/VBD/root/ Monday/NNP/obl/opened"
         document = annotated(parse, ("opened", "Monday", value, *link), name=name, before=MARKUP)
-        timeline.add(Source(document, name))
+        timeline.add(Source(place_events(document), name))
     path = tmp_path / "timeline.html"
     path.write_text(render_page(timeline, ["scan.pdf: no <i>text</i>"]), encoding="utf-8")
     chromium.set_window_size(1280, 800)

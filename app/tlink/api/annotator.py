@@ -8,8 +8,8 @@ from functools import cache, partial
 
 from tlink.api.services import Folder, open_parser, refuse_parser_options
 from tlink.document import Document, Failure
+from tlink.pipeline import Pipeline
 from tlink.runtime.batching import each_document
-from tlink.runtime.parsing import parse_for
 
 Results = Iterator[Document | Failure]
 
@@ -40,14 +40,12 @@ class Annotator:
             self._annotate_all = partial(client.annotate_all, model=name)
             return
 
+        from tlink.chronology.stage import place_events
         from tlink.classifier.classifier import Classifier
 
         parser = open_parser(engine, tagger=tagger)
         classifier = Classifier.load(model or None, parser)
-
-        def work(documents: list[Document]) -> list[Document]:
-            return classifier.classify(parse_for(classifier, parser, documents))
-
+        work = Pipeline(parser, classifier, place_events).annotate
         self._annotate = lambda document: work([document])[0]
         self._annotate_all = partial(each_document, work)
 

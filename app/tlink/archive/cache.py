@@ -15,11 +15,12 @@ from typing import Any
 
 import orjson
 
-from tlink.document import Document, Event, Link, Relation, Sentence, Time
+from tlink.document import Document
 from tlink.formats.documents.extract import Extract
+from tlink.formats.jsonl import from_record, to_record
 from tlink.runtime.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _WRITES_A_COMMIT = 200
 
 
@@ -50,18 +51,13 @@ class Cache:
     def annotated(self, key: bytes, document: Document) -> Document | None:
         if (stored := self._get(key)) is None:
             return None
-        return replace(
-            document,
-            sentences=[Sentence(**sentence) for sentence in stored["sentences"]],
-            events=[Event(**event) for event in stored["events"]],
-            times=[Time(**time) for time in stored["times"]],
-            links=[Link(**x | {"relation": Relation(x["relation"])}) for x in stored["links"]],
-            models=stored["models"],
-        )
+        annotated = from_record(stored | {"text": document.text}, "", sentences=True)
+        annotated.id = document.id
+        annotated.events_given, annotated.times_given = document.events_given, document.times_given
+        return annotated
 
     def remember(self, key: bytes, annotated: Document) -> None:
-        sentences = [replace(s, vectors={}) if s.vectors else s for s in annotated.sentences]
-        self._put(key, replace(annotated, id="", text="", sentences=sentences))
+        self._put(key, to_record(replace(annotated, id="", text=""), sentences=True))
 
     def close(self) -> None:
         self._save()

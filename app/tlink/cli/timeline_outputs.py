@@ -37,10 +37,14 @@ _NARROWEST, _WIDEST = 40, 100
 
 @dataclass(frozen=True, slots=True)
 class Output:
-    """A file, or standard output if `path` is None. For TimeML, `path` may be a folder."""
+    """A file, or standard output if `path` is None. For TimeML, `path` may be a folder.
+
+    With `mentions`, a table has a row for each place that tells an entry.
+    """
 
     format: str
     path: Path | None = None
+    mentions: bool = False
 
     @property
     def is_merged(self) -> bool:
@@ -69,7 +73,10 @@ class DocumentWriter:
 
     def _write_json(self, source: Source) -> None:
         record = to_record(source.document)
-        record |= {"file": source.file, "date_source": source.date_source}
+        record |= {
+            "file": source.file,
+            "date_source": source.date_source or source.document.date_source,
+        }
         if source.pages:
             record["pages"] = source.pages
         self._file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
@@ -125,9 +132,10 @@ def _write_table(timeline: Timeline, output: Output, stdout: BinaryIO) -> None:
     from tlink.formats.tables.table import write_csv, write_table
     from tlink.timeline.sheet import COLUMNS, rows
 
+    table = rows(timeline, mentions=output.mentions)
     if output.path:
-        write_table(output.path, list(COLUMNS), rows(timeline), list(COLUMNS.values()))
+        write_table(output.path, list(COLUMNS), table, list(COLUMNS.values()))
     else:
         text = io.StringIO()
-        write_csv(text, list(COLUMNS), rows(timeline))
+        write_csv(text, list(COLUMNS), table)
         stdout.write(text.getvalue().encode())

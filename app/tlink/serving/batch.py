@@ -5,12 +5,12 @@ from typing import Any
 
 from tlink.document import Document, Failure
 from tlink.formats.jsonl import to_record
+from tlink.pipeline import Pipeline, predict_links
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.runtime.batching import isolated
 from tlink.runtime.jobs import Json
 from tlink.runtime.jobs.documents import read_documents
 from tlink.runtime.jobs.kinds import Arguments, JobKind
-from tlink.runtime.parsing import parse_for
 from tlink.serving.host import Host
 
 
@@ -30,13 +30,17 @@ def job_kinds(host: Host) -> list[JobKind[Any]]:
 
 
 def annotate_items(host: Host, model: str | None, items: list[Json]) -> list[Document | Failure]:
-    """A chunk of a job's documents, parsed and classified."""
-    classifier = _classifier(host, model)
+    """A chunk of a job's documents, through the whole pipeline."""
+    from tlink.chronology.stage import place_events
 
-    def annotate(documents: list[Document]) -> list[Document]:
-        return classifier.classify(parse_for(classifier, host.parser, documents))
+    pipeline = Pipeline(host.parser, _classifier(host, model), place_events)
+    return isolated(pipeline.annotate, read_documents(items))
 
-    return isolated(annotate, read_documents(items))
+
+def link_items(host: Host, model: str | None, items: list[Json]) -> list[Document | Failure]:
+    """A chunk of a job's documents, with the classifier's own links."""
+    link = partial(predict_links, host.parser, _classifier(host, model))
+    return isolated(link, read_documents(items))
 
 
 def _classifier(host: Host, model: str | None) -> DocumentClassifier:

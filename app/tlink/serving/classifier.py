@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def register(server: grpc.Server, host: Host) -> None:
+    from tlink.chronology.stage import place_events
     from tlink.classifier import cache as _  # noqa: F401 - its metrics then start at zero
     from tlink.classifier.metrics import model_metrics
     from tlink.classifier.servicer import ClassifierServicer
@@ -24,7 +25,7 @@ def register(server: grpc.Server, host: Host) -> None:
     models = _own_registry(host)
     models.classifier()  # loaded, and refitted if need be, before the first call
     add_ClassifierServiceServicer_to_server(
-        ClassifierServicer(models, host.parser, host.jobs), server
+        ClassifierServicer(models, host.parser, place_events, host.jobs), server
     )
     host.watch(lambda: model_metrics(models.models()))
 

@@ -21,8 +21,8 @@ from tlink.archive.inputs import Archive
 from tlink.archive.source import Reading
 from tlink.document import Failure
 from tlink.formats.dates import parse_date
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE, TimelineOptions
 from tlink.runtime.errors import PreconditionError
-from tlink.timeline import DEFAULT_CONFIDENCE
 from tlink.timeline.merged import Timeline
 from tlink.timeline.sheet import COLUMNS, rows
 
@@ -30,7 +30,13 @@ if TYPE_CHECKING:
     import pandas
 
 _DATES = ("start", "end", "document_date")
-_NUMBERS = {"confidence": "float64", "page": "Int64", "copies": "int64"}
+_NUMBERS = {
+    "confidence": "float64",
+    "page": "Int64",
+    "copies": "int64",
+    "day": "Int64",
+    "importance": "float64",
+}
 
 
 def timeline_frame(
@@ -55,7 +61,7 @@ def timeline_frame(
     reading = Reading(**options)
     if date is not None:
         reading = replace(reading, date=parse_date(str(date), reading.date_order))
-    timeline, tally, failures = Timeline(min_confidence), Tally(), []
+    timeline, tally, failures = Timeline(TimelineOptions(min_confidence)), Tally(), []
     with closing(Cache(Path(cache))) if cache else nullcontext() as store:
         archive = Archive(paths, reading, store)
         for result in annotate_sources(archive, annotator or Annotator(), tally, store):

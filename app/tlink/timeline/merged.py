@@ -1,89 +1,59 @@
-"""The entries of many documents as one timeline."""
+"""The timeline of an archive: its sources, and the chronology that is built from them."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tlink.archive.source import Source
-from tlink.timeline import DEFAULT_CONFIDENCE
-from tlink.timeline.entries import entries_of
-from tlink.timeline.entry import Entry, Section
-
-_TELLING_WORDS = 7
-"""A phrase this long identifies a sentence even after an editor has changed the rest."""
-
-
-@dataclass(frozen=True, slots=True)
-class Mention:
-    """An entry in the document that it came from."""
-
-    entry: Entry
-    source: Source
-
-    @property
-    def sentence(self) -> str:
-        start, end = self.entry.sentence
-        return " ".join(self.source.document.text[start:end].split())
-
-    @property
-    def page(self) -> int | None:
-        return bisect_right(self.source.pages, self.entry.event.start) or None
-
-    @property
-    def place(self) -> str:
-        return f"{self.source.name}, page {self.page}" if self.page else self.source.name
-
-
-Copies = list[Mention]
-"""The places that tell one thing in the same words, the earliest document first."""
+from tlink.chronology.collection import build_chronology
+from tlink.chronology.converting import check_options
+from tlink.protocols.chronology import Chronology, Entry, Mention, Section, TimelineOptions
 
 
 class Timeline:
-    def __init__(self, min_confidence: float = DEFAULT_CONFIDENCE) -> None:
-        self.min_confidence = min_confidence
+    """Takes in annotated sources one by one. A mention's `document` indexes `sources`."""
+
+    def __init__(self, options: TimelineOptions | None = None) -> None:
+        self.options = options or TimelineOptions()
+        check_options(self.options)
         self.sources: list[Source] = []
-        self.untimed_events = 0
-        self._groups: dict[Hashable, Copies] = {}
+        self._chronology: Chronology | None = None
 
     def add(self, source: Source) -> None:
         """Takes in an annotated document."""
-        document = source.document
-        entries = entries_of(document, self.min_confidence)
-        self.untimed_events += len(document.events) - len({link.event for link in document.links})
         # The parse is most of a document's size, and is no longer needed.
-        source = replace(source, document=replace(document, sentences=[], links=[]))
-        self.sources.append(source)
-        for entry in entries:
-            mention = Mention(entry, source)
-            self._groups.setdefault(_copy_key(mention), []).append(mention)
+        self.sources.append(replace(source, document=replace(source.document, sentences=[])))
+        self._chronology = None
 
-    def groups(self) -> list[Copies]:
+    @property
+    def chronology(self) -> Chronology:
+        """The chronology of the sources so far, built on first use."""
+        if self._chronology is None:
+            documents = (source.document for source in self.sources)
+            self._chronology = build_chronology(documents, self.options)
+        return self._chronology
+
+    @property
+    def entries(self) -> list[Entry]:
         """Dated entries in the order of time; then the undated; then the doubtful."""
-        sections = {section: place for place, section in enumerate(Section)}
-        groups = [sorted(copies, key=_age) for copies in self._groups.values()]
-        return sorted(groups, key=lambda g: (sections[g[0].entry.section], g[0].entry.order))
+        return self.chronology.entries
+
+    def page(self, mention: Mention) -> int | None:
+        """The page of a PDF that the mention is on."""
+        pages = self.sources[mention.document].pages
+        return bisect_right(pages, mention.statement.word.start) or None
+
+    def place(self, mention: Mention) -> str:
+        """The mention's file, with its page if it has one."""
+        name, page = self.sources[mention.document].name, self.page(mention)
+        return f"{name}, page {page}" if page else name
 
     def counts(self) -> Counter[Section]:
-        return Counter(copies[0].entry.section for copies in self._groups.values())
+        """The number of entries in each section."""
+        return Counter(entry.section for entry in self.entries)
 
     def summary(self) -> str:
-        counts = self.counts()
+        """One line that counts the entries, and the events that have none."""
+        counts, untimed = self.counts(), self.chronology.untimed_events
         entries = ", ".join(f"{counts[section]:,} {section}" for section in Section)
-        return (
-            f"Entries: {entries}. Events with no time in their sentence: {self.untimed_events:,}."
-        )
-
-
-def _copy_key(mention: Mention) -> Hashable:
-    entry = mention.entry
-    words = re.findall(r"\w+", entry.phrase.casefold())
-    if len(words) < _TELLING_WORDS:
-        words += re.findall(r"\w+", mention.sentence.casefold())
-    return "".join(words), entry.when.casefold(), entry.status, entry.section
-
-
-def _age(mention: Mention) -> float:
-    date = mention.source.document.date
-    return date.toordinal() if date else float("inf")
+        return f"Entries: {entries}. Events with no time in their sentence: {untimed:,}."

@@ -9,8 +9,10 @@ from importlib.resources import files
 import orjson
 
 from tlink.archive.source import Source
+from tlink.document.ranges import day_number
+from tlink.protocols.chronology import Entry, Mention
 from tlink.reports.page import render
-from tlink.timeline.merged import Copies, Mention, Timeline
+from tlink.timeline.merged import Timeline
 
 # The page wraps lines itself. Spaces take the place of a wrapped line's end, so offsets hold.
 _WRAP = re.compile(r"\r?\n(?<=[^\n]{55}\n)(?=[\w\"“(])")
@@ -19,10 +21,9 @@ _WRAP = re.compile(r"\r?\n(?<=[^\n]{55}\n)(?=[\w\"“(])")
 def render_page(timeline: Timeline, left_out: Sequence[str] = ()) -> str:
     """`left_out` says which files could not be read, and why."""
     sources = timeline.sources
-    numbers = {id(source): number for number, source in enumerate(sources)}
     data = {
         "documents": [_document(source) for source in sources],
-        "entries": [_entry(copies, numbers) for copies in timeline.groups()],
+        "entries": [_entry(entry, timeline) for entry in timeline.entries],
     }
     script = (files("tlink.reports") / "templates" / "timeline.js").read_text("utf-8")
     return render(
@@ -43,31 +44,31 @@ def _document(source: Source) -> dict[str, object]:
     return {
         "name": source.name,
         "date": document.date,
-        "dateSource": source.date_source,
+        "dateSource": source.date_source or document.date_source,
         "text": _WRAP.sub(lambda wrap: " " * len(wrap[0]), document.text),
         "events": [(event.start, event.end) for event in document.events],
         "times": [(time.start, time.end, time.value) for time in document.times],
     }
 
 
-def _entry(copies: Copies, numbers: dict[int, int]) -> dict[str, object]:
-    entry = copies[0].entry
-    bounds = [day for day in (entry.earliest, entry.latest) if day is not None]
+def _entry(entry: Entry, timeline: Timeline) -> dict[str, object]:
+    statement, when = entry.statement, entry.when
+    bounds = [day_number(day) for day in (when.start, when.end) if day] if when else []
     return {
         "section": entry.section,
-        "when": entry.when,
+        "when": entry.label,
         # A bound is drawn, and filtered, at the one edge that it has.
         "days": bounds and (bounds[0], bounds[-1]),
-        "relation": entry.relation,
-        "status": entry.status,
+        "relation": statement.relation,
+        "status": statement.status,
         "caveat": entry.caveat,
-        "phrase": entry.phrase,
-        "confidence": round(entry.confidence, 2),
+        "phrase": statement.phrase,
+        "confidence": round(statement.confidence, 2),
         "doubt": entry.doubt,
-        "places": [_place(mention, numbers[id(mention.source)]) for mention in copies],
+        "places": [_place(mention, timeline.page(mention)) for mention in entry.mentions],
     }
 
 
-def _place(mention: Mention, document: int) -> tuple[int | None, ...]:
-    entry = mention.entry
-    return document, mention.page, *entry.sentence, entry.event.start, entry.time.start
+def _place(mention: Mention, page: int | None) -> tuple[int | None, ...]:
+    sentence, word = mention.statement.sentence, mention.statement.word
+    return mention.document, page, sentence.start, sentence.end, word.start, mention.time_start

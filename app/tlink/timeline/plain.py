@@ -4,8 +4,9 @@ import textwrap
 from collections.abc import Iterator
 from itertools import groupby
 
-from tlink.timeline.entry import Section
-from tlink.timeline.merged import Copies, Timeline
+from tlink.document.model import Span
+from tlink.protocols.chronology import Entry, Section
+from tlink.timeline.merged import Timeline
 
 _TITLES = {
     Section.UNDATED: "Undated: the sentence gives a time, but no date",
@@ -14,34 +15,38 @@ _TITLES = {
 
 
 def text_lines(timeline: Timeline, width: int) -> Iterator[str]:
-    groups = timeline.groups()
-    named = len(timeline.sources) > 1
+    """The timeline's lines, none longer than `width`."""
     if not timeline.counts()[Section.DATED]:
         yield "No event could be dated."
         yield ""
-    for section, members in groupby(groups, lambda copies: copies[0].entry.section):
+    for section, members in groupby(timeline.entries, lambda entry: entry.section):
         if section in _TITLES:
             yield from (_TITLES[section], "-" * len(_TITLES[section]), "")
-        for when, same_time in groupby(members, lambda copies: copies[0].entry.when):
-            yield when
-            for _, told in groupby(same_time, lambda c: (id(c[0].source), c[0].entry.sentence)):
-                yield from _sentence_lines(list(told), named, width)
+        for label, same_time in groupby(members, lambda entry: entry.label):
+            yield label
+            for _, told in groupby(same_time, _sentence_of):
+                yield from _sentence_lines(list(told), timeline, width)
             yield ""
 
 
-def _sentence_lines(groups: list[Copies], named: bool, width: int) -> Iterator[str]:
+def _sentence_of(entry: Entry) -> tuple[int, Span]:
+    return entry.mentions[0].document, entry.statement.sentence
+
+
+def _sentence_lines(entries: list[Entry], timeline: Timeline, width: int) -> Iterator[str]:
     """The entries of one sentence, and then the sentence."""
-    for copies in groups:
-        entry = copies[0].entry
+    for entry in entries:
+        statement = entry.statement
         status = f"[{entry.caveat}] " if entry.caveat else ""
-        score = f", {entry.confidence:.2f}" if entry.confidence else ""
+        score = f", {statement.confidence:.2f}" if statement.confidence else ""
         doubt = f" ({entry.doubt}{score})" if entry.doubt else ""
-        yield from _wrapped(f"{status}{entry.phrase}{doubt}", "  * ", "    ", width)
-    first, *others = groups[0]
-    yield from _wrapped(first.sentence, "    | ", "    | ", width)
-    if named or first.page:
+        yield from _wrapped(f"{status}{statement.phrase}{doubt}", "  * ", "    ", width)
+    first, *others = entries[0].mentions
+    if first.sentence:  # a message's header has none
+        yield from _wrapped(first.sentence, "    | ", "    | ", width)
+    if len(timeline.sources) > 1 or timeline.page(first):
         more = f", and {len(others)} more" if others else ""
-        yield f"    | ({first.place}{more})"
+        yield f"    | ({timeline.place(first)}{more})"
 
 
 def _wrapped(text: str, first: str, rest: str, width: int) -> list[str]:

@@ -3,7 +3,9 @@
 import datetime
 from collections.abc import Iterator
 
-from tlink.document.ranges import iso_day
+from tlink.document.model import When
+from tlink.document.ranges import day_number
+from tlink.protocols.chronology import Entry, Mention
 from tlink.timeline.merged import Timeline
 
 COLUMNS = {
@@ -27,6 +29,19 @@ COLUMNS = {
     "doubt": 16,
     "copies": 8,
     "also_in": 30,
+    "id": 16,
+    "kind": 9,
+    "start_time": 11,
+    "end_time": 11,
+    "zone": 8,
+    "day": 7,
+    "origin": 16,
+    "basis": 11,
+    "evidence": 30,
+    "importance": 12,
+    "who": 24,
+    "according_to": 24,
+    "conflict": 24,
 }
 """Each column, with its width in a spreadsheet."""
 
@@ -35,35 +50,65 @@ _MOST_COPIES_NAMED = 100
 _SPREADSHEET_DAYS = range(datetime.date(1900, 3, 1).toordinal(), datetime.date.max.toordinal() + 1)
 
 
-def rows(timeline: Timeline) -> Iterator[list[object]]:
-    """A row of `COLUMNS` for each entry. The open side of a bound is None."""
-    for first, *others in timeline.groups():
-        entry, source = first.entry, first.source
-        yield [
-            entry.section.value,
-            entry.when,
-            _day(entry.earliest),
-            _day(entry.latest),
-            entry.phrase,
-            entry.status.value,
-            entry.relation.value,
-            round(entry.confidence, 3),
-            first.sentence,
-            source.file,
-            first.page,
-            source.document.id,
-            _day(source.document.date.toordinal() if source.document.date else None),
-            source.date_source and source.date_source.value,
-            entry.event.text,
-            " ".join(entry.time.text.split()),
-            entry.time.value,
-            entry.doubt,
-            1 + len(others),
-            "; ".join(other.place for other in others[:_MOST_COPIES_NAMED]) or None,
-        ]
+def rows(timeline: Timeline, *, mentions: bool = False) -> Iterator[list[object]]:
+    """A row of `COLUMNS` for each entry or, with `mentions`, for each place that tells one."""
+    for entry in timeline.entries:
+        for mention in entry.mentions if mentions else entry.mentions[:1]:
+            cells = _entry_cells(entry) | _mention_cells(mention, entry, timeline)
+            yield [cells.get(column) for column in COLUMNS]
 
 
-def _day(day: int | None) -> datetime.date | str | None:
-    if day is None:
-        return None
-    return datetime.date.fromordinal(day) if day in _SPREADSHEET_DAYS else iso_day(day)
+def _entry_cells(entry: Entry) -> dict[str, object]:
+    """The open side of a bound is None."""
+    when = entry.when or When(entry.label)
+    return {
+        "id": entry.id,
+        "kind": entry.kind.value,
+        "section": entry.section.value,
+        "when": entry.label,
+        "start": _day(when.start),
+        "end": _day(when.end),
+        "start_time": when.start_time,
+        "end_time": when.end_time,
+        "zone": when.zone,
+        "day": when.end_day if when.day is None else when.day,
+        "origin": when.origin,
+        "basis": entry.when and when.basis.value,
+        "doubt": entry.doubt,
+        "copies": len(entry.mentions),
+    }
+
+
+def _mention_cells(mention: Mention, entry: Entry, timeline: Timeline) -> dict[str, object]:
+    statement, source = mention.statement, timeline.sources[mention.document]
+    document = source.document
+    date_source = source.date_source or document.date_source
+    others = [each for each in entry.mentions[: _MOST_COPIES_NAMED + 1] if each is not mention]
+    evidence = mention.evidence
+    if statement.when and statement.when.uses_document_date:
+        evidence = [*evidence, "the document's date"]
+    return {
+        "what": statement.phrase,
+        "status": statement.status.value,
+        "relation": statement.relation.value,
+        "confidence": round(statement.confidence, 3),
+        "sentence": mention.sentence,
+        "file": source.file,
+        "page": timeline.page(mention),
+        "document": document.id,
+        "document_date": _day(document.date and document.date.isoformat()),
+        "date_source": date_source and str(date_source),
+        "event": mention.event,
+        "time": mention.time,
+        "value": mention.value,
+        "also_in": "; ".join(map(timeline.place, others[:_MOST_COPIES_NAMED])) or None,
+        "evidence": "; ".join(evidence) or None,
+        "importance": round(statement.importance, 3),
+        "according_to": statement.according_to,
+    }
+
+
+def _day(iso: str | None) -> datetime.date | str | None:
+    if iso and day_number(iso) in _SPREADSHEET_DAYS:
+        return datetime.date.fromisoformat(iso)
+    return iso

@@ -124,11 +124,14 @@ class RemoteClassifier:
         results = stream_documents(
             self._stub.AnnotateStream,
             lambda batch: pb.AnnotateStreamRequest(
-                documents=batch, model=self.info.id, sentences=True, parsed=True
+                documents=batch, model=self.info.id, parsed=True
             ),
             documents,
         )
-        return list(all_sound(results))
+        return [
+            replace(document, links=result.links, models=result.models)
+            for document, result in zip(documents, all_sound(results), strict=True)
+        ]
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
         asked = [list(filter(asked_about(each), pairs_of(each))) for each in documents]

@@ -113,6 +113,7 @@ class When:
 
     `start` and `end` are its first and last day in ISO 8601, and None on a side that is open.
     `start_time` and `end_time` are clock times as written, "14:05" or "14:05:30", in `zone`.
+    Without them, `part_of_day` may say "morning", "midday", "afternoon", "evening" or "night".
     Where the text has no calendar date, `day` and `end_day` count days from the story's `origin`,
     such as "admission". `label` says it all in words: "before 5 March 2024".
 
@@ -133,6 +134,7 @@ class When:
     confidence: float = 1.0
     evidence: list[Span] = field(default_factory=list)
     uses_document_date: bool = False
+    part_of_day: str | None = None
 
 
 @dataclass(slots=True)
@@ -179,6 +181,11 @@ class Sentence:
     @property
     def end(self) -> int:
         return self.ends[-1]
+
+    def without_vectors(self) -> "Sentence":
+        """The same words and tree, without the encoder's vectors."""
+        tree = self.lemmas, self.upos, self.xpos, self.heads, self.deprels
+        return Sentence(self.words, self.starts, self.ends, *tree)
 
 
 @dataclass(slots=True)
@@ -290,6 +297,7 @@ class Document:
     `events_given` and `times_given` tell it that an empty list means "there are none".
     `models` names what made the annotations, by role ("parser", "classifier").
     `date_source` says where `date` came from. `blocks` are in text order, the outer first.
+    `judged` are the sentences that a corpus's annotators marked, if they did not mark them all.
     """
 
     id: str
@@ -309,6 +317,7 @@ class Document:
     date_links: list[DateLink] = field(default_factory=list)
     event_links: list[EventLink] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
+    judged: list[Span] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,6 +30,7 @@ _DAY_PARTS = {
     "EV": ("evening", "18"),
     "NI": ("night", "21"),
 }
+_ISO_DAY = re.compile(r"(-?\d{4,5})-(\d\d)-(\d\d)", re.ASCII)
 _VALUE = re.compile(
     r"(?P<era>BC)?(?P<year>\d{4}|\d{1,3}X{0,3})(?:-(?P<rest>[^T]+))?(?:T(?P<clock>.*))?"
 )
@@ -75,6 +76,19 @@ def iso_day(day: int) -> str:
     """As in ISO 8601, where the year 0000 is 1 BC and -0001 is 2 BC."""
     year, month, number = _civil(day)
     return f"{'-' * (year < 0)}{abs(year):04}-{month:02}-{number:02}"
+
+
+@lru_cache(maxsize=4096)
+def day_number(iso: str) -> int:
+    """The inverse of `iso_day`. Raises `ValueError` unless it is a day written so."""
+    if (match := _ISO_DAY.fullmatch(iso)) is None:
+        raise ValueError(f"{iso[:40]!r} is not a day written as YYYY-MM-DD")
+    return _day(*map(int, match.groups())).first
+
+
+def day_label(day: int) -> str:
+    """The day in words: "5 March 2024"."""
+    return _day(*_civil(day)).label
 
 
 def _part_of_year(year: int, part: str) -> DateRange | None:

@@ -1,11 +1,18 @@
-"""The product's own format: a JSON object a line, each one document."""
+"""The product's own format: a JSON object a line, each one document.
+
+The keys are the fields of `Document` and its parts, so a new field needs no code here. Only an
+event's `kind` has another name, "class".
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import IO, Any, TypeVar
+from dataclasses import fields as dataclass_fields
+from typing import IO, Any, TypeVar, get_type_hints
 
+import msgspec
 import orjson
 
-from tlink.document import Document, Event, Failure, Link, Time
+from tlink.document.model import Document, Event, Failure, Link, Message, Sentence, Time
+from tlink.document.validation import complete
 from tlink.formats.corpora.links import (
     Statement,
     drop_repeated_links,
@@ -21,13 +28,16 @@ from tlink.runtime.errors import InputError
 Value = TypeVar("Value")
 Record = dict[str, Any]
 
-_KINDS = {
-    str: "a string",
-    int: "a whole number",
-    float: "a number",
-    list: "a list",
-    dict: "an object",
+_OWN_CODE = {"id", "text", "date", "sentences", "events", "times", "links", "models"}
+_OTHER_FIELDS = {
+    name: kind
+    for name, kind in get_type_hints(Document).items()
+    if name not in _OWN_CODE and not name.endswith("_given")
 }
+"""The document's fields that are read and written just as their types say."""
+_BASIC_KEYS = frozenset({"id", "start", "end", "text", "kind", "class", "type", "value"})
+_ID_KEYS = ("id", "event", "time", "source", "target")
+_MESSAGE_KEYS = frozenset(field.name for field in dataclass_fields(Message))
 
 
 def read_jsonl(
@@ -57,127 +67,164 @@ def read_jsonl(
 
 
 def from_record(
-    record: object, default_id: str, date_order: DateOrder | None = None, notes: Notes | None = None
+    record: object,
+    default_id: str,
+    date_order: DateOrder | None = None,
+    notes: Notes | None = None,
+    *,
+    sentences: bool = False,
 ) -> Document:
-    """The document in a JSON value. Only `text` is required.
+    """The document in a JSON value, with its `sentences` if asked. Only `text` is required.
 
     A link to an unknown id is an error or, given `notes`, is left out and noted, as a repeat is.
+    Unless `models` shows that tlink wrote the record, a key such as "message" or "status" that
+    does not hold what ours would is the user's own, and is passed over like any unknown key.
     """
     fields = _fields(record, "a document")
-    text = _required(fields, "text", str)
+    if not isinstance(text := fields.get("text"), str):
+        raise InputError('"text" is missing' if text is None else '"text" must be a string')
     document = Document(_identifier(fields, "id", default_id), text)
     if (date := fields.get("date")) is not None and str(date).strip():
         document.date = parse_date(str(date), date_order)
+    models = _convert(fields.get("models") or {}, dict[str, Any], '"models"')
+    document.models = {role: str(name) for role, name in models.items()}
     document.events_given = fields.get("events") is not None
     document.times_given = fields.get("times") is not None
-    for span, event in _spans(fields, "events", text):
-        document.events.append(Event(*span, _optional(event, "class", str)))
-    for span, time in _spans(fields, "times", text):
-        kind, value = _optional(time, "type", str), _optional(time, "value", str)
-        document.times.append(Time(*span, kind.upper() if kind else None, value or None))
-    _add_links(document, _optional(fields, "links", list) or [], notes)
-    models = _optional(fields, "models", dict) or {}
-    document.models = {role: str(name) for role, name in models.items()}
+    document.events = _read_mentions(fields, "events", Event, strict=bool(models))
+    document.times = _read_mentions(fields, "times", Time, strict=bool(models))
+    document.links = [_convert(link, Link, name) for name, link in _links(fields, "links")]
+    _read_other_fields(fields, document)
+    if sentences:
+        columns = [{"words": []} | each for _, each in _parts(fields, "sentences")]
+        document.sentences = _convert(columns, list[Sentence], '"sentences"')
+    if notes:
+        _drop_dangling_links(document, notes)
+    complete(document)
+    if notes:
+        labelled = (Statement(link.event, link.relation.name, link.time) for link in document.links)
+        note_contradictions(labelled, document.id, notes)
+        drop_repeated_links(document, notes)
     return document
 
 
-def to_record(document: Document) -> Record:
-    """The document as JSON. Events or times that nobody has looked for are left out."""
+def to_record(document: Document, *, sentences: bool = False) -> Record:
+    """The document as JSON, with its `sentences` if asked.
+
+    Events or times that nobody has looked for are left out. So are the empty fields of a document
+    that has not been through the whole pipeline.
+    """
+    is_annotated = "chronology" in document.models
     record: Record = {
         "id": document.id,
         "text": document.text,
         "date": document.date and document.date.isoformat(),
     }
     if document.events or document.events_given or document.models:
-        record["events"] = [
-            _mention(event) | ({"class": event.kind} if event.kind else {})
-            for event in document.events
-        ]
+        record["events"] = _write_mentions(document.events, with_empty=is_annotated)
     if document.times or document.times_given or document.models:
-        record["times"] = [_mention(t) | {"type": t.type, "value": t.value} for t in document.times]
-    record["links"] = [
-        {
-            "event": link.event,
-            "time": link.time,
-            "relation": link.relation.value,
-            "confidence": link.confidence,
-            "level": link.level,
-        }
-        | ({} if link.weight == 1 else {"weight": link.weight})
-        for link in document.links
-    ]
-    return record | ({"models": document.models} if document.models else {})
+        record["times"] = _write_mentions(document.times, with_empty=False)
+    record["links"] = msgspec.to_builtins(document.links)
+    for link in record["links"]:
+        if link["weight"] == 1:
+            del link["weight"]
+    for name in _OTHER_FIELDS:
+        if (value := getattr(document, name)) or is_annotated:
+            record[name] = msgspec.to_builtins(value)
+    if document.models:
+        record["models"] = document.models
+    if sentences and document.sentences:
+        bare = msgspec.to_builtins([each.without_vectors() for each in document.sentences])
+        record["sentences"] = [{name: each[name] for name in each if each[name]} for each in bare]
+    return record
 
 
 def write_jsonl(documents: Iterable[Document], stream: IO[bytes]) -> None:
+    """Writes a line for each document."""
     for document in documents:
         stream.write(orjson.dumps(to_record(document), option=orjson.OPT_APPEND_NEWLINE))
 
 
-def _mention(mention: Event | Time) -> Record:
-    return {"id": mention.id, "start": mention.start, "end": mention.end, "text": mention.text}
+def _write_mentions(mentions: list[Event] | list[Time], *, with_empty: bool) -> list[Record]:
+    records: list[Record] = msgspec.to_builtins(mentions)
+    for record in records:
+        if kind := record.pop("kind", None):
+            record["class"] = kind
+    if with_empty:
+        return records
+    return [{k: v for k, v in each.items() if v or k in _BASIC_KEYS} for each in records]
 
 
-def _spans(fields: Record, key: str, text: str) -> list[tuple[tuple[str, int, int, str], Record]]:
-    spans = {}
-    for number, item in enumerate(_optional(fields, key, list) or (), start=1):
+def _read_mentions(fields: Record, key: str, kind: type[Value], *, strict: bool) -> list[Value]:
+    mentions = []
+    for number, (name, part) in enumerate(_parts(fields, key), start=1):
+        part |= {"id": part.get("id") or f"{key[0]}{number}", "text": part.get("text") or ""}
+        part |= {"kind": part.get("class"), "value": part.get("value") or None}
+        if isinstance(part.get("type"), str):
+            part["type"] = part["type"].upper() or None
         try:
-            mention = _fields(item, "a mention")
-            identifier = _identifier(mention, "id", f"{key[0]}{number}")
-            if identifier in spans:
-                raise InputError(f"the id {identifier!r} is used twice")
-            spans[identifier] = ((identifier, *_span(mention, text)), mention)
-        except InputError as error:
-            raise InputError(f"{key[:-1]} {number}: {error}") from error
-    return sorted(spans.values(), key=lambda item: item[0][1:3])
+            mentions.append(_convert(part, kind, name))
+        except InputError:
+            if strict:
+                raise
+            mentions.append(_convert({k: part[k] for k in _BASIC_KEYS if k in part}, kind, name))
+    return mentions
 
 
-def _span(mention: Record, text: str) -> tuple[int, int, str]:
-    start, end = _required(mention, "start", int), _required(mention, "end", int)
-    if not 0 <= start < end <= len(text) or not text[start:end].strip():
-        raise InputError(
-            f"{start}-{end} is not a span of words in a text of {len(text)} characters"
-        )
-    if (claimed := _optional(mention, "text", str)) not in (None, text[start:end]):
-        raise InputError(
-            f"the text at {start}-{end} is {text[start:end][:60]!r}, not {str(claimed)[:60]!r}; "
-            "offsets count code points, and exclude the end"
-        )
-    return start, end, text[start:end]
+def _read_other_fields(fields: Record, document: Document) -> None:
+    for name, kind in _OTHER_FIELDS.items():
+        value = fields.get(name)
+        if not value:
+            continue
+        if is_links := name.endswith("_links"):
+            value = [link for _, link in _links(fields, name)]
+        elif name == "message" and not (isinstance(value, dict) and value.keys() <= _MESSAGE_KEYS):
+            continue  # every field of a header is optional, so any object would pass for one
+        try:
+            setattr(document, name, _convert(value, kind, f'"{name}"'))
+        except InputError:
+            if is_links or document.models:
+                raise
 
 
-def _add_links(document: Document, items: list[object], notes: Notes | None) -> None:
+def _links(fields: Record, key: str) -> Iterator[tuple[str, Record]]:
+    """As `_parts`, with each relation in our own spelling."""
+    for name, link in _parts(fields, key):
+        if isinstance(spelled := link.get("relation"), str):
+            if (relation := parse_relation(spelled)) is None:
+                known = "such as BEFORE, AFTER or OVERLAP"
+                raise InputError(f"{name}: {spelled[:60]!r} is not a relation, {known}")
+            link["relation"] = relation
+        yield name, link
+
+
+def _drop_dangling_links(document: Document, notes: Notes) -> None:
     events, times = {e.id for e in document.events}, {t.id for t in document.times}
-    for number, item in enumerate(items, start=1):
-        try:
-            link = _link(_fields(item, "a link"))
-        except InputError as error:
-            raise InputError(f"link {number}: {error}") from error
+    links, document.links = document.links, []
+    for link in links:
         if link.event in events and link.time in times:
             document.links.append(link)
-        elif notes is None:
-            missing = f"time {link.time!r}" if link.event in events else f"event {link.event!r}"
-            raise InputError(f"link {number}: the document has no {missing[:80]}")
         else:
-            note_dangling(
-                Statement(link.event, link.relation, link.time), events, document.id, notes
-            )
-    if notes:
-        labelled = (Statement(link.event, link.relation.name, link.time) for link in document.links)
-        note_contradictions(labelled, document.id, notes)
-        drop_repeated_links(document, notes)
+            dangling = Statement(link.event, link.relation, link.time)
+            note_dangling(dangling, events, document.id, notes)
 
 
-def _link(fields: Record) -> Link:
-    event, time = _identifier(fields, "event", ""), _identifier(fields, "time", "")
-    if not event or not time:
-        raise InputError('a link needs the ids of an "event" and a "time"')
-    if (relation := parse_relation(name := _required(fields, "relation", str))) is None:
-        raise InputError(f"{name[:60]!r} is not a relation, such as BEFORE, AFTER or OVERLAP")
-    if (weight := _optional(fields, "weight", float)) is not None and weight < 0:
-        raise InputError('"weight" must not be negative')
-    confidence, level = _optional(fields, "confidence", float), _optional(fields, "level", int)
-    return Link(event, time, relation, confidence, level, 1.0 if weight is None else weight)
+def _parts(fields: Record, key: str) -> Iterator[tuple[str, Record]]:
+    """Each object in a list, with a name for messages. Nulls are dropped, and ids are text."""
+    if not isinstance(items := fields.get(key) or [], list):
+        raise InputError(f'"{key}" must be a list')
+    for number, item in enumerate(items, start=1):
+        name = f"{key[:-1].replace('_', ' ')} {number}"
+        part = {k: value for k, value in _fields(item, name).items() if value is not None}
+        numbered = [k for k in _ID_KEYS if type(part.get(k)) in (int, float)]
+        yield name, part | {k: _identifier(part, k, "") for k in numbered}
+
+
+def _convert(value: object, kind: type[Value], name: str) -> Value:
+    try:
+        # Not strict, since spreadsheets and pandas write whole numbers as 3.0.
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{name}: {str(error)[:200]}") from error
 
 
 def _fields(value: object, what: str) -> Record:
@@ -193,22 +240,7 @@ def _key(name: object) -> str:
 def _identifier(fields: Record, key: str, default: str) -> str:
     value = fields.get(key)
     if type(value) in (int, float):
-        return str(_optional(fields, key, int))
-    return _optional(fields, key, str) or default
-
-
-def _optional(fields: Record, key: str, kind: type[Value]) -> Value | None:
-    value = fields.get(key)
-    if kind is float and type(value) is int:
-        value = float(value)
-    elif kind is int and type(value) is float and value.is_integer():
-        value = int(value)
-    if value is not None and type(value) is not kind:
-        raise InputError(f'"{key}" must be {_KINDS[kind]}')
-    return value
-
-
-def _required(fields: Record, key: str, kind: type[Value]) -> Value:
-    if (value := _optional(fields, key, kind)) is None:
-        raise InputError(f'"{key}" is missing')
-    return value
+        return str(_convert(value, int, f'"{key}"'))
+    if value is not None and not isinstance(value, str):
+        raise InputError(f'"{key}" must be a string')
+    return value or default

@@ -90,8 +90,7 @@ class DocumentClassifier(Protocol):
     def classify(self, documents: Sequence[Document]) -> list[Document]:
         """The parsed documents again, with a link for every pair, in the order of `pairs_of`.
 
-        A link has the likeliest relation, its probability as `confidence`, and its Level. The
-        vectors have then served, and are dropped.
+        A link has the likeliest relation, its probability as `confidence`, and its Level.
         """
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:

@@ -33,7 +33,7 @@ class AnnotateRequest(_message.Message):
     model: _builtins.str
     """Empty for the active model."""
     sentences: _builtins.bool
-    """Also return the sentences, with the trees of those that have a pair."""
+    """Also return the sentences, with their trees."""
     @_builtins.property
     def document(self) -> _document_pb2.Document:
         """Only `text` is required. Its sentences, events, times and time values are kept, if it has any."""
@@ -62,7 +62,9 @@ class AnnotateResponse(_message.Message):
     DOCUMENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def document(self) -> _document_pb2.Document:
-        """With a link for every event and time that share a sentence."""
+        """With a link for every event and time that share a sentence, each event's status and place in
+        time, and the statements.
+        """
 
     def __init__(
         self,
@@ -90,7 +92,7 @@ class AnnotateStreamRequest(_message.Message):
     model: _builtins.str
     """Empty for the model that was active when the stream began."""
     sentences: _builtins.bool
-    """Also return the sentences, with the trees of those that have a pair."""
+    """Also return the sentences, with their trees."""
     parsed: _builtins.bool
     """The documents come from `ParserService`, and are only to be classified."""
     @_builtins.property

@@ -63,6 +63,138 @@ RELATION_NOT_RELATED: Relation.ValueType  # 7
 """The time says nothing about the event."""
 Global___Relation: _TypeAlias = Relation  # noqa: Y015
 
+class _BlockKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BlockKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BlockKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BLOCK_KIND_UNSPECIFIED: _BlockKind.ValueType  # 0
+    """Not set."""
+    BLOCK_KIND_HEADING: _BlockKind.ValueType  # 1
+    """A heading."""
+    BLOCK_KIND_LIST_ITEM: _BlockKind.ValueType  # 2
+    """An item of a list."""
+    BLOCK_KIND_TABLE_ROW: _BlockKind.ValueType  # 3
+    """A row of a table."""
+    BLOCK_KIND_TABLE_CELL: _BlockKind.ValueType  # 4
+    """A cell of a row."""
+    BLOCK_KIND_QUOTED_MESSAGE: _BlockKind.ValueType  # 5
+    """An earlier message that this one quotes."""
+    BLOCK_KIND_CODE: _BlockKind.ValueType  # 6
+    """Program code."""
+    BLOCK_KIND_FURNITURE: _BlockKind.ValueType  # 7
+    """A running head, page number, stamp or signature."""
+    BLOCK_KIND_MARKUP: _BlockKind.ValueType  # 8
+    """Characters that are not words of the text, such as a Markdown link's address."""
+
+class BlockKind(_BlockKind, metaclass=_BlockKindEnumTypeWrapper):
+    """The part that a block plays."""
+
+BLOCK_KIND_UNSPECIFIED: BlockKind.ValueType  # 0
+"""Not set."""
+BLOCK_KIND_HEADING: BlockKind.ValueType  # 1
+"""A heading."""
+BLOCK_KIND_LIST_ITEM: BlockKind.ValueType  # 2
+"""An item of a list."""
+BLOCK_KIND_TABLE_ROW: BlockKind.ValueType  # 3
+"""A row of a table."""
+BLOCK_KIND_TABLE_CELL: BlockKind.ValueType  # 4
+"""A cell of a row."""
+BLOCK_KIND_QUOTED_MESSAGE: BlockKind.ValueType  # 5
+"""An earlier message that this one quotes."""
+BLOCK_KIND_CODE: BlockKind.ValueType  # 6
+"""Program code."""
+BLOCK_KIND_FURNITURE: BlockKind.ValueType  # 7
+"""A running head, page number, stamp or signature."""
+BLOCK_KIND_MARKUP: BlockKind.ValueType  # 8
+"""Characters that are not words of the text, such as a Markdown link's address."""
+Global___BlockKind: _TypeAlias = BlockKind  # noqa: Y015
+
+class _EventStatus:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EventStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EventStatus.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EVENT_STATUS_UNSPECIFIED: _EventStatus.ValueType  # 0
+    """Not set."""
+    EVENT_STATUS_FACT: _EventStatus.ValueType  # 1
+    """It happened, or someone said so."""
+    EVENT_STATUS_DENIED: _EventStatus.ValueType  # 2
+    """"Denied that it paid"."""
+    EVENT_STATUS_CONDITIONAL: _EventStatus.ValueType  # 3
+    """"If it rains"."""
+    EVENT_STATUS_NEGATED: _EventStatus.ValueType  # 4
+    """"Did not vote"."""
+    EVENT_STATUS_ALLEGED: _EventStatus.ValueType  # 5
+    """"Was accused of stealing"."""
+    EVENT_STATUS_POSSIBLE: _EventStatus.ValueType  # 6
+    """"May have sunk"."""
+    EVENT_STATUS_ATTEMPTED: _EventStatus.ValueType  # 7
+    """"Tried to seize"."""
+    EVENT_STATUS_PLANNED: _EventStatus.ValueType  # 8
+    """"Will open"."""
+
+class EventStatus(_EventStatus, metaclass=_EventStatusEnumTypeWrapper):
+    """Whether the text states that an event happened."""
+
+EVENT_STATUS_UNSPECIFIED: EventStatus.ValueType  # 0
+"""Not set."""
+EVENT_STATUS_FACT: EventStatus.ValueType  # 1
+"""It happened, or someone said so."""
+EVENT_STATUS_DENIED: EventStatus.ValueType  # 2
+""""Denied that it paid"."""
+EVENT_STATUS_CONDITIONAL: EventStatus.ValueType  # 3
+""""If it rains"."""
+EVENT_STATUS_NEGATED: EventStatus.ValueType  # 4
+""""Did not vote"."""
+EVENT_STATUS_ALLEGED: EventStatus.ValueType  # 5
+""""Was accused of stealing"."""
+EVENT_STATUS_POSSIBLE: EventStatus.ValueType  # 6
+""""May have sunk"."""
+EVENT_STATUS_ATTEMPTED: EventStatus.ValueType  # 7
+""""Tried to seize"."""
+EVENT_STATUS_PLANNED: EventStatus.ValueType  # 8
+""""Will open"."""
+Global___EventStatus: _TypeAlias = EventStatus  # noqa: Y015
+
+class _Basis:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BasisEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Basis.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BASIS_UNSPECIFIED: _Basis.ValueType  # 0
+    """Not set."""
+    BASIS_STATED: _Basis.ValueType  # 1
+    """The event's own sentence gives the whole date."""
+    BASIS_COMPLETED: _Basis.ValueType  # 2
+    """Its sentence has a time that needs more from elsewhere: "on 14 July"."""
+    BASIS_COMPUTED: _Basis.ValueType  # 3
+    """It is counted from another time: "two days after surgery"."""
+    BASIS_CONTEXT: _Basis.ValueType  # 4
+    """A heading, a table row, a message's header or the sentences around it give it."""
+    BASIS_REVIEWED: _Basis.ValueType  # 5
+    """A person set it."""
+
+class Basis(_Basis, metaclass=_BasisEnumTypeWrapper):
+    """How a date was worked out."""
+
+BASIS_UNSPECIFIED: Basis.ValueType  # 0
+"""Not set."""
+BASIS_STATED: Basis.ValueType  # 1
+"""The event's own sentence gives the whole date."""
+BASIS_COMPLETED: Basis.ValueType  # 2
+"""Its sentence has a time that needs more from elsewhere: "on 14 July"."""
+BASIS_COMPUTED: Basis.ValueType  # 3
+"""It is counted from another time: "two days after surgery"."""
+BASIS_CONTEXT: Basis.ValueType  # 4
+"""A heading, a table row, a message's header or the sentences around it give it."""
+BASIS_REVIEWED: Basis.ValueType  # 5
+"""A person set it."""
+Global___Basis: _TypeAlias = Basis  # noqa: Y015
+
 @_typing.final
 class Document(_message.Message):
     """A text with whatever is known about it. Only `text` is needed in a request.
@@ -103,6 +235,14 @@ class Document(_message.Message):
     EVENTS_GIVEN_FIELD_NUMBER: _builtins.int
     TIMES_GIVEN_FIELD_NUMBER: _builtins.int
     MODELS_FIELD_NUMBER: _builtins.int
+    DATE_SOURCE_FIELD_NUMBER: _builtins.int
+    BLOCKS_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    ENTITIES_FIELD_NUMBER: _builtins.int
+    DATE_LINKS_FIELD_NUMBER: _builtins.int
+    EVENT_LINKS_FIELD_NUMBER: _builtins.int
+    STATEMENTS_FIELD_NUMBER: _builtins.int
+    JUDGED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The caller's name for the document. It is returned unchanged."""
     text: _builtins.str
@@ -113,6 +253,8 @@ class Document(_message.Message):
     """Says that an empty `events` means "there are none" rather than "find them"."""
     times_given: _builtins.bool
     """Says that an empty `times` means "there are none" rather than "find them"."""
+    date_source: _builtins.str
+    """Where `date` came from, such as "dateline". Empty if it has none, or if nobody has said."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]:
         """In text order. The parser keeps the sentences and words that a request brings."""
@@ -131,7 +273,35 @@ class Document(_message.Message):
 
     @_builtins.property
     def models(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """What made the annotations, by role: "parser" and "classifier"."""
+        """What made the annotations, by role: "parser", "classifier" and "chronology"."""
+
+    @_builtins.property
+    def blocks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
+        """The layout: headings, lists, tables and the like. In text order, the outer first."""
+
+    @_builtins.property
+    def message(self) -> Global___MessageHeader:
+        """Present if the document is a message, which was sent on `date`."""
+
+    @_builtins.property
+    def entities(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entity]:
+        """The people and organisations that the text names."""
+
+    @_builtins.property
+    def date_links(self) -> _containers.RepeatedCompositeFieldContainer[Global___DateLink]:
+        """Relations between events and `date`."""
+
+    @_builtins.property
+    def event_links(self) -> _containers.RepeatedCompositeFieldContainer[Global___EventLink]:
+        """Relations between events."""
+
+    @_builtins.property
+    def statements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Statement]:
+        """What the document tells, worded and placed for a timeline."""
+
+    @_builtins.property
+    def judged(self) -> _containers.RepeatedCompositeFieldContainer[Global___TextSpan]:
+        """In labelled text, the sentences that were marked. Empty if all were."""
 
     def __init__(
         self,
@@ -146,10 +316,18 @@ class Document(_message.Message):
         events_given: _builtins.bool = ...,
         times_given: _builtins.bool = ...,
         models: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        date_source: _builtins.str = ...,
+        blocks: _abc.Iterable[Global___Block] | None = ...,
+        message: Global___MessageHeader | None = ...,
+        entities: _abc.Iterable[Global___Entity] | None = ...,
+        date_links: _abc.Iterable[Global___DateLink] | None = ...,
+        event_links: _abc.Iterable[Global___EventLink] | None = ...,
+        statements: _abc.Iterable[Global___Statement] | None = ...,
+        judged: _abc.Iterable[Global___TextSpan] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "events", b"events", "events_given", b"events_given", "id", b"id", "links", b"links", "models", b"models", "sentences", b"sentences", "text", b"text", "times", b"times", "times_given", b"times_given"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "date", b"date", "date_links", b"date_links", "date_source", b"date_source", "entities", b"entities", "event_links", b"event_links", "events", b"events", "events_given", b"events_given", "id", b"id", "judged", b"judged", "links", b"links", "message", b"message", "models", b"models", "sentences", b"sentences", "statements", b"statements", "text", b"text", "times", b"times", "times_given", b"times_given"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -262,6 +440,9 @@ class Event(_message.Message):
     END_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    WHEN_FIELD_NUMBER: _builtins.int
+    PARTICIPANTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique among the document's events. In a request it defaults to "e1", "e2" and so on."""
     start: _builtins.int
@@ -272,6 +453,16 @@ class Event(_message.Message):
     """The text between the offsets. A request may leave it out; if it differs, it is refused."""
     kind: _builtins.str
     """TimeML's class, such as OCCURRENCE. Empty if unknown."""
+    status: Global___EventStatus.ValueType
+    """Whether the text states that it happened. Unset until the document is annotated."""
+    @_builtins.property
+    def when(self) -> Global___When:
+        """When it happened. Absent if it could not be placed."""
+
+    @_builtins.property
+    def participants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Participant]:
+        """Who takes part in it."""
+
     def __init__(
         self,
         *,
@@ -280,10 +471,13 @@ class Event(_message.Message):
         end: _builtins.int = ...,
         text: _builtins.str = ...,
         kind: _builtins.str = ...,
+        status: Global___EventStatus.ValueType = ...,
+        when: Global___When | None = ...,
+        participants: _abc.Iterable[Global___Participant] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["when", b"when"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "id", b"id", "kind", b"kind", "start", b"start", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "id", b"id", "kind", b"kind", "participants", b"participants", "start", b"start", "status", b"status", "text", b"text", "when", b"when"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -301,6 +495,10 @@ class Time(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     TYPE_FIELD_NUMBER: _builtins.int
     VALUE_FIELD_NUMBER: _builtins.int
+    STATED_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    ANCHOR_FIELD_NUMBER: _builtins.int
+    ZONE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique among the document's times. In a request it defaults to "t1", "t2" and so on."""
     start: _builtins.int
@@ -313,6 +511,14 @@ class Time(_message.Message):
     """The TIMEX3 type: DATE, TIME, DURATION or SET. Empty if unknown."""
     value: _builtins.str
     """The TIMEX3 value, such as 2024-03-08, 2024-Q1 or P3D. Empty if it was not understood."""
+    stated: _builtins.str
+    """The value as the words alone give it, with X for what they leave out: XXXX-07-14."""
+    offset: _builtins.str
+    """The signed duration of a time that is counted from another: +P2W for "two weeks later"."""
+    anchor: _builtins.str
+    """The id of the time that gave the rest of the value, or "t0" for the document's date."""
+    zone: _builtins.str
+    """A clock time's zone, as written. Empty if it has none."""
     def __init__(
         self,
         *,
@@ -322,10 +528,14 @@ class Time(_message.Message):
         text: _builtins.str = ...,
         type: _builtins.str = ...,
         value: _builtins.str = ...,
+        stated: _builtins.str = ...,
+        offset: _builtins.str = ...,
+        anchor: _builtins.str = ...,
+        zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "id", b"id", "start", b"start", "text", b"text", "type", b"type", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "end", b"end", "id", b"id", "offset", b"offset", "start", b"start", "stated", b"stated", "text", b"text", "type", b"type", "value", b"value", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -385,6 +595,393 @@ class Link(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__weight) -> _WhichOneofReturnType__weight | None: ...
 
 Global___Link: _TypeAlias = Link  # noqa: Y015
+
+@_typing.final
+class DateLink(_message.Message):
+    """A relation between an event and the document's date."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_FIELD_NUMBER: _builtins.int
+    RELATION_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    event: _builtins.str
+    """The event's id."""
+    relation: Global___Relation.ValueType
+    """Read "event RELATION date"."""
+    confidence: _builtins.float
+    """For a prediction, the estimated chance that it is right, from 0 to 1. Absent on a label."""
+    def __init__(
+        self,
+        *,
+        event: _builtins.str = ...,
+        relation: Global___Relation.ValueType = ...,
+        confidence: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "confidence", b"confidence"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "confidence", b"confidence", "event", b"event", "relation", b"relation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
+    _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
+
+Global___DateLink: _TypeAlias = DateLink  # noqa: Y015
+
+@_typing.final
+class EventLink(_message.Message):
+    """A relation between two events."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    RELATION_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    """The first event's id."""
+    target: _builtins.str
+    """The second event's id."""
+    relation: Global___Relation.ValueType
+    """Read "source RELATION target"."""
+    confidence: _builtins.float
+    """For a prediction, the estimated chance that it is right, from 0 to 1. Absent on a label."""
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        target: _builtins.str = ...,
+        relation: Global___Relation.ValueType = ...,
+        confidence: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "confidence", b"confidence"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "confidence", b"confidence", "relation", b"relation", "source", b"source", "target", b"target"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
+    _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
+
+Global___EventLink: _TypeAlias = EventLink  # noqa: Y015
+
+@_typing.final
+class TextSpan(_message.Message):
+    """A stretch of a document's text."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    start: _builtins.int
+    """Where it starts."""
+    end: _builtins.int
+    """Where it ends."""
+    def __init__(
+        self,
+        *,
+        start: _builtins.int = ...,
+        end: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TextSpan: _TypeAlias = TextSpan  # noqa: Y015
+
+@_typing.final
+class Block(_message.Message):
+    """A stretch of text with a part in the layout. Text in no block is ordinary prose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    DEPTH_FIELD_NUMBER: _builtins.int
+    kind: Global___BlockKind.ValueType
+    """Its part."""
+    start: _builtins.int
+    """Where it starts."""
+    end: _builtins.int
+    """Where it ends."""
+    depth: _builtins.int
+    """A heading's level or a list item's nesting, from 1. Otherwise 0."""
+    def __init__(
+        self,
+        *,
+        kind: Global___BlockKind.ValueType = ...,
+        start: _builtins.int = ...,
+        end: _builtins.int = ...,
+        depth: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["depth", b"depth", "end", b"end", "kind", b"kind", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Block: _TypeAlias = Block  # noqa: Y015
+
+@_typing.final
+class MessageHeader(_message.Message):
+    """The header of a document that is a message."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SENDER_FIELD_NUMBER: _builtins.int
+    RECIPIENTS_FIELD_NUMBER: _builtins.int
+    SUBJECT_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    ZONE_FIELD_NUMBER: _builtins.int
+    sender: _builtins.str
+    """Who sent it."""
+    subject: _builtins.str
+    """Its subject line."""
+    time: _builtins.str
+    """The sender's clock time, as 14:05 or 14:05:30. Empty if unknown."""
+    zone: _builtins.str
+    """That time's zone, as written. Empty if unknown."""
+    @_builtins.property
+    def recipients(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Whom it was sent to."""
+
+    def __init__(
+        self,
+        *,
+        sender: _builtins.str = ...,
+        recipients: _abc.Iterable[_builtins.str] | None = ...,
+        subject: _builtins.str = ...,
+        time: _builtins.str = ...,
+        zone: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["recipients", b"recipients", "sender", b"sender", "subject", b"subject", "time", b"time", "zone", b"zone"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MessageHeader: _TypeAlias = MessageHeader  # noqa: Y015
+
+@_typing.final
+class Entity(_message.Message):
+    """A person or organisation."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    MENTIONS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Unique among the document's entities."""
+    name: _builtins.str
+    """Its fullest name."""
+    @_builtins.property
+    def mentions(self) -> _containers.RepeatedCompositeFieldContainer[Global___TextSpan]:
+        """Every place that mentions it."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        mentions: _abc.Iterable[Global___TextSpan] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "mentions", b"mentions", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Entity: _TypeAlias = Entity  # noqa: Y015
+
+@_typing.final
+class Participant(_message.Message):
+    """An entity's part in an event."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROLE_FIELD_NUMBER: _builtins.int
+    ENTITY_FIELD_NUMBER: _builtins.int
+    role: _builtins.str
+    """Such as "agent"."""
+    entity: _builtins.str
+    """The entity's id."""
+    def __init__(
+        self,
+        *,
+        role: _builtins.str = ...,
+        entity: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entity", b"entity", "role", b"role"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Participant: _TypeAlias = Participant  # noqa: Y015
+
+@_typing.final
+class When(_message.Message):
+    """The period within which something happened or lasted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
+    ZONE_FIELD_NUMBER: _builtins.int
+    DAY_FIELD_NUMBER: _builtins.int
+    END_DAY_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
+    BASIS_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
+    USES_DOCUMENT_DATE_FIELD_NUMBER: _builtins.int
+    PART_OF_DAY_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """In words, such as "before 5 March 2024"."""
+    start: _builtins.str
+    """The first day, as YYYY-MM-DD. Empty if that side is open. The year 0000 is 1 BC."""
+    end: _builtins.str
+    """The last day. Empty if that side is open."""
+    start_time: _builtins.str
+    """The clock time on the first day, as 14:05 or 14:05:30. Empty if there is none."""
+    end_time: _builtins.str
+    """The clock time on the last day. Empty if there is none."""
+    zone: _builtins.str
+    """The zone of the clock times, as written. Empty if unknown."""
+    day: _builtins.int
+    """Where the text has no calendar date, the days from `origin`."""
+    end_day: _builtins.int
+    """The last such day, if it is not `day`."""
+    origin: _builtins.str
+    """What `day` counts from, such as "admission"."""
+    basis: Global___Basis.ValueType
+    """How the date was worked out. Unset means stated."""
+    confidence: _builtins.float
+    """The estimated chance that the date is right, from 0 to 1."""
+    uses_document_date: _builtins.bool
+    """Whether it rests on the document's date too."""
+    part_of_day: _builtins.str
+    """Such as "morning", where there is no clock time."""
+    @_builtins.property
+    def evidence(self) -> _containers.RepeatedCompositeFieldContainer[Global___TextSpan]:
+        """The words that the date rests on, the nearest first."""
+
+    def __init__(
+        self,
+        *,
+        label: _builtins.str = ...,
+        start: _builtins.str = ...,
+        end: _builtins.str = ...,
+        start_time: _builtins.str = ...,
+        end_time: _builtins.str = ...,
+        zone: _builtins.str = ...,
+        day: _builtins.int | None = ...,
+        end_day: _builtins.int | None = ...,
+        origin: _builtins.str = ...,
+        basis: Global___Basis.ValueType = ...,
+        confidence: _builtins.float = ...,
+        evidence: _abc.Iterable[Global___TextSpan] | None = ...,
+        uses_document_date: _builtins.bool = ...,
+        part_of_day: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_day", b"_day", "_end_day", b"_end_day", "day", b"day", "end_day", b"end_day"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_day", b"_day", "_end_day", b"_end_day", "basis", b"basis", "confidence", b"confidence", "day", b"day", "end", b"end", "end_day", b"end_day", "end_time", b"end_time", "evidence", b"evidence", "label", b"label", "origin", b"origin", "part_of_day", b"part_of_day", "start", b"start", "start_time", b"start_time", "uses_document_date", b"uses_document_date", "zone", b"zone"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__day: _TypeAlias = _typing.Literal["day"]  # noqa: Y015
+    _WhichOneofArgType__day: _TypeAlias = _typing.Literal["_day", b"_day"]  # noqa: Y015
+    _WhichOneofReturnType__end_day: _TypeAlias = _typing.Literal["end_day"]  # noqa: Y015
+    _WhichOneofArgType__end_day: _TypeAlias = _typing.Literal["_end_day", b"_end_day"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__day) -> _WhichOneofReturnType__day | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__end_day) -> _WhichOneofReturnType__end_day | None: ...
+
+Global___When: _TypeAlias = When  # noqa: Y015
+
+@_typing.final
+class Statement(_message.Message):
+    """One thing that a document tells, worded and placed for a timeline."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PHRASE_FIELD_NUMBER: _builtins.int
+    WORD_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    WHEN_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    RELATION_FIELD_NUMBER: _builtins.int
+    DOUBT_FIELD_NUMBER: _builtins.int
+    IS_SUBORDINATE_FIELD_NUMBER: _builtins.int
+    IMPORTANCE_FIELD_NUMBER: _builtins.int
+    ACCORDING_TO_FIELD_NUMBER: _builtins.int
+    phrase: _builtins.str
+    """What happened, in the sentence's own words."""
+    status: Global___EventStatus.ValueType
+    """Whether the text states that it happened. Unset means a fact."""
+    confidence: _builtins.float
+    """The estimated chance that it is rightly placed, from 0 to 1."""
+    time: _builtins.str
+    """The id of the time that dates it. Empty if none does."""
+    relation: Global___Relation.ValueType
+    """How it stands to that time. Unset means OVERLAP."""
+    doubt: _builtins.str
+    """Why it is kept off the timeline. Empty if it is not."""
+    is_subordinate: _builtins.bool
+    """Whether `status` is not that of the phrase's main verb."""
+    importance: _builtins.float
+    """The estimated chance that a chronology of the document would list it, from 0 to 1."""
+    according_to: _builtins.str
+    """Who says so, if it is not the writer."""
+    @_builtins.property
+    def word(self) -> Global___TextSpan:
+        """The word that names it."""
+
+    @_builtins.property
+    def sentence(self) -> Global___TextSpan:
+        """The sentence that tells it."""
+
+    @_builtins.property
+    def when(self) -> Global___When:
+        """Absent if its time has no place in the calendar."""
+
+    @_builtins.property
+    def events(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the events that the phrase tells, the main one first."""
+
+    def __init__(
+        self,
+        *,
+        phrase: _builtins.str = ...,
+        word: Global___TextSpan | None = ...,
+        sentence: Global___TextSpan | None = ...,
+        status: Global___EventStatus.ValueType = ...,
+        when: Global___When | None = ...,
+        confidence: _builtins.float = ...,
+        events: _abc.Iterable[_builtins.str] | None = ...,
+        time: _builtins.str = ...,
+        relation: Global___Relation.ValueType = ...,
+        doubt: _builtins.str = ...,
+        is_subordinate: _builtins.bool = ...,
+        importance: _builtins.float = ...,
+        according_to: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "when", b"when", "word", b"word"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["according_to", b"according_to", "confidence", b"confidence", "doubt", b"doubt", "events", b"events", "importance", b"importance", "is_subordinate", b"is_subordinate", "phrase", b"phrase", "relation", b"relation", "sentence", b"sentence", "status", b"status", "time", b"time", "when", b"when", "word", b"word"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Statement: _TypeAlias = Statement  # noqa: Y015
 
 @_typing.final
 class Failure(_message.Message):

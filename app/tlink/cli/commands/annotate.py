@@ -13,7 +13,8 @@ from tlink.cli.inputs import Failures, describe, input_options, warn_of
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import progress, warn
 from tlink.cli.replacing import check_not_read
-from tlink.timeline import DEFAULT_CONFIDENCE
+from tlink.cli.timeline_options import timeline_options
+from tlink.protocols.chronology import TimelineOptions
 
 if TYPE_CHECKING:
     from tlink.archive.annotating import Tally
@@ -36,13 +37,7 @@ CACHE_NAME = ".tlink-cache"
     help="Write a file in the format that its name says: .html, .xlsx, .csv, .jsonl, .tml or .txt."
     " May be repeated. With --format timeml it may be a folder.",
 )
-@click.option(
-    "--min-confidence",
-    type=click.FloatRange(0, 1),
-    default=DEFAULT_CONFIDENCE,
-    show_default=True,
-    help="List links below this apart, as doubtful.",
-)
+@timeline_options
 @click.option(
     "--cache",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -59,7 +54,8 @@ def command(
     reading: "Reading",
     output_format: str,
     outs: tuple[Path, ...],
-    min_confidence: float,
+    timeline_options: TimelineOptions,
+    mentions: bool,
     cache: Path | None,
     no_cache: bool,
     engine: str | None,
@@ -83,10 +79,10 @@ def command(
     from tlink.timeline.merged import Timeline
 
     outputs = _outputs(output_format, outs, files)
-    merged = [output for output in outputs if output.is_merged]
+    merged = [replace(output, mentions=mentions) for output in outputs if output.is_merged]
     cache = None if no_cache else cache or _default_cache(files, outs)
     reading = replace(reading, ignored=frozenset(filter(None, (*outs, cache))))
-    timeline, tally, failures = Timeline(min_confidence), Tally(), Failures()
+    timeline, tally, failures = Timeline(timeline_options), Tally(), Failures()
     stdout = sys.stdout.buffer
     with ExitStack() as exits:
         store = None
@@ -109,7 +105,9 @@ def command(
     for output in merged if timeline.sources else ():
         write_timeline(timeline, output, stdout, left_out)
     stdout.flush()
-    warnings = tally.warnings + archive.warnings()
+    warnings = (
+        tally.warnings + archive.warnings() + (timeline.chronology.warnings if merged else [])
+    )
     if reading.date and tally.dates.total() == 1 and "--date" not in tally.dates:
         (origin,) = tally.dates
         warnings.append(f"--date was not used, since the document has its own date ({origin})")

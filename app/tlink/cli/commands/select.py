@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -131,9 +132,14 @@ def _in_process(
 ) -> dict[str, Any]:
     from tlink.active.candidates import keeping_labels
     from tlink.active.selection import select
-    from tlink.api import Annotator
+    from tlink.api import open_parser
+    from tlink.classifier.classifier import Classifier
+    from tlink.pipeline import predict_links
+    from tlink.runtime.batching import each_document
 
-    annotated = keeping_labels(Annotator(engine, arguments["model"]).annotate_all, pool)
+    parser = open_parser(engine)
+    link = partial(predict_links, parser, Classifier.load(arguments["model"] or None, parser))
+    annotated = keeping_labels(partial(each_document, link), pool)
     options = {name: arguments[name] for name in ("strategy", "seed", "exclude")}
     return select(failures.skip(annotated), budget, **options).to_json()
 

@@ -67,7 +67,7 @@ function filter() {
     if ((factsOnly && entry.status !== "fact") || (!withBounds && entry.relation !== "OVERLAP")) continue;
     if (matches(entry)) state.found[entry.section].push(entry);
   }
-  drawHistogram(state.found.dated, from, to);
+  drawHistogram(state.found.dated.filter((entry) => entry.days.length), from, to);
   showSection();
 }
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tlink.classifier.examples import Example
 from tlink.classifier.kernels.base import Floats, PairedSentence, Views, blocks_of, paired_sentences
 from tlink.classifier.model import Model
-from tlink.document import Document, Link, Sentence
+from tlink.document import Document, Link
 from tlink.document.pairs import Pair, asked_about
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo
 from tlink.protocols.parser import DocumentParser
@@ -66,7 +66,6 @@ class Classifier:
         return [
             replace(
                 document,
-                sentences=[_without_vectors(s) if s.vectors else s for s in document.sentences],
                 links=list(islice(links, len(own))),
                 models=document.models | {"classifier": self.info.id},
             )
@@ -146,10 +145,6 @@ def _largest(values: Floats, count: int) -> NDArray[np.intp]:
 
 def _pairs(sentences: Iterable[PairedSentence]) -> list[Pair]:
     return [pair for sentence in sentences for pair in sentence.pairs]
-
-
-def _without_vectors(s: Sentence) -> Sentence:
-    return Sentence(s.words, s.starts, s.ends, s.lemmas, s.upos, s.xpos, s.heads, s.deprels)
 
 
 def _influence(e: Example, similarity: float, contribution: float) -> Influence:

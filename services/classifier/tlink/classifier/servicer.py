@@ -20,6 +20,7 @@ from tlink.document.proto import (
     result_to_proto,
     to_proto,
 )
+from tlink.pipeline import Pipeline, PlaceEvents, without_vectors
 from tlink.protocols.classifier import Explanation, ModelInfo
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.batcher import Batcher
@@ -47,15 +48,21 @@ class _Options(NamedTuple):
 
 
 class ClassifierServicer(ClassifierServiceServicer):
-    def __init__(self, registry: Registry, parser: DocumentParser, jobs: Jobs) -> None:
+    def __init__(
+        self, registry: Registry, parser: DocumentParser, place_events: PlaceEvents, jobs: Jobs
+    ) -> None:
+        self._place_events = place_events
         self._registry, self._parser, self._jobs = registry, parser, jobs
         self._batcher = Batcher(self._annotate)
 
     def _annotate(self, options: _Options, documents: list[Document]) -> list[Document]:
-        if not options.parsed:
-            documents = parse_for(options.classifier, self._parser, documents)
-        linked = options.classifier.classify(documents)
-        return linked if options.sentences else [replace(each, sentences=[]) for each in linked]
+        if options.parsed:
+            done = list(map(without_vectors, options.classifier.classify(documents)))
+        else:
+            done = Pipeline(self._parser, options.classifier, self._place_events).annotate(
+                documents
+            )
+        return done if options.sentences else [replace(each, sentences=[]) for each in done]
 
     def Annotate(self, request: pb.AnnotateRequest, context: Context) -> pb.AnnotateResponse:
         options = _Options(self._registry.classifier(request.model), request.sentences)

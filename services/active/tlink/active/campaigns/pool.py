@@ -10,11 +10,11 @@ from tlink.active.candidates import Candidate, unpack
 from tlink.document import Link, Relation
 from tlink.document.questions import Question, labelled_documents
 from tlink.document.tasks import Item, Span
+from tlink.pipeline import predict_links
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.batching import batches
 from tlink.runtime.errors import InputError
-from tlink.runtime.parsing import parse_for
 from tlink.runtime.stopping import checkpoint
 
 # The test set is drawn from documents with up to this many times its pairs, so that it is spread.
@@ -73,8 +73,7 @@ def predict(
     extracts = (labelled_documents((c.question, Relation.VAGUE) for c in g)[0] for g in copies)
     for batch in batches(extracts):
         checkpoint()
-        parsed = parse_for(classifier, parser, batch)
-        for extract, result in zip(batch, classifier.classify(parsed), strict=True):
+        for extract, result in zip(batch, predict_links(parser, classifier, batch), strict=True):
             links = {(link.event, link.time): link for link in result.links}
             pairs = zip(next(groups), extract.links, strict=True)
             yield [

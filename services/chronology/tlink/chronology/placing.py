@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from tlink.chronology.periods import periods_of
+from tlink.chronology.placement import LOW_CONFIDENCE, PRESENT, Entry
+from tlink.chronology.status import Statuses
 from tlink.document import Document, Link, Relation, Time
+from tlink.document.model import Status
 from tlink.document.pairs import Pair
 from tlink.document.ranges import DateRange, date_range, day_range
 from tlink.document.signals import is_bracketed_year
 from tlink.document.spans import words_of
-from tlink.timeline.entry import PRESENT, Entry
-from tlink.timeline.lexicon import REPORTING, Status
-from tlink.timeline.periods import periods_of
-from tlink.timeline.status import Statuses
-from tlink.timeline.syntax import Syntax
+from tlink.english.lexicon import REPORTING
+from tlink.english.syntax import Syntax
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 
 WITHIN = frozenset({"on", "in", "at", "during"})
 _BOUNDING = {
@@ -57,7 +59,7 @@ class Placer:
         self._periods = periods_of(syntax.sentence, times)
         self._limits = {time.id: _LIMITS.get(self._three_words_before(time)) for time in times}
 
-    def place(self, pair: Pair, link: Link, min_confidence: float) -> Entry:
+    def place(self, pair: Pair, link: Link) -> Entry:
         time = pair.time
         days = self._today if time.value == PRESENT else date_range(time.value)
         relation, confidence = link.relation, 1.0 if link.confidence is None else link.confidence
@@ -72,10 +74,10 @@ class Placer:
         entry = Entry("", status, relation, confidence, pair.event, time, days, span)
         if relation is Relation.VAGUE:
             entry.doubt = "the sentence does not order them"
-        elif confidence < min_confidence:
-            entry.doubt = "low confidence"
-        else:
-            entry.doubt = self._clash(entry, pair)
+        elif clash := self._clash(entry, pair):
+            entry.doubt = clash
+        elif confidence < DEFAULT_CONFIDENCE:
+            entry.doubt = LOW_CONFIDENCE
         if status is Status.FACT and self._is_ahead(entry, pair):
             entry.status = Status.PLANNED
         return entry

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 
-from tlink.timeline.syntax import Syntax
+from tlink.english.syntax import Syntax
 
 _PAIRS = (("(", ")"), ("[", "]"), ("“", "”"), ("``", "''"))
 _CLOSES_FIRST = re.compile(r'[^"]*[^\s"]"(?!\w)')

@@ -5,7 +5,7 @@ from functools import lru_cache
 from tlink.document import Sentence
 from tlink.document.model import ROOT
 from tlink.document.signals import Tense, tense_of
-from tlink.timeline.lexicon import GOVERNORS, REPORTING
+from tlink.english.lexicon import GOVERNORS, REPORTING
 
 SUBJECTS = ("nsubj", "csubj", "expl")
 _FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tlink.document.model import ROOT
-from tlink.timeline import lexicon
-from tlink.timeline.lexicon import GOVERNORS, IMPLYING, MODIFIERS, REPORTING, Status
-from tlink.timeline.syntax import Syntax
+from tlink.document.model import ROOT, Status
+from tlink.english import lexicon
+from tlink.english.lexicon import GOVERNORS, IMPLYING, MODIFIERS, REPORTING
+from tlink.english.syntax import Syntax
 
 _MODIFYING = frozenset({"aux", "advmod", "mark", "case", "det", "amod", "cc", "discourse"})
 _NOBODY = frozenset({"nobody", "nothing", "none", "neither"})

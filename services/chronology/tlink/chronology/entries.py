@@ -1,21 +1,20 @@
 """Chooses which of a document's links make entries, and words them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from tlink.chronology.phrases import Phrases
+from tlink.chronology.placement import Entry
+from tlink.chronology.placing import WITHIN, Placer
+from tlink.chronology.spelling import spell
+from tlink.chronology.status import Statuses
 from tlink.document import Document, Event, Link, Relation, Time
+from tlink.document.model import Status
 from tlink.document.pairs import Pair, head_word, lineage, pairs_of
 from tlink.document.ranges import DateRange, date_range
 from tlink.document.spans import by_sentence, words_of
-from tlink.timeline import DEFAULT_CONFIDENCE
-from tlink.timeline.entry import Entry
-from tlink.timeline.lexicon import Status
-from tlink.timeline.phrases import Phrases
-from tlink.timeline.placing import WITHIN, Placer
-from tlink.timeline.spelling import spell
-from tlink.timeline.status import Statuses
-from tlink.timeline.syntax import Syntax
+from tlink.english.syntax import Syntax
 
 _PART_OF_THE_TIME = frozenset({"early", "earlier", "late", "later", "back", "far"})
 
@@ -30,8 +29,8 @@ class _Draft:
     needed: list[int] = field(default_factory=list)
 
 
-def entries_of(document: Document, min_confidence: float = DEFAULT_CONFIDENCE) -> list[Entry]:
-    """The entries of an annotated document."""
+def entries_of(document: Document, corrected: dict[tuple[str, str], Link]) -> list[Entry]:
+    """The entries of a classified document. The links that they correct go into `corrected`."""
     links = {(k.event, k.time): k for k in document.links if k.relation is not Relation.NOT_RELATED}
     linked = [(p, k) for p in pairs_of(document) if (k := links.get((p.event.id, p.time.id)))]
     entries: list[Entry] = []
@@ -39,7 +38,7 @@ def entries_of(document: Document, min_confidence: float = DEFAULT_CONFIDENCE) -
         pairs = list(in_sentence)
         times = list({pair.time.id: pair.time for pair, _ in pairs}.values())
         syntax = Syntax(pairs[0][0].sentence)
-        entries += _of_sentence(document, syntax, times, pairs, min_confidence)
+        entries += _of_sentence(document, syntax, times, pairs, corrected)
     return entries + list(_without_events(document))
 
 
@@ -57,7 +56,7 @@ def _without_events(document: Document) -> Iterator[Entry]:
         event = Event("", sentence.starts[verb], sentence.ends[verb], sentence.words[verb])
         pair = Pair(sentence, event, time, (verb, head_word(sentence, time)), level=0)
         link = Link("", time.id, Relation.OVERLAP)
-        for entry in _of_sentence(document, syntax, times, [(pair, link)], min_confidence=0):
+        for entry in _of_sentence(document, syntax, times, [(pair, link)], corrected={}):
             entry.doubt, entry.confidence = "no event found", 0
             yield entry
 
@@ -67,13 +66,17 @@ def _of_sentence(
     syntax: Syntax,
     times: list[Time],
     linked: list[tuple[Pair, Link]],
-    min_confidence: float,
+    corrected: dict[tuple[str, str], Link],
 ) -> list[Entry]:
     statuses = Statuses(syntax)
     placer, phrases = Placer(document, syntax, statuses, times), Phrases(syntax, statuses)
     by_event: dict[str, list[_Draft]] = {}
     for pair, link in linked:
-        entry = placer.place(pair, link, min_confidence)
+        entry = placer.place(pair, link)
+        if entry.relation is not link.relation:
+            corrected[pair.ids] = replace(
+                link, relation=entry.relation, confidence=entry.confidence
+            )
         if not placer.is_idle(entry, pair):
             by_event.setdefault(pair.event.id, []).append(_Draft(entry, pair))
     drafts = [draft for rivals in by_event.values() for draft in _most_telling(rivals)]

@@ -1,13 +1,14 @@
-"""One line of a timeline."""
+"""An event placed against one time of its sentence."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from tlink.document import Event, Relation, Time
+from tlink.document.model import Status
 from tlink.document.ranges import DateRange
-from tlink.timeline.lexicon import Status
+from tlink.protocols.chronology import Section
 
 PRESENT = "PRESENT_REF"
+LOW_CONFIDENCE = "low confidence"
 _BOUNDS = {
     Relation.BEFORE: "before ",
     Relation.BEFORE_OR_OVERLAP: "up to ",
@@ -15,12 +16,6 @@ _BOUNDS = {
     Relation.AFTER: "after ",
     Relation.VAGUE: "unclear against ",
 }
-
-
-class Section(StrEnum):
-    DATED = "dated"
-    UNDATED = "undated"
-    DOUBTFUL = "doubtful"
 
 
 @dataclass(slots=True)
@@ -42,13 +37,6 @@ class Entry:
     doubt: str | None = None
     also: list[Event] = field(default_factory=list)
     is_subordinate: bool = False
-
-    @property
-    def caveat(self) -> str | None:
-        """The status, unless it is a fact. It names an event that is not the phrase's main one."""
-        if self.status is Status.FACT:
-            return None
-        return f"{self.status}: {self.event.text}" if self.is_subordinate else self.status.value
 
     @property
     def section(self) -> Section:
@@ -84,18 +72,3 @@ class Entry:
         if self.relation is Relation.BEFORE:
             return self.days.first - (not self.days.clock)
         return None if self.relation is Relation.VAGUE else self.days.last
-
-    @property
-    def order(self) -> tuple[float, str, float, int]:
-        """Long periods precede the days in them; a bound lies at the edge that it sets."""
-        if self.days is None:
-            return float("inf"), "", 0, 0
-        first, last, _, clock = self.days
-        match self.relation:
-            case Relation.BEFORE:
-                return first, clock, float("-inf"), -last
-            case Relation.BEFORE_OR_OVERLAP:
-                return last, clock or "~", 1, first
-            case Relation.AFTER:
-                return last, clock or "~", 2, first
-        return first, clock, -last, self.relation is not Relation.OVERLAP

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
+from tlink.chronology.status import Statuses
 from tlink.document.model import ROOT
 from tlink.document.pairs import lineage
-from tlink.timeline.status import Statuses
-from tlink.timeline.syntax import SUBJECTS, Syntax
+from tlink.english.syntax import SUBJECTS, Syntax
 
 MAX_WORDS = 26
 

@@ -1,0 +1,1 @@
+"""What English says, written once for every service: clauses, word lists and spelled dates."""

@@ -1,0 +1,44 @@
+"""The stages that annotate a document, joined. Every interface calls this."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from tlink.document import Document
+from tlink.protocols.classifier import DocumentClassifier
+from tlink.protocols.parser import DocumentParser
+from tlink.runtime.parsing import parse_for
+
+PlaceEvents = Callable[[Document], Document]
+"""The chronology stage: gives a classified document its statuses, dates and statements."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pipeline:
+    """Parser, classifier and chronology. The first two may be clients of a server.
+
+    Each stage returns new documents that carry its results. The parser's vectors stay on them
+    until the last stage is done.
+    """
+
+    parser: DocumentParser
+    classifier: DocumentClassifier
+    place_events: PlaceEvents
+
+    def annotate(self, documents: Sequence[Document]) -> list[Document]:
+        """The documents with all that tlink can say of them."""
+        parsed = self.parser.parse(documents, all_trees=True, vectors=True)
+        classified = self.classifier.classify(parsed)
+        return [without_vectors(self.place_events(document)) for document in classified]
+
+
+def predict_links(
+    parser: DocumentParser, classifier: DocumentClassifier, documents: Sequence[Document]
+) -> list[Document]:
+    """The first two stages alone: the classifier's own links, for choosing pairs to label."""
+    parsed = parse_for(classifier, parser, documents)
+    return list(map(without_vectors, classifier.classify(parsed)))
+
+
+def without_vectors(document: Document) -> Document:
+    """The document without the encoder's vectors, which are most of its size."""
+    return replace(document, sentences=[each.without_vectors() for each in document.sentences])

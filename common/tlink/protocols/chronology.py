@@ -1,0 +1,112 @@
+"""The timeline of a collection of documents: its entries, and the options that shape it."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
+
+from tlink.document.model import Document, Statement, Status, When
+
+DEFAULT_CONFIDENCE = 0.8
+"""Statements below this are doubtful. `benchmarks/timeline_accuracy.py` shows what it trades."""
+
+
+class Section(StrEnum):
+    """The part of a timeline in which an entry is listed."""
+
+    DATED = "dated"
+    UNDATED = "undated"
+    DOUBTFUL = "doubtful"
+
+
+class EntryKind(StrEnum):
+    """Whether an entry is something that a text tells, or the sending of a message."""
+
+    EVENT = "event"
+    MESSAGE = "message"
+
+
+@dataclass(frozen=True, slots=True)
+class TimelineOptions:
+    """How to build a timeline.
+
+    Statements below `min_confidence` are doubtful. `origins` gives the dates of origins such as
+    "admission", which puts the entries that count days from them in the calendar. Clock times
+    that have a zone are shown in `zone`, if one is given.
+    """
+
+    min_confidence: float = DEFAULT_CONFIDENCE
+    origins: dict[str, datetime.date] = field(default_factory=dict)
+    zone: str | None = None
+
+
+@dataclass(slots=True)
+class Mention:
+    """A statement, with what a reader needs to know of the document that makes it.
+
+    `id` is the same on every run. `document` is the document's place in the collection, from 0.
+    `sentence`, `event` and `time` are the words themselves, and `evidence` those that the date
+    rests on. `value` is the time's TIMEX3 value, and `time_start` its offset.
+    """
+
+    id: str
+    document: int
+    document_id: str
+    statement: Statement
+    sentence: str = ""
+    event: str = ""
+    time: str | None = None
+    value: str | None = None
+    time_start: int | None = None
+    evidence: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Entry:
+    """One line of a timeline: the statements that tell one thing, the earliest document first.
+
+    `id` is that of the first mention. `label` says when in words, even where `when` is None:
+    "“three years”". `doubt` says why a doubtful entry is kept off the timeline.
+    """
+
+    id: str
+    kind: EntryKind
+    section: Section
+    label: str
+    mentions: list[Mention]
+    when: When | None = None
+    doubt: str | None = None
+
+    @property
+    def statement(self) -> Statement:
+        """The statement whose words and status the entry shows."""
+        return self.mentions[0].statement
+
+    @property
+    def caveat(self) -> str | None:
+        """The status, unless it is a fact. It names an event that is not the phrase's main one."""
+        status = self.statement.status
+        if status is Status.FACT:
+            return None
+        is_subordinate = self.statement.is_subordinate
+        return f"{status}: {self.mentions[0].event}" if is_subordinate else status.value
+
+
+@dataclass(slots=True)
+class Chronology:
+    """A collection's entries: the dated in the order of time, the undated, then the doubtful.
+
+    `untimed_events` counts the events that nothing places. `warnings` name the options that had
+    no effect, and the times that could not be converted.
+    """
+
+    entries: list[Entry] = field(default_factory=list)
+    untimed_events: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+class ChronologyBuilder(Protocol):
+    """Builds the timeline of annotated documents, in this process or on a server."""
+
+    def __call__(self, documents: Iterable[Document], options: TimelineOptions) -> Chronology: ...

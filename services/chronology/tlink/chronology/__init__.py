@@ -1,0 +1,1 @@
+"""Places a document's events in time, and orders the entries of a collection."""
