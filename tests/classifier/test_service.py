@@ -7,6 +7,7 @@ import pytest
 from prometheus_client import REGISTRY
 
 from tests.fixtures.classifier import report, reports
+from tlink.chronology.stage import place_events
 from tlink.classifier import store
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation.runs import evaluate
@@ -14,6 +15,7 @@ from tlink.classifier.registry import Registry
 from tlink.client.classifier import ClassifierClient
 from tlink.client.jobs import JobClient
 from tlink.document import Document, Failure
+from tlink.pipeline import Pipeline
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import (
     AlreadyExistsError,
@@ -44,7 +46,7 @@ def small(client, small_model):
 
 
 def test_text_gets_the_same_links_as_in_process(client, parser):
-    (expected,) = Classifier.load().classify(parser.parse([TEXT], all_trees=False, vectors=True))
+    (expected,) = Pipeline(parser, Classifier.load(), place_events).annotate([TEXT])
     before = REGISTRY.get_sample_value("tlink_link_confidence_count")
     assert expected.links
     assert client.annotate(TEXT, sentences=True) == expected

@@ -96,7 +96,7 @@ def _mention_cells(mention: Mention, entry: Entry, timeline: Timeline) -> dict[s
         "file": source.file,
         "page": timeline.page(mention),
         "document": document.id,
-        "document_date": _day(document.date and document.date.isoformat()),
+        "document_date": _day(document.date.isoformat() if document.date else None),
         "date_source": date_source and str(date_source),
         "event": mention.event,
         "time": mention.time,

@@ -54,8 +54,7 @@ def _numbers(kind: type[Enum], descriptor: Any) -> dict[Enum, int]:
     return {member: descriptor.values_by_name[prefix + member.name].number for member in kind}
 
 
-@cache
-def _writer(kind: Any, descriptor: Any) -> Convert:
+def _make_writer(kind: Any, descriptor: Any) -> Convert:
     """A function from the dataclass to the keyword arguments of the message."""
     plan = [
         # An optional field is left unset where it has its default.
@@ -78,7 +77,7 @@ def _outgoing(hint: Any, wire: Any) -> Convert | None:
     """None where protobuf takes the value as it is."""
     if get_origin(hint) is list:
         item = _outgoing(get_args(hint)[0], wire)
-        return item and (lambda values: list(map(item, values)))
+        return item and (lambda values: [item(value) for value in values])
     if get_origin(hint) is dict:
         item = _outgoing(get_args(hint)[1], wire.message_type.fields_by_name["value"])
         return item and (lambda values: {key: item(value) for key, value in values.items()})
@@ -89,8 +88,7 @@ def _outgoing(hint: Any, wire: Any) -> Convert | None:
     return datetime.date.isoformat if hint is datetime.date else None
 
 
-@cache
-def _reader(kind: Any, descriptor: Any) -> Convert:
+def _make_reader(kind: Any, descriptor: Any) -> Convert:
     """A function from the message to the dataclass."""
     getters = [_getter(field, hint, wire) for field, hint, wire in _paired(kind, descriptor)]
     return lambda message: kind(*[get(message) for get in getters])
@@ -113,7 +111,11 @@ def _getter(field: Field[Any], hint: Any, wire: Any) -> Convert:
 def _incoming(hint: Any, wire: Any) -> Convert | None:
     if get_origin(hint) is list:
         item = _incoming(get_args(hint)[0], wire)
-        return (lambda values: list(map(item, values[:]))) if item else lambda values: values[:]
+        return (
+            (lambda values: [item(each) for each in values[:]])
+            if item
+            else lambda values: values[:]
+        )
     if get_origin(hint) is dict:
         item = _incoming(get_args(hint)[1], wire.message_type.fields_by_name["value"])
         return lambda values: {key: item(values[key]) if item else values[key] for key in values}
@@ -140,3 +142,7 @@ def _read_date(text: str) -> datetime.date:
         return datetime.datetime.fromisoformat(text).date()
     except ValueError:
         raise InputError(f"the date {text[:40]!r} is not a day written as YYYY-MM-DD") from None
+
+
+_writer: Callable[[Any, Any], Convert] = cache(_make_writer)
+_reader: Callable[[Any, Any], Convert] = cache(_make_reader)

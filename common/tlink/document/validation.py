@@ -21,15 +21,10 @@ def complete(document: Document) -> None:
     That is the ids and text of events and times, their order, and the words of sentences.
     """
     text = document.text
-    both: list[tuple[str, list[Event] | list[Time]]] = [
-        ("e", document.events),
-        ("t", document.times),
-    ]
-    for letter, mentions in both:
-        for number, mention in enumerate(mentions, 1):
-            mention.id = mention.id or f"{letter}{number}"
+    _complete_ids(document.events, "e")
+    _complete_ids(document.times, "t")
     validate(document)
-    for _, mentions in both:
+    for mentions in (document.events, document.times):
         for mention in mentions:
             mention.text = text[mention.start : mention.end]
         mentions.sort(key=lambda mention: (mention.start, mention.end))
@@ -51,6 +46,11 @@ def validate(document: Document) -> None:
         _check_spans(entity.mentions, f"a mention of entity {entity.id!r}", size)
     if document.message:
         _check_clock(document.message.time, "the message")
+
+
+def _complete_ids(mentions: Sequence[Event | Time], letter: str) -> None:
+    for number, mention in enumerate(mentions, 1):
+        mention.id = mention.id or f"{letter}{number}"
 
 
 def _check_sentences(sentences: Sequence[Sentence], text: str) -> None:

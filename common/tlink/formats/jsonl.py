@@ -95,7 +95,7 @@ def from_record(
     document.links = [_convert(link, Link, name) for name, link in _links(fields, "links")]
     _read_other_fields(fields, document)
     if sentences:
-        columns = [{"words": []} | each for _, each in _parts(fields, "sentences")]
+        columns: list[Record] = [{"words": []} | each for _, each in _parts(fields, "sentences")]
         document.sentences = _convert(columns, list[Sentence], '"sentences"')
     if notes:
         _drop_dangling_links(document, notes)

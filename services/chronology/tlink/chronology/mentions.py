@@ -26,9 +26,9 @@ def event_mentions(document: Document, number: int) -> Iterator[Mention]:
             statement=statement,
             sentence=sentence,
             event=words(statement.word),
-            time=time and " ".join(time.text.split()),
-            value=time and time.value,
-            time_start=time and time.start,
+            time=" ".join(time.text.split()) if time else None,
+            value=time.value if time else None,
+            time_start=time.start if time else None,
             evidence=list(map(words, statement.when.evidence)) if statement.when else [],
         )
 

@@ -45,7 +45,7 @@ def place_events(document: Document) -> Document:
 
 def _statuses(document: Document) -> dict[str, Status]:
     """The status that its own sentence gives each event, by the event's id."""
-    found = {}
+    found: dict[str, Status] = {}
     for index, events in by_sentence(document.sentences, document.events).items():
         sentence = document.sentences[index]
         statuses = Statuses(Syntax(sentence))
