@@ -74,7 +74,7 @@ def pairs_by_sentence(document: Document) -> Iterator[list[Pair]]:
         pairs = []
         for time in times:
             above_time = _head_lineage(sentence, time)
-            paths = [_join(above_event, above_time) for above_event in lineages]
+            paths = [tree_path(above_event, above_time) for above_event in lineages]
             ranked = sorted(
                 (len(path), abs(path[0] - path[-1]), place) for place, path in enumerate(paths)
             )
@@ -105,8 +105,8 @@ def _head_lineage(sentence: Sentence, mention: Event | Time) -> list[int]:
     return min((lineage(sentence.heads, word) for word in reversed(candidates)), key=len)
 
 
-def _join(first: list[int], second: list[int]) -> tuple[int, ...]:
-    """The path up one lineage and down the other."""
+def tree_path(first: list[int], second: list[int]) -> tuple[int, ...]:
+    """The words on the path up one lineage and down the other."""
     for steps, word in enumerate(first):
         if word in second:
             return (*first[:steps], *second[second.index(word) :: -1])

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from tlink.document import Sentence
 from tlink.parser.bundled.features import START, WIDTH, WordFeatures
 from tlink.parser.bundled.lemmas import Lemmatizer
-from tlink.parser.bundled.network import Half, open_graph
+from tlink.parser.bundled.network import Half
 from tlink.parser.bundled.spanning import best_trees
 from tlink.runtime.errors import PreconditionError
+from tlink.runtime.onnx import open_graph
 
 MODEL_FOLDER = Path(__file__).parent / "model"
 

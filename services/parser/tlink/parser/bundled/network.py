@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from queue import Empty, LifoQueue
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from tlink.parser.bundled.packing import Packing
 from tlink.runtime.cores import lanes
+from tlink.runtime.onnx import Graph, open_graph
 from tlink.runtime.parts import pages_by_size
 
 Array = NDArray[Any]
-Graph: TypeAlias = onnxruntime.InferenceSession
 Batches = list[tuple[Packing, list[Array]]]
 """Each batch's packing, and the graph's outputs for its rows."""
 
@@ -61,11 +60,3 @@ class Half:
             yield graph
         finally:
             self._idle.put(graph)
-
-
-def open_graph(path: Path) -> Graph:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # more cores are better spent on more documents
-    options.enable_mem_pattern = False  # shapes change with every call
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return Graph(path, options, providers=["CPUExecutionProvider"])
