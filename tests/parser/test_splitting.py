@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tlink.document import Document, Event, Time
-from tlink.parser.sentences import MAX_SENTENCE_WORDS, fit_sentences, split_sentences
+from tlink.parser.blocks import with_blocks
+from tlink.parser.sentences import MAX_SENTENCE_WORDS, fit_sentences, readable_text, split_sentences
 
 
 def sentences(text, **mentions):
-    return split_sentences(Document("case", text, **mentions))
+    return split_sentences(with_blocks(Document("case", text, **mentions)))
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,15 @@ def test_words(marked):
         "NAIROBI, Kenya (AP) — |Bombs exploded on Friday.",
         "LONDON, March 12 (Reuters) - |Prices rose.",
         "Mumbai, Nov 11 - |Prices rose.",
-        "Agenda:\n|1. Review the budget\n|2. Plan the launch\n|- call back",
+        "See Lee v. Orr, 12 F.3d 45, 47 (1st Cir. 1994); Fed. R. Civ. P. 12(b). |We affirm.",
+        "It relied on Acme Mfg. Co. v. Bay Mut. Ins. Co., 9 F. Supp. 2d 1 (D. Me. 1998). |It lost.",
+        'The clause covers "any loss . . . arising at sea" in No. 93-1011. |We agree.',
+        "          The tenant sued the owner of the building in\n\n"
+        "March 1991, saying that the roof had let in rain for\n\n"
+        "years and that nobody had come to mend it.  |The court\n\n"
+        "heard the case in the spring and gave its judgment to\n\n"
+        "the owner.\n\n          |The tenant appealed.",
+        "5 March 2020. Crews arrived at dawn. |They left.\n|6 March 2020. It rained.",
         "4 June 2018 The crane collapsed\n|9 July 2018 The port was evacuated",
         "From: A Person\n|Subject: the launch\n|we ship on friday",
         "we left early. |it rained! |so we came back",
@@ -79,4 +88,5 @@ def test_words_cover_every_letter_once_in_order(text):
     assert all(word and text[start:end] == word for start, end, word in spans)
     covered = [offset for start, end, _ in spans for offset in range(start, end)]
     assert covered == sorted(set(covered))
-    assert set(covered) >= {offset for offset, char in enumerate(text) if char.isalnum()}
+    readable = readable_text(with_blocks(Document("case", text)))
+    assert set(covered) >= {offset for offset, char in enumerate(readable) if char.isalnum()}

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.spans import by_sentence, words_of
+from tlink.parser.blocks import with_blocks
 from tlink.parser.bundled.encoder import Encoder, Reading
 from tlink.parser.checks import check_document, check_pairs
 from tlink.parser.engines import open_engine
@@ -47,6 +48,7 @@ class Parser:
     ) -> list[Document]:
         for document in documents:
             check_document(document)
+        documents = [with_blocks(document) for document in documents]
         drafts = [
             _Draft(document, sentences, self._models)
             for document, sentences in zip(

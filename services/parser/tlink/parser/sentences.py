@@ -6,16 +6,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tlink.document import Document, Event, Sentence, Time
+from tlink.document.model import Block, BlockKind
 from tlink.document.spans import words_of
+from tlink.parser.blocks.markup import blank_out
+from tlink.parser.blocks.stamps import LEADING_STAMP
+from tlink.parser.lines import SENTENCE_OPENERS, find_wrapped, split_lines
 from tlink.parser.words import LEADING_ABBREVIATIONS, split_words
 
 MAX_SENTENCE_WORDS = 160
 """Longer runs are cut at a clause boundary: parsing costs the square of the length."""
 
 _STOP = re.compile(r"""[.!?…]+(?P<closers>(?:["'”’)\]]|[ ]''|[ ][”’)](?!\w))*)""")
-_LINE_BREAK = re.compile(r"\r\n|[\n\r\f\v\x85\u2028\u2029]")
-_ITEM = re.compile(r"\s*(?:[-*•·▪–]\s|\(?\d{1,2}[.)]\s|#+\s|[A-Z][\w-]{1,14}:\s)")
-_HEADER = re.compile(r"(?i:from|to|cc|bcc|sent|date|subject|published|updated):\s|#+\s")
+_FIELD = re.compile(r"[A-Z][\w-]{1,14}:\s")
+_HEADER = re.compile(r"(?i:from|to|cc|bcc|sent|date|subject|published|updated):\s")
 _DATED_ROW = re.compile(  # 4 June 2018, June 4, 2018-06-04, 4/6/18 or 1999, and then a capital
     r"\s*(?:\d\d? [A-Z][a-z]{2,8}|[A-Z][a-z]{2,8}\.? \d\d?|\d{4}|\d\d?/\d)[\d\s,./:|–-]+[A-Z]"
 )
@@ -28,30 +31,27 @@ _DATELINE = re.compile(
     )""",
     re.VERBOSE,
 )
-# After "Inc." or "U.S.", only a word like these shows that a new sentence has begun.
-_OPENERS = frozenset(
-    """A After Also Although An And As At Because Before Both But By During Earlier Even For From
-    He Her Here His How However I If In It Its Last Later Many Meanwhile More Most Mr. Mrs. Ms. My
-    Next No Now On One Other Our Please She Since So Some Such That The Their Then There These They
-    This Those Today Tomorrow Under We What When While Why With Yesterday Yet You " “ ``""".split()
-)
-# A line that ends in one of these goes on in the next.
-_UNFINISHED = frozenset(
-    """, ; - ( “ `` & $ a an and are as at be between but by during for from had has have her his
-    in is its last next of on or our said since than that the their this to until was were which
-    who will with""".split()
-)
 _CLAUSE_BREAKS = ({";", ":", "--", "—"}, {","}, {"and", "but", "then", "so"})
-_NARROWEST_WRAP = 30
+_SHORT_BRACKETS = re.compile(r"\([^()]{1,60}\)")
 
 
 def split_sentences(document: Document) -> list[Sentence]:
-    """The document's sentences, split into words that respect its events and times."""
-    text = document.text
-    whole = _words(text, split_words(text, _mention_edges(document)))
-    firsts = {*_after_stops(text, whole), *_after_lines(text, whole)}
+    """The document's sentences, split into words that respect its blocks, events and times.
+
+    `tlink.parser.blocks.with_blocks` finds the blocks of a document that has none yet.
+    """
+    text = readable_text(document)
+    edges = {edge for block in document.blocks for edge in (block.start, block.end)}
+    whole = _words(text, split_words(text, edges | _mention_edges(document)))
+    firsts = {*_after_stops(text, whole), *_after_lines(text, document.text, whole)}
     firsts.update(bisect_left(whole.starts, match.end()) for match in _DATELINE.finditer(text))
     return _cut(document, whole, firsts)
+
+
+def readable_text(document: Document) -> str:
+    """The document's text with spaces in place of its markup."""
+    marks = [block for block in document.blocks if block.kind is BlockKind.MARKUP]
+    return blank_out(document.text, marks)
 
 
 def fit_sentences(document: Document, found: list[list[tuple[int, int]]]) -> list[Sentence]:
@@ -84,7 +84,8 @@ def _words(text: str, spans: list[tuple[int, int]]) -> Sentence:
 
 
 def _cut(document: Document, whole: Sentence, firsts: set[int]) -> list[Sentence]:
-    """Start a sentence at each of these words, unless that would cut a mention in two."""
+    """Start a sentence at these words and at blocks' edges, unless that would cut a mention."""
+    firsts = _fitted_to_blocks(document, whole, firsts)
     inside = {word for m in _mentions(document) for word in words_of(whole, m)[1:]}
     return [
         Sentence(whole.words[first:last], whole.starts[first:last], whole.ends[first:last])
@@ -93,9 +94,52 @@ def _cut(document: Document, whole: Sentence, firsts: set[int]) -> list[Sentence
     ]
 
 
+def _fitted_to_blocks(document: Document, whole: Sentence, firsts: set[int]) -> set[int]:
+    """A block starts and ends a sentence, but a row's cells and a stamp and its text stay one."""
+    edges: set[int] = set()
+    joined: set[int] = set()
+    for block in document.blocks:
+        first, last = bisect_left(whole.starts, block.start), bisect_left(whole.starts, block.end)
+        if first == last or block.kind is BlockKind.MARKUP:
+            continue  # a sentence goes on past a page's number, which has no words
+        if block.kind is BlockKind.TABLE_CELL:
+            joined.update((first, last))
+            continue
+        edges.update((first, last))
+        if block.kind is BlockKind.LIST_ITEM:
+            joined.update(range(first + 1, first + 1 + _stamp_words(whole, first, last)))
+        elif block.kind is BlockKind.HEADING and last - first < 8:
+            joined.update(range(first + 1, last))  # "II. Facts"
+        elif block.kind in (BlockKind.CODE, BlockKind.FURNITURE):
+            edges.update(_line_starts(document.text, whole, block))
+    return (firsts - joined) | edges
+
+
+def _stamp_words(whole: Sentence, first: int, last: int) -> int:
+    """How many of an item's first words are its time stamp."""
+    opening, starts = "", []
+    for index in range(first, min(last, first + 24)):
+        opening += " " * (index > first and whole.starts[index] > whole.ends[index - 1])
+        starts.append(len(opening))
+        opening += whole.words[index]
+    stamp = LEADING_STAMP.match(opening)
+    return bisect_left(starts, stamp.end()) if stamp else 0
+
+
+def _line_starts(text: str, whole: Sentence, block: Block) -> Iterator[int]:
+    for line in split_lines(text[block.start : block.end]):
+        yield bisect_left(whole.starts, block.start + line.start)
+
+
 def _after_stops(text: str, whole: Sentence) -> Iterator[int]:
     """The words that follow sentence-final punctuation."""
+    # A stop in short brackets is an abbreviation's: "(Tex. Crim. App. 1990)".
+    bracketed = {
+        offset for m in _SHORT_BRACKETS.finditer(text) for offset in range(m.start(), m.end())
+    }
     for stop in _STOP.finditer(text):
+        if stop.end() in bracketed:
+            continue
         following = bisect_left(whole.starts, stop.end())
         if following == len(whole.words) or whole.ends[following - 1] != stop.end():
             continue
@@ -103,7 +147,12 @@ def _after_stops(text: str, whole: Sentence) -> Iterator[int]:
         word, next_word = whole.words[marked], whole.words[following]
         touching = whole.starts[following] == stop.end()
         if word[0].isalnum():
-            ends = word[:-1].lower() not in LEADING_ABBREVIATIONS and next_word in _OPENERS
+            ends = word[:-1].lower() not in LEADING_ABBREVIATIONS and next_word in SENTENCE_OPENERS
+        elif word == "." and "." in (
+            next_word,
+            whole.words[marked - 1] if marked else "",
+        ):  # ". . ."
+            ends = next_word[0].isupper()
         elif word == "." and not stop["closers"] and not touching:
             ends = not _is_list_number(text, whole, marked - 1) and next_word not in ",;:"
         elif touching:
@@ -125,31 +174,18 @@ def _is_list_number(text: str, whole: Sentence, index: int) -> bool:
     return index == 0 or "\n" in text[whole.ends[index - 1] : whole.starts[index]]
 
 
-def _after_lines(text: str, whole: Sentence) -> Iterator[int]:
+def _after_lines(text: str, original: str, whole: Sentence) -> Iterator[int]:
     """The words that follow a blank line, a headline or a list item, but not a wrapped line."""
-    offsets = [0, *(match.end() for match in _LINE_BREAK.finditer(text)), len(text)]
-    lines = [text[start:end].rstrip() for start, end in pairwise(offsets)]
-    for number, (line, next_line) in enumerate(pairwise(lines)):
-        following = bisect_left(whole.starts, offsets[number + 1])
-        if not line or not 0 < following < len(whole.words):
-            continue
-        if not next_line or _ITEM.match(next_line) or _HEADER.match(line):
-            yield following
-            continue
-        last_word, next_word = whole.words[following - 1], whole.words[following]
-        if last_word in _UNFINISHED or last_word[:-1].lower() in LEADING_ABBREVIATIONS:
-            continue
-        width = max(_NARROWEST_WRAP, *map(len, lines[max(number - 2, 0) : number + 4]))
-        had_room = len(line) + len(next_line.split(maxsplit=1)[0]) < 0.8 * width
-        opens = next_word in _OPENERS and next_word != "I" and next_word[0].isalpha()
-        is_row = _DATED_ROW.match(line) and _DATED_ROW.match(next_line)
+    lines = split_lines(text, margins=original)
+    for (above, line), is_wrapped in zip(pairwise(lines), find_wrapped(lines)[1:], strict=True):
+        is_row = _DATED_ROW.match(above.text) and _DATED_ROW.match(line.text)
         if (
-            _DATELINE.match(next_line)
-            or opens
-            or is_row
-            or (had_room and not next_word[0].islower())
+            not is_wrapped
+            or _FIELD.match(line.text)
+            or _HEADER.match(above.text)
+            or (not above.is_unfinished and (is_row or _DATELINE.match(line.text)))
         ):
-            yield following
+            yield bisect_left(whole.starts, line.start)
 
 
 def _bounded(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tlink.document import Document, Sentence
-from tlink.parser.sentences import fit_sentences
+from tlink.parser.sentences import fit_sentences, readable_text
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.stopping import checkpoint
 
@@ -63,7 +63,7 @@ class StanzaEngine:
 
     def _split(self, document: Document) -> list[Sentence]:
         # A byte-order mark would be glued to the first word.
-        text = document.text.replace("\ufeff", " ")
+        text = readable_text(document).replace("\ufeff", " ")
         if not text.strip():
             return []
         found = self._pipeline(text, processors="tokenize,mwt").sentences

@@ -8,7 +8,7 @@ from itertools import pairwise
 LEADING_ABBREVIATIONS = frozenset(
     """Mr Mrs Ms Mx Messrs Dr Drs Prof Rev Fr Hon Pres Gov Govs Sen Sens Rep Reps Gen Lt Col Maj
     Capt Cmdr Sgt Cpl Pvt Pfc Adm Brig Supt Insp Det Atty Mt Ft vs v cf approx ca c e.g i.e
-    pp""".lower().split()
+    pp cert viz""".lower().split()
 )
 # These may stand last in a sentence.
 _OTHER_ABBREVIATIONS = """Inc Corp Co Cos Ltd Bros Jr Sr Esq St Ave Blvd Rd Dept Univ Assn etc al
@@ -16,8 +16,13 @@ _OTHER_ABBREVIATIONS = """Inc Corp Co Cos Ltd Bros Jr Sr Esq St Ave Blvd Rd Dept
     Ala Ariz Calif Colo Conn Fla Ga Ind Kan Ky Md Mich Minn Mo Mont Neb Nev Okla Tenn Tex Va Vt Wis
     Wyo"""
 # Ordinary words unless they are capitalised.
-_CAPITALISED_ABBREVIATIONS = "Mar Mon Wed Sat Sun Ark Del Ill La Mass Miss Ore Pa Wash"
-_BEFORE_NUMBERS = "no nos vol fig figs art sec ch p b d mar"
+_CAPITALISED_ABBREVIATIONS = """Mar Mon Wed Sat Sun Ark Del Ill La Mass Miss Ore Pa Wash
+    Admin Assoc Assocs Auth Bankr Bd Cal Cir Civ Cnty Cong Const Constr Crim Ct Ctr Dist Educ Elec
+    Enters Evid Hosp Indus Ins Mfg Mgmt Mut Pharm Proc Prods Ry Sav Serv Servs Sess Stat Supp Sys
+    Transp Util"""
+# Abbreviations only inside a citation, where a number or another abbreviation follows.
+_IN_CITATIONS = "Am Ann App Br Comp Doc Ed Ex Exh Fed Id Me Op Pub Reg Rptr Sup Super Tr"
+_BEFORE_NUMBERS = "no nos vol fig figs art sec ch p b d mar n nn tit para paras pt cl"
 _PREFIXES = """anti bi co counter de e ex inter intra mid mini mis multi neo non over pan post pre
     pro re semi sub trans tri ultra un under vice"""
 
@@ -43,10 +48,13 @@ _WORD = re.compile(
   | \w[\w.+-]{{0,63}}+@\w[\w-]*(?:\.\w[\w-]*)+
   | {_CLITIC}
   | (?i:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b))
+  | (?:[A-Z][a-z]{{0,3}}\.){{1,3}}(?:[23]d|[45]th)\b                        # F.3d, N.E.2d
   | (?:[A-Za-z]\.){{2,}}(?!{_LETTER}{{2}}) | (?:[A-Z]\.)+[A-Z]\b | (?i:[ap]\.m)\b
   | (?i:{_ABBREVIATION})\.(?!\.)
   | {_any_of(_CAPITALISED_ABBREVIATIONS.split())}\.(?!\.)
-  | (?i:{_any_of(_BEFORE_NUMBERS.split())})\.(?=\s?\d)
+  | (?i:{_any_of(_BEFORE_NUMBERS.split())})\.(?=\s{{0,9}}\d)
+  | {_any_of(_IN_CITATIONS.split())}\.
+    (?=\s{{0,9}}(?:[\d§¶]|at\s|tit\.|ch\.|(?!M[rs])[A-Z][a-z]{{0,4}}\.))
   | [A-Z]\.(?=\s)
   | \d{{4}}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?(?!\d)
   | \d\d?-(?:\d\d?|[A-Za-z]{{3}})-(?:\d{{4}}|\d\d)\b
