@@ -43,7 +43,7 @@ def test_dates_and_clock_times_nest_under_plain_headings():
     "text",
     [
         "The parties signed an agreement that was dated\nMarch 5, 2020\nand later amended it.",
-        "The notice that the landlord sent to all tenants on\n5 March 2020 - a Thursday - was void.",
+        "The notice that the landlord sent to tenants on\n5 March 2020 - a Thursday - was void.",
         "14 May saw the worst storm of the year.\n\nIt passed.",
         "He paid 2 * 3 * 4 dollars for file_name_one, and wrote to <a@example.org>.",
         "The rate rose from 2.5 to 3.5 in No.4 Shaft.",
