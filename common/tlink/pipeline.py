@@ -30,6 +30,11 @@ class Pipeline:
         classified = self.classifier.classify(parsed)
         return [without_vectors(self.place_events(document)) for document in classified]
 
+    def annotate_new(self, documents: Sequence[Document]) -> list[Document]:
+        """As `annotate`, except that a document which has been annotated is kept as it is."""
+        new = iter(self.annotate([each for each in documents if not each.is_annotated]))
+        return [each if each.is_annotated else next(new) for each in documents]
+
 
 def predict_links(
     parser: DocumentParser, classifier: DocumentClassifier, documents: Sequence[Document]

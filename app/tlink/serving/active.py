@@ -8,7 +8,7 @@ import grpc
 from tlink.active.servicer import ActiveServicer
 from tlink.active.tasks import selection_job
 from tlink.runtime.jobs.kinds import JobKind
-from tlink.serving.batch import link_items
+from tlink.serving.batch import link_items, model_id
 from tlink.serving.host import Host
 from tlink.v1.active_pb2_grpc import add_ActiveServiceServicer_to_server
 
@@ -20,9 +20,4 @@ def register(server: grpc.Server, host: Host) -> None:
 
 
 def job_kinds(host: Host) -> list[JobKind[Any]]:
-    def model_id(name: str | None) -> str:
-        from tlink.serving.classifier import registry
-
-        return registry(host).classifier(name).info.id
-
-    return [selection_job(model_id, partial(link_items, host))]
+    return [selection_job(partial(model_id, host), partial(link_items, host))]

@@ -15,26 +15,34 @@ from tlink.serving.host import Host
 
 
 class AnnotateArguments(Arguments):
+    """With `sentences`, each result also has its sentences and their trees."""
+
     model: str | None = None
+    sentences: bool = False
 
 
 def job_kinds(host: Host) -> list[JobKind[Any]]:
-    return [
-        JobKind(
-            "annotate",
-            AnnotateArguments,
-            prepare=partial(_pin, host),
-            process=partial(_process, host),
-        )
-    ]
+    def pin_model(arguments: AnnotateArguments) -> AnnotateArguments:
+        return arguments.model_copy(update={"model": model_id(host, arguments.model)})
+
+    def annotate(arguments: AnnotateArguments, items: list[Json]) -> list[Json]:
+        results = isolated(pipeline_for(host, arguments.model).annotate, read_documents(items))
+        write = partial(to_record, sentences=arguments.sentences)
+        return [result if isinstance(result, Failure) else write(result) for result in results]
+
+    return [JobKind("annotate", AnnotateArguments, prepare=pin_model, process=annotate)]
 
 
-def annotate_items(host: Host, model: str | None, items: list[Json]) -> list[Document | Failure]:
-    """A chunk of a job's documents, through the whole pipeline."""
+def pipeline_for(host: Host, model: str | None) -> Pipeline:
+    """The host's pipeline, with the named classifier or the active one."""
     from tlink.chronology.stage import place_events
 
-    pipeline = Pipeline(host.parser, _classifier(host, model), place_events)
-    return isolated(pipeline.annotate, read_documents(items))
+    return Pipeline(host.parser, _classifier(host, model), place_events)
+
+
+def model_id(host: Host, model: str | None) -> str:
+    """The id of the named or the active classifier, by which a job keeps to it."""
+    return _classifier(host, model).info.id
 
 
 def link_items(host: Host, model: str | None, items: list[Json]) -> list[Document | Failure]:
@@ -47,12 +55,3 @@ def _classifier(host: Host, model: str | None) -> DocumentClassifier:
     from tlink.serving.classifier import registry
 
     return registry(host).classifier(model)
-
-
-def _pin(host: Host, arguments: AnnotateArguments) -> AnnotateArguments:
-    return AnnotateArguments(model=_classifier(host, arguments.model).info.id)
-
-
-def _process(host: Host, arguments: AnnotateArguments, items: list[Json]) -> list[Json]:
-    results = annotate_items(host, arguments.model, items)
-    return [result if isinstance(result, Failure) else to_record(result) for result in results]

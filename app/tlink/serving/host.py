@@ -84,14 +84,15 @@ class Host:
         self.exits.callback(STORED.readers.remove, read)
 
     def register(self, server: grpc.Server, services: Collection[str]) -> None:
-        for module in _modules(services):
+        beside_classifier = ["chronology"] if "classifier" in services else []
+        for module in _modules([*services, *beside_classifier]):
             module.register(server, self)
         if needs_store(services):
             add_JobServiceServicer_to_server(JobServicer(self.jobs), server)
             self.watch(lambda: queue_metrics(self.jobs))
 
     def _job_kinds(self) -> Iterator[JobKind[Any]]:
-        for module in _modules([*SERVICES, "batch"]):
+        for module in _modules([*SERVICES, "batch", "chronology"]):
             if hasattr(module, "job_kinds"):
                 yield from module.job_kinds(self)
 

@@ -24,7 +24,9 @@ def stream_documents(
     sent: deque[list[Failure | None]] = deque()
 
     def request(batch: Batch) -> Request:
-        entries = [_message(entry) if isinstance(entry, Document) else entry for entry in batch]
+        entries = [
+            message_or_failure(entry) if isinstance(entry, Document) else entry for entry in batch
+        ]
         sent.append([entry if isinstance(entry, Failure) else None for entry in entries])
         return make_request([entry for entry in entries if not isinstance(entry, Failure)])
 
@@ -34,7 +36,8 @@ def stream_documents(
             yield failure or next(results)
 
 
-def _message(document: Document) -> document_pb2.Document | Failure:
+def message_or_failure(document: Document) -> document_pb2.Document | Failure:
+    """The document as a message, or the reason why it cannot be sent."""
     try:
         message = to_proto(document)
     except InputError as error:

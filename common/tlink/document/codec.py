@@ -111,11 +111,9 @@ def _getter(field: Field[Any], hint: Any, wire: Any) -> Convert:
 def _incoming(hint: Any, wire: Any) -> Convert | None:
     if get_origin(hint) is list:
         item = _incoming(get_args(hint)[0], wire)
-        return (
-            (lambda values: [item(each) for each in values[:]])
-            if item
-            else lambda values: values[:]
-        )
+        if item is None:
+            return lambda values: values[:]
+        return lambda values: [item(each) for each in values[:]]
     if get_origin(hint) is dict:
         item = _incoming(get_args(hint)[1], wire.message_type.fields_by_name["value"])
         return lambda values: {key: item(values[key]) if item else values[key] for key in values}

@@ -319,6 +319,11 @@ class Document:
     statements: list[Statement] = field(default_factory=list)
     judged: list[Span] = field(default_factory=list)
 
+    @property
+    def is_annotated(self) -> bool:
+        """Whether it has been through the whole pipeline."""
+        return "chronology" in self.models
+
 
 @dataclass(frozen=True, slots=True)
 class Failure:

@@ -113,14 +113,13 @@ def to_record(document: Document, *, sentences: bool = False) -> Record:
     Events or times that nobody has looked for are left out. So are the empty fields of a document
     that has not been through the whole pipeline.
     """
-    is_annotated = "chronology" in document.models
     record: Record = {
         "id": document.id,
         "text": document.text,
         "date": document.date and document.date.isoformat(),
     }
     if document.events or document.events_given or document.models:
-        record["events"] = _write_mentions(document.events, with_empty=is_annotated)
+        record["events"] = _write_mentions(document.events, with_empty=document.is_annotated)
     if document.times or document.times_given or document.models:
         record["times"] = _write_mentions(document.times, with_empty=False)
     record["links"] = msgspec.to_builtins(document.links)
@@ -128,7 +127,7 @@ def to_record(document: Document, *, sentences: bool = False) -> Record:
         if link["weight"] == 1:
             del link["weight"]
     for name in _OTHER_FIELDS:
-        if (value := getattr(document, name)) or is_annotated:
+        if (value := getattr(document, name)) or document.is_annotated:
             record[name] = msgspec.to_builtins(value)
     if document.models:
         record["models"] = document.models

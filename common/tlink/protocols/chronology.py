@@ -1,12 +1,10 @@
 """The timeline of a collection of documents: its entries, and the options that shape it."""
 
 import datetime
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol
 
-from tlink.document.model import Document, Statement, Status, When
+from tlink.document.model import Failure, Statement, Status, When
 
 DEFAULT_CONFIDENCE = 0.8
 """Statements below this are doubtful. `benchmarks/timeline_accuracy.py` shows what it trades."""
@@ -98,15 +96,11 @@ class Chronology:
     """A collection's entries: the dated in the order of time, the undated, then the doubtful.
 
     `untimed_events` counts the events that nothing places. `warnings` name the options that had
-    no effect, and the times that could not be converted.
+    no effect, and the times that could not be converted. `failures` are the documents that a
+    server could not use.
     """
 
     entries: list[Entry] = field(default_factory=list)
     untimed_events: int = 0
     warnings: list[str] = field(default_factory=list)
-
-
-class ChronologyBuilder(Protocol):
-    """Builds the timeline of annotated documents, in this process or on a server."""
-
-    def __call__(self, documents: Iterable[Document], options: TimelineOptions) -> Chronology: ...
+    failures: list[Failure] = field(default_factory=list)

@@ -1,0 +1,20 @@
+"""The chronology service's Prometheus metrics."""
+
+from collections import Counter as Tally
+
+from prometheus_client import Counter
+
+from tlink.protocols.chronology import Chronology, Section
+
+_TIMELINES = Counter("tlink_timelines_built", "Timelines that calls and jobs built.")
+_ENTRIES = Counter("tlink_timeline_entries", "Entries of those timelines.", ["section"])
+_BY_SECTION = {section: _ENTRIES.labels(section.value) for section in Section}
+
+
+def count_timeline(chronology: Chronology) -> dict[str, int]:
+    """Adds a finished timeline to the metrics. Returns the number of entries in each section."""
+    counts = Tally(entry.section for entry in chronology.entries)
+    _TIMELINES.inc()
+    for section, counter in _BY_SECTION.items():
+        counter.inc(counts[section])
+    return {section.value: counts[section] for section in Section}

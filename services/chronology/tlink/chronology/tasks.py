@@ -1,0 +1,63 @@
+"""The timeline job: workers annotate the documents in chunks, and one of them builds the timeline."""
+
+import datetime
+from collections.abc import Callable, Iterator
+
+import msgspec
+from pydantic import Field
+
+from tlink.chronology.collection import build_chronology
+from tlink.chronology.converting import check_options
+from tlink.chronology.limits import within_limits
+from tlink.chronology.metrics import count_timeline
+from tlink.document import Document, Failure
+from tlink.formats.jsonl import from_record, to_record
+from tlink.pipeline import Pipeline
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE, TimelineOptions
+from tlink.runtime.batching import isolated
+from tlink.runtime.jobs import Json
+from tlink.runtime.jobs.documents import read_documents
+from tlink.runtime.jobs.kinds import Arguments, JobKind, Run
+
+
+class TimelineArguments(Arguments):
+    """The classifier to use, and the fields of `TimelineOptions`."""
+
+    model: str | None = None
+    min_confidence: float = DEFAULT_CONFIDENCE
+    origins: dict[str, datetime.date] = Field(default_factory=dict)
+    zone: str | None = None
+
+    def to_options(self) -> TimelineOptions:
+        return TimelineOptions(self.min_confidence, self.origins, self.zone)
+
+
+def timeline_job(
+    model_id: Callable[[str | None], str], pipeline_for: Callable[[str | None], Pipeline]
+) -> JobKind[TimelineArguments]:
+    """`model_id` pins the named or the active classifier, whose pipeline `pipeline_for` gives."""
+
+    def prepare(arguments: TimelineArguments) -> TimelineArguments:
+        check_options(arguments.to_options())
+        return arguments.model_copy(update={"model": model_id(arguments.model)})
+
+    def process(arguments: TimelineArguments, items: list[Json]) -> Iterator[Json]:
+        pipeline = pipeline_for(arguments.model)
+        for result in isolated(pipeline.annotate_new, read_documents(items)):
+            if isinstance(result, Failure):
+                yield result
+            # An empty document keeps a failed one's place, by which mentions count.
+            yield to_record(result if isinstance(result, Document) else Document(result.id, ""))
+
+    return JobKind("timeline", TimelineArguments, prepare=prepare, process=process, finish=_build)
+
+
+def _build(arguments: TimelineArguments, run: Run) -> dict[str, Json]:
+    documents = (from_record(record, "") for record in run.items())
+    chronology = build_chronology(within_limits(documents), arguments.to_options())
+    run.emit(map(msgspec.to_builtins, chronology.entries))
+    return {
+        "entries": count_timeline(chronology),
+        "untimed_events": chronology.untimed_events,
+        "warnings": chronology.warnings,
+    }
