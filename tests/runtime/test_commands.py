@@ -51,9 +51,23 @@ def test_a_batch_gives_what_annotate_gives_and_a_bad_file_fails_alone(tlink, ser
     assert (result.exit_code, "broken.jsonl" in result.stderr) == (1, True)
     expected = lines(tlink("annotate", *common, "--format", "json").stdout)
     assert len(expected) == 4
-    for found, wanted in zip(lines(out.read_text()), expected, strict=True):
-        assert found == {key: wanted[key] for key in found}
+    assert lines(out.read_text()) == expected
     assert metric(server.metrics(), "tlink_job_steps_total", outcome="done")
+
+
+def test_a_batch_writes_every_output_that_annotate_does(tlink, server, folder, tmp_path):
+    (folder / "0.jsonl").write_text(json.dumps({"text": "x" * 5_000_001}))  # fails on the worker
+    names = ("t.html", "t.csv", "t.txt", "t.jsonl", "timeml")
+
+    def written(command, *options):
+        target = tmp_path / command
+        outs = [word for name in names for word in ("--out", target / name)]
+        tlink(command, folder, "--format", "timeml", "--mentions", *outs, *options)
+        return {p.name: p.read_bytes() for p in target.rglob("[!.]*") if p.is_file()}
+
+    expected = written("annotate")
+    assert len(expected) == 7
+    assert written("batch", "--server", server.address) == expected
 
 
 def test_a_batch_resumes_its_job_and_starts_afresh_once_it_is_collected(tlink, server, folder):

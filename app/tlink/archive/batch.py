@@ -27,7 +27,7 @@ class SubmittedSources:
         return document
 
     def with_results(self, lines: Iterable[bytes]) -> Iterator[Source]:
-        """The sources with their annotated documents. A job keeps their order, less its failures."""
+        """The sources with their annotated documents. A job keeps their order, less failures."""
         for line in lines:
             document = from_record(orjson.loads(line), "", sentences=True)
             yield replace(self._source_of(document), document=document)

@@ -14,7 +14,7 @@ from tlink.document import Document, Failure
 from tlink.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from tlink.archive.source import Reading
+    from tlink.archive.source import Reading, Source
 
 Item = TypeVar("Item")
 
@@ -64,15 +64,19 @@ def _date(spelling: str, order: Any) -> datetime.date:
 
 def read_inputs(files: Iterable[str], reading: "Reading") -> Iterator[Document | Failure]:
     """The documents in FILE.... After the last, it warns of what was amiss in reading them."""
+    for item in read_sources(files, reading):
+        yield item if isinstance(item, Failure) else item.document
+
+
+def read_sources(files: Iterable[str], reading: "Reading") -> "Iterator[Source | Failure]":
+    """As `read_inputs`, with the place that each document came from."""
     from tlink.archive.inputs import Archive
 
     archive, warnings = Archive(files, reading), []
     for item in archive:
-        if isinstance(item, Failure):
-            yield item
-        else:
+        if not isinstance(item, Failure):
             warnings += item.warnings + item.date_warnings
-            yield item.document
+        yield item
     warn_of(warnings + archive.warnings())
 
 

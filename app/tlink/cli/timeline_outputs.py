@@ -3,20 +3,25 @@
 import io
 import re
 import shutil
+import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
+import click
 import orjson
 
 from tlink.archive.source import Source
+from tlink.cli.inputs import Failures, describe, warn_of
 from tlink.cli.output import printable
+from tlink.cli.replacing import check_not_read, replacing
 from tlink.document import Document
 from tlink.formats.jsonl import to_record
+from tlink.protocols.chronology import TimelineOptions
 from tlink.runtime.errors import InputError
 from tlink.timeline.merged import Timeline
 
@@ -51,6 +56,52 @@ class Output:
         return self.format not in _BY_DOCUMENT
 
 
+def choose_outputs(
+    asked: str | None, outs: Sequence[Path], inputs: Sequence[str], *, mentions: bool
+) -> list[Output]:
+    """Each --out, and standard output if there is none or if none is in the format `asked` for."""
+    outputs = []
+    for path in outs:
+        named = FORMAT_BY_SUFFIX.get(path.suffix.lower(), None if asked == "xlsx" else asked)
+        if not named:
+            endings = ", ".join(FORMAT_BY_SUFFIX)
+            raise click.UsageError(f"--out {path}: the name must end in one of {endings}")
+        check_not_read(path, inputs)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        outputs.append(Output(named, path, mentions))
+    if not outs or (asked and all(output.format != asked for output in outputs)):
+        if asked == "xlsx":
+            raise click.UsageError("a workbook needs a file; add --out timeline.xlsx")
+        outputs.append(Output(asked or "text", None, mentions))
+    return outputs
+
+
+def write_outputs(
+    sources: Iterable[Source],
+    outputs: Sequence[Output],
+    options: TimelineOptions,
+    failures: Failures,
+) -> Timeline | None:
+    """Writes annotated sources to every output. Returns their timeline, if an output shows one."""
+    merged = [output for output in outputs if output.is_merged]
+    timeline, stdout = Timeline(options), sys.stdout.buffer
+    with ExitStack() as exits:
+        writers = [DocumentWriter(each, stdout, exits) for each in outputs if not each.is_merged]
+        for source in sources:
+            for writer in writers:
+                writer.write(source)
+            if merged:
+                timeline.add(source)
+    left_out = [describe(failure) for failure in failures.found]
+    for output in merged if timeline.sources else ():
+        write_timeline(timeline, output, stdout, left_out)
+    stdout.flush()
+    if not merged:
+        return None
+    warn_of(timeline.chronology.warnings)
+    return timeline
+
+
 class DocumentWriter:
     """Writes JSON Lines or TimeML as each document arrives."""
 
@@ -60,10 +111,13 @@ class DocumentWriter:
         self._copies: Counter[str] = Counter()
 
     @cached_property
-    def _file(self) -> BinaryIO:
+    def _file(self) -> IO[bytes]:
         """Opened for the first document, so that a run with none leaves an older result alone."""
         path = self._output.path
-        return self._exits.enter_context(path.open("wb")) if path else self._stdout
+        if path is None:
+            return self._stdout
+        is_stream = path.exists() and not path.is_file()  # a pipe or a device
+        return self._exits.enter_context(path.open("wb") if is_stream else replacing(path))
 
     def write(self, source: Source) -> None:
         if self._output.format == "json":

@@ -1,6 +1,7 @@
 """Jobs at the terminal: waiting for one, and writing out its results."""
 
 import sys
+from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING
 
 import click
@@ -59,9 +60,14 @@ def describe_progress(job: "Job") -> str:
 def write_results(client: "JobClient", job_id: str, stream: IO[bytes], failures: Failures) -> int:
     """Writes JSON Lines a page at a time, and gives their number."""
     count = 0
+    for line in result_lines(client, job_id, failures):
+        stream.write(line + b"\n")
+        count += 1
+    return count
+
+
+def result_lines(client: "JobClient", job_id: str, failures: Failures) -> Iterator[bytes]:
+    """The job's results, each as JSON, fetched a page at a time. Its failures are reported."""
     for page in client.pages(job_id):
         entries: list[bytes | Failure] = [*page.failures, *page.results]
-        for line in failures.skip(entries):
-            stream.write(line + b"\n")
-            count += 1
-    return count
+        yield from failures.skip(entries)

@@ -9,17 +9,15 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from tlink.cli.inputs import Failures, describe, input_options, warn_of
+from tlink.cli.inputs import Failures, input_options, warn_of
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import progress, warn
-from tlink.cli.replacing import check_not_read
 from tlink.cli.timeline_options import timeline_options
 from tlink.protocols.chronology import TimelineOptions
 
 if TYPE_CHECKING:
     from tlink.archive.annotating import Tally
     from tlink.archive.source import Reading
-    from tlink.cli.timeline_outputs import Output
     from tlink.timeline.merged import Timeline
 
 CACHE_NAME = ".tlink-cache"
@@ -75,15 +73,14 @@ def command(
     from tlink.api.annotator import Annotator
     from tlink.archive.annotating import Tally, annotate_sources
     from tlink.archive.inputs import Archive
-    from tlink.cli.timeline_outputs import DocumentWriter, write_timeline
-    from tlink.timeline.merged import Timeline
+    from tlink.cli.timeline_outputs import choose_outputs, write_outputs
 
-    outputs = _outputs(output_format, outs, files)
-    merged = [replace(output, mentions=mentions) for output in outputs if output.is_merged]
+    source = click.get_current_context().get_parameter_source("output_format")
+    asked = None if source is ParameterSource.DEFAULT else output_format
+    outputs = choose_outputs(asked, outs, files, mentions=mentions)
     cache = None if no_cache else cache or _default_cache(files, outs)
     reading = replace(reading, ignored=frozenset(filter(None, (*outs, cache))))
-    timeline, tally, failures = Timeline(timeline_options), Tally(), Failures()
-    stdout = sys.stdout.buffer
+    tally, failures = Tally(), Failures()
     with ExitStack() as exits:
         store = None
         if cache:
@@ -92,50 +89,18 @@ def command(
             store = exits.enter_context(closing(Cache(cache)))
         archive = Archive(files, reading, store)
         annotator = Annotator(engine=engine, model=model, server=server, tagger=tagger)
-        writers = [DocumentWriter(each, stdout, exits) for each in outputs if not each.is_merged]
         results = annotate_sources(archive, annotator, tally, store)
         total = archive.expected_count() if sys.stderr.isatty() else None
-        for source in failures.skip(progress(results, "documents", total)):
-            for writer in writers:
-                writer.write(source)
-            if merged:
-                timeline.add(source)
+        sources = failures.skip(progress(results, "documents", total))
+        timeline = write_outputs(sources, outputs, timeline_options, failures)
 
-    left_out = [describe(failure) for failure in failures.found]
-    for output in merged if timeline.sources else ():
-        write_timeline(timeline, output, stdout, left_out)
-    stdout.flush()
-    warnings = (
-        tally.warnings + archive.warnings() + (timeline.chronology.warnings if merged else [])
-    )
+    warnings = tally.warnings + archive.warnings()
     if reading.date and tally.dates.total() == 1 and "--date" not in tally.dates:
         (origin,) = tally.dates
         warnings.append(f"--date was not used, since the document has its own date ({origin})")
     warn_of(warnings)
-    _report(tally, timeline if merged else None, outs)
+    _report(tally, timeline, outs)
     failures.finish()
-
-
-def _outputs(output_format: str, outs: tuple[Path, ...], files: tuple[str, ...]) -> "list[Output]":
-    """Each --out, and standard output if there is none or if none is in the --format asked for."""
-    from tlink.cli.timeline_outputs import FORMAT_BY_SUFFIX, Output
-
-    source = click.get_current_context().get_parameter_source("output_format")
-    asked = source is not ParameterSource.DEFAULT
-    outputs = []
-    for path in outs:
-        named = FORMAT_BY_SUFFIX.get(path.suffix.lower())
-        if not named and (not asked or output_format == "xlsx"):
-            endings = ", ".join(FORMAT_BY_SUFFIX)
-            raise click.UsageError(f"--out {path}: the name must end in one of {endings}")
-        check_not_read(path, files)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        outputs.append(Output(named or output_format, path))
-    if not outs or (asked and all(output.format != output_format for output in outputs)):
-        if output_format == "xlsx":
-            raise click.UsageError("a workbook needs a file; add --out timeline.xlsx")
-        outputs.append(Output(output_format))
-    return outputs
 
 
 def _default_cache(files: tuple[str, ...], outs: tuple[Path, ...]) -> Path | None:

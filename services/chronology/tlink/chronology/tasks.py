@@ -1,4 +1,4 @@
-"""The timeline job: workers annotate the documents in chunks, and one of them builds the timeline."""
+"""The timeline job: workers annotate the documents in chunks, and one builds the timeline."""
 
 import datetime
 from collections.abc import Callable, Iterator
