@@ -8,10 +8,10 @@ from tlink.cli.output import print_table
 from tlink.crowd.audit.auditor import Auditor
 from tlink.crowd.audit.marked import EVENT, mark_up
 from tlink.crowd.audit.omissions import omissions
-from tlink.document.audit import NamedCorpus
 from tlink.document.unmarked import unmarked
 from tlink.formats.corpus import read_corpus
 from tlink.parser.parser import Parser
+from tlink.protocols.audit import NamedCorpus
 from training.corpora import DATA, is_development
 
 GOLD = [DATA / "tempeval3" / "timebank", DATA / "tempeval3" / "aquaint"]

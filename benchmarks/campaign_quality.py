@@ -19,12 +19,12 @@ from tlink.crowd.tasks import dispatch, facts, owner
 from tlink.crowd.tasks.service import Tasks
 from tlink.crowd.tasks.state import TaskState
 from tlink.document import Document
-from tlink.document.campaigns import Plan, Stage
-from tlink.document.questions import labelled_documents
-from tlink.document.tasks import RELATION_ANSWERS, Design, Item
 from tlink.formats.corpus import read_corpus
 from tlink.parser.parser import Parser
+from tlink.protocols.campaigns import Plan, Stage
 from tlink.protocols.classifier import TrainingOptions
+from tlink.protocols.questions import labelled_documents
+from tlink.protocols.tasks import RELATION_ANSWERS, Design, Item
 from tlink.runtime.stores import open_durable
 from training.corpora import DATA
 

@@ -5,7 +5,7 @@ import random
 from collections import Counter, defaultdict
 
 from tlink.crowd.tasks.rules import judgments_wanted
-from tlink.document.tasks import Design
+from tlink.protocols.tasks import Design
 from training.corpora import DATA
 
 SHUFFLES = 100

@@ -21,6 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.news import articles
 from tests.processes import RedisServer
+from tlink.batching.parsing import parsed_batches
 from tlink.classifier import training
 from tlink.classifier.cache import TileCache
 from tlink.classifier.classifier import Classifier
@@ -31,7 +32,6 @@ from tlink.classifier.presets import preset_for
 from tlink.cli.output import print_table
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import TrainingOptions
-from tlink.runtime.parsing import parsed_batches
 from tlink.runtime.stores import open_cache
 from training.classifier.data import bundled_examples
 

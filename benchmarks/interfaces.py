@@ -26,7 +26,7 @@ from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
 from tlink.document import Document
 from tlink.formats.jsonl import to_record
-from tlink.runtime.jobs.documents import document_item
+from tlink.jobs.documents import document_item
 
 CLIENTS = 16
 

@@ -8,8 +8,10 @@ import time
 from dataclasses import replace
 
 from benchmarks.news import articles
+from tlink.batching.parsing import parse_all
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation.folds import cross_validate
+from tlink.classifier.evaluation.intervals import Interval
 from tlink.classifier.evaluation.relations import score_relations
 from tlink.classifier.evaluation.runs import Run, evaluate, run_model, summarise, without_values
 from tlink.classifier.examples import examples_of
@@ -17,11 +19,9 @@ from tlink.classifier.presets import preset_for
 from tlink.classifier.training import fit_model
 from tlink.cli.output import print_table
 from tlink.document import Document
-from tlink.document.scores import Interval
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import TrainingOptions
 from tlink.reports.score_tables import verdict
-from tlink.runtime.parsing import parse_all
 from training.classifier.data import corpus, source, undated
 
 DEFAULT, PAPER = TrainingOptions(), TrainingOptions("paper")

@@ -11,7 +11,7 @@ from benchmarks.news import articles
 from tests.processes import Server
 from tlink.client.active import ActiveClient
 from tlink.document import Document
-from tlink.runtime.jobs import State
+from tlink.jobs import State
 
 _SILVER_DOCUMENTS, _PAIRS = 2452, 2000
 

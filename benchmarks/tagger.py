@@ -4,7 +4,6 @@ import time
 
 from benchmarks.audit import GOLD, PLATINUM, RememberingParser
 from tlink.cli.output import print_table
-from tlink.document.tasks import Kind
 from tlink.document.unmarked import unmarked
 from tlink.formats.corpora.verdicts import read_scores
 from tlink.formats.corpus import read_corpus
@@ -12,6 +11,7 @@ from tlink.formats.notes import Notes
 from tlink.parser.crf.experiments import run_experiments
 from tlink.parser.crf.training import train_tagger
 from tlink.parser.parser import Parser
+from tlink.protocols.tasks import Kind
 from training.corpora import DATA
 
 SCORES = DATA / "crowd" / "main" / "M1-events-scores.csv.zip"

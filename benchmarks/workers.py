@@ -13,8 +13,8 @@ from tests.processes import RedisServer, Server, Worker, eventually
 from tlink.cli.output import print_table
 from tlink.client.jobs import JobClient
 from tlink.document import Document
-from tlink.runtime.jobs import Job
-from tlink.runtime.jobs.documents import document_item
+from tlink.jobs import Job
+from tlink.jobs.documents import document_item
 
 
 def submit(client: JobClient, documents: list[Document]) -> Job:

@@ -15,10 +15,10 @@ from tests.stack import Stack
 from tlink.client.classifier import ClassifierClient
 from tlink.client.jobs import JobClient
 from tlink.client.tasks import TaskClient
-from tlink.document.tasks import Design
+from tlink.jobs import State
+from tlink.jobs.documents import document_item
+from tlink.protocols.tasks import Design
 from tlink.runtime.errors import UnavailableError
-from tlink.runtime.jobs import State
-from tlink.runtime.jobs.documents import document_item
 
 _ANNOTATORS = ("ann", "bo", "cy")
 _ITEMS = 6_000

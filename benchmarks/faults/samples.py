@@ -4,7 +4,7 @@ import datetime
 
 from tests.stack import ROOT
 from tlink.document import Document, Event, Link, Relation, Time
-from tlink.document.tasks import Item, Span
+from tlink.protocols.tasks import Item, Span
 
 DATE = datetime.date(2024, 3, 13)
 ARTICLE = (ROOT / "examples/article.txt").read_text(encoding="utf-8")

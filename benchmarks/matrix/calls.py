@@ -11,6 +11,7 @@ from tlink.active import selection
 from tlink.active.budget import Budget
 from tlink.api import Annotator, open_parser
 from tlink.api.simulation import simulate_corpus
+from tlink.batching.batches import each_document
 from tlink.classifier import training
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation import runs
@@ -24,16 +25,15 @@ from tlink.client.scores import ScoreClient
 from tlink.client.tasks import TaskClient
 from tlink.crowd.audit.auditor import Auditor
 from tlink.crowd.scorer import Scorer
-from tlink.document.audit import DEFAULT_THRESHOLD, NamedCorpus
-from tlink.document.campaigns import Plan
-from tlink.document.tasks import Kind
 from tlink.formats.corpora.verdicts import read_scores
 from tlink.formats.jsonl import to_record
 from tlink.formats.notes import Notes
 from tlink.parser.crf import training as crf
+from tlink.protocols.audit import DEFAULT_THRESHOLD, NamedCorpus
+from tlink.protocols.campaigns import Plan
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.scores import CrowdInput, Prices, Sampling, Source
-from tlink.runtime.batching import each_document
+from tlink.protocols.tasks import Kind
 from tlink.timeline.frame import timeline_frame
 
 

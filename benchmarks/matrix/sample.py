@@ -20,12 +20,12 @@ from tlink.client.classifier import ClassifierClient
 from tlink.client.jobs import JobClient
 from tlink.client.tasks import TaskClient
 from tlink.document import Document, Link
-from tlink.document.campaigns import Plan
 from tlink.document.spans import by_sentence
-from tlink.document.tasks import Design, Item, Kind, Platform, Span
 from tlink.formats.jsonl import to_record, write_jsonl
 from tlink.parser.sentences import split_sentences
+from tlink.protocols.campaigns import Plan
 from tlink.protocols.classifier import TrainingOptions
+from tlink.protocols.tasks import Design, Item, Kind, Platform, Span
 
 _WORKERS, _WORKERS_A_UNIT, _RIGHT = 160, 15, 4
 _numbers = count()

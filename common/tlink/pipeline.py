@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from tlink.batching.parsing import parse_for
 from tlink.document import Document
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.parsing import parse_for
 
 PlaceEvents = Callable[[Document], Document]
 """The chronology stage: gives a classified document its statuses, dates and statements."""

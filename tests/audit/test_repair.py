@@ -8,11 +8,11 @@ from tlink.client.audit import AuditClient
 from tlink.client.tasks import TaskClient
 from tlink.crowd.audit.auditor import Auditor
 from tlink.document import Document, Event, Link, Relation, Time
-from tlink.document.tasks import Design, Kind, Span
-from tlink.document.verdicts import Verdict
 from tlink.formats.corpora.timeml import read_timeml
 from tlink.formats.corpus import read_corpus
 from tlink.formats.tables.items import read_items
+from tlink.protocols.tasks import Design, Kind, Span
+from tlink.protocols.verdicts import Verdict
 from tlink.runtime.errors import InputError
 
 BODY = (

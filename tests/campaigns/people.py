@@ -7,7 +7,7 @@ import json
 
 from tlink.crowd.tasks.owner import builtin_gold
 from tlink.document import Document
-from tlink.document.tasks import Design, Item, Kind, Span
+from tlink.protocols.tasks import Design, Item, Kind, Span
 
 DAY = datetime.date(2024, 3, 13)
 GOLD = {item.text: item.gold for kind in Kind for item in builtin_gold(Design(kind))}

@@ -22,11 +22,11 @@ from tlink.active.campaigns.service import Campaigns
 from tlink.client.campaigns import CampaignClient
 from tlink.client.tasks import TaskClient
 from tlink.document import Document, Link, Relation
-from tlink.document.campaigns import Plan, Stage, Verdict
 from tlink.document.pairs import pairs_of
-from tlink.document.tasks import Action, Design, Kind, Platform
 from tlink.formats.tables.items import write_items
+from tlink.protocols.campaigns import Plan, Stage, Verdict
 from tlink.protocols.classifier import TrainingOptions
+from tlink.protocols.tasks import Action, Design, Kind, Platform
 from tlink.runtime.errors import (
     AlreadyExistsError,
     InputError,

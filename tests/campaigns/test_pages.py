@@ -10,7 +10,7 @@ from tests.processes import free_port
 from tlink.crowd.tasks.pages import make_app
 from tlink.crowd.tasks.service import Tasks
 from tlink.crowd.tasks.wording import highlighted
-from tlink.document.tasks import TEMPLATES, Kind
+from tlink.protocols.tasks import TEMPLATES, Kind
 
 
 @pytest.fixture

@@ -19,9 +19,9 @@ from tests.campaigns.people import (
     start,
 )
 from tlink.crowd.tasks.offline import export_items, score_results
-from tlink.document.tasks import TEMPLATES, Action, Design, Kind, Platform, Span
 from tlink.formats.tables.items import GOLD_COLUMNS, read_gold, read_items, write_items
 from tlink.formats.tables.table import read_table
+from tlink.protocols.tasks import TEMPLATES, Action, Design, Kind, Platform, Span
 from tlink.runtime.errors import InputError, PreconditionError
 
 TRIPS = {

@@ -15,7 +15,7 @@ from tlink.crowd.tasks.desk import Desk
 from tlink.crowd.tasks.ledger import Ledger
 from tlink.crowd.tasks.rules import is_right, judgments_wanted
 from tlink.crowd.tasks.service import Tasks
-from tlink.document.tasks import Action, Design, Kind, Outcome, Span, Standing
+from tlink.protocols.tasks import Action, Design, Kind, Outcome, Span, Standing
 from tlink.runtime.errors import AlreadyExistsError, InputError, NotFoundError, PreconditionError
 from tlink.runtime.stores import open_durable
 

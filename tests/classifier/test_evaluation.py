@@ -9,13 +9,13 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from tests.fixtures.classifier import report, reports
 from tlink.classifier.evaluation import folds
+from tlink.classifier.evaluation.intervals import interval, paired_test
 from tlink.classifier.evaluation.mentions import score_events, score_times
 from tlink.classifier.evaluation.relations import MAIN, Outcome, calibration_error, score_relations
 from tlink.classifier.evaluation.runs import trained_on
 from tlink.classifier.examples import examples_of
 from tlink.classifier.presets import preset_for
 from tlink.document import Document, Event, Link, Relation, Time
-from tlink.document.scores import interval, paired_test
 from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.protocols.classifier import TrainingOptions
 

@@ -15,6 +15,7 @@ from tlink.classifier.registry import Registry
 from tlink.client.classifier import ClassifierClient
 from tlink.client.jobs import JobClient
 from tlink.document import Document, Failure
+from tlink.jobs import State
 from tlink.pipeline import Pipeline
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import (
@@ -24,7 +25,6 @@ from tlink.runtime.errors import (
     NotFoundError,
     PreconditionError,
 )
-from tlink.runtime.jobs import State
 from tlink.runtime.stores import open_durable
 
 TEXT = Document("text", "The dam opened in 1994 and closed last year.")

@@ -22,7 +22,7 @@ from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
 from tlink.client.parser import ParserClient
 from tlink.client.tasks import TaskClient
-from tlink.document.campaigns import Plan, Stage
+from tlink.protocols.campaigns import Plan, Stage
 from tlink.runtime.errors import InputError, UnavailableError
 from tlink.runtime.logs import request_id
 

@@ -9,7 +9,7 @@ from tlink.client.campaigns import CampaignClient
 from tlink.client.classifier import ClassifierClient
 from tlink.client.jobs import JobClient
 from tlink.client.tasks import TaskClient
-from tlink.document.campaigns import Stage
+from tlink.protocols.campaigns import Stage
 from tlink.runtime.backup import restore
 from tlink.serving import SERVICES
 

@@ -20,9 +20,9 @@ from tests.fixtures.corpora import timeml_text
 from tlink.api import open_parser
 from tlink.classifier.training import train
 from tlink.client.tasks import TaskClient
-from tlink.document.tasks import NONE
 from tlink.formats.corpus import read_corpus
 from tlink.formats.jsonl import write_jsonl
+from tlink.protocols.tasks import NONE
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

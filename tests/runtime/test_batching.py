@@ -6,9 +6,9 @@ from queue import SimpleQueue
 import pytest
 
 from tests.processes import eventually
+from tlink.batching.batcher import Batcher
+from tlink.batching.batches import isolated
 from tlink.document import Document, Failure
-from tlink.runtime.batcher import Batcher
-from tlink.runtime.batching import isolated
 from tlink.runtime.cores import map_ahead
 from tlink.runtime.errors import InputError, UnavailableError
 from tlink.runtime.stopping import StoppedError, while_wanted

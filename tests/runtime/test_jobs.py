@@ -7,12 +7,12 @@ import pytest
 from tests.processes import RedisServer, eventually
 from tlink.client.jobs import JobClient
 from tlink.document import Failure
+from tlink.jobs import State
+from tlink.jobs.broker import make_app
+from tlink.jobs.kinds import LONG_QUEUE, SHORT_QUEUE, Arguments, JobKind
+from tlink.jobs.metrics import queue_metrics
+from tlink.jobs.steps import FAILED, MAX_ATTEMPTS, run_step
 from tlink.runtime import errors
-from tlink.runtime.jobs import State
-from tlink.runtime.jobs.broker import make_app
-from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE, Arguments, JobKind
-from tlink.runtime.jobs.metrics import queue_metrics
-from tlink.runtime.jobs.steps import FAILED, MAX_ATTEMPTS, run_step
 from tlink.runtime.settings import Settings
 from tlink.runtime.statuses import MAX_REQUEST_BYTES
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tlink.document import Document, Event, Failure, Link, Relation, Sentence, Time
 from tlink.document.proto import from_proto, read_or_fail, to_proto
+from tlink.jobs.documents import document_item, read_documents
 from tlink.runtime.errors import InputError
-from tlink.runtime.jobs.documents import document_item, read_documents
 from tlink.v1 import document_pb2 as pb
 
 

@@ -6,7 +6,7 @@ from tlink.archive.source import Source
 from tlink.chronology.collection import build_chronology
 from tlink.chronology.stage import place_events
 from tlink.protocols.chronology import TimelineOptions
-from tlink.timeline.merged import Timeline
+from tlink.views.merged import Timeline
 
 MONDAY = ("Monday", "2024-03-11")
 OPENED = "Schools/NNS/nsubj/opened opened/VBD/root/ {}/IN/case/Monday Monday/NNP/obl/opened"

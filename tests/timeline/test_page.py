@@ -6,8 +6,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from tlink.archive.source import Source
 from tlink.chronology.stage import place_events
-from tlink.timeline.merged import Timeline
-from tlink.timeline.page import render_page
+from tlink.views.merged import Timeline
+from tlink.views.page import render_page
 
 MARKUP = "🎉 </script><img src=x onerror=alert(1)> <!-- "
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import cache, partial
 
 from tlink.api.services import Folder, open_parser, refuse_parser_options
+from tlink.batching.batches import each_document
 from tlink.document import Document, Failure
 from tlink.pipeline import Pipeline
-from tlink.runtime.batching import each_document
 
 Results = Iterator[Document | Failure]
 

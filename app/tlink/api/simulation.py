@@ -7,6 +7,7 @@ import numpy as np
 from tlink.active.candidates import structure_of
 from tlink.active.simulation import Example, Simulation, Split, folds_by_document, simulate
 from tlink.active.strategies import STRATEGIES, strategy_named
+from tlink.batching.parsing import Progress, no_progress, parse_all
 from tlink.classifier.labels import Labelled, labelled_pairs
 from tlink.classifier.subsets import SubsetLearner
 from tlink.document import Document
@@ -14,7 +15,6 @@ from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
-from tlink.runtime.parsing import Progress, parse_all, quietly
 
 
 def simulate_corpus(
@@ -27,7 +27,7 @@ def simulate_corpus(
     strategies: Sequence[str] = tuple(STRATEGIES),
     preset: str = "default",
     notes: Notes | None = None,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> Simulation:
     """Scores on `test`, or else by cross-validation. What is left out is counted in `notes`."""
     notes = notes or Notes()

@@ -9,11 +9,11 @@ from tlink.api import open_parser
 from tlink.cli.models import stages
 from tlink.cli.output import warn
 from tlink.document import Document
-from tlink.document.tasks import Kind
-from tlink.document.verdicts import Verdict
 from tlink.formats.corpus import Corpus, read_corpus
 from tlink.formats.notes import Notes
 from tlink.protocols.audit import CorpusAuditor
+from tlink.protocols.tasks import Kind
+from tlink.protocols.verdicts import Verdict
 
 
 @contextmanager

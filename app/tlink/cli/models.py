@@ -14,12 +14,12 @@ from tlink.cli.output import warn
 from tlink.protocols.classifier import BUNDLED, PRESETS, TREE_KERNELS, TrainingOptions
 
 if TYPE_CHECKING:
+    from tlink.batching.parsing import Progress
     from tlink.classifier.model import Model
     from tlink.client.classifier import ClassifierClient
     from tlink.formats.corpus import Corpus
     from tlink.protocols.classifier import DocumentClassifier
     from tlink.protocols.parser import DocumentParser
-    from tlink.runtime.parsing import Progress
 
 model_option = click.option(
     "--model",

@@ -9,14 +9,14 @@ from pathlib import Path
 import orjson
 
 from tlink.active.candidates import candidates_of
-from tlink.document.questions import Question
+from tlink.batching.parsing import parsed_batches
 from tlink.formats.corpus import read_corpus
 from tlink.formats.folders import entries
 from tlink.formats.tables import sheet
 from tlink.formats.text import decode, opening
 from tlink.protocols.parser import DocumentParser
+from tlink.protocols.questions import Question
 from tlink.runtime.errors import InputError
-from tlink.runtime.parsing import parsed_batches
 
 _SELECTION = re.compile(r'\{.*?"items"\s*:\s*\[', re.DOTALL)
 

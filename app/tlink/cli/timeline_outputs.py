@@ -23,7 +23,7 @@ from tlink.document import Document
 from tlink.formats.jsonl import to_record
 from tlink.protocols.chronology import TimelineOptions
 from tlink.runtime.errors import InputError
-from tlink.timeline.merged import Timeline
+from tlink.views.merged import Timeline
 
 FORMAT_BY_SUFFIX = {
     ".txt": "text",
@@ -167,11 +167,11 @@ def write_timeline(
         _write_table(timeline, output, stdout)
         return
     if output.format == "html":
-        from tlink.timeline.page import render_page
+        from tlink.views.page import render_page
 
         content = render_page(timeline, left_out)
     else:
-        from tlink.timeline.plain import text_lines
+        from tlink.views.plain import text_lines
 
         columns = _WIDEST if output.path else shutil.get_terminal_size((_WIDEST, 0)).columns
         lines = text_lines(timeline, min(max(columns, _NARROWEST), _WIDEST))
@@ -184,7 +184,7 @@ def write_timeline(
 
 def _write_table(timeline: Timeline, output: Output, stdout: BinaryIO) -> None:
     from tlink.formats.tables.table import write_csv, write_table
-    from tlink.timeline.sheet import COLUMNS, rows
+    from tlink.views.sheet import COLUMNS, rows
 
     table = rows(timeline, mentions=output.mentions)
     if output.path:

@@ -13,7 +13,7 @@ from tlink.runtime.errors import TlinkError
 
 if TYPE_CHECKING:
     from tlink.client.jobs import JobClient
-    from tlink.runtime.jobs import Job
+    from tlink.jobs import Job
 
 
 def job_client(server: str) -> "JobClient":
@@ -28,7 +28,7 @@ def follow(client: "JobClient", job_id: str, hint: str = "") -> "Job":
     """Shows progress until the job ends, and raises unless it succeeded."""
     from tqdm import tqdm
 
-    from tlink.runtime.jobs import State
+    from tlink.jobs import State
 
     shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
     try:

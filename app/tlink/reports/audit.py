@@ -4,7 +4,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from tlink.document.audit import Audit, CorpusSummary
+from tlink.protocols.audit import Audit, CorpusSummary
 from tlink.reports import audit_tables
 from tlink.reports.figures import inline_svg, new_plot
 from tlink.reports.page import write_report

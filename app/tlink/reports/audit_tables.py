@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from tlink.document.audit import FINDING_KINDS, Audit, Finding, MentionSummary
+from tlink.protocols.audit import FINDING_KINDS, Audit, Finding, MentionSummary
 
 Table = tuple[list[str], list[list[object]]]
 """A header and its rows."""

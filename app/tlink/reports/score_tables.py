@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tlink.classifier.evaluation.intervals import Interval
 from tlink.classifier.evaluation.relations import RelationScores
 from tlink.classifier.evaluation.runs import Comparison, Evaluation
 from tlink.document import Relation
-from tlink.document.scores import Interval
 
 _SIGNIFICANCE = 0.05
 

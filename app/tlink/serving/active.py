@@ -7,7 +7,7 @@ import grpc
 
 from tlink.active.servicer import ActiveServicer
 from tlink.active.tasks import selection_job
-from tlink.runtime.jobs.kinds import JobKind
+from tlink.jobs.kinds import JobKind
 from tlink.serving.batch import link_items, model_id
 from tlink.serving.host import Host
 from tlink.v1.active_pb2_grpc import add_ActiveServiceServicer_to_server

@@ -3,14 +3,14 @@
 from functools import partial
 from typing import Any
 
+from tlink.batching.batches import isolated
 from tlink.document import Document, Failure
 from tlink.formats.jsonl import to_record
+from tlink.jobs import Json
+from tlink.jobs.documents import read_documents
+from tlink.jobs.kinds import Arguments, JobKind
 from tlink.pipeline import Pipeline, predict_links
 from tlink.protocols.classifier import DocumentClassifier
-from tlink.runtime.batching import isolated
-from tlink.runtime.jobs import Json
-from tlink.runtime.jobs.documents import read_documents
-from tlink.runtime.jobs.kinds import Arguments, JobKind
 from tlink.serving.host import Host
 
 

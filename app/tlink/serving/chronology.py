@@ -7,7 +7,7 @@ import grpc
 
 from tlink.chronology.servicer import ChronologyServicer
 from tlink.chronology.tasks import timeline_job
-from tlink.runtime.jobs.kinds import JobKind
+from tlink.jobs.kinds import JobKind
 from tlink.serving.batch import model_id, pipeline_for
 from tlink.serving.host import Host
 from tlink.v1.chronology_pb2_grpc import add_ChronologyServiceServicer_to_server

@@ -7,8 +7,8 @@ import grpc
 
 from tlink.classifier.tasks import training_job
 from tlink.client.classifier import ClassifierClient
+from tlink.jobs.kinds import JobKind
 from tlink.protocols.classifier import ModelRegistry
-from tlink.runtime.jobs.kinds import JobKind
 from tlink.serving.host import Host
 from tlink.v1.classifier_pb2_grpc import add_ClassifierServiceServicer_to_server
 

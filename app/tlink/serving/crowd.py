@@ -5,7 +5,7 @@ from typing import Any
 import grpc
 
 from tlink.crowd.score_job import SCORE_JOB
-from tlink.runtime.jobs.kinds import JobKind
+from tlink.jobs.kinds import JobKind
 from tlink.serving.host import Host
 
 

@@ -17,12 +17,12 @@ from prometheus_client import Metric
 from redis import Redis
 
 from tlink.client.connection import Connection
+from tlink.jobs.kinds import JobKind
+from tlink.jobs.metrics import queue_metrics
+from tlink.jobs.queue import Jobs
+from tlink.jobs.servicer import JobServicer
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import PreconditionError
-from tlink.runtime.jobs.kinds import JobKind
-from tlink.runtime.jobs.metrics import queue_metrics
-from tlink.runtime.jobs.queue import Jobs
-from tlink.runtime.jobs.servicer import JobServicer
 from tlink.runtime.metrics import STORED
 from tlink.runtime.settings import Settings
 from tlink.runtime.stores import open_cache, open_durable

@@ -55,7 +55,7 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
 
 def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: bool) -> None:
     """Works until SIGTERM or Ctrl-C. `processes` says how many take from each queue."""
-    from tlink.runtime.jobs.worker import Worker
+    from tlink.jobs.worker import Worker
 
     start_logging(settings.log_level)
     check_exposure(settings)

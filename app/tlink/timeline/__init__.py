@@ -1,1 +1,1 @@
-"""Shows a chronology as text, a page or a table."""
+"""`timeline_frame`: a timeline as a pandas DataFrame, over `tlink.api`."""

@@ -23,8 +23,8 @@ from tlink.document import Failure
 from tlink.formats.dates import parse_date
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE, TimelineOptions
 from tlink.runtime.errors import PreconditionError
-from tlink.timeline.merged import Timeline
-from tlink.timeline.sheet import COLUMNS, rows
+from tlink.views.merged import Timeline
+from tlink.views.sheet import COLUMNS, rows
 
 if TYPE_CHECKING:
     import pandas

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
 from tlink.document import Document
-from tlink.runtime.jobs import Job, Json
-from tlink.runtime.jobs.documents import document_item
+from tlink.jobs import Job, Json
+from tlink.jobs.documents import document_item
 
 
 class ActiveClient:

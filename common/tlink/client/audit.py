@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tlink.client.connection import Connection
 from tlink.document import Document
-from tlink.document.audit import Audit, CorpusSummary, Finding, NamedCorpus, Repaired
 from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import to_proto
-from tlink.document.tasks import Item, Kind
-from tlink.document.verdicts import Verdict
-from tlink.runtime.parts import pages
+from tlink.protocols.audit import Audit, CorpusSummary, Finding, NamedCorpus, Repaired
+from tlink.protocols.tasks import Item, Kind
+from tlink.protocols.verdicts import Verdict
+from tlink.runtime.parts import batched
 from tlink.v1 import audit_pb2 as pb
 from tlink.v1.crowd_pb2_grpc import CrowdServiceStub
 
@@ -26,7 +26,7 @@ class AuditClient:
                 yield pb.AuditRequest(corpus=corpus.name, test=corpus.test)
                 for document in corpus.documents:
                     yield pb.AuditRequest(corpus=corpus.name, documents=[to_proto(document)])
-                for page in pages(corpus.problems):
+                for page in batched(corpus.problems):
                     yield to_message(pb.AuditRequest, corpus=corpus.name, problems=page)
 
         audit = Audit([], [])
@@ -58,7 +58,9 @@ class AuditClient:
             for document in documents:
                 source = {document.id: sources[document.id]} if document.id in sources else {}
                 yield pb.RepairRequest(documents=[to_proto(document)], sources=source)
-            yield from (pb.RepairRequest(verdicts=map(_verdict, page)) for page in pages(verdicts))
+            yield from (
+                pb.RepairRequest(verdicts=map(_verdict, page)) for page in batched(verdicts)
+            )
 
         return [from_message(Repaired, answer) for answer in self._stub.Repair(requests())]
 

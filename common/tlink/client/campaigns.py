@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from tlink.batching.batches import batches
 from tlink.client.connection import Connection
 from tlink.document import Document
-from tlink.document.campaigns import CampaignStatus, Plan
 from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import to_proto
-from tlink.document.tasks import Item
-from tlink.runtime.batching import batches
-from tlink.runtime.parts import in_parts, pages
+from tlink.protocols.campaigns import CampaignStatus, Plan
+from tlink.protocols.tasks import Item
+from tlink.runtime.parts import batched, in_parts
 from tlink.v1 import campaigns_pb2 as pb
 from tlink.v1.active_pb2_grpc import ActiveServiceStub
 
@@ -27,7 +27,7 @@ class CampaignClient:
             yield to_message(pb.CreateCampaignRequest, name=name, plan=plan)
             for batch in batches(documents):
                 yield pb.CreateCampaignRequest(documents=map(to_proto, batch))
-            yield from (to_message(pb.CreateCampaignRequest, items=page) for page in pages(items))
+            yield from (to_message(pb.CreateCampaignRequest, items=page) for page in batched(items))
 
         return _status(self._stub.CreateCampaign(requests()).campaign)
 

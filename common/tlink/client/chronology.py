@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from tlink.batching.batches import batches
 from tlink.client.connection import Connection
 from tlink.client.documents import message_or_failure
 from tlink.document import Document, Failure
 from tlink.document.codec import decode, encode
 from tlink.protocols.chronology import Chronology, Entry, TimelineOptions
-from tlink.runtime.batching import batches
 from tlink.v1 import chronology_pb2 as pb
 from tlink.v1 import document_pb2
 from tlink.v1.chronology_pb2_grpc import ChronologyServiceStub

@@ -5,23 +5,23 @@ from dataclasses import asdict, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+from tlink.batching.batches import batches
 from tlink.client.connection import Connection
 from tlink.client.documents import stream_documents
 from tlink.document import Document, Failure, Link, Relation
-from tlink.document.failures import all_sound
+from tlink.document.failures import raising_failures
 from tlink.document.pairs import Pair, asked_about, pairs_of
 from tlink.document.proto import from_proto, relation_from_proto, to_proto
 from tlink.document.spans import by_sentence
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo, TrainingOptions
-from tlink.runtime.batching import batches
 from tlink.runtime.errors import PreconditionError
-from tlink.runtime.parts import in_parts, pages, pages_by_size
+from tlink.runtime.parts import batched, batched_by_size, in_parts
 from tlink.v1 import classifier_pb2 as pb
 from tlink.v1 import evaluation_pb2
 from tlink.v1.classifier_pb2_grpc import ClassifierServiceStub
 
 if TYPE_CHECKING:
-    from tlink.runtime.jobs import Job
+    from tlink.jobs import Job
 
 _EXPLAINED_AT_ONCE = 1_000
 
@@ -74,7 +74,7 @@ class ClassifierClient:
     def start_training(
         self, name: str, documents: Iterable[Document], options: TrainingOptions
     ) -> "Job":
-        from tlink.runtime.jobs.proto import job_from_proto
+        from tlink.jobs.proto import job_from_proto
 
         def requests() -> Iterator[pb.TrainRequest]:
             yield pb.TrainRequest(name=name, options=pb.TrainingOptions(**asdict(options)))
@@ -87,7 +87,7 @@ class ClassifierClient:
         self, name: str, documents: Iterable[Document], options: TrainingOptions
     ) -> ModelInfo:
         from tlink.client.jobs import JobClient
-        from tlink.runtime.jobs import State
+        from tlink.jobs import State
 
         job = JobClient(self._connection).wait(self.start_training(name, documents, options).id)
         if job.state is not State.SUCCEEDED:
@@ -130,13 +130,13 @@ class RemoteClassifier:
         )
         return [
             replace(document, links=result.links, models=result.models)
-            for document, result in zip(documents, all_sound(results), strict=True)
+            for document, result in zip(documents, raising_failures(results), strict=True)
         ]
 
     def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
         asked = [list(filter(asked_about(each), pairs_of(each))) for each in documents]
         parts = chain.from_iterable(map(_parts_to_explain, documents, asked))
-        calls = pages_by_size(parts, _weight_in_pairs, _EXPLAINED_AT_ONCE)
+        calls = batched_by_size(parts, _weight_in_pairs, _EXPLAINED_AT_ONCE)
         explanations = chain.from_iterable(self._explain(call, count) for call in calls)
         return [list(islice(explanations, len(own))) for own in asked]
 
@@ -155,7 +155,7 @@ def _parts_to_explain(document: Document, pairs: list[Pair]) -> Iterator[Documen
     sentences = document.sentences
     numbers = {sentence.start: number for number, sentence in enumerate(sentences)}
     events, times = by_sentence(sentences, document.events), by_sentence(sentences, document.times)
-    for page in pages(pairs, _EXPLAINED_AT_ONCE):
+    for page in batched(pairs, _EXPLAINED_AT_ONCE):
         own = sorted({numbers[pair.sentence.start] for pair in page})
         yield replace(
             document,

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
+from tlink.batching.batches import Batch, batches
 from tlink.document import Document, Failure
 from tlink.document.proto import result_from_proto, to_proto
-from tlink.runtime.batching import Batch, batches
 from tlink.runtime.errors import InputError
 from tlink.runtime.statuses import MAX_REQUEST_BYTES
 from tlink.v1 import document_pb2

@@ -7,10 +7,11 @@ import orjson
 
 from tlink.client.connection import Connection
 from tlink.document import Failure
+from tlink.jobs.chunks import dump, dump_item
+from tlink.jobs.model import Job, Json, Page
+from tlink.jobs.proto import job_from_proto
 from tlink.runtime.errors import UnavailableError
-from tlink.runtime.jobs.chunks import chunked, dump, dump_item
-from tlink.runtime.jobs.model import Job, Json, Page
-from tlink.runtime.jobs.proto import job_from_proto
+from tlink.runtime.parts import batched_by_size
 from tlink.v1 import jobs_pb2 as pb
 from tlink.v1.jobs_pb2_grpc import JobServiceStub
 
@@ -34,7 +35,7 @@ class JobClient:
         def requests() -> Iterator[pb.SubmitJobRequest]:
             given = dump(dict(arguments)).decode()
             yield pb.SubmitJobRequest(kind=kind, arguments_json=given, request_key=request_key)
-            for chunk in chunked(map(dump_item, items), _REQUEST_BYTES):
+            for chunk in batched_by_size(map(dump_item, items), len, _REQUEST_BYTES):
                 yield pb.SubmitJobRequest(items_json=[line.decode() for line in chunk])
 
         return job_from_proto(self._stub.SubmitJob(requests()).job)

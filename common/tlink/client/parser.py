@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tlink.client.connection import Connection
 from tlink.client.documents import stream_documents
 from tlink.document import Document, Failure
-from tlink.document.failures import all_sound
+from tlink.document.failures import raising_failures
 from tlink.document.proto import from_proto, to_proto
 from tlink.v1 import parser_pb2 as pb
 from tlink.v1.parser_pb2_grpc import ParserServiceStub
@@ -28,7 +28,9 @@ class ParserClient:
             request = pb.ParseRequest(options=_options(all_trees, vectors))
             to_proto(documents[0], request.document)
             return [from_proto(self._stub.Parse(request).document, trusted=True)]
-        return list(all_sound(self.parse_all(documents, all_trees=all_trees, vectors=vectors)))
+        return list(
+            raising_failures(self.parse_all(documents, all_trees=all_trees, vectors=vectors))
+        )
 
     def parse_all(
         self,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tlink.client.connection import Connection
 from tlink.document.mirror import from_message, to_message
-from tlink.document.tasks import (
+from tlink.protocols.tasks import (
     Action,
     Design,
     GoldStatus,
@@ -16,7 +16,7 @@ from tlink.document.tasks import (
     TaskStatus,
     Turn,
 )
-from tlink.runtime.parts import in_parts, pages
+from tlink.runtime.parts import batched, in_parts
 from tlink.v1 import tasks_pb2 as pb
 from tlink.v1.crowd_pb2_grpc import CrowdServiceStub
 
@@ -31,7 +31,7 @@ class TaskClient:
         self._stub.CreateTask(to_message(pb.CreateTaskRequest, task=task, design=design))
 
     def add(self, task: str, items: Sequence[Item]) -> int:
-        requests = (to_message(pb.AddItemsRequest, task=task, items=p) for p in pages(items, 500))
+        requests = (to_message(pb.AddItemsRequest, task=task, items=p) for p in batched(items, 500))
         return sum(self._stub.AddItems(request).added for request in requests)
 
     def grant(self, task: str, quota: int) -> None:

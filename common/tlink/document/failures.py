@@ -6,7 +6,7 @@ from tlink.document.model import Document, Failure
 from tlink.runtime.errors import InputError
 
 
-def all_sound(entries: Iterable[Document | Failure]) -> Iterator[Document]:
+def raising_failures(entries: Iterable[Document | Failure]) -> Iterator[Document]:
     """The documents, up to the first failure, which is raised."""
     for entry in entries:
         if isinstance(entry, Failure):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tlink.document import Document
-from tlink.document.failures import all_sound
+from tlink.document.failures import raising_failures
 from tlink.formats.corpora import dense, tempeval2, timeml
 from tlink.formats.corpora.cat import from_cat
 from tlink.formats.corpora.conllu import read_conllu
@@ -151,6 +151,6 @@ def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable
         case "jsonl":
             with path.open("rb") as file:
                 lines = Lines(file, str(path))
-                return list(all_sound(read_jsonl(lines, str(path), notes=corpus)))
+                return list(raising_failures(read_jsonl(lines, str(path), notes=corpus)))
     text = decode(path.read_bytes(), str(path))
     return read_conllu(text, str(path)) if kind == "conllu" else [Document(str(path), text)]

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tlink.document.audit import Problem
+from tlink.protocols.audit import Problem
 
 
 @dataclass(slots=True)

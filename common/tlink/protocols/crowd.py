@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
-from tlink.document.tasks import Design, Item, ItemResult, TaskStatus
+from tlink.protocols.tasks import Design, Item, ItemResult, TaskStatus
 
 
 class Crowd(Protocol):

@@ -1,4 +1,4 @@
-"""Cuts files and lists into parts that fit a message, and joins them again."""
+"""Cuts streams into batches and files into parts, and joins the parts again."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -18,26 +18,27 @@ Value = TypeVar("Value")
 Message = TypeVar("Message", bound=Part)
 
 
-def pages(values: Iterable[Value], size: int = 100) -> Iterator[list[Value]]:
+def batched(values: Iterable[Value], count: int = 100) -> Iterator[list[Value]]:
+    """The values in lists of `count`, and then the rest."""
     remaining = iter(values)
-    return iter(lambda: list(islice(remaining, size)), [])
+    return iter(lambda: list(islice(remaining, count)), [])
 
 
-def pages_by_size(
+def batched_by_size(
     values: Iterable[Value], size_of: Callable[[Value], int], limit: int
 ) -> Iterator[list[Value]]:
-    """Runs whose sizes add up to at most `limit`. A larger value goes alone."""
-    page: list[Value] = []
+    """The values in lists whose sizes add up to at most `limit`. A larger value goes alone."""
+    batch: list[Value] = []
     held = 0
     for value in values:
         size = size_of(value)
-        if page and held + size > limit:
-            yield page
-            page, held = [], 0
-        page.append(value)
+        if batch and held + size > limit:
+            yield batch
+            batch, held = [], 0
+        batch.append(value)
         held += size
-    if page:
-        yield page
+    if batch:
+        yield batch
 
 
 def in_parts(contents: Iterable[bytes]) -> Iterator[bytes]:

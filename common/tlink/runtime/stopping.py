@@ -21,8 +21,8 @@ def checkpoint() -> None:
         raise StoppedError("the work was cancelled")
 
 
-def current_wish() -> Callable[[], bool]:
-    """What this thread's checkpoints ask, for another thread that works on its behalf."""
+def current_cancellation_check() -> Callable[[], bool]:
+    """This thread's test of whether its work is wanted, for a thread that helps with the work."""
     return _is_wanted.get()
 
 

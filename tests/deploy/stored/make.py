@@ -16,9 +16,9 @@ from tlink.client.campaigns import CampaignClient
 from tlink.client.classifier import ClassifierClient
 from tlink.client.jobs import JobClient
 from tlink.client.tasks import TaskClient
-from tlink.document.campaigns import Plan
-from tlink.document.tasks import Design
+from tlink.protocols.campaigns import Plan
 from tlink.protocols.classifier import TrainingOptions
+from tlink.protocols.tasks import Design
 
 FOREVER = {"TLINK_JOB_KEEP_HOURS": 10**7}
 

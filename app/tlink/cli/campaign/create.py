@@ -15,7 +15,7 @@ from tlink.cli.paths import FILE
 
 if TYPE_CHECKING:
     from tlink.archive.source import Reading
-    from tlink.document.tasks import Item
+    from tlink.protocols.tasks import Item
 
 _DESIGN = ("template", "judgments", "max_judgments", "lease_seconds", "builtin_gold")
 _COUNT = click.IntRange(1, 50)
@@ -85,8 +85,8 @@ def create(
     \b
     tlink campaign create news articles/ --budget 300usd --invite ann,bo,cy
     """
-    from tlink.document.campaigns import Plan
-    from tlink.document.tasks import Design, Kind
+    from tlink.protocols.campaigns import Plan
+    from tlink.protocols.tasks import Design, Kind
 
     design = Design(Kind(task), **{key: options.pop(key) for key in _DESIGN})
     plan = Plan(design, "" if budget.strip().lower() == "all" else budget, **options)

@@ -13,7 +13,7 @@ from tlink.cli.paths import FILE, FOLDER, OutputFile
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 if TYPE_CHECKING:
-    from tlink.document.tasks import ItemResult, Judgment
+    from tlink.protocols.tasks import ItemResult, Judgment
 
 Value = TypeVar("Value")
 
@@ -33,7 +33,7 @@ def send(remote: Remote, name: str, platform: str, out: Path) -> None:
 
     Their price is set aside, and nobody else is asked, until you `collect` or `recall` them.
     """
-    from tlink.document.tasks import Platform
+    from tlink.protocols.tasks import Platform
 
     if out.exists() and any(out.iterdir()):  # an old batch left in it would be paid for twice
         raise AlreadyExistsError(f"{out}: the folder is not empty")
@@ -68,7 +68,7 @@ def recall(remote: Remote, name: str) -> None:
 
     First close the batch on the platform, and collect what it has.
     """
-    from tlink.document.tasks import Action
+    from tlink.protocols.tasks import Action
 
     remote.tasks.review(name, Action.RECALL, "")
     show(remote, "Nothing is awaited from a platform now.", recalled=name)

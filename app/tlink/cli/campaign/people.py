@@ -12,7 +12,7 @@ from tlink.cli.output import print_json, print_table
 from tlink.cli.paths import FILE
 
 if TYPE_CHECKING:
-    from tlink.document.tasks import Item, Kind
+    from tlink.protocols.tasks import Item, Kind
 
 
 def read_questions(path: Path, kind: "Kind") -> "list[Item]":
@@ -47,7 +47,7 @@ def _ruling(action: str, summary: str, outcome: str) -> click.Command:
     @click.argument("name")
     @click.argument("worker")
     def rule(remote: Remote, name: str, worker: str) -> None:
-        from tlink.document.tasks import Action
+        from tlink.protocols.tasks import Action
 
         remote.tasks.review(name, Action(action), worker)
         show(remote, f"{worker} {outcome}.", worker=worker, action=action)
@@ -72,7 +72,7 @@ def settle(remote: Remote, name: str, item: str, answer: tuple[str, ...], clear:
     `tlink campaign results NAME --tied` and `tlink campaign gold NAME` list the ids. An answer is
     a relation; or spans such as 12:16, or NONE.
     """
-    from tlink.document.tasks import Action
+    from tlink.protocols.tasks import Action
 
     if bool(answer) == clear:
         raise click.UsageError("give either an answer or --clear")

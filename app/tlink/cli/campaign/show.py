@@ -8,7 +8,7 @@ from tlink.cli.campaign.connect import Remote
 from tlink.cli.output import print_json, print_table, printable, warn
 
 if TYPE_CHECKING:
-    from tlink.document.campaigns import CampaignStatus, Gain
+    from tlink.protocols.campaigns import CampaignStatus, Gain
 
 _VERDICTS = {"better": "better", "worse": "worse", "cannot-tell": "cannot tell yet"}
 

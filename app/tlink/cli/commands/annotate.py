@@ -18,7 +18,7 @@ from tlink.protocols.chronology import TimelineOptions
 if TYPE_CHECKING:
     from tlink.archive.annotating import Tally
     from tlink.archive.source import Reading
-    from tlink.timeline.merged import Timeline
+    from tlink.views.merged import Timeline
 
 CACHE_NAME = ".tlink-cache"
 

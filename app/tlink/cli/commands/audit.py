@@ -12,7 +12,7 @@ from tlink.cli.output import print_json, print_table, printable
 from tlink.cli.paths import EXISTING, OutputFile
 
 if TYPE_CHECKING:
-    from tlink.document.audit import Audit, Finding, Place
+    from tlink.protocols.audit import Audit, Finding, Place
 
 _CONTEXT = 36
 
@@ -60,7 +60,7 @@ def command(
     tlink audit timebank/ aquaint/ --test platinum/ --report audit.html
     """
     from tlink.cli.auditing import load_corpus, open_auditor
-    from tlink.document.audit import NamedCorpus
+    from tlink.protocols.audit import NamedCorpus
 
     named, skipped = [], Counter[str]()
     for name, paths, test in _named(corpora, tests):

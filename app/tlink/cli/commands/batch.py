@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from tlink.archive.source import Reading
     from tlink.cli.timeline_outputs import Output
     from tlink.client.jobs import JobClient
-    from tlink.runtime.jobs import Job
+    from tlink.jobs import Job
 
 DEFAULT_OUT = Path("results.jsonl")
 
@@ -185,7 +185,7 @@ def _argument(setting: str) -> tuple[str, Any]:
 def _items(
     files: Iterable[str], reading: "Reading", failures: Failures, sources: "SubmittedSources"
 ) -> Iterator[Any]:
-    from tlink.runtime.jobs.documents import document_item
+    from tlink.jobs.documents import document_item
 
     read = failures.skip(progress(read_sources(files, reading), "read"))
     return map(document_item, map(sources.add, read))
@@ -193,7 +193,7 @@ def _items(
 
 def _spool(items: Iterable[Any], spool: IO[bytes], seed: bytes) -> str:
     """Reads the input once, since it may be a pipe or slow to read, and gives its hash."""
-    from tlink.runtime.jobs.chunks import dump_item
+    from tlink.jobs.chunks import dump_item
 
     digest = hashlib.sha256(seed)
     for item in items:

@@ -20,11 +20,11 @@ from tlink.cli.paths import OutputFile
 from tlink.protocols.classifier import PRESETS, TrainingOptions
 
 if TYPE_CHECKING:
+    from tlink.batching.parsing import Progress
     from tlink.classifier.evaluation.relations import Outcome
     from tlink.classifier.evaluation.runs import Evaluation
     from tlink.document import Document
     from tlink.protocols.parser import DocumentParser
-    from tlink.runtime.parsing import Progress
 
 
 @click.command()
@@ -118,11 +118,11 @@ def _cross_validate(
     server: str | None,
     progress: "Progress",
 ) -> tuple["Evaluation", list["Outcome"]]:
+    from tlink.batching.parsing import parse_all
     from tlink.classifier.evaluation.folds import cross_validate
     from tlink.classifier.evaluation.runs import Run, run_model, summarise
     from tlink.classifier.presets import preset_for
     from tlink.classifier.training import gather
-    from tlink.runtime.parsing import parse_all
 
     parsed = parse_all(documents, parser, progress)
 

@@ -45,8 +45,8 @@ def command(
     A document that has links has only those pairs explained.
     """
     from tlink.api import open_parser
+    from tlink.batching.batches import each_document
     from tlink.formats.jsonl import to_record
-    from tlink.runtime.batching import each_document
 
     parser, failures = open_parser(engine, server), Failures()
     work = partial(_explain, parser, open_classifier(model, parser, server), count)
@@ -61,7 +61,7 @@ def command(
 def _explain(
     parser: "DocumentParser", classifier: "DocumentClassifier", count: int, batch: list["Document"]
 ) -> list[tuple["Document", list["Explanation"]]]:
-    from tlink.runtime.parsing import parse_for
+    from tlink.batching.parsing import parse_for
 
     parsed = parse_for(classifier, parser, batch)
     return list(zip(parsed, classifier.explain(parsed, count), strict=True))

@@ -16,7 +16,7 @@ from tlink.cli.serving import required_server_option
 from tlink.cli.waiting import describe_progress, follow, job_client, write_results
 
 if TYPE_CHECKING:
-    from tlink.runtime.jobs import Job
+    from tlink.jobs import Job
 
 job_argument = click.argument("job_id", metavar="JOB")
 

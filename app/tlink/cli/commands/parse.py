@@ -32,9 +32,9 @@ def command(
     Given CoNLL-U, it keeps the sentences and words, and predicts the rest.
     """
     from tlink.api import open_parser
+    from tlink.batching.batches import each_document
     from tlink.cli.parses import parse_record, parse_text, without_trees
     from tlink.formats.corpora.conllu import write_conllu
-    from tlink.runtime.batching import each_document
 
     parser, failures = open_parser(engine, server, tagger), Failures()
     results = each_document(

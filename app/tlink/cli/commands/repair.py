@@ -12,11 +12,11 @@ import click
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import print_json, print_table
 from tlink.cli.paths import EXISTING, FILE, FOLDER, corpus_argument
-from tlink.document.audit import DEFAULT_THRESHOLD, Change, Repaired
+from tlink.protocols.audit import DEFAULT_THRESHOLD, Change, Repaired
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 if TYPE_CHECKING:
-    from tlink.document.tasks import ItemResult
+    from tlink.protocols.tasks import ItemResult
 
 ITEMS_FILE, CHANGES_FILE = "items.jsonl", "changes.csv"
 
@@ -91,8 +91,8 @@ def candidates(
     tlink repair candidates timebank/ --limit 500 --out round1
     """
     from tlink.cli.auditing import load_corpus, open_auditor
-    from tlink.document.tasks import Design, Kind, Platform
     from tlink.formats.tables.items import write_items
+    from tlink.protocols.tasks import Design, Kind, Platform
 
     _check_empty(out)
     documents = load_corpus(paths).documents
@@ -167,8 +167,8 @@ def apply(
     tlink repair apply timebank/ --campaign round1 --threshold 0.6 --out repaired
     """
     from tlink.cli.auditing import load_corpus, open_auditor, read_verdicts, warn_skipped
-    from tlink.document.tasks import Kind
-    from tlink.document.verdicts import verdicts_of_results
+    from tlink.protocols.tasks import Kind
+    from tlink.protocols.verdicts import verdicts_of_results
 
     if bool(items) != bool(results) or not (campaigns or results or scores):
         raise click.UsageError("give --campaign, --scores, or both --items and --results")
@@ -211,9 +211,9 @@ def _campaign_results(name: str, server: str | None) -> "list[ItemResult]":
 def _platform_results(items: Path, results: Sequence[Path]) -> "list[ItemResult]":
     from tlink.cli.auditing import warn_skipped
     from tlink.crowd.tasks.offline import score_results
-    from tlink.document.tasks import Design
-    from tlink.document.verdicts import origin_of
     from tlink.formats.tables.items import read_items
+    from tlink.protocols.tasks import Design
+    from tlink.protocols.verdicts import origin_of
 
     sent = read_items(items.read_bytes(), str(items))
     files = ((str(path), path.read_bytes()) for path in results)

@@ -89,8 +89,8 @@ def command(
     from tlink.api import open_parser
     from tlink.api.services import refuse_parser_options
     from tlink.cli.taken import taken_keys
-    from tlink.document.questions import Question
     from tlink.formats.tables.sheet import check_new_sheet, write_sheet
+    from tlink.protocols.questions import Question
 
     budget = Budget.parse(arguments["budget"], arguments["price"], arguments["judgments"])
     if out:
@@ -133,9 +133,9 @@ def _in_process(
     from tlink.active.candidates import keeping_labels
     from tlink.active.selection import select
     from tlink.api import open_parser
+    from tlink.batching.batches import each_document
     from tlink.classifier.classifier import Classifier
     from tlink.pipeline import predict_links
-    from tlink.runtime.batching import each_document
 
     parser = open_parser(engine)
     link = partial(predict_links, parser, Classifier.load(arguments["model"] or None, parser))

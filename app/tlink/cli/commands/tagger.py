@@ -112,9 +112,9 @@ def experiments(
     """
     from tlink.api import open_parser
     from tlink.cli.auditing import load_corpus, read_verdicts
-    from tlink.document.tasks import Kind
     from tlink.parser.crf.experiments import run_experiments
     from tlink.protocols.scores import THRESHOLDS
+    from tlink.protocols.tasks import Kind
 
     test = load_corpus(tests).documents
     training = load_corpus(paths, [document.id for document in test]).documents

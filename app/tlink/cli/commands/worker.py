@@ -38,8 +38,8 @@ def command(processes: int | None, long_processes: int, metrics: bool, **options
     from tlink.serving.environment import serving_environment
 
     with serving_environment(share_metrics=not metrics):
+        from tlink.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
         from tlink.runtime.cores import cores
-        from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
         from tlink.runtime.settings import load_settings
         from tlink.serving.run import run_worker
 

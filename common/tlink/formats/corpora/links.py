@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from tlink.document import Document, Link, Relation
-from tlink.document.audit import Problem
 from tlink.formats.notes import Notes
 from tlink.formats.relations import contradict, parse_relation, standard_name
+from tlink.protocols.audit import Problem
 
 
 class Statement(NamedTuple):

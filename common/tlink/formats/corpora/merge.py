@@ -9,10 +9,10 @@ from dataclasses import replace
 from hashlib import blake2b
 
 from tlink.document import Document, Link
-from tlink.document.audit import Problem
 from tlink.document.spans import Mention
 from tlink.formats.corpora.alignment import WORD, Alignment
 from tlink.formats.notes import Notes
+from tlink.protocols.audit import Problem
 
 _EXTENSIONS = re.compile(r"(?:\.(?:tml|xml|txt|sgml?|conllu|te3input))*(?:~[0-9]+)?$")
 _MOST_NAMESAKES = 20  # keeps a corpus whose documents all share one id from taking quadratic time

@@ -9,8 +9,6 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from tlink.document import Document
-from tlink.document.tasks import ItemResult, Kind, Span
-from tlink.document.verdicts import ELSEWHERE, Verdict, verdicts_of_results
 from tlink.formats.corpora.alignment import Alignment
 from tlink.formats.corpora.merge import document_name, only_place
 from tlink.formats.notes import Notes
@@ -18,6 +16,8 @@ from tlink.formats.tables.items import read_typed
 from tlink.formats.tables.table import open_table, read_score, unguarded, whole_number
 from tlink.formats.text import opening
 from tlink.protocols.scores import NONE_LABELS
+from tlink.protocols.tasks import ItemResult, Kind, Span
+from tlink.protocols.verdicts import ELSEWHERE, Verdict, verdicts_of_results
 
 _RESULT = TypeAdapter(ItemResult)
 _RESULTS = re.compile(r'(?s)[\[{].*?"item"\s*:\s*\{')

@@ -11,9 +11,9 @@ from pathlib import Path
 import orjson
 
 from tlink.document import Document, Relation
-from tlink.document.questions import Question, labelled_documents
 from tlink.formats.relations import typed_label
 from tlink.formats.tables.table import open_table, write_table
+from tlink.protocols.questions import Question, labelled_documents
 from tlink.runtime.errors import AlreadyExistsError, InputError, NotFoundError
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")

@@ -9,7 +9,7 @@ from typing import Any
 from tlink.active.strategies import FAR
 from tlink.document import Document, Failure, Relation
 from tlink.document.pairs import Pair, pairs_by_sentence
-from tlink.document.questions import Question
+from tlink.protocols.questions import Question
 
 Annotate = Callable[[Iterable[Document | Failure]], Iterable[Document | Failure]]
 

@@ -18,7 +18,7 @@ from tlink.active.candidates import Candidate, candidates_of, pack, unpack
 from tlink.active.strategies import Strategy, strategy_named
 from tlink.document import Document
 from tlink.document.pairs import LEVELS
-from tlink.document.questions import Question
+from tlink.protocols.questions import Question
 from tlink.runtime.errors import PreconditionError
 
 # Spreading chooses among this many of the best candidates for each pair that it picks.

@@ -11,10 +11,10 @@ from tlink.active.selection import Pick
 from tlink.active.strategies import STRATEGIES
 from tlink.active.tasks import KIND
 from tlink.document.proto import read_or_fail
+from tlink.jobs.documents import document_item
+from tlink.jobs.proto import job_to_proto
+from tlink.jobs.queue import Jobs
 from tlink.runtime.errors import InputError
-from tlink.runtime.jobs.documents import document_item
-from tlink.runtime.jobs.proto import job_to_proto
-from tlink.runtime.jobs.queue import Jobs
 from tlink.v1 import active_pb2 as pb
 from tlink.v1 import document_pb2
 from tlink.v1.active_pb2_grpc import ActiveServiceServicer

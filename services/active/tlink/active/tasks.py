@@ -11,9 +11,9 @@ from tlink.active.candidates import candidates_of, pack, unpack, with_labels
 from tlink.active.selection import select_among
 from tlink.active.strategies import strategy_named
 from tlink.document import Document, Failure
-from tlink.runtime.jobs import Json
-from tlink.runtime.jobs.documents import read_documents
-from tlink.runtime.jobs.kinds import Arguments, JobKind, Run
+from tlink.jobs import Json
+from tlink.jobs.documents import read_documents
+from tlink.jobs.kinds import Arguments, JobKind, Run
 
 KIND = "select"
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import grpc
 
+from tlink.batching.batcher import Batcher
 from tlink.chronology.collection import build_chronology
 from tlink.chronology.limits import within_limits
 from tlink.chronology.metrics import count_timeline
@@ -12,8 +13,7 @@ from tlink.document.codec import decode, encode
 from tlink.document.proto import read_or_fail
 from tlink.pipeline import Pipeline
 from tlink.protocols.chronology import TimelineOptions
-from tlink.runtime.batcher import Batcher
-from tlink.runtime.parts import PART_BYTES, opening, pages, pages_by_size
+from tlink.runtime.parts import PART_BYTES, batched, batched_by_size, opening
 from tlink.v1 import chronology_pb2 as pb
 from tlink.v1 import document_pb2
 from tlink.v1.chronology_pb2_grpc import ChronologyServiceServicer
@@ -45,9 +45,9 @@ class ChronologyServicer(ChronologyServiceServicer):
         chronology = build_chronology(within_limits(documents()), options)
         count_timeline(chronology)
         entries = (encode(entry, pb.TimelineEntry) for entry in chronology.entries)
-        for page in pages_by_size(entries, pb.TimelineEntry.ByteSize, PART_BYTES):
+        for page in batched_by_size(entries, pb.TimelineEntry.ByteSize, PART_BYTES):
             yield pb.BuildTimelineResponse(entries=page)
-        for some in pages(failures):
+        for some in batched(failures):
             yield pb.BuildTimelineResponse(failures=[encode(f, document_pb2.Failure) for f in some])
         yield pb.BuildTimelineResponse(
             untimed_events=chronology.untimed_events, warnings=chronology.warnings

@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator
 import msgspec
 from pydantic import Field
 
+from tlink.batching.batches import isolated
 from tlink.chronology.collection import build_chronology
 from tlink.chronology.converting import check_options
 from tlink.chronology.limits import within_limits
 from tlink.chronology.metrics import count_timeline
 from tlink.document import Document, Failure
 from tlink.formats.jsonl import from_record, to_record
+from tlink.jobs import Json
+from tlink.jobs.documents import read_documents
+from tlink.jobs.kinds import Arguments, JobKind, Run
 from tlink.pipeline import Pipeline
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE, TimelineOptions
-from tlink.runtime.batching import isolated
-from tlink.runtime.jobs import Json
-from tlink.runtime.jobs.documents import read_documents
-from tlink.runtime.jobs.kinds import Arguments, JobKind, Run
 
 
 class TimelineArguments(Arguments):

@@ -37,7 +37,7 @@ class Classifier:
         self._kernel, self.needs_vectors = model.preset.kernel, model.info.needs_vectors
         self._support = np.flatnonzero(model.coefficients.any(1))
         views = model.views
-        with model.distrust():
+        with model.reporting_damage():
             support = [views[row] for row in self._support]
             self._score = self._kernel.scorer(support, model.coefficients[self._support])
 

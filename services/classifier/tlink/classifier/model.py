@@ -50,7 +50,7 @@ class Model:
 
     def __init__(self, files: Files, source: str = "the model") -> None:
         self.files, self.source = files, source
-        with self.distrust():
+        with self.reporting_damage():
             self._manifest = manifest = orjson.loads(files[MANIFEST])
             if manifest["format"] > FORMAT:
                 raise InputError("it was made by a later release; upgrade tlink")
@@ -146,7 +146,7 @@ class Model:
     @cached_property
     def views(self) -> list[Views]:
         terms = len(self.preset.kernel.terms)
-        with self.distrust():
+        with self.reporting_damage():
             ends = self._array("sizes", "u", self.info.examples * terms).cumsum().tolist()
             content = self._array("views", "u", ends[-1]).tobytes()
         views = [content[start:end] for start, end in zip([0, *ends], ends, strict=False)]
@@ -155,7 +155,7 @@ class Model:
     @cached_property
     def examples(self) -> list[Example]:
         views = self.views
-        with self.distrust():
+        with self.reporting_damage():
             rows = zip(orjson.loads(self._array("labels", "u", -1).tobytes()), views, strict=True)
             return [
                 Example(
@@ -165,7 +165,7 @@ class Model:
             ]
 
     @contextmanager
-    def distrust(self) -> Iterator[None]:
+    def reporting_damage(self) -> Iterator[None]:
         """Turns whatever a damaged or hostile file causes into one message."""
         try:
             yield

@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 import orjson
 from redis import Redis, RedisError
 
+from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.metrics import REFITS, TRAINING_SECONDS, CountedClassifier
 from tlink.classifier.model import Model, check_new_name
@@ -22,7 +23,6 @@ from tlink.document import Document
 from tlink.protocols.classifier import BUNDLED, ModelInfo, TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, PreconditionError
-from tlink.runtime.parsing import Progress, quietly
 
 LEASE_SECONDS = 0.25
 """How long a replica may go on without asking which model is active."""
@@ -71,7 +71,7 @@ class Registry:
         name: str,
         documents: Iterable[Document],
         options: TrainingOptions,
-        progress: Progress = quietly,
+        progress: Progress = no_progress,
     ) -> tuple[ModelInfo, dict[str, int]]:
         """The model, and the links that it could not learn from."""
         from tlink.classifier.training import train

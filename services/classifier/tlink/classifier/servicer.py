@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 import grpc
 
+from tlink.batching.batcher import Batcher
+from tlink.batching.batches import Batch
+from tlink.batching.parsing import parse_for
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.files import MAX_BYTES
 from tlink.classifier.registry import Registry
@@ -20,16 +23,13 @@ from tlink.document.proto import (
     result_to_proto,
     to_proto,
 )
+from tlink.jobs.documents import document_item
+from tlink.jobs.proto import job_to_proto
+from tlink.jobs.queue import Jobs
 from tlink.pipeline import Pipeline, PlaceEvents, without_vectors
 from tlink.protocols.classifier import Explanation, ModelInfo
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batcher import Batcher
-from tlink.runtime.batching import Batch
 from tlink.runtime.errors import InputError, LimitError
-from tlink.runtime.jobs.documents import document_item
-from tlink.runtime.jobs.proto import job_to_proto
-from tlink.runtime.jobs.queue import Jobs
-from tlink.runtime.parsing import parse_for
 from tlink.runtime.parts import in_parts, joined, opening
 from tlink.v1 import classifier_pb2 as pb
 from tlink.v1 import evaluation_pb2

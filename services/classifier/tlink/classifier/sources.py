@@ -26,7 +26,7 @@ def sources_of(model: Model) -> list[Document] | None:
     if SOURCES not in model.files:
         return None
     documents = []
-    with model.distrust():
+    with model.reporting_damage():
         for line in unzipped(model.files[SOURCES], SOURCES, [_MEMBER])[_MEMBER].splitlines():
             record = orjson.loads(line)
             documents.append(from_record(record, ""))

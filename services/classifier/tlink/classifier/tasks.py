@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tlink.document.failures import all_sound
+from tlink.document.failures import raising_failures
+from tlink.jobs import Json
+from tlink.jobs.documents import read_documents
+from tlink.jobs.kinds import Arguments, JobKind, Run
 from tlink.protocols.classifier import TrainingOptions
-from tlink.runtime.jobs import Json
-from tlink.runtime.jobs.documents import read_documents
-from tlink.runtime.jobs.kinds import Arguments, JobKind, Run
 
 if TYPE_CHECKING:
     from tlink.classifier.registry import Registry
@@ -36,7 +36,7 @@ def training_job(registry: Callable[[], "Registry"]) -> JobKind[TrainArguments]:
     def finish(arguments: TrainArguments, run: Run) -> dict[str, Json]:
         started = time.monotonic()
         # A model that silently lacked some labels would look like any other.
-        documents = all_sound(read_documents(run.items()))
+        documents = raising_failures(read_documents(run.items()))
         info, skipped = registry().train_and_count(
             arguments.name, documents, arguments.options, run.progress
         )

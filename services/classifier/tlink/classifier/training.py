@@ -8,6 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
+from tlink.batching.parsing import Progress, no_progress, parsed_batches
 from tlink.classifier.cache import TileCache
 from tlink.classifier.examples import Example, examples_of
 from tlink.classifier.gram import cross_matrix, gram_matrix
@@ -20,7 +21,6 @@ from tlink.formats.corpora.merge import fingerprint, merge_documents
 from tlink.protocols.classifier import BUNDLED, TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, LimitError, PreconditionError
-from tlink.runtime.parsing import Progress, parsed_batches, quietly
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -71,7 +71,7 @@ def train(
     name: str = "model",
     base: Model | None = None,
     cache: "Redis | None" = None,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> Trained:
     """Learn from the documents' links, and from the examples of `base` that they do not relabel.
 
@@ -102,7 +102,7 @@ def gather(
     parser: DocumentParser,
     preset: Preset,
     base: Model | None = None,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
     parsed: list[Document] | None = None,
 ) -> Gathered:
     """`parsed` saves parsing the documents again, unless the base's have to be merged in."""
@@ -131,7 +131,7 @@ def fit_model(
     sentences: Iterable[str] = (),
     sources: bytes | None = None,
     cache: "Redis | None" = None,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> Model:
     relations, labels = numbered_labels(examples)
     learner = learner_for(examples, preset_for(options), len(relations), cache, progress)
@@ -172,7 +172,7 @@ def learner_for(
     preset: Preset,
     classes: int,
     cache: "Redis | None" = None,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> Learner:
     """The exact SVM while its matrix fits in memory, and Nyström's approximation past that."""
     views = [example.views for example in examples]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
+from tlink.jobs import Json
+from tlink.jobs.kinds import Arguments, JobKind, Run
 from tlink.protocols.scores import CrowdInput, Judgment, Options, Reading
 from tlink.runtime.errors import InputError
-from tlink.runtime.jobs import Json
-from tlink.runtime.jobs.kinds import Arguments, JobKind, Run
 
 _FIELDS = ("unit", "worker", "answer", "submitted", "gold")
 

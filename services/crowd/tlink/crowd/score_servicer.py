@@ -16,7 +16,7 @@ from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import to_proto
 from tlink.protocols.scores import CrowdInput, Judgment, Options, Prices, Reading, Sampling, Source
 from tlink.runtime.errors import InputError, LimitError
-from tlink.runtime.parts import opening, pages_by_size
+from tlink.runtime.parts import batched_by_size, opening
 from tlink.v1 import scores_pb2 as pb
 
 Item = TypeVar("Item", bound=Message)
@@ -112,4 +112,4 @@ def _judgments(messages: Iterable[pb.CrowdJudgment]) -> Iterator[Judgment]:
 
 
 def _pages(messages: Iterable[Item]) -> Iterator[list[Item]]:
-    return pages_by_size(messages, lambda message: message.ByteSize(), _PAGE_BYTES)
+    return batched_by_size(messages, lambda message: message.ByteSize(), _PAGE_BYTES)

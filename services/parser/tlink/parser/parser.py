@@ -15,7 +15,7 @@ from tlink.parser.engines import open_engine
 from tlink.parser.events import find_events
 from tlink.parser.times import find_times, give_values, may_hold_time
 from tlink.runtime.cores import on_all_cores
-from tlink.runtime.parts import pages_by_size
+from tlink.runtime.parts import batched_by_size
 from tlink.runtime.stopping import checkpoint
 
 _POSITIONS_AT_ONCE = 5_000  # bounds the encoder's arrays, however long a document is
@@ -56,7 +56,7 @@ class Parser:
             )
         ]
         places = ((draft, index) for draft in drafts for index in range(len(draft.sentences)))
-        chunks = list(pages_by_size(places, _positions, _POSITIONS_AT_ONCE))
+        chunks = list(batched_by_size(places, _positions, _POSITIONS_AT_ONCE))
         read = partial(self._read, all_trees=all_trees or self._tagger is not None)
         # Callers share batches and jobs' steps out among the cores. What is longer is shared here.
         readings = on_all_cores(read, chunks) if len(chunks) > 4 else map(read, chunks)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import grpc
 
+from tlink.batching.batcher import Batcher
+from tlink.batching.batches import Batch
 from tlink.document import Document, Failure
 from tlink.document.pairs import pairs_of
 from tlink.document.proto import from_proto, read_or_fail, result_to_proto, to_proto
 from tlink.document.trees import path_tree, time_tree
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batcher import Batcher
-from tlink.runtime.batching import Batch
 from tlink.v1 import parser_pb2 as pb
 from tlink.v1.parser_pb2_grpc import ParserServiceServicer
 

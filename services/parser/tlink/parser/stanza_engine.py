@@ -10,6 +10,7 @@ from typing import Any
 from tlink.document import Document, Sentence
 from tlink.parser.sentences import fit_sentences, readable_text
 from tlink.runtime.errors import PreconditionError
+from tlink.runtime.parts import batched
 from tlink.runtime.stopping import checkpoint
 
 _PROCESSORS = "tokenize,mwt,pos,lemma,depparse"
@@ -72,9 +73,8 @@ class StanzaEngine:
     def _parse(self, sentences: list[Sentence]) -> list[Sentence]:
         result = list(sentences)
         bare = [index for index, sentence in enumerate(sentences) if not sentence.heads]
-        for first in range(0, len(bare), _SENTENCES_AT_ONCE):
+        for some in batched(bare, _SENTENCES_AT_ONCE):
             checkpoint()
-            some = bare[first : first + _SENTENCES_AT_ONCE]
             words = [
                 [{"id": n + 1, "text": word} for n, word in enumerate(sentences[index].words)]
                 for index in some

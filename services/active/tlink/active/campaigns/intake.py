@@ -8,12 +8,12 @@ from itertools import groupby
 import orjson
 
 from tlink.active.candidates import candidates_of, pack
+from tlink.batching.batches import batches, isolated
 from tlink.document import Document, Failure
 from tlink.document.spans import by_sentence
-from tlink.document.tasks import MAX_ITEM_CHARACTERS, Item, Kind, Span
 from tlink.formats.tables.items import ITEM
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batching import batches, isolated
+from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, Item, Kind, Span
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
 

@@ -7,13 +7,13 @@ from itertools import tee
 import orjson
 
 from tlink.active.candidates import Candidate, unpack
+from tlink.batching.batches import batches
 from tlink.document import Link, Relation
-from tlink.document.questions import Question, labelled_documents
-from tlink.document.tasks import Item, Span
 from tlink.pipeline import predict_links
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batching import batches
+from tlink.protocols.questions import Question, labelled_documents
+from tlink.protocols.tasks import Item, Span
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint
 

@@ -7,8 +7,8 @@ from hashlib import blake2b
 from tlink.active.campaigns.record import Record, Round
 from tlink.active.campaigns.spending import affordable, budget_of
 from tlink.document import Relation
-from tlink.document.campaigns import CampaignStatus, Gain, RoundStatus, Stage, Verdict
-from tlink.document.tasks import BAD_SENTENCE, ItemResult, TaskStatus
+from tlink.protocols.campaigns import CampaignStatus, Gain, RoundStatus, Stage, Verdict
+from tlink.protocols.tasks import BAD_SENTENCE, ItemResult, TaskStatus
 
 # With fewer, even a clean sweep could be chance.
 _FEWEST_CHANGES = 6

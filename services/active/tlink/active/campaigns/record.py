@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from tlink.document.campaigns import Plan
-from tlink.document.tasks import Kind
+from tlink.protocols.campaigns import Plan
+from tlink.protocols.tasks import Kind
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 

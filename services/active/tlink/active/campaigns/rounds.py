@@ -12,10 +12,10 @@ from tlink.active.campaigns.spending import affordable, budget_of
 from tlink.active.candidates import Candidate
 from tlink.active.selection import select_among
 from tlink.active.strategies import strategy_named
-from tlink.document.questions import labelled_documents
 from tlink.formats.corpora.merge import fingerprint
 from tlink.protocols.classifier import ModelRegistry, TrainingOptions
 from tlink.protocols.parser import DocumentParser
+from tlink.protocols.questions import labelled_documents
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 

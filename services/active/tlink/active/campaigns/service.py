@@ -16,12 +16,12 @@ from tlink.active.campaigns.rounds import Rounds
 from tlink.active.campaigns.spending import affordable, budget_of, quota_of
 from tlink.active.campaigns.store import Store, compress, expand
 from tlink.active.strategies import strategy_named
-from tlink.document.campaigns import MAX_ROUNDS, CampaignStatus, Plan, Stage
-from tlink.document.tasks import MAX_ITEMS, TaskStatus, check_name
 from tlink.formats.tables.items import ITEM
+from tlink.protocols.campaigns import MAX_ROUNDS, CampaignStatus, Plan, Stage
 from tlink.protocols.classifier import BUNDLED, ModelRegistry
 from tlink.protocols.crowd import Crowd
 from tlink.protocols.parser import DocumentParser
+from tlink.protocols.tasks import MAX_ITEMS, TaskStatus, check_name
 from tlink.runtime.errors import (
     AlreadyExistsError,
     InputError,

@@ -7,10 +7,10 @@ import grpc
 from tlink.active.campaigns.archive import MAX_ARCHIVE_BYTES
 from tlink.active.campaigns.service import Campaigns
 from tlink.document import Document, Failure
-from tlink.document.campaigns import Plan
 from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import read_or_fail
-from tlink.document.tasks import Item
+from tlink.protocols.campaigns import Plan
+from tlink.protocols.tasks import Item
 from tlink.runtime.parts import in_parts, joined, opening
 from tlink.v1 import campaigns_pb2 as pb
 

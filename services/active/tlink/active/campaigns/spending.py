@@ -1,8 +1,8 @@
 """How many items a campaign's budget still buys, and how many judgments it allows."""
 
 from tlink.active.budget import Budget
-from tlink.document.campaigns import Plan
-from tlink.document.tasks import TaskStatus
+from tlink.protocols.campaigns import Plan
+from tlink.protocols.tasks import TaskStatus
 
 # Judgments paid for each one kept, since gold and stopped workers cost money too.
 _EXPECTED_OVERHEAD = 1.3

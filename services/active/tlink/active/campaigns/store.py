@@ -9,7 +9,7 @@ from redis import Redis
 
 from tlink.active.campaigns.record import RECORD, Record
 from tlink.runtime.errors import AlreadyExistsError, LimitError, NotFoundError, PreconditionError
-from tlink.runtime.parts import pages
+from tlink.runtime.parts import batched
 from tlink.runtime.stopping import checkpoint
 
 MAX_POOL_BYTES = 64 << 20
@@ -37,7 +37,7 @@ return stored == ARGV[1] or stored == ARGV[2]
 def compress(lines: Iterable[bytes]) -> list[bytes]:
     """A pool as the chunks that are stored."""
     chunks, size = [], 0
-    for page in pages(lines, _LINES_A_CHUNK):
+    for page in batched(lines, _LINES_A_CHUNK):
         chunks.append(zlib.compress(b"\n".join(page)))
         if (size := size + len(chunks[-1])) > MAX_POOL_BYTES:
             raise LimitError(f"a campaign's pool is limited to {MAX_POOL_BYTES >> 20} MiB, packed")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation.runs import Run, run_model
 from tlink.classifier.examples import Example
@@ -11,7 +12,6 @@ from tlink.document import Document
 from tlink.formats.corpora.merge import document_name, fingerprint, plain_words
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import InputError
-from tlink.runtime.parsing import Progress, quietly
 
 
 def cross_validate(
@@ -20,7 +20,7 @@ def cross_validate(
     options: TrainingOptions,
     folds: int,
     seed: int = 0,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
     known: Iterable[str] = (),
 ) -> Run:
     """Each document's outcomes, in order, from a model of the examples outside its fold.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tlink.classifier.evaluation.intervals import Interval, bootstrap
 from tlink.classifier.evaluation.relations import label_scores, mean_f1
 from tlink.document import Document
-from tlink.document.scores import Interval, bootstrap
 from tlink.document.spans import Mention
 
 Compared = Sequence[tuple[Document, Document]]

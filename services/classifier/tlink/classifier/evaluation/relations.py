@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tlink.classifier.evaluation.intervals import Interval, bootstrap, interval
 from tlink.document import Document, Link, Relation
-from tlink.document.scores import Interval, bootstrap, interval
 from tlink.protocols.classifier import DocumentClassifier
 
 MAIN = (Relation.BEFORE, Relation.AFTER, Relation.OVERLAP)

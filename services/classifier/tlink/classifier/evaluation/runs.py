@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
+from tlink.batching.parsing import Progress, no_progress, parse_all, parsed_batches
+from tlink.classifier.evaluation.intervals import Interval, paired_test
 from tlink.classifier.evaluation.mentions import EventScores, TimeScores, score_events, score_times
 from tlink.classifier.evaluation.relations import (
     Outcome,
@@ -13,13 +15,11 @@ from tlink.classifier.evaluation.relations import (
 )
 from tlink.document import Document
 from tlink.document.pairs import pairs_of
-from tlink.document.scores import Interval, paired_test
 from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
 from tlink.protocols.classifier import DocumentClassifier, ModelInfo
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
-from tlink.runtime.parsing import Progress, parse_all, parsed_batches, quietly
 
 _TELLING_WORDS = 12  # a shorter sentence may well be in two documents
 
@@ -65,7 +65,7 @@ def evaluate(
     against: DocumentClassifier | None = None,
     *,
     own_values: bool = False,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> tuple[Evaluation, list[Outcome]]:
     """Relations are scored given the documents' spans and, unless `own_values`, time values."""
     if not any(document.events or document.times for document in documents):
@@ -127,7 +127,7 @@ def within_sentences(
     documents: Sequence[Document],
     parser: DocumentParser,
     notes: Notes,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> list[Document]:
     """The documents without their links across sentences, which are counted in `notes`."""
     kept, parses = [], parse_all(documents, parser, progress, vectors=False)

@@ -42,7 +42,7 @@ def encode(tree: Tree) -> bytes:
     return orjson.dumps(list(zip(*walk(tree), strict=True)))
 
 
-def plant(trees: Sequence[bytes], *, by_production: bool) -> Forest:
+def build_forest(trees: Sequence[bytes], *, by_production: bool) -> Forest:
     """The forest of encoded trees. A node's key is its label, or its production."""
     nodes, tree_starts, tree_nodes = _intern(trees)
     if by_production:

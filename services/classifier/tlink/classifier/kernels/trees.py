@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tlink.classifier.kernels.base import Floats, Kernel, PairedSentence, blocks_of
-from tlink.classifier.kernels.forest import Forest, encode, plant
+from tlink.classifier.kernels.forest import Forest, build_forest, encode
 from tlink.document.trees import path_tree, time_tree
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class TreeKernel(Kernel[Trees]):
         from tlink.classifier.kernels.convolution import self_kernels
 
         distinct = {view: place for place, view in enumerate(sorted(set(views), key=len))}
-        forest = plant(list(distinct), by_production=self.variant != "pt")
+        forest = build_forest(list(distinct), by_production=self.variant != "pt")
         norms = np.sqrt(self_kernels(self._rule(), forest))
         scales = np.divide(1, norms, out=np.zeros_like(norms), where=norms > 0)
         return Trees(forest, scales, np.array([distinct[view] for view in views]))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
+from tlink.batching.parsing import Progress, no_progress
 from tlink.crowd.audit import consistency
 from tlink.crowd.audit.candidates import candidate_items
 from tlink.crowd.audit.completeness import Census
@@ -12,16 +13,15 @@ from tlink.crowd.audit.omissions import omission_findings
 from tlink.crowd.audit.repair import repair_documents
 from tlink.crowd.audit.sharing import shared_documents
 from tlink.document import Document
-from tlink.document.audit import FINDING_KINDS, Audit, NamedCorpus, Repaired
-from tlink.document.tasks import MAX_ITEM_CHARACTERS, Item, Kind
-from tlink.document.verdicts import Verdict
+from tlink.protocols.audit import FINDING_KINDS, Audit, NamedCorpus, Repaired
 from tlink.protocols.parser import DocumentParser
+from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, Item, Kind
+from tlink.protocols.verdicts import Verdict
 from tlink.runtime.errors import InputError
-from tlink.runtime.parsing import Progress, quietly
 
 
 class Auditor:
-    def __init__(self, parser: DocumentParser, progress: Progress = quietly) -> None:
+    def __init__(self, parser: DocumentParser, progress: Progress = no_progress) -> None:
         self._parser, self._progress = parser, progress
 
     def audit(self, corpora: Sequence[NamedCorpus]) -> Audit:

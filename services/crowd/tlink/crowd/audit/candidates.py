@@ -8,10 +8,10 @@ from tlink.crowd.audit.marked import EVENT, TIME, MarkedSentence
 from tlink.crowd.audit.omissions import omissions
 from tlink.crowd.audit.usage import usage
 from tlink.document import Document
-from tlink.document.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, Item, Kind, Span
-from tlink.document.verdicts import item_id, trimmed
 from tlink.formats.corpora.alignment import Alignment
 from tlink.formats.corpora.merge import document_name, fingerprint
+from tlink.protocols.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, Item, Kind, Span
+from tlink.protocols.verdicts import item_id, trimmed
 from tlink.runtime.errors import InputError
 
 _POSSIBLE = 0.2

@@ -6,7 +6,7 @@ from itertools import chain
 
 from tlink.crowd.audit.marked import EVENT, TIME, MarkedSentence
 from tlink.crowd.audit.usage import Usage, usage, within
-from tlink.document.audit import (
+from tlink.protocols.audit import (
     Completeness,
     CorpusSummary,
     Coverage,

@@ -8,7 +8,7 @@ from tlink.crowd.audit.marked import EVENT, TIME, MarkedSentence
 from tlink.crowd.audit.time_values import fault_in
 from tlink.crowd.audit.usage import Use
 from tlink.document import Time
-from tlink.document.audit import Finding, Place, Problem
+from tlink.protocols.audit import Finding, Place, Problem
 
 
 def type_conflicts(sentences: Sequence[MarkedSentence]) -> Iterator[Finding]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tlink.batching.parsing import Progress, no_progress, parsed_blind
 from tlink.document import Document, Event, Sentence, Time
-from tlink.document.audit import Place
 from tlink.document.spans import Mention, by_sentence, words_of
+from tlink.protocols.audit import Place
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.parsing import Progress, parsed_blind, quietly
 
 EVENT, TIME = "event", "time"
 
@@ -51,7 +51,10 @@ class MarkedSentence:
 
 
 def mark_up(
-    corpus: str, documents: Sequence[Document], parser: DocumentParser, progress: Progress = quietly
+    corpus: str,
+    documents: Sequence[Document],
+    parser: DocumentParser,
+    progress: Progress = no_progress,
 ) -> list[MarkedSentence]:
     pairs = parsed_blind(documents, parser, progress)
     return [sentence for pair in pairs for sentence in _sentences(corpus, *pair)]

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from tlink.crowd.audit.marked import EVENT, TIME, Mark, MarkedSentence
 from tlink.crowd.audit.usage import Use, usage
-from tlink.document.audit import Finding
 from tlink.document.model import ROOT
+from tlink.protocols.audit import Finding
 from tlink.runtime.stopping import checkpoint
 
 Floats = NDArray[np.float64]

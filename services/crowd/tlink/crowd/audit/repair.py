@@ -7,19 +7,19 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
+from tlink.batching.parsing import Progress, parsed_batches
 from tlink.document import Document, Event, Time
-from tlink.document.audit import Change, Repaired
-from tlink.document.tasks import Kind
-from tlink.document.verdicts import Verdict, trimmed
 from tlink.formats.corpora.timeml import from_timeml
 from tlink.formats.corpora.timeml_editor import first_free_number, rewrite_timeml
 from tlink.formats.notes import Notes
 from tlink.formats.relations import TIMEML_NAMES
 from tlink.formats.timeml_writer import write_timeml
 from tlink.formats.xml import parse_xml
+from tlink.protocols.audit import Change, Repaired
 from tlink.protocols.parser import DocumentParser
 from tlink.protocols.scores import ROUNDING
-from tlink.runtime.parsing import Progress, parsed_batches
+from tlink.protocols.tasks import Kind
+from tlink.protocols.verdicts import Verdict, trimmed
 
 _Key = tuple[bool, int, int]
 """Whether a mention is a time, and its first and last letter."""

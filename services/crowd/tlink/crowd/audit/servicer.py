@@ -6,14 +6,13 @@ from typing import TypeVar
 import grpc
 
 from tlink.document import Document
-from tlink.document.audit import DEFAULT_THRESHOLD, NamedCorpus, Problem
 from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import from_proto
-from tlink.document.tasks import ItemResult, Kind, Span
-from tlink.document.verdicts import Verdict, verdicts_of_results
-from tlink.protocols.audit import CorpusAuditor
+from tlink.protocols.audit import DEFAULT_THRESHOLD, CorpusAuditor, NamedCorpus, Problem
+from tlink.protocols.tasks import ItemResult, Kind, Span
+from tlink.protocols.verdicts import Verdict, verdicts_of_results
 from tlink.runtime.errors import LimitError
-from tlink.runtime.parts import opening, pages
+from tlink.runtime.parts import batched, opening
 from tlink.v1 import audit_pb2 as pb
 
 Context = grpc.ServicerContext
@@ -41,7 +40,7 @@ class AuditRpcs:
         audit = self.auditor().audit(list(corpora.values()))
         for summary in audit.summaries:
             yield to_message(pb.AuditResponse, summaries=[summary])
-        for page in pages(audit.findings):
+        for page in batched(audit.findings):
             yield to_message(pb.AuditResponse, findings=page)
 
     def ListCandidates(
@@ -54,7 +53,7 @@ class AuditRpcs:
         for request in requests:
             documents += map(from_proto, request.documents)
             systems += map(from_proto, request.systems)
-        for page in pages(self.auditor().candidates(documents, kind, systems)):
+        for page in batched(self.auditor().candidates(documents, kind, systems)):
             yield to_message(pb.ListCandidatesResponse, items=page)
 
     def Repair(

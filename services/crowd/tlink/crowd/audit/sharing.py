@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from tlink.crowd.audit.marked import MarkedSentence
-from tlink.document.audit import Finding
 from tlink.formats.corpora.merge import plain_words
+from tlink.protocols.audit import Finding
 
 _RUN = 6
 _LEAST_SHARE = 0.5

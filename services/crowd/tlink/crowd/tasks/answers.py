@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tlink.document.tasks import (
+from tlink.protocols.tasks import (
     MAX_CANDIDATES,
     NONE,
     RELATION_ANSWERS,

@@ -11,7 +11,7 @@ from tlink.crowd.tasks.facts import Fact, Lapsed, Leased
 from tlink.crowd.tasks.ledger import Book, Ledger
 from tlink.crowd.tasks.owner import token_hash
 from tlink.crowd.tasks.state import TaskState, Worker
-from tlink.document.tasks import Turn
+from tlink.protocols.tasks import Turn
 from tlink.runtime.errors import NotFoundError
 
 JUDGMENTS = Counter(

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from tlink.document.tasks import Action, Answer, Design, Item
+from tlink.protocols.tasks import Action, Answer, Design, Item
 
 
 @dataclass(frozen=True, slots=True)

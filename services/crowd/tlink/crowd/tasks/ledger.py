@@ -16,6 +16,7 @@ from redis import Redis
 from tlink.crowd.tasks.facts import FACTS, Created, Fact
 from tlink.crowd.tasks.state import TaskState
 from tlink.runtime.errors import NotFoundError, TlinkError
+from tlink.runtime.parts import batched
 
 _NAMES = "tlink:crowd:tasks"
 _FACTS_AN_ENTRY = 1000
@@ -108,10 +109,7 @@ class Ledger:
 
     def create(self, name: str, facts: list[Fact]) -> bool:
         """Stores a whole history at once, unless the name is taken."""
-        entries = [
-            FACTS.dump_json(facts[start : start + _FACTS_AN_ENTRY])
-            for start in range(0, len(facts), _FACTS_AN_ENTRY)
-        ]
+        entries = map(FACTS.dump_json, batched(facts, _FACTS_AN_ENTRY))
         return bool(self._create(keys=[_key(name), _NAMES], args=[name, *entries]))
 
     @contextmanager

@@ -8,7 +8,7 @@ from prometheus_client import Metric
 from prometheus_client.core import GaugeMetricFamily
 
 from tlink.crowd.tasks.service import Tasks
-from tlink.document.tasks import Standing
+from tlink.protocols.tasks import Standing
 from tlink.runtime.errors import NotFoundError
 
 

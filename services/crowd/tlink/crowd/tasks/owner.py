@@ -8,9 +8,9 @@ from pathlib import Path
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.answers import checked_answer
 from tlink.crowd.tasks.state import TaskState
-from tlink.document.tasks import MAX_ITEMS, Action, Design, Item
 from tlink.formats.tables.items import GOLD_COLUMNS, read_gold
 from tlink.formats.tables.table import open_table
+from tlink.protocols.tasks import MAX_ITEMS, Action, Design, Item
 from tlink.runtime.errors import InputError, LimitError, NotFoundError
 
 MAX_GOLD = 2000

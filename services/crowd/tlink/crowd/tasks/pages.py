@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from tlink.crowd.tasks.service import Tasks
 from tlink.crowd.tasks.wording import highlighted, render
-from tlink.document.tasks import NONE, Action, Kind, Outcome
+from tlink.protocols.tasks import NONE, Action, Kind, Outcome
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, TlinkError
 
 MAX_FORM_BYTES = 64 << 10

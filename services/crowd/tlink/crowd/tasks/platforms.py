@@ -12,8 +12,8 @@ from tlink.crowd.tasks.facts import Sent
 from tlink.crowd.tasks.report import describe_awaited
 from tlink.crowd.tasks.state import Entry, TaskState
 from tlink.crowd.tasks.wording import macro, render
-from tlink.document.tasks import NONE, TEMPLATES, Design, Item, Platform
 from tlink.formats.tables.table import write_csv
+from tlink.protocols.tasks import NONE, TEMPLATES, Design, Item, Platform
 from tlink.runtime.errors import PreconditionError
 
 _GOLD_SHARE = 0.15

@@ -6,7 +6,8 @@ from tlink.crowd.judgments import collect
 from tlink.crowd.scoring import score
 from tlink.crowd.tasks.rules import is_right
 from tlink.crowd.tasks.state import TaskState
-from tlink.document.tasks import (
+from tlink.protocols import scores
+from tlink.protocols.tasks import (
     BAD_SENTENCE,
     NONE,
     Answer,
@@ -21,7 +22,6 @@ from tlink.document.tasks import (
     TaskStatus,
     WorkerStatus,
 )
-from tlink.protocols import scores
 
 _SUSPECT_GOLD_MISSES = 3
 

@@ -13,9 +13,9 @@ from tlink.crowd.tasks.facts import Fact, Judged
 from tlink.crowd.tasks.platforms import key_of
 from tlink.crowd.tasks.state import TaskState
 from tlink.crowd.tasks.wording import highlighted
-from tlink.document.tasks import Answer, Design, Item, Span
 from tlink.formats.dates import moment
 from tlink.protocols.scores import Reading, Source
+from tlink.protocols.tasks import Answer, Design, Item, Span
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
 

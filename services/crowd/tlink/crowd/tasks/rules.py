@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tlink.document.tasks import NONE, Answer, Design, Item
+from tlink.protocols.tasks import NONE, Answer, Design, Item
 
 MISSES_TO_FAIL = 3
 PASS_MARK = 0.7

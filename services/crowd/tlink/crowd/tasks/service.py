@@ -13,7 +13,7 @@ from tlink.crowd.tasks.facts import Granted, Invited
 from tlink.crowd.tasks.history import read_history
 from tlink.crowd.tasks.ledger import Ledger
 from tlink.crowd.tasks.state import TaskState
-from tlink.document.tasks import (
+from tlink.protocols.tasks import (
     Action,
     Design,
     GoldStatus,

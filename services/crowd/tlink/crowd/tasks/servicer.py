@@ -6,8 +6,8 @@ import grpc
 
 from tlink.crowd.tasks.service import Tasks
 from tlink.document.mirror import from_message, to_message
-from tlink.document.tasks import Action, Design, Item, Platform
-from tlink.runtime.parts import in_parts, joined, pages
+from tlink.protocols.tasks import Action, Design, Item, Platform
+from tlink.runtime.parts import batched, in_parts, joined
 from tlink.v1 import tasks_pb2 as pb
 
 MAX_RESULTS_BYTES = 256 << 20
@@ -38,17 +38,17 @@ class TaskRpcs:
     def ListItemResults(
         self, request: pb.ListItemResultsRequest, _: Context
     ) -> Iterator[pb.ListItemResultsResponse]:
-        for page in pages(self.tasks.results(request.task)):
+        for page in batched(self.tasks.results(request.task)):
             yield to_message(pb.ListItemResultsResponse, results=page)
 
     def ListJudgments(
         self, request: pb.ListJudgmentsRequest, _: Context
     ) -> Iterator[pb.ListJudgmentsResponse]:
-        for page in pages(self.tasks.judgments(request.task)):
+        for page in batched(self.tasks.judgments(request.task)):
             yield to_message(pb.ListJudgmentsResponse, judgments=page)
 
     def ListGold(self, request: pb.ListGoldRequest, _: Context) -> Iterator[pb.ListGoldResponse]:
-        for page in pages(self.tasks.gold(request.task)):
+        for page in batched(self.tasks.gold(request.task)):
             yield to_message(pb.ListGoldResponse, questions=page)
 
     def Invite(self, request: pb.InviteRequest, _: Context) -> pb.InviteResponse:

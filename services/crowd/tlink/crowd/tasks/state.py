@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.rules import fails_gold, is_right, judgments_wanted
-from tlink.document.tasks import Action, Answer, Item, Standing
+from tlink.protocols.tasks import Action, Answer, Item, Standing
 
 
 @dataclass(slots=True, eq=False)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tlink.document.tasks import NONE, TEMPLATES, Answer, Item, Kind, Span
+from tlink.protocols.tasks import NONE, TEMPLATES, Answer, Item, Kind, Span
 
 _WORD = re.compile(r"\w+(?:[-.,:/]\w+)*")
 _CONTEXT_WORDS = 3

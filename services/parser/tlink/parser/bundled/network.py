@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tlink.parser.bundled.packing import Packing
 from tlink.runtime.cores import lanes
 from tlink.runtime.onnx import Graph, open_graph
-from tlink.runtime.parts import pages_by_size
+from tlink.runtime.parts import batched_by_size
 
 Array = NDArray[Any]
 Batches = list[tuple[Packing, list[Array]]]
@@ -35,7 +35,7 @@ class Half:
             self._idle.put(graph)
 
     def run(self, sentences: list[Array]) -> Batches:
-        batches = list(pages_by_size(sentences, len, _BATCH_POSITIONS))
+        batches = list(batched_by_size(sentences, len, _BATCH_POSITIONS))
         packings = [Packing([len(rows) - 1 for rows in batch]) for batch in batches]
         inputs = list(map(self._inputs, batches, packings))
         # A little work shares a busy copy rather than wait behind a book.

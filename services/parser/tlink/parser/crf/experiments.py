@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
+from tlink.batching.parsing import Progress, no_progress, parsed_blind
 from tlink.document import Document, Event, Sentence
 from tlink.document.spans import by_sentence, words_of
-from tlink.document.verdicts import Verdict
 from tlink.parser.crf.features import word_features
 from tlink.parser.crf.tagger import CrfTagger, decode_labels, encode_labels
 from tlink.parser.crf.training import fit
 from tlink.protocols.parser import DocumentParser
 from tlink.protocols.scores import ROUNDING, THRESHOLDS
+from tlink.protocols.verdicts import Verdict
 from tlink.runtime.errors import InputError
-from tlink.runtime.parsing import Progress, parsed_blind, quietly
 
 _HELD_OUT = 4  # one training document in this many chooses the training threshold
 _NEAR = 0.151  # how far from the test threshold it is looked for
@@ -72,7 +72,7 @@ def run_experiments(
     verdicts: Sequence[Verdict],
     parser: DocumentParser,
     thresholds: Iterable[float] = THRESHOLDS,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> Experiments:
     steps = sorted(set(thresholds))
     training, testing = (

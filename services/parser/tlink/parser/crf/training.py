@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 
 import pycrfsuite
 
+from tlink.batching.parsing import Progress, no_progress, parsed_blind
 from tlink.document import Document
 from tlink.document.spans import by_sentence, words_of
 from tlink.parser.crf.features import word_features
 from tlink.parser.crf.tagger import LABELS, NEVER, CrfTagger, encode_labels
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
-from tlink.runtime.parsing import Progress, parsed_blind, quietly
 
 # Chosen on documents held out of TimeBank and AQUAINT.
 _SETTINGS = {"c1": 0.15, "c2": 0.7, "max_iterations": 60, "feature.possible_transitions": True}
@@ -25,7 +25,7 @@ Example = tuple[Sequence[Sequence[str]], Sequence[str]]
 
 
 def train_tagger(
-    documents: Sequence[Document], parser: DocumentParser, progress: Progress = quietly
+    documents: Sequence[Document], parser: DocumentParser, progress: Progress = no_progress
 ) -> CrfTagger:
     """A tagger that marks events and times as these documents do. Plain texts are left out."""
     if not any(document.events or document.times for document in documents):

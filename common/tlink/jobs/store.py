@@ -10,9 +10,9 @@ import orjson
 import redis
 
 from tlink.document import Failure
+from tlink.jobs.chunks import unpack
+from tlink.jobs.model import Job, Page, State
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError
-from tlink.runtime.jobs.chunks import unpack
-from tlink.runtime.jobs.model import Job, Page, State
 
 FORMAT = 1
 PAGE_BYTES = 2**20

@@ -17,8 +17,8 @@ from celery.exceptions import SecurityWarning
 from celery.signals import setup_logging
 from kombu.exceptions import OperationalError
 
-from tlink.runtime.jobs.queue import Jobs
-from tlink.runtime.jobs.tasks import answer_waiters, register_tasks
+from tlink.jobs.queue import Jobs
+from tlink.jobs.tasks import answer_waiters, register_tasks
 from tlink.runtime.processes import STOP_SIGNALS, end_with_parent
 
 log = logging.getLogger(__name__)

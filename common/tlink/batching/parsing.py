@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
+from tlink.batching.batches import batches
 from tlink.document import Document
 from tlink.document.unmarked import unmarked
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.batching import batches
 from tlink.runtime.cores import on_all_cores
 from tlink.runtime.stopping import checkpoint
 
@@ -16,7 +16,8 @@ Progress = Callable[[str, float], None]
 """Is told the stage, and how much of it is done. It may raise to stop the work."""
 
 
-def quietly(stage: str, fraction: float) -> None:
+def no_progress(stage: str, fraction: float) -> None:
+    """The `Progress` that shows nothing. It still lets cancelled work stop."""
     checkpoint()
 
 
@@ -30,7 +31,7 @@ def parse_for(
 def parsed_batches(
     documents: Sequence[Document],
     parser: DocumentParser,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
     *,
     all_trees: bool = False,
     vectors: bool = True,
@@ -47,14 +48,14 @@ def parsed_batches(
 def parse_all(
     documents: Sequence[Document],
     parser: DocumentParser,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
     **options: bool,
 ) -> list[Document]:
     return list(chain.from_iterable(parsed_batches(documents, parser, progress, **options)))
 
 
 def parsed_blind(
-    documents: Sequence[Document], parser: DocumentParser, progress: Progress = quietly
+    documents: Sequence[Document], parser: DocumentParser, progress: Progress = no_progress
 ) -> Iterator[tuple[Document, Document]]:
     """Each document with a whole parse that has not seen its mentions, and has the parser's own."""
     bare = list(map(unmarked, documents))

@@ -4,7 +4,7 @@ from datetime import UTC
 
 import orjson
 
-from tlink.runtime.jobs.model import Job, State
+from tlink.jobs.model import Job, State
 from tlink.v1 import jobs_pb2 as pb
 
 _COPIED = ("id", "kind", "total", "done", "failed", "stage", "fraction", "error")

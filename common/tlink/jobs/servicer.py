@@ -7,10 +7,10 @@ from itertools import chain
 
 import grpc
 
+from tlink.jobs.model import Json
+from tlink.jobs.proto import job_to_proto
+from tlink.jobs.queue import Jobs
 from tlink.runtime.errors import InputError
-from tlink.runtime.jobs.model import Json
-from tlink.runtime.jobs.proto import job_to_proto
-from tlink.runtime.jobs.queue import Jobs
 from tlink.runtime.stopping import checkpoint
 from tlink.v1 import document_pb2
 from tlink.v1 import jobs_pb2 as pb

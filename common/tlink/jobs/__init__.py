@@ -3,6 +3,6 @@
 Only what clients need is imported here, so that they start quickly.
 """
 
-from tlink.runtime.jobs.model import Job, Json, Page, State
+from tlink.jobs.model import Job, Json, Page, State
 
 __all__ = ["Job", "Json", "Page", "State"]

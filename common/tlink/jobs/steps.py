@@ -12,14 +12,15 @@ from prometheus_client import Counter
 from redis.backoff import ConstantBackoff
 from redis.retry import Retry
 
+from tlink.batching.batches import bisecting, failure
 from tlink.document import Failure
-from tlink.runtime.batching import bisecting, failure
+from tlink.jobs.chunks import CHUNK_BYTES, dump, pack
+from tlink.jobs.kinds import JobKind
+from tlink.jobs.model import Json, State, item_id
+from tlink.jobs.queue import Jobs
 from tlink.runtime.errors import LimitError, TlinkError, UnavailableError
-from tlink.runtime.jobs.chunks import chunked, dump, pack
-from tlink.runtime.jobs.kinds import JobKind
-from tlink.runtime.jobs.model import Json, State, item_id
-from tlink.runtime.jobs.queue import Jobs
 from tlink.runtime.logs import request_id
+from tlink.runtime.parts import batched_by_size
 from tlink.runtime.stopping import StoppedError, checkpoint, while_wanted
 
 MAX_ATTEMPTS = 5
@@ -111,7 +112,7 @@ class _Step:
         checkpoint()
 
     def emit(self, results: Iterable[Json]) -> None:
-        for chunk in chunked(self._without_failures(results)):
+        for chunk in batched_by_size(self._without_failures(results), len, CHUNK_BYTES):
             checkpoint()
             self._store("emit", f"{self._attempt}:{self._parts}", pack(chunk), self._quota)
             self._parts += 1

@@ -1,13 +1,11 @@
 """Items are stored in chunks: compressed JSON Lines of about one step's work."""
 
 import zlib
-from collections.abc import Iterable, Iterator
 
 import orjson
 
+from tlink.jobs.model import Json, item_id
 from tlink.runtime.errors import InputError, LimitError
-from tlink.runtime.jobs.model import Json, item_id
-from tlink.runtime.parts import pages_by_size
 from tlink.runtime.statuses import MAX_REQUEST_BYTES
 
 CHUNK_BYTES = 64_000
@@ -34,10 +32,6 @@ def dump_item(item: Json) -> bytes:
             raise
         return dump({"id": item_id(item).encode(errors="replace").decode(), REFUSED: str(error)})
     return line
-
-
-def chunked(lines: Iterable[bytes], size: int = CHUNK_BYTES) -> Iterator[list[bytes]]:
-    return pages_by_size(lines, len, size)
 
 
 def pack(lines: list[bytes]) -> bytes:

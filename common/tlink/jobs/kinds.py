@@ -6,8 +6,8 @@ from typing import Generic, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from tlink.jobs.model import Json
 from tlink.runtime.errors import InputError
-from tlink.runtime.jobs.model import Json
 
 # Celery's default name, so that a plain client needs no routing.
 SHORT_QUEUE = "celery"

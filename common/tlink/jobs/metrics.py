@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from prometheus_client.core import GaugeMetricFamily
 
-from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
-from tlink.runtime.jobs.queue import Jobs
+from tlink.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
+from tlink.jobs.queue import Jobs
 
 
 def queue_metrics(jobs: Jobs) -> Iterator[GaugeMetricFamily]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tlink.document.model import Document
-from tlink.document.tasks import NONE, ItemResult, Kind, Span
+from tlink.protocols.tasks import NONE, ItemResult, Kind, Span
 from tlink.runtime.errors import InputError
 
 ELSEWHERE = "scored sentences of other documents"

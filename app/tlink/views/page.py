@@ -12,7 +12,7 @@ from tlink.archive.source import Source
 from tlink.document.ranges import day_number
 from tlink.protocols.chronology import Entry, Mention
 from tlink.reports.page import render
-from tlink.timeline.merged import Timeline
+from tlink.views.merged import Timeline
 
 # The page wraps lines itself. Spaces take the place of a wrapped line's end, so offsets hold.
 _WRAP = re.compile(r"\r?\n(?<=[^\n]{55}\n)(?=[\w\"“(])")

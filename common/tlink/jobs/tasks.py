@@ -10,11 +10,11 @@ from celery import Celery, Task
 from celery.exceptions import Ignore
 from celery.states import READY_STATES
 
+from tlink.jobs.kinds import SHORT_QUEUE, JobKind
+from tlink.jobs.model import Job, Json
+from tlink.jobs.queue import STEP_TASK, Jobs
+from tlink.jobs.steps import FAILED, run_step
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, TlinkError
-from tlink.runtime.jobs.kinds import SHORT_QUEUE, JobKind
-from tlink.runtime.jobs.model import Job, Json
-from tlink.runtime.jobs.queue import STEP_TASK, Jobs
-from tlink.runtime.jobs.steps import FAILED, run_step
 from tlink.runtime.logs import request_id
 
 _WAITERS = "tlink:jobs:waiters"  # from a plain client's task id to its job's id

@@ -9,13 +9,14 @@ from typing import TypeVar
 from tlink.document import Document, Failure
 from tlink.runtime.cores import on_all_cores
 from tlink.runtime.errors import InputError, LimitError, TlinkError
+from tlink.runtime.parts import batched_by_size
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Entry = TypeVar("Entry", bound=Document | Failure)
 Batch = list[Document | Failure]
 
-BATCH_CHARACTERS = 15_000
+BATCH_CHARACTERS = 18_000
 BATCH_DOCUMENTS = 256
 # What faulty logic raises on an input that nobody foresaw. Stores and sockets raise none of them.
 _BUGS = (
@@ -40,16 +41,13 @@ def each_document(
 
 def batches(documents: Iterable[Entry]) -> Iterator[list[Entry]]:
     """Batches large enough to run at full speed, and small enough to share out evenly."""
-    batch: list[Entry] = []
-    size = 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text) if isinstance(document, Document) else 0
-        if size >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched_by_size(documents, _characters, BATCH_CHARACTERS)
+
+
+def _characters(entry: Document | Failure) -> int:
+    """The size of an entry in a batch. Even an empty one counts, so that a batch has an end."""
+    length = len(entry.text) if isinstance(entry, Document) else 0
+    return max(length, BATCH_CHARACTERS // BATCH_DOCUMENTS)
 
 
 def bisecting(

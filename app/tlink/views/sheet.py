@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tlink.document.model import When
 from tlink.document.ranges import day_number
 from tlink.protocols.chronology import Entry, Mention
-from tlink.timeline.merged import Timeline
+from tlink.views.merged import Timeline
 
 COLUMNS = {
     "section": 10,

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tlink.document.model import Span
 from tlink.protocols.chronology import Entry, Section
-from tlink.timeline.merged import Timeline
+from tlink.views.merged import Timeline
 
 _TITLES = {
     Section.UNDATED: "Undated: the sentence gives a time, but no date",

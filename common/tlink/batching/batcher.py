@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
-from tlink.document import Document, Failure
-from tlink.runtime.batching import (
+from tlink.batching.batches import (
     BATCH_CHARACTERS,
     Batch,
     batches,
@@ -16,8 +15,9 @@ from tlink.runtime.batching import (
     failure,
     in_place_of_documents,
 )
+from tlink.document import Document, Failure
 from tlink.runtime.cores import lanes, map_ahead
-from tlink.runtime.stopping import checkpoint, current_wish, while_wanted
+from tlink.runtime.stopping import checkpoint, current_cancellation_check, while_wanted
 
 Options = TypeVar("Options", bound=Hashable)
 
@@ -29,7 +29,7 @@ class _Call(Generic[Options]):
     options: Options
     documents: list[Document]
     size: int
-    is_wanted: Callable[[], bool] = field(default_factory=current_wish)
+    is_wanted: Callable[[], bool] = field(default_factory=current_cancellation_check)
     woken: SimpleQueue[None] = field(default_factory=SimpleQueue)  # cheaper than an Event
     outcome: list[Document | Exception] | Exception | None = None
 

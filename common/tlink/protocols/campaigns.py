@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from tlink.document.tasks import Design, TaskStatus
+from tlink.protocols.tasks import Design, TaskStatus
 from tlink.runtime.errors import InputError
 
 MAX_ROUNDS = 50

@@ -15,12 +15,13 @@ from typing import Any
 
 import redis
 
+from tlink.jobs.chunks import CHUNK_BYTES, dump, dump_item, pack
+from tlink.jobs.kinds import LONG_QUEUE, SHORT_QUEUE, Arguments, JobKind
+from tlink.jobs.model import Job, Json, State
+from tlink.jobs.store import JobStore
 from tlink.runtime.errors import AlreadyExistsError, InputError, LimitError, UnavailableError
-from tlink.runtime.jobs.chunks import chunked, dump, dump_item, pack
-from tlink.runtime.jobs.kinds import LONG_QUEUE, SHORT_QUEUE, Arguments, JobKind
-from tlink.runtime.jobs.model import Job, Json, State
-from tlink.runtime.jobs.store import JobStore
 from tlink.runtime.logs import request_id
+from tlink.runtime.parts import batched_by_size
 from tlink.runtime.settings import Settings
 from tlink.runtime.stopping import checkpoint
 
@@ -43,7 +44,7 @@ class Jobs:
 
     @cached_property
     def celery(self) -> Any:
-        from tlink.runtime.jobs.broker import make_app
+        from tlink.jobs.broker import make_app
 
         return make_app(self.settings)
 
@@ -181,7 +182,7 @@ class _Upload:
         self.chunks = self._read(items)
 
     def _read(self, items: Iterable[Json]) -> Iterator[list[bytes]]:
-        for chunk in chunked(map(dump_item, items)):
+        for chunk in batched_by_size(map(dump_item, items), len, CHUNK_BYTES):
             checkpoint()
             self._hash.update(b"\n" + b"\n".join(chunk))
             self.total += len(chunk)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from tlink.document import Document, Failure
 from tlink.formats.jsonl import from_record, to_record
+from tlink.jobs.chunks import REFUSED
+from tlink.jobs.model import Json, item_id
 from tlink.runtime.errors import InputError
-from tlink.runtime.jobs.chunks import REFUSED
-from tlink.runtime.jobs.model import Json, item_id
 
 
 def document_item(document: Document | Failure) -> Json:

@@ -1,0 +1,1 @@
+"""Shows a chronology: as text, a page, sheets and exports."""
