@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from tests.fixtures.classifier import DATE, report
-from tlink.classifier.clauses import Clauses
 from tlink.classifier.cues import time_cues
 from tlink.document import Sentence, Time
 from tlink.document.pairs import pairs_of
+from tlink.english.clauses import Clauses
 
 
 def sentence(rows):

@@ -157,12 +157,15 @@ def _parts_to_explain(document: Document, pairs: list[Pair]) -> Iterator[Documen
     events, times = by_sentence(sentences, document.events), by_sentence(sentences, document.times)
     for page in batched(pairs, _EXPLAINED_AT_ONCE):
         own = sorted({numbers[pair.sentence.start] for pair in page})
-        yield replace(
-            document,
+        yield Document(
+            document.id,
+            document.text,
+            document.date,
             sentences=[sentences[number] for number in own],
-            events=[event for number in own for event in events[number]],
+            events=[replace(e, participants=[]) for number in own for e in events[number]],
             times=[time for number in own for time in times[number]],
             links=[Link(*pair.ids, Relation.VAGUE) for pair in page],  # they only name the pairs
+            models=document.models,
         )
 
 

@@ -212,7 +212,8 @@ class Time:
     `stated` is the value as the words alone give it, with X for what they leave out: "XXXX-07-14",
     "XXXX-XX-XXT09:14", "XXXX-WXX-2". `offset` is the signed duration of a time that is counted from
     another: "+P2W" for "two weeks later". `anchor` is the id of the time that gave the rest of the
-    value, or `DOCUMENT_DATE`. `zone` is a clock time's zone as written.
+    value, or `DOCUMENT_DATE`. `zone` is a clock time's zone as written. `mod`, `freq` and `quant`
+    are TimeML's: "APPROX" for "about noon", "2X" for "twice a week", "EVERY" for "every Monday".
     """
 
     id: str
@@ -225,6 +226,9 @@ class Time:
     offset: str | None = None
     anchor: str | None = None
     zone: str | None = None
+    mod: str | None = None
+    freq: str | None = None
+    quant: str | None = None
 
 
 @dataclass(slots=True)

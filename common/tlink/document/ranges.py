@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from tlink.document.values import PARTS_OF_DAY, TimeValue, read_value
+
 # The calendar repeats every 400 years, which lets `datetime` reckon years that it cannot hold.
 _CYCLE_YEARS = 400
 _CYCLE_DAYS = 146_097
@@ -21,19 +23,7 @@ _YEAR_PARTS = {
     "H2": (7, 6, "second half of"),
     **{f"Q{n}": (3 * n - 2, 3, f"Q{n}") for n in range(1, 5)},
 }
-# The name, and the hour by which it is sorted among clock times.
-_DAY_PARTS = {
-    "MO": ("morning", "06"),
-    "DT": ("daytime", "08"),
-    "MI": ("midday", "12"),
-    "AF": ("afternoon", "13"),
-    "EV": ("evening", "18"),
-    "NI": ("night", "21"),
-}
 _ISO_DAY = re.compile(r"(-?\d{4,5})-(\d\d)-(\d\d)", re.ASCII)
-_VALUE = re.compile(
-    r"(?P<era>BC)?(?P<year>\d{4}|\d{1,3}X{0,3})(?:-(?P<rest>[^T]+))?(?:T(?P<clock>.*))?"
-)
 
 
 class DateRange(NamedTuple):
@@ -54,18 +44,17 @@ class DateRange(NamedTuple):
 @lru_cache(maxsize=4096)
 def date_range(value: str | None) -> DateRange | None:
     """None for what has no place in the calendar: durations, sets, PAST_REF, an unknown year."""
-    match = _VALUE.fullmatch(value or "")
-    if match is None or len(match["year"]) > 4:
+    parts = read_value(value)
+    digits = parts.year.rstrip("X")
+    if not digits.isdecimal():
         return None
-    digits, before_christ = match["year"].rstrip("X"), bool(match["era"])
     if len(digits) < 4:
-        return _many_years(digits, before_christ)
-    year = 1 - int(digits) if before_christ else int(digits)
+        return _many_years(digits, parts.is_bc)
     try:
-        days = _part_of_year(year, match["rest"] or "")
+        days = _part_of_year(1 - int(digits) if parts.is_bc else int(digits), parts)
     except ValueError:  # no such day or week
         return None
-    return _at_clock(days, match["clock"]) if days and match["clock"] else days
+    return _at_clock(days, parts) if days and parts.time else days
 
 
 def day_range(date: datetime.date) -> DateRange:
@@ -91,20 +80,20 @@ def day_label(day: int) -> str:
     return _day(*_civil(day)).label
 
 
-def _part_of_year(year: int, part: str) -> DateRange | None:
-    if part in _YEAR_PARTS:
-        month, count, name = _YEAR_PARTS[part]
+def _part_of_year(year: int, parts: TimeValue) -> DateRange | None:
+    """The finest part that is known, so that 2024-XX-05 is all of 2024."""
+    if parts.season in _YEAR_PARTS:
+        month, count, name = _YEAR_PARTS[parts.season]
         return _months(year, month, count, f"{name} {_year_name(year)}")
-    if week := re.fullmatch(r"W(\d\d?)(?:-(WE|[1-7]|X+))?", part):
-        return _week(year, int(week[1]), week[2] or "")
-    if date := re.fullmatch(r"(\d\d)(?:-(?:(\d\d)|XX))?", part):
-        month = int(date[1])
-        if date[2]:
-            return _day(year, month, int(date[2]))
-        if 1 <= month <= 12:
-            return _months(year, month, 1, f"{_MONTHS[month - 1]} {_year_name(year)}")
-    elif not part or "X" in part:
+    if parts.week.isdecimal():
+        return _week(year, int(parts.week), parts.weekday)
+    if not parts.month.isdecimal():
         return _months(year, 1, 12, _year_name(year))
+    month = int(parts.month)
+    if parts.day.isdecimal():
+        return _day(year, month, int(parts.day))
+    if 1 <= month <= 12:
+        return _months(year, month, 1, f"{_MONTHS[month - 1]} {_year_name(year)}")
     return None
 
 
@@ -143,13 +132,14 @@ def _day(year: int, month: int, number: int) -> DateRange:
     return DateRange(day, day, f"{number} {_MONTHS[month - 1]} {_year_name(year)}")
 
 
-def _at_clock(days: DateRange, clock: str) -> DateRange:
+def _at_clock(days: DateRange, parts: TimeValue) -> DateRange:
     if days.first != days.last:
         return days
-    if time := re.match(r"(\d\d)(?::(\d\d))?", clock):
-        name = order = f"{time[1]}:{time[2] or '00'}"
-    elif clock in _DAY_PARTS:
-        name, order = _DAY_PARTS[clock]
+    if clock := parts.clock:
+        name = order = clock.removesuffix(":00") if len(clock) > len("14:05") else clock
+    elif parts.time in PARTS_OF_DAY:
+        name, hour = PARTS_OF_DAY[parts.time]
+        order = f"{hour:02}"
     else:
         return days
     return days._replace(label=f"{days.label}, {name}", clock=order)

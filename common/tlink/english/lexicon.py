@@ -1,4 +1,4 @@
-"""The words that keep an event from being a plain fact."""
+"""Word lists: what negates, what reports, and what keeps an event from being a plain fact."""
 
 from tlink.document.model import Status
 
@@ -59,3 +59,23 @@ BEFORE_A_VERB = frozenset("not n't never will shall should must may might could"
 NOT_NEGATING = frozenset({"only", "just", "least", "surprisingly", "guilty"})
 TIME_CLAUSES = frozenset({"when", "once", "after", "before", "until", "while", "as"})
 TAKING_PLACE = frozenset({"take", "happen", "occur", "hold", "begin", "start", "go"})
+NOBODY = frozenset({"nobody", "nothing", "none", "neither"})
+
+# The classifier hashes the next two into its models. Raise `Kernel.version` if they change.
+NEGATIONS = frozenset({"not", "n't", "n’t", "never"})
+VERB_KINDS = {
+    lemma: kind
+    for kind, lemmas in {
+        "report": "say tell add report announce note state explain declare write quote cite "
+        "confirm disclose comment describe acknowledge insist claim argue warn admit deny decline "
+        "testify recall suggest indicate show stress",
+        "intend": "expect plan hope intend schedule want aim seek propose predict forecast "
+        "anticipate project estimate due slate set promise pledge vow prepare need likely",
+        "commit": "agree decide offer order ask urge call vote approve sign try attempt threaten",
+        "begin": "begin start open launch resume",
+        "end": "end stop finish complete expire close",
+        "last": "continue remain stay keep hold own have be believe think know live include",
+        "change": "rise fall increase drop climb jump gain grow surge plunge slip soar compare",
+    }.items()
+    for lemma in lemmas.split()
+}

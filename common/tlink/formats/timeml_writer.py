@@ -1,29 +1,38 @@
 """Writing TimeML 1.2.1, laid out as in TempEval-3."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from lxml import etree
 
-from tlink.document import Document, Event, Sentence, Time
-from tlink.document.pairs import head_word
-from tlink.document.spans import by_sentence
+from tlink.document import Document, Event, Relation, Time
+from tlink.document.model import DOCUMENT_DATE
 from tlink.formats.corpora.merge import highest_number
 from tlink.formats.relations import TIMEML_NAMES
+from tlink.formats.timeml_attributes import (
+    NOT_XML,
+    event_attributes,
+    instance_attributes,
+    time_attributes,
+)
 from tlink.formats.xml import Element
 
 _SCHEMA_INSTANCE = "http://www.w3.org/2001/XMLSchema-instance"
 _SCHEMA = "http://timeml.org/timeMLdocs/TimeML_1.2.1.xsd"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_CLASSES = {"OCCURRENCE", "PERCEPTION", "REPORTING", "ASPECTUAL", "STATE", "I_STATE", "I_ACTION"}
-_TYPES = {"DATE", "TIME", "DURATION", "SET"}
-_UNKNOWN_VALUE = "XXXX-XX-XX"
-_POS = {"VERB": "VERB", "AUX": "VERB", "ADJ": "ADJECTIVE", "ADP": "PREPOSITION"}
-_TENSES = {"VBD": "PAST", "VBP": "PRESENT", "VBZ": "PRESENT", "VBG": "PRESPART", "VBN": "PASTPART"}
 
 Inline = tuple[int, int, Element]
 """An element, after the offsets of the text that it is to hold."""
+
+
+class _Link(NamedTuple):
+    """A link of any kind, between the ids that are written."""
+
+    source: str
+    target: str
+    relation: Relation
+    confidence: float | None
 
 
 def write_timeml(document: Document) -> str:
@@ -33,7 +42,7 @@ def write_timeml(document: Document) -> str:
     """
     root = etree.Element("TimeML", nsmap={"xsi": _SCHEMA_INSTANCE})
     root.set(f"{{{_SCHEMA_INSTANCE}}}noNamespaceSchemaLocation", _SCHEMA)
-    etree.SubElement(root, "DOCID").text = _NOT_XML.sub(" ", document.id)
+    etree.SubElement(root, "DOCID").text = NOT_XML.sub(" ", document.id)
     if document.date:
         day = document.date.isoformat()
         created = mention_element(Time("t0", 0, 0, day, "DATE", day), "t0")
@@ -45,28 +54,44 @@ def write_timeml(document: Document) -> str:
     spans = [(t.start, t.end, mention_element(t, time_ids[t.id])) for t in document.times]
     spans += [(e.start, e.end, mention_element(e, event_ids[e.id])) for e in document.events]
     body = etree.SubElement(root, "TEXT")
-    fill(body, _NOT_XML.sub(" ", document.text), spans)
+    fill(body, NOT_XML.sub(" ", document.text), spans)
 
     written = attribute_values(body, "eid", "tid")
     for event, attributes in instance_attributes(document).items():
         if (eid := event_ids[event]) in written:
             etree.SubElement(root, "MAKEINSTANCE", eiid=f"ei{eid[1:]}", eventID=eid, **attributes)
-    numbers = count(1)
-    for link in document.links:
-        eid, tid = event_ids[link.event], time_ids[link.time]
-        if link.relation in TIMEML_NAMES and {eid, tid} <= written:
-            lid, name = f"l{next(numbers)}", TIMEML_NAMES[link.relation]
-            ends = {"eventInstanceID": f"ei{eid[1:]}", "relatedToTime": tid}
-            etree.SubElement(root, "TLINK", lid=lid, relType=name, **ends)
-            if link.confidence is not None:
-                value = f"{link.confidence:.4f}"
-                etree.SubElement(
-                    root, "CONFIDENCE", tagType="TLINK", tagID=lid, confidenceValue=value
-                )
+    if document.date:
+        written.add(DOCUMENT_DATE)
+    links = _links(document, event_ids, time_ids)
+    _add_links(root, (link for link in links if {link.source, link.target} <= written))
     root.text = "\n"
     for child in root:
         child.tail = "\n"
     return serialise(root)
+
+
+def _links(
+    document: Document, event_ids: dict[str, str], time_ids: dict[str, str]
+) -> Iterator[_Link]:
+    for link in document.links:
+        yield _Link(event_ids[link.event], time_ids[link.time], link.relation, link.confidence)
+    for dated in document.date_links:
+        yield _Link(event_ids[dated.event], DOCUMENT_DATE, dated.relation, dated.confidence)
+    for pair in document.event_links:
+        yield _Link(event_ids[pair.source], event_ids[pair.target], pair.relation, pair.confidence)
+
+
+def _add_links(root: Element, links: Iterable[_Link]) -> None:
+    for number, link in enumerate((each for each in links if each.relation in TIMEML_NAMES), 1):
+        lid, ends = f"l{number}", {"eventInstanceID": f"ei{link.source[1:]}"}
+        if link.target.startswith("t"):
+            ends["relatedToTime"] = link.target
+        else:
+            ends["relatedToEventInstance"] = f"ei{link.target[1:]}"
+        etree.SubElement(root, "TLINK", lid=lid, relType=TIMEML_NAMES[link.relation], **ends)
+        if link.confidence is not None:
+            value = f"{link.confidence:.4f}"
+            etree.SubElement(root, "CONFIDENCE", tagType="TLINK", tagID=lid, confidenceValue=value)
 
 
 def attribute_values(root: Element, *names: str) -> set[str]:
@@ -81,11 +106,8 @@ def serialise(root: Element) -> str:
 def mention_element(mention: Event | Time, identifier: str) -> Element:
     """An empty tag with the attributes that TimeML requires."""
     if isinstance(mention, Event):
-        kind = mention.kind if mention.kind in _CLASSES else "OCCURRENCE"
-        return etree.Element("EVENT", {"eid": identifier, "class": kind})
-    kind = mention.type if mention.type in _TYPES else "DATE"
-    value = _NOT_XML.sub(" ", mention.value or _UNKNOWN_VALUE)
-    return etree.Element("TIMEX3", tid=identifier, type=kind, value=value)
+        return etree.Element("EVENT", {"eid": identifier} | event_attributes(mention))
+    return etree.Element("TIMEX3", {"tid": identifier} | time_attributes(mention))
 
 
 def fill(body: Element, text: str, spans: Iterable[Inline]) -> None:
@@ -116,38 +138,6 @@ def fill(body: Element, text: str, spans: Iterable[Inline]) -> None:
     while stack:
         advance(stack[-1][0])
         stack.pop()
-
-
-def instance_attributes(document: Document) -> dict[str, dict[str, str]]:
-    """The attributes of each event's MAKEINSTANCE, by the event's id, as far as its parse tells."""
-    unknown = {"tense": "NONE", "aspect": "NONE", "polarity": "POS", "pos": "OTHER"}
-    attributes = {event.id: unknown for event in document.events}
-    for index, events in by_sentence(document.sentences, document.events).items():
-        if (sentence := document.sentences[index]).heads:
-            attributes.update((e.id, _grammar(sentence, head_word(sentence, e))) for e in events)
-    return attributes
-
-
-def _grammar(sentence: Sentence, word: int) -> dict[str, str]:
-    below = [other for other, head in enumerate(sentence.heads) if head == word]
-    verbs = [other for other in below if sentence.deprels[other].startswith(("aux", "cop"))]
-    verbs += [word] if sentence.xpos[word].startswith("VB") else []
-    tags, lemmas = [sentence.xpos[v] for v in verbs], [sentence.lemmas[v].lower() for v in verbs]
-    modal = lemmas[0] if tags[:1] == ["MD"] else None
-    tense = _TENSES.get(tags[0], "NONE") if tags else "NONE"
-    if modal in ("will", "shall"):
-        tense, modal = "FUTURE", None
-    elif any(sentence.xpos[other] == "TO" for other in below):
-        tense = "INFINITIVE"
-    aspects = ["PERFECTIVE"] * ("have" in lemmas[:-1]) + ["PROGRESSIVE"] * ("VBG" in tags[1:])
-    negated = any(sentence.lemmas[other].lower() in ("not", "never", "no") for other in below)
-    upos = sentence.upos[word]
-    return {
-        "tense": tense,
-        "aspect": "_".join(aspects) or "NONE",
-        "polarity": "NEG" if negated else "POS",
-        "pos": _POS.get(upos, "NOUN" if upos in ("NOUN", "PROPN") else "OTHER"),
-    } | ({"modality": _NOT_XML.sub(" ", modal)} if modal else {})
 
 
 def _valid_ids(mentions: Sequence[Event | Time], prefix: str) -> dict[str, str]:

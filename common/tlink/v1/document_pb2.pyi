@@ -499,6 +499,9 @@ class Time(_message.Message):
     OFFSET_FIELD_NUMBER: _builtins.int
     ANCHOR_FIELD_NUMBER: _builtins.int
     ZONE_FIELD_NUMBER: _builtins.int
+    MOD_FIELD_NUMBER: _builtins.int
+    FREQ_FIELD_NUMBER: _builtins.int
+    QUANT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique among the document's times. In a request it defaults to "t1", "t2" and so on."""
     start: _builtins.int
@@ -519,6 +522,12 @@ class Time(_message.Message):
     """The id of the time that gave the rest of the value, or "t0" for the document's date."""
     zone: _builtins.str
     """A clock time's zone, as written. Empty if it has none."""
+    mod: _builtins.str
+    """TimeML's modifier, such as APPROX for "about noon". Empty if it has none."""
+    freq: _builtins.str
+    """How often, in a SET: 2X for "twice a week"."""
+    quant: _builtins.str
+    """The quantifier of a SET: EVERY for "every Monday"."""
     def __init__(
         self,
         *,
@@ -532,10 +541,13 @@ class Time(_message.Message):
         offset: _builtins.str = ...,
         anchor: _builtins.str = ...,
         zone: _builtins.str = ...,
+        mod: _builtins.str = ...,
+        freq: _builtins.str = ...,
+        quant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "end", b"end", "id", b"id", "offset", b"offset", "start", b"start", "stated", b"stated", "text", b"text", "type", b"type", "value", b"value", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "end", b"end", "freq", b"freq", "id", b"id", "mod", b"mod", "offset", b"offset", "quant", b"quant", "start", b"start", "stated", b"stated", "text", b"text", "type", b"type", "value", b"value", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

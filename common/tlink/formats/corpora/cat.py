@@ -1,14 +1,19 @@
 """CAT XML, as the Event StoryLine Corpus and ECB+ use it."""
 
+import csv
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from tlink.document import Document, Event, Time
+from tlink.document.model import DateLink, Span
 from tlink.document.spans import by_sentence
-from tlink.formats.corpora.links import Statement, attach_links
+from tlink.formats.corpora.links import Statement, attach_links, drop_repeated_links
 from tlink.formats.corpora.tokens import TokenText
 from tlink.formats.dates import date_of_value
 from tlink.formats.notes import Notes
+from tlink.formats.text import decode
 from tlink.formats.xml import Element
 from tlink.runtime.errors import InputError
 
@@ -26,10 +31,11 @@ _BOUNDS = {
     "ENDED_ON": "ENDED_BY",
     "ENDS_ON": "ENDED_BY",
 }
+_SENTENCE_LIST = "ECBplus_coreference_sentences.csv"
 
 
 def from_cat(root: Element, path: Path, notes: Notes) -> Document:
-    """The date is a time in the text here, and keeps only the links within its own sentence."""
+    """The document in a CAT file. Its date may be a time in the text, which has `links` then."""
     name = (root.get("doc_name") or path.name).removesuffix(".xml").removesuffix(".xml")
     tokens = ((t.get("sentence"), t.get("t_id"), t.text or "") for t in root.iter("token"))
     text = TokenText(name, tokens)
@@ -58,7 +64,8 @@ def from_cat(root: Element, path: Path, notes: Notes) -> Document:
     attach_links(
         text.finish(), _statements(root, ids), notes, dates=dates & unplaced, unplaced=unplaced
     )
-    _drop_date_links(document, dates, notes)
+    _move_date_links(document, dates, notes)
+    document.judged = _judged(document, root, path)
     return document
 
 
@@ -68,13 +75,14 @@ def _statements(root: Element, ids: dict[str, str]) -> Iterator[Statement]:
             ids.get(number, number)
             for number in (str(link.xpath(f"string({end}/@m_id)")) for end in ("source", "target"))
         )
-        label = link.get("relType", "")
+        label = next((link.get(name) for name in link.attrib if name.lower() == "reltype"), "")
         if label in _BOUNDS and source.startswith("t"):
             source, target = target, source
         yield Statement(source, _BOUNDS.get(label, label), target)
 
 
-def _drop_date_links(document: Document, dates: set[str], notes: Notes) -> None:
+def _move_date_links(document: Document, dates: set[str], notes: Notes) -> None:
+    """Links to the date from other sentences than its own become `date_links`."""
     events = by_sentence(document.sentences, document.events)
     near = {
         (event.id, time.id)
@@ -82,6 +90,34 @@ def _drop_date_links(document: Document, dates: set[str], notes: Notes) -> None:
         for time in times
         for event in events.get(index, ())
     }
-    kept = [k for k in document.links if k.time not in dates or (k.event, k.time) in near]
-    notes.skip("links to the document date", len(document.links) - len(kept))
-    document.links = kept
+    links, document.links = document.links, []
+    for link in links:
+        if link.time not in dates or (link.event, link.time) in near:
+            document.links.append(link)
+        else:
+            document.date_links.append(DateLink(link.event, link.relation))
+    drop_repeated_links(document, notes)
+
+
+def _judged(document: Document, root: Element, path: Path) -> list[Span]:
+    """The sentences that ECB+'s list names, or else those with an event. Empty if that is all."""
+    words = (token for token in root.iter("token") if (token.text or "").strip())
+    numbers = [number for number, _ in groupby(word.get("sentence") for word in words)]
+    lists = (folder / _SENTENCE_LIST for folder in path.resolve().parents[:3])
+    listed = next((_listed(file, file.stat().st_mtime) for file in lists if file.is_file()), {})
+    if own := listed.get(document.id):
+        marked = [index for index, number in enumerate(numbers) if number in own]
+    else:
+        marked = sorted(by_sentence(document.sentences, document.events))
+    sentences = [document.sentences[index] for index in marked]
+    return [Span(s.start, s.end) for s in sentences] if len(marked) < len(numbers) else []
+
+
+@lru_cache(maxsize=1)
+def _listed(file: Path, modified: float) -> dict[str, set[str]]:
+    """The numbers of each document's sentences. `modified` keeps the cache from going stale."""
+    numbers: dict[str, set[str]] = {}
+    for row in csv.reader(decode(file.read_bytes(), str(file)).splitlines()):
+        if len(row) == 3:
+            numbers.setdefault(f"{row[0]}_{row[1]}", set()).add(row[2].strip())
+    return numbers

@@ -1,13 +1,16 @@
-"""Turns a corpus's links into a document's: event to time, one a pair, between known mentions."""
+"""Turns a corpus's links into a document's: one a pair, between known mentions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterable
+from typing import NamedTuple, TypeVar
 
 from tlink.document import Document, Link, Relation
+from tlink.document.model import DateLink, EventLink
 from tlink.formats.notes import Notes
 from tlink.formats.relations import contradict, parse_relation, standard_name
 from tlink.protocols.audit import Problem
+
+AnyLink = TypeVar("AnyLink", Link, DateLink, EventLink)
 
 
 class Statement(NamedTuple):
@@ -26,14 +29,14 @@ def attach_links(
     dates: Collection[str] = ("t0",),
     unplaced: Collection[str] = (),
 ) -> None:
-    """Set the document's links, and note the statements that make none.
+    """Set the document's links of all three kinds, and note the statements that make none.
 
     `dates` are the ids of the document's date; `unplaced`, of mentions that are not in its text.
     """
     events = {event.id for event in document.events}
     times = {time.id for time in document.times}.difference(dates)
     known = {*events, *times, *dates, *unplaced}
-    document.links, labelled = [], []
+    document.links, document.date_links, document.event_links, labelled = [], [], [], []
     for source, label, target in statements:
         if source not in known or target not in known:
             note_dangling(Statement(source, label, target), known, document.id, notes)
@@ -43,16 +46,22 @@ def attach_links(
         first, second = (target, source) if inverse else (source, target)
         if relation := parse_relation(name := standard_name(label, inverse=inverse)):
             labelled.append(Statement(first, name, second))
-        if first in events and second in times and relation:
-            document.links.append(Link(first, second, relation))
-        elif first in unplaced or second in unplaced:
+        if first in unplaced or (second in unplaced and second not in dates):
             notes.skip("links to mentions outside the text")
-        elif first not in events or second in events:
-            notes.skip("links between two events or two times")
-        elif second not in times:
-            notes.skip("links to the document date")
-        else:
+        elif first not in events:
+            notes.skip("links between two times")
+        elif relation is None:
             notes.skip(f"links labelled {label[:30]}" if label else "links without a label")
+        elif second in times:
+            document.links.append(Link(first, second, relation))
+        elif second not in events:
+            document.date_links.append(DateLink(first, relation))
+        elif first == second:
+            notes.skip("links of an event to itself")
+        else:  # as the corpus turns it, since BEGINS and ENDS map differently each way
+            document.event_links.append(
+                EventLink(source, target, parse_relation(label) or relation)
+            )
     note_contradictions(labelled, document.id, notes)
     drop_repeated_links(document, notes)
 
@@ -78,10 +87,20 @@ def note_contradictions(statements: Iterable[Statement], document: str, notes: N
 
 def drop_repeated_links(document: Document, notes: Notes) -> None:
     """Of several links on one pair, keep the first that is not VAGUE."""
-    kept: dict[tuple[str, str], Link] = {}
-    for link in document.links:
-        pair = (link.event, link.time)
+    document.links = _one_a_pair(document.links, lambda link: (link.event, link.time), notes)
+    document.date_links = _one_a_pair(document.date_links, lambda link: link.event, notes)
+    document.event_links = _one_a_pair(
+        document.event_links, lambda link: frozenset((link.source, link.target)), notes
+    )
+
+
+def _one_a_pair(
+    links: list[AnyLink], pair_of: Callable[[AnyLink], Hashable], notes: Notes
+) -> list[AnyLink]:
+    kept: dict[Hashable, AnyLink] = {}
+    for link in links:
+        pair = pair_of(link)
         if pair not in kept or kept[pair].relation is Relation.VAGUE:
             kept[pair] = link
-    notes.skip("repeated links", len(document.links) - len(kept))
-    document.links = list(kept.values())
+    notes.skip("repeated links", len(links) - len(kept))
+    return list(kept.values())

@@ -70,7 +70,8 @@ def _absorb_all(twins: list[Document], copy: Document, notes: Notes) -> Document
     """What is left of `copy`, if anything, once the twins have taken their share."""
     for twin in twins:
         if (alignment := Alignment(copy.text, twin.text)).similar:
-            copy = replace(copy, links=_absorb(twin, copy, alignment, notes))
+            left = _absorb(twin, copy, alignment, notes)
+            copy = replace(_absorb_other_links(twin, copy, alignment, notes), links=left)
             if not copy.links:
                 notes.skip("further copies of documents")
                 detail = f"the corpus holds this text again, as {copy.id}"
@@ -103,6 +104,41 @@ def _absorb(first: Document, copy: Document, alignment: Alignment, notes: Notes)
     return left
 
 
+def _absorb_other_links(
+    first: Document, copy: Document, alignment: Alignment, notes: Notes
+) -> Document:
+    """Add the new date links and event links of `copy` to `first`. Returns `copy` without them.
+
+    They add no events, which would change the Levels of the pairs that `first` labels.
+    """
+    ids = {}
+    for event in copy.events:
+        if (span := alignment.span(event.start, event.end)) and (own := _at(first.events, *span)):
+            ids[event.id] = own.id
+    dated = {link.event for link in first.date_links}
+    ordered = {frozenset((link.source, link.target)) for link in first.event_links}
+    first.date_links, first.event_links = [*first.date_links], [*first.event_links]
+    before = len(dated) + len(ordered)
+    for link in copy.date_links:
+        if (event_id := ids.get(link.event)) and event_id not in dated:
+            dated.add(event_id)
+            first.date_links.append(replace(link, event=event_id))
+    for pair in copy.event_links:
+        source, target = ids.get(pair.source), ids.get(pair.target)
+        if source and target and source != target and frozenset((source, target)) not in ordered:
+            ordered.add(frozenset((source, target)))
+            first.event_links.append(replace(pair, source=source, target=target))
+    left = len(copy.date_links) + len(copy.event_links) - (len(dated) + len(ordered) - before)
+    notes.skip("date links and event links that an earlier corpus has, or has no events for", left)
+    return replace(copy, date_links=[], event_links=[])
+
+
+def _at(known: list[Mention], start: int, end: int) -> Mention | None:
+    """The first of the mentions, which are in text order, that overlaps this span."""
+    place = bisect_right(known, start, key=lambda other: other.end)
+    return known[place] if place < len(known) and known[place].start < end else None
+
+
 def _place(
     mentions: list[Mention], known: list[Mention], text: str, alignment: Alignment, prefix: str
 ) -> dict[str, str]:
@@ -111,12 +147,13 @@ def _place(
     for mention in mentions:
         if span := alignment.span(mention.start, mention.end):
             start, end = span
-            place = bisect_right(known, start, key=lambda other: other.end)
-            if place == len(known) or known[place].start >= end:
+            if (own := _at(known, start, end)) is None:
                 number += 1
-                moved = replace(mention, start=start, end=end, text=text[start:end])
-                known.insert(place, replace(moved, id=f"{prefix}{number}"))
-            ids[mention.id] = known[place].id
+                own = replace(
+                    mention, id=f"{prefix}{number}", start=start, end=end, text=text[start:end]
+                )
+                known.insert(bisect_right(known, start, key=lambda other: other.end), own)
+            ids[mention.id] = own.id
     return ids
 
 

@@ -13,13 +13,18 @@ from tlink.formats.notes import Notes
 from tlink.runtime.errors import InputError
 
 TOKENS = "base-segmentation.tab"
-_LINKS = "tlinks-timex-event.tab"
+_LINKS = (
+    "tlinks-timex-event.tab",
+    "tlinks-dct-event.tab",
+    "tlinks-main-events.tab",
+    "tlinks-subordinated-events.tab",
+)
 
 
 def read_tempeval2(
     folder: Path, notes: Notes | None = None, *, key: Path | None = None
 ) -> list[Document]:
-    """The documents with Task C's links. A blind set takes labels and dates from `key`."""
+    """The documents with Tasks C to F's links. A blind set takes labels and dates from `key`."""
     tokens = defaultdict(list)
     for _, (name, sentence, token, word) in read_rows(folder / TOKENS, 4):
         tokens[name].append((sentence, (sentence, token), word))
@@ -32,12 +37,16 @@ def read_tempeval2(
         text.document.times.append(Time(identifier, *span, attributes.get("type"), value))
     _add_dates(key or folder, texts)
 
-    answers = {(n, e, t): label for _, (n, e, t, label) in _rows(key / _LINKS, 4)} if key else {}
     statements = defaultdict(list)
-    for line, (name, event, time, label) in _rows(folder / _LINKS, 4):
-        if name not in texts:
-            raise InputError(f"{folder / _LINKS}, line {line}: {TOKENS} has no document {name!r}")
-        statements[name].append(Statement(event, answers.get((name, event, time), label), time))
+    for table in _LINKS:
+        answers = {tuple(row[:3]): row[3] for _, row in _rows(key / table, 4)} if key else {}
+        for line, (name, source, target, label) in _rows(folder / table, 4):
+            if name not in texts:
+                raise InputError(
+                    f"{folder / table}, line {line}: {TOKENS} has no document {name!r}"
+                )
+            answer = answers.get((name, source, target), label)
+            statements[name].append(Statement(source, answer, target))
     for name, text in texts.items():
         attach_links(text.document, statements[name], notes or Notes())
     return [text.finish() for text in texts.values()]

@@ -25,7 +25,7 @@ _SEPARATOR = "\n\n"
 
 
 def read_timeml(path: Path, notes: Notes | None = None) -> Document:
-    """The text of a TimeML file, with its date, events, times and event-time links."""
+    """The text of a TimeML file, with its date, events, times and links."""
     return from_timeml(parse_xml(path.read_bytes(), str(path)), path, notes or Notes())
 
 
@@ -61,7 +61,10 @@ def from_timeml(root: Element, path: Path, notes: Notes) -> Document:
         if element.tag == "EVENT":
             document.events.append(Event(*span, element.get("class")))
         else:
-            document.times.append(Time(*span, element.get("type"), element.get("value") or None))
+            names = ("type", "value", "mod", "freq", "quant")
+            document.times.append(
+                Time(*span, **{name: element.get(name) or None for name in names})
+            )
     document.events_given = document.times_given = bool(placed)
     attach_links(
         document,

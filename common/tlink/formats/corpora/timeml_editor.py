@@ -5,11 +5,11 @@ from lxml import etree
 from tlink.document import Document, Event, Time
 from tlink.formats.corpora.merge import highest_number
 from tlink.formats.corpora.timeml import ID_ATTRIBUTES, spell, text_elements
+from tlink.formats.timeml_attributes import instance_attributes
 from tlink.formats.timeml_writer import (
     Inline,
     attribute_values,
     fill,
-    instance_attributes,
     mention_element,
     serialise,
 )

@@ -7,12 +7,12 @@ from math import inf
 
 from tlink.document.model import When
 from tlink.document.ranges import day_number
+from tlink.document.values import PARTS_OF_DAY
 from tlink.english.zones import read_zone
 from tlink.protocols.chronology import Entry, Section
 
 _DAY = 86_400
-# The hour at which each part of a day is sorted among clock times.
-_HOURS = {"morning": 6, "daytime": 8, "midday": 12, "afternoon": 13, "evening": 18, "night": 21}
+_HOURS = dict(PARTS_OF_DAY.values())
 _SECTIONS = {section: place for place, section in enumerate(Section)}
 _CALENDAR, _NO_AXIS = 0, inf
 _FIRST, _LAST = (0, 0), (2, 0)

@@ -6,24 +6,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from tlink.classifier.clauses import Clauses
 from tlink.document import Time
 from tlink.document.model import ROOT
 from tlink.document.pairs import Pair
 from tlink.document.ranges import date_range
 from tlink.document.spans import words_of
+from tlink.document.values import read_value
+from tlink.english.clauses import Clauses
+from tlink.english.lexicon import VERB_KINDS
 
 _RECENT_DAYS = 3
 _DIGIT = re.compile(r"\d")
-_UNITS = {
-    "reference": r".*_REF",
-    "clock": r".*T",
-    "day": r".*-.*-",
-    "week": r".*-W[\dX]",
-    "month": r".*-[\dX]",
-    "season": r".*-",
-    "year": r".",
-}
 _REFERENCES = {"PRESENT_REF": "now", "PAST_REF": "past", "FUTURE_REF": "future"}
 # Where a time lies from the moment of writing, if one of its words tells.
 _POINTERS = {
@@ -35,22 +28,6 @@ _POINTERS = {
 }
 _SIGNALS = frozenset("after before following since until when while if to as because ahead".split())
 _TENSES = {"future": "future", "would": "future", "modal": "future", "present": "current"}
-_VERB_KINDS = {
-    lemma: kind
-    for kind, lemmas in {
-        "report": "say tell add report announce note state explain declare write quote cite "
-        "confirm disclose comment describe acknowledge insist claim argue warn admit deny decline "
-        "testify recall suggest indicate show stress",
-        "intend": "expect plan hope intend schedule want aim seek propose predict forecast "
-        "anticipate project estimate due slate set promise pledge vow prepare need likely",
-        "commit": "agree decide offer order ask urge call vote approve sign try attempt threaten",
-        "begin": "begin start open launch resume",
-        "end": "end stop finish complete expire close",
-        "last": "continue remain stay keep hold own have be believe think know live include",
-        "change": "rise fall increase drop climb jump gain grow surge plunge slip soar compare",
-    }.items()
-    for lemma in lemmas.split()
-}
 
 
 class TimeCues(NamedTuple):
@@ -116,7 +93,7 @@ def time_cues(pair: Pair, clauses: Clauses, date: datetime.date | None) -> TimeC
         deprels[word],
         clause.form,
         clause.tense,
-        _VERB_KINDS.get(lemma, ""),
+        VERB_KINDS.get(lemma, ""),
         clause.marker,
         deprels[host],
         phrase,
@@ -132,12 +109,12 @@ def event_cues(word: int, clauses: Clauses) -> EventCues:
     return EventCues(
         clause.form,
         clause.tense,
-        _VERB_KINDS.get(lemma, ""),
+        VERB_KINDS.get(lemma, ""),
         clause.marker,
         sentence.deprels[word],
         clause.adverb,
         f"{clause.auxiliaries} {sentence.xpos[word]}",
-        _VERB_KINDS.get(sentence.lemmas[head], "") if head != ROOT else "none",
+        VERB_KINDS.get(sentence.lemmas[head], "") if head != ROOT else "none",
         lemma,
     )
 
@@ -155,7 +132,7 @@ def path_cues(pair: Pair, clauses: Clauses, nearest: Pair, nearest_when: str) ->
         _signal(falling, clauses),
         f"{_order(nearest.time, pair.time)} {nearest.level == 0}" if has_rival else "",
         nearest_when if has_rival and nearest.level == 0 else "",
-        _VERB_KINDS.get(sentence.lemmas[path[top]], ""),
+        VERB_KINDS.get(sentence.lemmas[path[top]], ""),
         str(min(abs(path[0] - path[-1]).bit_length(), 5)),
         " ".join([deprels[word] for word in rising] + ["^"] + [deprels[word] for word in falling]),
     )
@@ -200,12 +177,14 @@ def _guess_place(phrase: str, pointer: str, tense: str) -> str:
     return _TENSES.get(tense) or ("weekday" if phrase.endswith("day") else "past")
 
 
-@lru_cache(maxsize=4096)
 def _unit(kind: str | None, value: str | None) -> str:
-    """Told from the value's shape, so that `XXXX-XX-XX` is a day too."""
     if kind in ("DURATION", "SET"):
         return kind
-    return next((unit for unit, shape in _UNITS.items() if re.match(shape, value or "")), "")
+    parts = read_value(value)
+    if value and parts.kind not in ("point", "reference"):
+        # Some corpora give a DATE the value P1Y. Stored models have learned these two cues for it.
+        return "clock" if "T" in value else "year"
+    return parts.unit
 
 
 def _order(rival: Time, time: Time) -> str:

@@ -1,5 +1,6 @@
 """Runs the parser and the models over labelled documents, and gathers the scores."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from tlink.classifier.evaluation.relations import (
     outcomes_of,
     score_relations,
 )
-from tlink.document import Document
+from tlink.document import Document, Event, Time
 from tlink.document.pairs import pairs_of
 from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
@@ -77,10 +78,27 @@ def evaluate(
     raw = [Document(document.id, document.text, document.date) for document in documents]
     tagged = parsed_batches(raw, parser, lambda _, done: progress("tagging", done), vectors=False)
     found = (replace(document, sentences=[]) for batch in tagged for document in batch)
-    compared = list(zip(documents, found, strict=True))
+    compared = [
+        (judged_part(gold, gold), judged_part(ours, gold))
+        for gold, ours in zip(documents, found, strict=True)
+    ]
     evaluation = summarise(len(documents), first, second)
     events, times = score_events(compared), score_times(compared)
     return replace(evaluation, events=events, times=times), first.outcomes
+
+
+def judged_part(document: Document, gold: Document) -> Document:
+    """The document with only its mentions in the sentences that the gold's annotators marked."""
+    if not gold.judged:
+        return document
+    spans = sorted(gold.judged, key=lambda span: span.start)
+
+    def is_judged(mention: Event | Time) -> bool:
+        place = bisect_right(spans, mention.start, key=lambda span: span.start)
+        return place > 0 and mention.start < spans[place - 1].end
+
+    events, times = filter(is_judged, document.events), filter(is_judged, document.times)
+    return replace(document, events=list(events), times=list(times))
 
 
 def run_model(parsed: Sequence[Document], classifier: DocumentClassifier) -> Run:

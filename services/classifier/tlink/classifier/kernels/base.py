@@ -10,9 +10,9 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from tlink.classifier.clauses import Clauses
 from tlink.document import Document
 from tlink.document.pairs import Pair, pairs_by_sentence
+from tlink.english.clauses import Clauses
 
 Block = TypeVar("Block")
 Floats = NDArray[np.floating[Any]]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.classifier.clauses import Clauses
 from tlink.classifier.kernels.base import PairedSentence
 from tlink.classifier.kernels.features import Codes, FeatureKernel, decode, encode
+from tlink.english.clauses import Clauses
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,15 +1,18 @@
-"""What a sentence's function words say about its content words: tense, mood and markers."""
+"""What a sentence's function words say about its content words: tense, mood and markers.
+
+The classifier hashes these into its models. Raise `Kernel.version` if they change.
+"""
 
 from typing import NamedTuple
 
 from tlink.document import Sentence
 from tlink.document.model import ROOT
 from tlink.document.signals import tense_of
+from tlink.english.lexicon import NEGATIONS
 
 _AUXILIARIES = frozenset({"aux", "aux:pass", "cop"})
 _MARKERS = frozenset({"mark", "case"})
 _FUNCTIONS = _AUXILIARIES | _MARKERS | {"advmod"}
-_NEGATIONS = frozenset({"not", "n't", "n’t", "never"})
 _MARKING_ADVERBS = frozenset(
     "when then later earlier already previously still yet again ago once soon".split()
 )
@@ -59,8 +62,8 @@ class Clauses(dict[int, Clause]):
                 auxiliaries.append(below)
             elif deprel in _MARKERS:
                 marker = marker or text
-            elif text in _NEGATIONS or text in _MARKING_ADVERBS:
-                adverb = "not" if text in _NEGATIONS else text
+            elif text in NEGATIONS or text in _MARKING_ADVERBS:
+                adverb = "not" if text in NEGATIONS else text
         form = self._form(word, auxiliaries)
         chain = " ".join([sentence.words[below].lower() for below in auxiliaries])
         # Stored before the head is asked, so that a caller's cyclic "tree" ends here.
