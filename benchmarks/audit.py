@@ -1,14 +1,13 @@
 """The audit of TempEval-3's Gold and Platinum sets, against Inel & Aroyo's figures."""
 
 import random
-from dataclasses import replace
 from statistics import mean
 
 from tlink.cli.output import print_table
 from tlink.crowd.audit.auditor import Auditor
 from tlink.crowd.audit.marked import EVENT, mark_up
 from tlink.crowd.audit.omissions import omissions
-from tlink.document.unmarked import unmarked
+from tlink.document.unmarked import unmarked, with_mentions
 from tlink.formats.corpus import read_corpus
 from tlink.parser.parser import Parser
 from tlink.protocols.audit import NamedCorpus
@@ -69,7 +68,8 @@ def hits_among_omissions(gold, parser, seed):
     events = [(document.id, event.id) for document in gold for event in document.events]
     removed = set(random.Random(seed).sample(events, round(0.05 * len(events))))
     thinned = [
-        replace(d, events=[e for e in d.events if (d.id, e.id) not in removed]) for d in gold
+        with_mentions(d, [e for e in d.events if (d.id, e.id) not in removed], d.times)
+        for d in gold
     ]
     missing = {d.id: [e for e in d.events if (d.id, e.id) in removed] for d in gold}
     counts = {name: len(own) for name, own in missing.items()}

@@ -27,7 +27,9 @@ def model_labelled(strategies: Collection[str] | None = None) -> list[Document]:
             if name not in documents:
                 silver = read_timeml(SILVER / f"{name}.tml")
                 times = [replace(time, type=None, value=None) for time in silver.times]
-                documents[name] = replace(silver, times=times, links=[])
+                documents[name] = replace(
+                    silver, times=times, links=[], date_links=[], event_links=[]
+                )
             documents[name].links.append(_link(documents[name], row))
     return list(documents.values())
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from tlink.batching.parsing import Progress, parsed_batches
 from tlink.document import Document, Event, Time
+from tlink.document.model import DOCUMENT_DATE
+from tlink.document.unmarked import unmarked
 from tlink.formats.corpora.timeml import from_timeml
 from tlink.formats.corpora.timeml_editor import first_free_number, rewrite_timeml
 from tlink.formats.notes import Notes
@@ -67,7 +69,13 @@ class _Repair:
         self._source, self._original = source, document
         self._numbers = count(first_free_number(document, root))
         self._changes: list[Change] = []
-        self.document = replace(document, events_given=True, times_given=True, links=[])
+        self.document = replace(
+            unmarked(document),  # its links wait in the original until the mentions are settled
+            events=document.events,
+            times=document.times,
+            events_given=True,
+            times_given=True,
+        )
 
     def apply(self, verdicts: Sequence[Verdict], threshold: float, classes: dict[str, str]) -> None:
         """A mention that the crowd was not asked about stays."""
@@ -118,10 +126,26 @@ class _Repair:
                     parsed.links.append(link)
                 else:
                     lost.append(("", f"{link.event} {link.relation} {link.time}"))
+            lost += self._restore_other_links(parsed)
             timeml = write_timeml(parsed)
         changes = sorted(self._changes, key=lambda change: change.start or 0)
         changes += [Change("removed", "link", identifier, text) for identifier, text in lost]
         return Repaired(parsed.id, timeml, changes)
+
+    def _restore_other_links(self, parsed: Document) -> list[tuple[str, str]]:
+        """Gives back the date links and event links that can be written. Returns the others."""
+        lost, events = [], {event.id for event in parsed.events}
+        for dated in self._original.date_links:
+            if dated.event in events and dated.relation in TIMEML_NAMES and parsed.date:
+                parsed.date_links.append(dated)
+            else:
+                lost.append(("", f"{dated.event} {dated.relation} {DOCUMENT_DATE}"))
+        for pair in self._original.event_links:
+            if {pair.source, pair.target} <= events and pair.relation in TIMEML_NAMES:
+                parsed.event_links.append(pair)
+            else:
+                lost.append(("", f"{pair.source} {pair.relation} {pair.target}"))
+        return lost
 
     def _mentions(self) -> list[Event | Time]:
         return [*self.document.events, *self.document.times]
