@@ -24,6 +24,7 @@ lint: .venv/installed-for-tests ## Check style, types, imports and contracts
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/generate_api.py --check
+	$(BIN)/buf breaking --against protos/released.binpb
 
 check-deployment: test-setup ## Validate docker-compose.yml, and call a server from grpcurl and Node
 	deploy/check.sh

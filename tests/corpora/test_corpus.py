@@ -3,6 +3,7 @@ import datetime
 import pytest
 
 from tlink.document import Document, Event, Link, Relation, Time
+from tlink.document.model import DateLink, EventLink
 from tlink.formats.corpora.merge import merge_documents
 from tlink.formats.corpora.tempeval2 import read_tempeval2
 from tlink.formats.corpus import is_corpus, read_corpus, read_exclusions
@@ -45,6 +46,8 @@ def tempeval2(tmp_path):
             ("doc", "e5", "t3", "OVERLAP"),
             ("doc", "e7", "t3", "NON-RELATED"),
         ],
+        "tlinks-dct-event.tab": [("doc", "e5", "t0", "BEFORE")],
+        "tlinks-main-events.tab": [("doc", "e7", "e5", "AFTER")],
         "dct-en.txt": [("doc", "20070401")],
     }
     (folder := tmp_path / "tables").mkdir()
@@ -69,6 +72,47 @@ def test_tempeval2_keeps_quotes_gaps_and_links_across_sentences(tempeval2):
     ]
 
 
+def test_tempeval2_keeps_links_to_the_date_and_between_events(tempeval2):
+    (document,) = read_corpus([tempeval2]).documents
+    assert document.date_links == [DateLink("e5", Relation.BEFORE)]
+    assert document.event_links == [EventLink("e7", "e5", Relation.AFTER)]
+
+
+def test_a_later_copy_adds_its_new_date_links_and_event_links(timeml):
+    def link(source, relation, end):
+        return f'<TLINK relType="{relation}" eventInstanceID="ei{source}" {end}/>'
+
+    first = timeml(
+        f"It {{e1 rose}} and {{e2 fell}} and shut. {FILLER}",
+        link(1, "BEFORE", 'relatedToTime="t0"'),
+    )
+    links = [link(number, "AFTER", 'relatedToTime="t0"') for number in (7, 8, 9)]
+    links.append(link(8, "AFTER", 'relatedToEventInstance="ei7"'))
+    body = f"It {{e7 rose}} and {{e8 fell}} and {{e9 shut}}. {FILLER}"
+    (document,) = read_corpus([first, timeml(body, "".join(links), folder="later")]).documents
+    assert document.date_links == [DateLink("e1", Relation.BEFORE), DateLink("e2", Relation.AFTER)]
+    assert document.event_links == [EventLink("e2", "e1", Relation.AFTER)]
+    assert len(document.events) == 2
+
+
+def test_cat_may_spell_its_relations_in_lower_case(tmp_path):
+    (tmp_path / "a.xml").write_text(CAT.replace("relType", "reltype"))
+    assert len(read_corpus([tmp_path]).documents[0].links) == 2
+
+
+def test_cat_knows_which_sentences_were_judged(tmp_path):
+    def judged():
+        (document,) = read_corpus([topic]).documents
+        return [document.text[span.start : span.end] for span in document.judged]
+
+    (topic := tmp_path / "topics" / "1").mkdir(parents=True)
+    (topic / "1_1ecbplus.xml").write_text(CAT)
+    assert judged() == ["Fires broke Friday out"]
+    listed = "Topic,File,Sentence Number\n1,1ecbplus,0\n1,2ecb,1\n"
+    (tmp_path / "ECBplus_coreference_sentences.csv").write_text(listed)
+    assert judged() == ["Monday"]
+
+
 def test_a_bad_row_is_named(tempeval2):
     (tempeval2 / "event-extents.tab").write_text("doc\t0\t99\tevent\te1\t1\n")
     with pytest.raises(InputError, match=r"event-extents\.tab, line 1: doc has no token 99"):
@@ -84,8 +128,8 @@ def test_cat_reads_its_links_from_the_time(tmp_path):
         ("broke", "BEFORE", "Friday"),
         ("Fires", "OVERLAP-OR-AFTER", "Friday"),
     ]
+    assert document.date_links == [DateLink("e3", Relation.BEFORE)]
     assert corpus.skipped == {
-        "links to the document date": 1,
         "links to mentions outside the text": 1,
         "links without a label": 1,
     }

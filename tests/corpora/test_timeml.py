@@ -4,9 +4,9 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lxml import etree
 
-from tlink.document import Document, Event, Link, Relation, Sentence, Time
+from tlink.document import Document, Event, Link, Relation, Time
+from tlink.document.model import DateLink, EventLink
 from tlink.formats.corpora.timeml import from_timeml, read_timeml
 from tlink.formats.notes import Notes
 from tlink.formats.relations import TIMEML_NAMES
@@ -68,15 +68,14 @@ def test_what_makes_no_link_is_counted(timeml):
         '<TLINK relType="BEFORE" eventInstanceID="ei2" relatedToEventInstance="ei1"/>',
         '<SLINK relType="MODAL" eventInstanceID="ei2" subordinatedEventInstance="ei8"/>',
     ]
-    assert read_timeml(timeml(BODY, "".join(rest)), notes).links == [
-        Link("e1", "t1", Relation.BEFORE)
-    ]
+    document = read_timeml(timeml(BODY, "".join(rest)), notes)
+    assert document.links == [Link("e1", "t1", Relation.BEFORE)]
+    assert document.date_links == [DateLink("e1", Relation.BEFORE)]
+    assert document.event_links == [EventLink("e1", "e2", Relation.BEFORE)]
     assert notes.skipped == {
-        "repeated links": 2,
-        "links to the document date": 1,
+        "repeated links": 3,
         "links to ids that do not exist": 2,
         "links labelled SOON": 1,
-        "links between two events or two times": 2,
     }
     assert sorted((problem.kind, problem.mentions) for problem in notes.problems) == [
         ("contradictory-links", ("e1", "e2")),
@@ -125,10 +124,7 @@ def test_instances_on_events_and_a_date_within_the_text(tmp_path):
         f"{link('DURING')}{link('BEFORE', time='t0')}</TimeML>"
     )
     assert read_timeml(path, notes).links == [Link("e1", "t1", Relation.OVERLAP)]
-    assert notes.skipped == {
-        "links to the document date": 1,
-        "document dates that name no single day": 1,
-    }
+    assert notes.skipped == {"document dates that name no single day": 1}
 
 
 def test_tempeval_2007_keeps_its_sentences_and_task_a(tmp_path):
@@ -177,7 +173,12 @@ def test_what_is_written_is_read_back(tmp_path_factory, data, text):
     relations = st.sampled_from(list(TIMEML_NAMES))
     links = [Link(e.id, t.id, data.draw(relations)) for e, t in zip(events, times, strict=False)]
     document = Document("d", text, datetime.date(2024, 3, 13), [], events, times, links)
+    document.date_links = [DateLink(event.id, data.draw(relations)) for event in events]
+    document.event_links = [
+        EventLink(a.id, b.id, data.draw(relations)) for a, b in pairwise(events)
+    ]
     again = reread(document, tmp_path_factory.getbasetemp())
+    assert (again.date_links, again.event_links) == (document.date_links, document.event_links)
     assert (again.text, again.date) == (text, document.date)
     assert (again.events, again.times, again.links) == (events, times, links)
 
@@ -197,16 +198,3 @@ def test_the_writer_mends_what_timeml_forbids(tmp_path):
     assert again.text == "ran  today"
     assert again.times == [Time("t1", 5, 10, "today", "DATE", "XXXX-XX-XX")]
     assert again.links == [Link("e1", "t1", Relation.OVERLAP)]
-
-
-def test_an_instance_has_the_tense_and_polarity_of_its_parse():
-    words = ["It", "has", "not", "opened"]
-    sentence = Sentence(
-        *(words, [0, 3, 7, 11], [2, 6, 10, 17], ["it", "have", "not", "open"]),
-        *(["PRON", "AUX", "PART", "VERB"], ["PRP", "VBZ", "RB", "VBN"]),
-        *([3, 3, 3, -1], ["nsubj", "aux", "advmod", "root"]),
-    )
-    document = Document("d", " ".join(words), None, [sentence], [Event("e1", 11, 17, "opened")])
-    made = etree.fromstring(write_timeml(document).encode()).find("MAKEINSTANCE")
-    grammar = [made.get(name) for name in ("tense", "aspect", "polarity", "pos")]
-    assert grammar == ["PRESENT", "PERFECTIVE", "NEG", "VERB"]

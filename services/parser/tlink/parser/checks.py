@@ -1,10 +1,10 @@
 """What a document must be like to be parsed."""
 
 import re
-from collections import Counter
 
 from tlink.document import Document
 from tlink.document.spans import by_sentence
+from tlink.document.validation import validate
 from tlink.runtime.errors import InputError, LimitError
 
 MAX_DOCUMENT_CHARACTERS = 5_000_000
@@ -32,16 +32,10 @@ def check_document(document: Document) -> None:
                 f"{name}: sentence {number} has {len(sentence.words):,} words, and the limit is "
                 f"{MAX_GIVEN_SENTENCE_WORDS}"
             )
-    for kind, mentions in (("event", document.events), ("time", document.times)):
-        for mention in mentions:
-            if not 0 <= mention.start < mention.end <= len(text):
-                raise InputError(
-                    f"{name}: {kind} {mention.id!r} runs from {mention.start} to {mention.end}, "
-                    f"which is not a span of the text's {len(text)} code points"
-                )
-        for identifier, uses in Counter(mention.id for mention in mentions).most_common(1):
-            if uses > 1:
-                raise InputError(f"{name}: {uses} {kind}s have the id {identifier!r}")
+    try:
+        validate(document)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def check_pairs(parsed: Document) -> None:
