@@ -13,7 +13,7 @@ from tlink.parser.bundled.encoder import Encoder, Reading
 from tlink.parser.checks import check_document, check_pairs
 from tlink.parser.engines import open_engine
 from tlink.parser.events import find_events
-from tlink.parser.times import find_times, give_values, may_hold_time
+from tlink.parser.times import Habits, find_times, give_values, may_hold_time
 from tlink.runtime.cores import on_all_cores
 from tlink.runtime.parts import batched_by_size
 from tlink.runtime.stopping import checkpoint
@@ -65,7 +65,7 @@ class Parser:
                 self._annotate(draft, index, reading, vectors)
         for draft in drafts:
             check_pairs(draft.document)
-            give_values(draft.document)
+            give_values(draft.document, draft.habits)
         return [draft.document for draft in drafts]
 
     def _read(self, chunk: list[tuple["_Draft", int]], all_trees: bool) -> list[Reading]:
@@ -83,7 +83,7 @@ class Parser:
             events: list[tuple[range, str | None]] = [(words, None) for words in event_words]
         else:
             events = find_events(reading.events, self._encoder.event_labels)
-            times = [] if reading.times is None else find_times(sentence, reading.times)
+            times = [] if reading.times is None else find_times(sentence, reading.times, draft.habits)
         words = draft.add(index, events, times)
         if vectors and words and reading.vectors is not None:
             sentence.vectors = {word: reading.vectors[word].tobytes() for word in words}
@@ -109,13 +109,14 @@ class _Draft:
             links=list(source.links),
             models=source.models | models,
         )
+        self.habits = Habits(self.document)
         self._events_given = source.events_given or bool(source.events)
         self._times_given = source.times_given or bool(source.times)
         self._events = by_sentence(sentences, self.document.events)
         self._times = by_sentence(sentences, self.document.times)
 
     def may_hold_time(self, index: int) -> bool:
-        return index in self._times or may_hold_time(self.sentences[index])
+        return index in self._times or may_hold_time(self.sentences[index], self.habits)
 
     def add(
         self, index: int, events: Iterable[tuple[range, str | None]], times: Iterable[range]

@@ -1,13 +1,13 @@
 """Rules for durations and sets: "three weeks", "the past decade", "every Friday"."""
 
 from tlink.parser.times.lexicon import DAY_PARTS, FREQUENCIES, MONTHS, SEASONS, UNITS, WEEKDAYS
-from tlink.parser.times.rules import Context, Match, Trust, rule
+from tlink.parser.times.rules import Context, Match, Trust, rule, with_details
 
-_WHICH = "past|last|next|1th|final|coming|previous|following|latest|recent|early|same"
+_WHICH = "past|last|next|1th|final|coming|previous|preceding|initial|following|latest|recent|early|same"
 _LEAD = (
     f"(?:(?:the |these |those |its )?(?:{_WHICH}) |the |another |a (?:additional|further|full) )"
 )
-_FILLER = "(?:(?:more|full|straight|consecutive|successive|business|working|trading|long|whole) )"
+_FILLER = "(?:(?:more|full|straight|consecutive|successive|business|working|trading|calendar|banking|long|whole) )"
 COUNT = "(?P<count>{NUMBER}(?: and a half| 1/2)?|half(?: a)?)"
 _TAIL = "(?: long| period| or so| or more| ahead)?"
 # What a fraction of a unit is given in.
@@ -47,6 +47,11 @@ def duration(count: float | None, unit: str) -> str:
     return f"P{days}{'T' * bool(hours)}{hours}"
 
 
+def signed(count: float, unit: str) -> str:
+    """An offset, such as "-P2W"."""
+    return f"{'-' if count < 0 else '+'}{duration(abs(count), unit)}"
+
+
 @rule(
     rf"{_LEAD}?(?!(?:19|20)\d\d \w+[^s]$){COUNT} {_FILLER}?"
     rf"(?P<unit>{{UNIT}})s?(?P<half> and a half)?{_TAIL}",
@@ -58,8 +63,14 @@ def duration(count: float | None, unit: str) -> str:
     "DURATION",
 )
 @rule(
-    r"(?P<count>[1-9]\d{0,2}(?:\.\d\d?| and a half| 1/2)?|half a)"
-    r" (?P<unit>(?!quarter|night|weekend){UNIT})s?",
+    r"(?P<count>(?:0?[1-9]|[1-9]\d\d?)(?:\.\d\d?| and a half| 1/2)?|half a)"
+    rf" {_FILLER}?(?P<unit>(?!quarter|night|weekend){{UNIT}})s?(?P<half> and a half)?",
+    Trust.ALWAYS,
+    "DURATION",
+)
+@rule(r"(?P<count>a) (?P<unit>{UNIT})(?P<half> and a half)", Trust.ALWAYS, "DURATION")
+@rule(
+    r"the (?:past|last|next|previous|following|preceding) (?P<count>\d{1,3}) (?P<unit>{UNIT})s",
     Trust.ALWAYS,
     "DURATION",
 )
@@ -78,7 +89,7 @@ def counted_duration(match: Match, context: Context) -> str:
 
 
 @rule(
-    r"(?P<large>\d{1,4}) (?P<a>year|day|hour|minute)s? (?:and )?"
+    r"(?P<large>\d{1,4}) (?P<a>year|week|day|hour|minute)s? (?:and )?"
     r"(?P<small>\d{1,3}) (?P<b>month|day|hour|minute|second)s?",
     Trust.ALWAYS,
     "DURATION",
@@ -119,6 +130,17 @@ def frequency(match: Match, context: Context) -> str:
     return FREQUENCIES[match["word"]]
 
 
+def _how_often(match: Match) -> dict[str, str | None]:
+    """TIMEX3's `quant` for "every week", and its `freq` for "twice a week"."""
+    first = match[0].split()[0]
+    times = {"once": "1", "twice": "2"}.get(first, first)
+    return {
+        "quant": first.upper() if first in ("every", "each") else None,
+        "freq": f"{times}X" if times.isdigit() else None,
+    }
+
+
+@with_details(_how_often)
 @rule(
     r"(?:every|each) (?:(?P<count>\d{1,6}|other|few)(?:th)? )?(?P<unit>(?!night|weekend){UNIT})s?",
     Trust.ALWAYS,
@@ -131,6 +153,7 @@ def every_unit(match: Match, context: Context) -> str:
     return duration(None if count == "few" else int(count.replace("other", "2")), match["unit"])
 
 
+@with_details(_how_often)
 @rule(
     r"(?:every|each) (?:other )?"
     r"(?P<name>{WEEKDAY}|{MONTH}|{SEASON}|{PART}|weekend|weekday)(?: (?P<part>{PART}))?",

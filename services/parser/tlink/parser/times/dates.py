@@ -4,19 +4,21 @@ from calendar import monthrange
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from dateutil.easter import easter
+from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
 from dateutil.relativedelta import relativedelta
 
 from tlink.parser.times.lexicon import DAYS_FROM_EASTER, HOLIDAYS, MONTHS, SEASONS, WEEKDAYS
-from tlink.parser.times.periods import Direction, anchor_of, closest, period
+from tlink.parser.times.periods import Direction, closest, period
 from tlink.parser.times.rules import Context, Match, Trust, rule
 
-OFFSETS = {"last": -1, "this past": -1, "this": 0, "this coming": 1, "next": 1}
+OFFSETS = {"last": -1, "this past": -1, "this": 0, "this coming": 1, "the coming": 1, "next": 1}
 _SAID_YEAR = r"(?P<year>{YEAR}|(?:last|this|next|that|the (?:same|following|next|previous)) year)"
 _OF_YEAR = rf"(?: (?:of |in )?(?:fiscal (?:year )?)?{_SAID_YEAR})"
 _WHICH = "(?:(?P<which>{WHICH}|that|the following|the next|the previous) )"
 _ON_WEEKDAY = "(?:(?:{WHICH} )?(?P<weekday>{WEEKDAY}) )?"
 _NARRATED = {"that": 0, "the same": 0, "the following": 1, "the next": 1, "the previous": -1}
+_MONTH_AND_DAY = "(?P<month>{MONTH}) (?P<day>{DAY})(?:th)?"
+_BEFORE_ERA = "(?:the year |(?:(?P<day>{DAY})(?:th)? )?(?P<month>{MONTH}) )?"
 _LEAP_YEAR = 2000
 
 
@@ -75,32 +77,35 @@ def _calendar_day(year: str, month: int, day: int) -> str | None:
 
 @rule(
     rf"{_ON_WEEKDAY}{_WHICH}?(?P<month>{{MONTH}}) (?:the )?(?P<day>{{DAY}})(?:th)?{_OF_YEAR}?",
-    Trust.ALWAYS,
+    Trust.CERTAIN,
 )
 @rule(
-    rf"{_ON_WEEKDAY}(?:the )?(?P<day>{{DAY}})(?:th)?"
+    rf"{_ON_WEEKDAY}(?:the |this )?(?P<day>{{DAY}})(?:th)?"
     rf"(?: day)? (?:of )?(?P<month>{{MONTH}}){_OF_YEAR}?",
-    Trust.ALWAYS,
+    Trust.CERTAIN,
 )
+@rule(r"(?P<year>(?:last|this|next) year) (?:on )?(?P<month>{MONTH}) (?P<day>{DAY})", Trust.ALWAYS)
+@rule(r"(?P<day>{DAY})(?:th)? (?:of )?(?P<month>{MONTH}) of (?P<year>\d\d)", Trust.ALWAYS)
+@rule(r"(?P<month>{MONTH}) (?P<day>{DAY})(?:th)? of (?P<year>\d\d)", Trust.ALWAYS)
 @rule(
-    r"(?P<day>{DAY})(?:th)? (?P<month>{MONTH}) (?:ad )?(?P<year>[1-9]\d\d)(?: ad)?",
+    r"(?P<day>{DAY})(?:th)? (?P<month>{MONTH}) (?P<year>[1-9]\d\d)",
     Trust.AFTER_PREPOSITION,
 )
 @rule(r"(?P<day>{DAY}) (?P<month>{MONTH}) (?P<year>\d\d)", Trust.AFTER_PREPOSITION)
-@rule(r"(?P<month>{MONTH}) (?P<day>{DAY})(?:th)? (?P<year>[1-9]\d\d) ad", Trust.ALWAYS)
 def month_and_day(match: Match, context: Context) -> str | None:
     month, day = MONTHS[match["month"]], int(match["day"])
     year = _year_of(match, context, lambda year: date(year, month, 1) + timedelta(day - 1))
     return _calendar_day(year, month, day)
 
 
-@rule(r"(?:{WEEKDAY} )?(?P<year>{YEAR})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", Trust.ALWAYS)
+@rule(r"(?:{WEEKDAY} )?(?P<year>{YEAR})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", Trust.CERTAIN)
+@rule(r"(?P<year>{YEAR})_(?P<month>\d\d)_(?P<day>{DAY})", Trust.AFTER_PREPOSITION)
 def year_first(match: Match, context: Context) -> str | None:
     return _calendar_day(match["year"], int(match["month"]), int(match["day"]))
 
 
-@rule(r"(?:{WEEKDAY} )?(?P<a>{DAY})(?P<mark>[-/.])(?P<b>{DAY})[-/.](?P<year>{YEAR})", Trust.ALWAYS)
-@rule(r"(?:{WEEKDAY} )?(?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})/(?P<year>\d\d)", Trust.ALWAYS)
+@rule(r"(?:{WEEKDAY} )?(?P<a>{DAY})(?P<mark>[-/.])(?P<b>{DAY})[-/.](?P<year>{YEAR})", Trust.CERTAIN)
+@rule(r"(?:{WEEKDAY} )?(?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})/(?P<year>\d\d)", Trust.CERTAIN)
 @rule(r"(?P<a>{DAY})(?P<mark>[-.])(?P<b>{DAY})[-.](?P<year>\d\d)", Trust.AFTER_PREPOSITION)
 @rule(r"(?P<weekday>{WEEKDAY}) (?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})", Trust.ALWAYS)
 @rule(r"(?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})", Trust.AFTER_ON)
@@ -112,12 +117,19 @@ def in_figures(match: Match, context: Context) -> str | None:
     return _calendar_day(year, month, day)
 
 
-@rule(r"(?P<month>0[1-9]|1[0-2])/(?P<year>{YEAR})", Trust.AFTER_PREPOSITION)
+@rule(r"(?P<month>0?[1-9]|1[0-2])/(?P<year>{YEAR}|[4-9]\d)", Trust.AFTER_PREPOSITION)
 def month_in_figures(match: Match, context: Context) -> str:
-    return f"{match['year']}-{match['month']}"
+    return f"{full_year(match['year'], context)}-{int(match['month']):02}"
 
 
-@rule(rf"(?P<month>{{MONTH}}){_OF_YEAR}", Trust.ALWAYS)
+@rule(r"(?P<month>{MONTH}) (?P<century>19|20) (?P<year>\d\d)", Trust.AFTER_IN)
+def month_and_broken_year(match: Match, context: Context) -> str:
+    """A scan's "in November 20 17". "In" shows that 20 is not the day."""
+    return f"{match['century']}{match['year']}-{MONTHS[match['month']]:02}"
+
+
+@rule(rf"(?P<month>{{MONTH}}){_OF_YEAR}", Trust.CERTAIN)
+@rule(r"(?P<month>{MONTH}) of (?P<year>\d\d)", Trust.ALWAYS)
 @rule(rf"{_WHICH}(?P<month>{{MONTH}})", Trust.ALWAYS)
 @rule(r"(?:the month of )?(?P<month>{MONTH})", Trust.AFTER_PREPOSITION)
 def month_name(match: Match, context: Context) -> str:
@@ -126,15 +138,13 @@ def month_name(match: Match, context: Context) -> str:
 
 
 @rule(r"(?P<weekday>{WEEKDAY}) (?:the )?(?P<day>{DAY})th", Trust.ALWAYS)
-@rule(r"the (?P<day>{DAY})th of (?P<which>last|this|next) month", Trust.ALWAYS)
 @rule(r"the (?P<day>{DAY})th", Trust.AFTER_PREPOSITION)
 def day_of_month(match: Match, context: Context) -> str:
     number, groups = int(match["day"]), match.groupdict()
-    anchor = context.today if "which" in groups else context.base
+    anchor = context.base
     if anchor is None or not anchor.knows("month"):
         return f"XXXX-XX-{number:02}"
-    steps = [OFFSETS[groups["which"]]] if "which" in groups else range(-2, 3)
-    days = [anchor.day + relativedelta(months=step, day=number) for step in steps]
+    days = [anchor.day + relativedelta(months=step, day=number) for step in range(-2, 3)]
     days = [day for day in days if day.day == number]
     days = [d for d in days if d.isoweekday() == WEEKDAYS.get(groups.get("weekday", ""))] or days
     return closest(days, anchor.day, context.direction).isoformat()
@@ -145,7 +155,7 @@ def weekday_name(match: Match, context: Context) -> str:
     weekday, which = WEEKDAYS[match["weekday"]], match["which"]
     anchor = context.last if which in _NARRATED else context.today if which else context.base
     if anchor is None or not anchor.knows("day"):
-        return "XXXX-XX-XX"
+        return f"XXXX-WXX-{weekday}"
     ahead = (weekday - anchor.day.isoweekday()) % 7
     days = [anchor.day + timedelta(ahead + step) for step in (-7, 0, 7)]
     if offset := (OFFSETS | _NARRATED).get(which):
@@ -163,27 +173,17 @@ def weekday_of_week(match: Match, context: Context) -> str:
     return period(context.today, "day", offset)
 
 
-@rule(
-    rf"the (?P<n>[1-4]th|last) (?P<name>{{WEEKDAY}}) (?:of|in) (?P<month>{{MONTH}}){_OF_YEAR}?",
-    Trust.ALWAYS,
-)
-def weekday_of_month(match: Match, context: Context) -> str:
-    month = MONTHS[match["month"]]
-    year = _year_of(match, context, lambda year: date(year, month, 16), 15)
-    if year == "XXXX":
-        return f"XXXX-{month:02}-XX"
-    first, length = monthrange(int(year), month)
-    days = range(1 + (WEEKDAYS[match["name"]] - 1 - first) % 7, length + 1, 7)
-    return f"{year}-{month:02}-{days[-1 if match['n'] == 'last' else int(match['n'][0]) - 1]:02}"
-
-
-@rule(rf"{_WHICH}?(?P<name>{{HOLIDAY}}){_OF_YEAR}?", Trust.AFTER_PREPOSITION)
+@rule(rf"(?P<church>orthodox )?(?P<name>{{HOLIDAY}}){_OF_YEAR}", Trust.ALWAYS)
+@rule(r"(?P<church>)(?P<name>christmas eve|christmas day|new year eve)", Trust.CERTAIN)
+@rule(rf"{_WHICH}?(?P<church>orthodox )?(?P<name>{{HOLIDAY}})", Trust.AFTER_PREPOSITION)
 def holiday(match: Match, context: Context) -> str:
     name = match["name"]
+    if match["church"] and f"orthodox {name}" in HOLIDAYS:
+        name = f"orthodox {name}"
 
     def in_year(year: int) -> date:
         if name in DAYS_FROM_EASTER:
-            return easter(year) + timedelta(DAYS_FROM_EASTER[name])
+            return easter(year, EASTER_ORTHODOX if match["church"] else EASTER_WESTERN) + timedelta(DAYS_FROM_EASTER[name])
         month, day, weekday = HOLIDAYS[name]
         return date(year, month, day) + relativedelta(weekday=weekday)
 
@@ -201,6 +201,13 @@ def holiday(match: Match, context: Context) -> str:
 def season(match: Match, context: Context) -> str:
     code, month = SEASONS[match["season"]]
     return f"{_year_of(match, context, lambda year: date(year, month, 20), 50)}-{code}"
+
+
+@rule(r"(?:the )?winter (?:of )?(?P<year>\d{4})(?: /)? (?P<end>\d\d|\d{4})", Trust.ALWAYS)
+def winter_across_years(match: Match, context: Context) -> str | None:
+    """A winter has the year of its January."""
+    year = str(int(match["year"]) + 1)
+    return f"{year}-WI" if year.endswith(match["end"]) else None
 
 
 @rule(
@@ -228,23 +235,11 @@ def part_of_year(match: Match, context: Context) -> str | None:
     return f"{year}-{letter}{number}"
 
 
-@rule(
-    r"the (?P<unit>week|weekend) (?:of|beginning|starting|ending|ended)"
-    r" (?P<month>{MONTH}) (?P<day>{DAY})(?:th)?(?: (?P<year>{YEAR}))?",
-    Trust.ALWAYS,
-)
-@rule(
-    r"the (?P<unit>week|weekend) (?:of|beginning|starting|ending|ended)"
-    r" (?P<day>{DAY})(?:th)? (?P<month>{MONTH})(?: (?P<year>{YEAR}))?",
-    Trust.ALWAYS,
-)
-def week_of(match: Match, context: Context) -> str:
-    return period(anchor_of(month_and_day(match, context) or ""), match["unit"])
-
-
-@rule(r"week (?P<week>[1-9]|[1-4]\d|5[0-3]) (?:of )?(?P<year>{YEAR})", Trust.ALWAYS)
+@rule(r"(?:calendar week|cw) (?P<week>[1-9]|[1-4]\d|5[0-3])", Trust.ALWAYS)
 def numbered_week(match: Match, context: Context) -> str:
-    return f"{full_year(match['year'], context)}-W{int(match['week']):02}"
+    week = int(match["week"])
+    year = _year_of(match, context, lambda year: date(year, 1, 4) + timedelta(weeks=week - 1), 4)
+    return f"{year}-W{week:02}"
 
 
 @rule(r"(?:the )?(?:fiscal year|fiscal|calendar year|year) (?P<year>{YEAR})", Trust.ALWAYS)
@@ -257,13 +252,10 @@ def year_number(match: Match, context: Context) -> str:
     return f"{full_year(match['year'], context):04}"
 
 
-@rule(
-    r"(?:the year )?(?:(?:(?P<day>{DAY}) )?(?P<month>{MONTH}) )?"
-    r"(?P<year>[1-9]\d{0,3}) (?P<era>bc|ad)",
-    Trust.ALWAYS,
-)
-@rule(r"(?P<month>{MONTH}) (?P<day>{DAY}) (?P<year>[1-9]\d{0,3}) (?P<era>bc)", Trust.ALWAYS)
-@rule(r"(?:the year )?(?P<era>ad) (?P<year>[1-9]\d{0,3})", Trust.AFTER_PREPOSITION)
+@rule(rf"{_BEFORE_ERA}(?P<year>[1-9]\d{{0,3}}) (?P<era>bc|ad)", Trust.ALWAYS)
+@rule(rf"{_MONTH_AND_DAY} (?P<year>[1-9]\d{{0,3}}) (?P<era>bc|ad)", Trust.ALWAYS)
+@rule(rf"{_MONTH_AND_DAY} (?P<era>ad) (?P<year>[1-9]\d{{0,3}})", Trust.ALWAYS)
+@rule(rf"{_BEFORE_ERA}(?P<era>ad) (?P<year>[1-9]\d{{0,3}})", Trust.AFTER_PREPOSITION)
 def year_of_era(match: Match, context: Context) -> str:
     groups = match.groupdict()
     parts = [MONTHS.get(groups.get("month") or ""), int(groups.get("day") or 0)]

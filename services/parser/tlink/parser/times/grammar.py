@@ -1,62 +1,38 @@
-"""Reads a canonical phrase: one rule, perhaps with modifiers, or a day joined to a time of day."""
+"""Reads a canonical phrase: by one rule, or by composing the meanings of its parts."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
-from tlink.parser.times import amounts, clock, dates, relative
-from tlink.parser.times.rules import RULES, Context, Match, Rule, Trust
+from tlink.parser.times import algebra, amounts, clock, dates, relative
+from tlink.parser.times.lexicon import MODIFIERS, PARTS_OF_PERIODS
+from tlink.parser.times.rules import RULES, Match, Meaning, Rule, Trust, expand
+from tlink.parser.times.zones import ZONE, short_name
 
-__all__ = ["Meaning", "amounts", "clock", "dates", "meaning_of", "relative"]  # they fill RULES
+__all__ = ["amounts", "clock", "dates", "meaning_of", "relative"]  # they fill RULES
 
-# These change no value: "late 1990" is 1990, and "almost two years" is P2Y.
-_MODIFIER = re.compile(
-    r"""(?:the\ )?(?:
-        (?P<within>end\ of\ day|early|late|mid
-          |(?:very\ )?(?:beginning|start|middle|end|close|rest)\ of
-          |(?:1th|2th|last|latter)\ half\ of|(?:earlier|later|early|late)(?:\ in)?)
-      | about|around|approximately|roughly|almost|nearly|just|only|some|circa|c|ca|exactly|over
-      | under|(?:no\ |just\ |a\ little\ )?(?:more|less|fewer|longer)\ than|at\ least|at\ most|up\ to
-    )\ (?P<rest>.+)""",
-    re.VERBOSE,
-)
+Compose = Callable[[Match], Meaning | None]
+_COMPOSITIONS: list[tuple[re.Pattern[str], Compose]] = []
+
 _BOUNDS = ("almost", "nearly", "more than", "less than", "at least", "no more", "roughly", "approx")
 _JOINS = re.compile(r" (?:(?:on|at|of|in|from) )?")
-_A_DAY = re.compile(r"(?:BC)?\w{4}-(?:\w\w-\w\w|WXX-\d)")
-_OUTSIDE_THE_CALENDAR = re.compile(r"0000|\d{5}")
+_TIME_OF_DAY = re.compile(r":|[ap]m\b|noon|night|morning|evening|o'clock|half past|quarter")
 _BARE_PERIOD = re.compile(r"day|week|month|quarter|year")
+_BARE_ORDINAL = re.compile(r"the \d+th")
+_DAY_SHAPE = re.compile(r"\w{4}-\w\w-\w\w|XXXX-WXX-\d")
+_MONTH_SHAPE = re.compile(r"\w{4}-[\dX]{2}")
 
 
-@dataclass(frozen=True)
-class Meaning:
-    type: str
-    trust: Trust
-    evaluate: Callable[[Context], str | None]
-
-    @cached_property
-    def time_of_day(self) -> str | None:
-        """Such as "15:00" or "MO", if the phrase leaves its day to the context."""
-        value = self._evaluated(Context(), with_day=False) if self.type == "TIME" else None
-        return value[1:] if value and value[0] == "T" else None
-
-    def value(self, context: Context) -> str | None:
-        """The TIMEX3 value, or None if the phrase names no time that exists."""
-        return self._evaluated(context, with_day=True)
-
-    def _evaluated(self, context: Context, *, with_day: bool) -> str | None:
-        try:
-            value = self.evaluate(context)
-            if with_day and value and value[0] == "T":
-                value = clock.day_of(value, context) + value
-        except (ValueError, OverflowError):  # the calendar has no such day
-            return None
-        return None if value and _OUTSIDE_THE_CALENDAR.match(value) else value
-
-
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**15)
 def meaning_of(phrase: str) -> Meaning | None:
-    return _simple(phrase) or _day_and_time(phrase) or _modified(phrase)
+    """What the whole phrase means, or None if it is no time expression."""
+    if meaning := _by_one_rule(phrase) or _day_and_time(phrase):
+        return meaning
+    for pattern, compose in _COMPOSITIONS:
+        if (match := pattern.fullmatch(phrase)) and (meaning := compose(match)):
+            return meaning
+    return None
 
 
 @cache
@@ -67,73 +43,146 @@ def _index() -> tuple[list[Rule], re.Pattern[str]]:
     return rules, re.compile("|".join(f"(?:{pattern})()" for pattern in plain), re.ASCII)
 
 
-@lru_cache(maxsize=2**14)
-def _simple(phrase: str) -> Meaning | None:
+def _by_one_rule(phrase: str) -> Meaning | None:
     rules, any_rule = _index()
-    if not (found := any_rule.fullmatch(phrase)) or not found.lastindex:
-        return None
-    rule = rules[found.lastindex - 1]
-
-    def evaluate(context: Context) -> str | None:
-        match: Match | None = rule.regex.fullmatch(phrase)
-        return match and rule.evaluate(match, context)
-
-    return Meaning(rule.type, rule.trust, evaluate)
-
-
-def _modified(phrase: str) -> Meaning | None:
-    if not (match := _MODIFIER.fullmatch(phrase)):
-        return None
-    rest = match["rest"]
-    if match["within"] and _BARE_PERIOD.fullmatch(rest):  # "end of day"
-        rest = f"the {rest}"
-    meaning = meaning_of(rest)
-    if meaning is None:
-        return None
-    if not match["within"]:  # only the tagger can tell "about two years" from "talks about 1994"
-        sure = meaning.type == "DURATION" and phrase.startswith(_BOUNDS)
-        return meaning if sure else replace(meaning, trust=Trust.NEVER)
-    if meaning.type not in ("DATE", "TIME"):
-        return None
-    return replace(meaning, trust=max(meaning.trust, Trust.AFTER_PREPOSITION))
+    found = any_rule.fullmatch(phrase)
+    return rules[found.lastindex - 1].read(phrase) if found and found.lastindex else None
 
 
 def _day_and_time(phrase: str) -> Meaning | None:
-    """ "Friday night", "3 pm on 5 March", "tomorrow morning at 9:30", "every Monday at noon"."""
+    """A day and a time of day, in either order."""
+    if not _TIME_OF_DAY.search(phrase):
+        return None
     for join in _JOINS.finditer(phrase):
         sides = phrase[: join.start()], phrase[join.end() :]
         for day_phrase, time_phrase in (sides, sides[::-1]):
-            time = _simple(time_phrase)
-            if time is None or time.time_of_day is None:
-                continue
-            day = _simple(day_phrase) or _day_and_time(day_phrase)
-            if day and (joined := _joined(day, time.time_of_day, time.trust)):
-                return joined
+            time = meaning_of(time_phrase) if _TIME_OF_DAY.search(time_phrase) else None
+            day = meaning_of(day_phrase) if time and time.time_of_day else None
+            if day and time and (both := algebra.intersect(day, time)):
+                return both
     return None
 
 
-def _joined(day: Meaning, hour: str, trust: Trust) -> Meaning | None:
-    # Whether the two fit shows in the shape of their values, whatever the context.
-    some_day, _, part = (day.value(Context()) or "").partition("T")
-    if not (_A_DAY.fullmatch(some_day) or some_day == "P1D"):
-        return None
-    if day.type == "DURATION" or (part and not (part.isalpha() and hour[0].isdigit())):
-        return None
-    if part in ("AF", "EV", "NI") and ("06" if part == "NI" else "01") <= hour[:2] < "12":
-        hour = f"{int(hour[:2]) + 12}{hour[2:]}"
-    elif part in ("MO", "NI") and "13" <= hour[:2] < "18":  # "tomorrow morning at 5:30"
-        hour = f"{int(hour[:2]) - 12:02}{hour[2:]}"
+def composition(pattern: str) -> Callable[[Compose], Compose]:
+    """Add a way to read phrases whose parts, the pattern's `.+` groups, are times themselves."""
 
-    def evaluate(context: Context) -> str | None:
-        value = (day.value(context) or "").partition("T")[0].replace("P1D", "XXXX-XX-XX")
-        return f"{value}T{hour}" if _A_DAY.fullmatch(value) else value or None
+    def register(compose: Compose) -> Compose:
+        _COMPOSITIONS.append((re.compile(expand(pattern), re.ASCII), compose))
+        return compose
 
-    return Meaning("SET" if day.type == "SET" else "TIME", max(day.trust, trust), evaluate)
+    return register
+
+
+def _date(phrase: str) -> Meaning | None:
+    """The phrase's meaning, if it plainly names a place in the calendar."""
+    meaning = meaning_of(phrase)
+    if not meaning or meaning.type not in ("DATE", "TIME") or meaning.mod:
+        return None
+    is_named = meaning.trust >= Trust.AFTER_PREPOSITION and not _BARE_ORDINAL.fullmatch(phrase)
+    return meaning if is_named and not (meaning.shape or "REF").endswith("REF") else None
+
+
+@composition(rf"(?P<time>.+?) (?P<zone>{ZONE})")
+def time_in_zone(match: Match) -> Meaning | None:
+    time = meaning_of(match["time"])
+    if not time or not re.search(r"T\d", time.shape or "") or time.type == "DURATION":
+        return None
+    return replace(time, trust=Trust.CERTAIN, zone=time.zone or short_name(match["zone"]))
+
+
+@composition(r"(?P<day>.+(?:{PART})) at (?P<time>[1-9]|1[0-2])")
+def hour_in_part_of_day(match: Match) -> Meaning | None:
+    """ "Last night at 11"."""
+    day, time = meaning_of(match["day"]), meaning_of(f"{match['time']} o'clock")
+    return algebra.intersect(day, time) if day and time else None
+
+
+@composition(r"(?P<weekday>{WEEKDAY}) (?P<time>{PART}) (?P<day>.+)")
+@composition(r"(?P<day>{WEEKDAY} {MONTH} {DAY}) (?P<time>\d\d:.+) (?P<year>{YEAR})")
+def time_inside_date(match: Match) -> Meaning | None:
+    """ "Friday evening, 12 August 2022", and "Wed Nov 21 10:31:29 2001"."""
+    groups = match.groupdict()
+    day = meaning_of(" ".join(filter(None, map(groups.get, ("weekday", "day", "year")))))
+    time = meaning_of(match["time"])
+    return algebra.intersect(day, time) if day and time else None
+
+
+@composition(r"the (?P<n>\d\d?th|last|final) (?P<unit>{WEEKDAY}) in (?P<whole>.+)")
+@composition(
+    r"(?:the )?(?P<n>\d{1,3}th|last|final) "
+    r"(?P<unit>day|week|weekend|month|year|{WEEKDAY}) of (?P<whole>.+)"
+)
+@composition(r"the (?P<n>1th|last|final) (?P<count>[36]) (?P<unit>month)s of (?P<whole>.+)")
+@composition(r"(?P<unit>week) (?P<n>\d\d?) (?:of )?(?P<whole>.*(?:year|\d{4}))")
+def nth_part_of_period(match: Match) -> Meaning | None:
+    """ "The last day of August", "week 40 of last year", "the first six months of 2020"."""
+    whole = _date(match["whole"])
+    if not whole or whole.type == "TIME" or _DAY_SHAPE.fullmatch(whole.shape or ""):
+        return None
+    place = -1 if match["n"].isalpha() else int(match["n"].removesuffix("th"))
+    count = int(match.groupdict().get("count", 1))
+    return algebra.nth_part(whole, place, match["unit"], count) if place else None
+
+
+@composition(r"the (?P<n>{DAY})th of (?P<whole>.+ month)")
+def day_of_month(match: Match) -> Meaning | None:
+    """ "The 20th of the previous month"."""
+    month = meaning_of(match["whole"])
+    if not month or not _MONTH_SHAPE.fullmatch(month.shape or ""):
+        return None
+    return algebra.nth_part(month, int(match["n"]), "day")
+
+
+@composition(r"the (?P<unit>week|weekend) (?:of|beginning|starting|ending|ended) (?P<day>.+)")
+def week_of_day(match: Match) -> Meaning | None:
+    day = _date(match["day"])
+    if not day or not _DAY_SHAPE.fullmatch(day.shape or ""):
+        return None
+    return algebra.period_around(day, match["unit"])
+
+
+@composition(r"(?P<length>.+?) (?P<way>before|prior to|after|following|from) (?P<origin>.+)")
+@composition(r"(?P<length>(?:a|\d) (?:week|fortnight)s?) (?P<way>on|ago) (?P<origin>\D+)")
+def counted_from_date(match: Match) -> Meaning | None:
+    """ "Three days before 18 June 2020", "the day after Christmas", "a week on Monday"."""
+    length = meaning_of(match["length"].replace("the day", "a day"))
+    if not length or length.type != "DURATION" or "X" in (length.shape or "X"):
+        return None
+    origin = _date(match["origin"])
+    if not origin or match["length"].startswith(("the ", "all ")) and match["length"] != "the day":
+        return None
+    is_exact = re.search(r"T\d" if "T" in f"{length.shape}" else _DAY_SHAPE, origin.shape or "")
+    sign = "-" if match["way"] in ("before", "prior to", "ago") else "+"
+    return algebra.shift(origin, f"{sign}{length.shape}") if is_exact else None
+
+
+@composition(rf"(?:the )?(?:very )?(?P<words>{'|'.join(PARTS_OF_PERIODS)}) (?P<rest>.+)")
+def part_of_period(match: Match) -> Meaning | None:
+    """These change no value: "late 1990" is 1990."""
+    rest = match["rest"]
+    meaning = meaning_of(f"the {rest}" if _BARE_PERIOD.fullmatch(rest) else rest)
+    if meaning is None or meaning.type not in ("DATE", "TIME"):
+        return None
+    trust = min(max(meaning.trust, Trust.AFTER_PREPOSITION), Trust.ALWAYS)
+    return replace(meaning, trust=trust, mod=PARTS_OF_PERIODS[match["words"]])
+
+
+@composition(rf"(?:the )?(?P<words>{'|'.join(MODIFIERS)}) (?P<rest>.+)")
+def qualified(match: Match) -> Meaning | None:
+    """Nor do these: "almost two years" is P2Y."""
+    if not (meaning := meaning_of(match["rest"])):
+        return None
+    mod = MODIFIERS[match["words"]]
+    # Only the tagger can tell "about two years" from "talks about 1994".
+    is_sure = meaning.type == "DURATION" and match[0].startswith(_BOUNDS)
+    is_sure = is_sure or (mod == "APPROX" and bool(meaning.time_of_day) and match[0][:3] != "the")
+    return replace(meaning, trust=meaning.trust if is_sure else Trust.NEVER, mod=mod or meaning.mod)
 
 
 @cache
 def vocabulary() -> frozenset[str]:
     """Every word that occurs in some rule."""
-    patterns = [_MODIFIER.pattern, _JOINS.pattern, *(rule.expanded for rule in RULES)]
-    words = re.findall(r"o'clock|[a-z]+", re.sub(r"\?P<\w+>|\\d", " ", " ".join(patterns)))
+    patterns = [_JOINS.pattern, *(pattern.pattern for pattern, _ in _COMPOSITIONS)]
+    patterns += [rule.expanded for rule in RULES]
+    words = re.findall(r"o'clock|[a-z]+", re.sub(r"\?P<\w+>|\\[dDw]", " ", " ".join(patterns)))
     return frozenset([*words, *(word + "s" for word in words), "tonight", "overnight"])

@@ -2,8 +2,10 @@
 
 import re
 
-from tlink.document import Sentence
+from tlink.parser.times.candidates import Candidate
 from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, ORDINALS, SEASONS, UNITS, WEEKDAYS
+from tlink.parser.times.not_dates import is_another_number
+from tlink.parser.times.phrases import spell
 from tlink.parser.times.ranges import completed
 from tlink.parser.times.rules import Trust
 from tlink.parser.words import LEADING_ABBREVIATIONS
@@ -34,31 +36,18 @@ _MEASURES = {
     "quarter": "score outscore touchdown quarterback pointer foul halftime",
 }
 _ONLY_AFTER = {Trust.AFTER_IN: "in", Trust.AFTER_ON: "on"}
-_NUMBERED = frozenset(
-    "section article rule page room suite flight route port version model extension no.".split()
-)
-_LOG_TIME = re.compile(r"\d\d:\d\d(?::\d\d)?")
+_CLOCK = re.compile(r"\d\d?:\d\d(?::[\d.,]+)?")
+_BEFORE_CLOCKS = frozenset("about approximately ~ ( [ | - – — : , and was".split())
+_COUNTED_FROM = frozenset("before after prior following from".split())
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _YEARS_IN_BRACKETS = re.compile(r"\(\d{4}(?:[-–](?:\d{2,4}|present)?)?\)")
 _ORDINAL = re.compile(rf"\d\d?(?:st|nd|rd|th)|{'|'.join(ORDINALS)}")
 
 
-class Candidate:
-    """Some words of a parsed sentence, and their neighbours. Beyond the sentence lies ""."""
-
-    def __init__(self, sentence: Sentence, span: range) -> None:
-        self.sentence, self.span = sentence, span
-        self.first, self.last = sentence.words[span.start], sentence.words[span.stop - 1]
-        self.before, self.after = self.word(span.start - 1), self.word(span.stop)
-        self.next_upos = sentence.upos[span.stop] if self.after else ""
-
-    def word(self, index: int) -> str:
-        return self.sentence.words[index] if 0 <= index < len(self.sentence.words) else ""
-
-
 def is_something_else(words: Candidate) -> bool:
+    """Whether the words are no time here, or only a piece of one."""
     return (
-        _is_an_amount(words)
+        is_another_number(words)
         or _is_an_age(words)
         or _is_a_measure(words)
         or _is_cut_short(words)
@@ -66,20 +55,6 @@ def is_something_else(words: Candidate) -> bool:
         or _is_an_ordinary_word(words)
         or _is_a_verb_or_a_person(words)
     )
-
-
-def _is_an_amount(words: Candidate) -> bool:
-    if words.before in ("$", "£", "€", "#") or words.after == "%":
-        return True
-    if len(words.span) > 1 or not words.first.isdigit():
-        return False
-    # "From 2000 to 1500 units"
-    end, unit = words.span.stop + 1, words.sentence.xpos[words.span.stop + 2 : words.span.stop + 3]
-    is_change = (words.before, words.after, unit) == ("from", "to", ["NNS"])
-    is_count = (
-        is_change and words.word(end).isdigit() and not completed(words.first, words.word(end))
-    )
-    return is_count or words.before.lower() in _NUMBERED
 
 
 def _is_a_measure(words: Candidate) -> bool:
@@ -99,17 +74,34 @@ def _is_an_age(words: Candidate) -> bool:
 
 def _is_cut_short(words: Candidate) -> bool:
     """ "Two days after" in "two days after the vote", or "the 20th" in "the 20th minute"."""
-    if words.before in ("for", "by", "in") and words.word(words.span[-1] - 1) == "from":
-        is_appointed = words.word(words.span.start - 2) in ("set", "scheduled", "planned")
-        return words.last not in ("now", "today") and not is_appointed  # "shut for a week from"
+    inner = words.sentence.words[words.span.start + 1 : words.span.stop - 1]
+    if words.meaning and words.meaning.type != "DURATION" and not _COUNTED_FROM.isdisjoint(inner):
+        return words.last not in ("now", "today") and _is_two_times(words, inner)
+    if words.first[0].isdigit() and len(words.span) > 2 and _follows_its_month(words):
+        return True  # "6 - February 29" in "February 6 - February 29"
     if words.last in ("earlier", "later"):
         return words.after == "than"
-    if words.last in ("before", "after", "on", "back"):
+    if words.last in ("before", "after", "on", "back", "prior"):
         return words.after[:1].isalnum()
     if len(words.span) != 2 or words.first.lower() != "the" or not _ORDINAL.fullmatch(words.last):
         return False
     counts = words.next_upos in ("NOUN", "PROPN", "ADJ", "NUM") or words.after in ("of", "-")
     return counts or words.before.lower() not in _BEFORE_DAYS
+
+
+def _is_two_times(words: Candidate, inner: list[str]) -> bool:
+    """ "Shut for a week from Monday" and "two days after Monday's vote" each tell of two."""
+    if words.after in ("'s", "’s") or (words.next_upos in ("NOUN", "PROPN") and words.is_modifier):
+        return True
+    is_appointed = words.word(words.span.start - 2) in ("set", "scheduled", "planned")
+    opens_period = "from" in inner and words.after in ("to", "until", "through")
+    is_length = words.before in ("for", "by", "of") or (words.before == "in" and "from" in inner)
+    return opens_period or (is_length and not is_appointed)
+
+
+def _follows_its_month(words: Candidate) -> bool:
+    month, dash = "".join(spell(words.before or ".")), words.word(words.span.start + 1)
+    return month in MONTHS and dash in ("-", "–", ",") and len(words.first) <= 4
 
 
 def _is_in_a_name(words: Candidate) -> bool:
@@ -164,12 +156,22 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
     first, before = words.first.lower(), words.before.lower()
     if trust is Trust.NEVER:
         return False
+    if trust is Trust.CERTAIN:
+        return True
     if len(span) == 1 and _YEAR.fullmatch(first) and _is_plainly_a_year(words):
         return True
-    if span.start == 0 and _LOG_TIME.fullmatch(first) and not words.after.islower():
-        return True  # "09:14 Alert fired"
-    if _modifies_a_noun(words):
+    if _CLOCK.fullmatch(words.last) and trust is Trust.AFTER_PREPOSITION:
+        is_first = words.opens_line and (len(words.last) > 4 or not words.after.islower())
+        is_unmistakable = words.last[0] == "0" and len(words.last) > 4
+        is_led = before in _PREPOSITIONS or (before in _BEFORE_CLOCKS and len(words.last) > 4)
+        return is_first or is_led or is_unmistakable or len(span) > 1
+    is_length = words.meaning is not None and words.meaning.type == "DURATION"
+    if is_length and words.after in _COUNTED_FROM and first == "a":
+        return True  # "a day after he resigned"
+    if _modifies_a_noun(words) and not (is_length and len(span) > 1):
         return False
+    if words.opens_line and trust is Trust.AFTER_PREPOSITION and _is_a_label(words):
+        return True
     if trust in _ONLY_AFTER:  # "fell in 476", but not "in 300 of the cases"
         return before == _ONLY_AFTER[trust] and span.start not in sentence.heads[span.stop :]
     if trust is Trust.AFTER_PREPOSITION and before not in _PREPOSITIONS:
@@ -179,6 +181,13 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
     if first in ("last", "next"):
         return before not in _DETERMINERS  # "his last year"
     return first != "that" or sentence.upos[span.start] == "DET"
+
+
+def _is_a_label(words: Candidate) -> bool:
+    """A date that stands alone in a heading or cell, or leads a list item: "1998: Founded"."""
+    is_dated = words.meaning is not None and words.meaning.type == "DATE"
+    is_plain_year = not words.first.isdigit() or "1500" < words.first < "2100"
+    return is_dated and is_plain_year and words.after in ("", ":", "|", "-", "–", "—", "#")
 
 
 def _is_plainly_a_year(words: Candidate) -> bool:

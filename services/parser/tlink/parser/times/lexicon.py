@@ -1,6 +1,6 @@
 """The words of time expressions."""
 
-from dateutil.relativedelta import MO, SU, TH
+from dateutil.relativedelta import FR, MO, SU, TH, TU
 
 
 def _numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
@@ -50,6 +50,26 @@ FREQUENCIES = {
 HOLIDAYS = {
     "new year": (1, 1, None),
     "new year day": (1, 1, None),
+    "orthodox christmas": (1, 7, None),
+    "mlk day": (1, 15, MO),
+    "martin luther king day": (1, 15, MO),
+    "martin luther king jr day": (1, 15, MO),
+    "australia day": (1, 26, None),
+    "groundhog day": (2, 2, None),
+    "presidents day": (2, 15, MO),
+    "april fools day": (4, 1, None),
+    "earth day": (4, 22, None),
+    "anzac day": (4, 25, None),
+    "canada day": (7, 1, None),
+    "columbus day": (10, 8, MO),
+    "all saints day": (11, 1, None),
+    "guy fawkes night": (11, 5, None),
+    "bonfire night": (11, 5, None),
+    "remembrance sunday": (11, 8, SU),
+    "remembrance day": (11, 11, None),
+    "black friday": (11, 23, FR),
+    "cyber monday": (11, 26, MO),
+    "giving tuesday": (11, 27, TU),
     "valentine day": (2, 14, None),
     "st patrick day": (3, 17, None),
     "may day": (5, 1, None),
@@ -70,15 +90,46 @@ HOLIDAYS = {
     "new year eve": (12, 31, None),
 }
 DAYS_FROM_EASTER = {
+    "mardi gras": -47,
+    "shrove tuesday": -47,
     "ash wednesday": -46,
     "palm sunday": -7,
+    "maundy thursday": -3,
     "good friday": -2,
+    "holy saturday": -1,
     "easter": 0,
     "easter sunday": 0,
+    "easter day": 0,
     "easter monday": 1,
+    "ascension day": 39,
+    "pentecost": 49,
+    "whit monday": 50,
 }
-ZONES = """utc gmt bst cet cest eet ist jst aest aedt et est edt ct cst cdt mt mst mdt pt pst pdt
-    local eastern central pacific""".split()
+# How many periods a word moves from the one last spoken of.
+STEPS = {
+    **dict.fromkeys(["previous", "preceding", "prior", "before"], -1),
+    **dict.fromkeys(["that", "same"], 0),
+    **dict.fromkeys(["next", "following", "after"], 1),
+}
+# Words before a time, with the TIMEX3 `mod` that they give it. Longer ones stand first.
+PARTS_OF_PERIODS = {
+    **dict.fromkeys(["early hours of", "early in", "early", "beginning of", "start of"], "START"),
+    **dict.fromkeys(["1th half of"], "START"),
+    **dict.fromkeys(["mid", "middle of"], "MID"),
+    **dict.fromkeys(["late in", "late", "end of day", "end of", "close of"], "END"),
+    **dict.fromkeys(["2th half of", "last half of", "latter half of"], "END"),
+    **dict.fromkeys(["rest of", "earlier in", "earlier", "later in", "later on", "later"], None),
+}
+MODIFIERS = {
+    **dict.fromkeys("about around approximately approx roughly some circa ca c".split(), "APPROX"),
+    **dict.fromkeys(["just more than", "a little more than", "more than", "over"], "MORE_THAN"),
+    **dict.fromkeys(["longer than", "a little longer than"], "MORE_THAN"),
+    **dict.fromkeys(["just less than", "a little less than", "less than"], "LESS_THAN"),
+    **dict.fromkeys(["fewer than", "under", "almost", "nearly"], "LESS_THAN"),
+    **dict.fromkeys(["no more than", "no longer than", "at most", "up to"], "EQUAL_OR_LESS"),
+    **dict.fromkeys(["no less than", "no fewer than", "at least"], "EQUAL_OR_MORE"),
+    **dict.fromkeys(["just", "only", "exactly"], None),
+}
 
 CARDINALS = _numbered(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -135,5 +186,10 @@ SPELLINGS = {
     "weeklong": "week long",
     "monthlong": "month long",
     "yearlong": "year long",
+    "post-operative": "postoperative",
+    "post-op": "postoperative",
+    "postop": "postoperative",
+    "pod": "postoperative day",
+    "tomorow": "tomorrow",
     "everyday": "every day",
 }

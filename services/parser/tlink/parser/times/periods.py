@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import date, timedelta
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
 from enum import IntEnum
 from functools import lru_cache
+
+from dateutil.relativedelta import relativedelta
 
 from tlink.parser.times.lexicon import SEASONS
 
@@ -24,7 +26,14 @@ _COARSE_TO_FINE = list(_UNKNOWN)
 _MONTHS_IN = {"century": 1200, "decade": 120, "year": 12, "half": 6, "quarter": 3, "month": 1}
 _SEASON_MONTHS = dict(SEASONS.values())
 _DATED = re.compile(r"(\d{4})(?:-(?:(\d\d)(?:-(\d\d))?|([QHW])(\d+)|(SP|SU|FA|WI)))?")
-_CLOCK = re.compile(r"T(\d\d):(\d\d)")
+_CLOCK = re.compile(r"T(\d\d):(\d\d)(?::(\d\d))?")
+_OFFSET = re.compile(
+    r"(?P<sign>[+-])P(?:(?P<year>\d+)Y)?(?:(?P<month>\d+)M)?(?:(?P<week>\d+)W)?(?:(?P<day>\d+)D)?"
+    r"(?:T(?:(?P<hour>\d+)H)?(?:(?P<minute>\d+)M)?(?:(?P<second>\d+)(?:\.\d+)?S)?)?"
+)
+_EVENING = timedelta(hours=18)
+# A log's lines may be a little out of order. One that goes back further is of the next day.
+_LOG_DISORDER = timedelta(hours=4)
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,12 @@ class Anchor:
     unit: str = "day"
     clock: timedelta | None = None
     """The time since midnight, if it is known."""
+    source: str | None = field(default=None, compare=False)
+    """The id of the time that named it."""
+
+    @property
+    def is_late(self) -> bool:
+        return self.clock is not None and self.clock >= _EVENING
 
     def knows(self, unit: str) -> bool:
         return _COARSE_TO_FINE.index(self.unit) >= _COARSE_TO_FINE.index(unit)
@@ -62,13 +77,50 @@ def anchor_of(value: str) -> Anchor | None:
             return Anchor(date(int(year), int(number) * _MONTHS_IN[unit], 1), unit)
         if season:
             return Anchor(date(int(year), _SEASON_MONTHS[season], 15), "half")
-        if day and (clock := _CLOCK.search(value)):
-            since_midnight = timedelta(hours=int(clock[1]), minutes=int(clock[2]))
-            return Anchor(date(int(year), int(month), int(day)), "day", since_midnight)
+        if day and (clock := clock_of(value)) is not None:
+            return Anchor(date(int(year), int(month), int(day)), "day", clock)
         unit = "day" if day else "month" if month else "year"
         return Anchor(date(int(year), int(month or 7), int(day or 15)), unit)
     except ValueError:
         return None
+
+
+def clock_of(value: str) -> timedelta | None:
+    """The time since midnight in a value such as "2024-03-05T14:05"."""
+    if not (clock := _CLOCK.search(value)):
+        return None
+    return timedelta(hours=int(clock[1]), minutes=int(clock[2]), seconds=int(clock[3] or 0))
+
+
+def day_of(time_of_day: str, day: Anchor | None, *, in_log: bool) -> str:
+    """The day of a time such as "T02:00": that being spoken of, unless midnight has passed."""
+    if day is None or day.clock is None:
+        return period(day, "day")
+    clock = clock_of(time_of_day)
+    went_back = in_log and clock is not None and clock < day.clock - _LOG_DISORDER
+    return period(day, "day", went_back or (day.is_late and time_of_day < "T05"))
+
+
+def shifted(anchor: Anchor | None, offset: str, *, exact: bool = False) -> str:
+    """The time at a signed duration from the anchor: no finer than its unit, unless `exact`."""
+    if not (match := _OFFSET.fullmatch(offset)):
+        raise ValueError(f"{offset} is not a definite length of time")
+    sign = -1 if match["sign"] == "-" else 1
+    counts = {unit: sign * int(n) for unit, n in match.groupdict().items() if n and n.isdigit()}
+    unit = list(counts)[-1]
+    if anchor is None:
+        return period(None, unit if unit in _UNKNOWN else "day")
+    months = 12 * counts.get("year", 0) + counts.get("month", 0)
+    if unit in _MONTHS_IN and not exact:
+        return period(anchor, unit, months // _MONTHS_IN[unit])
+    step = timedelta(**{f"{unit}s": n for unit, n in counts.items() if unit not in _MONTHS_IN})
+    anchor = replace(anchor, day=anchor.day + relativedelta(months=months))
+    if unit not in _UNKNOWN and anchor.clock is not None:
+        moment = datetime.combine(anchor.day, time()) + anchor.clock + step
+        return moment.isoformat("T", "seconds" if moment.second else "minutes")
+    if unit == "week" and not exact:
+        return period(anchor, "week", step.days // 7)
+    return period(anchor, "day", int(step / timedelta(days=1)))
 
 
 def period(anchor: Anchor | None, unit: str, offset: int = 0) -> str:

@@ -10,6 +10,11 @@ from functools import lru_cache
 
 from tlink.parser.times.lexicon import CARDINALS, MULTIPLIERS, NUMBER_WORDS, ORDINALS, SPELLINGS
 
+
+def _utc_offset(match: re.Match[str]) -> str:
+    return f" utc{match[1]}{int(match[2]):02}:{match[3] or '00'}"
+
+
 _SILENT = {",", "-", "–", "'s", ".", "(", ")", "'"}
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -17,6 +22,12 @@ _REWRITES = [
         (r"^mid-?(?=\d|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|morn|after|sum|win)", "mid "),
         (r"^mid-", "mid "),
         (r"^(\d+)(?:st|nd|rd)$", r"\1th"),
+        (r"^(\d\d?),(\d{4})$", r"\1 \2"),
+        (r"^(\d{4})([qh][1-4])$", r"\1 \2"),
+        (r"^pod(\d\d?)$", r"pod \1"),
+        (r"^d(\d{1,3})$", r"d \1"),
+        (r"^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)$", r"\1_\2_\3"),
+        (r"^h(\d\d)(?:m|min)$", r"hours \1 minutes"),
         (r"(?<=\d),(?=\d{3})|(?<=0)'(?=s)|(?<=[a-z])\.", ""),
         (r"^(\d\d?)-([a-z]{3})-(\d\d)$", r"\1 \2 '\3"),
         (r"^(\d\d?)-([a-z]{3})-(\d{4})$", r"\1 \2 \3"),
@@ -26,10 +37,33 @@ _REWRITES = [
         (r"^([1-4])([qh])(\d{4}|)$", r"\2\1 \3"),
     )
 ]
+# These mend what splitting into words took apart, while the punctuation is still there.
+_JOINED = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"\b(?:utc|gmt) ([+-]) (\d\d?)(?::?(\d\d))?$", _utc_offset),
+        (r"(?:(?<=:\d\d)|(?<=:\d\d [ap]m)) ([+-]) ([01]\d)(00|30|45)\b", _utc_offset),
+        (r"(?<=:\d\d) (\+) ([01]\d):(00|30|45)\b", _utc_offset),
+        (r"\b(\d{4}) - (\d\d?) - (\d\d?)\b", r"\1-\2-\3"),
+        (r"\b(\d{4}) [-/] ([a-z]{3}) [-/] (\d\d?)\b", r"\3 \2 \1"),
+        (r"\b(\d\d?) / ([a-z]{3}) / (\d{4})(?::|\b)", r"\1 \2 \3 "),
+        (r"\b(\d\d?) (st|nd|rd|th)\b", r"\1\2"),
+        (r"(?<=:\d\d) ([ap])$", r" \1m"),
+        (r"(?<![:\d])(\d{1,3}) (?:- )?h\b", r"\1 hours"),
+        (rf"\b(?:(?:{'|'.join(sorted(NUMBER_WORDS))}) (?:- |and )?)+\( (\w+) \)", r"\1"),
+    )
+]
+_SIGNS_OF_SPLITTING = frozenset("+ - / ( st nd rd th a p h H".split())
 _UNIT_SECOND = re.compile(r"\b(\d+|a|per|every|each) 2th(?= ago| later| earlier|$)")
 
 
 def canonical(words: Sequence[str]) -> str:
+    """The words in the spelling that the rules use."""
+    if len(words) > 1 and not _SIGNS_OF_SPLITTING.isdisjoint(words):
+        text = " ".join(words)
+        for pattern, replacement in _JOINED:
+            text = pattern.sub(replacement, text)
+        words = text.split()
     parts = [part for word in words for part in spell(word)]
     if NUMBER_WORDS.isdisjoint(parts):
         return " ".join(parts)

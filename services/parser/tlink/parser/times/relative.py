@@ -1,14 +1,10 @@
 """Rules for dates that are reckoned from another: "yesterday", "that year", "two weeks ago"."""
 
-from datetime import datetime, time, timedelta
-
-from dateutil.relativedelta import relativedelta
-
-from tlink.parser.times.amounts import COUNT, count_of
+from tlink.parser.times.amounts import COUNT, count_of, duration, signed
 from tlink.parser.times.dates import OFFSETS
-from tlink.parser.times.lexicon import WEEKDAYS
-from tlink.parser.times.periods import Anchor, Direction, period
-from tlink.parser.times.rules import Context, Match, Trust, rule
+from tlink.parser.times.lexicon import STEPS, WEEKDAYS
+from tlink.parser.times.periods import Direction, anchor_of, period, shifted
+from tlink.parser.times.rules import Context, Match, Trust, rule, with_details, with_offset
 
 _DAYS = {
     "the day before yesterday": -2,
@@ -17,24 +13,20 @@ _DAYS = {
     "tomorrow": 1,
     "the day after tomorrow": 2,
 }
-_STEPS = {"next": 1, "following": 1, "after": 1, "previous": -1, "preceding": -1, "prior": -1}
-_SMALLER = {
-    "millennium": (1000, "year"),
-    "century": (100, "year"),
-    "decade": (10, "year"),
-    "fortnight": (2, "week"),
-    "night": (1, "day"),
-}
-_HALVES = {"year": (12, "month"), "month": (4, "week"), "week": (7, "day")}
-_UNIT_STEPS = {
-    "week": relativedelta(weeks=1),
-    "month": relativedelta(months=1),
-    "year": relativedelta(years=1),
-}
 _BACK = "ago|back|earlier|before|previously|prior"
 _ON = "later|after|afterwards?|on|from now|from today|time|hence"
+_FROM_TODAY = ("ago", "back", "from now", "from today", "time", "hence")
+_STAY = "(?:postoperative|post operative|hospital|postpartum|post partum|treatment|study|icu)"
 
 
+def _offset(match: Match) -> str:
+    """The signed duration in a phrase with the groups `unit`, `way` and perhaps `count`."""
+    count = match.groupdict().get("count")
+    length = duration(count_of(count) if count else None, match["unit"])
+    return f"{'-' if match['way'] in _BACK.split('|') else '+'}{length}"
+
+
+@with_offset(lambda match: signed(_DAYS[match["day"]], "day"))
 @rule(f"(?P<day>{'|'.join(_DAYS)})", Trust.ALWAYS)
 def nearby_day(match: Match, context: Context) -> str:
     return period(context.today, "day", _DAYS[match["day"]])
@@ -49,14 +41,13 @@ def present(match: Match, context: Context) -> str:
     return "PRESENT_REF"
 
 
+@with_details(lambda match: {"offset": _offset(match) if "way" in match.groupdict() else None})
 @rule(r"(?:more |most )?recently", Trust.ALWAYS)
 @rule(
     r"recent|lately|previously|formerly|once|the (?:recent |distant )?past|long ago|the other day"
 )
-@rule(
-    r"(?:{SOME} )?{UNIT}s (?:ago|earlier|before)|(?:a while|some time|a long time) (?:ago|back)",
-    Trust.ALWAYS,
-)
+@rule(r"(?:{SOME} )?(?P<unit>{UNIT})s (?P<way>ago|earlier|before|previously)", Trust.ALWAYS)
+@rule(r"(?:a while|some time|a long time) (?:ago|back)", Trust.ALWAYS)
 def past(match: Match, context: Context) -> str:
     return "PAST_REF"
 
@@ -70,8 +61,9 @@ def future(match: Match, context: Context) -> str:
     return "FUTURE_REF"
 
 
+@with_offset(lambda match: signed(OFFSETS[match["which"]], match["unit"].removesuffix("end")))
 @rule(
-    r"(?P<which>{WHICH}) (?:fiscal |calendar |academic |school )?"
+    r"(?P<which>{WHICH}|the coming) (?:fiscal |calendar |academic |school )?"
     r"(?P<unit>weekend|week|month|quarter|year)",
     Trust.ALWAYS,
 )
@@ -89,14 +81,11 @@ def period_but_one(match: Match, context: Context) -> str:
     return period(context.today, match["unit"], 2 if match["way"] == "after next" else -2)
 
 
-@rule(r"(?P<count>a|[1-9]) weeks? (?P<way>from|ago) (?P<day>{WEEKDAY}|tomorrow)", Trust.ALWAYS)
 @rule(r"(?P<day>{WEEKDAY}) week", Trust.AFTER_PREPOSITION)
-def weeks_from_a_day(match: Match, context: Context) -> str:
-    groups, today = match.groupdict(), context.today
-    way = -1 if groups.get("way") == "ago" else 1
-    weekday = WEEKDAYS.get(match["day"])
-    days = way * (way * (weekday - today.day.isoweekday()) % 7) if today and weekday else 1
-    return period(today, "day", days + way * 7 * int(count_of(groups.get("count", "a"))))
+def week_after_weekday(match: Match, context: Context) -> str:
+    """ "Monday week" is a week after the coming Monday."""
+    days = (WEEKDAYS[match["day"]] - context.today.day.isoweekday()) % 7 if context.today else 0
+    return period(context.today, "day", days + 7)
 
 
 @rule(r"(?:the )?weekend", Trust.AFTER_PREPOSITION)
@@ -124,22 +113,42 @@ def the_quarter(match: Match, context: Context) -> str:
     return period(context.base, "quarter", -(context.direction is not Direction.FUTURE))
 
 
-@rule(r"(?:that(?: same| very)?|the same) (?P<unit>{PERIOD})", Trust.ALWAYS)
+@with_offset(lambda match: signed(STEPS[match["step"]], match["unit"].removesuffix("end")))
+@rule(r"(?P<step>that)(?: same| very)? (?P<unit>{PERIOD})", Trust.ALWAYS)
+@rule(r"the (?:very )?(?P<step>same) (?P<unit>{PERIOD})", Trust.ALWAYS)
 @rule(
     r"(?:the )?(?P<step>following|previous|preceding|prior) (?:fiscal )?(?P<unit>{PERIOD})",
     Trust.ALWAYS,
 )
-@rule(r"(?:the )?(?P<step>next) (?P<unit>day)", Trust.ALWAYS)
+@rule(r"(?:the )?(?:very )?(?P<step>next) (?P<unit>day)", Trust.ALWAYS)
 @rule(r"the (?P<step>next) (?:fiscal )?(?P<unit>weekend|week|month|quarter|year)", Trust.ALWAYS)
-@rule(r"the (?P<unit>{PERIOD}) (?P<step>before|after)", Trust.ALWAYS)
+@rule(r"the (?P<unit>{PERIOD}) (?P<step>before|after|prior)", Trust.ALWAYS)
 def narrated_period(match: Match, context: Context) -> str:
-    step = match.groupdict().get("step")
     anchor = context.last
-    if step == "next" and context.direction is Direction.FUTURE and match["unit"] != "day":
+    if match["step"] == "next" and context.direction is Direction.FUTURE and match["unit"] != "day":
         anchor = context.base
-    return period(anchor, match["unit"], _STEPS.get(step, -1) if step else 0)
+    return period(anchor, match["unit"], STEPS[match["step"]])
 
 
+@with_offset(lambda match: "+P0D")
+@rule(r"(?:that|the same) date|(?:later|earlier) in the day", Trust.ALWAYS)
+def same_day(match: Match, context: Context) -> str:
+    return period(context.day if "day" in match[0] else context.last, "day")
+
+
+@with_offset(lambda match: signed(int(match["count"]), match.groupdict().get("unit", "day")))
+@rule(rf"(?:{_STAY} )?(?P<unit>day) (?:# |no |number )?(?P<count>\d{{1,3}})", Trust.CERTAIN)
+@rule(rf"(?:{_STAY} )?(?P<unit>week|month) (?P<count>\d\d?)", Trust.AFTER_PREPOSITION)
+@rule(rf"(?:the )?(?P<count>\d{{1,3}})th {_STAY} (?P<unit>day|week|month)", Trust.CERTAIN)
+@rule(r"the (?P<count>(?!1th)\d{1,3})th (?P<unit>hour|day|week|month)", Trust.AFTER_PREPOSITION)
+@rule(r"the (?P<count>1)th (?P<unit>day)", Trust.AFTER_ON)
+@rule(r"d (?P<count>\d{1,3})", Trust.AFTER_PREPOSITION)
+def numbered_from_origin(match: Match, context: Context) -> str:
+    """ "Day 3" of a stay or a trial. Only the chronology can tell when that began."""
+    return period(None, match.groupdict().get("unit", "day").replace("hour", "day"))
+
+
+@with_offset(lambda match: "-P1Y")
 @rule(
     r"(?:the )?(?:same |comparable |corresponding )?year"
     r" (?:ago|earlier)(?: [1-4]th)?(?: quarter| period)?"
@@ -162,56 +171,40 @@ def a_year_before(match: Match, context: Context) -> str:
     )
 
 
-@rule(rf"{COUNT} (?P<unit>minute|hour)s? (?P<way>earlier|later)", Trust.ALWAYS, "TIME")
-def counted_on_the_clock(match: Match, context: Context) -> str:
-    last = context.last
-    if last is None or last.clock is None:
-        return counted(match, context)
-    step = timedelta(**{f"{match['unit']}s": count_of(match["count"])})
-    moment = datetime.combine(last.day, time()) + last.clock
-    return (moment + step if match["way"] == "later" else moment - step).isoformat("T", "minutes")
+@with_offset(lambda match: signed(-count_of(match["count"]), match["unit"]))
+@rule(r"(?P<count>{NUMBER}) (?P<unit>week|month|year)s? ago this month", Trust.ALWAYS)
+def anniversary_month(match: Match, context: Context) -> str:
+    day = shifted(context.today, signed(-count_of(match["count"]), match["unit"]), exact=True)
+    return period(anchor_of(day), "month")
 
 
+@with_offset(_offset)
 @rule(
-    r"(?P<count>{NUMBER}) (?P<unit>week|month|year)s? ago (?P<now>today|this month)", Trust.ALWAYS
+    rf"{COUNT} (?P<unit>second|minute|hour)s? (?P<way>earlier|later|previously)",
+    Trust.ALWAYS,
+    "TIME",
 )
-def anniversary(match: Match, context: Context) -> str:
-    step = _UNIT_STEPS[match["unit"]] * count_of(match["count"])
-    then = context.today and Anchor(context.today.day - step)
-    return period(then, "day" if match["now"] == "today" else "month")
-
-
 @rule(
-    rf"{COUNT} (?P<unit>{{UNIT}})s?"
-    r"(?: or so)? (?P<way>ago|earlier|later|from now|from today)",
+    rf"(?:\d+ (?:to |or )?)?{COUNT} (?P<unit>{{UNIT}})s?"
+    r"(?: or so)? (?P<way>ago|earlier|later|previously|from now|from today)",
     Trust.ALWAYS,
 )
 @rule(rf"{COUNT} (?P<unit>{{UNIT}})s? (?P<way>time)", Trust.AFTER_IN)
 @rule(rf"(?P<count>{{NUMBER}}) (?P<unit>{{UNIT}})s? (?P<way>{_BACK}|{_ON})")
 def counted(match: Match, context: Context) -> str:
-    way, unit = match["way"], match["unit"]
-    count = count_of(match["count"]) * (-1 if way in _BACK.split("|") else 1)
-    from_today = way in ("ago", "back", "from now", "from today", "time", "hence")
-    if (count, unit) == (-1, "year") and context.last and context.last.unit == "quarter":
+    offset = _offset(match)
+    if offset == "-P1Y" and context.last and context.last.unit == "quarter":
         return period(context.last, "quarter", -4)
-    return shifted(context.today if from_today else context.last, count, unit)
-
-
-@rule(r"{SOME} (?P<unit>day|week|month|year)s later", Trust.ALWAYS)
-def some_time_later(match: Match, context: Context) -> str:
-    return period(None, match["unit"])
-
-
-def shifted(anchor: Anchor | None, count: float, unit: str) -> str:
-    """The date `count` units from the anchor, no more exact than the unit."""
-    if unit in ("second", "minute", "hour"):
-        return period(anchor, "day", int(count / 24) if unit == "hour" else 0)
-    size, unit = _SMALLER.get(unit, (1, unit))
-    count *= size
-    if count % 1:
-        size, unit = _HALVES.get(unit, (1, unit))
-        count *= size
     try:
-        return period(anchor, unit, round(count))
+        return shifted(context.today if match["way"] in _FROM_TODAY else context.last, offset)
     except OverflowError:  # "65 million years ago"
-        return "PAST_REF" if count < 0 else "FUTURE_REF"
+        return "PAST_REF" if offset[0] == "-" else "FUTURE_REF"
+
+
+@with_offset(_offset)
+@rule(r"(?:{SOME} )?(?P<unit>day|week|month|year)s (?P<way>later)", Trust.ALWAYS)
+@rule(r"(?:{SOME} )?(?P<unit>second|minute|hour)s (?P<way>later)", Trust.ALWAYS, "TIME")
+def some_time_later(match: Match, context: Context) -> str:
+    if match["unit"] in ("second", "minute", "hour"):
+        return period(context.last, "day")
+    return period(None, match["unit"])

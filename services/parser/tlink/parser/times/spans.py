@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -11,12 +12,14 @@ from numpy.typing import NDArray
 
 from tlink.document import Sentence
 from tlink.parser.times import lexicon
-from tlink.parser.times.grammar import Meaning, meaning_of, vocabulary
+from tlink.parser.times.grammar import meaning_of, vocabulary
 from tlink.parser.times.guards import Candidate, is_something_else, is_trusted
+from tlink.parser.times.habits import Habits
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.ranges import CONNECTORS, range_ends
+from tlink.parser.times.rules import Meaning
 
-_LONGEST = 12
+_LONGEST = 14
 # Scores are log odds, summed over a span's words. The tagger's are kept between -3 and 3.
 _SUREST = 1 / (1 + math.exp(3))
 _TRUSTED, _SUSPECTED = 2.0, -1.5
@@ -31,18 +34,21 @@ _CUES = {
     *lexicon.FREQUENCIES,
     *(name for name in lexicon.HOLIDAYS if " " not in name),
     *"""today yesterday tomorrow tonight now currently presently nowadays recently noon midnight
-    o'clock pm bc easter fiscal ago""".split(),
+    o'clock pm bc postoperative easter fiscal ago""".split(),
 } - {"second", "annual"}
+_CUES_IN_PAIRS = frozenset("am ad while h d date".split())
 _NUMERIC_CUE = re.compile(
     r"'\d\ds?|(?:1\d|2[01])\d\d(?:s|\D.*)?|[qh][1-4]|\d\d?[-:/]\d.*|\d+\.\d+\.\d+"
 )
 _CUE_PAIR = re.compile(
     r"""(?ix) \bin\ \d{3}$ | \d\ a\.?[md]\.?$ | \ba\.?d\.?\ \d+$ | \ba\ (?:\w+\ )?while$
-    | \b(?:on|by|until|from)\ the\ \d\d?(?:st|nd|rd|th)$"""
+    | \b(?:on|by|until|from)\ the\ \d\d?(?:st|nd|rd|th)$
+    | \d\ (?:-\ )?h$ | \b(?:on|at|by|from|to|until)\ d\d+$ | \b(?:that|same)\ date$"""
 )
+_FRAGMENTS = frozenset("+ / # st nd rd th p".split())
 # As `spell` gives them: punctuation is ().
-_NEVER_FIRST = {(), *map(spell, "of in on from to and or".split())}
-_NEVER_LAST = {(), *map(spell, "of in at from to and or the".split())}
+_NEVER_FIRST = {(), *map(spell, "of in on from to and or + /".split())}
+_NEVER_LAST = {(), *map(spell, "of in at from to and or the + /".split())}
 
 
 @lru_cache(maxsize=2**15)
@@ -52,7 +58,7 @@ def _is_cue(word: str) -> bool | None:
     for part in parts:
         if part in _CUES or part[:-1] in _CUES or _NUMERIC_CUE.fullmatch(part):
             return True
-    return None if word[0].isdigit() or parts in (("am",), ("ad",), ("while",)) else False
+    return None if word[0].isdigit() or (parts and parts[0] in _CUES_IN_PAIRS) else False
 
 
 def _cues(words: list[str]) -> list[int]:
@@ -68,7 +74,7 @@ def _cues(words: list[str]) -> list[int]:
 def _in_grammar(word: str) -> bool:
     known = vocabulary()
     return all(
-        p in known or p in lexicon.NUMBER_WORDS or (not p.isalpha() and any(map(str.isdigit, p)))
+        p in known or p in _FRAGMENTS or p in lexicon.NUMBER_WORDS or (not p.isalpha() and any(map(str.isdigit, p)))
         for p in spell(word)
     )
 
@@ -77,19 +83,21 @@ def _in_grammar(word: str) -> bool:
 def _meaning(words: tuple[str, ...]) -> Meaning | None:
     if ("(" in words) != (")" in words):
         return None
-    if any(first.isdigit() and second == "." for first, second in pairwise(words)):
+    if words[0].isdigit() and words[1:2] == (".",):
         return None  # the number of an item in a list
     return meaning_of(canonical(words))
 
 
-def may_hold_time(sentence: Sentence) -> bool:
+def may_hold_time(sentence: Sentence, habits: Habits) -> bool:
     """Whether a rule might find a time here without the tagger's help."""
-    return bool(_cues(sentence.words))
+    return bool(_cues(habits.respell(sentence.words)))
 
 
-def find_times(sentence: Sentence, probabilities: NDArray[np.float32]) -> list[range]:
+def find_times(sentence: Sentence, probabilities: NDArray[np.float32], habits: Habits) -> list[range]:
     """The words of each time in a parsed sentence, in order and without overlap."""
-    words = sentence.words
+    words = habits.respell(sentence.words)
+    if words is not sentence.words:
+        sentence = replace(sentence, words=words)
     outside = probabilities[:, 0].clip(_SUREST, 1 - _SUREST)
     odds: list[float] = np.log((1 - outside) / outside).tolist()
     suspects = [word for word, inside in enumerate(odds) if inside > _SUSPECTED]
@@ -97,7 +105,7 @@ def find_times(sentence: Sentence, probabilities: NDArray[np.float32]) -> list[r
     bonuses: dict[range, float] = {}
     for span in _around(words, sorted({*suspects, *_cues(words)})):
         meaning = _meaning(tuple(words[span.start : span.stop]))
-        if meaning and not is_something_else(candidate := Candidate(sentence, span)):
+        if meaning and not is_something_else(candidate := Candidate(sentence, span, meaning)):
             bonuses[span] = 0.0
             if is_trusted(candidate, meaning.trust):
                 for word in span:
@@ -106,7 +114,7 @@ def find_times(sentence: Sentence, probabilities: NDArray[np.float32]) -> list[r
         if span not in bonuses and _is_unknown_phrase(sentence, span):
             bonuses[span] = _UNKNOWN_PHRASE + _COMMA * words[span.start : span.stop].count(",")
     scores = {span: bonus + sum(odds[span.start : span.stop]) for span, bonus in bonuses.items()}
-    return range_ends(words, _best(scores))
+    return range_ends(sentence, _best(scores))
 
 
 def _tagged(inside: list[int], probabilities: NDArray[np.float32]) -> list[range]:

@@ -1,53 +1,31 @@
 """Gives each time in a document its TIMEX3 type and value, reading the text in order."""
 
 import re
-from dataclasses import dataclass
-from itertools import pairwise
+from bisect import bisect_right
+from dataclasses import replace
+from datetime import timedelta
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from tlink.document import Document, Sentence, Time
-from tlink.document.pairs import head_word, lineage
-from tlink.document.signals import is_bracketed_year, is_period
-from tlink.document.spans import by_sentence, words_of
-from tlink.parser.times.grammar import Meaning, meaning_of
-from tlink.parser.times.lexicon import MONTHS, UNITS, WEEKDAYS
+from tlink.document import Document, Sentence
+from tlink.document.model import Block, BlockKind
+from tlink.document.signals import is_period
+from tlink.document.spans import by_sentence
+from tlink.parser.times.grammar import meaning_of
+from tlink.parser.times.habits import Habits
+from tlink.parser.times.mentions import Mention, mentions_in
+from tlink.parser.times.offsets import offset_in
 from tlink.parser.times.periods import Anchor, Direction, anchor_of, period
 from tlink.parser.times.phrases import canonical
-from tlink.parser.times.ranges import CONNECTORS, completed
-from tlink.parser.times.rules import Context
+from tlink.parser.times.rules import Context, Meaning
 from tlink.parser.times.tense import Clauses
+from tlink.parser.times.viewpoint import begin_story, heads_a_message
 
-_DISTANT_DAYS = 550
-_RECENT_SENTENCES = 3
-_LONGEST_PHRASE = 16
-_MONTH = "|".join(name[:3].title() for name in MONTHS)
-_DAY_FIRST = re.compile(
-    rf"\b(?:(?:1[3-9]|2\d|3[01])[/-]\d\d?[/-]\d\d|\d\d? (?:{_MONTH})[a-z]* \d{{4}})"
-)
-_MONTH_FIRST = re.compile(r"\b\d\d?[/-](?:1[3-9]|2\d|3[01])[/-]\d\d")
-# Parts that do not tell what the whole means, as in "the fourth day".
-_MEANS_LITTLE = re.compile(rf"(?:the )?\d+th|\d{{1,3}}|{'|'.join(UNITS)}")
-_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
-_FROM_TODAY = re.compile(
-    rf"(?<!the )\b(?:last|this|next) |yesterday|today|tomorrow|tonight"
-    rf"|^\D*(?:{'|'.join(WEEKDAYS)})\D*$"
-)
-_NO_YEAR = re.compile(rf"(?!.*(?:\d{{3}}|'|last|this|next|year|day)).*\b(?:{'|'.join(MONTHS)})")
-_COUNTS_DAYS = re.compile(r"\b(?:day|night|morning|afternoon|evening|hour)")
 _MAIN_CLAUSE = frozenset({"root", "conj", "ccomp"})
-_ASIDE = frozenset({"acl", "acl:relcl"})
-_HUNDRED_HOURS = re.compile(r"\b(\d\d)(\d\d) hours$")
-_LOOKS_BACK = re.compile(r"\b(?:earlier|ago|previous|prior|before)\b")
-
-
-@dataclass(slots=True)
-class _Phrase:
-    """A time with its words. `text` is canonical, with what it borrows from a range's other end."""
-
-    time: Time
-    words: range
-    before: str
-    text: str
+_LACKS_ONLY_YEAR = re.compile(r"XXXX-(?:\d\d|[QH]\d|SP|SU|FA|WI)")
+_SAYS_WHICH = re.compile(r"\b(?:last|this|next|that|following|previous|coming|year)\b")
+_SAYS_NOTHING = re.compile(r"[X\-WQHE]*|.*_REF")
+_MOVES_BY_DAYS = re.compile(r"\+P(?!0D)\w+[DWMY]")
 
 
 class _Episode(NamedTuple):
@@ -59,108 +37,171 @@ class _Episode(NamedTuple):
     is_under_way: bool
 
 
-@dataclass
-class _Story:
-    """The dates named so far. News keeps returning to its own date, and a narrative does not."""
+def give_values(document: Document, habits: Habits) -> None:
+    """Fill in the types and values that the document's times lack, and what those rest on."""
+    kinds = dict(zip(map(id, document.times), _block_kinds(document), strict=True))
+    mentions = {
+        index: mentions_in(document.sentences[index], times, [kinds[id(t)] for t in times], habits)
+        for index, times in by_sentence(document.sentences, document.times).items()
+    }
+    reader = _Reader(document, habits, list(chain.from_iterable(mentions.values())))
+    for index, some in mentions.items():
+        reader.read_sentence(index, some)
+    for time in document.times:
+        time.type = time.type or "DATE"
 
-    today: Anchor | None
-    is_news: bool
-    day_first: bool
-    last: Anchor | None = None
-    last_sentence: int = -1
-    before_aside: Anchor | None = None
-    """If `last` was named in passing ("the driver, banned in 2019, fled"), the date before it."""
-    episode: _Episode | None = None
 
-    def context(self, phrase: str, sentence: int, in_present: bool) -> Context:
-        """A sentence in the present tense is not part of a narrative: "It rains in July"."""
-        narrative = not self.is_news and (self.today is None or self._is_distant(self.last))
-        if narrative and in_present and sentence != self.last_sentence:
-            return Context(self.today, self.last, self.today, self.today, day_first=self.day_first)
-        last = self.last if narrative or self._is_recent(sentence) else None
-        if last and self.before_aside and not last.knows("day") and _COUNTS_DAYS.search(phrase):
-            last = self.before_aside
-        base = self.last if narrative else self.today
-        day = last if last and (last.knows("day") or narrative) else base
-        return Context(self.today, last or self.today, base, day, day_first=self.day_first)
+def _block_kinds(document: Document) -> list[set[BlockKind]]:
+    """For each time, the kinds of the blocks that hold it."""
+    starts = [time.start for time in document.times]
+    kinds: list[set[BlockKind]] = [set() for _ in starts]
+    for block in document.blocks:
+        for place in range(bisect_right(starts, block.start - 1), bisect_right(starts, block.end - 1)):
+            kinds[place].add(block.kind)
+    return kinds
 
-    def follow_episode(self, meaning: Meaning, phrase: _Phrase, index: int, way: Direction) -> None:
+
+class _Reader:
+    """Reads a document's sentences in order, and keeps the story that they tell."""
+
+    def __init__(self, document: Document, habits: Habits, mentions: list[Mention]) -> None:
+        self._document, self._habits = document, habits
+        self._story = begin_story(document, mentions)
+        figures = any("/" in one.text or one.text.count("-") > 1 for one in mentions)
+        self._story.day_first = figures and habits.day_first
+        self._headings = [b.start for b in document.blocks if b.kind is BlockKind.HEADING]
+        self._quotes = [b for b in document.blocks if b.kind is BlockKind.QUOTED_MESSAGE]
+        self._section = 0
+        self._quoting: list[tuple[Block, Anchor | None]] = []  # with the "today" outside each
+        self._episode: _Episode | None = None
+
+    def read_sentence(self, index: int, mentions: list[Mention]) -> None:
+        sentence = self._document.sentences[index]
+        self._move_to(sentence)
+        clauses, day = Clauses(sentence), None
+        unread = [mention for mention in mentions if mention.time.value is None]
+        # "At noon the ship left Cork, on 11 April": times of day wait for the sentence's day.
+        for mention in sorted(mentions, key=_needs_day):
+            if mention.time.value is None:
+                self._read(mention, index, clauses, day)
+            anchor = anchor_of(mention.time.value or "")
+            anchor = anchor and replace(anchor, source=mention.time.id)
+            self._note(mention, anchor, index)
+            if anchor and anchor.knows("day") and (day is None or _needs_day(mention)):
+                day = anchor
+        for first, second in pairwise(unread):
+            _reconcile(sentence, first, second, self._story.today)
+
+    def _move_to(self, sentence: Sentence) -> None:
+        section = bisect_right(self._headings, sentence.start)
+        if section != self._section:
+            self._section = section
+            self._story.enter_section()
+        while self._quoting and self._quoting[-1][0].end <= sentence.start:
+            self._story.quote_message(self._quoting.pop()[1])
+
+    def _read(self, mention: Mention, index: int, clauses: Clauses, day: Anchor | None) -> None:
+        story, time, sentence = self._story, mention.time, mention.words.sentence
+        direction, certain = clauses.direction(mention.words.span, mention.head)
+        if not (meaning := _meaning_in(mention, direction)):
+            return
+        in_present = "VBD" not in sentence.xpos and not {"VBZ", "VBP"}.isdisjoint(sentence.xpos)
+        context = story.context(meaning, index, in_present and not mention.is_label)
+        context.day = day or context.day
+        context.in_log = mention.is_label and story.is_log
+        # "He invades in June 1812 and returns in October" is no timetable.
+        is_historic = in_present and story.last_sentence == index and "MD" not in sentence.xpos
+        if not mention.is_label:  # a log tells in any tense of what is over
+            context.look(direction, certain and not is_historic)
+        time.type, time.value = time.type or meaning.type, meaning.value(context)
+        source = _source(meaning, context, time.value)
+        lacks_year = _LACKS_ONLY_YEAR.match(meaning.shape or "") and not meaning.offset
+        if lacks_year and not _SAYS_WHICH.search(mention.text):
+            time.value, source = story.completed(meaning, context) or (time.value, source)
+        if direction and context.base is story.today and mention.above <= _MAIN_CLAUSE:
+            source = self._follow_episode(meaning, mention, index, direction) or source
+        if self._is_after_midnight(meaning, context, time.value):
+            time.value = meaning.value(replace(context, direction=Direction.FUTURE))
+        time.anchor = source and source.source
+        self._describe(mention, meaning)
+
+    def _describe(self, mention: Mention, meaning: Meaning) -> None:
+        """Fill in what the words say apart from the context."""
+        time, words, offset = mention.time, mention.words, meaning.offset
+        if meaning.type == "DURATION" and time.value:
+            offset = offset_in(words.sentence, words.span, mention.text, time.value)
+        stated = meaning.value(Context(day_first=self._story.day_first))
+        if stated and (_SAYS_NOTHING.fullmatch(stated) or (offset and meaning.type == "DURATION")):
+            stated = None
+        time.stated = time.value if stated and "X" not in stated else stated
+        time.offset, time.mod, time.quant, time.freq = offset, meaning.mod, meaning.quant, meaning.freq
+        has_clock = meaning.type == "TIME" and ":" in (time.value or "")
+        time.zone = meaning.zone or (self._habits.zone if has_clock else None)
+
+    def _is_after_midnight(self, meaning: Meaning, context: Context, value: str | None) -> bool:
+        """Monday's news of "1 a.m. Tuesday" was written after midnight, not six days late."""
+        found, today = anchor_of(value or ""), context.today
+        if not (found and today and context.base is today and meaning.type == "TIME"):
+            return False
+        is_early = found.clock is not None and found.clock < timedelta(hours=6)
+        is_weekday = (meaning.shape or "").startswith("XXXX-WXX")
+        return is_weekday and is_early and (today.day - found.day).days == 6
+
+    def _note(self, mention: Mention, anchor: Anchor | None, index: int) -> None:
+        story, time = self._story, mention.time
+        if anchor and anchor.knows("day") and heads_a_message(self._document, mention):
+            around = [quote for quote in self._quotes if quote.start <= time.end < quote.end]
+            if around:
+                self._quoting.append((around[-1], story.today))
+            story.quote_message(replace(anchor, clock=None))
+        elif (time.value or "").startswith("BC"):
+            story.last = story.thread = None
+        elif anchor is None:
+            if _MOVES_BY_DAYS.fullmatch(time.offset or "") and not story.is_news:
+                story.lose_the_day()
+            story.is_adrift |= bool(time.offset) and not story.speaks_of_today
+        elif not mention.is_aside and not (mention.is_incidental and story.last):
+            # In news, "a year earlier" is an aside too: the story stays where it was.
+            looks_back = (time.offset or "").startswith("-") and anchor.unit != "day"
+            if not (story.is_news and looks_back and not mention.text.startswith("last")):
+                story.note(anchor, index, is_label=mention.is_label, is_heading=mention.is_heading)
+
+    def _follow_episode(
+        self, meaning: Meaning, mention: Mention, index: int, way: Direction
+    ) -> Anchor | None:
         """Move a date with no year into the episode, unless it lies nearer to today as it is."""
-        episode, today, now = self.episode, self.today, anchor_of(phrase.time.value or "")
-        if not (today and now):
-            return
-        has_year = now.knows("month") and _YEAR.search(phrase.text)
-        self.episode = _Episode(now, index, way, is_under_way=False) if has_year else None
-        if not episode or index > episode.sentence + 1 or not _NO_YEAR.match(phrase.text):
-            return
+        episode, today, time = self._episode, self._story.today, mention.time
+        if not (today and (now := anchor_of(time.value or ""))):
+            return None
+        has_year = now.knows("month") and (meaning.shape or "X")[0] != "X"
+        self._episode = _Episode(replace(now, source=time.id), index, way, False) if has_year else None
+        lacks_year = re.match(r"XXXX-\d\d", meaning.shape or "") and not _SAYS_WHICH.search(mention.text)
+        if not episode or index > episode.sentence + 1 or not lacks_year:
+            return None
         value = meaning.value(Context(today, episode.anchor, episode.anchor))
         then = anchor_of(value or "")
         if then and way is episode.direction and (then.day - today.day).days * way >= 0:
             is_nearer = abs(then.day - episode.anchor.day) < abs(now.day - today.day)
             if is_nearer or episode.is_under_way or index == episode.sentence:
-                phrase.time.value = value
-                self.episode = _Episode(then, index, way, is_under_way=True)
-
-    def note(self, value: str, phrase: str, sentence: int, is_aside: bool) -> None:
-        if value.startswith("BC"):
-            self.last = None
-        anchor = anchor_of(value)
-        # In news, "a year earlier" is an aside: the story stays where it was.
-        if anchor and not (self.is_news and _LOOKS_BACK.search(phrase) and anchor.unit != "day"):
-            self.before_aside = self.last if is_aside and self._is_recent(sentence) else None
-            self.last, self.last_sentence = anchor, sentence
-
-    def _is_recent(self, sentence: int) -> bool:
-        return sentence - self.last_sentence <= _RECENT_SENTENCES
-
-    def _is_distant(self, anchor: Anchor | None) -> bool:
-        return bool(anchor and self.today and (self.today.day - anchor.day).days > _DISTANT_DAYS)
+                time.value = value
+                self._episode = _Episode(replace(then, source=time.id), index, way, True)
+                return episode.anchor
+        return None
 
 
-def give_values(document: Document) -> None:
-    """Fill in the types and values that the document's times lack."""
-    groups = by_sentence(document.sentences, document.times)
-    phrases = {index: _phrases(document.sentences[index], groups[index]) for index in groups}
-    today = Anchor(document.date) if document.date else None
-    is_news = _is_news([phrase.text for some in phrases.values() for phrase in some], today)
-    figures = any("/" in time.text or time.text.count("-") > 1 for time in document.times)
-    story = _Story(today, is_news, day_first=figures and _writes_day_first(document.text))
-    for index, some in phrases.items():
-        _read_sentence(story, index, document.sentences[index], some)
-    for time in document.times:
-        time.type = time.type or "DATE"
+def _source(meaning: Meaning, context: Context, value: str | None) -> Anchor | None:
+    """The one anchor of the context that gives this value, if the words alone do not."""
+    if value is None or "X" not in (meaning.shape or "") or value == meaning.shape:
+        return None
+    anchors = (context.today, context.last, context.base, context.day)
+    for one in dict.fromkeys(filter(None, anchors[::-1] if meaning.time_of_day else anchors)):
+        today, last, base, day = (anchor if anchor == one else None for anchor in anchors)
+        if meaning.value(replace(context, today=today, last=last, base=base, day=day)) == value:
+            return one
+    return context.base
 
 
-def _read_sentence(story: _Story, index: int, sentence: Sentence, phrases: list[_Phrase]) -> None:
-    clauses, day = Clauses(sentence), None
-    in_present = "VBD" not in sentence.xpos and not {"VBZ", "VBP"}.isdisjoint(sentence.xpos)
-    unread = [phrase for phrase in phrases if phrase.time.value is None]
-    # "At noon the ship left Cork, on 11 April": times of day wait for the sentence's day.
-    for phrase in sorted(phrases, key=_needs_day):
-        time, words, head = phrase.time, phrase.words, head_word(sentence, phrase.time)
-        above = {sentence.deprels[word] for word in lineage(sentence.heads, head)[1:]}
-        if time.value is None:
-            context = story.context(phrase.text, index, in_present)
-            context.day = day or context.day
-            direction, certain = clauses.direction(words, head)
-            # "He invades in June 1812 and returns in October" is no timetable.
-            is_historic = in_present and story.last_sentence == index and "MD" not in sentence.xpos
-            context.look(direction, certain and not is_historic)
-            if meaning := _meaning_in(sentence, phrase, head, context.direction):
-                time.type, time.value = time.type or meaning.type, meaning.value(context)
-                if direction and context.base is story.today and above <= _MAIN_CLAUSE:
-                    story.follow_episode(meaning, phrase, index, direction)
-        is_citation = len(words) == 1 and is_bracketed_year(sentence, words.start)
-        if not is_citation and phrase.before != "since":
-            story.note(time.value or "", phrase.text, index, is_aside=bool(above & _ASIDE))
-        anchor = anchor_of(time.value or "")
-        if anchor and anchor.knows("day") and (day is None or _needs_day(phrase)):
-            day = anchor
-    for first, second in pairwise(unread):
-        _reconcile(sentence, first, second, story.today)
-
-
-def _reconcile(sentence: Sentence, first: _Phrase, second: _Phrase, today: Anchor | None) -> None:
+def _reconcile(sentence: Sentence, first: Mention, second: Mention, today: Anchor | None) -> None:
     """Make "the quarter ended 30 June" end then, and "from Monday to Friday" run forwards."""
     start, end = anchor_of(first.time.value or ""), anchor_of(second.time.value or "")
     if not (start and end):
@@ -171,76 +212,34 @@ def _reconcile(sentence: Sentence, first: _Phrase, second: _Phrase, today: Ancho
         context = Context(today, anchor, anchor, anchor, direction, certain=True)
         return meaning.value(context) if meaning else None
 
-    if sentence.words[first.words.stop : second.words.start] in (["ended"], ["ending"]):
+    opening, closing = first.words.span, second.words.span
+    if sentence.words[opening.stop : closing.start] in (["ended"], ["ending"]):
         if first.text in ("the quarter", "the year", "the fiscal year"):
-            first.time.value = period(end, start.unit)
-    elif start.unit == end.unit and start.day > end.day:
-        if not is_period(sentence, first.words, second.words):
-            return
+            first.time.value, first.time.anchor = period(end, start.unit), second.time.id
+    elif start.unit == end.unit and start.day > end.day and is_period(sentence, opening, closing):
         later = read(second.text, start, Direction.FUTURE)
         if later and later != second.time.value and (today is None or start.day >= today.day):
-            second.time.value = later
-        else:  # without the year that "28 December to 3 January 2025" lent it
-            own = canonical(sentence.words[first.words.start : first.words.stop])
-            first.time.value = read(own, end, Direction.PAST) or first.time.value
+            second.time.value, second.time.anchor = later, first.time.id
+            return
+        # Without the year that "28 December to 3 January 2025" lent it.
+        earlier = read(canonical(sentence.words[opening.start : opening.stop]), end, Direction.PAST)
+        if earlier and earlier != first.time.value:
+            if first.time.stated == first.time.value:
+                first.time.stated = earlier
+            first.time.value, first.time.anchor = earlier, second.time.id
 
 
-def _is_news(phrases: list[str], today: Anchor | None) -> bool:
-    """Whether the text speaks from its own date, more than it names years long past."""
-    years = [int(year) for phrase in phrases for year in _YEAR.findall(phrase)]
-    near = sum(bool(_FROM_TODAY.search(phrase)) for phrase in phrases)
-    if today is None:
-        return near > len(years)
-    distant = sum(year < today.day.year - 1 for year in years)
-    return 5 * (near + len(years) - distant) >= distant
-
-
-def _writes_day_first(text: str) -> bool:
-    return bool(_DAY_FIRST.search(text)) and not _MONTH_FIRST.search(text)
-
-
-def _phrases(sentence: Sentence, times: list[Time]) -> list[_Phrase]:
-    phrases = []
-    for time in times:
-        words = words_of(sentence, time)
-        text = canonical(sentence.words[words.start : words.stop][:_LONGEST_PHRASE])
-        before = sentence.words[words.start - 1].lower() if words.start else ""
-        hours = _HUNDRED_HOURS.search(text)
-        if hours and (before == "at" or hours[1][0] == "0"):  # "at 1430 hours" is no duration
-            text = f"{hours[1]}:{hours[2]}"
-        phrases.append(_Phrase(time, words, before, text))
-    for second, first in pairwise(reversed(phrases)):
-        between = sentence.words[first.words.stop : second.words.start]
-        is_joined = len(between) == 1 and between[0] in CONNECTORS
-        if is_joined and (ends := completed(first.text, second.text)):
-            first.text, second.text = ends
-    return phrases
-
-
-def _needs_day(phrase: _Phrase) -> bool:
+def _needs_day(mention: Mention) -> bool:
     """ "At noon", and "an hour later", which must wait its turn among the times of day."""
-    meaning = meaning_of(phrase.text)
-    if meaning is None or meaning.type != "TIME":
-        return False
-    return bool(meaning.time_of_day) or phrase.text.endswith(("earlier", "later"))
+    meaning = mention.meaning
+    return bool(meaning and (meaning.time_of_day or "T" in (meaning.offset or "")))
 
 
-def _meaning_in(
-    sentence: Sentence, phrase: _Phrase, head: int, direction: Direction
-) -> Meaning | None:
+def _meaning_in(mention: Mention, direction: Direction) -> Meaning | None:
     """ "Two weeks" is a duration, but a date in "will open in two weeks"."""
-    is_record = "JJS" in sentence.xpos[: phrase.words.start][-3:]  # "is the highest in a decade"
-    is_ahead = direction is Direction.FUTURE and sentence.deprels[head] == "obl" and not is_record
-    from_now = is_ahead and phrase.before == "in" and meaning_of(f"{phrase.text} from now")
-    return from_now or meaning_of(phrase.text) or _longest_known(phrase.text)
-
-
-def _longest_known(phrase: str) -> Meaning | None:
-    """The meaning of the longest part that the rules know: "a flat second quarter"."""
-    words = phrase.split()
-    for length in range(len(words) - 1, 0, -1):
-        for start in range(len(words) - length, -1, -1):
-            part = " ".join(words[start : start + length])
-            if not _MEANS_LITTLE.fullmatch(part) and (meaning := meaning_of(part)):
-                return meaning
-    return None
+    sentence, start = mention.words.sentence, mention.words.span.start
+    is_record = "JJS" in sentence.xpos[:start][-3:]  # "is the highest in a decade"
+    is_ahead = direction is Direction.FUTURE and sentence.deprels[mention.head] == "obl"
+    if is_ahead and not is_record and mention.before == "in":
+        return meaning_of(f"{mention.text} from now") or mention.meaning
+    return mention.meaning
