@@ -16,7 +16,7 @@ from tlink.parser.times.periods import Anchor, Direction
 from tlink.parser.times.phrases import canonical
 from tlink.parser.times.rules import Context
 
-MARK = re.compile(r"\[([^|\]]+)\|([^ \]]+)(?: (\w+))?\]")
+MARK = re.compile(r"\[([^|\[\]]+)\|([^ \]]+)(?: (\w+))?\]")
 LINES = (Path(__file__).parent / "cases" / "times.txt").read_text("utf-8").splitlines()
 DAYS = st.dates(datetime.date(1000, 1, 1), datetime.date(2199, 12, 31))
 LATE = datetime.timedelta(hours=23)
@@ -38,7 +38,7 @@ def plain_type(value):
 @pytest.mark.parametrize("line", [line for line in LINES if line and not line.startswith("#")])
 def test_times_in_text(parser, line):
     date, marked = line.split(" ", 1)
-    text = MARK.sub(r"\1", marked)
+    text = MARK.sub(r"\1", marked).replace(" ¶ ", "\n\n").replace(" ⏎ ", "\n")
     written = None if date == "-" else datetime.date.fromisoformat(date)
     (document,) = parser.parse([Document("case", text, written)], all_trees=False)
     found = [(text[t.start : t.end], t.value or "?", t.type) for t in document.times]
