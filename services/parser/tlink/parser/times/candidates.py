@@ -9,7 +9,7 @@ from tlink.parser.times.rules import Meaning
 _GLUE = frozenset("-–/_")
 # Figures joined like this are still dates: "1914-18", "3-5", "mid-1990", "1990-1995-era".
 _JOINED_DATES = re.compile(
-    r"(?i)(?:[a-z.]+[-–/])*(?:\d{1,4}(?:st|nd|rd|th|s)?|[\d:]+)(?:[-–/][\d:]+(?:st|nd|rd|th|s)?)?"
+    r"(?i)(?:[a-z]+\.?[-–/])*(?:\d{1,4}(?:st|nd|rd|th|s)?|[\d:]+)(?:[-–/][\d:]+(?:st|nd|rd|th|s)?)?"
     r"(?:[-–/][a-z.]+)*"
 )
 
@@ -56,4 +56,6 @@ class Candidate:
             last += 2
         if last - first + 1 == len(self.span):
             return False
+        while first and sentence.ends[first - 1] == sentence.starts[first] and sentence.words[first - 1][-1].isalnum():
+            first -= 1
         return not _JOINED_DATES.fullmatch("".join(sentence.words[first : last + 1]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from tlink.parser.times import algebra, amounts, clock, dates, relative
-from tlink.parser.times.lexicon import MODIFIERS, PARTS_OF_PERIODS
+from tlink.parser.times.lexicon import MODIFIERS, PARTS_OF_PERIODS, UNITS
 from tlink.parser.times.rules import RULES, Match, Meaning, Rule, Trust, expand
 from tlink.parser.times.zones import ZONE, short_name
 
@@ -146,7 +146,7 @@ def week_of_day(match: Match) -> Meaning | None:
 def counted_from_date(match: Match) -> Meaning | None:
     """ "Three days before 18 June 2020", "the day after Christmas", "a week on Monday"."""
     length = meaning_of(match["length"].replace("the day", "a day"))
-    if not length or length.type != "DURATION" or "X" in (length.shape or "X"):
+    if not length or length.type != "DURATION" or match["length"] in UNITS or "X" in (length.shape or "X"):
         return None
     origin = _date(match["origin"])
     if not origin or match["length"].startswith(("the ", "all ")) and match["length"] != "the day":
@@ -175,8 +175,13 @@ def qualified(match: Match) -> Meaning | None:
     mod = MODIFIERS[match["words"]]
     # Only the tagger can tell "about two years" from "talks about 1994".
     is_sure = meaning.type == "DURATION" and match[0].startswith(_BOUNDS)
-    is_sure = is_sure or (mod == "APPROX" and bool(meaning.time_of_day) and match[0][:3] != "the")
+    is_sure = is_sure or (mod == "APPROX" and _is_clock(match["rest"]) and match[0][:3] != "the")
     return replace(meaning, trust=meaning.trust if is_sure else Trust.NEVER, mod=mod or meaning.mod)
+
+
+def _is_clock(phrase: str) -> bool:
+    meaning = meaning_of(phrase)
+    return bool(meaning and meaning.type == "TIME" and re.match(r"\d|noon|midnight", phrase))
 
 
 @cache

@@ -21,10 +21,10 @@ _MONTH_FIRST = re.compile(r"\b\d\d?[/-](?:1[3-9]|2\d|3[01])[/-]\d\d")
 _ZONE_OF_ALL = re.compile(r"ll times (?:are |below |given |shown )*(?:in )?([\w+:-]+(?: \w+){0,3})")
 _FIGURES = re.compile(r"([01]\d|2[0-3])([0-5]\d)(:[0-5]\d)?|([01]?\d|2[0-3])\.([0-5]\d)")
 _WHOLE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}")
-_POINTS = frozenset("at about around approximately approx. ~".split())
+_POINTS = frozenset("at about around approximately approx ~".split())
 _BOUNDS = frozenset("by from until till between before after since".split())
 _LINKS = frozenset("and to until - –".split())
-_HOURS = frozenset("hours hrs hrs. h hr".split())
+_HOURS = frozenset("hours hrs h hr".split())
 _MEASURES = _HOURS | frozenset(
     """ft feet foot m km meters metres miles nm yards rpm lb lbs pounds kg g mg ml gallons knots
     kts mph fpm psi degrees ° % percent msl agl mhz khz points units dollars people per of""".split()
@@ -92,7 +92,7 @@ class _Figures:
 
     def word(self, step: int) -> str:
         place = self.index + step
-        return self.words[place].lower() if 0 <= place < len(self.words) else ""
+        return self.words[place].lower().removesuffix(".") if 0 <= place < len(self.words) else ""
 
     def is_surely_a_clock(self) -> bool:
         word, before, after = self.word(0), self.word(-1), self.word(1)

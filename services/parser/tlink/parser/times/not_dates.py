@@ -19,7 +19,7 @@ _UNITS = """ft feet m km kg g mg ml mm cm lb lbs rpm mph knots kts mhz cc kb mb 
 # What a bare number is when these words stand before it and these after it.
 _TABLE = {
     "a price": (r"(?:[$£€¥₹]|US\$|USD|EUR|GBP|Rs \.?)", ""),
-    "a measure": ("", rf"(?:- )?(?i:{'|'.join(_UNITS.split())})(?: |$)"),
+    "a measure": ("", rf"(?:- )?(?i:{'|'.join(_UNITS.split())})\.?(?: |$)"),
     "a numbered thing": (rf"(?:[#§¶+]|\b(?i:{'|'.join(_NUMBERED.split())})(?: ?\.)?)", ""),
     "a statute or a page of a law report": (rf"\d (?:{_REPORTERS})(?: at| \d+ ,)?", ""),
     "a part of a statute": ("", r"\( [a-z] \)|et seq"),

@@ -19,7 +19,7 @@ _HOUR = r"1?\d(?::\d\d)?"
 _COUNTED = re.compile(
     r"%|percent|[a-z]+illion|people|other|more|[a-z]{3,}s"
 )  # "on May 3 and 12 others"
-_OPENS_AN_END = re.compile(rf"{_MONTH}|{_DAY}|early|mid|late|fiscal")
+_OPENS_AN_END = re.compile(rf"{_MONTH}|{'|'.join(WEEKDAYS)}|\d|(?:the|early|mid|late|fiscal)$")
 # Both ends, joined by "|"; then each end in full.
 _SHARING = [
     (re.compile(pattern), first, second)
@@ -59,7 +59,7 @@ def _rises(first: str, second: str) -> bool:
 def are_joined(between: list[str], second: str) -> bool:
     """Whether these words join two times into a range, or two days into a list: "18, 20 June"."""
     if between in ([","], [",", "and"], [",", "or"]):
-        return bool(re.match(rf"{_DAY}(?: of)?(?: {_MONTH}|$| {_YEAR})", second))
+        return bool(re.match(rf"(?:{_MONTH} )?{_DAY}(?: of)?(?: {_MONTH}|$| {_YEAR})", second))
     return len(between) == 1 and between[0] in CONNECTORS
 
 
@@ -91,13 +91,11 @@ def _starts_before(sentence: Sentence, span: range) -> Iterator[range]:
         if words[stop] == "," and not are_joined([","], phrase):
             return
         options = [range(start, stop) for start in (stop - 2, stop - 1) if start >= 0]
-        options = [one for one in options if words[one.start][0].isalnum()]
+        options = [one for one in options if _OPENS_AN_END.match(_phrase(words, one[:1]))]
         found = ((one, completed(_phrase(words, one), phrase)) for one in options)
         span, ends = next((pair for pair in found if pair[1]), (span, None))
         if not ends or not _is_bare_end(sentence, span):
             return
-        if words[span.start].isalpha() and not _OPENS_AN_END.match(_phrase(words, span)):
-            span = range(span.start + 1, span.stop)
         phrase = ends[0]
         yield span
 
@@ -105,18 +103,30 @@ def _starts_before(sentence: Sentence, span: range) -> Iterator[range]:
 def _is_bare_end(sentence: Sentence, span: range) -> bool:
     """Whether the words are a figure, an ordinal or a month, unlike "two" or the verb "may"."""
     last = sentence.words[span.stop - 1]
-    if Candidate(sentence, span).is_in_code:
+    if last[0].isdigit() and Candidate(sentence, span).is_in_code:
         return False
     return last[0].isdigit() or last.istitle() or last in ORDINALS
 
 
 def _ends_after(words: list[str], span: range) -> Iterator[range]:
-    after = span.stop + 1
-    if after < len(words) and words[after - 1] in CONNECTORS and words[after][0].isdigit():
-        with_year = words[after + 1 : after + 2] == [","] and after + 2 < len(words)
-        for stop in (after + 3, after + 1) if with_year else (after + 1,):
-            counts = words[after - 1].isalpha() and _COUNTED.fullmatch(
-                "".join(words[stop : stop + 1])
-            )
-            if not counts and completed(_phrase(words, span), _phrase(words, range(after, stop))):
-                yield range(after, stop)
+    """ "20" and then "22, 2023", for the first words of "June 18, 20 and 22, 2023"."""
+    phrase, waiting = None, []
+    for _ in range(_LONGEST_LIST):
+        start = span.stop + (2 if words[span.stop : span.stop + 2] == [",", "and"] else 1)
+        if start >= len(words) or not words[start][0].isdigit():
+            return
+        is_listed = words[start - 1] == "," and len(words[start]) <= 2
+        if not (is_listed or words[start - 1] in CONNECTORS):
+            return
+        phrase = phrase or _phrase(words, span)
+        with_year = re.fullmatch(rf", {_YEAR}", " ".join(words[start + 1 : start + 3]))
+        span = range(start, start + (3 if with_year else 1))
+        following = "".join(words[span.stop : span.stop + 1])
+        counts = words[start - 1].isalpha() and not with_year and _COUNTED.fullmatch(following)
+        if counts or not (ends := completed(phrase, _phrase(words, span))):
+            return
+        phrase = ends[1]
+        waiting.append(span)
+        if not is_listed:  # a comma alone makes no list: "on May 3, 12 men left"
+            yield from waiting
+            waiting.clear()

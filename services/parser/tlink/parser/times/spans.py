@@ -38,7 +38,7 @@ _CUES = {
 } - {"second", "annual"}
 _CUES_IN_PAIRS = frozenset("am ad while h d date".split())
 _NUMERIC_CUE = re.compile(
-    r"'\d\ds?|(?:1\d|2[01])\d\d(?:s|\D.*)?|[qh][1-4]|\d\d?[-:/]\d.*|\d+\.\d+\.\d+"
+    r"\d{4}_.*|'\d\ds?|(?:1\d|2[01])\d\d(?:s|\D.*)?|[qh][1-4]|\d\d?[-:/]\d.*|\d+\.\d+\.\d+"
 )
 _CUE_PAIR = re.compile(
     r"""(?ix) \bin\ \d{3}$ | \d\ a\.?[md]\.?$ | \ba\.?d\.?\ \d+$ | \ba\ (?:\w+\ )?while$

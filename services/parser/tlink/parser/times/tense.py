@@ -55,6 +55,8 @@ class Clauses:
         lead = " ".join(sentence.words[max(words.start - 8, 0) : words.start])
         if _COMPARISON.search(lead) and "MD" not in sentence.xpos[: words.start]:
             return Direction.PAST, False
+        if before[-3:-1] in (["was", "due"], ["were", "due"]) and before[-1] in ("on", "by"):
+            return Direction.PAST, False
         if before[-1:] in (["due"], ["effective"], ["payable"]) or before == ["as", "soon", "as"]:
             return Direction.FUTURE, False
         if before == ["as", "early", "as"]:
@@ -130,7 +132,7 @@ class Clauses:
             return Direction.FUTURE
         if tense == "past" or (is_perfect and tense != "future"):
             return Direction.PAST
-        if tense == "modal" and self._could_not(auxiliaries):
+        if tense == "modal" and self._is_past_ability(word):
             return Direction.PAST
         if tense == "present" and (lemma in _REPORTING or (tag == "VBN" and lemma != "set")):
             return Direction.NEAREST
@@ -143,15 +145,18 @@ class Clauses:
             return False  # "if they win on Friday"
         if lemma in _UNPLANNED or sentence.words[verb] == "charged":
             return True
-        is_headline = sentence.words[-1][-1].isalnum() and {"PRON", "DET"}.isdisjoint(sentence.upos)
-        return is_headline and not self._auxiliaries[verb] and lemma not in _TIMETABLED | _PROMISING
+        # Headlines and captions speak of no "we" or "you", who would be telling of their plans.
+        is_caption = "PRP" not in sentence.xpos and sentence.words[-1] != "?"
+        return is_caption and not self._auxiliaries[verb] and lemma not in _TIMETABLED | _PROMISING
 
-    def _could_not(self, auxiliaries: list[int]) -> bool:
-        """ "Could not be reached" is past, unlike "could be reached"."""
+    def _is_past_ability(self, verb: int) -> bool:
+        """ "Could not be reached" and "could be seen" are past, unlike "could be reached"."""
         words = self._sentence.words
+        is_perceived = self._sentence.lemmas[verb] in ("see", "hear", "feel", "smell")
         return any(
-            words[verb] == "could" and words[verb + 1 : verb + 2] in (["not"], ["n't"], ["n’t"])
-            for verb in auxiliaries
+            words[modal] == "could"
+            and (is_perceived or words[modal + 1 : modal + 2] in (["not"], ["n't"], ["n’t"]))
+            for modal in self._auxiliaries[verb]
         )
 
     def _way_without_tense(self, verb: int) -> Direction | None:
