@@ -83,7 +83,9 @@ class Parser:
             events: list[tuple[range, str | None]] = [(words, None) for words in event_words]
         else:
             events = find_events(reading.events, self._encoder.event_labels)
-            times = [] if reading.times is None else find_times(sentence, reading.times, draft.habits)
+            times = (
+                [] if reading.times is None else find_times(sentence, reading.times, draft.habits)
+            )
         words = draft.add(index, events, times)
         if vectors and words and reading.vectors is not None:
             sentence.vectors = {word: reading.vectors[word].tobytes() for word in words}

@@ -22,7 +22,7 @@ def intersect(day: Meaning, time: Meaning) -> Meaning | None:
     some_day, _, part = (day.shape or "").partition("T")
     if not hour or day.type == "DURATION" or not (_A_DAY.fullmatch(some_day) or some_day == "P1D"):
         return None
-    if part and not (part.isalpha() and hour[0].isdigit()):
+    if day.mod == "APPROX" or (part and not (part.isalpha() and hour[0].isdigit())):
         return None
     if part in ("AF", "EV", "NI") and ("06" if part == "NI" else "01") <= hour[:2] < "12":
         hour = f"{int(hour[:2]) + 12}{hour[2:]}"

@@ -3,7 +3,9 @@
 from tlink.parser.times.lexicon import DAY_PARTS, FREQUENCIES, MONTHS, SEASONS, UNITS, WEEKDAYS
 from tlink.parser.times.rules import Context, Match, Trust, rule, with_details
 
-_WHICH = "past|last|next|1th|final|coming|previous|preceding|initial|following|latest|recent|early|same"
+_WHICH = (
+    "past|last|next|1th|final|coming|previous|preceding|initial|following|latest|recent|early|same"
+)
 _LEAD = (
     f"(?:(?:the |these |those |its )?(?:{_WHICH}) |the |another |a (?:additional|further|full) )"
 )

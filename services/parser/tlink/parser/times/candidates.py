@@ -56,6 +56,8 @@ class Candidate:
             last += 2
         if last - first + 1 == len(self.span):
             return False
-        while first and sentence.ends[first - 1] == sentence.starts[first] and sentence.words[first - 1][-1].isalnum():
+        while first and sentence.ends[first - 1] == sentence.starts[first]:
+            if not (sentence.words[first - 1][-1].isalnum() or sentence.words[first - 1] == "."):
+                break
             first -= 1
         return not _JOINED_DATES.fullmatch("".join(sentence.words[first : last + 1]))

@@ -183,7 +183,9 @@ def holiday(match: Match, context: Context) -> str:
 
     def in_year(year: int) -> date:
         if name in DAYS_FROM_EASTER:
-            return easter(year, EASTER_ORTHODOX if match["church"] else EASTER_WESTERN) + timedelta(DAYS_FROM_EASTER[name])
+            return easter(year, EASTER_ORTHODOX if match["church"] else EASTER_WESTERN) + timedelta(
+                DAYS_FROM_EASTER[name]
+            )
         month, day, weekday = HOLIDAYS[name]
         return date(year, month, day) + relativedelta(weekday=weekday)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from tlink.parser.times import algebra, amounts, clock, dates, relative
-from tlink.parser.times.lexicon import MODIFIERS, PARTS_OF_PERIODS, UNITS
+from tlink.parser.times.lexicon import MODIFIERS, PARTS_OF_PERIODS
 from tlink.parser.times.rules import RULES, Match, Meaning, Rule, Trust, expand
 from tlink.parser.times.zones import ZONE, short_name
 
@@ -20,6 +20,7 @@ _JOINS = re.compile(r" (?:(?:on|at|of|in|from) )?")
 _TIME_OF_DAY = re.compile(r":|[ap]m\b|noon|night|morning|evening|o'clock|half past|quarter")
 _BARE_PERIOD = re.compile(r"day|week|month|quarter|year")
 _BARE_ORDINAL = re.compile(r"the \d+th")
+_PLAIN_LENGTH = re.compile(r"the day|(?:a|\d+) (?:calendar )?[a-z]+")
 _DAY_SHAPE = re.compile(r"\w{4}-\w\w-\w\w|XXXX-WXX-\d")
 _MONTH_SHAPE = re.compile(r"\w{4}-[\dX]{2}")
 
@@ -145,11 +146,13 @@ def week_of_day(match: Match) -> Meaning | None:
 @composition(r"(?P<length>(?:a|\d) (?:week|fortnight)s?) (?P<way>on|ago) (?P<origin>\D+)")
 def counted_from_date(match: Match) -> Meaning | None:
     """ "Three days before 18 June 2020", "the day after Christmas", "a week on Monday"."""
+    if not _PLAIN_LENGTH.fullmatch(match["length"]):
+        return None
     length = meaning_of(match["length"].replace("the day", "a day"))
-    if not length or length.type != "DURATION" or match["length"] in UNITS or "X" in (length.shape or "X"):
+    if not length or length.type != "DURATION" or "X" in (length.shape or "X"):
         return None
     origin = _date(match["origin"])
-    if not origin or match["length"].startswith(("the ", "all ")) and match["length"] != "the day":
+    if not origin:
         return None
     is_exact = re.search(r"T\d" if "T" in f"{length.shape}" else _DAY_SHAPE, origin.shape or "")
     sign = "-" if match["way"] in ("before", "prior to", "ago") else "+"

@@ -75,7 +75,7 @@ def _is_an_age(words: Candidate) -> bool:
 def _is_cut_short(words: Candidate) -> bool:
     """ "Two days after" in "two days after the vote", or "the 20th" in "the 20th minute"."""
     inner = words.sentence.words[words.span.start + 1 : words.span.stop - 1]
-    if words.meaning and words.meaning.type != "DURATION" and not _COUNTED_FROM.isdisjoint(inner):
+    if not _COUNTED_FROM.isdisjoint(inner) and any(w.lower().rstrip("s") in UNITS for w in inner):
         return words.last not in ("now", "today") and _is_two_times(words, inner)
     if words.first[0].isdigit() and len(words.span) > 2 and _follows_its_month(words):
         return True  # "6 - February 29" in "February 6 - February 29"
@@ -176,7 +176,12 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
         return before == _ONLY_AFTER[trust] and span.start not in sentence.heads[span.stop :]
     if trust is Trust.AFTER_PREPOSITION and before not in _PREPOSITIONS:
         return False
-    if first.isdigit() and len(span) == 1 and before in ("on", "over", "within"):
+    if (
+        first.isdigit()
+        and len(first) <= 4
+        and len(span) == 1
+        and before in ("on", "over", "within")
+    ):
         return False
     if first in ("last", "next"):
         return before not in _DETERMINERS  # "his last year"

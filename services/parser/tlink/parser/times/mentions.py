@@ -56,8 +56,10 @@ class Mention:
     @property
     def is_label(self) -> bool:
         """Whether the time is in a heading, or is the stamp that opens a line of a log."""
-        return self.is_heading or (self.words.opens_line and not self.words.after.islower()) or (
-            self.words.opens_line and ":" in self.text
+        return (
+            self.is_heading
+            or (self.words.opens_line and not self.words.after.islower())
+            or (self.words.opens_line and ":" in self.text)
         )
 
     @property

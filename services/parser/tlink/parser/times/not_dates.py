@@ -9,7 +9,9 @@ _NUMBERED = """sections? sec articles? rules? pages? pp? rooms? suite flight rou
     version v model extension ext nos? number box bill resolution regulation form order docket case
     invoice serial bulletin chapter paragraph part line unit ticket issue pr error code windows
     iso iec ansi astm ieee rfc din bs en nfpa ul hr sb ab stat wl"""
-_REPORTERS = r"""U\.?S\.?C\.?(?:A\.?)?|C\.?F\.?R\.?|F ?\. ?(?:[23] ?d|Supp \.)|U\.S\.|Ct \.|[23] d"""
+_REPORTERS = (
+    r"""U\.?S\.?C\.?(?:A\.?)?|C\.?F\.?R\.?|F ?\. ?(?:[23] ?d|Supp \.)|U\.S\.|Ct \.|[23] d"""
+)
 _COURTS = r"""Cir|Supp|App|Ct|Bankr|Dist|Dept|ed|Ed|Mass|Me|Conn|Cal|Del|Tex|Fla|Ill|Pa|Rev"""
 _STREETS = r"Street|St\.?|Avenue|Ave\.?|Road|Rd\.?|Boulevard|Blvd\.?|Drive|Lane|Parkway|Plaza"
 _NAMED_FOR_A_YEAR = "Committee|Club|Foundation|Society|Group|Project|Institute|Fund|Corp|Inc|LLC"
@@ -27,7 +29,10 @@ _TABLE = {
     "a report's number": ("", r"(?:WL|U\.S\. Dist|LEXIS) "),
     "the year of a cited case": (rf"\(.*(?:\b(?:{_COURTS}) ?\.?|(?:[A-Z]\.){{2,}})", r"\)"),
     "the year after a cited page": (rf"(?:{_REPORTERS}) [\d ,n.–-]+ \(", r"\)"),
-    "a street address": (r"(?:^|(?<!\bin)(?<!\bIn))", rf"(?:[A-Z][\w.]* ){{1,3}}(?:{_STREETS})(?: |$)"),
+    "a street address": (
+        r"(?:^|(?<!\bin)(?<!\bIn))",
+        rf"(?:[A-Z][\w.]* ){{1,3}}(?:{_STREETS})(?: |$)",
+    ),
     "a name": (r"\b[Tt]he", rf"(?:{_NAMED_FOR_A_YEAR})\b"),
 }
 _NOT_YEARS = [
@@ -51,7 +56,10 @@ def is_another_number(words: Candidate) -> bool:
         return False
     if _ends_in_a_count(words):
         return True
-    is_bare = not any(word[0].isalnum() for word in words.sentence.words[words.span.start + 1 : words.span.stop - 1])
+    is_bare = not any(
+        word[0].isalnum()
+        for word in words.sentence.words[words.span.start + 1 : words.span.stop - 1]
+    )
     if not is_bare or not (len(words.span) == 1 or words.first.lower() in _LEADS):
         return False
     number = Candidate(words.sentence, words.span[-1:])
@@ -79,7 +87,9 @@ def _ends_in_a_count(words: Candidate) -> bool:
     is_plural = words.sentence.xpos[words.span.stop : words.span.stop + 1] == ["NNS"]
     if previous.lower() in ("day", "week", "month", "at", "of"):
         return is_plural or words.word(words.span.stop - 3).lower() in ("a", "per", "the", "each")
-    is_year = any(word[0].isdigit() for word in words.sentence.words[words.span.start : words.span.stop - 1])
+    is_year = any(
+        word[0].isdigit() for word in words.sentence.words[words.span.start : words.span.stop - 1]
+    )
     return is_year and (previous == "," or is_plural)
 
 

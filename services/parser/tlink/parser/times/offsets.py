@@ -23,6 +23,7 @@ _PATTERNS = [
         (r"(?:follow - up|follow up|followup|period|delay) (?:of|at)|by", "[,.]|", "+"),
     )
 ]
+_WORKING_DAYS = re.compile(r"(?:business|working|trading|banking) day")
 _LEADS = re.compile(r"(?:the )?(?:(past|last|previous|preceding)|next|following|coming) ")
 
 
@@ -30,6 +31,8 @@ def offset_in(sentence: Sentence, words: range, phrase: str, duration: str) -> s
     """The signed duration, if the words around it count it from something."""
     before = " ".join(sentence.words[max(words.start - 4, 0) : words.start]).lower()
     after = " ".join(sentence.words[words.stop : words.stop + 4]).lower()
+    if _WORKING_DAYS.search(phrase) and (days := re.fullmatch(r"P(\d+)D", duration)):
+        duration = f"P{int(days[1]) + int(days[1]) // 5 * 2}D"  # with the weekends that they span
     if lead := _LEADS.match(phrase):
         return None if after.startswith("of ") else f"{'-' if lead[1] else '+'}{duration}"
     for opening, closing, sign in _PATTERNS:

@@ -185,7 +185,7 @@ def anniversary_month(match: Match, context: Context) -> str:
     "TIME",
 )
 @rule(
-    rf"(?:\d+ (?:to |or )?)?{COUNT} (?P<unit>{{UNIT}})s?"
+    rf"(?:\d\d? (?:to |or )?(?=\d))?{COUNT} (?P<unit>{{UNIT}})s?"
     r"(?: or so)? (?P<way>ago|earlier|later|previously|from now|from today)",
     Trust.ALWAYS,
 )

@@ -74,7 +74,10 @@ def _cues(words: list[str]) -> list[int]:
 def _in_grammar(word: str) -> bool:
     known = vocabulary()
     return all(
-        p in known or p in _FRAGMENTS or p in lexicon.NUMBER_WORDS or (not p.isalpha() and any(map(str.isdigit, p)))
+        p in known
+        or p in _FRAGMENTS
+        or p in lexicon.NUMBER_WORDS
+        or (not p.isalpha() and any(map(str.isdigit, p)))
         for p in spell(word)
     )
 
@@ -93,7 +96,9 @@ def may_hold_time(sentence: Sentence, habits: Habits) -> bool:
     return bool(_cues(habits.respell(sentence.words)))
 
 
-def find_times(sentence: Sentence, probabilities: NDArray[np.float32], habits: Habits) -> list[range]:
+def find_times(
+    sentence: Sentence, probabilities: NDArray[np.float32], habits: Habits
+) -> list[range]:
     """The words of each time in a parsed sentence, in order and without overlap."""
     words = habits.respell(sentence.words)
     if words is not sentence.words:

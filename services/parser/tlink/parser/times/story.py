@@ -57,7 +57,11 @@ class Story:
         base = self.last if narrative else today
         counts_days = bool(_COUNTS_DAYS.fullmatch(meaning.offset or ""))
         day = self._day(sentence)
-        if counts_days and day and (self._is_recent(self.thread_sentence, sentence) or last is None):
+        if (
+            counts_days
+            and day
+            and (self._is_recent(self.thread_sentence, sentence) or last is None)
+        ):
             last = day
         elif counts_days and day and "T" in f"{meaning.offset}":
             last = day

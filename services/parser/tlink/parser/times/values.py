@@ -56,7 +56,9 @@ def _block_kinds(document: Document) -> list[set[BlockKind]]:
     starts = [time.start for time in document.times]
     kinds: list[set[BlockKind]] = [set() for _ in starts]
     for block in document.blocks:
-        for place in range(bisect_right(starts, block.start - 1), bisect_right(starts, block.end - 1)):
+        for place in range(
+            bisect_right(starts, block.start - 1), bisect_right(starts, block.end - 1)
+        ):
             kinds[place].add(block.kind)
     return kinds
 
@@ -134,7 +136,12 @@ class _Reader:
         if stated and (_SAYS_NOTHING.fullmatch(stated) or (offset and meaning.type == "DURATION")):
             stated = None
         time.stated = time.value if stated and "X" not in stated else stated
-        time.offset, time.mod, time.quant, time.freq = offset, meaning.mod, meaning.quant, meaning.freq
+        time.offset, time.mod, time.quant, time.freq = (
+            offset,
+            meaning.mod,
+            meaning.quant,
+            meaning.freq,
+        )
         has_clock = meaning.type == "TIME" and ":" in (time.value or "")
         time.zone = meaning.zone or (self._habits.zone if has_clock else None)
 
@@ -174,8 +181,12 @@ class _Reader:
         if not (today and (now := anchor_of(time.value or ""))):
             return None
         has_year = now.knows("month") and (meaning.shape or "X")[0] != "X"
-        self._episode = _Episode(replace(now, source=time.id), index, way, False) if has_year else None
-        lacks_year = re.match(r"XXXX-\d\d", meaning.shape or "") and not _SAYS_WHICH.search(mention.text)
+        self._episode = (
+            _Episode(replace(now, source=time.id), index, way, False) if has_year else None
+        )
+        lacks_year = re.match(r"XXXX-\d\d", meaning.shape or "") and not _SAYS_WHICH.search(
+            mention.text
+        )
         if not episode or index > episode.sentence + 1 or not lacks_year:
             return None
         value = meaning.value(Context(today, episode.anchor, episode.anchor))
