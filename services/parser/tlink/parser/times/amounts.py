@@ -9,7 +9,10 @@ _WHICH = (
 _LEAD = (
     f"(?:(?:the |these |those |its )?(?:{_WHICH}) |the |another |a (?:additional|further|full) )"
 )
-_FILLER = "(?:(?:more|full|straight|consecutive|successive|business|working|trading|calendar|banking|long|whole) )"
+_FILLER = (
+    "(?:(?:more|full|straight|consecutive|successive|long|whole"
+    "|business|working|trading|calendar|banking) )"
+)
 COUNT = "(?P<count>{NUMBER}(?: and a half| 1/2)?|half(?: a)?)"
 _TAIL = "(?: long| period| or so| or more| ahead)?"
 # What a fraction of a unit is given in.

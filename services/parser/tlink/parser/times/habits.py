@@ -27,7 +27,8 @@ _LINKS = frozenset("and to until - –".split())
 _HOURS = frozenset("hours hrs h hr".split())
 _MEASURES = _HOURS | frozenset(
     """ft feet foot m km meters metres miles nm yards rpm lb lbs pounds kg g mg ml gallons knots
-    kts mph fpm psi degrees ° % percent msl agl mhz khz points units dollars people per of""".split()
+    kts mph fpm psi degrees ° % percent msl agl mhz khz points units
+    dollars people per of""".split()
 )
 
 
