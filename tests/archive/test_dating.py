@@ -93,10 +93,20 @@ def test_the_order_of_sources(tmp_path, make_pdf):
         ("2024-03-01", "manifest"),
         ("2024-03-02", "dateline"),
         ("2024-03-03", "file name"),
-        ("2021-05-06", "creation date"),
+        ("2024-03-13", "--date"),
         ("2024-03-13", "--date"),
     ]
     assert "such as gone" in archive.warnings()[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "date"),
+    [("It rained in 2019, and will in 2022.", "2021-05-06"), ("It rained on 9 May 2023.", "None")],
+)
+def test_a_creation_date_yields_to_the_text(tmp_path, make_pdf, text, date):
+    (source,) = Archive([make_pdf(tmp_path / "a.pdf", [text])])
+    assert str(source.document.date) == date
+    assert bool(source.date_warnings) == (date == "None")
 
 
 def test_the_modification_time_is_not_a_date(tmp_path):

@@ -142,7 +142,7 @@ def test_the_frame(archive):
         frame = timeline_frame(archive, date="2024-03-13", min_confidence=0)
     assert list(frame.start.dt.year) == [1066, 1851, 1994, 2024]
     assert frame.what.iloc[-1] == "The dam opened"
-    assert list(frame.date_source) == ["--date", "--date", "creation date", "file name"]
+    assert list(frame.date_source) == ["--date", "--date", "--date", "file name"]
     assert len(frame.attrs["failures"]) == 1
 
 

@@ -13,6 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import orjson
 
 from tlink.document import Document
@@ -20,7 +21,7 @@ from tlink.formats.documents.extract import Extract
 from tlink.formats.jsonl import from_record, to_record
 from tlink.runtime.errors import InputError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _WRITES_A_COMMIT = 200
 
 
@@ -39,7 +40,7 @@ class Cache:
     def extract(self, content: bytes, kind: str, read: Callable[[], Extract]) -> Extract:
         key = self._key(kind.encode(), content)
         if (stored := self._get(key)) is not None:
-            return Extract(**stored)
+            return msgspec.convert(stored, Extract)
         extract = read()
         self._put(key, extract)
         return extract

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import PurePath
 
@@ -27,6 +28,7 @@ _DATE = re.compile(
     )(?!\d)"""
 )
 _COMPACT_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[01]\d[0-3]\d(?=\D|$|\d{6}(?!\d))")
+_YEAR = re.compile(r"(?<![\w$.-])(?:19|20)\d\d\b")
 _DATED_FOLDER = re.compile(r"(?:^|/)(\d{4}([-/])\d\d\2\d\d)/[^/]+$")
 
 _DASH = re.compile(r" ?[-–—]+ ?")
@@ -70,6 +72,22 @@ def settle_date(source: Source, extract: Extract | None, reading: Reading) -> No
                 return
     if reading.date:
         source.document.date, source.date_source = reading.date, DateSource.DEFAULT
+    elif extract and extract.created:
+        _settle_by_creation(source, extract.created)
+
+
+def _settle_by_creation(source: Source, spelling: str) -> None:
+    """A file that was made from a template keeps the template's date, years before its text."""
+    with suppress(InputError):
+        created = parse_date(spelling)
+        years = [int(year) for year in _YEAR.findall(source.document.text)]
+        if sum(year > created.year + 1 for year in years) > len(years) / 2:
+            source.date_warnings.append(
+                f"{source.document.id}: creation date not used: the text tells of years"
+                f" after {created}"
+            )
+        else:
+            source.document.date, source.date_source = created, DateSource.CREATION
 
 
 def explain(error: InputError | str) -> str:
@@ -127,4 +145,3 @@ def _candidates(source: Source, extract: Extract | None) -> Iterator[tuple[DateS
     if extract and not extract.part:
         yield DateSource.DATELINE, dateline(extract.byline)
         yield DateSource.FILE_NAME, date_in_name(source.file)
-        yield DateSource.CREATION, extract.created

@@ -128,12 +128,10 @@ class FileReader:
 
     def _source(self, extract: Extract, name: str) -> Source:
         document = Document(f"{name}#{extract.part}" if extract.part else name, extract.text)
+        document.blocks = extract.blocks
         source = Source(document, name, pages=extract.pages)
         settle_date(source, extract, self._reading)
-        if scanned := extract.scanned_pages:
-            source.warnings.append(
-                f"{name}: scanned pages were not read: {', '.join(map(str, scanned[:20]))}"
-            )
+        source.warnings += [f"{name}: {part}" for part in extract.unread]
         return source
 
     def _record(self, item: Document | Failure, name: str) -> Source | Failure:

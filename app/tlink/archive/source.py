@@ -17,8 +17,8 @@ class DateSource(StrEnum):
     METADATA = "metadata"
     DATELINE = "dateline"
     FILE_NAME = "file name"
-    CREATION = "creation date"
     DEFAULT = "--date"
+    CREATION = "creation date"
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from tlink.document.model import Block
+
 
 @dataclass(slots=True)
 class Extract:
@@ -10,6 +12,7 @@ class Extract:
     `part` names the text where a file holds several. `published` is when it was published or sent.
     `created` is when a program made the file, which says less. `byline` is what stands under
     the headline, in case `text` leaves it out. `pages` are the offsets at which the pages begin.
+    `unread` names each part that was passed over, in a clause: "2 pictures were not read".
     """
 
     text: str
@@ -18,4 +21,5 @@ class Extract:
     created: str | None = None
     byline: str = ""
     pages: list[int] = field(default_factory=list)
-    scanned_pages: list[int] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)

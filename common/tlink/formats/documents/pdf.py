@@ -34,7 +34,8 @@ def read_pdf(content: bytes, name: str) -> Extract:
     texts = ["\n".join(lines) + "\n" for lines in _without_margins(pages)]
     starts = list(accumulate(map(len, texts[:-1]), initial=0))
     created = "-".join(stamp.groups()) if stamp else None
-    return Extract("".join(texts), created=created, pages=starts, scanned_pages=scanned)
+    unread = [f"scanned pages were not read: {', '.join(map(str, scanned))}"] if scanned else []
+    return Extract("".join(texts), created=created, pages=starts, unread=unread)
 
 
 def _has_picture(page: pypdfium2.PdfPage) -> bool:

@@ -8,8 +8,8 @@ from itertools import pairwise
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.model import Block, BlockKind
 from tlink.document.spans import words_of
+from tlink.english.stamps import LEADING_STAMP
 from tlink.parser.blocks.markup import blank_out
-from tlink.parser.blocks.stamps import LEADING_STAMP
 from tlink.parser.lines import SENTENCE_OPENERS, find_wrapped, split_lines
 from tlink.parser.words import LEADING_ABBREVIATIONS, split_words
 

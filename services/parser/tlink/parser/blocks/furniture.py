@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from tlink.document.model import Block, BlockKind
+from tlink.english.stamps import DATE
 from tlink.parser.blocks.markup import markup
-from tlink.parser.blocks.stamps import DATE
 from tlink.parser.lines import Line
 
 _PAGE_NUMBER = re.compile(

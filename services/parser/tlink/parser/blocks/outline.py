@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from tlink.document.model import Block, BlockKind
+from tlink.english.stamps import CLOCK_LINE, DATE_LINE, LEADING_STAMP
 from tlink.parser.blocks.markup import markup
-from tlink.parser.blocks.stamps import CLOCK_LINE, DATE_LINE, LEADING_STAMP
 from tlink.parser.lines import Line, find_wrapped
 
 _HASHES = re.compile(r"(#{1,6})[ \t]+(?=\S)")

@@ -1,6 +1,6 @@
 """The shapes of the dates and clock times that head a diary's day or open a log's line.
 
-Only the shape matters here. `tlink.parser.times` works out what they mean.
+Only the shape matters here. The parser works out what they mean.
 """
 
 import re
