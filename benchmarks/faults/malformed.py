@@ -23,10 +23,10 @@ from tests.stack import Stack
 from tlink import v1
 from tlink.client.campaigns import CampaignClient
 from tlink.client.parser import ParserClient
-from tlink.document.mirror import to_message
 from tlink.document.proto import to_proto
 from tlink.jobs.documents import document_item
 from tlink.protocols.campaigns import Plan
+from tlink.protocols.mirror import to_message
 from tlink.runtime.errors import TlinkError
 from tlink.v1 import scores_pb2, tasks_pb2
 

@@ -186,7 +186,7 @@ def test_the_first_row_of_a_table_without_a_header_is_never_lost(first):
 def test_several_labels_in_a_plain_cell_are_split_if_declared_and_else_reported(cell):
     text = f"{PLAIN}1,a,{cell}\n1,b,x\n"
     assert shares(scored(text, labels="xy")) == {"1": {"x": 1, "y": 0.5}}
-    assert "give --separator" in scored(text).warnings[0]
+    assert "give `separator`" in scored(text).warnings[0]
 
 
 def test_a_declared_label_may_hold_a_separator():
@@ -257,9 +257,9 @@ def test_answer_cells(cell, labels):
 @pytest.mark.parametrize(
     ("text", "reading", "message"),
     [
-        ("a,b,c\n1,2,3\n", {}, "file1: name the unit column with --unit, from: a, b, c"),
-        ("unit,worker,label,choice\n1,a,x,y\n", {}, "--answer, from: label, choice"),
-        ("HITId,WorkerId,Answer.Q1,Answer.Q2\nh,a,x,y\n", {}, "--answer, from: Q1, Q2"),
+        ("a,b,c\n1,2,3\n", {}, "file1: name the unit column with `unit`, from: a, b, c"),
+        ("unit,worker,label,choice\n1,a,x,y\n", {}, "`answer`, from: label, choice"),
+        ("HITId,WorkerId,Answer.Q1,Answer.Q2\nh,a,x,y\n", {}, "`answer`, from: Q1, Q2"),
         (PLAIN + "1,a,x\n", {"answer": "vote"}, "no column 'vote'"),
         (PLAIN + "1,a,x\n\n1,b,q\n", {"labels": "xy"}, "file1, row 4: 'q' is not one of"),
         (PLAIN, {}, "no rows"),

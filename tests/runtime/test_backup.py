@@ -52,7 +52,7 @@ def test_every_type_comes_back_with_its_expiry(redis, saved):
 def test_data_is_replaced_only_on_request(redis, saved):
     before = contents(redis)
     redis.set("tlink:newer", 1)
-    with pytest.raises(PreconditionError, match="--replace"):
+    with pytest.raises(PreconditionError, match="`replace`"):
         restore(redis, io.BytesIO(saved), "file", replace=False)
     assert redis.exists("tlink:newer")
     restore(redis, io.BytesIO(saved), "file", replace=True)

@@ -231,5 +231,5 @@ def test_tls_takes_two_settings(start, tmp_path):
 
 def test_a_port_in_use_is_refused(start):
     port = int(start().rpartition(":")[2])
-    with pytest.raises(errors.PreconditionError, match="--port"):
+    with pytest.raises(errors.PreconditionError, match="`port`"):
         start(port=port)

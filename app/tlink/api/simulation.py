@@ -71,7 +71,7 @@ def _apart_from(
         and sentences.isdisjoint(_named_sentences(document))
     ]
     if documents and not kept:
-        raise InputError("every document is in the test corpus too; leave --test out to use folds")
+        raise InputError("every document is in the test corpus too; leave `test` out to use folds")
     notes.skip("documents that the test corpus holds too", len(documents) - len(kept))
     return kept
 

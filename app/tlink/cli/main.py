@@ -9,6 +9,7 @@ from importlib import import_module
 import click
 
 from tlink.cli import commands
+from tlink.cli.output import FLAGS, with_flags
 from tlink.runtime.errors import TlinkError
 
 
@@ -23,18 +24,26 @@ class Commands(click.Group):
             return None
         command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
         command.name = cmd_name
+        ctx.meta[FLAGS] = _flags_of(command)
         return command
 
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except TlinkError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(with_flags(str(error))) from error
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except OSError as error:
             place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+def _flags_of(command: click.Command) -> set[str]:
+    """The flags of a command, and of its subcommands."""
+    own = {flag for parameter in command.params for flag in parameter.opts}
+    subcommands = command.commands.values() if isinstance(command, click.Group) else ()
+    return own.union(*map(_flags_of, subcommands))
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -10,6 +10,10 @@ import orjson
 
 Item = TypeVar("Item")
 
+FLAGS = "tlink.flags"
+"""The key under which click's context holds the flags of the running command."""
+
+_OPTION = re.compile(r"`(\w+)`")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
@@ -24,7 +28,21 @@ def printable(text: str) -> str:
 
 
 def warn(message: str) -> None:
-    click.echo(f"Warning: {printable(message)}", err=True)
+    click.echo(f"Warning: {printable(with_flags(message))}", err=True)
+
+
+def with_flags(message: str) -> str:
+    """The message with the running command's options as flags: `min_workers` is --min-workers."""
+    context = click.get_current_context(silent=True)
+    if context is None or "`" not in message:
+        return message
+    flags = context.meta.get(FLAGS, ())
+
+    def spell(option: re.Match[str]) -> str:
+        flag = "--" + option[1].replace("_", "-")
+        return flag if flag in flags else option[0]
+
+    return _OPTION.sub(spell, message)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -49,7 +49,7 @@ def cautions(evaluation: Evaluation) -> Iterator[str]:
     if evaluation.relations and (across := evaluation.relations.across_sentences):
         yield (
             f"{across:,} of the links span sentences. tlink links within a sentence, so these are "
-            "answered with the model's commonest label; --same-sentence leaves them out"
+            "answered with the model's commonest label; `same_sentence` leaves them out"
         )
 
 

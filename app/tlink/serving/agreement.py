@@ -33,7 +33,7 @@ class Agreement:
             if isinstance(stored, bytes) and stored.decode() != self._own:
                 raise PreconditionError(
                     f"this worker has {self._own}, but the server that last started has "
-                    f"{stored.decode()}: give both the same --engine and --tagger, or set "
+                    f"{stored.decode()}: give both the same `engine` and `tagger`, or set "
                     "TLINK_GATEWAY to let the server parse"
                 )
 

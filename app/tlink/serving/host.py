@@ -1,44 +1,41 @@
 """What a server or worker process offers to the services in it.
 
-A service plugs in with a module of this package that defines `register(server, host)` and, if it
-has jobs, `job_kinds(host)`. Every process imports these modules, so they load models only on use.
+`services.py` lists the services. Workers import them all, so they load models only on use.
 """
 
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from contextlib import ExitStack
 from functools import cached_property
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
-import grpc
 from prometheus_client import Metric
 from redis import Redis
 
 from tlink.client.connection import Connection
+from tlink.client.parser import ParserClient
 from tlink.jobs.kinds import JobKind
-from tlink.jobs.metrics import queue_metrics
 from tlink.jobs.queue import Jobs
-from tlink.jobs.servicer import JobServicer
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.metrics import STORED
 from tlink.runtime.settings import Settings
 from tlink.runtime.stores import open_cache, open_durable
-from tlink.serving import SERVICES
-from tlink.v1.jobs_pb2_grpc import add_JobServiceServicer_to_server
-
-
-def needs_store(services: Collection[str]) -> bool:
-    return set(services) != {"parser"}
 
 
 class Host:
-    """`services` are those that this process serves. `exits` closes when it stops."""
+    """The stores, the parser and the queue of one process. Make one with `services.open_host`.
 
-    def __init__(self, settings: Settings, services: Collection[str] = ()) -> None:
-        self.settings, self.services = settings, services
+    `services` are those that this process serves. `exits` closes when it stops.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        services: Collection[str],
+        job_kinds: Callable[["Host"], Iterable[JobKind[Any]]],
+    ) -> None:
+        self.settings, self.services, self._job_kinds = settings, services, job_kinds
         self.exits = ExitStack()
         self._parser: DocumentParser | None = None
         self._loading = threading.Lock()
@@ -56,15 +53,21 @@ class Host:
 
     @cached_property
     def jobs(self) -> Jobs:
-        return Jobs(self.redis, self.settings, self._job_kinds)
+        return Jobs(self.redis, self.settings, lambda: self._job_kinds(self))
 
     @property
     def parser(self) -> DocumentParser:
-        from tlink.serving.parser import open_parser
-
+        """The parser, here or behind the gateway. It is loaded on first use."""
         with self._loading:
-            self._parser = self._parser or open_parser(self)
+            self._parser = self._parser or self._open_parser()
             return self._parser
+
+    def _open_parser(self) -> DocumentParser:
+        if connection := self.remote("parser"):
+            return ParserClient(connection)
+        from tlink.serving.counted_parser import CountedParser
+
+        return CountedParser(self.settings)
 
     def remote(self, service: str) -> Connection | None:
         """The way to a service that runs elsewhere, or None if this process does its work."""
@@ -82,20 +85,3 @@ class Host:
         """Adds figures that `read` takes from the store at each scrape."""
         STORED.readers.append(read)
         self.exits.callback(STORED.readers.remove, read)
-
-    def register(self, server: grpc.Server, services: Collection[str]) -> None:
-        beside_classifier = ["chronology"] if "classifier" in services else []
-        for module in _modules([*services, *beside_classifier]):
-            module.register(server, self)
-        if needs_store(services):
-            add_JobServiceServicer_to_server(JobServicer(self.jobs), server)
-            self.watch(lambda: queue_metrics(self.jobs))
-
-    def _job_kinds(self) -> Iterator[JobKind[Any]]:
-        for module in _modules([*SERVICES, "batch", "chronology"]):
-            if hasattr(module, "job_kinds"):
-                yield from module.job_kinds(self)
-
-
-def _modules(names: Iterable[str]) -> list[ModuleType]:
-    return [import_module(f"{__package__}.{name}") for name in names]

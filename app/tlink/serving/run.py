@@ -19,7 +19,7 @@ from tlink.runtime.settings import Settings
 from tlink.runtime.stores import celery_url
 from tlink.serving import SERVICES
 from tlink.serving.agreement import Agreement
-from tlink.serving.host import Host, needs_store
+from tlink.serving.services import needs_store, open_host, register
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +39,10 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
         if with_worker:
             children.append(stack.enter_context(_worker(settings)))
 
-        host = Host(settings, services)
+        host = open_host(settings, services)
         stack.push(host.exits)
         metrics_port = stack.enter_context(_metrics(settings))
-        port = stack.enter_context(serving(settings, lambda to: host.register(to, services)))
+        port = stack.enter_context(serving(settings, lambda to: register(to, host, services)))
         places = {"grpc": port, "metrics": metrics_port}
         details = {name: address(settings.host, port) for name, port in places.items()}
         log.info("ready", extra={"services": list(services), **details})
@@ -69,7 +69,7 @@ def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: 
     agreement = Agreement(settings, parses=not settings.gateway)
     agreement.check()
     with ExitStack() as stack:
-        host = Host(settings, set(SERVICES) - {"parser"})
+        host = open_host(settings, set(SERVICES) - {"parser"})
         worker = stack.enter_context(Worker(host.jobs, processes))
         stop = stop_signal()
         details: dict[str, object] = {"processes": dict(processes)}
@@ -112,7 +112,7 @@ def _metrics(settings: Settings) -> Iterator[int]:
     except OSError as error:
         raise PreconditionError(
             f"cannot serve metrics on {address(settings.host, settings.metrics_port)} "
-            f"({error.strerror}): choose another port with --metrics-port"
+            f"({error.strerror}): choose another port with `metrics_port`"
         ) from None
     try:
         yield server.server_port

@@ -60,7 +60,7 @@ def serving_pages(tasks: Tasks, name: str, port: int) -> Iterator[int]:
         wasyncore.close_all(sockets)
         raise PreconditionError(
             f"cannot serve the annotation page on {address(name, port)} ({error}): "
-            "choose another port with --http-port"
+            "choose another port with `http_port`"
         ) from None
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
     thread = threading.Thread(target=server.run, name="pages", daemon=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tlink.client.connection import Connection
 from tlink.document import Document
-from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import to_proto
 from tlink.protocols.audit import Audit, CorpusSummary, Finding, NamedCorpus, Repaired
+from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.tasks import Item, Kind
 from tlink.protocols.verdicts import Verdict
 from tlink.runtime.parts import batched

@@ -1,13 +1,14 @@
 """The client of the active service's campaigns."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from tlink.batching.batches import batches
 from tlink.client.connection import Connection
 from tlink.document import Document
-from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import to_proto
-from tlink.protocols.campaigns import CampaignStatus, Plan
+from tlink.protocols.campaigns import CampaignStatus, Launched, Plan, Team
+from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.tasks import Item
 from tlink.runtime.parts import batched, in_parts
 from tlink.v1 import campaigns_pb2 as pb
@@ -23,13 +24,35 @@ class CampaignClient:
     def create(
         self, name: str, plan: Plan, documents: Iterable[Document] = (), items: Iterable[Item] = ()
     ) -> CampaignStatus:
+        """Starts a campaign that has no annotators yet."""
+        return self.launch(name, plan, Team(), documents, items).campaign
+
+    def launch(
+        self,
+        name: str,
+        plan: Plan,
+        team: Team,
+        documents: Iterable[Document] = (),
+        items: Iterable[Item] = (),
+    ) -> Launched:
+        """Starts a campaign with its gold questions and annotators. A refusal leaves nothing."""
+
         def requests() -> Iterator[pb.CreateCampaignRequest]:
-            yield to_message(pb.CreateCampaignRequest, name=name, plan=plan)
+            yield to_message(
+                pb.CreateCampaignRequest,
+                name=name,
+                plan=plan,
+                gold=team.gold,
+                annotators=team.annotators,
+                owner=team.owner,
+            )
             for batch in batches(documents):
                 yield pb.CreateCampaignRequest(documents=map(to_proto, batch))
             yield from (to_message(pb.CreateCampaignRequest, items=page) for page in batched(items))
 
-        return _status(self._stub.CreateCampaign(requests()).campaign)
+        launched = from_message(Launched, self._stub.CreateCampaign(requests()))
+        names = map(str.strip, team.annotators)  # a map on the wire has no order
+        return replace(launched, links={name: launched.links[name] for name in names})
 
     def names(self) -> list[str]:
         return list(self._stub.ListCampaigns(pb.ListCampaignsRequest()).names)

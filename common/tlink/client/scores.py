@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tlink.client.connection import Connection
-from tlink.document.mirror import from_message, to_message
+from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.scores import Cost, CrowdInput, Prices, Sampling, Scores, Sweep, TeamCurve
 from tlink.runtime.parts import PART_BYTES, batched
 from tlink.v1 import scores_pb2 as pb
@@ -55,5 +55,5 @@ def _parts(work: CrowdInput) -> Iterator[pb.CrowdWork]:
             yield to_message(pb.CrowdWork, {role: [{"name": name}]})
             for content in iter(partial(source.file.read, PART_BYTES), b""):
                 yield to_message(pb.CrowdWork, {role: [{"content": content}]})
-    for page in batched((each for each in work.judgments if not each.left_out), _PAGE_JUDGMENTS):
+    for page in batched(work.judgments, _PAGE_JUDGMENTS):
         yield pb.CrowdWork(judgments=[to_message(pb.CrowdJudgment, each) for each in page])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from tlink.client.connection import Connection
-from tlink.document.mirror import from_message, to_message
+from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.tasks import (
     Action,
     Design,

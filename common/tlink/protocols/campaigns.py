@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Protocol
 
-from tlink.protocols.tasks import Design, TaskStatus
+from tlink.protocols.tasks import Design, Item, TaskStatus
 from tlink.runtime.errors import InputError
 
 MAX_ROUNDS = 50
@@ -96,3 +97,32 @@ class CampaignStatus:
     limit: float | None = None
     rounds: tuple[RoundStatus, ...] = ()
     warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    """Who works on a new campaign, and the `gold` questions of your own that screen them.
+
+    With `owner`, a link to the owner's page is made too.
+    """
+
+    annotators: tuple[str, ...] = ()
+    gold: tuple[Item, ...] = ()
+    owner: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Launched:
+    """A new campaign, with its annotators' links by name. Links are given only once."""
+
+    campaign: CampaignStatus
+    links: dict[str, str]
+    owner_link: str = ""
+
+
+class CampaignRounds(Protocol):
+    """What it takes to carry a campaign through its rounds, in process or on a server."""
+
+    def status(self, name: str) -> CampaignStatus: ...
+
+    def advance(self, name: str, *, partial: bool = False) -> CampaignStatus: ...

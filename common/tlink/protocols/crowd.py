@@ -18,6 +18,12 @@ class Crowd(Protocol):
     def grant(self, task: str, quota: int) -> None:
         """Limits the judgments that the task may ever take, gold and discarded ones included."""
 
+    def invite(self, task: str, annotators: Iterable[str]) -> dict[str, str]:
+        """A link for each annotator. Unlike other writes, a repeat replaces the earlier links."""
+
+    def invite_owner(self, task: str) -> str:
+        """A link to the owner's page, which replaces any earlier one."""
+
     def status(self, task: str, *, brief: bool = False) -> TaskStatus:
         """A `brief` one skips aggregation, so it has no ties, bad sentences or agreement."""
 

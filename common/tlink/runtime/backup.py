@@ -86,7 +86,7 @@ def restore(client: Any, stream: IO[bytes], name: str, *, replace: bool) -> int:
         writes.execute()
         if not client.eval(_SWAP, 0, scratch, int(replace), orjson.dumps(expiry)):
             raise PreconditionError(
-                "the store already holds data: add --replace to put the backup in its place"
+                "the store already holds data: add `replace` to put the backup in its place"
             )
     finally:
         _discard(client, scratch)

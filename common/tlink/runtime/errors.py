@@ -1,4 +1,8 @@
-"""The product's errors. Their messages are written for users and are safe to send to them."""
+"""The product's errors. Their messages are written for users and are safe to send to them.
+
+A message names an option as Python and gRPC do, in backticks: "lower `min_workers`". The command
+line shows that as its own flag.
+"""
 
 from typing import ClassVar
 

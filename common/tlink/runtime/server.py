@@ -109,5 +109,5 @@ def _bind(server: grpc.Server, settings: Settings) -> int:
         ) from None
     except RuntimeError:
         raise PreconditionError(
-            f"cannot listen on {place}: if another program has the port, choose one with --port"
+            f"cannot listen on {place}: if another program has the port, choose one with `port`"
         ) from None

@@ -26,17 +26,19 @@ from tlink.v1 import document_pb2 as tlink_dot_v1_dot_document__pb2
 from tlink.v1 import tasks_pb2 as tlink_dot_v1_dot_tasks__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tlink/v1/campaigns.proto\x12\x08tlink.v1\x1a\x17tlink/v1/document.proto\x1a\x14tlink/v1/tasks.proto\"\xfc\x01\n\x0c\x43\x61mpaignPlan\x12$\n\x06\x64\x65sign\x18\x01 \x01(\x0b\x32\x14.tlink.v1.TaskDesign\x12\x0e\n\x06\x62udget\x18\x02 \x01(\t\x12\x12\n\x05price\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x06rounds\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x17\n\ntest_share\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08strategy\x18\x06 \x01(\tH\x03\x88\x01\x01\x12\x0c\n\x04seed\x18\x07 \x01(\x03\x12\r\n\x05model\x18\x08 \x01(\t\x12\x0f\n\x07relabel\x18\t \x01(\x08\x42\x08\n\x06_priceB\t\n\x07_roundsB\r\n\x0b_test_shareB\x0b\n\t_strategy\"e\n\x0c\x43\x61mpaignGain\x12\x12\n\ndifference\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\x12&\n\x07verdict\x18\x04 \x01(\x0e\x32\x15.tlink.v1.GainVerdict\"\x97\x01\n\rCampaignRound\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\r\n\x05items\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0e\n\x06labels\x18\x04 \x01(\x05\x12\x15\n\x08\x61\x63\x63uracy\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12$\n\x04gain\x18\x06 \x01(\x0b\x32\x16.tlink.v1.CampaignGainB\x0b\n\t_accuracy\"\xa9\x02\n\x08\x43\x61mpaign\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x04plan\x18\x02 \x01(\x0b\x32\x16.tlink.v1.CampaignPlan\x12&\n\x05stage\x18\x03 \x01(\x0e\x32\x17.tlink.v1.CampaignStage\x12\r\n\x05spent\x18\x04 \x01(\x01\x12\x12\n\x05limit\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0c\n\x04pool\x18\x06 \x01(\x05\x12\x12\n\ntest_items\x18\x07 \x01(\x05\x12\x13\n\x0btest_labels\x18\x08 \x01(\x05\x12\"\n\x04task\x18\t \x01(\x0b\x32\x14.tlink.v1.TaskStatus\x12\'\n\x06rounds\x18\n \x03(\x0b\x32\x17.tlink.v1.CampaignRound\x12\x10\n\x08warnings\x18\x0b \x03(\tB\x08\n\x06_limit\"\x95\x01\n\x15\x43reateCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x04plan\x18\x02 \x01(\x0b\x32\x16.tlink.v1.CampaignPlan\x12%\n\tdocuments\x18\x03 \x03(\x0b\x32\x12.tlink.v1.Document\x12!\n\x05items\x18\x04 \x03(\x0b\x32\x12.tlink.v1.TaskItem\">\n\x16\x43reateCampaignResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\"\"\n\x12GetCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\";\n\x13GetCampaignResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\"\x16\n\x14ListCampaignsRequest\"&\n\x15ListCampaignsResponse\x12\r\n\x05names\x18\x01 \x03(\t\"7\n\x16\x41\x64vanceCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07partial\x18\x02 \x01(\x08\"?\n\x17\x41\x64vanceCampaignResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\"8\n\x18SetCampaignBudgetRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x62udget\x18\x02 \x01(\t\"A\n\x19SetCampaignBudgetResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\"%\n\x15\x45xportCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\")\n\x16\x45xportCampaignResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\"6\n\x15ImportCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\">\n\x16ImportCampaignResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\"%\n\x15\x44\x65leteCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x18\n\x16\x44\x65leteCampaignResponse*\x85\x01\n\rCampaignStage\x12\x1e\n\x1a\x43\x41MPAIGN_STAGE_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x43\x41MPAIGN_STAGE_COLLECTING\x10\x01\x12\x18\n\x14\x43\x41MPAIGN_STAGE_READY\x10\x02\x12\x1b\n\x17\x43\x41MPAIGN_STAGE_FINISHED\x10\x03*z\n\x0bGainVerdict\x12\x1c\n\x18GAIN_VERDICT_UNSPECIFIED\x10\x00\x12\x17\n\x13GAIN_VERDICT_BETTER\x10\x01\x12\x16\n\x12GAIN_VERDICT_WORSE\x10\x02\x12\x1c\n\x18GAIN_VERDICT_CANNOT_TELL\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tlink/v1/campaigns.proto\x12\x08tlink.v1\x1a\x17tlink/v1/document.proto\x1a\x14tlink/v1/tasks.proto\"\xfc\x01\n\x0c\x43\x61mpaignPlan\x12$\n\x06\x64\x65sign\x18\x01 \x01(\x0b\x32\x14.tlink.v1.TaskDesign\x12\x0e\n\x06\x62udget\x18\x02 \x01(\t\x12\x12\n\x05price\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x06rounds\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x17\n\ntest_share\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08strategy\x18\x06 \x01(\tH\x03\x88\x01\x01\x12\x0c\n\x04seed\x18\x07 \x01(\x03\x12\r\n\x05model\x18\x08 \x01(\t\x12\x0f\n\x07relabel\x18\t \x01(\x08\x42\x08\n\x06_priceB\t\n\x07_roundsB\r\n\x0b_test_shareB\x0b\n\t_strategy\"e\n\x0c\x43\x61mpaignGain\x12\x12\n\ndifference\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\x12&\n\x07verdict\x18\x04 \x01(\x0e\x32\x15.tlink.v1.GainVerdict\"\x97\x01\n\rCampaignRound\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\r\n\x05items\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0e\n\x06labels\x18\x04 \x01(\x05\x12\x15\n\x08\x61\x63\x63uracy\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12$\n\x04gain\x18\x06 \x01(\x0b\x32\x16.tlink.v1.CampaignGainB\x0b\n\t_accuracy\"\xa9\x02\n\x08\x43\x61mpaign\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x04plan\x18\x02 \x01(\x0b\x32\x16.tlink.v1.CampaignPlan\x12&\n\x05stage\x18\x03 \x01(\x0e\x32\x17.tlink.v1.CampaignStage\x12\r\n\x05spent\x18\x04 \x01(\x01\x12\x12\n\x05limit\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0c\n\x04pool\x18\x06 \x01(\x05\x12\x12\n\ntest_items\x18\x07 \x01(\x05\x12\x13\n\x0btest_labels\x18\x08 \x01(\x05\x12\"\n\x04task\x18\t \x01(\x0b\x32\x14.tlink.v1.TaskStatus\x12\'\n\x06rounds\x18\n \x03(\x0b\x32\x17.tlink.v1.CampaignRound\x12\x10\n\x08warnings\x18\x0b \x03(\tB\x08\n\x06_limit\"\xda\x01\n\x15\x43reateCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x04plan\x18\x02 \x01(\x0b\x32\x16.tlink.v1.CampaignPlan\x12%\n\tdocuments\x18\x03 \x03(\x0b\x32\x12.tlink.v1.Document\x12!\n\x05items\x18\x04 \x03(\x0b\x32\x12.tlink.v1.TaskItem\x12 \n\x04gold\x18\x05 \x03(\x0b\x32\x12.tlink.v1.TaskItem\x12\x12\n\nannotators\x18\x06 \x03(\t\x12\r\n\x05owner\x18\x07 \x01(\x08\"\xbc\x01\n\x16\x43reateCampaignResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\x12:\n\x05links\x18\x02 \x03(\x0b\x32+.tlink.v1.CreateCampaignResponse.LinksEntry\x12\x12\n\nowner_link\x18\x03 \x01(\t\x1a,\n\nLinksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\"\n\x12GetCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\";\n\x13GetCampaignResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\"\x16\n\x14ListCampaignsRequest\"&\n\x15ListCampaignsResponse\x12\r\n\x05names\x18\x01 \x03(\t\"7\n\x16\x41\x64vanceCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07partial\x18\x02 \x01(\x08\"?\n\x17\x41\x64vanceCampaignResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\"8\n\x18SetCampaignBudgetRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x62udget\x18\x02 \x01(\t\"A\n\x19SetCampaignBudgetResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\"%\n\x15\x45xportCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\")\n\x16\x45xportCampaignResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\"6\n\x15ImportCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\">\n\x16ImportCampaignResponse\x12$\n\x08\x63\x61mpaign\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Campaign\"%\n\x15\x44\x65leteCampaignRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x18\n\x16\x44\x65leteCampaignResponse*\x85\x01\n\rCampaignStage\x12\x1e\n\x1a\x43\x41MPAIGN_STAGE_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x43\x41MPAIGN_STAGE_COLLECTING\x10\x01\x12\x18\n\x14\x43\x41MPAIGN_STAGE_READY\x10\x02\x12\x1b\n\x17\x43\x41MPAIGN_STAGE_FINISHED\x10\x03*z\n\x0bGainVerdict\x12\x1c\n\x18GAIN_VERDICT_UNSPECIFIED\x10\x00\x12\x17\n\x13GAIN_VERDICT_BETTER\x10\x01\x12\x16\n\x12GAIN_VERDICT_WORSE\x10\x02\x12\x1c\n\x18GAIN_VERDICT_CANNOT_TELL\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tlink.v1.campaigns_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CAMPAIGNSTAGE']._serialized_start=1789
-  _globals['_CAMPAIGNSTAGE']._serialized_end=1922
-  _globals['_GAINVERDICT']._serialized_start=1924
-  _globals['_GAINVERDICT']._serialized_end=2046
+  _globals['_CREATECAMPAIGNRESPONSE_LINKSENTRY']._loaded_options = None
+  _globals['_CREATECAMPAIGNRESPONSE_LINKSENTRY']._serialized_options = b'8\001'
+  _globals['_CAMPAIGNSTAGE']._serialized_start=1985
+  _globals['_CAMPAIGNSTAGE']._serialized_end=2118
+  _globals['_GAINVERDICT']._serialized_start=2120
+  _globals['_GAINVERDICT']._serialized_end=2242
   _globals['_CAMPAIGNPLAN']._serialized_start=86
   _globals['_CAMPAIGNPLAN']._serialized_end=338
   _globals['_CAMPAIGNGAIN']._serialized_start=340
@@ -46,35 +48,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CAMPAIGN']._serialized_start=598
   _globals['_CAMPAIGN']._serialized_end=895
   _globals['_CREATECAMPAIGNREQUEST']._serialized_start=898
-  _globals['_CREATECAMPAIGNREQUEST']._serialized_end=1047
-  _globals['_CREATECAMPAIGNRESPONSE']._serialized_start=1049
-  _globals['_CREATECAMPAIGNRESPONSE']._serialized_end=1111
-  _globals['_GETCAMPAIGNREQUEST']._serialized_start=1113
-  _globals['_GETCAMPAIGNREQUEST']._serialized_end=1147
-  _globals['_GETCAMPAIGNRESPONSE']._serialized_start=1149
-  _globals['_GETCAMPAIGNRESPONSE']._serialized_end=1208
-  _globals['_LISTCAMPAIGNSREQUEST']._serialized_start=1210
-  _globals['_LISTCAMPAIGNSREQUEST']._serialized_end=1232
-  _globals['_LISTCAMPAIGNSRESPONSE']._serialized_start=1234
-  _globals['_LISTCAMPAIGNSRESPONSE']._serialized_end=1272
-  _globals['_ADVANCECAMPAIGNREQUEST']._serialized_start=1274
-  _globals['_ADVANCECAMPAIGNREQUEST']._serialized_end=1329
-  _globals['_ADVANCECAMPAIGNRESPONSE']._serialized_start=1331
-  _globals['_ADVANCECAMPAIGNRESPONSE']._serialized_end=1394
-  _globals['_SETCAMPAIGNBUDGETREQUEST']._serialized_start=1396
-  _globals['_SETCAMPAIGNBUDGETREQUEST']._serialized_end=1452
-  _globals['_SETCAMPAIGNBUDGETRESPONSE']._serialized_start=1454
-  _globals['_SETCAMPAIGNBUDGETRESPONSE']._serialized_end=1519
-  _globals['_EXPORTCAMPAIGNREQUEST']._serialized_start=1521
-  _globals['_EXPORTCAMPAIGNREQUEST']._serialized_end=1558
-  _globals['_EXPORTCAMPAIGNRESPONSE']._serialized_start=1560
-  _globals['_EXPORTCAMPAIGNRESPONSE']._serialized_end=1601
-  _globals['_IMPORTCAMPAIGNREQUEST']._serialized_start=1603
-  _globals['_IMPORTCAMPAIGNREQUEST']._serialized_end=1657
-  _globals['_IMPORTCAMPAIGNRESPONSE']._serialized_start=1659
-  _globals['_IMPORTCAMPAIGNRESPONSE']._serialized_end=1721
-  _globals['_DELETECAMPAIGNREQUEST']._serialized_start=1723
-  _globals['_DELETECAMPAIGNREQUEST']._serialized_end=1760
-  _globals['_DELETECAMPAIGNRESPONSE']._serialized_start=1762
-  _globals['_DELETECAMPAIGNRESPONSE']._serialized_end=1786
+  _globals['_CREATECAMPAIGNREQUEST']._serialized_end=1116
+  _globals['_CREATECAMPAIGNRESPONSE']._serialized_start=1119
+  _globals['_CREATECAMPAIGNRESPONSE']._serialized_end=1307
+  _globals['_CREATECAMPAIGNRESPONSE_LINKSENTRY']._serialized_start=1263
+  _globals['_CREATECAMPAIGNRESPONSE_LINKSENTRY']._serialized_end=1307
+  _globals['_GETCAMPAIGNREQUEST']._serialized_start=1309
+  _globals['_GETCAMPAIGNREQUEST']._serialized_end=1343
+  _globals['_GETCAMPAIGNRESPONSE']._serialized_start=1345
+  _globals['_GETCAMPAIGNRESPONSE']._serialized_end=1404
+  _globals['_LISTCAMPAIGNSREQUEST']._serialized_start=1406
+  _globals['_LISTCAMPAIGNSREQUEST']._serialized_end=1428
+  _globals['_LISTCAMPAIGNSRESPONSE']._serialized_start=1430
+  _globals['_LISTCAMPAIGNSRESPONSE']._serialized_end=1468
+  _globals['_ADVANCECAMPAIGNREQUEST']._serialized_start=1470
+  _globals['_ADVANCECAMPAIGNREQUEST']._serialized_end=1525
+  _globals['_ADVANCECAMPAIGNRESPONSE']._serialized_start=1527
+  _globals['_ADVANCECAMPAIGNRESPONSE']._serialized_end=1590
+  _globals['_SETCAMPAIGNBUDGETREQUEST']._serialized_start=1592
+  _globals['_SETCAMPAIGNBUDGETREQUEST']._serialized_end=1648
+  _globals['_SETCAMPAIGNBUDGETRESPONSE']._serialized_start=1650
+  _globals['_SETCAMPAIGNBUDGETRESPONSE']._serialized_end=1715
+  _globals['_EXPORTCAMPAIGNREQUEST']._serialized_start=1717
+  _globals['_EXPORTCAMPAIGNREQUEST']._serialized_end=1754
+  _globals['_EXPORTCAMPAIGNRESPONSE']._serialized_start=1756
+  _globals['_EXPORTCAMPAIGNRESPONSE']._serialized_end=1797
+  _globals['_IMPORTCAMPAIGNREQUEST']._serialized_start=1799
+  _globals['_IMPORTCAMPAIGNREQUEST']._serialized_end=1853
+  _globals['_IMPORTCAMPAIGNRESPONSE']._serialized_start=1855
+  _globals['_IMPORTCAMPAIGNRESPONSE']._serialized_end=1917
+  _globals['_DELETECAMPAIGNREQUEST']._serialized_start=1919
+  _globals['_DELETECAMPAIGNREQUEST']._serialized_end=1956
+  _globals['_DELETECAMPAIGNRESPONSE']._serialized_start=1958
+  _globals['_DELETECAMPAIGNRESPONSE']._serialized_end=1982
 # @@protoc_insertion_point(module_scope)

@@ -310,8 +310,13 @@ class CreateCampaignRequest(_message.Message):
     PLAN_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
     ITEMS_FIELD_NUMBER: _builtins.int
+    GOLD_FIELD_NUMBER: _builtins.int
+    ANNOTATORS_FIELD_NUMBER: _builtins.int
+    OWNER_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """In the first message: up to 60 letters, digits, ".", "_" and "-"."""
+    owner: _builtins.bool
+    """In the first message: whether to make a link to the owner's page."""
     @_builtins.property
     def plan(self) -> Global___CampaignPlan:
         """In the first message. Optional."""
@@ -324,6 +329,14 @@ class CreateCampaignRequest(_message.Message):
     def items(self) -> _containers.RepeatedCompositeFieldContainer[_tasks_pb2.TaskItem]:
         """For events or times: ready-made sentences with candidates, in place of documents."""
 
+    @_builtins.property
+    def gold(self) -> _containers.RepeatedCompositeFieldContainer[_tasks_pb2.TaskItem]:
+        """In the first message: your own gold questions. If one is unfit, no campaign is made."""
+
+    @_builtins.property
+    def annotators(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In the first message: the annotators to make links for."""
+
     def __init__(
         self,
         *,
@@ -331,10 +344,13 @@ class CreateCampaignRequest(_message.Message):
         plan: Global___CampaignPlan | None = ...,
         documents: _abc.Iterable[_document_pb2.Document] | None = ...,
         items: _abc.Iterable[_tasks_pb2.TaskItem] | None = ...,
+        gold: _abc.Iterable[_tasks_pb2.TaskItem] | None = ...,
+        annotators: _abc.Iterable[_builtins.str] | None = ...,
+        owner: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "items", b"items", "name", b"name", "plan", b"plan"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["annotators", b"annotators", "documents", b"documents", "gold", b"gold", "items", b"items", "name", b"name", "owner", b"owner", "plan", b"plan"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -346,19 +362,49 @@ class CreateCampaignResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class LinksEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     CAMPAIGN_FIELD_NUMBER: _builtins.int
+    LINKS_FIELD_NUMBER: _builtins.int
+    OWNER_LINK_FIELD_NUMBER: _builtins.int
+    owner_link: _builtins.str
+    """The link to the owner's page, if it was asked for."""
     @_builtins.property
     def campaign(self) -> Global___Campaign:
         """With its test set and first round out for judgment."""
+
+    @_builtins.property
+    def links(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Each annotator's link, by name. Links are given only once."""
 
     def __init__(
         self,
         *,
         campaign: Global___Campaign | None = ...,
+        links: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        owner_link: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["campaign", b"campaign"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["campaign", b"campaign"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["campaign", b"campaign", "links", b"links", "owner_link", b"owner_link"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -110,12 +110,24 @@ class CrowdJudgment(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     SUBMITTED_FIELD_NUMBER: _builtins.int
     GOLD_FIELD_NUMBER: _builtins.int
+    STARTED_FIELD_NUMBER: _builtins.int
+    REWARD_FIELD_NUMBER: _builtins.int
+    LEFT_OUT_FIELD_NUMBER: _builtins.int
+    ROW_FIELD_NUMBER: _builtins.int
     unit: _builtins.str
     """Any text. Required."""
     worker: _builtins.str
     """Any text. Required."""
     submitted: _builtins.str
     """A date and time. Of a worker's judgments on one unit, the latest counts."""
+    started: _builtins.str
+    """When the worker began, as a date and time. It gives the hourly pay."""
+    reward: _builtins.str
+    """What was paid, such as "$0.04". It gives the cost, unless a price is set."""
+    left_out: _builtins.str
+    """Why it is not to be scored, such as "rejected". It is then counted as skipped."""
+    row: _builtins.int
+    """Its row in the caller's own file, for messages. Default: its place in the call, from 1."""
     @_builtins.property
     def labels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """With none, the judgment is counted as empty."""
@@ -132,10 +144,14 @@ class CrowdJudgment(_message.Message):
         labels: _abc.Iterable[_builtins.str] | None = ...,
         submitted: _builtins.str = ...,
         gold: _abc.Iterable[_builtins.str] | None = ...,
+        started: _builtins.str = ...,
+        reward: _builtins.str = ...,
+        left_out: _builtins.str = ...,
+        row: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["gold", b"gold", "labels", b"labels", "submitted", b"submitted", "unit", b"unit", "worker", b"worker"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gold", b"gold", "labels", b"labels", "left_out", b"left_out", "reward", b"reward", "row", b"row", "started", b"started", "submitted", b"submitted", "unit", b"unit", "worker", b"worker"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

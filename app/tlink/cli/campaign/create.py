@@ -85,7 +85,7 @@ def create(
     \b
     tlink campaign create news articles/ --budget 300usd --invite ann,bo,cy
     """
-    from tlink.protocols.campaigns import Plan
+    from tlink.protocols.campaigns import Plan, Team
     from tlink.protocols.tasks import Design, Kind
 
     design = Design(Kind(task), **{key: options.pop(key) for key in _DESIGN})
@@ -94,15 +94,13 @@ def create(
         raise click.BadParameter("it is empty. For money write 300usd", param_hint="--budget")
     questions = read_questions(gold, design.kind) if gold else []
     failures = Failures()
+    team = Team(tuple(split_names(invite)), tuple(questions), owner=True)
     if as_items:
-        remote.campaigns.create(name, plan, items=_items(files))
+        launched = remote.campaigns.launch(name, plan, team, items=_items(files))
     else:
         documents = progress(failures.skip(read_inputs(files, reading)), "documents")
-        remote.campaigns.create(name, plan, documents)
-    remote.tasks.add(name, questions)
-    links = remote.tasks.invite(name, split_names(invite))
-    owner_link = remote.tasks.invite_owner(name)
-    status = remote.campaigns.status(name)
+        launched = remote.campaigns.launch(name, plan, team, documents)
+    status, links, owner_link = launched.campaign, launched.links, launched.owner_link
     if remote.as_json:
         print_json({"campaign": status, "links": links, "owner_link": owner_link})
     else:

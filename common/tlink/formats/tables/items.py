@@ -8,12 +8,12 @@ from typing import BinaryIO, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from tlink.document.mirror import describe
 from tlink.formats.json_values import read_values
 from tlink.formats.relations import typed_label
 from tlink.formats.tables.date_cells import Day, with_dates
 from tlink.formats.tables.table import Table, unguarded
 from tlink.formats.text import Lines
+from tlink.protocols.mirror import describe
 from tlink.protocols.tasks import NONE, RELATION_ANSWERS, Item, Kind, Span
 from tlink.runtime.errors import InputError
 

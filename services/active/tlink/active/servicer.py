@@ -8,7 +8,6 @@ import orjson
 from tlink.active.campaigns.service import Campaigns
 from tlink.active.campaigns.servicer import CampaignRpcs
 from tlink.active.selection import Pick
-from tlink.active.strategies import STRATEGIES
 from tlink.active.tasks import KIND
 from tlink.document.proto import read_or_fail
 from tlink.jobs.documents import document_item
@@ -19,7 +18,12 @@ from tlink.v1 import active_pb2 as pb
 from tlink.v1 import document_pb2
 from tlink.v1.active_pb2_grpc import ActiveServiceServicer
 
-_STRATEGIES = dict(zip(pb.SelectionStrategy.values(), STRATEGIES, strict=True))
+_STRATEGIES = {
+    pb.SELECTION_STRATEGY_UNSPECIFIED: "default",
+    pb.SELECTION_STRATEGY_NO_LEVEL_0: "no-level-0",
+    pb.SELECTION_STRATEGY_UNCERTAINTY: "uncertainty",
+    pb.SELECTION_STRATEGY_RANDOM: "random",
+}
 
 
 class ActiveServicer(CampaignRpcs, ActiveServiceServicer):

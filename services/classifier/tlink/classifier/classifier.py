@@ -52,8 +52,8 @@ class Classifier:
 
             _log.warning(
                 "%s was made with another parser or release, so it is refitted for this run. "
-                "To keep the result: tlink train --base %s --out %s",
-                *[path] * 3,
+                "To keep the result, train with it as the base and no corpus.",
+                path,
             )
             model = refit(model, parser)
         return cls(model)

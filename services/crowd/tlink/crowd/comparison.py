@@ -96,11 +96,11 @@ def _check(sampling: Sampling, sizes: range, votes: int) -> None:
         raise InputError("margin and threshold must be from 0 to 1")
     if not sizes:
         raise InputError(
-            f"most units have fewer than {sampling.min_workers} judgments; lower --min-workers"
+            f"most units have fewer than {sampling.min_workers} judgments; lower `min_workers`"
         )
     if sampling.runs * len(sizes) * votes > MAX_DRAWN_VOTES:
         raise LimitError(
-            f"runs x sizes x labels given is limited to {MAX_DRAWN_VOTES:,}; lower --runs"
+            f"runs x sizes x labels given is limited to {MAX_DRAWN_VOTES:,}; lower `runs`"
         )
 
 
@@ -108,7 +108,7 @@ def _listing(judgments: Judgments, write_ins: bool) -> _Listing:
     """With candidates, the paper's list: they and "none". Without, all that anyone named."""
     votes, notes = judgments.votes, judgments.notes
     if not notes.experts:
-        raise InputError("give the experts' answers, with --experts FILE or --expert-column COL")
+        raise InputError("give the experts' answers, with `experts` or `expert_column`")
     chosen: dict[str, dict[str, int]] = {unit: {} for unit in votes.units}
     keys = [_key(label) for label in votes.labels]
     # Of a span's several types, the one chosen most comes last, and stands for it.
@@ -131,7 +131,7 @@ def _listing(judgments: Judgments, write_ins: bool) -> _Listing:
         expert += [label in right for label in sorted(listed)]
     if not any(expert):
         raise InputError(
-            "no expert label is among the labels to compare; check --experts or --expert-column"
+            "no expert label is among the labels to compare; check `experts` or `expert_column`"
         )
     found = {
         "units not counted, since they have no expert answer": unknown,

@@ -17,7 +17,7 @@ _AMOUNT = re.compile(r"\d{0,9}[.,]?\d{1,9}")
 
 def planned_cost(prices: Prices) -> Cost:
     if prices.price is None or min(prices.units, prices.workers) < 1:
-        raise InputError("give an export, or else --units, --workers and --price")
+        raise InputError("give an export, or else `units`, `workers` and `price`")
     _check(prices)
     pay = math.ceil(prices.units / prices.per_page) * prices.workers * prices.price
     return _cost(prices.units, prices.units * prices.workers, pay, prices.fee)
@@ -62,7 +62,7 @@ def _check(prices: Prices) -> None:
 
 def _amount(reward: str) -> float:
     if not (match := _AMOUNT.search(reward)):
-        raise InputError("the export does not say what was paid; give --price")
+        raise InputError("the export does not say what was paid; give `price`")
     return float(match[0].replace(",", "."))
 
 

@@ -64,7 +64,7 @@ def _likely_misreadings(votes: Votes) -> Iterator[str]:
     known = set(votes.labels)
     for label in () if votes.closed else filter(_SEPARATOR.search, votes.labels):
         if not known.isdisjoint(map(str.strip, _SEPARATOR.split(label))):
-            yield f"{label[:40]!r} counts as one label; if it is several, give --separator"
+            yield f"{label[:40]!r} counts as one label; if it is several, give `separator`"
             break
     if rounded := next(filter(_ROUNDED_ID.fullmatch, votes.units + votes.workers), None):
         yield f"a spreadsheet has rounded ids such as {rounded}, so different ones may count as one"
@@ -132,7 +132,7 @@ def read_scored(work: CrowdInput) -> tuple[Floats, Flags]:
     """From tables with a row a label, already scored: the scores, and the experts' verdicts."""
     names = work.reading.score_column, work.reading.expert_column
     if not all(names):
-        raise InputError("--score-column needs --expert-column, of ones and zeros")
+        raise InputError("`score_column` needs `expert_column`, of ones and zeros")
     scores, expert = [], []
     for source in work.exports:
         table = read_table(source.file, source.name, names)

@@ -12,8 +12,8 @@ from google.protobuf.message import Message
 
 from tlink.crowd.labels import relation_corpus
 from tlink.crowd.metrics import MeasuredScorer
-from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import to_proto
+from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.scores import CrowdInput, Judgment, Options, Prices, Reading, Sampling, Source
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.parts import batched_by_size, opening
@@ -105,10 +105,20 @@ def _received(requests: Iterator[Any]) -> Iterator[tuple[CrowdInput, Any]]:
 
 def _judgments(messages: Iterable[pb.CrowdJudgment]) -> Iterator[Judgment]:
     for row, each in enumerate(messages, 1):
-        if not (each.unit and each.worker):
+        if not ((each.unit and each.worker) or each.left_out):
             raise InputError(f"judgment {row} needs a unit and a worker")
         labels = tuple(filter(None, map(str.strip, each.labels)))
-        yield Judgment(each.unit, each.worker, labels, row, each.submitted, gold=tuple(each.gold))
+        yield Judgment(
+            each.unit,
+            each.worker,
+            labels,
+            each.row or row,
+            each.submitted,
+            each.left_out,
+            tuple(each.gold),
+            each.started,
+            each.reward,
+        )
 
 
 def _pages(messages: Iterable[Item]) -> Iterator[list[Item]]:

@@ -11,9 +11,9 @@ from tlink.active.campaigns.pool import candidates_in, item_of
 from tlink.active.campaigns.record import RECORD, Record
 from tlink.active.campaigns.spending import budget_of
 from tlink.active.campaigns.store import compress
-from tlink.document.mirror import describe
 from tlink.formats.tables.items import ITEM
 from tlink.formats.zips import open_zip, read_member
+from tlink.protocols.mirror import describe
 from tlink.runtime.errors import InputError
 
 MAX_ARCHIVE_BYTES = 512 << 20

@@ -17,7 +17,7 @@ from tlink.active.campaigns.spending import affordable, budget_of, quota_of
 from tlink.active.campaigns.store import Store, compress, expand
 from tlink.active.strategies import strategy_named
 from tlink.formats.tables.items import ITEM
-from tlink.protocols.campaigns import MAX_ROUNDS, CampaignStatus, Plan, Stage
+from tlink.protocols.campaigns import MAX_ROUNDS, CampaignStatus, Launched, Plan, Stage, Team
 from tlink.protocols.classifier import BUNDLED, ModelRegistry
 from tlink.protocols.crowd import Crowd
 from tlink.protocols.parser import DocumentParser
@@ -28,6 +28,7 @@ from tlink.runtime.errors import (
     LimitError,
     NotFoundError,
     PreconditionError,
+    TlinkError,
 )
 
 
@@ -44,7 +45,27 @@ class Campaigns:
         return self._store.names()
 
     def create(self, name: str, plan: Plan, pool: Pool) -> CampaignStatus:
-        """`pool` holds documents or, for events and times, ready-made items."""
+        """Starts a campaign that has no annotators yet."""
+        return self.launch(name, plan, pool, Team()).campaign
+
+    def launch(self, name: str, plan: Plan, pool: Pool, team: Team) -> Launched:
+        """Starts a campaign with its gold questions and annotators. A refusal leaves nothing.
+
+        `pool` holds documents or, for events and times, ready-made items.
+        """
+        self._store_new(name, plan, pool)
+        try:
+            self._open(name)
+            self._crowd.add(name, team.gold)
+            links = self._crowd.invite(name, team.annotators) if team.annotators else {}
+            owner_link = self._crowd.invite_owner(name) if team.owner else ""
+            return Launched(self.status(name), links, owner_link)
+        except TlinkError:
+            with suppress(TlinkError):  # the first error says more, and `delete` can be repeated
+                self.delete(name)
+            raise
+
+    def _store_new(self, name: str, plan: Plan, pool: Pool) -> None:
         self._check_free(name)
         with suppress(NotFoundError):
             self._crowd.status(name, brief=True)
@@ -64,7 +85,6 @@ class Campaigns:
             _check_size(record)
         record.warnings += intake.warnings()
         self._store.create(record, chunks)
-        return self.status(name)
 
     def status(self, name: str, *, brief: bool = False) -> CampaignStatus:
         """A `brief` one has the spending, but no accuracy or agreement and only a rough stage."""
@@ -174,7 +194,7 @@ def _check_may_cut_short(
 ) -> None:
     if not partial:
         waiting = f"{task.open:,} of {task.items:,} items still want judgments."
-        advice = "Wait, or advance with `--partial` to train on what there is."
+        advice = "Wait, or advance with `partial` to train on what there is."
         raise PreconditionError(" ".join([waiting, *task.warnings, advice]))
     if labels.keys().isdisjoint(record.rounds[-1].pairs):
         raise PreconditionError(

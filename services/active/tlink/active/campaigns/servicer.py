@@ -7,9 +7,9 @@ import grpc
 from tlink.active.campaigns.archive import MAX_ARCHIVE_BYTES
 from tlink.active.campaigns.service import Campaigns
 from tlink.document import Document, Failure
-from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import read_or_fail
-from tlink.protocols.campaigns import Plan
+from tlink.protocols.campaigns import Plan, Team
+from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.tasks import Item
 from tlink.runtime.parts import in_parts, joined, opening
 from tlink.v1 import campaigns_pb2 as pb
@@ -24,8 +24,11 @@ class CampaignRpcs:
         self, requests: Iterator[pb.CreateCampaignRequest], _: Context
     ) -> pb.CreateCampaignResponse:
         first, requests = opening(requests)
-        status = self.campaigns.create(first.name, from_message(Plan, first.plan), _pool(requests))
-        return to_message(pb.CreateCampaignResponse, campaign=status)
+        gold = from_message(tuple[Item, ...], first, "gold")
+        team = Team(tuple(first.annotators), gold, first.owner)
+        plan = from_message(Plan, first.plan)
+        launched = self.campaigns.launch(first.name, plan, _pool(requests), team)
+        return to_message(pb.CreateCampaignResponse, launched)
 
     def GetCampaign(self, request: pb.GetCampaignRequest, _: Context) -> pb.GetCampaignResponse:
         return to_message(pb.GetCampaignResponse, campaign=self.campaigns.status(request.name))

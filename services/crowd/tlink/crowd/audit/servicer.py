@@ -6,9 +6,9 @@ from typing import TypeVar
 import grpc
 
 from tlink.document import Document
-from tlink.document.mirror import from_message, to_message
 from tlink.document.proto import from_proto
 from tlink.protocols.audit import DEFAULT_THRESHOLD, CorpusAuditor, NamedCorpus, Problem
+from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.tasks import ItemResult, Kind, Span
 from tlink.protocols.verdicts import Verdict, verdicts_of_results
 from tlink.runtime.errors import LimitError

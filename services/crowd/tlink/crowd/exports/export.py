@@ -40,7 +40,7 @@ class Export:
         optional = reading.gold_column, reading.expert_column, reading.candidates_column
         self._columns = Columns(
             self._unit_columns(),
-            self._role(reading.worker, self.platform.worker, "--worker"),
+            self._role(reading.worker, self.platform.worker, "worker"),
             *(self._column(name) if name else None for name in optional),
         )
 
@@ -98,7 +98,7 @@ class Export:
         if not chosen and self.platform is TOLOKA and table.find(*TOLOKA.unit) is None:
             inputs = sorted(name for name in table.header if name.upper().startswith("INPUT:"))
             return [table.column(name) for name in inputs or TOLOKA.unit]
-        return [self._role(chosen, self.platform.unit, "--unit")]
+        return [self._role(chosen, self.platform.unit, "unit")]
 
     def _answer_name(self) -> str:
         if self._reading.answer:

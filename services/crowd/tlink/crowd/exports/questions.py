@@ -50,7 +50,7 @@ def named_questions(table: Table, platform: Platform, name: str) -> list[Questio
 def question_name(table: Table, platform: Platform, head: list[Row], unit: list[int]) -> str:
     """The name of the table's only question."""
     if platform is PLAIN:
-        return table.header[plain_column(table, ANSWER_NAMES, "--answer")]
+        return table.header[plain_column(table, ANSWER_NAMES, "answer")]
     if platform.answer_prefix:
         return only_question(table, _prefixed(table, platform))
     # Nothing marks the answers off from the inputs, but only answers vary within a unit.
@@ -115,7 +115,7 @@ def by_elimination(table: Table, reading: Reading) -> Reading:
 
 def only_question(table: Table, names: list[str]) -> str:
     if len(names) != 1:
-        _ask(table, "--answer", names)
+        _ask(table, "answer", names)
     return names[0]
 
 
@@ -130,5 +130,5 @@ def plain_column(table: Table, names: Sequence[str], option: str) -> int:
 def _ask(table: Table, option: str, likely: list[str]) -> NoReturn:
     choices = ", ".join(filter(None, likely or table.header))
     hint = "" if likely else " (if those are not names, add a header: unit,worker,answer)"
-    ask = f"name the {option[2:]} column with {option}, from: {choices}"
+    ask = f"name the {option} column with `{option}`, from: {choices}"
     raise InputError(f"{table.name}: {ask}{hint}")

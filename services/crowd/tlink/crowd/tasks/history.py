@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.answers import checked_answer
 from tlink.crowd.tasks.state import TaskState
-from tlink.document.mirror import describe
+from tlink.protocols.mirror import describe
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import grpc
 
 from tlink.crowd.tasks.service import Tasks
-from tlink.document.mirror import from_message, to_message
+from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.tasks import Action, Design, Item, Platform
 from tlink.runtime.parts import batched, in_parts, joined
 from tlink.v1 import tasks_pb2 as pb

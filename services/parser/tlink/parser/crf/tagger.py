@@ -7,6 +7,7 @@ saved as plain weights, which are checked on loading and decoded here.
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from itertools import accumulate
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +69,9 @@ class CrfTagger:
             path.append(before[path[-1]])
         return [LABELS[label] for label in reversed(path)]
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Writes the tagger into a folder, which is made if need be."""
+        folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
         content = {"format": _FORMAT, "documents": self.documents, **self._parameters()}
         draft = folder / f".{FILE}.new"
@@ -83,7 +86,7 @@ class CrfTagger:
         }
 
 
-def load_tagger(folder: str | Path) -> CrfTagger:
+def load_tagger(folder: str | PathLike[str]) -> CrfTagger:
     path = Path(folder) / FILE
     if not path.is_file():
         raise NotFoundError(

@@ -1,4 +1,8 @@
-"""Converts between a dataclass and the protobuf message that has the same fields."""
+"""Converts the services' types to and from protobuf messages that have the same fields.
+
+What comes in is validated by pydantic, with messages that name the field. Documents go through
+`document.codec` instead, which is several times faster and spares annotation that import.
+"""
 
 import datetime
 import re
@@ -41,8 +45,19 @@ def describe(error: ValidationError, within: str = "") -> str:
 
 
 def _outgoing_fields(descriptor: Any, source: Any) -> dict[str, Any]:
-    values = source.get if isinstance(source, dict) else lambda name: getattr(source, name)
+    """Raises `TypeError` for a field that the contract lacks, rather than lose it on the way."""
+    is_mapping = isinstance(source, dict)
+    names = source.keys() if is_mapping else _field_names(type(source))
+    if unknown := [name for name in names if name not in descriptor.fields_by_name]:
+        raise TypeError(f"{descriptor.full_name} has no field for {', '.join(unknown)}")
+    values = source.get if is_mapping else lambda name: getattr(source, name)
     return {field.name: _outgoing(field, values(field.name)) for field in descriptor.fields}
+
+
+@cache
+def _field_names(kind: Any) -> tuple[str, ...]:
+    """The fields of a dataclass or a named tuple."""
+    return tuple(getattr(kind, "_fields", None) or kind.__dataclass_fields__)
 
 
 def _outgoing(field: Any, value: Any) -> Any:

@@ -1,0 +1,62 @@
+"""The services that a process can host, and their kinds of job.
+
+Each is imported only where it is served, so that a process has only its own services' metrics.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+import grpc
+
+from tlink.jobs.kinds import JobKind
+from tlink.jobs.metrics import queue_metrics
+from tlink.jobs.servicer import JobServicer
+from tlink.runtime.settings import Settings
+from tlink.serving.host import Host
+from tlink.v1.jobs_pb2_grpc import add_JobServiceServicer_to_server
+
+
+def open_host(settings: Settings, services: Collection[str]) -> Host:
+    """The host of a process that does the work of these services."""
+    return Host(settings, services, _job_kinds)
+
+
+def needs_store(services: Collection[str]) -> bool:
+    """Whether any of these services keeps data in Redis."""
+    return set(services) != {"parser"}
+
+
+def register(server: grpc.Server, host: Host, services: Collection[str]) -> None:
+    """Adds the named services to a gRPC server."""
+    if "parser" in services:
+        from tlink.serving import parser
+
+        parser.register(server, host)
+    if "classifier" in services:
+        from tlink.serving import chronology, classifier
+
+        classifier.register(server, host)
+        chronology.register(server, host)
+    if "crowd" in services:
+        from tlink.serving import crowd
+
+        crowd.register(server, host)
+    if "active" in services:
+        from tlink.serving import active
+
+        active.register(server, host)
+    if needs_store(services):
+        add_JobServiceServicer_to_server(JobServicer(host.jobs), server)
+        host.watch(lambda: queue_metrics(host.jobs))
+
+
+def _job_kinds(host: Host) -> list[JobKind[Any]]:
+    from tlink.serving import active, batch, chronology, classifier, crowd
+
+    return [
+        *classifier.job_kinds(host),
+        *crowd.job_kinds(host),
+        *active.job_kinds(host),
+        *batch.job_kinds(host),
+        *chronology.job_kinds(host),
+    ]
