@@ -24,7 +24,7 @@ from tlink.client.tasks import TaskClient
 from tlink.document import Document, Link, Relation
 from tlink.document.pairs import pairs_of
 from tlink.formats.tables.items import write_items
-from tlink.protocols.campaigns import Plan, Stage, Verdict
+from tlink.protocols.campaigns import Plan, Stage, Team, Verdict
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.tasks import Action, Design, Kind, Platform
 from tlink.runtime.errors import (
@@ -155,6 +155,16 @@ def test_a_damaged_export_is_refused(campaigns, member, content):
         with pytest.raises(InputError):
             campaigns.restore(upload, "copy")
     assert campaigns.names() == ["news"]
+
+
+def test_a_refused_annotator_leaves_no_campaign_behind(campaigns, tasks):
+    plan = Plan(budget="5", rounds=1)
+    with pytest.raises(InputError, match="annotator's name"):
+        campaigns.launch("news", plan, Team(("ann", "b" * 81)), articles(4))
+    assert campaigns.names() == tasks.names() == []
+    launched = campaigns.launch("news", plan, Team(("ann",), owner=True), articles(4))
+    assert list(launched.links) == ["ann"]
+    assert "/owner/news/" in launched.owner_link
 
 
 def test_a_campaign_that_was_stored_but_not_published_is_published_later(

@@ -46,14 +46,16 @@ class Campaigns:
 
     def create(self, name: str, plan: Plan, pool: Pool) -> CampaignStatus:
         """Starts a campaign that has no annotators yet."""
-        return self.launch(name, plan, pool, Team()).campaign
+        return self.launch(name, plan, Team(), pool).campaign
 
-    def launch(self, name: str, plan: Plan, pool: Pool, team: Team) -> Launched:
+    def launch(self, name: str, plan: Plan, team: Team, pool: Pool) -> Launched:
         """Starts a campaign with its gold questions and annotators. A refusal leaves nothing.
 
         `pool` holds documents or, for events and times, ready-made items.
         """
         self._store_new(name, plan, pool)
+        if team == Team():  # it is whole as stored: if publishing fails, the next call does it
+            return Launched(self.status(name), {})
         try:
             self._open(name)
             self._crowd.add(name, team.gold)

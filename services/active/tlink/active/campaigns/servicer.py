@@ -27,7 +27,7 @@ class CampaignRpcs:
         gold = from_message(tuple[Item, ...], first, "gold")
         team = Team(tuple(first.annotators), gold, first.owner)
         plan = from_message(Plan, first.plan)
-        launched = self.campaigns.launch(first.name, plan, _pool(requests), team)
+        launched = self.campaigns.launch(first.name, plan, team, _pool(requests))
         return to_message(pb.CreateCampaignResponse, launched)
 
     def GetCampaign(self, request: pb.GetCampaignRequest, _: Context) -> pb.GetCampaignResponse:
