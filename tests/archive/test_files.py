@@ -165,13 +165,16 @@ def mail(body, subtype="plain"):
 def test_a_quoted_message_has_its_own_date(tmp_path, quote):
     own, quoted = read(tmp_path / "a.eml", mail(f"It opened today.\n\n{quote}").as_bytes())
     assert (own.text, own.date) == ("Café\n\nIt opened today.", DAY)
-    assert (quoted.text, quoted.date) == ("It shut yesterday.", datetime.date(2024, 3, 1))
+    assert quoted.text.removeprefix("Bridge\n\n") == "It shut yesterday."
+    assert quoted.date == datetime.date(2024, 3, 1)
 
 
 def test_an_html_mail_and_its_attachments(tmp_path):
     message = mail("<style>p {}</style><p>It <b>opened</b>\n today.</p><p>Thanks</p>", "html")
     message.add_attachment("It shut.", filename="note 2020-01-02.txt")
-    message.add_attachment(b"GIF", "image", "gif", filename="logo.gif")
+    message.add_attachment(
+        b"GIF", "image", "gif", filename="logo.gif", cid="<logo>", disposition="inline"
+    )
     message.add_attachment(b"PK", "application", "zip", filename="plans.zip")
     body, note, refused = read(tmp_path / "a.eml", message.as_bytes())
     assert body.text == "Café\n\nIt opened today.\n\nThanks"
@@ -248,7 +251,7 @@ def test_damage_is_a_failure_that_names_the_file(tmp_path_factory, suffix, openi
 
 
 def test_a_mail_with_an_impossible_date_is_undated(tmp_path):
-    content = f"Subject: Bridge\nDate: Wed, 13 Mar 2024 09:00:00 +{'9' * 40}\n\nIt opened."
+    content = "Subject: Bridge\nDate: Wed, 31 Feb 2024 09:00:00 +0000\n\nIt opened."
     (document,) = read(tmp_path / "a.eml", content)
     assert (document.text, document.date) == ("Bridge\n\nIt opened.", None)
 

@@ -56,5 +56,5 @@ def annotate_sources(
                 cache.remember(key, outcome)
             tally.dates[source.date_source] += 1
             tally.remembered += remembered is not None
-            tally.warnings += source.warnings + source.date_warnings
+            tally.warnings += source.unread + source.warnings + source.date_warnings
             yield replace(source, document=outcome)

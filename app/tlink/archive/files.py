@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
 from typing import TYPE_CHECKING, BinaryIO
@@ -13,6 +14,9 @@ from tlink.archive.tables import opens_with_header, read_rows
 from tlink.document import Document, Failure
 from tlink.formats.documents.extract import Extract
 from tlink.formats.json_values import JSON_OPENING
+from tlink.formats.mail.envelope import Envelope
+from tlink.formats.mail.mime import read_mime, split_mailbox
+from tlink.formats.mail.thread import split_text, split_thread
 from tlink.formats.text import Lines, decode, opening
 from tlink.runtime.errors import InputError, LimitError, TlinkError
 
@@ -74,20 +78,20 @@ class FileReader:
         if kind in _REFUSALS:
             raise InputError(f"{name}: {_REFUSALS[kind]}")
         if kind == "table":
-            return map(self._dated, read_rows(file, name, self._reading))
+            rows = read_rows(file, name, self._reading)
+            return (item for row in rows for item in self._row(row, depth))
         if kind in ("json", "conllu"):
             return (self._record(item, name) for item in self._records(file, name, kind))
         if kind == "mailbox":
             return self._mailbox(file, name, depth)
         content = _whole(file, name)
         if kind == "mail":
-            return self._mail(content, name, depth)
+            return self._mail(read_mime(content, name), name, depth)
+        if kind == "text":
+            return self._text(decode(content, name), name, depth)
         return [self._source(self._extract(content, name, kind), name)]
 
     def _extract(self, content: bytes, name: str, kind: str) -> Extract:
-        if kind == "text":
-            return Extract(decode(content, name))
-
         def extract() -> Extract:
             module = import_module(f"tlink.formats.documents.{kind}")  # each is slow to import
             read: Callable[[bytes, str], Extract] = getattr(module, f"read_{kind}")
@@ -108,30 +112,56 @@ class FileReader:
         return read_jsonl(lines, name, reading.date_order, own_keys=own_keys)
 
     def _mailbox(self, file: BinaryIO, name: str, depth: int) -> Iterator[Source | Failure]:
-        from tlink.formats.documents.mail import split_mailbox
-
         for number, message in enumerate(split_mailbox(file), start=1):
             try:
-                yield from self._mail(message, f"{name}#{number}", depth)
+                yield from self._mail(
+                    read_mime(message, f"{name}#{number}"), f"{name}#{number}", depth
+                )
             except TlinkError as error:
                 yield Failure(f"{name}#{number}", str(error))
 
-    def _mail(self, content: bytes, name: str, depth: int) -> Iterator[Source | Failure]:
-        from tlink.formats.documents.mail import read_mail
+    def _text(self, text: str, name: str, depth: int) -> Iterable[Source | Failure]:
+        if _BY_OPENING["mail"].match(text):
+            return self._mail(read_mime(text.encode(), name), name, depth)
+        return [self._source(part, name) for part in split_text(text, self._reading.date_order)]
 
+    def _row(self, row: Source | Failure, depth: int) -> Iterable[Source | Failure]:
+        """A table's row, and the messages that its text quotes."""
+        if isinstance(row, Failure):
+            return [row]
+        text, identifier = row.document.text, row.document.id
+        if not _BY_OPENING["mail"].match(text) and split_text(text) == [Extract(text)]:
+            return [self._dated(row)]
+        try:
+            own, *others = self._text(text, identifier, depth)
+        except TlinkError as error:
+            return [Failure(identifier, f"{row.file}: {error}")]
+        if row.document.date and isinstance(own, Source):
+            own.document.date, own.date_source = row.document.date, row.date_source
+        items = (own, *others)
+        return [
+            replace(item, file=row.file) if isinstance(item, Source) else item for item in items
+        ]
+
+    def _mail(self, mail: Envelope, name: str, depth: int) -> Iterator[Source | Failure]:
         if depth > MAX_ATTACHMENT_DEPTH:
             raise LimitError(f"{name}: attached deeper than the limit of {MAX_ATTACHMENT_DEPTH}")
-        extracts, attachments = read_mail(content, name)
+        extracts = split_thread(mail.body, mail.header, self._reading.date_order)
+        extracts[0].unread += mail.unread
         yield from (self._source(extract, name) for extract in extracts)
-        for attached in attachments:
-            yield from self.read(io.BytesIO(attached.content), f"{name}/{attached.name}", depth + 1)
+        for attached in mail.attachments:
+            path = f"{name}/{attached.name}"
+            if isinstance(attached.content, bytes):
+                yield from self.read(io.BytesIO(attached.content), path, depth + 1)
+            else:
+                yield from self._mail(attached.content, path, depth + 1)
 
     def _source(self, extract: Extract, name: str) -> Source:
         document = Document(f"{name}#{extract.part}" if extract.part else name, extract.text)
-        document.blocks = extract.blocks
-        source = Source(document, name, pages=extract.pages)
+        document.blocks, document.message = extract.blocks, extract.message
+        unread = [f"{name}: {part}" for part in extract.unread]
+        source = Source(document, name, pages=extract.pages, unread=unread)
         settle_date(source, extract, self._reading)
-        source.warnings += [f"{name}: {part}" for part in extract.unread]
         return source
 
     def _record(self, item: Document | Failure, name: str) -> Source | Failure:

@@ -36,7 +36,10 @@ class Reading:
 
 @dataclass(slots=True)
 class Source:
-    """`pages` are the offsets at which a PDF's pages begin."""
+    """`pages` are the offsets at which a PDF's pages begin.
+
+    `unread` has a line for each part of the file that was left out, such as a picture.
+    """
 
     document: Document
     file: str
@@ -44,6 +47,7 @@ class Source:
     pages: list[int] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     date_warnings: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
 
     @property
     def name(self) -> str:

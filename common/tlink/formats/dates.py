@@ -16,7 +16,7 @@ DateOrder = Literal["day-first", "month-first"]
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
 )
-_MONTHS = {"sept": 9} | {
+MONTHS = {"sept": 9} | {
     spelling: number
     for number, name in enumerate(_MONTH_NAMES.split(), start=1)
     for spelling in (name, name[:3])
@@ -85,6 +85,12 @@ def moment(text: str) -> float | None:
     return seconds + hour * 3600 + int(clock["minute"] or 0) * 60 + second
 
 
+def full_year(digits: str) -> int:
+    """Two-digit years run from 1969 to 2068, as in POSIX."""
+    year = int(digits)
+    return year if len(digits) == 4 else year + (1900 if year >= 69 else 2000)
+
+
 def _readings(text: str, order: DateOrder | None) -> list[datetime.date]:
     text = _FILLER.sub(" ", _CLOCK.sub(" ", text.lower())).strip()
     compact = _COMPACT.fullmatch(text)
@@ -93,7 +99,7 @@ def _readings(text: str, order: DateOrder | None) -> list[datetime.date]:
         return []
     if len(parts[0]) == 4 and parts[0].isdecimal():
         layouts = ["ymd"]
-    elif any(part in _MONTHS for part in parts):
+    elif any(part in MONTHS for part in parts):
         layouts = ["dmy", "mdy"]
     else:
         layouts = {"day-first": ["dmy"], "month-first": ["mdy"], None: ["dmy", "mdy", "ymd"]}[order]
@@ -105,8 +111,6 @@ def _date(year: str, month: str, day: str) -> datetime.date | None:
     if len(year) not in (2, 4) or len(day) > 2:
         return None
     try:
-        # Two-digit years run from 1969 to 2068, as in POSIX.
-        century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
-        return datetime.date(century + int(year), _MONTHS.get(month) or int(month), int(day))
+        return datetime.date(full_year(year), MONTHS.get(month) or int(month), int(day))
     except (ValueError, OverflowError):
         return None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tlink.document.model import Block
+from tlink.document.model import Block, Message
 
 
 @dataclass(slots=True)
@@ -22,4 +22,5 @@ class Extract:
     byline: str = ""
     pages: list[int] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+    message: Message | None = None
     unread: list[str] = field(default_factory=list)

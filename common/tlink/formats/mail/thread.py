@@ -1,0 +1,168 @@
+"""Splits a text into its own message and the messages that it quotes or forwards."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from tlink.document.model import Block, BlockKind
+from tlink.formats.dates import DateOrder
+from tlink.formats.documents.extract import Extract
+from tlink.formats.mail.attributions import attribution
+from tlink.formats.mail.fields import boxed_header, foreign_header, labelled_header, one_line_header
+from tlink.formats.mail.header import Header, Line, joined, next_filled, split_lines
+from tlink.formats.mail.stamps import settle_days
+
+_CLOCK = re.compile(r"\d[:.h]\d\d")
+# "-----Original Message-----", Notes' "--- Forwarded by Ann on 03/20/2024 ---", or a plain rule.
+_BANNER = re.compile(r"-{2,}+.{1,200}--|(?i:begin forwarded message:)|[-_=]{5,}")
+_BANNER_LINES = 3
+# A letterhead may part this banner from its header. Its date must not date what follows.
+_FORWARDING = re.compile(r"(?<!-)-{3,}+ ?Forwarded by (?s:.){1,160}?-{3,}")
+
+
+@dataclass(slots=True)
+class _Part:
+    """A message's lines. `depth` is the number of quotation marks before its own words."""
+
+    header: Header | None
+    depth: int = 0
+    lines: list[Line] = field(default_factory=list)
+
+
+def split_thread(body: str, header: Header, order: DateOrder | None = None) -> list[Extract]:
+    """The message with this header and body, and then those that it quotes."""
+    lines = split_lines(body)
+    return _extracts(_parts(lines, header, list(find_headers(lines))), order)
+
+
+def split_text(text: str, order: DateOrder | None = None) -> list[Extract]:
+    """The messages in a text that may or may not hold any. One with none is left as it is."""
+    if ":" not in text or not _CLOCK.search(text):
+        return [Extract(text)]
+    lines = split_lines(text)
+    headers = list(find_headers(lines))
+    # Memos and forms have From, To and Date too. Only a clock time shows that this is mail.
+    if not any(header.message.time for header in headers):
+        return [Extract(text)]
+    own = None
+    if not headers[0].is_attribution and not joined(lines[: headers[0].start]):
+        own = headers.pop(0)
+    return _extracts(_parts(lines, own, headers), order)
+
+
+def find_headers(lines: Sequence[Line]) -> Iterator[Header]:
+    """The headers in order, each with the banner above it."""
+    floor = 0
+    for index, line in enumerate(lines):
+        if index < floor or not (":" in line.text or "：" in line.text or ">>>" in line.text):
+            continue
+        for find in (labelled_header, one_line_header, boxed_header, foreign_header, attribution):
+            if header := find(lines, index, floor):
+                header.start = _above_banners(lines, header.start, floor)
+                floor = header.end
+                yield header
+                break
+
+
+def _above_banners(lines: Sequence[Line], start: int, floor: int) -> int:
+    while True:
+        end = start
+        while end > floor and lines[end - 1].is_blank:
+            end -= 1
+        tops = range(max(floor, end - _BANNER_LINES), end)
+        banners = (top for top in tops if _is_banner(lines[top:end]))
+        if (top := next(banners, None)) is None:
+            return start
+        start = top
+
+
+def _is_banner(lines: Sequence[Line]) -> bool:
+    # Of several lines, the first opens the banner: it is no rule under a signature.
+    is_whole = len(lines) == 1 or re.match(r"\s*--+ ?\w.{30}", lines[0].text)
+    return bool(is_whole and _BANNER.fullmatch(joined(lines)))
+
+
+def _parts(lines: Sequence[Line], own: Header | None, headers: Sequence[Header]) -> list[_Part]:
+    """Gives each line to the latest message at its depth of quotation.
+
+    So an answer between or below quoted lines is the answerer's.
+    """
+    parts = [_Part(own)]
+    open_parts = [parts[0]]
+    position = own.end if own else 0
+    ends = [*(header.start for header in headers), len(lines)]
+    for header, end in zip([None, *headers], ends, strict=True):
+        if header:
+            position = header.end
+            is_mail = own is not None
+            parts.append(_Part(header, _body_depth(lines, header, end, is_mail)))
+            open_parts = [part for part in open_parts if part.depth < parts[-1].depth]
+            open_parts.append(parts[-1])
+        for line in lines[position:end]:
+            owners = (part for part in reversed(open_parts) if part.depth <= line.depth)
+            next(owners, parts[0]).lines.append(line)
+    return parts
+
+
+def _body_depth(lines: Sequence[Line], header: Header, end: int, is_mail: bool) -> int:
+    """How deep the lines under a header are quoted. An indent counts as a mark."""
+    depth = lines[header.end - 1].depth
+    if header.is_attribution:  # one that is wrapped inside "<address>" may end in "> wrote:"
+        depth = min(line.depth for line in lines[header.start : header.end] if not line.is_blank)
+    first = next_filled(lines, header.end)
+    if first is None or (is_mail and not header.is_attribution):
+        return depth
+    if lines[first].depth > depth:
+        return depth + 1
+    paragraph = next(groupby(lines[first:end], lambda line: line.is_blank), (True, ()))[1]
+    if first >= end or not all(map(_is_indented, paragraph)):
+        return depth
+    margin = len(lines[first].text) - len(lines[first].text.lstrip())
+    for line in lines[first:end]:
+        if _is_indented(line):
+            cut = min(margin, len(line.text) - len(line.text.lstrip()))
+            line.text, line.depth = line.text[cut:], line.depth + 1
+    return depth + 1
+
+
+def _is_indented(line: Line) -> bool:
+    return line.text.startswith(("  ", "\t", "\xa0\xa0"))
+
+
+def _extracts(parts: Sequence[_Part], order: DateOrder | None) -> list[Extract]:
+    stamps = [part.header.stamp if part.header else None for part in parts]
+    extracts = list(map(_extract, parts))
+    for number, day in enumerate(settle_days(stamps, order)):
+        extracts[number].part = f"quoted-{number}" if number else ""
+        if stamp := stamps[number]:
+            extracts[number].published = day.isoformat() if day else stamp.spelling
+    return extracts
+
+
+def _extract(part: _Part) -> Extract:
+    """The subject, as a heading, and the body. What it quotes with no header is a block."""
+    message = part.header.message if part.header else None
+    passages = [message.subject] if message and message.subject else []
+    length = len(passages[0]) + 2 if passages else 0
+    blocks = [Block(BlockKind.HEADING, 0, length - 2, depth=1)] if passages else []
+    for depth, run in _runs(part):
+        passage = _FORWARDING.sub("", "\n".join(line.text for line in run))
+        if passage := re.sub(r"\A\s*\n", "", passage.rstrip()):
+            if depth > part.depth:
+                blocks.append(Block(BlockKind.QUOTED_MESSAGE, length, length + len(passage)))
+            passages.append(passage)
+            length += len(passage) + 2
+    return Extract("\n\n".join(passages), message=message, blocks=blocks)
+
+
+def _runs(part: _Part) -> Iterator[tuple[int, list[Line]]]:
+    """The stretches of lines that follow one another in the text, at one depth."""
+    run: list[Line] = []
+    for line in part.lines:
+        if run and (line.depth != run[-1].depth or line.number != run[-1].number + 1):
+            yield run[-1].depth, run
+            run = []
+        run.append(line)
+    if run:
+        yield run[-1].depth, run
