@@ -42,10 +42,24 @@ def storyline(*, development: bool) -> list[Document]:
 def respaced(document: Document) -> Document:
     """The corpus keeps only tokens. This turns "Oct . 21 , 2011" back into what was published."""
     gaps = [gap.start() for gap in _TOKEN_GAP.finditer(document.text)]
-    for mention in (*document.events, *document.times):
-        mention.start -= bisect_left(gaps, mention.start)
-        mention.end -= bisect_left(gaps, mention.end)
-    return replace(document, text=_TOKEN_GAP.sub("", document.text), sentences=[])
+    text = _TOKEN_GAP.sub("", document.text)
+
+    def moved(span: Event | Time | Span) -> dict[str, int]:
+        start, end = span.start, span.end
+        return {"start": start - bisect_left(gaps, start), "end": end - bisect_left(gaps, end)}
+
+    def respelled(mention: Event | Time) -> Event | Time:
+        mention = replace(mention, **moved(mention))
+        return replace(mention, text=text[mention.start : mention.end])
+
+    return replace(
+        document,
+        text=text,
+        sentences=[],
+        events=list(map(respelled, document.events)),
+        times=list(map(respelled, document.times)),
+        judged=[Span(**moved(span)) for span in document.judged],
+    )
 
 
 def from_raw_text(annotator: Annotator, experts: list[Document]) -> Annotated:

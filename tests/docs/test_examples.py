@@ -1,17 +1,17 @@
 """Runs the manual's examples, a page at a time in a scratch folder, and follows its links.
 
 Every `sh`, `console` and `python` block runs, unless the line above it is
-`<!-- not run: REASON -->`. Each must succeed; what it prints depends on the models, and is not
-compared.
+`<!-- not run: REASON -->`. Each must succeed, and print what the page shows: see `shown.py`.
 """
 
+import io
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -20,6 +20,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.docs import stand_ins
+from tests.docs.shown import missing, shown_in_comments
 from tests.processes import Process, free_port
 from tlink.client.connection import DEFAULT_ADDRESS, Connection
 from tlink.runtime.stores import celery_url
@@ -45,10 +46,12 @@ def examples(page):
 
 
 def commands(block):
-    lines = block.content.replace("\\\n", "").splitlines()
+    """Each command, with the output that the page shows for it."""
+    content = block.content.replace("\\\n", "")
     if block.info == "console":
-        return [line[2:] for line in lines if line.startswith("$ ")]
-    return [line for line in lines if line and not line.startswith("#")]
+        parts = re.split(r"(?m)^\$ ", content)[1:]
+        return [part.partition("\n")[::2] for part in parts]
+    return [(line, "") for line in content.splitlines() if line and not line.startswith("#")]
 
 
 class Reader:
@@ -65,9 +68,11 @@ class Reader:
         if "broker=url" in code:
             self._need_server()
             names["url"] = celery_url(Path("tlink-data/redis-url").read_text())
-        exec(self._readdressed(code), names)
+        with redirect_stdout(io.StringIO()) as printed:
+            exec(self._readdressed(code), names)
+        assert not missing(shown_in_comments(code), printed.getvalue()), printed.getvalue()
 
-    def run(self, command):
+    def run(self, command, shown):
         if STARTS_SERVER.match(command):
             self._serve(command)
             return
@@ -82,17 +87,18 @@ class Reader:
                 patch.setattr("tlink.classifier.model.BUNDLED_FOLDER", Path("mine"))
             if waiting := re.match(r"tlink campaign run (\S+)", command):
                 stack.enter_context(stand_ins.annotators_at_work(self._connect(), waiting[1]))
-            status, errors = self._execute(command)
-        assert status == 0, f"{command}\n{errors}"
+            status, printed = self._execute(command)
+        assert status == 0, f"{command}\n{printed}"
+        assert not missing(shown, printed), f"{command}\n{printed}"
 
     def _execute(self, command):
         """A plain command runs in this process, which saves loading the models each time."""
         if not NEEDS_SHELL.search(command):
             result = self._tlink(*shlex.split(command, comments=True)[1:])
-            return result.exit_code, result.stderr
+            return result.exit_code, result.output
         shell = ["bash", "-eu", "-o", "pipefail", "-c", command]
         result = subprocess.run(shell, capture_output=True, text=True, timeout=300, check=False)
-        return result.returncode, result.stderr
+        return result.returncode, result.stderr + result.stdout
 
     def _serve(self, command):
         """After `&` the page goes straight on, as a shell would."""
@@ -139,8 +145,22 @@ def test_the_examples_run(page, reader):
             reader.run_python(block.content)
             continue
         assert commands(block), f"{page}, line {block.map[0] + 1}: the block has no command"
-        for command in commands(block):
-            reader.run(command)
+        for command, shown in commands(block):
+            reader.run(command, shown)
+
+
+@pytest.mark.parametrize(
+    ("shown", "printed", "agrees"),
+    [
+        ("Job …: done\n...\nsure  0.95", "Job 7a: done\nmore\nlines\nsure 0.5", True),
+        ("a\nb", "b\na", False),
+        ("2024-03-11 OVERLAP", "2024-03-18 OVERLAP", False),
+        ('{"a": [{"b": 0.8}]}', '{"a": [{"b": 0.91, "c": 1}]}', True),
+        ('{"a": [{"b": "x"}]}', '{"a": [{"b": "y"}]}', False),
+    ],
+)
+def test_shown_output_is_compared(shown, printed, agrees):
+    assert (missing(shown, printed) is None) == agrees
 
 
 def anchors(page):
