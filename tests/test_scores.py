@@ -1,6 +1,6 @@
 """Floors on the bundled models' scores, on development data that they were not trained on.
 
-Each floor is about a point under the score when it was set, so that a change which costs more
+Each floor is one or two points under the score when it was set, so that a change which costs more
 fails. Raise it when the score rises. The test sets are for `benchmarks/` alone.
 """
 
@@ -28,21 +28,20 @@ def test_events_and_times():
     for document in documents:
         document.links = []  # the classifier was trained on these
     scores, _ = evaluate(documents, Parser(), Classifier.load())
-    print(scores.events, scores.times)
-    assert scores.events.f1 >= 0.0
-    assert scores.times.relaxed_f1 >= 0.0
-    assert scores.times.strict_f1 >= 0.0
-    assert scores.times.value_f1 >= 0.0
+    assert scores.events.f1 >= 0.885
+    assert scores.times.relaxed_f1 >= 0.92
+    assert scores.times.strict_f1 >= 0.865
+    assert scores.times.value_f1 >= 0.80
 
 
 def test_relations(storyline):
     scores, _ = evaluate(storyline, Parser(), Classifier.load())
-    print(scores.relations)
+    assert scores.relations.coarse_accuracy >= 0.875
+    assert scores.relations.macro_f1 >= 0.64  # most are OVERLAP, so accuracy alone shows little
 
 
 def test_timeline_entries(storyline):
     annotated = timeline_accuracy.from_raw_text(Annotator(), storyline)
     counts = timeline_accuracy.score(annotated, DEFAULT_CONFIDENCE)
-    print(counts)
-    assert counts["right"] / (counts["right"] + counts["wrong"]) >= 0.00
-    assert counts["found"] / counts["overlaps"] >= 0.000
+    assert counts["right"] / (counts["right"] + counts["wrong"]) >= 0.84
+    assert counts["found"] / counts["overlaps"] >= 0.195

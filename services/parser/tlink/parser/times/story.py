@@ -61,9 +61,7 @@ class Story:
             counts_days
             and day
             and (self._is_recent(self.thread_sentence, sentence) or last is None)
-        ):
-            last = day
-        elif counts_days and day and "T" in f"{meaning.offset}":
+        ) or (counts_days and day and "T" in f"{meaning.offset}"):
             last = day
         if last is None and not self.is_adrift and (self.speaks_of_today or not counts_days):
             last = today
