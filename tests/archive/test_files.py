@@ -73,7 +73,7 @@ def test_a_pdf_keeps_its_pages_and_loses_their_margins(tmp_path, make_pdf):
         "flood damaged the piers, and the bridge closed in 2023."
     )
     assert text[source.pages[2] :] == "closed in 2023.\n"
-    assert source.warnings == [f"{path}: scanned pages were not read: 2"]
+    assert source.unread == [f"{path}: scanned pages were not read: 2"]
 
 
 def test_a_browsers_footer_is_a_running_head(tmp_path, make_pdf):
