@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import MISSING, Field, fields, is_dataclass
 from enum import Enum
 from functools import cache
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -76,11 +76,9 @@ def _make_writer(kind: Any, descriptor: Any) -> Convert:
 def _outgoing(hint: Any, wire: Any) -> Convert | None:
     """None where protobuf takes the value as it is."""
     if get_origin(hint) is list:
-        item = _outgoing(get_args(hint)[0], wire)
-        return item and (lambda values: [item(value) for value in values])
+        return _for_items(_outgoing(get_args(hint)[0], wire))
     if get_origin(hint) is dict:
-        item = _outgoing(get_args(hint)[1], wire.message_type.fields_by_name["value"])
-        return item and (lambda values: {key: item(value) for key, value in values.items()})
+        return _for_values(_outgoing(get_args(hint)[1], wire.message_type.fields_by_name["value"]))
     if is_dataclass(hint):
         return _writer(hint, wire.message_type)
     if issubclass(hint, Enum):
@@ -110,18 +108,24 @@ def _getter(field: Field[Any], hint: Any, wire: Any) -> Convert:
 
 def _incoming(hint: Any, wire: Any) -> Convert | None:
     if get_origin(hint) is list:
-        item = _incoming(get_args(hint)[0], wire)
-        if item is None:
-            return lambda values: values[:]
-        return lambda values: [item(each) for each in values[:]]
+        # A slice is the quickest way to make a list of a repeated field.
+        return _for_items(_incoming(get_args(hint)[0], wire)) or itemgetter(slice(None))
     if get_origin(hint) is dict:
-        item = _incoming(get_args(hint)[1], wire.message_type.fields_by_name["value"])
-        return lambda values: {key: item(values[key]) if item else values[key] for key in values}
+        value = wire.message_type.fields_by_name["value"]
+        return _for_values(_incoming(get_args(hint)[1], value)) or dict
     if is_dataclass(hint):
         return _reader(hint, wire.message_type)
     if issubclass(hint, Enum):
         return _enum_reader(hint, wire)
     return _read_date if hint is datetime.date else None
+
+
+def _for_items(convert: Convert | None) -> Convert | None:
+    return None if convert is None else lambda items: list(map(convert, items))
+
+
+def _for_values(convert: Convert | None) -> Convert | None:
+    return None if convert is None else lambda items: {key: convert(items[key]) for key in items}
 
 
 def _enum_reader(kind: type[Enum], wire: Any) -> Convert:

@@ -61,10 +61,9 @@ def from_timeml(root: Element, path: Path, notes: Notes) -> Document:
         if element.tag == "EVENT":
             document.events.append(Event(*span, element.get("class")))
         else:
-            names = ("type", "value", "mod", "freq", "quant")
-            document.times.append(
-                Time(*span, **{name: element.get(name) or None for name in names})
-            )
+            time = Time(*span, element.get("type"), element.get("value") or None)
+            time.mod, time.freq, time.quant = map(element.get, ("mod", "freq", "quant"))
+            document.times.append(time)
     document.events_given = document.times_given = bool(placed)
     attach_links(
         document,
