@@ -17,11 +17,13 @@ from tests.campaigns import people
 from tests.processes import eventually, fetch, make_certificate, metric
 from tests.stack import ROOT, SERVICES, Stack
 from tlink.client.campaigns import CampaignClient
+from tlink.client.chronology import ChronologyClient
 from tlink.client.classifier import ClassifierClient
 from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
 from tlink.client.parser import ParserClient
 from tlink.client.tasks import TaskClient
+from tlink.document import Document
 from tlink.protocols.campaigns import Plan, Stage
 from tlink.runtime.errors import InputError, UnavailableError
 from tlink.runtime.logs import request_id
@@ -71,6 +73,13 @@ def test_calls_reach_every_replica(stack):
     for number in range(30):
         client.parse([samples.labelled(number)])
     assert all(now > then for now, then in zip(parsed(), before, strict=True))
+
+
+def test_the_gateway_routes_timelines(stack):
+    client = ChronologyClient(stack.connect("TLINK_TOKEN"))
+    (entry,) = client.build_timeline([Document("a", "The dam opened in 1994.")]).entries
+    assert entry.label == "1994"
+    assert metric(stack.metrics("classifier"), "tlink_timelines_built_total") >= 1
 
 
 def test_every_method_needs_a_token_and_changing_what_serves_the_administrators(stack):
