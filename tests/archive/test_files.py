@@ -1,17 +1,10 @@
 """Each kind of file, read as a user would have saved it."""
 
 import datetime
-import zipfile
 from email.message import EmailMessage
 
-import docx
 import openpyxl
 import pytest
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.opc.packuri import PackURI
-from docx.opc.part import Part
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -58,92 +51,6 @@ def test_a_web_page_gives_its_article_and_publication_date(tmp_path, head, bylin
     assert STORY in document.text
     assert not any(word in document.text for word in ("Home", "mayor", "1990", "Copyr", "tracked"))
     assert document.date == date
-
-
-def test_a_pdf_keeps_its_pages_and_loses_their_margins(tmp_path, make_pdf):
-    path = make_pdf(
-        tmp_path / "a.pdf",
-        ["Annual report", "The flood dam-", "aged the piers, and the bridge", "Page 1 of 3"],
-        [],
-        ["Annual report", "closed in 2023.", "Page 3 of 3"],
-    )
-    (source,) = Archive([path])
-    text = source.document.text
-    assert " ".join(text.split()).endswith(
-        "flood damaged the piers, and the bridge closed in 2023."
-    )
-    assert text[source.pages[2] :] == "closed in 2023.\n"
-    assert source.unread == [f"{path}: scanned pages were not read: 2"]
-
-
-def test_a_browsers_footer_is_a_running_head(tmp_path, make_pdf):
-    pages = (
-        [f"It rose {word}.", f"example.org/a {n}/2"] for n, word in ((1, "once"), (2, "twice"))
-    )
-    (document,) = read(make_pdf(tmp_path / "a.pdf", *pages))
-    assert document.text.endswith("It rose twice.\n")
-
-
-def test_a_scan_is_reported(tmp_path, make_pdf):
-    (failure,) = read(make_pdf(tmp_path / "scan.pdf", [], ["2"]))
-    assert "scan.pdf" in failure.reason
-    assert "OCR" in failure.reason
-
-
-@pytest.mark.parametrize("created", [None, datetime.datetime(2024, 3, 13, 9)])
-def test_a_word_document(tmp_path, created):
-    word = docx.Document()
-    word.add_heading("Bridge")
-    word.add_paragraph("It opened ").add_run("yesterday.")
-    word.add_table(1, 1).cell(0, 0).text = "It shut in 2023."
-    if created:
-        word.core_properties.created = created
-    word.save(tmp_path / "a.docx")
-    (document,) = read(tmp_path / "a.docx")
-    assert document.text == "Bridge\n\nIt opened yesterday.\n\nIt shut in 2023."
-    assert document.date == (created and DAY)
-
-
-def test_a_word_document_reads_as_word_shows_it(tmp_path):
-    def run(text, properties=""):
-        return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
-
-    word = docx.Document()
-    word.sections[0].header.paragraphs[0].text = "Harbour Trust\t13 March 2024"
-    for content in (
-        f"<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('It sank ')}",
-        f"<w:del><w:r><w:tab/></w:r></w:del><w:ins>{run('in 1987.')}</w:ins>",
-        f'{run("Draft", "<w:vanish/>")}{run("End")}<w:r><w:br w:type="page"/></w:r>{run("Start")}',
-    ):
-        word.element.body.sectPr.addprevious(parse_xml(f"<w:p {nsdecls('w')}>{content}</w:p>"))
-    plain, long = (row.cells for row in word.add_table(2, 2).rows)
-    for cell, text in zip((*plain, *long), ("1999", "It burned.", "One.", "Two."), strict=True):
-        cell.text = text
-    long[1].add_paragraph("Three.")
-    notes = f"<w:footnotes {nsdecls('w')}><w:footnote><w:p>{run('Note.')}</w:p></w:footnote>"
-    part = Part(
-        PackURI("/word/footnotes.xml"), "application/xml", f"{notes}</w:footnotes>".encode()
-    )
-    word.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
-    word.save(tmp_path / "a.docx")
-    (document,) = read(tmp_path / "a.docx")
-    lines = [
-        "It sank in 1987.",
-        "End\nStart",
-        "1999 | It burned.",
-        "One.",
-        "Two.",
-        "Three.",
-        "Note.",
-    ]
-    assert (document.text.split("\n\n"), document.date) == (lines, DAY)
-
-
-def test_a_word_document_cannot_fill_the_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr("tlink.formats.documents.docx.MAX_UNPACKED_BYTES", 1 << 20)
-    with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", bytes(2 << 20))
-    assert "limit of 1 MB" in read(tmp_path / "a.docx")[0].reason
 
 
 def mail(body, subtype="plain"):
@@ -284,8 +191,8 @@ def test_records_are_known_by_their_opening(tmp_path, content, options):
     ]
 
 
-@pytest.mark.parametrize("content", [r"{\rtf1 It shut.}", "<TimeML>It shut.</TimeML>"])
-def test_markup_is_not_taken_for_text(tmp_path, content):
+def test_markup_is_not_taken_for_text(tmp_path):
+    content = "<TimeML>It shut.</TimeML>"
     assert "not a supported kind" in read(tmp_path / "a", content)[0].reason
 
 

@@ -31,14 +31,16 @@ _KINDS = {
     "text": ".txt .text .md .markdown .rst",
     "html": ".html .htm .xhtml",
     "pdf": ".pdf",
-    "docx": ".docx",
+    "docx": ".docx .docm .dotx",
+    "odt": ".odt",
+    "rtf": ".rtf",
     "mail": ".eml",
     "mailbox": ".mbox",
     "table": ".csv .tsv .xlsx .xlsm .xls",
     "json": ".jsonl .ndjson .json",
     "conllu": ".conllu",
-    "picture": ".png .jpg .jpeg .gif .tif .tiff .bmp .webp .heic .svg",
-    "unsupported": """.doc .rtf .odt .ods .pages .ppt .pptx .msg .pst .epub .mht .mhtml .xml .zip
+    "picture": ".png .jpg .jpeg .gif .tif .tiff .bmp .webp",
+    "unsupported": """.doc .heic .svg .ods .pages .ppt .pptx .msg .pst .epub .mht .mhtml .xml .zip
         .gz .tar .7z .rar .mp3 .mp4 .wav .mov .css .js .py .exe""",
 }
 _BY_SUFFIX = {suffix: kind for kind, suffixes in _KINDS.items() for suffix in suffixes.split()}
@@ -46,14 +48,14 @@ _BY_SUFFIX = {suffix: kind for kind, suffixes in _KINDS.items() for suffix in su
 _BY_OPENING = {
     "pdf": re.compile(r"%PDF-"),
     "html": re.compile(r"(?i)(?:<\?xml.*?>\s*)?(?:<!doctype html|<html\b)"),
+    "rtf": re.compile(r"\{\\rtf"),
     "json": JSON_OPENING,
     "mailbox": re.compile(r"From \S+ .*\d\d:\d\d.*\n[\w-]+: "),
     "mail": re.compile(r"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*(?:Message-ID|MIME-Version|Received):"),
     "conllu": re.compile(r"(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]+){9}\r?\n"),
-    "unsupported": re.compile(r"\{\\rtf|<TimeML\b|<\?xml"),
+    "unsupported": re.compile(r"<TimeML\b|<\?xml"),
 }
 _REFUSALS = {
-    "picture": "a picture has no text to read; if it is a scan, run it through OCR first",
     "unsupported": "not a supported kind of file; save it as text, HTML, PDF, .docx, .eml or CSV",
 }
 

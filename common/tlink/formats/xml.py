@@ -13,10 +13,10 @@ Element: TypeAlias = Any
 MAX_XML_BYTES = 32 * 2**20
 
 
-def parse_xml(content: bytes, name: str) -> Element:
+def parse_xml(content: bytes, name: str, limit: int = MAX_XML_BYTES) -> Element:
     """The root element, without comments. libxml2 refuses nesting deeper than 256."""
-    if len(content) > MAX_XML_BYTES:
-        raise LimitError(f"{name}: an XML file may have at most {MAX_XML_BYTES >> 20} MB")
+    if len(content) > limit:
+        raise LimitError(f"{name}: an XML file may have at most {limit >> 20} MB")
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities=False,

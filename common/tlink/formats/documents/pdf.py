@@ -1,64 +1,126 @@
-"""PDF files that have a text layer."""
+"""PDF files. A page that is only a picture is read by OCR, if that is installed."""
 
 import re
+import threading
+from collections.abc import Iterator
 from contextlib import closing
-from itertools import accumulate
+from dataclasses import replace
 
 import pypdfium2
+from pypdfium2 import raw
 
+from tlink.formats.documents import ocr
 from tlink.formats.documents.extract import Extract
+from tlink.formats.documents.pdf_words import read_page
+from tlink.formats.documents.printed.pages import Page, compose_pages
 from tlink.runtime.errors import InputError, LimitError
+from tlink.runtime.stopping import checkpoint
 
 MAX_PAGES = 5_000
-# PDFium joins a word that a line end split, and leaves this in the hyphen's place.
-_SOFT_HYPHEN = re.compile("[\x02\xad\ufffe](?:\n)?")
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page\s+)?\d{1,3}(?:\s*(?:of|/)\s*\d{1,4})?\W*")
 _STAMP = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+# A scan often has a line of real text on it, such as a court's stamp or a Bates number.
+_LETTERS_ON_A_SCAN = 200
+_SHAPES_IN_DRAWN_TEXT = 100
+_PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe, even across documents
 
 
 def read_pdf(content: bytes, name: str) -> Extract:
     try:
-        with closing(pypdfium2.PdfDocument(content)) as pdf:
+        with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(content)) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise LimitError(f"{name}: more than the limit of {MAX_PAGES:,} pages")
-            pages = [_lines(page.get_textpage().get_text_range()) for page in pdf]
-            scanned = [n + 1 for n, lines in enumerate(pages) if not lines and _has_picture(pdf[n])]
+            reader = _Reader(pdf)
+            pages = [reader.read(index) for index in range(len(pdf))]
             stamp = _STAMP.match(pdf.get_metadata_value("CreationDate"))
+            unread = list(reader.unread())
     except pypdfium2.PdfiumError as error:
         cause = "needs a password" if "password" in str(error) else "is damaged, or is not a PDF"
         raise InputError(f"{name}: this file {cause}") from error
-    if not any(re.search(r"[^\W\d]{2}", line) for lines in pages for line in lines):
-        raise InputError(f"{name}: no text in this PDF; if it is scanned, run it through OCR first")
-    # One line break, so that a sentence can run on to the next page.
-    texts = ["\n".join(lines) + "\n" for lines in _without_margins(pages)]
-    starts = list(accumulate(map(len, texts[:-1]), initial=0))
+    if not any(map(_count_letters, pages)):
+        advice = "" if ocr.is_installed() else f"; if it is scanned, {ocr.HOW_TO_GET}"
+        raise InputError(f"{name}: no text in this PDF{advice}")
     created = "-".join(stamp.groups()) if stamp else None
-    unread = [f"scanned pages were not read: {', '.join(map(str, scanned))}"] if scanned else []
-    return Extract("".join(texts), created=created, pages=starts, unread=unread)
+    return replace(compose_pages(pages), created=created, unread=unread)
 
 
-def _has_picture(page: pypdfium2.PdfPage) -> bool:
-    return any(True for _ in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+class _Reader:
+    """Reads pages, and keeps the numbers of those that it could not read whole."""
+
+    def __init__(self, pdf: pypdfium2.PdfDocument) -> None:
+        self._pdf = pdf
+        self._scanned: list[int] = []
+        self._illustrated: list[int] = []
+        self._damaged: list[int] = []
+
+    def read(self, index: int) -> Page:
+        checkpoint()
+        try:
+            with closing(self._pdf[index]) as page:
+                if raw.FPDFPage_GetAnnotCount(page):
+                    # What was typed into a form or a text box becomes part of the page.
+                    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+            with closing(self._pdf[index]) as page:
+                return self._read(page, index + 1)
+        except pypdfium2.PdfiumError:
+            self._damaged.append(index + 1)
+            return Page([])
+
+    def _read(self, page: pypdfium2.PdfPage, number: int) -> Page:
+        found = read_page(page)
+        letters, pictured = _count_letters(found), _share_in_pictures(page)
+        # A font with no table of its letters gives signs, and some programs draw letters as shapes.
+        is_garbled = sum(len(word.text) for word in found.words) > 100 and _is_garbled(found)
+        is_drawn = not letters and raw.FPDFPage_CountObjects(page) > _SHAPES_IN_DRAWN_TEXT
+        is_scan = pictured > (0.3 if letters else 0) and letters < _LETTERS_ON_A_SCAN
+        if not (is_scan or is_garbled or is_drawn):
+            if 0.25 < pictured < 0.9:  # more is a background, or a scan with its text
+                self._illustrated.append(number)
+            return found
+        if ocr.is_installed():
+            scale = ocr.LONGEST_SIDE / max(page.get_size())
+            recognised = ocr.read_page(page.render(scale=scale).to_pil(), scale)
+            if _count_letters(recognised) > (0 if is_garbled else letters):
+                return recognised
+        self._scanned.append(number)
+        return Page([]) if is_garbled else found
+
+    def unread(self) -> Iterator[str]:
+        if self._scanned and ocr.is_installed():
+            yield f"OCR found no text in the pictures on {_pages(self._scanned)}"
+        elif self._scanned:
+            yield f"scans were not read on {_pages(self._scanned)}; {ocr.HOW_TO_GET}"
+        if self._illustrated:
+            yield f"large pictures were not read on {_pages(self._illustrated)}"
+        if self._damaged:
+            yield f"damage kept {_pages(self._damaged)} from being read"
+        for index in range(self._pdf.count_attachments()):
+            yield f"the attached file {self._pdf.get_attachment(index).get_name()!r} was not read"
 
 
-def _lines(text: str) -> list[str]:
-    text = _SOFT_HYPHEN.sub("", text.replace("\r\n", "\n")).translate(_LIGATURES)
-    return [line.rstrip() for line in text.strip().splitlines()]
+def _pages(numbers: list[int]) -> str:
+    if len(numbers) == 1:
+        return f"page {numbers[0]}"
+    more = ", …" if len(numbers) > 20 else ""
+    return f"{len(numbers)} pages: {', '.join(map(str, numbers[:20]))}{more}"
 
 
-def _without_margins(pages: list[list[str]]) -> list[list[str]]:
-    """Drops page numbers and running heads, which would land in the middle of sentences."""
-    seen: set[str] = set()
-    bodies = []
-    for lines in pages:
-        margins = {*range(len(lines))[:2], *range(len(lines))[-2:]}
-        keys = {index: _margin_key(lines[index]) for index in margins}
-        dropped = {i for i in margins if keys[i] in seen or _PAGE_NUMBER.fullmatch(lines[i])}
-        bodies.append([line for index, line in enumerate(lines) if index not in dropped])
-        seen.update(keys[index] for index in margins if not lines[index].endswith("."))
-    return bodies
+def _count_letters(page: Page) -> int:
+    return sum(map(len, _LETTERS.findall(" ".join(word.text for word in page.words))))
 
 
-def _margin_key(line: str) -> str:
-    return re.sub(r"(?i)^\d{1,3}\b|\b\d{1,3}(?: ?(?:of|/) ?\d+)?$|\bpage \d+", "#", line.strip())
+def _is_garbled(page: Page) -> bool:
+    text = "".join(word.text for word in page.words)
+    return sum(not c.isprintable() or c == "\ufffd" for c in text) > len(text) / 10
+
+
+def _share_in_pictures(page: pypdfium2.PdfPage) -> float:
+    area = 0.0
+    for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        matrix = picture.get_matrix()
+        scale, container = abs(matrix.a * matrix.d - matrix.b * matrix.c), picture.container
+        while container is not None:
+            matrix, container = container.get_matrix(), container.container
+            scale *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        area += scale
+    return float(area / max(page.get_width() * page.get_height(), 1))

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from tlink.document.model import Block, BlockKind, Document
+from tlink.document.model import Block, BlockKind, Document, Event, Sentence, Time
 from tlink.parser.blocks.furniture import find_furniture, find_line_numbers
 from tlink.parser.blocks.markup import blank_out, find_markup, markup, merge
 from tlink.parser.blocks.outline import Outline
@@ -23,7 +23,7 @@ def with_blocks(document: Document) -> Document:
     given = [block for block in document.blocks if block.kind is not BlockKind.QUOTED_MESSAGE]
     found = list(_outside(find_blocks(document.text), given))
     # What the caller calls a word, an event or a time is no markup.
-    parts = [*document.sentences, *document.events, *document.times]
+    parts: list[Sentence | Event | Time] = [*document.sentences, *document.events, *document.times]
     marks = [block for block in found if block.kind is BlockKind.MARKUP]
     others = [block for block in found if block.kind is not BlockKind.MARKUP]
     kept = _outside(marks, [markup(part.start, part.end) for part in parts])
