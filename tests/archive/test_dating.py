@@ -3,10 +3,11 @@ import os
 
 import pytest
 
-from tlink.archive.dating import date_in_name, dateline
+from tlink.archive.dating import date_in_name
 from tlink.archive.inputs import Archive
 from tlink.archive.source import Reading
 from tlink.formats.dates import parse_date
+from tlink.parser.dateline import dateline
 
 DAY = datetime.date(2024, 3, 13)
 
@@ -25,6 +26,7 @@ DAY = datetime.date(2024, 3, 13)
         "By our staff | March 13, 2024 | 3 min read",
         "By Staff Writer, March 13, 2024",
         "# Minutes\n\n**Date:** 2024-03-13",
+        "Riot at the stadium\n\nPublished time: March 13, 2024 02:03",
         "DATE: 13/03/2024",
         "Published 9:30 AM EDT, Wed March 13, 2024",
         "Updated: March 15, 2024\nPublished: March 13, 2024 at 4:31 p.m. ET",

@@ -48,6 +48,7 @@ FULL = m.Document(
         )
     ],
     judged=[m.Span(0, 21)],
+    date_order="day-first",
 )
 
 

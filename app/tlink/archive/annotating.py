@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from tlink.api.annotator import Annotator
-from tlink.archive.source import DateSource, Source
+from tlink.archive.source import Source
 from tlink.document import Document, Failure
+from tlink.document.model import DateSource
 
 if TYPE_CHECKING:
     from tlink.archive.cache import Cache
@@ -54,6 +55,8 @@ def annotate_sources(
         elif isinstance(source, Source):
             if cache and not remembered and outcome.models == models:
                 cache.remember(key, outcome)
+            if outcome.date_source == DateSource.LAST_DAY_TOLD:
+                source.date_source = DateSource.LAST_DAY_TOLD
             tally.dates[source.date_source] += 1
             tally.remembered += remembered is not None
             tally.warnings += source.unread + source.warnings + source.date_warnings

@@ -9,9 +9,10 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, BinaryIO
 
 from tlink.archive.dating import explain, settle_date
-from tlink.archive.source import DateSource, Reading, Source
+from tlink.archive.source import Reading, Source
 from tlink.archive.tables import opens_with_header, read_rows
 from tlink.document import Document, Failure
+from tlink.document.model import DateSource
 from tlink.formats.documents.extract import Extract
 from tlink.formats.json_values import JSON_OPENING
 from tlink.formats.mail.envelope import Envelope

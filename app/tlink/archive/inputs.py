@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from tlink.archive.dating import settle_date
 from tlink.archive.files import FileReader, holds_many
-from tlink.archive.source import DateSource, Reading, Source
+from tlink.archive.source import Reading, Source
 from tlink.archive.tables import Manifest
 from tlink.document import Failure
+from tlink.document.model import DateSource
 from tlink.formats.folders import entries, walk
 from tlink.runtime.errors import TlinkError
 
@@ -129,6 +130,9 @@ class Archive:
                     item.document.date, item.date_source = date, DateSource.MANIFEST
                     item.date_warnings.clear()
                     break
+            if isinstance(item, Source):  # the parser needs both to read the text's dates
+                item.document.date_source = item.date_source and item.date_source.value
+                item.document.date_order = self._reading.date_order or item.document.date_order
             yield item
 
     def _with_unique_id(self, source: Source) -> Source:

@@ -2,23 +2,10 @@
 
 import datetime
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
 
 from tlink.document import Document
-from tlink.formats.dates import DateOrder
-
-
-class DateSource(StrEnum):
-    """Where a document's date came from. The first of these that gives one is used."""
-
-    MANIFEST = "manifest"
-    COLUMN = "column"
-    METADATA = "metadata"
-    DATELINE = "dateline"
-    FILE_NAME = "file name"
-    DEFAULT = "--date"
-    CREATION = "creation date"
+from tlink.document.model import DateOrder, DateSource
 
 
 @dataclass(frozen=True, slots=True)

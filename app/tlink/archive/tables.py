@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tlink.archive.dating import explain
-from tlink.archive.source import DateSource, Reading, Source
+from tlink.archive.source import Reading, Source
 from tlink.document import Document, Failure
-from tlink.formats.dates import DateOrder
+from tlink.document.model import DateOrder, DateSource
 from tlink.formats.tables.date_cells import with_dates
 from tlink.formats.tables.header import name_key
 from tlink.formats.tables.table import open_table, read_table, unguarded

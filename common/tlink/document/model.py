@@ -3,11 +3,14 @@
 import datetime
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 ROOT = -1
 """The head of a sentence's root word."""
 DOCUMENT_DATE = "t0"
 """Stands for the document's own date where the id of a time is expected."""
+
+DateOrder = Literal["day-first", "month-first"]
 
 
 class Relation(StrEnum):
@@ -55,6 +58,20 @@ class Basis(StrEnum):
     """A heading, a table row, a message's header or the sentences around it give the date."""
     REVIEWED = "reviewed"
     """A person set it."""
+
+
+class DateSource(StrEnum):
+    """Where a document's date came from. The first of these that gives one is used."""
+
+    MANIFEST = "manifest"
+    COLUMN = "column"
+    METADATA = "metadata"
+    DATELINE = "dateline"
+    FILE_NAME = "file name"
+    DEFAULT = "--date"
+    CREATION = "creation date"
+    LAST_DAY_TOLD = "last day told"
+    """Replaces a dateline's or a file name's date, if the text tells of later days as past."""
 
 
 class BlockKind(StrEnum):
@@ -300,8 +317,10 @@ class Document:
     The parser keeps the sentences, events and times that a document brings and finds the rest.
     `events_given` and `times_given` tell it that an empty list means "there are none".
     `models` names what made the annotations, by role ("parser", "classifier").
-    `date_source` says where `date` came from. `blocks` are in text order, the outer first.
-    `judged` are the sentences that a corpus's annotators marked, if they did not mark them all.
+    `date_source` says where `date` came from, and `date_order`, a `DateOrder`, how to read
+    "03/04/2024" in the text if it is not to be inferred. `blocks` are in text order, the outer
+    first. `judged` are the sentences that a corpus's annotators marked, if they did not mark them
+    all.
     """
 
     id: str
@@ -322,6 +341,7 @@ class Document:
     event_links: list[EventLink] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
     judged: list[Span] = field(default_factory=list)
+    date_order: str | None = None
 
     @property
     def is_annotated(self) -> bool:

@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Collection, Iterable, Sequence
 from operator import le, lt
+from typing import get_args
 
-from tlink.document.model import ROOT, Block, Document, Event, Sentence, Span, Time, When
+from tlink.document.model import ROOT, Block, DateOrder, Document, Event, Sentence, Span, Time, When
 from tlink.document.ranges import day_number
 from tlink.runtime.errors import InputError
 
@@ -34,6 +35,8 @@ def complete(document: Document) -> None:
 
 def validate(document: Document) -> None:
     """Raises `InputError`, naming the first part that does not fit the text or the other parts."""
+    if document.date_order not in (None, *get_args(DateOrder)):
+        raise InputError(f"date_order must be {' or '.join(get_args(DateOrder))}")
     _check_sentences(document.sentences, document.text)
     events = _check_mentions(document.events, "event", document.text)
     times = _check_mentions(document.times, "time", document.text)

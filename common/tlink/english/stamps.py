@@ -5,29 +5,28 @@ Only the shape matters here. The parser works out what they mean.
 
 import re
 
-_MONTH = r"""(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?
-    |sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"""
-_WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?"
+from tlink.english.dates import MONTH, WEEKDAY
+
 _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 _DAYS = rf"{_DAY}(?:[-–]{_DAY}(?![:.]\d))?"
 _YEAR = r"(?:1[0-9]|20)\d\d\b"
-DATE = rf"""(?ix:(?:{_WEEKDAY},?[ ]+)?(?:
+DATE = rf"""(?ix:(?:{WEEKDAY},?[ ]+)?(?:
       \d{{4}}[-/.]\d\d?[-/.]\d\d?(?!\d) | \d\d?(?:/\d\d?/|-\d\d?-)(?:\d\d){{1,2}}\b
-    | \d\d?\.\d\d?\.\d{{4}}\b | \d\d?-{_MONTH}-(?:\d\d){{1,2}}\b
-    | {_DAYS}\.?[ ]+(?:of[ ])?{_MONTH}(?:,?[ ]+{_YEAR})?
-    | {_MONTH},?[ ]+{_YEAR} | {_MONTH}[ ]+{_DAYS}(?:,?[ ]*{_YEAR})?
+    | \d\d?\.\d\d?\.\d{{4}}\b | \d\d?-{MONTH}-(?:\d\d){{1,2}}\b
+    | {_DAYS}\.?[ ]+(?:of[ ])?{MONTH}(?:,?[ ]+{_YEAR})?
+    | {MONTH},?[ ]+{_YEAR} | {MONTH}[ ]+{_DAYS}(?:,?[ ]*{_YEAR})?
     ))"""
 _CLOCK = r"""(?:(?i:\d\d?(?:[:.]\d\d(?::\d\d)?)?[ ]?[ap]\.?m\b\.?|\d{4}[ ]?(?:hrs|hours|z)\b)
     | \d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?!\d))
     (?:Z\b|[+]\d\d:?\d\d|[ ]\(?(?:UTC|[A-Z]{1,3}T)\b\)?)?"""
 _CLOCKS = rf"(?:[~≈][ ]?)?{_CLOCK}(?:[ ]?(?:[-–]|to)[ ]?{_CLOCK})?"
 _DATE_AND_CLOCK = rf"~?{DATE}(?:(?:T|[-–,@ ]{{1,4}}(?:at[ ])?){_CLOCKS})?"
-_LOOSE_DATE = rf"(?i:{_YEAR}(?:[-–]\d{{2,4}})?|{_WEEKDAY}|day[ ]\d{{1,3}}\b|\d\d?/\d\d?\b)"
+_LOOSE_DATE = rf"(?i:{_YEAR}(?:[-–]\d{{2,4}})?|{WEEKDAY}|day[ ]\d{{1,3}}\b|\d\d?/\d\d?\b)"
 
 CLOCK_LINE = re.compile(rf"(?x)[\[(]?{_CLOCKS}[\])]?:?")
 DATE_LINE = re.compile(
-    rf"""(?x)[\[(]?(?:{_DATE_AND_CLOCK}|{_LOOSE_DATE}|(?i:{_MONTH}(?<!\.)))[\])]?
-    (?:,?[ ]\(?(?i:{_WEEKDAY})\)?)?:?"""
+    rf"""(?x)[\[(]?(?:{_DATE_AND_CLOCK}|{_LOOSE_DATE}|(?i:{MONTH}(?<!\.)))[\])]?
+    (?:,?[ ]\(?(?i:{WEEKDAY})\)?)?:?"""
 )
 LEADING_STAMP = re.compile(
     rf"""(?x)[\[(]?(?:

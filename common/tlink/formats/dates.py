@@ -7,29 +7,17 @@ not fit, where a wrong date would move every "yesterday" of a document.
 import datetime
 import re
 from contextlib import suppress
-from typing import Literal
 
+from tlink.document.model import DateOrder
+from tlink.english.dates import MONTHS, WEEKDAY
 from tlink.runtime.errors import InputError
 
-DateOrder = Literal["day-first", "month-first"]
-
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
-)
-MONTHS = {"sept": 9} | {
-    spelling: number
-    for number, name in enumerate(_MONTH_NAMES.split(), start=1)
-    for spelling in (name, name[:3])
-}
 _CLOCK = re.compile(
     r"""(?x)(?:(?<=\d)t|\b)(?P<hour>\d{1,2})(?=:\d\d|\s*[ap]\.?m\b)
     (?::(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?)?(?:\s*(?P<half>[ap])\.?m\b\.?)?
     (?:\s*(?:z|utc|gmt|[a-z]{1,2}[sd]?t)\b)?(?:\s*[+-]\d\d(?::?\d\d)?\b)?(?:\s*\([a-z]+\))?"""
 )
-_FILLER = re.compile(
-    r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|at|on)\b"
-    r"|(?<=\d)(?:st|nd|rd|th)\b"
-)
+_FILLER = re.compile(rf"\b(?:{WEEKDAY}|(?:the|of|at|on)\b)|(?<=\d)(?:st|nd|rd|th)\b")
 _COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})(?:t?[0-9]{4,6}z?)?")
 _SERIAL_NUMBER = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime.datetime(1899, 12, 30)

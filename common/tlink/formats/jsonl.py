@@ -11,7 +11,7 @@ from typing import IO, Any, TypeVar, get_type_hints
 import msgspec
 import orjson
 
-from tlink.document.model import Document, Event, Failure, Link, Message, Sentence, Time
+from tlink.document.model import DateOrder, Document, Event, Failure, Link, Message, Sentence, Time
 from tlink.document.validation import complete
 from tlink.formats.corpora.links import (
     Statement,
@@ -19,7 +19,7 @@ from tlink.formats.corpora.links import (
     note_contradictions,
     note_dangling,
 )
-from tlink.formats.dates import DateOrder, parse_date
+from tlink.formats.dates import parse_date
 from tlink.formats.json_values import read_entries
 from tlink.formats.notes import Notes
 from tlink.formats.relations import parse_relation

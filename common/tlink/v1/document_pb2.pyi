@@ -243,6 +243,7 @@ class Document(_message.Message):
     EVENT_LINKS_FIELD_NUMBER: _builtins.int
     STATEMENTS_FIELD_NUMBER: _builtins.int
     JUDGED_FIELD_NUMBER: _builtins.int
+    DATE_ORDER_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The caller's name for the document. It is returned unchanged."""
     text: _builtins.str
@@ -255,6 +256,10 @@ class Document(_message.Message):
     """Says that an empty `times` means "there are none" rather than "find them"."""
     date_source: _builtins.str
     """Where `date` came from, such as "dateline". Empty if it has none, or if nobody has said."""
+    date_order: _builtins.str
+    """How to read "03/04/2024" in the text: "day-first" or "month-first". If empty, it is inferred
+    from the text's other dates.
+    """
     @_builtins.property
     def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]:
         """In text order. The parser keeps the sentences and words that a request brings."""
@@ -324,10 +329,11 @@ class Document(_message.Message):
         event_links: _abc.Iterable[Global___EventLink] | None = ...,
         statements: _abc.Iterable[Global___Statement] | None = ...,
         judged: _abc.Iterable[Global___TextSpan] | None = ...,
+        date_order: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "date", b"date", "date_links", b"date_links", "date_source", b"date_source", "entities", b"entities", "event_links", b"event_links", "events", b"events", "events_given", b"events_given", "id", b"id", "judged", b"judged", "links", b"links", "message", b"message", "models", b"models", "sentences", b"sentences", "statements", b"statements", "text", b"text", "times", b"times", "times_given", b"times_given"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "date", b"date", "date_links", b"date_links", "date_order", b"date_order", "date_source", b"date_source", "entities", b"entities", "event_links", b"event_links", "events", b"events", "events_given", b"events_given", "id", b"id", "judged", b"judged", "links", b"links", "message", b"message", "models", b"models", "sentences", b"sentences", "statements", b"statements", "text", b"text", "times", b"times", "times_given", b"times_given"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from tlink.formats.dates import MONTHS, DateOrder, full_year
+from tlink.document.model import DateOrder
+from tlink.english.dates import MONTHS
+from tlink.formats.dates import full_year
 
 # Croatian is left out: its "listopad" is October, and that of Polish and Czech is November.
 _LANGUAGES = "de fr es it pt nl sv da nb fi pl cs sk hu ro ru uk bg el tr ca id he".split()

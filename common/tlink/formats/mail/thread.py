@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from tlink.document.model import Block, BlockKind
-from tlink.formats.dates import DateOrder
+from tlink.document.model import Block, BlockKind, DateOrder
 from tlink.formats.documents.extract import Extract
 from tlink.formats.mail.attributions import attribution
 from tlink.formats.mail.fields import boxed_header, foreign_header, labelled_header, one_line_header

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from tlink.formats.dates import DateOrder, from_serial_number, parse_date
+from tlink.document.model import DateOrder
+from tlink.formats.dates import from_serial_number, parse_date
 from tlink.formats.tables.table import SAMPLE_ROWS, Row
 from tlink.runtime.errors import InputError
 

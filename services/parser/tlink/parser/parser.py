@@ -11,6 +11,7 @@ from tlink.document.spans import by_sentence, words_of
 from tlink.parser.blocks import with_blocks
 from tlink.parser.bundled.encoder import Encoder, Reading
 from tlink.parser.checks import check_document, check_pairs
+from tlink.parser.dateline import with_own_date
 from tlink.parser.engines import open_engine
 from tlink.parser.events import find_events
 from tlink.parser.times import Habits, find_times, give_values, may_hold_time
@@ -48,7 +49,7 @@ class Parser:
     ) -> list[Document]:
         for document in documents:
             check_document(document)
-        documents = [with_blocks(document) for document in documents]
+        documents = [with_blocks(with_own_date(document)) for document in documents]
         drafts = [
             _Draft(document, sentences, self._models)
             for document, sentences in zip(

@@ -57,7 +57,8 @@ def _year_of(match: Match, context: Context, in_year: Callable[[int], date], sla
         days = [day for day in days if day.year >= anchor.day.year] or days
         return f"{closest(days, anchor.day, Direction.NEAREST).year:04}"
     chosen = closest(days, anchor.day, context.direction, slack)
-    if which == "this" and not context.certain:  # this year's, unless it is long gone
+    if which == "this" and (not context.certain or abs((chosen - anchor.day).days) > 210):
+        # This year's, unless it is long gone.
         long_gone = (anchor.day - days[1]).days > 240
         return f"{days[1].year + long_gone:04}"
     # Nearly a year away, a writer would have named the year: the tense was probably misread.
@@ -107,8 +108,13 @@ def year_first(match: Match, context: Context) -> str | None:
 @rule(r"(?:{WEEKDAY} )?(?P<a>{DAY})(?P<mark>[-/.])(?P<b>{DAY})[-/.](?P<year>{YEAR})", Trust.CERTAIN)
 @rule(r"(?:{WEEKDAY} )?(?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})/(?P<year>\d\d)", Trust.CERTAIN)
 @rule(r"(?P<a>{DAY})(?P<mark>[-.])(?P<b>{DAY})[-.](?P<year>\d\d)", Trust.AFTER_PREPOSITION)
+@rule(r"(?P<a>0?[1-9]|1[0-2])(?P<mark>-)(?P<b>{DAY})-(?P<year>\d\d)", Trust.ALWAYS)
 @rule(r"(?P<weekday>{WEEKDAY}) (?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})", Trust.ALWAYS)
 @rule(r"(?P<a>{DAY})(?P<mark>/)(?P<b>{DAY})", Trust.AFTER_ON)
+@rule(
+    r"(?P<a>0?[1-9]|1[0-2])(?P<mark>/)(?P<b>0[1-9]|1[13-57-9]|2[1-35-9]|31)",
+    Trust.AFTER_PREPOSITION,
+)
 def in_figures(match: Match, context: Context) -> str | None:
     month, day = int(match["a"]), int(match["b"])
     if month > 12 or (day <= 12 and (context.day_first or match["mark"] == ".")):
@@ -139,6 +145,7 @@ def month_name(match: Match, context: Context) -> str:
 
 @rule(r"(?P<weekday>{WEEKDAY}) (?:the )?(?P<day>{DAY})th", Trust.ALWAYS)
 @rule(r"the (?P<day>{DAY})th", Trust.AFTER_PREPOSITION)
+@rule(r"(?P<day>{DAY})th", Trust.AFTER_ON)
 def day_of_month(match: Match, context: Context) -> str:
     number, groups = int(match["day"]), match.groupdict()
     anchor = context.base

@@ -108,7 +108,7 @@ def time_inside_date(match: Match) -> Meaning | None:
     return algebra.intersect(day, time) if day and time else None
 
 
-@composition(r"the (?P<n>\d\d?th|last|final) (?P<unit>{WEEKDAY}) in (?P<whole>.+)")
+@composition(r"the (?P<n>\d\d?th|last|final) (?P<unit>{WEEKDAY}|week|weekend) in (?P<whole>.+)")
 @composition(
     r"(?:the )?(?P<n>\d{1,3}th|last|final) "
     r"(?P<unit>day|week|weekend|month|year|{WEEKDAY}) of (?P<whole>.+)"

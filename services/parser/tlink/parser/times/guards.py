@@ -79,6 +79,8 @@ def _is_cut_short(words: Candidate) -> bool:
         return words.last not in ("now", "today") and _is_two_times(words, inner)
     if words.first[0].isdigit() and len(words.span) > 2 and _follows_its_month(words):
         return True  # "6 - February 29" in "February 6 - February 29"
+    if _takes_a_neighbour(words):
+        return True
     if words.last in ("earlier", "later"):
         return words.after == "than"
     if words.last in ("before", "after", "on", "back", "prior"):
@@ -87,6 +89,19 @@ def _is_cut_short(words: Candidate) -> bool:
         return False
     counts = words.next_upos in ("NOUN", "PROPN", "ADJ", "NUM") or words.after in ("of", "-")
     return counts or words.before.lower() not in _BEFORE_DAYS
+
+
+def _takes_a_neighbour(words: Candidate) -> bool:
+    """ "October, five" in "by 17 October, five had left"; "day, 11" in "that day, 11 men left"."""
+    if len(words.span) == 1:
+        return bool(_ORDINAL.fullmatch(words.last)) and words.next_upos in ("NOUN", "PROPN", "ADJ")
+    second = words.word(words.span.start + 1)
+    if words.first.lower() in UNITS:
+        return second in (",", "(") or (second in ("-", "–") and words.before.isalnum())
+    if words.last == "day" and words.after == "of":  # "at 16:51 on the day of the crash"
+        return words.meaning is not None and words.meaning.type == "TIME"
+    has_day = words.before.isdigit() and len(words.before) <= 2 and words.first.lower() in MONTHS
+    return has_day and second in (",", "the") and not _YEAR.fullmatch(words.last)
 
 
 def _is_two_times(words: Candidate, inner: list[str]) -> bool:
@@ -201,6 +216,8 @@ def _is_plainly_a_year(words: Candidate) -> bool:
     end = words.word(index + 2)
     if words.after in ("-", "–", "/") and completed(words.first, end) and words.first[2:] != "00":
         return True
+    if words.before == ":":  # "Year of manufacture: 1974"
+        return any(word.lower() in ("year", "date") for word in sentence.words[:index][-5:])
     if words.before.lower() in _DETERMINERS:
         return sentence.xpos[sentence.heads[index]] in ("NN", "NNP") and words.after != "-"
     return bool(_YEARS_IN_BRACKETS.search("".join(sentence.words[max(index - 3, 0) : index + 4])))

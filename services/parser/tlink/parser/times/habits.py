@@ -9,17 +9,20 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from tlink.document import Document
-from tlink.parser.times.lexicon import MONTHS
+from tlink.english.dates import MONTH
+from tlink.parser.times.lexicon import MONTHS, WEEKDAYS
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.zones import ABBREVIATIONS, REGIONS, ZONE, short_name
 
-_MONTH = "|".join(name[:3].title() for name in MONTHS)
-_DAY_FIRST = re.compile(
-    rf"\b(?:(?:1[3-9]|2\d|3[01])[/-]\d\d?[/-]\d\d|\d\d? (?:{_MONTH})[a-z]* \d{{4}})"
-)
-_MONTH_FIRST = re.compile(r"\b\d\d?[/-](?:1[3-9]|2\d|3[01])[/-]\d\d")
+_IN_FIGURES = re.compile(r"(?<![\d/.-])(\d\d?)([/-])(\d\d?)\2(\d{4}|\d\d)(?![\d/])( \S+ ?[AP]M)?")
+# A mail header's "Tue, 29 Aug 2000 10:06:00" is day first everywhere, and so shows nothing.
+_SPELLED = re.compile(rf"(?i)\b(?:(\d\d?) {MONTH} \d{{4}}(?! \d\d:)|{MONTH} \d\d?, \d{{4}})")
+_WITH_COLON = re.compile(r"\d\d:\d\d")
+_MUCH_CLOSER = 3
 _ZONE_OF_ALL = re.compile(r"ll times (?:are |below |given |shown )*(?:in )?([\w+:-]+(?: \w+){0,3})")
 _FIGURES = re.compile(r"([01]\d|2[0-3])([0-5]\d)(:[0-5]\d)?|([01]?\d|2[0-3])\.([0-5]\d)")
+_FOOTNOTED = re.compile(r"(?:1[89]|20)\d\d\.\d\d?|[1-3]?\d\.[1-9]")
+_NAMES_A_DAY = frozenset(["today", "yesterday", "tomorrow", *WEEKDAYS])
 _WHOLE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}")
 _POINTS = frozenset("at about around approximately approx ~".split())
 _BOUNDS = frozenset("by from until till between before after since".split())
@@ -41,8 +44,22 @@ class Habits:
     @cached_property
     def day_first(self) -> bool:
         """Whether "03/04/2024" is 3 April."""
-        text = self._document.text
-        return bool(_DAY_FIRST.search(text)) and not _MONTH_FIRST.search(text)
+        document = self._document
+        if document.date_order:
+            return document.date_order == "day-first"
+        dates = _IN_FIGURES.findall(document.text)
+        pairs = [(int(first), int(second), int(year) % 100) for first, _, second, year, _ in dates]
+        if lead := sum(
+            (12 < a <= 31 and b <= 12) - (12 < b <= 31 and a <= 12) for a, b, _ in pairs
+        ):
+            return lead > 0
+        own = document.date and (document.date.year % 100, document.date.month, document.date.day)
+        as_day_first = _spread([(year, b, a) for a, b, year in pairs], own)
+        as_month_first = _spread([(year, a, b) for a, b, year in pairs], own)
+        if max(as_day_first, as_month_first) > _MUCH_CLOSER * min(as_day_first, as_month_first):
+            return as_day_first < as_month_first
+        spelled = _SPELLED.findall(document.text)
+        return 2 * sum(map(bool, spelled)) > len(spelled) and not any(date[4] for date in dates)
 
     @cached_property
     def zone(self) -> str | None:
@@ -55,20 +72,28 @@ class Habits:
     @cached_property
     def _clock_styles(self) -> set[bool]:
         """Whether each sure clock time without a colon has a dot ("9.40") or none ("0940")."""
-        return {
+        # Beside "14:05", "about 1300" is a clock time too.
+        has_colons = len(_WITH_COLON.findall(self._document.text)) > 2
+        return ({False} if has_colons else set()) | {
             "." in word
             for sentence in self._document.sentences
             for index, word in enumerate(sentence.words)
-            if _with_colon(word) and _Figures(sentence.words, index).is_surely_a_clock()
+            if _may_be_respelled(word) and _with_colon(word)
+            if _Figures(sentence.words, index).is_surely_a_clock()
         }
 
     def respell(self, words: list[str]) -> list[str]:
-        """The words, with a colon put into clock times such as "0940" and "15.26"."""
-        if not any(map(_with_colon, words)):
+        """The words, with a colon put into clock times such as "0940" and "15.26".
+
+        A footnote's number is taken off the end of a date, as in "March 2005.1".
+        """
+        if not any(map(_may_be_respelled, words)):
             return words
         words = list(words)
         for index, word in enumerate(words):
-            if clock := _with_colon(word):
+            if _FOOTNOTED.fullmatch(word) and _Figures(words, index).follows_month():
+                words[index] = word.partition(".")[0]
+            elif clock := _with_colon(word):
                 figures = _Figures(words, index)
                 if figures.is_surely_a_clock() or (
                     figures.may_be_a_clock() and ("." in word) in self._clock_styles
@@ -77,7 +102,17 @@ class Habits:
         return words
 
 
+def _spread(days: list[tuple[int, int, int]], own: tuple[int, int, int] | None) -> int:
+    """Roughly how many days lie between the first and the last, and at least a week."""
+    numbers = [year * 372 + month * 31 + day for year, month, day in filter(None, [*days, own])]
+    return max(7, max(numbers, default=0) - min(numbers, default=0))
+
+
 @lru_cache(maxsize=2**15)
+def _may_be_respelled(word: str) -> bool:
+    return bool(_with_colon(word) or _FOOTNOTED.fullmatch(word))
+
+
 def _with_colon(word: str) -> str | None:
     if not (match := _FIGURES.fullmatch(word)):
         return None
@@ -105,8 +140,10 @@ class _Figures:
             return before == "at" or (word[0] == "0" and len(word.replace(".", "")) == 4)
         if after in _MEASURES:
             return False
-        if word[0] == "0" and word[1] != ".":
-            return before in _POINTS or before in _BOUNDS
+        if (word[0] == "0" and word[1] != ".") or (
+            "." in word and after in _NAMES_A_DAY and before != "at"
+        ):
+            return before in _POINTS or before in _BOUNDS or (before, self.word(-2)) == ("of", "as")
         follows_a_date = bool(_WHOLE_DATE.fullmatch(before)) and not self._may_be_a_year()
         return follows_a_date or (self.index == 1 and before == "at" and not after.isalpha())
 
@@ -118,6 +155,12 @@ class _Figures:
             return True
         opens_line = not any(map(str.isalnum, self.words[: self.index]))
         return (before in _BOUNDS or before == "the" or opens_line) and not self._may_be_a_year()
+
+    def follows_month(self) -> bool:
+        """Whether the word is the day or the year of a date with a month's name."""
+        steps = (-3, -1) if self.word(-1) == "," or len(self.word(0)) > 5 else (-1,)
+        named = any("".join(spell(self.word(step) or ".")) in MONTHS for step in steps)
+        return named and self.word(1) not in _MEASURES and self.word(-1) != "may"
 
     def _may_be_a_year(self) -> bool:
         return self.word(0).isdigit() and "1900" <= self.word(0) < "2060"
@@ -132,5 +175,6 @@ class _Figures:
         after = self.word(1)
         if after in ABBREVIATIONS:
             return self.words[self.index + 1].isupper() or after == "zulu"
+        after = self.word(2) if after == "," else after
         goes_on = {"time", "standard", "daylight"} & {self.word(2), self.word(3), self.word(4)}
         return bool(goes_on) and (after in REGIONS or after in ("local", "coordinated"))

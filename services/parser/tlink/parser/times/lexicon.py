@@ -2,15 +2,15 @@
 
 from dateutil.relativedelta import FR, MO, SU, TH, TU
 
+from tlink.english import dates
+
 
 def _numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
     return {word: first + step * place for place, word in enumerate(words.split())}
 
 
-MONTHS = _numbered(
-    "january february march april may june july august september october november december"
-)
-WEEKDAYS = _numbered("monday tuesday wednesday thursday friday saturday sunday")
+MONTHS = {name: dates.MONTHS[name] for name in dates.MONTH_NAMES}
+WEEKDAYS = {name: dates.WEEKDAYS[name] for name in dates.WEEKDAY_NAMES}
 # The code, and the month in the middle (in the northern hemisphere).
 SEASONS = {"winter": ("WI", 1), "spring": ("SP", 4), "summer": ("SU", 7), "fall": ("FA", 10)}
 SEASONS["autumn"] = SEASONS["fall"]
@@ -146,13 +146,9 @@ DECADES = _numbered("twenties thirties forties fifties sixties seventies eightie
 
 # Other spellings of the words that the rules use. Full stops are gone by then.
 SPELLINGS = {
-    **{name[:3]: name for name in (*MONTHS, *WEEKDAYS)},
+    **{short: dates.MONTH_NAMES[number - 1] for short, number in dates.MONTHS.items()},
+    **{short: dates.WEEKDAY_NAMES[number - 1] for short, number in dates.WEEKDAYS.items()},
     **{word: f"{number}s" for word, number in DECADES.items()},
-    "sept": "september",
-    "tues": "tuesday",
-    "weds": "wednesday",
-    "thur": "thursday",
-    "thurs": "thursday",
     "commencing": "beginning",
     "xmas": "christmas",
     "sec": "second",

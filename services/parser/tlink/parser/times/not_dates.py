@@ -60,6 +60,8 @@ def is_another_number(words: Candidate) -> bool:
         word[0].isalnum()
         for word in words.sentence.words[words.span.start + 1 : words.span.stop - 1]
     )
+    if words.meaning is None and len(words.span) > 1:  # the tagger's "12 U.S.C. 1823"
+        return _is_in_table(Candidate(words.sentence, words.span[-1:]))
     if not is_bare or not (len(words.span) == 1 or words.first.lower() in _LEADS):
         return False
     number = Candidate(words.sentence, words.span[-1:])

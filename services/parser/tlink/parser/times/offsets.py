@@ -24,7 +24,7 @@ _PATTERNS = [
     )
 ]
 _WORKING_DAYS = re.compile(r"(?:business|working|trading|banking) day")
-_LEADS = re.compile(r"(?:the )?(?:(past|last|previous|preceding)|next|following|coming) ")
+_LEADS = re.compile(r"(?:the )?(?:(past|last|previous|preceding|recent)|next|following|coming) ")
 
 
 def offset_in(sentence: Sentence, words: range, phrase: str, duration: str) -> str | None:

@@ -180,17 +180,17 @@ def anniversary_month(match: Match, context: Context) -> str:
 
 @with_offset(_offset)
 @rule(
-    rf"{COUNT} (?P<unit>second|minute|hour)s? (?P<way>earlier|later|previously)",
-    Trust.ALWAYS,
-    "TIME",
-)
-@rule(
     rf"(?:\d\d? (?:to |or )?(?=\d))?{COUNT} (?P<unit>{{UNIT}})s?"
     r"(?: or so)? (?P<way>ago|earlier|later|previously|from now|from today)",
     Trust.ALWAYS,
 )
 @rule(rf"{COUNT} (?P<unit>{{UNIT}})s? (?P<way>time)", Trust.AFTER_IN)
 @rule(rf"(?P<count>{{NUMBER}}) (?P<unit>{{UNIT}})s? (?P<way>{_BACK}|{_ON})")
+@rule(
+    rf"{COUNT} (?P<unit>second|minute|hour)s? (?P<way>earlier|later|previously)",
+    Trust.ALWAYS,
+    "TIME",
+)
 def counted(match: Match, context: Context) -> str:
     offset = _offset(match)
     if offset == "-P1Y" and context.last and context.last.unit == "quarter":

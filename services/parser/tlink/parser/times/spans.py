@@ -42,7 +42,7 @@ _NUMERIC_CUE = re.compile(
 )
 _CUE_PAIR = re.compile(
     r"""(?ix) \bin\ \d{3}$ | \d\ a\.?[md]\.?$ | \ba\.?d\.?\ \d+$ | \ba\ (?:\w+\ )?while$
-    | \b(?:on|by|until|from)\ the\ \d\d?(?:st|nd|rd|th)$
+    | \b(?:(?:on|by|until|from)\ the|on)\ \d\d?(?:st|nd|rd|th)$
     | \d\ (?:-\ )?h$ | \b(?:on|at|by|from|to|until)\ d\d+$ | \b(?:that|same)\ date$"""
 )
 _FRAGMENTS = frozenset("+ / # st nd rd th p".split())

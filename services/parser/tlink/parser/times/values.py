@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_right
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tlink.document import Document, Sentence
-from tlink.document.model import Block, BlockKind
+from tlink.document.model import DOCUMENT_DATE, Block, BlockKind, DateSource
 from tlink.document.signals import is_period
 from tlink.document.spans import by_sentence
 from tlink.parser.times.grammar import meaning_of
@@ -22,10 +22,14 @@ from tlink.parser.times.tense import Clauses
 from tlink.parser.times.viewpoint import begin_story, heads_a_message
 
 _MAIN_CLAUSE = frozenset({"root", "conj", "ccomp"})
+_PAST_TAGS = frozenset({"VBD", "VBN"})
 _LACKS_ONLY_YEAR = re.compile(r"XXXX-(?:\d\d|[QH]\d|SP|SU|FA|WI)")
 _SAYS_WHICH = re.compile(r"\b(?:last|this|next|that|following|previous|coming|year)\b")
 _SAYS_NOTHING = re.compile(r"[X\-WQHE]*|.*_REF")
 _MOVES_BY_DAYS = re.compile(r"\+P(?!0D)\w+[DWMY]")
+# How many later days, told as past, show that a date from this source is not that of writing.
+_PROOFS_AGAINST: dict[str, int] = {DateSource.FILE_NAME: 1, DateSource.DATELINE: 2}
+_TYPO_DAYS = 330  # a day so far ahead is more likely a mistyped year
 
 
 class _Episode(NamedTuple):
@@ -44,11 +48,24 @@ def give_values(document: Document, habits: Habits) -> None:
         index: mentions_in(document.sentences[index], times, [kinds[id(t)] for t in times], habits)
         for index, times in by_sentence(document.sentences, document.times).items()
     }
-    reader = _Reader(document, habits, list(chain.from_iterable(mentions.values())))
-    for index, some in mentions.items():
-        reader.read_sentence(index, some)
+    unread = [time for time in document.times if time.value is None]
+    told = _Reader(document, habits, mentions).read()
+    if document.date and (last_day := _last_day_told(document, told)):
+        # The date was that on which the story began, and not that of writing.
+        opening = Anchor(document.date, source=DOCUMENT_DATE)
+        document.date, document.date_source = last_day, DateSource.LAST_DAY_TOLD.value
+        for time in unread:
+            time.value = None
+        _Reader(document, habits, mentions).read(opening)
     for time in document.times:
         time.type = time.type or "DATE"
+
+
+def _last_day_told(document: Document, told: list[date]) -> date | None:
+    """The last of the days that are told as past, if they show the document's date to be wrong."""
+    needed = _PROOFS_AGAINST.get(document.date_source or "")
+    later = [day for day in told if document.date and 0 < (day - document.date).days < _TYPO_DAYS]
+    return max(later) if needed and len(later) >= needed else None
 
 
 def _block_kinds(document: Document) -> list[set[BlockKind]]:
@@ -66,8 +83,11 @@ def _block_kinds(document: Document) -> list[set[BlockKind]]:
 class _Reader:
     """Reads a document's sentences in order, and keeps the story that they tell."""
 
-    def __init__(self, document: Document, habits: Habits, mentions: list[Mention]) -> None:
-        self._document, self._habits = document, habits
+    def __init__(
+        self, document: Document, habits: Habits, groups: dict[int, list[Mention]]
+    ) -> None:
+        self._document, self._habits, self._mentions = document, habits, groups
+        mentions = list(chain.from_iterable(groups.values()))
         self._story = begin_story(document, mentions)
         figures = any("/" in one.text or one.text.count("-") > 1 for one in mentions)
         self._story.day_first = figures and habits.day_first
@@ -76,8 +96,18 @@ class _Reader:
         self._section = 0
         self._quoting: list[tuple[Block, Anchor | None]] = []  # with the "today" outside each
         self._episode: _Episode | None = None
+        self._told: list[date] = []
 
-    def read_sentence(self, index: int, mentions: list[Mention]) -> None:
+    def read(self, opening: Anchor | None = None) -> list[date]:
+        """Give every time its value. Returns the days that are told of as past."""
+        if opening:
+            self._story.is_news = False
+            self._story.note(opening, -1, is_label=False, is_heading=True)
+        for index, mentions in self._mentions.items():
+            self._read_sentence(index, mentions)
+        return self._told
+
+    def _read_sentence(self, index: int, mentions: list[Mention]) -> None:
         sentence = self._document.sentences[index]
         self._move_to(sentence)
         clauses, day = Clauses(sentence), None
@@ -119,13 +149,27 @@ class _Reader:
         source = _source(meaning, context, time.value)
         lacks_year = _LACKS_ONLY_YEAR.match(meaning.shape or "") and not meaning.offset
         if lacks_year and not _SAYS_WHICH.search(mention.text):
-            time.value, source = story.completed(meaning, context) or (time.value, source)
+            time.value, source = story.completed(meaning, context, time.start) or (
+                time.value,
+                source,
+            )
         if direction and context.base is story.today and mention.above <= _MAIN_CLAUSE:
             source = self._follow_episode(meaning, mention, index, direction) or source
         if self._is_after_midnight(meaning, context, time.value):
             time.value = meaning.value(replace(context, direction=Direction.FUTURE))
         time.anchor = source and source.source
         self._describe(mention, meaning)
+        is_stamp = mention.is_label and meaning.type == "TIME"
+        is_logged = (
+            is_stamp and "MD" not in sentence.xpos and not _PAST_TAGS.isdisjoint(sentence.xpos)
+        )
+        found = anchor_of(time.value or "")
+        if (
+            found
+            and found.knows("day")
+            and (is_logged or (certain and direction is Direction.PAST))
+        ):
+            self._told.append(found.day)
 
     def _describe(self, mention: Mention, meaning: Meaning) -> None:
         """Fill in what the words say apart from the context."""
@@ -164,10 +208,17 @@ class _Reader:
         elif (time.value or "").startswith("BC"):
             story.last = story.thread = None
         elif anchor is None:
-            if _MOVES_BY_DAYS.fullmatch(time.offset or "") and not story.is_news:
+            if (
+                _MOVES_BY_DAYS.fullmatch(time.offset or "")
+                and not story.is_news
+                and mention.above <= _MAIN_CLAUSE
+            ):
                 story.lose_the_day()
             story.is_adrift |= bool(time.offset) and not story.speaks_of_today
-        elif not mention.is_aside and not (mention.is_incidental and story.last):
+        elif mention.is_incidental and story.last and not mention.is_aside:
+            story.years.note(anchor, in_passing=True)
+        elif not mention.is_aside:
+            story.has_stated_scene |= anchor.clock is not None and time.stated == time.value
             # In news, "a year earlier" is an aside too: the story stays where it was.
             looks_back = (time.offset or "").startswith("-") and anchor.unit != "day"
             if not (story.is_news and looks_back and not mention.text.startswith("last")):

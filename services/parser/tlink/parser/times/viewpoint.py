@@ -1,7 +1,7 @@
 """Where a text speaks from: its own date, a quoted message's, or the story that it tells."""
 
 import re
-from collections import defaultdict
+from dataclasses import replace
 
 from tlink.document import Document
 from tlink.document.model import DOCUMENT_DATE, BlockKind
@@ -9,6 +9,7 @@ from tlink.parser.times.lexicon import WEEKDAYS
 from tlink.parser.times.mentions import Mention
 from tlink.parser.times.periods import Anchor, anchor_of
 from tlink.parser.times.story import Story
+from tlink.parser.times.years import Stated, Years
 
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 _FROM_TODAY = re.compile(
@@ -30,13 +31,17 @@ def begin_story(document: Document, mentions: list[Mention]) -> Story:
     today = Anchor(document.date, source=DOCUMENT_DATE) if document.date else None
     told = [mention for mention in mentions if not mention.is_aside]
     near = sum(bool(_FROM_TODAY.search(mention.text)) for mention in told)
-    stated = (anchor_of(one.meaning.shape or "") for one in told if one.meaning)
-    days = [anchor.day for anchor in stated if anchor and anchor.knows("day")]
-    years: defaultdict[str, set[int]] = defaultdict(set)
-    for day in days:
-        years[f"{day:%m-%d}"].add(day.year)
+    stated = [
+        Stated(mention.time.start, replace(anchor, source=mention.time.id))
+        for mention in told
+        if mention.meaning and (anchor := anchor_of(mention.meaning.shape or ""))
+    ]
+    days = [anchor.day for _, anchor in stated if anchor.knows("day")]
+    in_title = stated and "\n" not in document.text[: min(stated[0].offset, _LONGEST_HEADER)]
+    has_title = in_title and stated[0].offset < _LONGEST_HEADER
+    years = Years(stated, stated[0].anchor if has_title else None)
     if document.message:
-        return Story(today, is_news=True, speaks_of_today=True)
+        return Story(today, is_news=True, speaks_of_today=True, years=years)
     if not near and _CASE_REPORT.search(document.text, 0, _OPENING_CHARACTERS):
         today = None
     named = [int(year) for mention in told for year in _YEAR.findall(mention.text)]

@@ -25,11 +25,22 @@ REGIONS = {
     "japan": "J",
     "greenwich": "G",
 }
+_PLACES = {
+    "new york city": "ET",
+    "new york": "ET",
+    **dict.fromkeys(["chicago", "houston", "dallas"], "CT"),
+    "denver": "MT",
+    **dict.fromkeys(["california", "los angeles", "san francisco"], "PT"),
+    **dict.fromkeys(["london", "uk"], "London"),
+    "moscow": "MSK",
+    "beijing": "Beijing",
+}
 _UNIVERSAL = ("z", "zulu", "coordinated universal time", "universal time")
 
 ZONE = (
     rf"(?:{'|'.join(sorted(ABBREVIATIONS))})(?: time)?|utc[+-]\d\d:\d\d|local(?: time)?"
     rf"|(?:{'|'.join(REGIONS)})(?: standard| daylight(?: savings?)?| summer| mean)? time"
+    rf"|(?:{'|'.join(_PLACES)}) time"
     r"|eastern|central|pacific|(?:coordinated )?universal time"
 )
 """A pattern for a zone in a canonical phrase."""
@@ -41,6 +52,8 @@ def short_name(zone: str) -> str | None:
         return "UTC"
     if zone.startswith(("utc+", "utc-")):
         return zone.removeprefix("utc")
+    if place := _PLACES.get(zone.removesuffix(" time")):
+        return place
     for region, letters in REGIONS.items():
         if zone == region or zone.startswith(f"{region} "):
             season = zone.removeprefix(region).removesuffix("time").strip()
