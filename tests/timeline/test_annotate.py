@@ -40,7 +40,7 @@ def test_json_lines_in_and_out(tlink):
     first, empty = map(json.loads, result.stdout.splitlines())
     assert (first["id"], first["date"], first["date_source"]) == ("a", "2020-01-02", "column")
     time = {"id": "t1", "start": 9, "end": 18, "text": "yesterday", "type": "DATE"}
-    assert first["times"] == [time | {"value": "2020-01-01"}]
+    assert first["times"] == [time | {"value": "2020-01-01", "offset": "-P1D", "anchor": "t0"}]
     assert set(first["links"][0]) == {"event", "time", "relation", "confidence", "level"}
     assert set(first["models"]) >= {"parser", "classifier"}
     assert (empty["date"], empty["events"], empty["links"]) == ("2024-03-13", [], [])
