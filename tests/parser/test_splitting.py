@@ -40,6 +40,8 @@ def test_words(marked):
         "The talks were led by the foreign minister and\r\nPresident Lee until Friday.",
         "Dam Opens After Years of Delay\n"
         "|Engineers finished the dam on Monday, and the valley began to fill.",
+        "The harbour board and the owners of the crane first met to talk about it at the quay.\n"
+        "|They had met again by the end of March\n2021, and they agreed.",
         "Dam opens after delay\n\n|engineers finished it",
         "NAIROBI, Kenya (AP) — |Bombs exploded on Friday.",
         "LONDON, March 12 (Reuters) - |Prices rose.",

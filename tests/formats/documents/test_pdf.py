@@ -58,7 +58,8 @@ def test_nor_are_days_that_follow_each_other_as_pages_do(tmp_path, make_pdf):
 
 
 def test_hyphens_at_line_ends():
-    text = prose(sample("hyphens"))
+    text = sample("hyphens").text
+    assert "The firm moved in mid-March 2021." in text
     for phrase in ("three-month", "twenty-five years ago", "March-April 2020", "September 2001"):
         assert phrase in text
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from tlink.english.stamps import DATE, LEADING_STAMP
 from tlink.parser.words import LEADING_ABBREVIATIONS
 
 # After "Inc." or "U.S.", only a word like these shows that a new sentence has begun.
@@ -26,6 +27,7 @@ _LINE_BREAK = re.compile(r"\r\n|[\n\r\f\v\x85\u2028\u2029]")
 _FIRST_WORD = re.compile(r"M(?:rs?|s)\.|\w+|\S")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _FINAL_STOP = re.compile(r"""[.!?:…]["'”’)\]]*$""")
+_DATE = re.compile(rf"\b{DATE}")
 _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 130
 
@@ -83,13 +85,25 @@ def find_wrapped(lines: Sequence[Line]) -> list[bool]:
     wrapped = [False] * len(lines)
     for index in range(1, len(lines)):
         above, line = lines[index - 1], lines[index]
-        if not line.blanks_before:
+        if line.blanks_before <= double_spaced and _splits_a_date(above, line):
+            wrapped[index] = True
+        elif not line.blanks_before:
             wrapped[index] = above.is_unfinished or _fills_width(lines, index)
         elif above.width >= _NARROWEST_WRAP and line.blanks_before > 2 and line.text[0].islower():
             wrapped[index] = not above.has_final_stop  # a page ended here
         elif double_spaced and above.width <= _WIDEST_WRAP:
             wrapped[index] = _wraps_over_blank(lines, index)
     return wrapped
+
+
+def _splits_a_date(above: Line, line: Line) -> bool:
+    """As in "… in March" and "2021.", however much room the first line had left."""
+    if len(above.text) < _NARROWEST_WRAP or not line.text[0].isalnum():
+        return False
+    ending = above.text[-20:]
+    dates = _DATE.finditer(f"{ending} {line.text[:20]}")
+    is_split = any(date.start() < len(ending) < date.end() for date in dates)
+    return is_split and not _DATE.match(line.text) and not LEADING_STAMP.match(line.text)
 
 
 def _is_double_spaced(lines: Sequence[Line]) -> bool:

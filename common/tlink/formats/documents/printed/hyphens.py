@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-_SPLIT_WORD = re.compile(r"(?<!\w)(\w++)([-\xad])\n *(\w+)(\S*) ?")
+_SPLIT_WORD = re.compile(r"(?<!\w)(\w++)([-\xad])\n *(\w+)")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _NUMBERS = frozenset(
     """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -21,16 +21,14 @@ class Hyphens:
         self._words = {word for line in lines for word in _WORD.findall(line.lower())}
 
     def mend(self, text: str) -> str:
-        """The text with each split word on the first of its two lines."""
-        mended = _SPLIT_WORD.sub(self._mended, text)
-        return mended.replace("\n\n", "\n").rstrip("\n").replace("\xad", "")
+        return _SPLIT_WORD.sub(self._mended, text).replace("\xad", "")
 
     def _mended(self, match: re.Match[str]) -> str:
-        first, mark, second, rest = match.groups()
-        if second in ("and", "or", "to"):  # "short- and long-term"
-            return match[0]
+        first, mark, second = match.groups()
+        if second == "and":  # "short- and long-term"
+            return f"{first}- and"
         hyphen = "-" if mark == "-" and self._belongs(first, second) else ""
-        return f"{first}{hyphen}{second}{rest}\n"
+        return first + hyphen + second
 
     def _belongs(self, first: str, second: str) -> bool:
         if not (first + second).isalpha() or (second[0].isupper() and not first.isupper()):

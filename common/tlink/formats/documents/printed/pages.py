@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from tlink.document.model import BlockKind
+from tlink.english.stamps import LEADING_STAMP
 from tlink.formats.documents.composing import Composer, Passage, row
 from tlink.formats.documents.extract import Extract
 from tlink.formats.documents.printed.columns import reading_order
@@ -16,7 +17,9 @@ from tlink.formats.documents.printed.runs import LIST_MARKER, Row, Run, find_row
 from tlink.formats.documents.printed.tables import TableRow
 
 _FINAL_STOP = re.compile(r"""[.!?:]["'”’)\]]*$""")
+_FIELD = re.compile(r"[A-Z][\w -]{1,30}:\s")
 _LONGEST_HEADING = 150
+_SHORTEST_FULL_LINE = 25
 
 
 @dataclass(slots=True)
@@ -34,7 +37,8 @@ class Page:
 def compose_pages(pages: Sequence[Page]) -> Extract:
     rows = [find_rows(page.words) for page in pages]
     typesetting = _Typesetting([run for page in rows for line in page for run in line])
-    composer, unfinished = Composer(), False
+    composer = Composer()
+    unfinished = ""  # the last line of the page before, if it ended inside a sentence
     for number, (page, parts) in enumerate(zip(pages, split_margins(rows), strict=True)):
         passages, notes = typesetting.body_and_notes(page, parts.body)
         heads, feet = (
@@ -47,11 +51,17 @@ def compose_pages(pages: Sequence[Page]) -> Extract:
             passages = _before_last_sentence(passages[0])
         place = len(passages) - runs_on
         passages[place:place] = [*notes, *feet]
-        passages[unfinished:unfinished] = heads
+        place = 1 if unfinished else 0
+        passages[place:place] = heads
         composer.start_page()
         for index, passage in enumerate(passages):
-            composer.add(passage, "\n" if unfinished and not (index or passage.kind) else "\n\n")
-        unfinished = runs_on if passages else unfinished
+            if index or passage.kind or not unfinished:
+                composer.add(passage)
+            else:
+                is_full = len(unfinished) >= _SHORTEST_FULL_LINE and not _opens_item(passage.text)
+                composer.add(passage, " " if is_full else "\n")
+        if passages:
+            unfinished = passages[-1].text.rpartition("\n")[2] if runs_on else ""
     return composer.extract()
 
 
@@ -113,8 +123,7 @@ class _Typesetting:
             yield self._paragraph(lines, is_plain)
 
     def _paragraph(self, lines: Sequence[Run], is_plain: bool) -> Passage:
-        left = min(line.left for line in lines)
-        text = self._hyphens.mend("\n".join(_indented(line, left) for line in lines))
+        text = self._hyphens.mend("".join(_unwrapped(lines)))
         passage, size = Passage(text), round(lines[0].size)
         if is_plain or len(text) > _LONGEST_HEADING or text.endswith((".", ",")):
             return passage
@@ -123,6 +132,34 @@ class _Typesetting:
         if lines[0].is_bold and not self._is_all_bold and len(lines) <= 2:
             return replace(passage, kind=BlockKind.HEADING, depth=len(self._larger) + 1)
         return passage
+
+
+def _unwrapped(lines: Sequence[Run]) -> Iterator[str]:
+    """A paragraph's text, with only the line breaks that its author meant."""
+    left = min(line.left for line in lines)
+    flows = any(line.text[0].islower() for line in lines)
+    yield lines[0].text
+    for index, (above, line) in enumerate(pairwise(lines)):
+        is_split_word = above.text.endswith(("-", "\xad"))  # for `Hyphens` to mend
+        is_full = (flows or len(above.text) >= _SHORTEST_FULL_LINE) and not _had_room(lines, index)
+        if is_split_word or _opens_item(line.text) or not (is_full or line.text[0].islower()):
+            yield "\n" + _indented(line, left)
+        else:
+            yield " " + line.text
+
+
+def _had_room(lines: Sequence[Run], index: int) -> bool:
+    """Whether the next line's first word would have fitted on this one."""
+    line, below = lines[index], lines[index + 1]
+    nearby = lines[max(index - 4, 0) : index + 5]
+    right = max(other.right for other in nearby if other.left <= line.right)
+    letter = (below.right - below.left) / len(below.text)
+    return line.right + letter * (len(below.text.partition(" ")[0]) + 4) < right
+
+
+def _opens_item(text: str) -> bool:
+    marker = LIST_MARKER.fullmatch(text.partition(" ")[0])
+    return bool(marker or LEADING_STAMP.match(text) or _FIELD.match(text))
 
 
 def _indented(line: Run, left: float) -> str:
