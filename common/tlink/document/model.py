@@ -178,7 +178,8 @@ class Sentence:
     The columns after `ends` are empty until the sentence is parsed. `heads` counts words from 0,
     with ROOT for the root; `deprels` are Universal Dependencies relations; `xpos` are Penn tags.
     `vectors`, when asked for, holds the encoder's vector (see `tlink.document.vectors`) for each
-    word of the sentence's events and times, by the word's index.
+    word of the sentence's events and times, by the word's index. `story` holds the vectors that
+    dating reads: for those words, for others that may name a happening, and at ROOT for the whole.
     """
 
     words: list[str]
@@ -190,6 +191,7 @@ class Sentence:
     heads: list[int] = field(default_factory=list)
     deprels: list[str] = field(default_factory=list)
     vectors: dict[int, bytes] = field(default_factory=dict, repr=False)
+    story: dict[int, bytes] = field(default_factory=dict, repr=False)
 
     @property
     def start(self) -> int:

@@ -1,6 +1,6 @@
-"""The encoder's vector for an event-time pair, from the vectors of its words."""
+"""The encoder's vectors, as the classifier and the chronology stage read them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,13 @@ SCALE = 32
 """A vector's bytes are its values times this."""
 ROLE = 64
 """A word's vector has four parts of this size: two as an event, then two as a time."""
+STORY = 96
+"""The size of a story vector, from which a word is dated."""
+
+
+def story_vectors(stored: Iterable[bytes]) -> NDArray[np.float32]:
+    """A row for each of these values of `Sentence.story`."""
+    return np.frombuffer(b"".join(stored), np.int8).reshape(-1, STORY).astype(np.float32) / SCALE
 
 
 def pair_vectors(pairs: Sequence[Pair]) -> NDArray[np.float32]:

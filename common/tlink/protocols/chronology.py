@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from tlink.document.model import Failure, Statement, Status, When
 
-DEFAULT_CONFIDENCE = 0.8
+DEFAULT_CONFIDENCE = 0.75
 """Statements below this are doubtful. `benchmarks/timeline_accuracy.py` shows what it trades."""
 
 

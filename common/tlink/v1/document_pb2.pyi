@@ -367,6 +367,26 @@ class Sentence(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class StoryEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.bytes
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     WORDS_FIELD_NUMBER: _builtins.int
     STARTS_FIELD_NUMBER: _builtins.int
     ENDS_FIELD_NUMBER: _builtins.int
@@ -376,6 +396,7 @@ class Sentence(_message.Message):
     HEADS_FIELD_NUMBER: _builtins.int
     DEPRELS_FIELD_NUMBER: _builtins.int
     VECTORS_FIELD_NUMBER: _builtins.int
+    STORY_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The words. In a request they default to the text between `starts` and `ends`."""
@@ -414,6 +435,12 @@ class Sentence(_message.Message):
         one signed byte a dimension. They belong to the model in `Document.models["parser"]`.
         """
 
+    @_builtins.property
+    def story(self) -> _containers.ScalarMap[_builtins.int, _builtins.bytes]:
+        """Where every sentence has a tree and vectors are asked for, the vectors from which events are
+        dated: by a word's index, and at -1 for the whole sentence.
+        """
+
     def __init__(
         self,
         *,
@@ -426,10 +453,11 @@ class Sentence(_message.Message):
         heads: _abc.Iterable[_builtins.int] | None = ...,
         deprels: _abc.Iterable[_builtins.str] | None = ...,
         vectors: _abc.Mapping[_builtins.int, _builtins.bytes] | None = ...,
+        story: _abc.Mapping[_builtins.int, _builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deprels", b"deprels", "ends", b"ends", "heads", b"heads", "lemmas", b"lemmas", "starts", b"starts", "upos", b"upos", "vectors", b"vectors", "words", b"words", "xpos", b"xpos"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deprels", b"deprels", "ends", b"ends", "heads", b"heads", "lemmas", b"lemmas", "starts", b"starts", "story", b"story", "upos", b"upos", "vectors", b"vectors", "words", b"words", "xpos", b"xpos"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

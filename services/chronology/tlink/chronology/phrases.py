@@ -57,7 +57,7 @@ class Phrases:
         while syntax.relations[word] in ("amod", "compound", "flat", "case", "advmod", "nummod"):
             word = syntax.heads[word]
         if word in syntax.clauses:
-            return word
+            return syntax.heads[word] if self._is_twin(word) else word
         if not set(time).isdisjoint(self._core(word)) and not self._statuses.is_governed(word):
             return word
         clause = next((up for up in lineage(syntax.heads, word) if up in syntax.clauses), word)
@@ -76,12 +76,18 @@ class Phrases:
         if relation == "advmod":
             return syntax.forms[word] not in _CONNECTIVES
         if relation == "conj":
-            return word not in syntax.clauses or head not in syntax.clauses
+            return not {word, head} <= syntax.clauses or self._is_twin(word)
         if relation == "advcl":
             is_tail = word > head and word not in syntax.finite
             return syntax.is_condition(word) or (is_tail and not self._is_set_off(word))
         is_name = relation == "appos" and syntax.tags[word] == "NNP" != syntax.tags[head]
         return is_name or not self._is_set_off(word)
+
+    def _is_twin(self, verb: int) -> bool:
+        """Whether this is "killed" in "shot and killed a man", where the two share what follows."""
+        syntax = self._syntax
+        is_joined = syntax.relations[verb] == "conj" and syntax.heads[verb] == verb - 2
+        return is_joined and syntax.relations[verb - 1] == "cc" and verb not in syntax.with_subject
 
     def _is_set_off(self, word: int) -> bool:
         first = min(self._syntax.subtree(word))

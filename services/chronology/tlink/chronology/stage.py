@@ -1,90 +1,105 @@
 """The pipeline's last stage: each event's status and place in time, and the statements."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
+from itertools import count, groupby
 
-from tlink.chronology.entries import entries_of
-from tlink.chronology.placement import LOW_CONFIDENCE, PRESENT, Entry
-from tlink.chronology.status import Statuses
-from tlink.document.model import Basis, Document, Link, Span, Statement, Status, When
+from tlink.chronology.agreement import agreeing_links, agreeing_times
+from tlink.chronology.dating.dater import DatedWord, date_words
+from tlink.chronology.dating.network import Network
+from tlink.chronology.dating.story import Story
+from tlink.chronology.dating.when import Whens
+from tlink.chronology.drafts import Draft
+from tlink.chronology.statements import SentenceTeller
+from tlink.document.model import ROOT, Document, Event
 from tlink.document.pairs import head_word
-from tlink.document.ranges import iso_day
-from tlink.document.spans import by_sentence
-from tlink.document.values import read_value
-from tlink.english.syntax import Syntax
+from tlink.document.spans import by_sentence, words_of
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE
+from tlink.runtime.errors import PreconditionError
 
-MODEL = "rules@1"
-"""Names this stage in `Document.models`. A new name makes caches start afresh."""
+_NAMES_AN_EVENT = 0.5
+"""A statement's word with this chance becomes an event, where the parser's tagger missed it."""
+
+
+@cache
+def bundled_network() -> Network:
+    return Network()
 
 
 def place_events(document: Document) -> Document:
     """The classified document with `events[].status`, `events[].when` and `statements`.
 
-    Where the sentence's words correct a link, `links` is corrected too, so that the two agree.
+    It gains the events that the parser missed. Its links and its times' values are made to agree
+    with the dates that were chosen.
     """
-    corrected: dict[tuple[str, str], Link] = {}
-    entries = entries_of(document, corrected)
-    statements = list(map(_statement, entries))
-    statuses = _statuses(document)
-    whens: dict[str, When | None] = {}
-    for statement in statements:
-        for event in statement.events:
-            statuses[event] = statement.status
-            if statement.when and not statement.doubt:
-                whens.setdefault(event, statement.when)
-    return replace(
-        document,
-        events=[
-            replace(event, status=statuses.get(event.id, Status.FACT), when=whens.get(event.id))
-            for event in document.events
-        ],
-        links=[corrected.get((link.event, link.time), link) for link in document.links],
-        statements=statements,
-        models=document.models | {"chronology": MODEL},
-    )
+    network = bundled_network()
+    placed = replace(document, models=document.models | {"chronology": network.name})
+    if not document.sentences:
+        return placed
+    if any(ROOT not in sentence.story for sentence in document.sentences):
+        raise PreconditionError("events are dated from a parse with all its trees and vectors")
+
+    story = Story(document)
+    anchors, dated = date_words(story, network)
+    whens = Whens(story, anchors)
+    words = {index: list(some) for index, some in groupby(dated, lambda word: word.sentence)}
+    events = by_sentence(story.sentences, document.events)
+    taken = {event.id for event in document.events}
+    new_ids = (name for n in count(len(taken) + 1) if (name := f"e{n}") not in taken)
+    done: dict[str, Event] = {}
+    placed.statements = []
+    for index in sorted({*words, *events, *anchors.by_sentence}):
+        own = words.get(index, [])
+        teller = SentenceTeller(story, whens, index, anchors.by_sentence.get(index, []))
+        drafts = teller.tell(own)
+        placed.statements += [draft.statement for draft in drafts]
+        for event in _placed_events(
+            story, whens, index, events.get(index, []), own, drafts, new_ids
+        ):
+            done[event.id] = event
+    every = ({event.id: event for event in document.events} | done).values()
+    placed.events = sorted(every, key=lambda event: event.start)
+    placed.times = agreeing_times(document.times, anchors)
+    placed.links = agreeing_links(placed)
+    return placed
 
 
-def _statuses(document: Document) -> dict[str, Status]:
-    """The status that its own sentence gives each event, by the event's id."""
-    found: dict[str, Status] = {}
-    for index, events in by_sentence(document.sentences, document.events).items():
-        sentence = document.sentences[index]
-        statuses = Statuses(Syntax(sentence))
-        found |= {event.id: statuses.of(head_word(sentence, event)) for event in events}
-    return found
+def _placed_events(
+    story: Story,
+    whens: Whens,
+    index: int,
+    events: list[Event],
+    words: list[DatedWord],
+    drafts: list[Draft],
+    new_ids: Iterator[str],
+) -> list[Event]:
+    """A sentence's events with their statuses and dates. Fills in each statement's `events`."""
+    sentence, dated = story.sentences[index], {word.word: word for word in words}
+    by_word: dict[int, Event] = {}
+    placed = []
+    for event in events:
+        head = head_word(sentence, event)
+        word, when = dated.get(head), None
+        if (
+            word
+            and word.choice.confidence >= DEFAULT_CONFIDENCE
+            and whens.is_meaningful(word.choice)
+        ):
+            when, _ = whens.of(word.choice, index)
+        status = word.status if word else story.statuses(index).of(head)
+        placed.append(replace(event, status=status, when=when))
+        by_word |= dict.fromkeys(words_of(sentence, event), placed[-1])
 
-
-def _statement(entry: Entry) -> Statement:
-    return Statement(
-        phrase=entry.phrase,
-        word=Span(entry.event.start, entry.event.end),
-        sentence=Span(*entry.sentence),
-        status=entry.status,
-        when=_when(entry),
-        confidence=entry.confidence,
-        events=[event.id for event in (entry.event, *entry.also) if event.id],
-        time=entry.time.id,
-        relation=entry.relation,
-        # The collection's stage applies the user's own least confidence.
-        doubt=None if entry.doubt == LOW_CONFIDENCE else entry.doubt,
-        is_subordinate=entry.is_subordinate,
-    )
-
-
-def _when(entry: Entry) -> When | None:
-    if entry.days is None:
-        return None
-    time, first, last = entry.time, entry.earliest, entry.latest
-    value = read_value(time.value if entry.days.clock else None)
-    is_stated = time.value != PRESENT and (time.value or "")[:4].rstrip("X") in time.text
-    return When(
-        label=entry.when,
-        start=None if first is None else iso_day(first),
-        end=None if last is None else iso_day(last),
-        start_time=None if first is None else value.clock,
-        end_time=None if last is None else value.clock,
-        part_of_day=value.part_of_day,
-        zone=time.zone if value.clock else None,
-        basis=Basis.STATED if is_stated else Basis.COMPLETED,
-        confidence=entry.confidence,
-        evidence=[Span(time.start, time.end)],
-    )
+    for draft in reversed(drafts):  # of several dates, the first stays on the event
+        statement = draft.statement
+        for place in (draft.word, *draft.also):
+            if place not in by_word and place in dated and dated[place].chance >= _NAMES_AN_EVENT:
+                span = sentence.starts[place], sentence.ends[place]
+                by_word[place] = Event(next(new_ids), *span, story.document.text[slice(*span)])
+                placed.append(by_word[place])
+            if (told := by_word.get(place)) and told.id not in statement.events:
+                statement.events.append(told.id)
+                is_sure = statement.confidence >= DEFAULT_CONFIDENCE
+                told.status, told.when = statement.status, statement.when if is_sure else None
+    return placed

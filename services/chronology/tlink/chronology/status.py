@@ -90,14 +90,22 @@ class Statuses:
             self._own[word].add(Status.PLANNED)
 
     def _counts(self, modifier: int) -> bool:
-        """Rules out "not only", "nearly a year" and "instead" without "of"."""
+        """Rules out "not only", "not until", "nearly a year" and "instead" without "of"."""
         syntax = self._syntax
         form, following = syntax.forms[modifier], syntax.forms[modifier + 1 : modifier + 2]
         if form in ("almost", "nearly"):
             return syntax.tags[syntax.heads[modifier]].startswith("VB")
         if form == "instead":
             return following == ["of"]
+        if form in ("not", "n't") and self._is_only_delayed(syntax.heads[modifier]):
+            return False
         return form != "not" or lexicon.NOT_NEGATING.isdisjoint(following)
+
+    def _is_only_delayed(self, verb: int) -> bool:
+        """Whether this is "sail" in "did not sail until May", which says that it sailed then."""
+        syntax = self._syntax
+        markers = (syntax.markers[child] for child in syntax.below(verb, "obl", "advcl", "advmod"))
+        return any(marker in ("until", "till") for marker in markers)
 
     def _is_said(self, word: int) -> bool:
         syntax = self._syntax
@@ -117,7 +125,8 @@ class Statuses:
             if lexicon.BEFORE_A_PLAN.intersection(before[-2:-1]):
                 yield Status.PLANNED
         elif before[-1] in lexicon.BEFORE_A_VERB and syntax.tags[len(before) - 1] in ("MD", "RB"):
-            yield MODIFIERS[before[-1]]
+            if not self._is_only_delayed(word):
+                yield MODIFIERS[before[-1]]
 
     def _governed(self, word: int) -> Status | None:
         """What the word says of its complement."""

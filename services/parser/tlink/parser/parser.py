@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import Protocol
 
 from tlink.document import Document, Event, Sentence, Time
+from tlink.document.model import ROOT
 from tlink.document.spans import by_sentence, words_of
 from tlink.parser.blocks import with_blocks
 from tlink.parser.bundled.encoder import Encoder, Reading
@@ -20,6 +20,7 @@ from tlink.runtime.parts import batched_by_size
 from tlink.runtime.stopping import checkpoint
 
 _POSITIONS_AT_ONCE = 5_000  # bounds the encoder's arrays, however long a document is
+_MAY_NAME_A_HAPPENING = 0.1  # the chronology stage, which reads the whole document, decides
 
 
 class Tagger(Protocol):
@@ -35,8 +36,14 @@ class Tagger(Protocol):
 class Parser:
     """The in-process `DocumentParser`. Threads may share one."""
 
-    def __init__(self, engine: str | None = None, tagger: Tagger | None = None) -> None:
-        self._engine, self._tagger, self._encoder = open_engine(engine), tagger, Encoder()
+    def __init__(
+        self,
+        engine: str | None = None,
+        tagger: Tagger | None = None,
+        encoder: Encoder | None = None,
+    ) -> None:
+        self._engine, self._tagger = open_engine(engine), tagger
+        self._encoder = encoder or Encoder()
         self.model = self._encoder.name
         self._models = {"parser": self.model}
         if self._engine.name:
@@ -58,7 +65,8 @@ class Parser:
         ]
         places = ((draft, index) for draft in drafts for index in range(len(draft.sentences)))
         chunks = list(batched_by_size(places, _positions, _POSITIONS_AT_ONCE))
-        read = partial(self._read, all_trees=all_trees or self._tagger is not None)
+        story = all_trees and vectors
+        read = partial(self._read, all_trees=all_trees or self._tagger is not None, story=story)
         # Callers share batches and jobs' steps out among the cores. What is longer is shared here.
         readings = on_all_cores(read, chunks) if len(chunks) > 4 else map(read, chunks)
         for chunk, results in zip(chunks, readings, strict=True):
@@ -69,27 +77,42 @@ class Parser:
             give_values(draft.document, draft.habits)
         return [draft.document for draft in drafts]
 
-    def _read(self, chunk: list[tuple["_Draft", int]], all_trees: bool) -> list[Reading]:
+    def _read(
+        self, chunk: list[tuple["_Draft", int]], all_trees: bool, story: bool
+    ) -> list[Reading]:
         checkpoint()
         sentences = [draft.sentences[index] for draft, index in chunk]
         suspected = [draft.may_hold_time(index) for draft, index in chunk]
-        return self._encoder.read(sentences, suspected, all_trees=all_trees)
+        return self._encoder.read(sentences, suspected, all_trees=all_trees, story=story)
 
     def _annotate(self, draft: "_Draft", index: int, reading: Reading, vectors: bool) -> None:
         sentence = draft.sentences[index]
         if reading.parsed and not sentence.heads:
             sentence = draft.sentences[index] = reading.parsed
         if self._tagger:
-            event_words, times = self._tagger.tag(sentence)
-            events: list[tuple[range, str | None]] = [(words, None) for words in event_words]
+            tagged, times = self._tagger.tag(sentence)
+            events: list[tuple[range, str | None]] = [(words, None) for words in tagged]
         else:
             events = find_events(reading.events, self._encoder.event_labels)
             times = (
                 [] if reading.times is None else find_times(sentence, reading.times, draft.habits)
             )
-        words = draft.add(index, events, times)
-        if vectors and words and reading.vectors is not None:
+        event_words, time_words = draft.add(index, events, times)
+        words = sorted(event_words | time_words)
+        if vectors and event_words and time_words and reading.vectors is not None:
             sentence.vectors = {word: reading.vectors[word].tobytes() for word in words}
+        if reading.story:
+            told, chances = reading.story
+            if not (self._tagger or draft.events_given):
+                words += (chances[1:] >= _MAY_NAME_A_HAPPENING).nonzero()[0].tolist()
+                words += _neighbours_in_tree(sentence, time_words)
+            sentence.story = {word: told[word + 1].tobytes() for word in (ROOT, *sorted(words))}
+
+
+def _neighbours_in_tree(sentence: Sentence, words: set[int]) -> list[int]:
+    """The heads of these words, and their dependents."""
+    below = [word for word, head in enumerate(sentence.heads) if head in words] if words else []
+    return [*below, *(sentence.heads[word] for word in words)]
 
 
 def _positions(place: tuple["_Draft", int]) -> int:
@@ -102,7 +125,7 @@ class _Draft:
 
     def __init__(self, source: Document, sentences: list[Sentence], models: dict[str, str]) -> None:
         self.sentences = (
-            [replace(s, vectors={}) for s in sentences] if source.sentences else sentences
+            [replace(s, vectors={}, story={}) for s in sentences] if source.sentences else sentences
         )
         self.document = replace(
             source,
@@ -113,7 +136,7 @@ class _Draft:
             models=source.models | models,
         )
         self.habits = Habits(self.document)
-        self._events_given = source.events_given or bool(source.events)
+        self.events_given = source.events_given or bool(source.events)
         self._times_given = source.times_given or bool(source.times)
         self._events = by_sentence(sentences, self.document.events)
         self._times = by_sentence(sentences, self.document.times)
@@ -123,8 +146,11 @@ class _Draft:
 
     def add(
         self, index: int, events: Iterable[tuple[range, str | None]], times: Iterable[range]
-    ) -> list[int]:
-        """Add a sentence's mentions, so that none overlaps another. Returns the words in pairs."""
+    ) -> tuple[set[int], set[int]]:
+        """Add a sentence's mentions, so that none overlaps another.
+
+        Returns the words of all its events, and of all its times.
+        """
         sentence, document = self.sentences[index], self.document
         event_words = {
             w for event in self._events.get(index, ()) for w in words_of(sentence, event)
@@ -135,12 +161,12 @@ class _Draft:
                 time_words.update(words)
                 span = self._span(sentence, words)
                 document.times.append(Time(f"t{len(document.times) + 1}", *span))
-        for words, kind in () if self._events_given else events:
+        for words, kind in () if self.events_given else events:
             if time_words.isdisjoint(words):
                 event_words.update(words)
                 span = self._span(sentence, words)
                 document.events.append(Event(f"e{len(document.events) + 1}", *span, kind))
-        return sorted(chain(event_words, time_words)) if event_words and time_words else []
+        return event_words, time_words
 
     def _span(self, sentence: Sentence, words: range) -> tuple[int, int, str]:
         start, end = sentence.starts[words[0]], sentence.ends[words[-1]]

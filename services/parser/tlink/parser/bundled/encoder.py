@@ -1,7 +1,9 @@
 """Runs the bundled network over sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,16 +14,28 @@ from numpy.typing import NDArray
 from tlink.document import Sentence
 from tlink.parser.bundled.features import START, WIDTH, WordFeatures
 from tlink.parser.bundled.lemmas import Lemmatizer
-from tlink.parser.bundled.network import Half
+from tlink.parser.bundled.network import Array, Half
 from tlink.parser.bundled.spanning import best_trees
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.onnx import open_graph
 
 MODEL_FOLDER = Path(__file__).parent / "model"
+STORY_GRAPH = Path(__file__).parent / "story.onnx"
+"""A small network on top of the encoder, trained together with the chronology's."""
 
 Floats = NDArray[np.float32]
+Narrate = Callable[[dict[str, Array]], list[Array]]
+"""From what the encoder made of a batch, to the two arrays of `StoryVectors` for its rows."""
 
 _TIME_SUSPECTED = 0.03
+
+
+class StoryVectors(NamedTuple):
+    """Each word's vector for dating, and the chance that it names a happening. Row 0 is the whole
+    sentence's."""
+
+    vectors: NDArray[np.int8]
+    happenings: Floats
 
 
 @dataclass(slots=True)
@@ -37,6 +51,7 @@ class Reading:
     times: Floats | None = None
     vectors: NDArray[np.int8] | None = None
     parsed: Sentence | None = None
+    story: StoryVectors | None = None
 
 
 class _Lower(NamedTuple):
@@ -54,12 +69,13 @@ class _Upper(NamedTuple):
     times: Floats
     vectors: NDArray[np.int8]
     columns: list[list[Any]]
+    story: StoryVectors | None
 
 
 class Encoder:
     """The network, in two halves. Only sentences that need a tree go through the upper one."""
 
-    def __init__(self, folder: Path = MODEL_FOLDER) -> None:
+    def __init__(self, folder: Path = MODEL_FOLDER, narrate: Narrate | None = None) -> None:
         if not (folder / "model.json").is_file():
             raise PreconditionError(
                 f"the parser's model is missing from {folder}: install tlink again, "
@@ -75,9 +91,15 @@ class Encoder:
         self._lower = Half(folder / "lower.onnx", "ids")
         self._upper = Half(folder / "upper.onnx", "hidden")
         self._labeller = open_graph(folder / "labeller.onnx")
+        self._narrate = narrate or partial(open_graph(STORY_GRAPH).run, None)
 
     def read(
-        self, sentences: Sequence[Sentence], suspected: Sequence[bool], *, all_trees: bool
+        self,
+        sentences: Sequence[Sentence],
+        suspected: Sequence[bool],
+        *,
+        all_trees: bool,
+        story: bool = False,
     ) -> list[Reading]:
         """`suspected` marks sentences that may hold a time whatever the lower half thinks."""
         lower = list(self._read_lower(sentences))
@@ -86,11 +108,12 @@ class Encoder:
             for hint, half in zip(suspected, lower, strict=True)
         ]
         rising = [index for index, is_timed in enumerate(timed) if is_timed or all_trees]
-        upper = self._read_upper([lower[index].hidden for index in rising])
+        upper = self._read_upper([lower[index].hidden for index in rising], story)
         readings = [Reading(half.events) for half in lower]
-        for index, (events, times, vectors, columns) in zip(rising, upper, strict=True):
+        for index, (events, times, vectors, columns, told) in zip(rising, upper, strict=True):
             reading = readings[index]
             reading.parsed, reading.vectors = self._parsed(sentences[index], *columns), vectors
+            reading.story = told
             if timed[index]:  # the others must get the same events with a tree as without
                 reading.events = (lower[index].events + events) / 2
                 reading.times = (lower[index].times + times) / 2
@@ -105,7 +128,8 @@ class Encoder:
             for words in packing.words:
                 yield _Lower(events[words], times[words], hidden[words.start - 1 : words.stop])
 
-    def _read_upper(self, hidden: list[Floats]) -> Iterator[_Upper]:
+    def _read_upper(self, hidden: list[Floats], story: bool) -> Iterator[_Upper]:
+        unread = iter(hidden)
         for packing, (events, times, arcs, roles, tags, vectors) in self._upper.run(hidden):
             heads = best_trees(arcs, packing)
             parents = heads + packing.root_of_row
@@ -113,9 +137,17 @@ class Encoder:
             deprels = self._deprels[labels]
             deprels[heads == 0] = "root"
             columns = [*self._tags[:, tags].tolist(), (heads - 1).tolist(), deprels.tolist()]
+            told: list[Array] = []
+            if story:
+                lower = np.concatenate(list(islice(unread, len(packing.words))))
+                tree = {"deprels": (labels + 1) * (heads != 0), "parents": parents}
+                read = {"lower": lower, "upper": vectors, "tags": tags}
+                told = self._narrate(read | tree | {"roots": packing.root_of_row})
             for words in packing.words:
                 own = [column[words] for column in columns]
-                yield _Upper(events[words], times[words], vectors[words], own)
+                rows = slice(words.start - 1, words.stop)
+                of_story = StoryVectors(*(each[rows] for each in told)) if told else None
+                yield _Upper(events[words], times[words], vectors[words], own, of_story)
 
     def _parsed(self, bare: Sentence, upos: list[str], xpos: list[str], *tree: Any) -> Sentence:
         lemmas = list(map(self._lemmatizer.lemma, bare.words, xpos))

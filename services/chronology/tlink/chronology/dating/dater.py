@@ -1,0 +1,91 @@
+"""Runs the dating network over a document: which words name happenings, and when those were."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from tlink.chronology.dating.anchors import Anchors
+from tlink.chronology.dating.candidates import CandidateFinder, Place
+from tlink.chronology.dating.choice import Choice, choose
+from tlink.chronology.dating.network import STATUSES, Network
+from tlink.chronology.dating.story import Story
+from tlink.chronology.dating.wording import governor_of
+from tlink.document.model import ROOT, BlockKind, Status
+from tlink.runtime.stopping import checkpoint
+
+_WORTH_DATING = 0.1
+"""A word with less chance than this of being an entry is dated only if a time modifies it."""
+_HEARD = 0.35
+"""Words with this chance of being entries sway the dates of the words around them."""
+_WORDS_AT_ONCE = 256
+_NOT_TOLD = (BlockKind.FURNITURE, BlockKind.CODE)
+
+
+@dataclass(slots=True)
+class DatedWord:
+    """A word that may name a happening, by the indices of its sentence and of itself.
+
+    `chance` is that a chronology of everything in the document would list it, and `importance`
+    that it would then be a key entry. `status_confidence` is the chance that `status` is right
+    about whether it is a fact.
+    """
+
+    sentence: int
+    word: int
+    chance: float
+    choice: Choice
+    status: Status
+    status_confidence: float
+    importance: float
+
+
+def date_words(story: Story, network: Network) -> tuple[Anchors, list[DatedWord]]:
+    """The story's anchors, and its words that may name happenings, in text order."""
+    mentions = [mention for some in story.times.values() for mention in some]
+    for mention in mentions:
+        story.row(mention.sentence, mention.head)
+    in_times = {(mention.sentence, word) for mention in mentions for word in mention.words}
+    rows = {place: story.row(*place) for place in _places(story) if place not in in_times}
+    nodes, chances = network.read(story)
+    anchors = Anchors(story, partial(network.weigh, story, nodes))
+
+    modified = {(m.sentence, governor_of(story.syntax(m.sentence), m)) for m in mentions}
+    places = [p for p, row in rows.items() if chances[row] >= _WORTH_DATING or p in modified]
+    finder, dated = CandidateFinder(story, anchors), []
+    for first in range(0, len(places), _WORDS_AT_ONCE):
+        checkpoint()
+        some = places[first : first + _WORDS_AT_ONCE]
+        own_rows, candidates = [rows[place] for place in some], finder.of(some)
+        candidates.voices[:] = chances[own_rows] >= _HEARD
+        ruled = [story.statuses(index).of(word) for index, word in some]
+        opinions = network.judge(nodes, own_rows, candidates, ruled)
+        choices = choose(candidates, opinions.periods, chances[own_rows], network.calibration)
+        dated += [
+            DatedWord(*place, chance, choice, *_status(statuses, rule), importance)
+            for place, chance, choice, statuses, rule, importance in zip(
+                some,
+                chances[own_rows].tolist(),
+                choices,
+                opinions.statuses.tolist(),
+                ruled,
+                opinions.importance.tolist(),
+                strict=True,
+            )
+        ]
+    return anchors, dated
+
+
+def _places(story: Story) -> Iterator[Place]:
+    for index, sentence in enumerate(story.sentences):
+        if story.kinds[index] not in _NOT_TOLD:
+            yield from ((index, word) for word in sorted(sentence.story) if word != ROOT)
+
+
+def _status(chances: list[float], ruled: Status) -> tuple[Status, float]:
+    """The network says whether it is a fact. If it is not, the rules name the reason, if they can."""
+    fact = chances[STATUSES.index(Status.FACT)]
+    if fact >= 0.5:
+        return Status.FACT, fact
+    others = [status for status in STATUSES if status is not Status.FACT]
+    likeliest = max(others, key=lambda status: chances[STATUSES.index(status)])
+    return likeliest if ruled is Status.FACT else ruled, 1 - fact

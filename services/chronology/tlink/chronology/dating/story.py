@@ -1,0 +1,118 @@
+"""A parsed document, laid out for dating: each sentence's block, times and network rows."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tlink.chronology.dating.period import Period, period_of
+from tlink.chronology.status import Statuses
+from tlink.document import Document, Time
+from tlink.document.model import BlockKind
+from tlink.document.pairs import head_word
+from tlink.document.spans import by_sentence, words_of
+from tlink.english.syntax import Syntax
+
+KINDS = (
+    None,
+    BlockKind.HEADING,
+    BlockKind.LIST_ITEM,
+    BlockKind.TABLE_ROW,
+    BlockKind.CODE,
+    BlockKind.FURNITURE,
+)
+"""The blocks that a sentence may lie in, with None for prose. The later ones take precedence."""
+SENTENCE_FEATURES = len(KINDS) + 8
+
+OPEN_ROW, DATE_ROW, ORIGIN_ROW = range(3)
+"""The network's rows for an open side, the document's date and the story's origin."""
+
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+@dataclass(slots=True)
+class TimeMention:
+    """A time with its place: the index of its sentence, its words and the head among them."""
+
+    time: Time
+    sentence: int
+    words: range
+    head: int
+
+
+class Story:
+    """`kinds`, `depths` and `paragraphs` hold each sentence's block, heading level and paragraph.
+
+    `rows` gives each (sentence, word) that the network reads its row, after the three fixed ones.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.sentences = document, document.sentences
+        self.today: Period | None = period_of(document.date.isoformat()) if document.date else None
+        self.kinds, self.depths = _blocks_of_sentences(document)
+        ends = [0, *(sentence.end for sentence in self.sentences)]
+        self.paragraphs = list(
+            accumulate(
+                int(_BLANK_LINE.search(document.text, end, sentence.start) is not None)
+                for end, sentence in zip(ends, self.sentences, strict=False)
+            )
+        )
+        self.times = {
+            index: [self._mention(index, time) for time in times]
+            for index, times in by_sentence(self.sentences, document.times).items()
+            if self.kinds[index] is not BlockKind.FURNITURE
+        }
+        self.rows: dict[tuple[int, int], int] = {}
+        self._syntax: dict[int, Syntax] = {}
+        self._statuses: dict[int, Statuses] = {}
+
+    def syntax(self, index: int) -> Syntax:
+        if index not in self._syntax:
+            self._syntax[index] = Syntax(self.sentences[index])
+        return self._syntax[index]
+
+    def statuses(self, index: int) -> Statuses:
+        if index not in self._statuses:
+            self._statuses[index] = Statuses(self.syntax(index))
+        return self._statuses[index]
+
+    def row(self, sentence: int, word: int) -> int:
+        """The word's row in the network, which is given on first use."""
+        return self.rows.setdefault((sentence, word), ORIGIN_ROW + 1 + len(self.rows))
+
+    def sentence_features(self) -> NDArray[np.float32]:
+        """What the network knows of each sentence besides its words."""
+        count = len(self.sentences)
+        features = np.zeros((count, SENTENCE_FEATURES), np.float32)
+        features[np.arange(count), [KINDS.index(kind) for kind in self.kinds]] = 1
+        facts = features[:, len(KINDS) :]
+        facts[:, 0] = np.diff(self.paragraphs, prepend=0)
+        for index, mentions in self.times.items():
+            facts[index, 1] = any(period_of(each.time.value) for each in mentions)
+            facts[index, 2] = any(each.time.offset for each in mentions)
+        facts[:, 3] = np.maximum.accumulate(facts[:, 1])
+        facts[:, 4] = min(5 * facts[:, 1].mean(), 1)
+        facts[:, 5] = np.exp(-np.arange(count) / 4)
+        facts[:, 6], facts[:, 7] = self.today is not None, self.document.message is not None
+        return features
+
+    def _mention(self, index: int, time: Time) -> TimeMention:
+        sentence = self.sentences[index]
+        return TimeMention(time, index, words_of(sentence, time), head_word(sentence, time))
+
+
+def _blocks_of_sentences(document: Document) -> tuple[list[BlockKind | None], list[int]]:
+    starts = [sentence.start for sentence in document.sentences]
+    ends = [sentence.end for sentence in document.sentences]
+    kinds: list[BlockKind | None] = [None] * len(starts)
+    depths = [0] * len(starts)
+    for block in document.blocks:
+        if block.kind not in KINDS:
+            continue
+        for index in range(bisect_left(starts, block.start), bisect_right(ends, block.end)):
+            if KINDS.index(block.kind) >= KINDS.index(kinds[index]):
+                kinds[index], depths[index] = block.kind, block.depth
+    return kinds, depths

@@ -1,0 +1,100 @@
+"""What the words around a time say of it: that it is a bound, a citation or a count."""
+
+from typing import NamedTuple
+
+from tlink.chronology.dating.story import TimeMention
+from tlink.document.model import ROOT, Relation
+from tlink.document.signals import is_bracketed_year
+from tlink.english.syntax import Syntax
+
+WITHIN = frozenset({"on", "in", "at", "during"})
+_BOUNDS = {
+    **dict.fromkeys(("before", "prior to", "ahead of"), Relation.BEFORE),
+    **dict.fromkeys(("after", "following", "beyond"), Relation.AFTER),
+    **dict.fromkeys(("by", "until", "till", "up to", "through"), Relation.BEFORE_OR_OVERLAP),
+    **dict.fromkeys(("since", "from"), Relation.OVERLAP_OR_AFTER),
+}
+# Trees seldom make one preposition of these.
+_LIMITS = {
+    **dict.fromkeys(
+        ("no later than", "not later than", "on or before"), Relation.BEFORE_OR_OVERLAP
+    ),
+    **dict.fromkeys(
+        ("no earlier than", "not earlier than", "on or after"), Relation.OVERLAP_OR_AFTER
+    ),
+}
+# The value of "the end of May" is all of May, so what comes before it may lie in May.
+_LATE_PARTS = frozenset({"end", "close", "late", "later", "mid", "middle"})
+_EARLY_PARTS = frozenset({"start", "beginning", "early", "earlier", "mid", "middle"})
+_COUNTING = frozenset({"after", "before", "following", "from", "of", "prior", "since", "post"})
+_LONGEST_NAME = 6
+
+
+class Named(NamedTuple):
+    """What a time is counted from: the lemma that tells it best, and its words."""
+
+    lemma: str
+    name: str
+
+
+def marker_of(syntax: Syntax, mention: TimeMention) -> str:
+    """The time's preposition, also in "by the end of May"."""
+    word = mention.head
+    head = syntax.heads[word]
+    if syntax.markers[word] == "of" and syntax.forms[head] in _LATE_PARTS | _EARLY_PARTS:
+        word = head
+    return syntax.markers[word]
+
+
+def bound_of(syntax: Syntax, mention: TimeMention) -> Relation | None:
+    """The relation that the time's preposition gives, if that makes it a bound."""
+    start = mention.words.start
+    if limit := _LIMITS.get(" ".join(syntax.forms[max(start - 3, 0) : start])):
+        return limit
+    marker, own = marker_of(syntax, mention), syntax.forms[start : mention.words.stop]
+    if marker != "from" and marker in own[1:]:  # "the week before last"
+        return None
+    bound = _BOUNDS.get(marker)
+    around = syntax.forms[max(start - 2, 0) : mention.words.stop]
+    if bound is Relation.BEFORE and not _LATE_PARTS.isdisjoint(around):
+        return Relation.BEFORE_OR_OVERLAP
+    if bound is Relation.AFTER and not _EARLY_PARTS.isdisjoint(around):
+        return Relation.OVERLAP_OR_AFTER
+    return bound
+
+
+def is_citation(syntax: Syntax, mention: TimeMention) -> bool:
+    """Whether this is the year of "(Ng and Kan, 2012)", which dates a source and not the story."""
+    word = mention.head
+    if not mention.time.text.isdigit() or not is_bracketed_year(syntax.sentence, word):
+        return False
+    name = word - 1 - (syntax.forms[word - 1] == ",")
+    return syntax.tags[name] == "NNP" or syntax.forms[name].endswith(".")
+
+
+def counted_from(syntax: Syntax, mention: TimeMention) -> Named | None:
+    """The "surgery" of "two days after surgery", or the "Effective Date" of a contract."""
+    after = mention.words.stop
+    if _COUNTING.isdisjoint(syntax.forms[after - 1 : after + 1]):
+        return None
+    nouns: list[int] = []
+    for word in range(after, min(after + _LONGEST_NAME, len(syntax.forms))):
+        is_capital = syntax.sentence.words[word].istitle()
+        if syntax.tags[word].startswith("NN") or is_capital:
+            nouns.append(word)
+        elif nouns:
+            break
+    if not nouns:
+        return None
+    telling = [word for word in nouns if syntax.forms[word] != "date"] or nouns
+    name = " ".join(syntax.sentence.words[word] for word in nouns)
+    return Named(syntax.lemmas[telling[-1]].lower(), name)
+
+
+def governor_of(syntax: Syntax, mention: TimeMention) -> int:
+    """The word that the time modifies; or its subject, in "the deadline is 5 May"."""
+    word = mention.head
+    subjects = syntax.below(word, "nsubj")
+    if subjects and subjects[0] not in mention.words:
+        return subjects[0]
+    return word if syntax.heads[word] == ROOT else syntax.heads[word]

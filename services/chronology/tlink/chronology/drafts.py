@@ -1,0 +1,104 @@
+"""Statements in the making: gathers each one's words, joins repeats, and writes the phrases."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tlink.chronology.dating.story import TimeMention
+from tlink.chronology.dating.wording import WITHIN
+from tlink.chronology.phrases import Phrases
+from tlink.chronology.spelling import spell
+from tlink.chronology.status import Statuses
+from tlink.document.model import Relation, Span, Statement
+from tlink.document.pairs import lineage
+from tlink.english.syntax import Syntax
+
+_PART_OF_THE_TIME = frozenset({"early", "earlier", "late", "later", "back", "far"})
+
+
+@dataclass(slots=True)
+class Draft:
+    """A statement with the indices of its words.
+
+    `word` names it, `also` are others that it tells at the same time, and `phrase` all that its
+    phrase may use. `times` are those of its sentence that date it.
+    """
+
+    statement: Statement
+    word: int
+    times: list[TimeMention]
+    phrase: set[int]
+    also: list[int] = field(default_factory=list)
+
+
+class Drafter:
+    """Words the statements of one sentence."""
+
+    def __init__(self, syntax: Syntax, statuses: Statuses) -> None:
+        self._syntax, self._statuses = syntax, statuses
+        self._phrases = Phrases(syntax, statuses)
+
+    def start(self, word: int, times: list[TimeMention]) -> Draft:
+        """What the word tells, with the status that the rules give it and no date yet."""
+        sentence = self._syntax.sentence
+        statement = Statement(
+            phrase="",
+            word=Span(sentence.starts[word], sentence.ends[word]),
+            sentence=Span(sentence.start, sentence.end),
+            status=self._statuses.of(word),
+            time=times[0].time.id if times else None,
+        )
+        time_words = [each for time in times for each in time.words]
+        return Draft(statement, word, times, self._phrases.words(word, time_words))
+
+    def finish(self, drafts: list[Draft]) -> list[Draft]:
+        """The distinct statements in text order, each with its phrase."""
+        syntax = self._syntax
+        kept = list(_distinct(sorted(drafts, key=lambda draft: -draft.statement.importance)))
+        for draft in (each for each in kept if not each.statement.phrase):
+            words = draft.phrase - self._repeated_date(draft)
+            needed = [draft.word, *draft.also, *(w for time in draft.times for w in time.words)]
+            cut = self._phrases.surplus(words, needed)
+            draft.statement.phrase = spell(syntax, words - cut, cut)
+            draft.statement.is_subordinate = any(
+                syntax.relations[word] == "advcl" and syntax.heads[word] in words
+                for word in lineage(syntax.heads, draft.word)
+            )
+        return sorted(kept, key=lambda draft: draft.word)
+
+    def _repeated_date(self, draft: Draft) -> set[int]:
+        """The words "on Monday", or a log line's stamp, where the statement's date says as much."""
+        syntax, statement = self._syntax, draft.statement
+        if len(draft.times) != 1 or not statement.when or statement.relation != Relation.OVERLAP:
+            return set()
+        (mention,) = draft.times
+        if mention.time.type == "DURATION" or draft.word in mention.words:
+            return set()
+        time, word = mention.words, mention.head
+        if time.start == 0 and syntax.heads[word] not in range(time.stop, time.stop + 1):
+            return set(time)
+        adverbial, verb = set(syntax.subtree(word)), syntax.heads[word]
+        is_plain = (
+            verb == syntax.predicate(draft.word)
+            and syntax.relations[word] in ("obl", "advmod")
+            and syntax.markers[word] in ("", *WITHIN)
+            and all(w in time or syntax.relations[w] in ("case", "punct") for w in adverbial)
+            and syntax.forms[min(adverbial) - 1] not in _PART_OF_THE_TIME
+        )
+        # Below another verb, the time shows which of the two is dated.
+        is_main = syntax.heads[verb] not in draft.phrase or (
+            syntax.is_relative(verb) and draft.phrase.isdisjoint(syntax.below(verb, "nsubj"))
+        )
+        return adverbial if is_plain and is_main and len(draft.phrase - adverbial) > 1 else set()
+
+
+def _distinct(most_important_first: list[Draft]) -> Iterator[Draft]:
+    """One statement stands for all the words that have its phrase, date and status."""
+    first: dict[tuple[object, ...], Draft] = {}
+    for draft in most_important_first:
+        statement = draft.statement
+        when = statement.when.label if statement.when else statement.time
+        kept = first.setdefault((frozenset(draft.phrase), when, statement.status), draft)
+        if kept is draft:
+            yield draft
+        else:
+            kept.also.append(draft.word)

@@ -1,0 +1,1 @@
+"""Trains the networks that find what a document tells, and date it."""

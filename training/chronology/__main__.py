@@ -1,0 +1,21 @@
+"""Rebuild the bundled dating network from the model-labelled chronologies."""
+
+import torch
+
+from training.chronology.calibration import calibrate
+from training.chronology.encoding import encode
+from training.chronology.examples import example_of
+from training.chronology.export import export
+from training.chronology.fitting import fit
+from training.chronology.labels import GENRES, read_labels
+from training.corpora import is_development
+
+torch.set_num_threads(1)
+torch.set_flush_denormal(True)
+torch.manual_seed(0)
+
+encoded = list(encode([labelled for genre in GENRES for labelled in read_labels(genre)]))
+validation = [each for each in encoded if is_development(each.name)]
+training = [example_of(each) for each in encoded if not is_development(each.name)]
+export(fit(training, list(map(example_of, validation))), training)
+calibrate(validation)

@@ -1,0 +1,105 @@
+"""Trains the dating network, a document a step."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, nll_loss
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from training.chronology.examples import Example
+from training.chronology.network import BARRED, DatingNetwork
+
+EPOCHS, RATE, WEIGHT_DECAY = 10, 1.5e-3, 0.1
+DOCUMENTS_A_STEP = 2
+LOSS_WEIGHTS = {
+    "happenings": 0.3,
+    "entries": 0.7,
+    "readings": 1.0,
+    "guesses": 0.3,
+    "periods": 1.0,
+    "statuses": 0.7,
+    "key": 0.5,
+}
+
+
+def losses(network: DatingNetwork, example: Example) -> Iterator[tuple[str, Tensor]]:
+    """Each task's loss on one document, summed over its words, times or events."""
+    with torch.autocast("cpu", torch.bfloat16):
+        vectors, happenings = network.words(
+            **example.words | {"lower": example.words["lower"].float()}
+        )
+    vectors, happenings = vectors.float(), happenings.float()
+    sentences = vectors[example.sentence_rows]
+    nodes, entries = network.context(vectors, example.owners, sentences, example.sentence_features)
+    yield "happenings", _binary(happenings, example.is_entry[-len(happenings) :])
+    yield "entries", _binary(entries, example.is_entry)
+    if asked := example.readings:
+        chances = network.readings(
+            nodes[asked["times"]], nodes[asked["references"]], asked["features"]
+        )
+        yield "readings", _any_of(chances, asked["right"])
+    if asked := example.events:
+        guesses, periods, statuses, key = network.events(
+            *(nodes[asked["events"]], nodes[asked["anchors"]], asked["slots"]),
+            *(asked["features"].float(), asked["allowed"], asked["periods"], asked["ties"]),
+            *(asked["voices"], asked["ruled"]),
+        )
+        yield "guesses", _any_of(guesses, asked["right"])
+        yield "periods", _any_of(periods, asked["right"])
+        yield "statuses", nll_loss(statuses, asked["statuses"], reduction="sum")
+        yield "key", _binary(key, asked["is_key"])
+
+
+def _binary(logits: Tensor, targets: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(logits, targets, reduction="sum")
+
+
+def _any_of(log_chances: Tensor, right: Tensor) -> Tensor:
+    return -log_chances.masked_fill(~right, BARRED).logsumexp(-1).sum()
+
+
+@torch.no_grad()
+def measure(network: DatingNetwork, examples: list[Example]) -> dict[str, float]:
+    """Each task's loss for a label, to watch a run by."""
+    totals: Counter[str] = Counter()
+    for example in examples:
+        totals.update({name: float(loss) for name, loss in losses(network.eval(), example)})
+    labels = sum(float(example.is_entry.sum()) for example in examples)
+    return {name: round(total / labels, 3) for name, total in totals.items()}
+
+
+def fit(training: list[Example], validation: list[Example], epochs: int = EPOCHS) -> DatingNetwork:
+    """The running average of the network's weights, which scores better than the last ones."""
+    network, rng = DatingNetwork(), random.Random(0)
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.99))
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    steps = len(training) // DOCUMENTS_A_STEP
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer,
+        RATE,
+        epochs * steps,
+        pct_start=0.05,
+        anneal_strategy="linear",
+        cycle_momentum=False,
+    )
+    for epoch in range(epochs):
+        began, order = time.process_time(), rng.sample(training, len(training))
+        network.train()
+        for step in range(steps):
+            for example in order[step * DOCUMENTS_A_STEP : (step + 1) * DOCUMENTS_A_STEP]:
+                loss = sum(LOSS_WEIGHTS[name] * part for name, part in losses(network, example))
+                # A long document counts for more than a short one, but not in proportion.
+                (loss / (10 + example.is_entry.sum()).sqrt()).backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 30.0, foreach=True)
+            optimizer.step()
+            optimizer.zero_grad()
+            schedule.step()
+            if step % 4 == 0:
+                average.update_parameters(network)
+        seconds = f"{time.process_time() - began:.0f} s"
+        print(epoch + 1, seconds, measure(average.module, validation), flush=True)
+    return average.module.eval()
