@@ -97,15 +97,16 @@ class Statuses:
             return syntax.tags[syntax.heads[modifier]].startswith("VB")
         if form == "instead":
             return following == ["of"]
-        if form in ("not", "n't") and self._is_only_delayed(syntax.heads[modifier]):
+        if form in ("not", "n't") and self.is_only_delayed(syntax.heads[modifier]):
             return False
         return form != "not" or lexicon.NOT_NEGATING.isdisjoint(following)
 
-    def _is_only_delayed(self, verb: int) -> bool:
+    def is_only_delayed(self, verb: int) -> bool:
         """Whether this is "sail" in "did not sail until May", which says that it sailed then."""
         syntax = self._syntax
         markers = (syntax.markers[child] for child in syntax.below(verb, "obl", "advcl", "advmod"))
-        return any(marker in ("until", "till") for marker in markers)
+        is_negated = not {"not", "n't"}.isdisjoint(syntax.forms_below(verb, "advmod"))
+        return is_negated and any(marker in ("until", "till") for marker in markers)
 
     def _is_said(self, word: int) -> bool:
         syntax = self._syntax
@@ -125,7 +126,7 @@ class Statuses:
             if lexicon.BEFORE_A_PLAN.intersection(before[-2:-1]):
                 yield Status.PLANNED
         elif before[-1] in lexicon.BEFORE_A_VERB and syntax.tags[len(before) - 1] in ("MD", "RB"):
-            if not self._is_only_delayed(word):
+            if not self.is_only_delayed(word):
                 yield MODIFIERS[before[-1]]
 
     def _governed(self, word: int) -> Status | None:

@@ -13,7 +13,7 @@ from tlink.chronology.dating.offers import ROLE_BITS, Offer, Offers, Role
 from tlink.chronology.dating.period import DAY
 from tlink.chronology.dating.readings import Form
 from tlink.chronology.dating.story import KINDS, OPEN_ROW, Story
-from tlink.chronology.dating.wording import WITHIN, bound_of, marker_of
+from tlink.chronology.dating.wording import WITHIN, bound_of, governor_of, marker_of
 from tlink.document import Relation
 from tlink.document.model import Basis
 from tlink.document.pairs import head_word, lineage, tree_path
@@ -107,7 +107,35 @@ class CandidateFinder:
             for slot, anchor in enumerate(kept[: len(own) + 1]):
                 if anchor and anchor.sentence == index:
                     trees[event, slot] = self._tree_features(index, word, anchor)
-        return self._assemble(places, slots, numbers, roles, trees, current)
+        candidates = self._assemble(places, slots, numbers, roles, trees, current)
+        for place, anchors, allowed in zip(places, slots, candidates.allowed, strict=True):
+            if place[0] in self._anchors.by_sentence:
+                self._obey_prepositions(*place, anchors, allowed)
+        return candidates
+
+    def _obey_prepositions(
+        self, index: int, word: int, anchors: list[Anchor | None], allowed: NDArray[np.bool_]
+    ) -> None:
+        """Rules out "in May" for "closed until May", whatever the network would make of it."""
+        syntax = self._story.syntax(index)
+        verb = syntax.predicate(word)
+        outside = [n for n, anchor in enumerate(anchors) if anchor and anchor.sentence != index]
+        for slot, anchor in enumerate(anchors):
+            if not anchor or not anchor.mention or slot in outside or anchor.form >= Form.COUNTED:
+                continue
+            bound = bound_of(syntax, anchor.mention)
+            is_own = bound and governor_of(syntax, anchor.mention) == verb
+            if not is_own or anchor in self._edges or marker_of(syntax, anchor.mention) == "from":
+                continue
+            kept = np.zeros_like(allowed)
+            if self._story.statuses(index).is_only_delayed(verb):
+                kept[slot, slot] = True
+            elif bound in (Relation.BEFORE, Relation.BEFORE_OR_OVERLAP):
+                kept[:, slot], kept[[slot, *outside], slot] = True, False
+            else:
+                kept[slot, :], kept[slot, [slot, *outside]] = True, False
+            if (allowed & kept).any():
+                allowed &= kept
 
     def _own(self, index: int, word: int) -> list[Anchor]:
         """The anchors of the event's sentence, the nearest first."""

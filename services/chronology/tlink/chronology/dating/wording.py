@@ -39,11 +39,7 @@ class Named(NamedTuple):
 
 def marker_of(syntax: Syntax, mention: TimeMention) -> str:
     """The time's preposition, also in "by the end of May"."""
-    word = mention.head
-    head = syntax.heads[word]
-    if syntax.markers[word] == "of" and syntax.forms[head] in _LATE_PARTS | _EARLY_PARTS:
-        word = head
-    return syntax.markers[word]
+    return syntax.markers[_with_its_part(syntax, mention.head)]
 
 
 def bound_of(syntax: Syntax, mention: TimeMention) -> Relation | None:
@@ -97,4 +93,12 @@ def governor_of(syntax: Syntax, mention: TimeMention) -> int:
     subjects = syntax.below(word, "nsubj")
     if subjects and subjects[0] not in mention.words:
         return subjects[0]
+    word = _with_its_part(syntax, word)
     return word if syntax.heads[word] == ROOT else syntax.heads[word]
+
+
+def _with_its_part(syntax: Syntax, word: int) -> int:
+    """The "end" of "the end of May", given "May"; or else the word itself."""
+    head = syntax.heads[word]
+    is_part = syntax.markers[word] == "of" and syntax.forms[head] in _LATE_PARTS | _EARLY_PARTS
+    return head if is_part else word
