@@ -48,6 +48,15 @@ class Timeline:
         name, page = self.sources[mention.document].name, self.page(mention)
         return f"{name}, page {page}" if page else name
 
+    def conflict_sides(self, entry: Entry) -> list[str]:
+        """Each side of the entry's conflict with who is on it: "5 May 2020 (a.txt, and 2 more)"."""
+        described = []
+        for side in entry.conflict.sides if entry.conflict else ():
+            first, *others = dict.fromkeys(map(self.place, entry.mentions_on(side)))
+            more = f", and {len(others)} more" if others else ""
+            described.append(f"{side.label} ({first}{more})")
+        return described
+
     def counts(self) -> Counter[Section]:
         """The number of entries in each section."""
         return Counter(entry.section for entry in self.entries)

@@ -41,7 +41,8 @@ COLUMNS = {
     "importance": 12,
     "who": 24,
     "according_to": 24,
-    "conflict": 24,
+    "conflict": 40,
+    "sources": 8,
 }
 """Each column, with its width in a spreadsheet."""
 
@@ -54,18 +55,30 @@ def rows(timeline: Timeline, *, mentions: bool = False) -> Iterator[list[object]
     """A row of `COLUMNS` for each entry or, with `mentions`, for each place that tells one."""
     for entry in timeline.entries:
         for mention in entry.mentions if mentions else entry.mentions[:1]:
-            cells = _entry_cells(entry) | _mention_cells(mention, entry, timeline)
+            cells = _entry_cells(entry, timeline) | _mention_cells(mention, entry, timeline)
+            is_shown = mention is entry.mentions[0]
+            cells["importance"] = entry.importance if is_shown else mention.statement.importance
+            cells |= _when_cells(mention if mentions else entry)
             yield [cells.get(column) for column in COLUMNS]
 
 
-def _entry_cells(entry: Entry) -> dict[str, object]:
-    """The open side of a bound is None."""
-    when = entry.when or When(entry.label)
+def _entry_cells(entry: Entry, timeline: Timeline) -> dict[str, object]:
     return {
         "id": entry.id,
         "kind": entry.kind.value,
         "section": entry.section.value,
-        "when": entry.label,
+        "doubt": entry.doubt,
+        "copies": len(entry.mentions),
+        "conflict": " / ".join(timeline.conflict_sides(entry)) or None,
+        "sources": entry.sources,
+    }
+
+
+def _when_cells(dated: Entry | Mention) -> dict[str, object]:
+    """The open side of a bound is None."""
+    when = dated.when or When(dated.label)
+    return {
+        "when": dated.label,
         "start": _day(when.start),
         "end": _day(when.end),
         "start_time": when.start_time,
@@ -73,9 +86,7 @@ def _entry_cells(entry: Entry) -> dict[str, object]:
         "zone": when.zone,
         "day": when.end_day if when.day is None else when.day,
         "origin": when.origin,
-        "basis": entry.when and when.basis.value,
-        "doubt": entry.doubt,
-        "copies": len(entry.mentions),
+        "basis": dated.when and when.basis.value,
     }
 
 
@@ -103,7 +114,6 @@ def _mention_cells(mention: Mention, entry: Entry, timeline: Timeline) -> dict[s
         "value": mention.value,
         "also_in": "; ".join(map(timeline.place, others[:_MOST_COPIES_NAMED])) or None,
         "evidence": "; ".join(evidence) or None,
-        "importance": round(statement.importance, 3),
         "according_to": statement.according_to,
     }
 

@@ -45,5 +45,6 @@ class ChronologyClient:
             chronology.entries += (decode(entry, Entry) for entry in page.entries)
             chronology.failures += (decode(failure, Failure) for failure in page.failures)
             chronology.untimed_events += page.untimed_events
+            chronology.unselected += page.unselected
             chronology.warnings += page.warnings
         return chronology

@@ -8,6 +8,8 @@ from tlink.document.model import Failure, Statement, Status, When
 
 DEFAULT_CONFIDENCE = 0.75
 """Statements below this are doubtful. `benchmarks/timeline_accuracy.py` shows what it trades."""
+ALL_ENTRIES = 2**31 - 1
+"""As `top`, asks for every entry, with none folded away."""
 
 
 class Section(StrEnum):
@@ -25,18 +27,33 @@ class EntryKind(StrEnum):
     MESSAGE = "message"
 
 
+class ConflictKind(StrEnum):
+    """What the sources of one happening disagree about."""
+
+    DATE = "date"
+    DENIAL = "denial"
+
+
 @dataclass(frozen=True, slots=True)
 class TimelineOptions:
     """How to build a timeline.
 
     Statements below `min_confidence` are doubtful. `origins` gives the dates of origins such as
     "admission", which puts the entries that count days from them in the calendar. Clock times
-    that have a zone are shown in `zone`, if one is given.
+    that have a zone are shown in `zone`, if one is given. `conflicts` keeps only the entries whose
+    sources disagree, and `top` only so many of the most important.
     """
 
     min_confidence: float = DEFAULT_CONFIDENCE
     origins: dict[str, datetime.date] = field(default_factory=dict)
     zone: str | None = None
+    conflicts: bool = False
+    top: int | None = None
+
+    @property
+    def selects(self) -> bool:
+        """Whether the entries were chosen by the user, so that a view should fold none away."""
+        return self.conflicts or self.top is not None
 
 
 @dataclass(slots=True)
@@ -46,6 +63,9 @@ class Mention:
     `id` is the same on every run. `document` is the document's place in the collection, from 0.
     `sentence`, `event` and `time` are the words themselves, and `evidence` those that the date
     rests on. `value` is the time's TIMEX3 value, and `time_start` its offset.
+
+    `when` is the statement's own, with the options applied; if that is missing or unsure, it is the
+    entry's. `label` says it in words.
     """
 
     id: str
@@ -58,14 +78,37 @@ class Mention:
     value: str | None = None
     time_start: int | None = None
     evidence: list[str] = field(default_factory=list)
+    when: When | None = None
+    label: str = ""
+
+
+@dataclass(slots=True)
+class Side:
+    """One side of a conflict: a date in words or a status, and the ids of the mentions on it."""
+
+    label: str
+    mentions: list[str]
+
+
+@dataclass(slots=True)
+class Conflict:
+    """The sources of a happening disagree. The side that the entry shows comes first."""
+
+    kind: ConflictKind
+    sides: list[Side]
 
 
 @dataclass(slots=True)
 class Entry:
-    """One line of a timeline: the statements that tell one thing, the earliest document first.
+    """One line of a timeline: a happening, with every statement that tells it.
 
-    `id` is that of the first mention. `label` says when in words, even where `when` is None:
-    "“three years”". `doubt` says why a doubtful entry is kept off the timeline.
+    The mention with the clearest phrase comes first, and the rest follow from the earliest
+    document on. `id` is that of the earliest mention, so later documents do not change it. `when`
+    is the best-supported date, and `label` says it in words, even where `when` is None: "“three
+    years”". `doubt` says why a doubtful entry is kept off the timeline.
+
+    `sources` counts the documents that tell it, with the copies of one text as one. `importance`
+    is from 0 to 1. A view leads with the `key` entries, which in a short timeline are all.
     """
 
     id: str
@@ -75,6 +118,15 @@ class Entry:
     mentions: list[Mention]
     when: When | None = None
     doubt: str | None = None
+    importance: float = 0.0
+    sources: int = 1
+    key: bool = True
+    conflict: Conflict | None = None
+
+    def mentions_on(self, side: Side) -> list[Mention]:
+        """The mentions on one side of the entry's conflict."""
+        ids = set(side.mentions)
+        return [mention for mention in self.mentions if mention.id in ids]
 
     @property
     def statement(self) -> Statement:
@@ -97,10 +149,11 @@ class Chronology:
 
     `untimed_events` counts the events that nothing places. `warnings` name the options that had
     no effect, and the times that could not be converted. `failures` are the documents that a
-    server could not use.
+    server could not use. `unselected` counts the entries that the options left out.
     """
 
     entries: list[Entry] = field(default_factory=list)
     untimed_events: int = 0
     warnings: list[str] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
+    unselected: int = 0

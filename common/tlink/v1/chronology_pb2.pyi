@@ -20,6 +20,30 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _ConflictKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ConflictKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ConflictKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CONFLICT_KIND_UNSPECIFIED: _ConflictKind.ValueType  # 0
+    """Never sent."""
+    CONFLICT_KIND_DATE: _ConflictKind.ValueType  # 1
+    """They give it dates that cannot both hold."""
+    CONFLICT_KIND_DENIAL: _ConflictKind.ValueType  # 2
+    """One says that it took place, and another that it did not."""
+
+class ConflictKind(_ConflictKind, metaclass=_ConflictKindEnumTypeWrapper):
+    """What the sources of one happening disagree about."""
+
+CONFLICT_KIND_UNSPECIFIED: ConflictKind.ValueType  # 0
+"""Never sent."""
+CONFLICT_KIND_DATE: ConflictKind.ValueType  # 1
+"""They give it dates that cannot both hold."""
+CONFLICT_KIND_DENIAL: ConflictKind.ValueType  # 2
+"""One says that it took place, and another that it did not."""
+Global___ConflictKind: _TypeAlias = ConflictKind  # noqa: Y015
+
 class _EntryKind:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -137,10 +161,16 @@ class TimelineOptions(_message.Message):
     MIN_CONFIDENCE_FIELD_NUMBER: _builtins.int
     ORIGINS_FIELD_NUMBER: _builtins.int
     ZONE_FIELD_NUMBER: _builtins.int
+    CONFLICTS_FIELD_NUMBER: _builtins.int
+    TOP_FIELD_NUMBER: _builtins.int
     min_confidence: _builtins.float
-    """Statements below this are doubtful. From 0 to 1; absent means 0.8."""
+    """Statements below this are doubtful. From 0 to 1; absent means 0.75."""
     zone: _builtins.str
     """Shows the clock times that have a zone in this one: UTC, EST, +02:00 or Europe/Rome."""
+    conflicts: _builtins.bool
+    """Keeps only the entries whose sources disagree."""
+    top: _builtins.int
+    """Keeps only so many entries, the most important. At least 1; absent means all."""
     @_builtins.property
     def origins(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The dates, as YYYY-MM-DD, of origins such as "admission". They put the entries that count days
@@ -153,14 +183,21 @@ class TimelineOptions(_message.Message):
         min_confidence: _builtins.float | None = ...,
         origins: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         zone: _builtins.str = ...,
+        conflicts: _builtins.bool = ...,
+        top: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "min_confidence", b"min_confidence"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "_top", b"_top", "min_confidence", b"min_confidence", "top", b"top"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "min_confidence", b"min_confidence", "origins", b"origins", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "_top", b"_top", "conflicts", b"conflicts", "min_confidence", b"min_confidence", "origins", b"origins", "top", b"top", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__min_confidence: _TypeAlias = _typing.Literal["min_confidence"]  # noqa: Y015
     _WhichOneofArgType__min_confidence: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence"]  # noqa: Y015
+    _WhichOneofReturnType__top: _TypeAlias = _typing.Literal["top"]  # noqa: Y015
+    _WhichOneofArgType__top: _TypeAlias = _typing.Literal["_top", b"_top"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_confidence) -> _WhichOneofReturnType__min_confidence | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__top) -> _WhichOneofReturnType__top | None: ...
 
 Global___TimelineOptions: _TypeAlias = TimelineOptions  # noqa: Y015
 
@@ -174,8 +211,11 @@ class BuildTimelineResponse(_message.Message):
     FAILURES_FIELD_NUMBER: _builtins.int
     UNTIMED_EVENTS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    UNSELECTED_FIELD_NUMBER: _builtins.int
     untimed_events: _builtins.int
     """How many events nothing places."""
+    unselected: _builtins.int
+    """How many entries the options left out."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___TimelineEntry]:
         """The dated entries in the order of time, then the undated, then the doubtful."""
@@ -195,10 +235,11 @@ class BuildTimelineResponse(_message.Message):
         failures: _abc.Iterable[_document_pb2.Failure] | None = ...,
         untimed_events: _builtins.int = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        unselected: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "failures", b"failures", "untimed_events", b"untimed_events", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "failures", b"failures", "unselected", b"unselected", "untimed_events", b"untimed_events", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -206,7 +247,7 @@ Global___BuildTimelineResponse: _TypeAlias = BuildTimelineResponse  # noqa: Y015
 
 @_typing.final
 class TimelineEntry(_message.Message):
-    """One line of a timeline: the statements that tell one thing."""
+    """One line of a timeline: a happening, with every statement that tells it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -217,8 +258,12 @@ class TimelineEntry(_message.Message):
     MENTIONS_FIELD_NUMBER: _builtins.int
     WHEN_FIELD_NUMBER: _builtins.int
     DOUBT_FIELD_NUMBER: _builtins.int
+    IMPORTANCE_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
+    CONFLICT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The same on every run: the id of its first mention."""
+    """The same on every run: the id of its earliest mention."""
     kind: Global___EntryKind.ValueType
     """What it stands for."""
     section: Global___TimelineSection.ValueType
@@ -227,13 +272,25 @@ class TimelineEntry(_message.Message):
     """When, in words, even where `when` is absent."""
     doubt: _builtins.str
     """Why a doubtful entry is kept off the timeline."""
+    importance: _builtins.float
+    """From 0 to 1: how likely a chronology of the collection is to list it."""
+    sources: _builtins.int
+    """How many documents tell it. The copies of one text count as one."""
+    key: _builtins.bool
+    """Whether a view should lead with it. In a short timeline, every entry is key."""
     @_builtins.property
     def mentions(self) -> _containers.RepeatedCompositeFieldContainer[Global___TimelineMention]:
-        """At least one, the earliest document first. The entry has the first one's phrase and status."""
+        """At least one. The first has the clearest phrase, and the entry shows its phrase and status.
+        The rest follow from the earliest document on.
+        """
 
     @_builtins.property
     def when(self) -> _document_pb2.When:
-        """Its place in time, with the options applied. Absent if it has none."""
+        """Its best-supported date, with the options applied. Absent if it has none."""
+
+    @_builtins.property
+    def conflict(self) -> Global___Conflict:
+        """Absent unless its sources disagree."""
 
     def __init__(
         self,
@@ -245,14 +302,74 @@ class TimelineEntry(_message.Message):
         mentions: _abc.Iterable[Global___TimelineMention] | None = ...,
         when: _document_pb2.When | None = ...,
         doubt: _builtins.str = ...,
+        importance: _builtins.float = ...,
+        sources: _builtins.int = ...,
+        key: _builtins.bool = ...,
+        conflict: Global___Conflict | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["when", b"when"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "when", b"when"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doubt", b"doubt", "id", b"id", "kind", b"kind", "label", b"label", "mentions", b"mentions", "section", b"section", "when", b"when"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "doubt", b"doubt", "id", b"id", "importance", b"importance", "key", b"key", "kind", b"kind", "label", b"label", "mentions", b"mentions", "section", b"section", "sources", b"sources", "when", b"when"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TimelineEntry: _TypeAlias = TimelineEntry  # noqa: Y015
+
+@_typing.final
+class Conflict(_message.Message):
+    """The sources of one happening disagree."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    kind: Global___ConflictKind.ValueType
+    """What about."""
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedCompositeFieldContainer[Global___ConflictSide]:
+        """At least two. The side that the entry shows comes first."""
+
+    def __init__(
+        self,
+        *,
+        kind: Global___ConflictKind.ValueType = ...,
+        sides: _abc.Iterable[Global___ConflictSide] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "sides", b"sides"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Conflict: _TypeAlias = Conflict  # noqa: Y015
+
+@_typing.final
+class ConflictSide(_message.Message):
+    """One side of a conflict."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    MENTIONS_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """A date in words, or a status."""
+    @_builtins.property
+    def mentions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the entry's mentions that are on this side."""
+
+    def __init__(
+        self,
+        *,
+        label: _builtins.str = ...,
+        mentions: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "mentions", b"mentions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ConflictSide: _TypeAlias = ConflictSide  # noqa: Y015
 
 @_typing.final
 class TimelineMention(_message.Message):
@@ -270,6 +387,8 @@ class TimelineMention(_message.Message):
     VALUE_FIELD_NUMBER: _builtins.int
     TIME_START_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
+    WHEN_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same on every run, and unique in the timeline."""
     document: _builtins.int
@@ -286,6 +405,8 @@ class TimelineMention(_message.Message):
     """That time's TIMEX3 value."""
     time_start: _builtins.int
     """Where that time starts."""
+    label: _builtins.str
+    """That date in words."""
     @_builtins.property
     def statement(self) -> _document_pb2.Statement:
         """As in the annotated document."""
@@ -293,6 +414,10 @@ class TimelineMention(_message.Message):
     @_builtins.property
     def evidence(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The words that the date rests on."""
+
+    @_builtins.property
+    def when(self) -> _document_pb2.When:
+        """The statement's own date with the options applied or, if that is missing or unsure, the entry's."""
 
     def __init__(
         self,
@@ -307,10 +432,12 @@ class TimelineMention(_message.Message):
         value: _builtins.str = ...,
         time_start: _builtins.int | None = ...,
         evidence: _abc.Iterable[_builtins.str] | None = ...,
+        when: _document_pb2.When | None = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_time_start", b"_time_start", "statement", b"statement", "time_start", b"time_start"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_time_start", b"_time_start", "statement", b"statement", "time_start", b"time_start", "when", b"when"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_time_start", b"_time_start", "document", b"document", "document_id", b"document_id", "event", b"event", "evidence", b"evidence", "id", b"id", "sentence", b"sentence", "statement", b"statement", "time", b"time", "time_start", b"time_start", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_time_start", b"_time_start", "document", b"document", "document_id", b"document_id", "event", b"event", "evidence", b"evidence", "id", b"id", "label", b"label", "sentence", b"sentence", "statement", b"statement", "time", b"time", "time_start", b"time_start", "value", b"value", "when", b"when"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__time_start: _TypeAlias = _typing.Literal["time_start"]  # noqa: Y015
     _WhichOneofArgType__time_start: _TypeAlias = _typing.Literal["_time_start", b"_time_start"]  # noqa: Y015

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from math import inf
 
 from tlink.chronology.converting import Converter
+from tlink.chronology.importance import rank, select
 from tlink.chronology.mentions import event_mentions, message_mention
 from tlink.chronology.ordering import in_order
 from tlink.document.model import Document, Relation, When
@@ -46,7 +47,10 @@ def build_chronology(documents: Iterable[Document], options: TimelineOptions) ->
             entries.append(_entry(kind, mention, when, options.min_confidence))
     entries = _merge_copies(entries, ages)
     _make_ids_unique(entries)
-    return Chronology(in_order(entries), untimed_events, converter.warnings())
+    rank(entries)
+    chosen = select(entries, options)
+    unselected = len(entries) - len(chosen)
+    return Chronology(in_order(chosen), untimed_events, converter.warnings(), [], unselected)
 
 
 def _count_untimed(document: Document) -> int:
@@ -66,6 +70,7 @@ def _entry(kind: EntryKind, mention: Mention, when: When | None, min_confidence:
         is_placed = when.start or when.end or when.day is not None or when.end_day is not None
         section, label = Section.DATED if is_placed else Section.UNDATED, when.label
     section = Section.DOUBTFUL if doubt else section
+    mention.when, mention.label = when, label
     return Entry(mention.id, kind, section, label, [mention], when, doubt)
 
 

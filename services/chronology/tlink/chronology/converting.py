@@ -7,7 +7,7 @@ from tlink.chronology.ordering import has_zones, local_time
 from tlink.document.model import Basis, Relation, Statement, When
 from tlink.document.ranges import day_label, day_number, iso_day
 from tlink.english.zones import read_zone
-from tlink.protocols.chronology import TimelineOptions
+from tlink.protocols.chronology import ALL_ENTRIES, TimelineOptions
 from tlink.runtime.errors import InputError
 
 _MOST_NAMED = 5
@@ -17,6 +17,8 @@ def check_options(options: TimelineOptions) -> None:
     """Raises `InputError` unless a timeline can be built with these options."""
     if not 0 <= options.min_confidence <= 1:
         raise InputError(f"the least confidence must be from 0 to 1, not {options.min_confidence}")
+    if options.top is not None and not 1 <= options.top <= ALL_ENTRIES:
+        raise InputError(f"`top` must be from 1 to {ALL_ENTRIES:,}, not {options.top}")
     if options.zone and read_zone(options.zone) is None:
         raise InputError(
             f"{options.zone[:60]!r} is not a time zone that tlink knows: "

@@ -50,5 +50,7 @@ class ChronologyServicer(ChronologyServiceServicer):
         for some in batched(failures):
             yield pb.BuildTimelineResponse(failures=[encode(f, document_pb2.Failure) for f in some])
         yield pb.BuildTimelineResponse(
-            untimed_events=chronology.untimed_events, warnings=chronology.warnings
+            untimed_events=chronology.untimed_events,
+            warnings=chronology.warnings,
+            unselected=chronology.unselected,
         )

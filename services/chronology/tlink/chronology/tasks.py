@@ -27,9 +27,11 @@ class TimelineArguments(Arguments):
     min_confidence: float = DEFAULT_CONFIDENCE
     origins: dict[str, datetime.date] = Field(default_factory=dict)
     zone: str | None = None
+    conflicts: bool = False
+    top: int | None = None
 
     def to_options(self) -> TimelineOptions:
-        return TimelineOptions(self.min_confidence, self.origins, self.zone)
+        return TimelineOptions(**self.model_dump(exclude={"model"}))
 
 
 def timeline_job(
@@ -59,5 +61,6 @@ def _build(arguments: TimelineArguments, run: Run) -> dict[str, Json]:
     return {
         "entries": count_timeline(chronology),
         "untimed_events": chronology.untimed_events,
+        "unselected": chronology.unselected,
         "warnings": chronology.warnings,
     }
