@@ -7,8 +7,8 @@ from raw text each is an F1 over words that are matched by their offsets.
 import argparse
 from collections.abc import Callable, Iterable
 
+from tlink.api.inspection import without_trees
 from tlink.cli.output import print_table
-from tlink.cli.parses import without_trees
 from tlink.document import Document, Sentence
 from tlink.formats.corpora.conllu import read_conllu
 from tlink.parser.parser import Parser

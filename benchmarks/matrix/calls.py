@@ -15,7 +15,6 @@ from tlink.batching.batches import each_document
 from tlink.classifier import training
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation import runs
-from tlink.cli.parses import parse_record
 from tlink.client.active import ActiveClient
 from tlink.client.audit import AuditClient
 from tlink.client.campaigns import CampaignClient
@@ -34,6 +33,7 @@ from tlink.protocols.campaigns import Plan
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.scores import CrowdInput, Prices, Sampling, Source
 from tlink.protocols.tasks import Kind
+from tlink.reports.parses import parse_record
 from tlink.timeline.frame import timeline_frame
 
 

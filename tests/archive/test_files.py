@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tlink import api
 from tlink.archive.inputs import Archive
 from tlink.archive.source import Reading
-from tlink.cli.inputs import read_inputs
 from tlink.document import Failure
 
 DAY = datetime.date(2024, 3, 13)
@@ -196,10 +196,11 @@ def test_markup_is_not_taken_for_text(tmp_path):
     assert "not a supported kind" in read(tmp_path / "a", content)[0].reason
 
 
-def test_commands_tell_of_a_date_column_that_was_not_used(tmp_path, capsys):
+def test_commands_tell_of_a_date_column_that_was_not_used(tmp_path):
     (path := tmp_path / "a.csv").write_text("text,Date filed,candidate\nOne.,2024-03-13\nTwo.\n")
-    assert len(list(read_inputs([path], Reading()))) == 2
-    (warning,) = capsys.readouterr().err.splitlines()
+    with pytest.warns(api.TlinkWarning) as warnings:
+        assert len(api.parse(path)) == 2
+    (warning,) = (str(each.message) for each in warnings)
     assert "'Date filed' was not used" in warning
 
 

@@ -8,7 +8,8 @@ import pytest
 from prometheus_client import REGISTRY
 from pytest import approx
 
-from tlink.cli.crowd_input import score_items
+from tlink.api import Reporter
+from tlink.api.crowd_input import score_items
 from tlink.client.scores import ScoreClient
 from tlink.crowd import score_servicer
 from tlink.crowd.comparison import enough_workers
@@ -107,7 +108,7 @@ def test_scoring_as_a_job(host, work):
 
 def test_an_export_as_a_job_gives_the_commands_scores(host, work, crowd):
     arguments = {"answer": "answer", "labels": "BEFORE,OVERLAP,AFTER"}
-    items = score_items([str(JUDGMENTS)], arguments)
+    items = score_items([str(JUDGMENTS)], arguments, Reporter())
     job = host.jobs.submit("score", arguments, items)
     work()
     scores = crowd("score", JUDGMENTS, "--labels", "BEFORE,OVERLAP,AFTER")

@@ -3,9 +3,8 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from tlink.api.annotator import Annotator
 from tlink.archive.source import Source
 from tlink.document import Document, Failure
 from tlink.document.model import DateSource
@@ -15,6 +14,16 @@ if TYPE_CHECKING:
 
 # Failures pass through an annotator untouched, so one holds a remembered document's place.
 _PLACEHOLDER = Failure("", "")
+
+
+class Annotator(Protocol):
+    """What annotates documents, in this process or on a server."""
+
+    def annotate(self, text: str) -> Document: ...
+
+    def annotate_all(
+        self, documents: Iterable[Document | Failure]
+    ) -> Iterator[Document | Failure]: ...
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ import click
 
 from tlink.cli import commands
 from tlink.cli.output import FLAGS, with_flags
-from tlink.runtime.errors import TlinkError
+from tlink.runtime.errors import OptionError, TlinkError
 
 
 class Commands(click.Group):
@@ -30,8 +30,10 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except OptionError as error:
+            raise click.UsageError(with_flags(str(error), ctx)) from error
         except TlinkError as error:
-            raise click.ClickException(with_flags(str(error))) from error
+            raise click.ClickException(with_flags(str(error), ctx)) from error
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except OSError as error:

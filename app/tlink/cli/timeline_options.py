@@ -1,17 +1,27 @@
 """The options that shape a timeline, which `annotate` and `batch` share."""
 
 import datetime
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
 
 import click
 
+from tlink.cli.inputs import read_date
 from tlink.cli.options import stacked
-from tlink.protocols.chronology import DEFAULT_CONFIDENCE, TimelineOptions
-from tlink.runtime.errors import InputError
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 
-_options = stacked(
+
+def _origins(
+    _: click.Context, __: click.Parameter, settings: tuple[str, ...]
+) -> dict[str, datetime.date]:
+    origins = {}
+    for setting in settings:
+        name, _equals, date = setting.rpartition("=")
+        if not name.strip():
+            raise click.BadParameter(f"{setting!r} is not NAME=DATE", param_hint="--origin")
+        origins[name] = read_date(date, "--origin")
+    return origins
+
+
+timeline_options = stacked(
     click.option(
         "--min-confidence",
         type=click.FloatRange(0, 1),
@@ -24,6 +34,7 @@ _options = stacked(
         "origins",
         metavar="NAME=DATE",
         multiple=True,
+        callback=_origins,
         help="The date that a story counts days from, such as admission=2022-03-03.",
     ),
     click.option(
@@ -31,33 +42,13 @@ _options = stacked(
         metavar="ZONE",
         help="Show clock times that have a zone in this one: UTC, EST, +02:00 or Europe/Rome.",
     ),
+    click.option("--conflicts", is_flag=True, help="Only the entries whose sources disagree."),
+    click.option(
+        "--top", type=click.IntRange(1), metavar="N", help="Only the N most important entries."
+    ),
     click.option(
         "--mentions",
         is_flag=True,
         help="In CSV and workbooks, write a row for each place that tells an entry.",
     ),
 )
-
-
-def timeline_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options. They are passed together as `timeline_options`, except `mentions`."""
-
-    @wraps(command)
-    def with_options(*arguments: Any, **given: Any) -> None:
-        origins = dict(map(_origin, given.pop("origins")))
-        options = TimelineOptions(given.pop("min_confidence"), origins, given.pop("zone"))
-        command(*arguments, timeline_options=options, **given)
-
-    return _options(with_options)
-
-
-def _origin(setting: str) -> tuple[str, datetime.date]:
-    from tlink.formats.dates import parse_date
-
-    name, _, date = setting.rpartition("=")
-    if not name.strip():
-        raise click.BadParameter(f"{setting!r} is not NAME=DATE", param_hint="--origin")
-    try:
-        return name, parse_date(date)
-    except InputError as error:
-        raise click.BadParameter(str(error), param_hint="--origin") from error

@@ -1,11 +1,12 @@
 """An audit's tables, for the terminal and the page alike."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from tlink.protocols.audit import FINDING_KINDS, Audit, Finding, MentionSummary
+from tlink.reports.layout import Part, Table
 
-Table = tuple[list[str], list[list[object]]]
-"""A header and its rows."""
+_CONTEXT = 36
 
 
 def overview(audit: Audit) -> Table:
@@ -27,19 +28,19 @@ def overview(audit: Audit) -> Table:
             [f"Distinct {name} tokens", *(mentions.distinct_tokens for mentions in group)],
             [f"Distinct {name} lemmas", *(mentions.distinct_lemmas for mentions in group)],
         ]
-    return ["", *(summary.name for summary in summaries)], rows
+    return Table(["", *(summary.name for summary in summaries)], rows)
 
 
 def coverage(mentions: MentionSummary, most: int) -> Table:
     rows: list[list[object]] = [[c.pos, c.words, c.marked, c.share] for c in mentions.coverage]
-    return ["POS", "Words", "Marked", "Share"], rows[:most]
+    return Table(["POS", "Words", "Marked", "Share"], rows[:most])
 
 
 def completeness(mentions: MentionSummary, most: int) -> Table:
     """Table 4: all parts of speech together, and the `most` commonest."""
     header = ["POS", "Tokens", "Share", "Lemmas", "Share"]
     header += ["Distinct tokens", "Share", "Distinct lemmas", "Share"]
-    return header, [
+    rows = [
         [
             row.pos,
             *(row.tokens.unmarked, row.tokens.unmarked_share),
@@ -49,6 +50,7 @@ def completeness(mentions: MentionSummary, most: int) -> Table:
         ]
         for row in mentions.completeness[: most + 1]
     ]
+    return Table(header, rows)
 
 
 def by_kind(audit: Audit) -> dict[str, list[Finding]]:
@@ -57,3 +59,33 @@ def by_kind(audit: Audit) -> dict[str, list[Finding]]:
     for finding in audit.findings:
         groups[FINDING_KINDS.get(finding.kind, finding.kind)].append(finding)
     return groups
+
+
+def audit_parts(audit: Audit, top: int) -> Iterator[Part]:
+    """The tables, and the first `top` findings of each kind."""
+    whole = audit.summaries[-1]
+    yield overview(audit)
+    for name, mentions in (("events", whole.events), ("times", whole.times)):
+        if mentions.count:
+            yield from ("", f"Words in {name}, by part of speech", coverage(mentions, 4))
+            yield from ("", f"Unmarked uses of what is marked as {name} elsewhere")
+            yield completeness(mentions, 4)
+    for title, findings in by_kind(audit).items():
+        yield from ("", f"{title}: {len(findings):,}")
+        for finding in findings[:top]:
+            yield from _finding_lines(finding)
+    if not audit.findings:
+        yield from ("", "No findings.")
+
+
+def _finding_lines(finding: Finding) -> Iterator[str]:
+    score = "" if finding.score is None else f", score {finding.score:.2f}"
+    yield f"  {_short(finding.text)}: {finding.detail}{score}"
+    for place in finding.places:
+        before = f"…{place.before[-_CONTEXT:]}" if len(place.before) > _CONTEXT else place.before
+        quoted = f"{before}[{_short(place.text)}]{_short(place.after)}"
+        yield f"    {place.document}, sentence {place.sentence}: {quoted}"
+
+
+def _short(text: str) -> str:
+    return f"{text[:_CONTEXT]}…" if len(text) > _CONTEXT else text

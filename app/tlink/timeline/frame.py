@@ -6,37 +6,24 @@
 """
 
 import datetime
-import warnings
-from contextlib import closing, nullcontext
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from tlink.api.annotator import Annotator
-from tlink.archive.annotating import Tally, annotate_sources
-from tlink.archive.cache import Cache
-from tlink.archive.inputs import Archive
-from tlink.archive.source import Reading
+from tlink.api import Annotator, Reporter, build_timeline
 from tlink.document import Failure
-from tlink.formats.dates import parse_date
-from tlink.protocols.chronology import DEFAULT_CONFIDENCE, TimelineOptions
-from tlink.runtime.errors import PreconditionError
-from tlink.views.merged import Timeline
-from tlink.views.sheet import COLUMNS, rows
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE
+from tlink.views.data_frame import import_pandas
 
 if TYPE_CHECKING:
     import pandas
 
-_DATES = ("start", "end", "document_date")
-_NUMBERS = {
-    "confidence": "float64",
-    "page": "Int64",
-    "copies": "int64",
-    "day": "Int64",
-    "importance": "float64",
-}
+
+class _WarningOfFailures(Reporter):
+    """A frame lists its failures, so it is made even if no file can be read."""
+
+    def left_out(self, failures: Sequence[Failure], used: int) -> None:
+        self.warn(*(failure.reason for failure in failures))
 
 
 def timeline_frame(
@@ -50,33 +37,23 @@ def timeline_frame(
     """A row for each entry of the files and folders, as in `tlink annotate --format csv`.
 
     `date` is for documents that state none. With a `cache` file, a second call annotates only what
-    has changed. `options` are the fields of `Reading`, such as `text_column`. Files that cannot be
-    read raise one warning, and are listed in the frame's `attrs["failures"]`.
+    has changed. `options` are those of `build_timeline`, such as `text_column`. Files that cannot
+    be read raise one warning, and are listed in the frame's `attrs["failures"]`.
     """
-    try:
-        import pandas
-    except ImportError as error:
-        raise PreconditionError("this needs pandas: pip install '.[pandas]'") from error
-
-    reading = Reading(**options)
-    if date is not None:
-        reading = replace(reading, date=parse_date(str(date), reading.date_order))
-    timeline, tally, failures = Timeline(TimelineOptions(min_confidence)), Tally(), []
-    with closing(Cache(Path(cache))) if cache else nullcontext() as store:
-        archive = Archive(paths, reading, store)
-        for result in annotate_sources(archive, annotator or Annotator(), tally, store):
-            if isinstance(result, Failure):
-                failures.append(result.reason)
-            else:
-                timeline.add(result)
-    for problems in (failures, tally.warnings + archive.warnings()):
-        if problems:
-            more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
-            warnings.warn(problems[0] + more, stacklevel=2)
-
-    frame = pandas.DataFrame(rows(timeline), columns=list(COLUMNS), dtype=object)
-    for column in _DATES:  # in seconds, since nanoseconds reach back only to 1677
-        frame[column] = np.array([str(day or "NaT") for day in frame[column]], "datetime64[s]")
-    frame = frame.astype(_NUMBERS).infer_objects()
-    frame.attrs.update(failures=failures, undated_documents=tally.dates[None])
+    import_pandas()  # fails before the work rather than after it
+    timeline = build_timeline(
+        paths,
+        date=date,
+        min_confidence=min_confidence,
+        cache=cache,
+        trees=False,
+        annotator=annotator,
+        reporter=_WarningOfFailures(),
+        **options,
+    )
+    frame = timeline.to_frame()
+    frame.attrs.update(
+        failures=[failure.reason for failure in timeline.failures],
+        undated_documents=sum(document.date is None for document in timeline.documents),
+    )
     return frame

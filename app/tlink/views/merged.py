@@ -11,18 +11,22 @@ from tlink.protocols.chronology import Chronology, Entry, Mention, Section, Time
 
 
 class Timeline:
-    """Takes in annotated sources one by one. A mention's `document` indexes `sources`."""
+    """Takes in annotated sources one by one. A mention's `document` indexes `sources`.
 
-    def __init__(self, options: TimelineOptions | None = None) -> None:
-        self.options = options or TimelineOptions()
+    The documents' `trees` are most of their size, and are kept only if asked for.
+    """
+
+    def __init__(self, options: TimelineOptions | None = None, *, trees: bool = False) -> None:
+        self.options, self.trees = options or TimelineOptions(), trees
         check_options(self.options)
         self.sources: list[Source] = []
         self._chronology: Chronology | None = None
 
     def add(self, source: Source) -> None:
         """Takes in an annotated document."""
-        # The parse is most of a document's size, and is no longer needed.
-        self.sources.append(replace(source, document=replace(source.document, sentences=[])))
+        if not self.trees:
+            source = replace(source, document=replace(source.document, sentences=[]))
+        self.sources.append(source)
         self._chronology = None
 
     @property

@@ -34,7 +34,7 @@ _BY_OPENING = {
     "jsonl": JSON_OPENING,
     "dense": dense.ROW,
 }
-_EXCLUDED = "excluded documents"
+EXCLUDED = "excluded documents"
 _COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
 _NOTICE = re.compile(r"(?i)readme|licen[sc]e|copying")
 
@@ -66,13 +66,11 @@ def read_corpus(paths: Iterable[str | Path], exclude: Collection[str] = ()) -> C
                 if names.isdisjoint(map(document_name, (document.id, path.name))):
                     yield document
                 else:
-                    corpus.skip(_EXCLUDED)
+                    corpus.skip(EXCLUDED)
 
     corpus.documents = merge_documents(map(documents, sources), corpus)
     if sources and not corpus.documents:
-        cause = (
-            "every document is excluded" if corpus.skipped[_EXCLUDED] else "there is no document"
-        )
+        cause = "every document is excluded" if corpus.skipped[EXCLUDED] else "there is no document"
         raise InputError(f"{', '.join(map(str, given))}: {cause}")
     return corpus
 

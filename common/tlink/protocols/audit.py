@@ -11,6 +11,9 @@ from tlink.protocols.verdicts import Verdict
 DEFAULT_THRESHOLD = 0.6
 """The score at which Inel & Aroyo's crowd agreed best with the experts about events."""
 
+ITEMS_FILE, CHANGES_FILE = "items.jsonl", "changes.csv"
+"""The names under which a repair saves its candidates, and the list of its changes."""
+
 FINDING_KINDS = {
     "shared-document": "Documents that occur twice",
     "dangling-link": "Links to ids that do not exist",
@@ -143,6 +146,30 @@ class Audit:
 
     summaries: list[CorpusSummary]
     findings: list[Finding]
+
+    def as_record(self) -> dict[str, object]:
+        """Its JSON form: the totals, each corpus's summary, and the findings."""
+        whole = self.summaries[-1]
+        return {
+            "documents": whole.documents,
+            "sentences": whole.sentences,
+            "words": whole.words,
+            "events": whole.events.count,
+            "times": whole.times.count,
+            "corpora": self.summaries,
+            "findings": [
+                {
+                    "kind": finding.kind,
+                    "text": finding.text,
+                    "detail": finding.detail,
+                    "score": finding.score,
+                    "document": finding.places[0].document,
+                    "sentence": finding.places[0].sentence,
+                    "places": finding.places,
+                }
+                for finding in self.findings
+            ],
+        }
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,10 @@ class InputError(TlinkError):
     status = "INVALID_ARGUMENT"
 
 
+class OptionError(InputError):
+    """The caller's options do not fit together. The command shows its usage with the message."""
+
+
 class LimitError(TlinkError):
     """A stated limit of size, rate or budget was passed. The message names the limit."""
 

@@ -1,41 +1,30 @@
 """What every campaign subcommand shares: the server, and the format of the result."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from tlink import api
 from tlink.cli.options import format_option
 from tlink.cli.serving import required_server_option
-
-if TYPE_CHECKING:
-    from tlink.client.campaigns import CampaignClient
-    from tlink.client.connection import Connection
-    from tlink.client.tasks import TaskClient
+from tlink.cli.terminal import Terminal
 
 
-@dataclass(frozen=True)
-class Remote:
-    connection: "Connection"
-    campaigns: "CampaignClient"
-    tasks: "TaskClient"
-    as_json: bool
-
-
-def remote_command(function: Callable[..., None]) -> click.Command:
-    """A command with `--server` and `--format`, whose function takes a `Remote` first."""
-
-    @wraps(function)
-    def connected(server: str, output_format: str, **options: Any) -> None:
-        from tlink.client.campaigns import CampaignClient
-        from tlink.client.connection import Connection
-        from tlink.client.tasks import TaskClient
-
-        with Connection(server) as connection:
-            clients = CampaignClient(connection), TaskClient(connection)
-            function(Remote(connection, *clients, output_format == "json"), **options)
-
-    command = click.command(function.__name__.rstrip("_"))(connected)
+def server_command(function: Callable[..., None]) -> click.Command:
+    """A command that has `--server` and `--format`."""
+    command = click.command(function.__name__.rstrip("_"))(function)
     return format_option()(required_server_option(command))
+
+
+def campaign_command(function: Callable[..., None]) -> click.Command:
+    """A command whose first argument is NAME, and whose function takes that `Campaign`."""
+
+    @click.argument("name")
+    @wraps(function)
+    def opened(name: str, server: str, **options: Any) -> None:
+        with api.Campaign(name, server=server, reporter=Terminal()) as campaign:
+            function(campaign, **options)
+
+    return server_command(opened)

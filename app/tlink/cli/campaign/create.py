@@ -1,23 +1,16 @@
 """`tlink campaign create`."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from tlink.cli.campaign.connect import Remote, remote_command
-from tlink.cli.campaign.people import read_questions, split_names
-from tlink.cli.campaign.show import show_links, show_status
-from tlink.cli.inputs import Failures, input_options, read_inputs
-from tlink.cli.output import print_json, progress
+from tlink import api
+from tlink.cli.campaign.connect import server_command
+from tlink.cli.inputs import input_options
+from tlink.cli.output import show
 from tlink.cli.paths import FILE
+from tlink.cli.terminal import Terminal
 
-if TYPE_CHECKING:
-    from tlink.archive.source import Reading
-    from tlink.protocols.tasks import Item
-
-_DESIGN = ("template", "judgments", "max_judgments", "lease_seconds", "builtin_gold")
 _COUNT = click.IntRange(1, 50)
 
 
@@ -25,7 +18,7 @@ def _choice(*values: str) -> click.Choice[str]:
     return click.Choice(values, case_sensitive=False)
 
 
-@remote_command
+@server_command
 @click.argument("name")
 @input_options
 @click.option("--budget", required=True, help="Items (500), money (300usd), or `all`.")
@@ -69,48 +62,14 @@ def _choice(*values: str) -> click.Choice[str]:
 @click.option("--relabel", is_flag=True, help="Ask only about pairs that the pool already links.")
 @click.option("--seed", type=click.IntRange(0, 2**62), default=0, help="For the random draws.")
 def create(
-    remote: Remote,
-    name: str,
-    files: tuple[str, ...],
-    reading: "Reading",
-    budget: str,
-    invite: tuple[str, ...],
-    task: str,
-    as_items: bool,
-    gold: Path | None,
-    **options: Any,
+    name: str, files: tuple[str, ...], as_items: bool, output_format: str, **options: Any
 ) -> None:
     """Start a campaign on a pool of text, and send out its test set and first round.
 
     \b
     tlink campaign create news articles/ --budget 300usd --invite ann,bo,cy
     """
-    from tlink.protocols.campaigns import Plan, Team
-    from tlink.protocols.tasks import Design, Kind
-
-    design = Design(Kind(task), **{key: options.pop(key) for key in _DESIGN})
-    plan = Plan(design, "" if budget.strip().lower() == "all" else budget, **options)
-    if not budget.strip():
-        raise click.BadParameter("it is empty. For money write 300usd", param_hint="--budget")
-    questions = read_questions(gold, design.kind) if gold else []
-    failures = Failures()
-    team = Team(tuple(split_names(invite)), tuple(questions), owner=True)
-    if as_items:
-        launched = remote.campaigns.launch(name, plan, team, items=_items(files))
-    else:
-        documents = progress(failures.skip(read_inputs(files, reading)), "documents")
-        launched = remote.campaigns.launch(name, plan, team, documents)
-    status, links, owner_link = launched.campaign, launched.links, launched.owner_link
-    if remote.as_json:
-        print_json({"campaign": status, "links": links, "owner_link": owner_link})
-    else:
-        show_status(remote, status)
-        click.echo()
-        show_links(links, owner_link)
-    failures.finish()
-
-
-def _items(files: Iterable[str]) -> "list[Item]":
-    from tlink.formats.tables.items import read_items
-
-    return [item for file in files for item in read_items(Path(file).read_bytes(), file)]
+    terminal = Terminal()
+    pool, items = ((), files) if as_items else (files, ())
+    show(api.create_campaign(name, pool, items=items, reporter=terminal, **options), output_format)
+    terminal.finish()

@@ -1,24 +1,17 @@
 """`tlink annotate`: text in, timeline out."""
 
-import sys
-from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from tlink.cli.inputs import Failures, input_options, warn_of
+from tlink import api
+from tlink.cli.inputs import input_options
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
-from tlink.cli.output import progress, warn
+from tlink.cli.output import warn
+from tlink.cli.terminal import Terminal
 from tlink.cli.timeline_options import timeline_options
-from tlink.protocols.chronology import TimelineOptions
-
-if TYPE_CHECKING:
-    from tlink.archive.annotating import Tally
-    from tlink.archive.source import Reading
-    from tlink.views.merged import Timeline
 
 CACHE_NAME = ".tlink-cache"
 
@@ -49,17 +42,11 @@ CACHE_NAME = ".tlink-cache"
 @server_option
 def command(
     files: tuple[str, ...],
-    reading: "Reading",
     output_format: str,
     outs: tuple[Path, ...],
-    timeline_options: TimelineOptions,
-    mentions: bool,
     cache: Path | None,
     no_cache: bool,
-    engine: str | None,
-    model: str | None,
-    tagger: Path | None,
-    server: str | None,
+    **options: Any,
 ) -> None:
     """Make one timeline of the events in texts.
 
@@ -70,37 +57,13 @@ def command(
     tlink annotate article.txt --date 2024-03-13
     tlink annotate archive/ --out timeline.html --out timeline.xlsx
     """
-    from tlink.api.annotator import Annotator
-    from tlink.archive.annotating import Tally, annotate_sources
-    from tlink.archive.inputs import Archive
-    from tlink.cli.timeline_outputs import choose_outputs, write_outputs
-
     source = click.get_current_context().get_parameter_source("output_format")
     asked = None if source is ParameterSource.DEFAULT else output_format
-    outputs = choose_outputs(asked, outs, files, mentions=mentions)
     cache = None if no_cache else cache or _default_cache(files, outs)
-    reading = replace(reading, ignored=frozenset(filter(None, (*outs, cache))))
-    tally, failures = Tally(), Failures()
-    with ExitStack() as exits:
-        store = None
-        if cache:
-            from tlink.archive.cache import Cache
-
-            store = exits.enter_context(closing(Cache(cache)))
-        archive = Archive(files, reading, store)
-        annotator = Annotator(engine=engine, model=model, server=server, tagger=tagger)
-        results = annotate_sources(archive, annotator, tally, store)
-        total = archive.expected_count() if sys.stderr.isatty() else None
-        sources = failures.skip(progress(results, "documents", total))
-        timeline = write_outputs(sources, outputs, timeline_options, failures)
-
-    warnings = tally.warnings + archive.warnings()
-    if reading.date and tally.dates.total() == 1 and "--date" not in tally.dates:
-        (origin,) = tally.dates
-        warnings.append(f"--date was not used, since the document has its own date ({origin})")
-    warn_of(warnings)
-    _report(tally, timeline, outs)
-    failures.finish()
+    terminal = Terminal()
+    written = api.annotate_to(outs, files, format=asked, cache=cache, reporter=terminal, **options)
+    _report(written, outs)
+    terminal.finish()
 
 
 def _default_cache(files: tuple[str, ...], outs: tuple[Path, ...]) -> Path | None:
@@ -111,7 +74,8 @@ def _default_cache(files: tuple[str, ...], outs: tuple[Path, ...]) -> Path | Non
     return folder and folder / CACHE_NAME
 
 
-def _report(tally: "Tally", timeline: "Timeline | None", outs: tuple[Path, ...]) -> None:
+def _report(written: "api.Written", outs: tuple[Path, ...]) -> None:
+    tally, timeline = written.tally, written.timeline
     total = tally.dates.total()
     if undated := tally.dates[None]:
         which = "the document has" if total == 1 else f"{undated:,} of {total:,} documents have"

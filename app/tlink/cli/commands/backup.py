@@ -1,14 +1,15 @@
 """`tlink backup`."""
 
 import sys
-from pathlib import Path
 
 import click
 
+from tlink import api
 from tlink.cli.options import format_option
-from tlink.cli.output import print_json
-from tlink.cli.replacing import replacing
-from tlink.cli.serving import data_dir_option, open_store
+from tlink.cli.output import say
+from tlink.cli.serving import (
+    data_dir_option,
+)
 
 
 @click.command()
@@ -20,15 +21,8 @@ def command(file: str, data_dir: str | None, output_format: str) -> None:
 
     It reads TLINK_REDIS_URL, or else the data folder. The server may go on running.
     """
-    from tlink.runtime.backup import back_up
-
-    with open_store(data_dir, may_be_new=False) as store:
-        if file == "-":
-            back_up(store, sys.stdout.buffer)
-            return
-        with replacing(Path(file), 0o600) as stream:  # it holds users' text
-            keys = back_up(store, stream)
-    if output_format == "json":
-        print_json({"keys": keys})
+    if file == "-":
+        api.back_up(sys.stdout.buffer, data_dir=data_dir)
     else:
-        click.echo(f"Saved {keys:,} keys to {file}.")
+        keys = api.back_up(file, data_dir=data_dir)
+        say(output_format, f"Saved {keys:,} keys to {file}.", keys=keys)

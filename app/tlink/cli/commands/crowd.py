@@ -1,28 +1,23 @@
 """`tlink crowd`: which labels to trust, which workers to drop, which units are ambiguous."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import fields
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from tlink import api
 from tlink.cli.options import format_option, server_option, stacked
-from tlink.cli.output import printable, warn
+from tlink.cli.output import note, show, warn
 from tlink.cli.paths import OutputFile
-from tlink.cli.replacing import check_not_read
+from tlink.cli.terminal import Terminal
 from tlink.protocols.scores import (
     METHODS,
-    CrowdInput,
-    CrowdScorer,
     Options,
     Prices,
-    Reading,
     Sampling,
 )
-
-Settings = TypeVar("Settings", Reading, Options, Sampling, Prices)
+from tlink.reports.crowd_tables import LISTED
 
 _INPUT = click.Path(exists=True, allow_dash=True, path_type=Path)
 _SHARE = click.FloatRange(0, 1)
@@ -105,31 +100,26 @@ def command() -> None:
 @click.option("--threshold", type=_SHARE, help="Write only labels that score this much.")
 @_common_options
 def score(
+    files: tuple[Path, ...],
     report: Path | None,
     out: Path | None,
     corpus: Path | None,
     threshold: float | None,
     output_format: str,
-    **given: Any,
+    **options: Any,
 ) -> None:
     """Score workers, units and labels."""
-    from tlink.cli import crowd_output
-
     if threshold is not None and not (out or corpus):
         warn("--threshold is used only by --out and --corpus")
-    with _opened(given, report, out, corpus) as (scorer, work):
-        scores = scorer.score(work)
-    if corpus:
-        crowd_output.write_corpus(corpus, scores, threshold or 0)
-    if out:
-        crowd_output.write_labels(out, scores, threshold)
-    if report:
-        from tlink.reports.crowd import write_crowd_report
-
-        write_crowd_report(report, scores, [Path(source.name).name for source in work.exports])
-    crowd_output.show(scores, output_format)
-    for written in filter(None, (out, report)):
-        click.echo(printable(f"Wrote {written}"), err=True)
+    terminal = Terminal()
+    scores = api.score_crowd(*files, reporter=terminal, **options)
+    for path in filter(None, (corpus, out, report)):
+        scores.save(path, threshold, terminal)
+    advice = ["", "For the rest, use --out labels.csv, --report report.html or --format json."]
+    is_cut_short = max(len(scores.units), len(scores.workers)) > LISTED
+    show(scores, output_format, *(advice if is_cut_short else ()))
+    for path in filter(None, (out, report)):
+        note(f"Wrote {path}")
 
 
 @command.command()
@@ -138,13 +128,9 @@ def score(
 @_column("--score-column", "FILES have a row a label, already scored in this column.")
 @_plot_option
 @_common_options
-def sweep(write_ins: bool, plot: Path | None, output_format: str, **given: Any) -> None:
+def sweep(files: tuple[Path, ...], plot: Path | None, output_format: str, **options: Any) -> None:
     """Precision, recall and F1 against experts, at every threshold."""
-    from tlink.cli import crowd_output
-
-    with _opened(given, plot) as (scorer, work):
-        result = scorer.sweep(work, write_ins=write_ins)
-    crowd_output.show(result, output_format, plot)
+    _show(api.sweep_thresholds(*files, reporter=Terminal(), **options), plot, output_format)
 
 
 @command.command()
@@ -157,13 +143,9 @@ def sweep(write_ins: bool, plot: Path | None, output_format: str, **given: Any) 
 @_setting("--seed", click.IntRange(0, 2**32), Sampling, "The same seed gives the same crowds.")
 @_plot_option
 @_common_options
-def workers(write_ins: bool, plot: Path | None, output_format: str, **given: Any) -> None:
+def workers(files: tuple[Path, ...], plot: Path | None, output_format: str, **options: Any) -> None:
     """F1 against experts by the number of workers, and where more stop paying."""
-    from tlink.cli import crowd_output
-
-    with _opened(given, plot) as (scorer, work):
-        result = scorer.team_curve(work, _settings(Sampling, given), write_ins=write_ins)
-    crowd_output.show(result, output_format, plot)
+    _show(api.compare_crowd_sizes(*files, reporter=Terminal(), **options), plot, output_format)
 
 
 @command.command()
@@ -174,40 +156,14 @@ def workers(write_ins: bool, plot: Path | None, output_format: str, **given: Any
 @click.option("--workers", type=_COUNT, help="Its judgments a unit.")
 @_plot_option
 @_common_options
-def cost(plot: Path | None, output_format: str, **given: Any) -> None:
+def cost(files: tuple[Path, ...], plot: Path | None, output_format: str, **options: Any) -> None:
     """The cost of the job in FILES, or of a planned one."""
-    from tlink.cli import crowd_output
-
-    with _opened(given, plot) as (scorer, work):
-        result = scorer.cost(work, _settings(Prices, given))
-    crowd_output.show(result, output_format, plot)
+    _show(api.crowd_cost(*files, reporter=Terminal(), **options), plot, output_format)
 
 
-def _settings(kind: type[Settings], given: dict[str, Any]) -> Settings:
-    return kind(**{f.name: given[f.name] for f in fields(kind) if given.get(f.name) is not None})
-
-
-@contextmanager
-def _opened(
-    given: dict[str, Any], *outputs: Path | None
-) -> Iterator[tuple[CrowdScorer, CrowdInput]]:
-    """The scorer, here or on the server, and the input that the options describe."""
-    from tlink.cli.crowd_input import open_sources
-
-    labels = [label.strip() for label in given.get("labels", "").split(",") if label.strip()]
-    with ExitStack() as stack:
-        roles = "files", "gold", "experts"
-        files, gold, experts = (open_sources(given.get(role, ()), stack) for role in roles)
-        for output in filter(None, outputs):
-            check_not_read(output, (source.name for source in files + gold + experts))
-        reading, options = _settings(Reading, given | {"labels": labels}), _settings(Options, given)
-        work = CrowdInput(files, (), gold, experts, reading, options)
-        if given["server"]:
-            from tlink.client.connection import Connection
-            from tlink.client.scores import ScoreClient
-
-            yield ScoreClient(stack.enter_context(Connection(given["server"]))), work
-        else:
-            from tlink.crowd.scorer import Scorer
-
-            yield Scorer(), work
+def _show(
+    result: "api.CrowdSweep | api.CrowdSizes | api.CrowdCost", plot: Path | None, output_format: str
+) -> None:
+    if plot:
+        result.save(plot)
+    show(result, output_format)

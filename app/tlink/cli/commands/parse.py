@@ -1,16 +1,14 @@
 """`tlink parse`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from tlink.cli.inputs import Failures, input_options, read_inputs
+from tlink import api
+from tlink.cli.inputs import input_options
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
-from tlink.cli.output import print_json, progress
-
-if TYPE_CHECKING:
-    from tlink.archive.source import Reading
+from tlink.cli.output import show
+from tlink.cli.terminal import Terminal
 
 
 @click.command()
@@ -19,33 +17,15 @@ if TYPE_CHECKING:
 @engine_option
 @tagger_option
 @server_option
-def command(
-    files: tuple[str, ...],
-    reading: "Reading",
-    output_format: str,
-    engine: str | None,
-    tagger: Path | None,
-    server: str | None,
-) -> None:
+def command(files: tuple[str, ...], output_format: str, **options: Any) -> None:
     """Show sentences, trees, events, times and each pair's subtrees.
 
     Given CoNLL-U, it keeps the sentences and words, and predicts the rest.
     """
-    from tlink.api import open_parser
-    from tlink.batching.batches import each_document
-    from tlink.cli.parses import parse_record, parse_text, without_trees
-    from tlink.formats.corpora.conllu import write_conllu
-
-    parser, failures = open_parser(engine, server, tagger), Failures()
-    results = each_document(
-        lambda documents: parser.parse(list(map(without_trees, documents))),
-        read_inputs(files, reading),
-    )
-    for document in failures.skip(iter(progress(results, "documents"))):
-        if output_format == "json":
-            print_json(parse_record(document))
-        elif output_format == "conllu":
-            click.echo(write_conllu(document).encode(), nl=False)
+    terminal = Terminal()
+    for parsed in api.parse_each(files, reporter=terminal, **options):
+        if output_format == "conllu":
+            click.echo(parsed.to_conllu().encode(), nl=False)
         else:
-            click.echo(parse_text(document))
-    failures.finish()
+            show(parsed, output_format)
+    terminal.finish()

@@ -4,9 +4,12 @@ from typing import IO
 
 import click
 
+from tlink import api
 from tlink.cli.options import format_option
-from tlink.cli.output import print_json
-from tlink.cli.serving import data_dir_option, open_store
+from tlink.cli.output import say
+from tlink.cli.serving import (
+    data_dir_option,
+)
 
 
 @click.command()
@@ -20,11 +23,5 @@ def command(file: IO[bytes], replace: bool, data_dir: str | None, output_format:
     It writes to TLINK_REDIS_URL, or else the data folder. Unfinished jobs go on from where they
     stood.
     """
-    from tlink.runtime.backup import restore
-
-    with open_store(data_dir, may_be_new=True) as store:
-        keys = restore(store, file, getattr(file, "name", "the input"), replace=replace)
-    if output_format == "json":
-        print_json({"keys": keys})
-    else:
-        click.echo(f"Restored {keys:,} keys.")
+    keys = api.restore(file, replace=replace, data_dir=data_dir)
+    say(output_format, f"Restored {keys:,} keys.", keys=keys)

@@ -4,9 +4,14 @@ from typing import Any
 
 import click
 
+from tlink import api
+from tlink.api import SERVICES
 from tlink.cli.options import engine_option, tagger_option
-from tlink.cli.serving import data_dir_option, host_option, metrics_port_option
-from tlink.serving import SERVICES
+from tlink.cli.serving import (
+    data_dir_option,
+    host_option,
+    metrics_port_option,
+)
 
 
 @click.command()
@@ -25,17 +30,11 @@ from tlink.serving import SERVICES
     default=None,
     help="Also run a worker.  [default: yes, unless both services and a Redis are named]",
 )
-def command(services: tuple[str, ...], worker: bool | None, **options: Any) -> None:
+def command(services: tuple[str, ...], **options: Any) -> None:
     """Serve over gRPC, with metrics, the annotation page and a worker.
 
     SERVICE is parser, classifier, crowd or active; the default is all four. Unless
     TLINK_REDIS_URL is set, this starts a Redis of its own. Each option is also an environment
     variable, such as TLINK_PORT. SIGTERM or Ctrl-C lets calls in progress end.
     """
-    from tlink.serving.environment import serving_environment
-
-    with serving_environment():
-        from tlink.runtime.settings import load_settings
-        from tlink.serving.run import run_server
-
-        run_server(load_settings(**options), list(dict.fromkeys(services or SERVICES)), worker)
+    api.serve(*services, **options)

@@ -4,8 +4,13 @@ from typing import Any
 
 import click
 
+from tlink import api
 from tlink.cli.options import engine_option, tagger_option
-from tlink.cli.serving import data_dir_option, host_option, metrics_port_option
+from tlink.cli.serving import (
+    data_dir_option,
+    host_option,
+    metrics_port_option,
+)
 
 
 @click.command()
@@ -29,22 +34,10 @@ from tlink.cli.serving import data_dir_option, host_option, metrics_port_option
 @data_dir_option
 @engine_option
 @tagger_option
-def command(processes: int | None, long_processes: int, metrics: bool, **options: Any) -> None:
+def command(**options: Any) -> None:
     """Carry out queued jobs with Celery.
 
     It takes them from TLINK_REDIS_URL, or else from the `tlink serve` that is running on the data
     folder. Any number of workers may share one queue. They need the server's --engine and --tagger.
     """
-    from tlink.serving.environment import serving_environment
-
-    with serving_environment(share_metrics=not metrics):
-        from tlink.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
-        from tlink.runtime.cores import cores
-        from tlink.runtime.settings import load_settings
-        from tlink.serving.run import run_worker
-
-        counts = {
-            SHORT_QUEUE: cores() if processes is None else processes,
-            LONG_QUEUE: long_processes,
-        }
-        run_worker(load_settings(**options), counts, metrics)
+    api.run_worker(**options)

@@ -103,6 +103,12 @@ class Selection:
     def to_json(self) -> dict[str, Any]:
         return {"items": [pick.to_json() for pick in self.items], **self.summary()}
 
+    @classmethod
+    def from_json(cls, value: dict[str, Any], budget: Budget) -> "Selection":
+        """The selection that `to_json` wrote, which was made within this budget."""
+        items = list(map(Pick.from_json, value["items"]))
+        return cls(items, Pool(**value["pool"]), budget, value["strategy"], value["seed"])
+
 
 def select(
     annotated: Iterable[Document],

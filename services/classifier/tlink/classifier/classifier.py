@@ -45,15 +45,19 @@ class Classifier:
     def load(
         cls, path: str | PathLike[str] | None = None, parser: DocumentParser | None = None
     ) -> "Classifier":
-        """The model in a folder, or the bundled one. One made with another parser is refitted."""
-        model = Model.load(path)
+        """The classifier of the model in a folder, or of the bundled one."""
+        return cls.of(Model.load(path), parser)
+
+    @classmethod
+    def of(cls, model: Model, parser: DocumentParser | None = None) -> "Classifier":
+        """The classifier of a model, which is refitted if it was made with another parser."""
         if parser is not None and model.needs_refitting(parser.model):
             from tlink.classifier.training import refit
 
             _log.warning(
                 "%s was made with another parser or release, so it is refitted for this run. "
                 "To keep the result, train with it as the base and no corpus.",
-                path,
+                model.source,
             )
             model = refit(model, parser)
         return cls(model)

@@ -1,5 +1,7 @@
 """The kernels and settings that a model can be trained with."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
@@ -42,6 +44,17 @@ def preset_for(options: TrainingOptions) -> Preset:
             TreeKernel(tree="time", variant=variant),
         ]
     return Preset(KernelSum(tuple(terms)), options.cost or 1.0)
+
+
+def kept_by_refit(given: Mapping[str, Any], of_base: TrainingOptions) -> TrainingOptions:
+    """The options for training a base model again, with no new labels.
+
+    If no setting but the base is `given`, the model is made again as it was. Otherwise the others
+    have their defaults, as in any training.
+    """
+    if given.keys() == {"base"}:
+        return replace(of_base, base=given["base"])
+    return TrainingOptions(**given)
 
 
 def _check(options: TrainingOptions) -> None:

@@ -12,9 +12,9 @@ from tlink.document import Document, Event, Time
 from tlink.document.model import DOCUMENT_DATE
 from tlink.document.unmarked import unmarked
 from tlink.formats.corpora.timeml import from_timeml
-from tlink.formats.corpora.timeml_editor import first_free_number, rewrite_timeml
 from tlink.formats.notes import Notes
 from tlink.formats.relations import TIMEML_NAMES
+from tlink.formats.timeml_editor import first_free_number, rewrite_timeml
 from tlink.formats.timeml_writer import write_timeml
 from tlink.formats.xml import parse_xml
 from tlink.protocols.audit import Change, Repaired

@@ -5,24 +5,23 @@ import re
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import IO
 
-import click
 import orjson
 
 from tlink.archive.source import Source
-from tlink.cli.inputs import Failures, describe, warn_of
-from tlink.cli.output import printable
-from tlink.cli.replacing import check_not_read, replacing
 from tlink.document import Document
 from tlink.formats.jsonl import to_record
 from tlink.protocols.chronology import TimelineOptions
-from tlink.runtime.errors import InputError
+from tlink.reports.layout import printable
+from tlink.runtime.destinations import check_not_read
+from tlink.runtime.errors import InputError, OptionError
+from tlink.runtime.files import write_file, writing
 from tlink.views.merged import Timeline
 
 FORMAT_BY_SUFFIX = {
@@ -59,19 +58,22 @@ class Output:
 def choose_outputs(
     asked: str | None, outs: Sequence[Path], inputs: Sequence[str], *, mentions: bool
 ) -> list[Output]:
-    """Each --out, and standard output if there is none or if none is in the format `asked` for."""
+    """Each of `outs`, and standard output if there is none, or none in the format `asked` for."""
+    if asked and asked not in FORMAT_BY_SUFFIX.values():
+        formats = ", ".join(dict.fromkeys(FORMAT_BY_SUFFIX.values()))
+        raise OptionError(f"`format` must be one of {formats}")
     outputs = []
     for path in outs:
         named = FORMAT_BY_SUFFIX.get(path.suffix.lower(), None if asked == "xlsx" else asked)
         if not named:
             endings = ", ".join(FORMAT_BY_SUFFIX)
-            raise click.UsageError(f"--out {path}: the name must end in one of {endings}")
+            raise OptionError(f"`out` {path}: the name must end in one of {endings}")
         check_not_read(path, inputs)
         path.parent.mkdir(parents=True, exist_ok=True)
         outputs.append(Output(named, path, mentions))
     if not outs or (asked and all(output.format != asked for output in outputs)):
         if asked == "xlsx":
-            raise click.UsageError("a workbook needs a file; add --out timeline.xlsx")
+            raise OptionError("a workbook needs a file; add `out` timeline.xlsx")
         outputs.append(Output(asked or "text", None, mentions))
     return outputs
 
@@ -80,33 +82,32 @@ def write_outputs(
     sources: Iterable[Source],
     outputs: Sequence[Output],
     options: TimelineOptions,
-    failures: Failures,
+    left_out: Callable[[], Sequence[str]],
 ) -> Timeline | None:
-    """Writes annotated sources to every output. Returns their timeline, if an output shows one."""
+    """Writes annotated sources to every output. Returns their timeline, if an output shows one.
+
+    `left_out` says, once the sources have been read, why other files could not be.
+    """
     merged = [output for output in outputs if output.is_merged]
-    timeline, stdout = Timeline(options), sys.stdout.buffer
+    timeline = Timeline(options)
     with ExitStack() as exits:
-        writers = [DocumentWriter(each, stdout, exits) for each in outputs if not each.is_merged]
+        writers = [DocumentWriter(each, exits) for each in outputs if not each.is_merged]
         for source in sources:
             for writer in writers:
                 writer.write(source)
             if merged:
                 timeline.add(source)
-    left_out = [describe(failure) for failure in failures.found]
     for output in merged if timeline.sources else ():
-        write_timeline(timeline, output, stdout, left_out)
-    stdout.flush()
-    if not merged:
-        return None
-    warn_of(timeline.chronology.warnings)
-    return timeline
+        write_timeline(timeline, output, left_out())
+    sys.stdout.flush()
+    return timeline if merged else None
 
 
 class DocumentWriter:
     """Writes JSON Lines or TimeML as each document arrives."""
 
-    def __init__(self, output: Output, stdout: BinaryIO, exits: ExitStack) -> None:
-        self._output, self._stdout, self._exits = output, stdout, exits
+    def __init__(self, output: Output, exits: ExitStack) -> None:
+        self._output, self._exits = output, exits
         self._names: set[str] = set()
         self._copies: Counter[str] = Counter()
 
@@ -115,9 +116,8 @@ class DocumentWriter:
         """Opened for the first document, so that a run with none leaves an older result alone."""
         path = self._output.path
         if path is None:
-            return self._stdout
-        is_stream = path.exists() and not path.is_file()  # a pipe or a device
-        return self._exits.enter_context(path.open("wb") if is_stream else replacing(path))
+            return sys.stdout.buffer
+        return self._exits.enter_context(writing(path))
 
     def write(self, source: Source) -> None:
         if self._output.format == "json":
@@ -142,11 +142,13 @@ class DocumentWriter:
         path, name = self._output.path, self._new_name(document.id)
         if path and path.suffix.lower() not in FORMAT_BY_SUFFIX:
             path.mkdir(exist_ok=True)
-            (path / f"{name}.tml").write_bytes(write_timeml(document).encode())
+            write_file(path / f"{name}.tml", write_timeml(document).encode())
         elif len(self._names) == 1:
             self._file.write(write_timeml(document).encode())
         else:
-            raise InputError("a TimeML file holds one document; use --format timeml --out FOLDER")
+            raise InputError(
+                "a TimeML file holds one document; use `format` timeml with a folder as `out`"
+            )
 
     def _new_name(self, identifier: str) -> str:
         """An id is any text, so it is cut down to a file name that stays inside the folder."""
@@ -159,12 +161,10 @@ class DocumentWriter:
         return name
 
 
-def write_timeline(
-    timeline: Timeline, output: Output, stdout: BinaryIO, left_out: Sequence[str]
-) -> None:
+def write_timeline(timeline: Timeline, output: Output, left_out: Sequence[str]) -> None:
     """The page lists `left_out`: the reasons why files could not be read."""
     if output.format in ("csv", "xlsx"):
-        _write_table(timeline, output, stdout)
+        _write_table(timeline, output)
         return
     if output.format == "html":
         from tlink.views.page import render_page
@@ -177,12 +177,12 @@ def write_timeline(
         lines = text_lines(timeline, min(max(columns, _NARROWEST), _WIDEST))
         content = "".join(f"{printable(line)}\n" for line in lines)
     if output.path:
-        output.path.write_bytes(content.encode())
+        write_file(output.path, content.encode())
     else:
-        stdout.write(content.encode())
+        sys.stdout.buffer.write(content.encode())
 
 
-def _write_table(timeline: Timeline, output: Output, stdout: BinaryIO) -> None:
+def _write_table(timeline: Timeline, output: Output) -> None:
     from tlink.formats.tables.table import write_csv, write_table
     from tlink.views.sheet import COLUMNS, rows
 
@@ -192,4 +192,4 @@ def _write_table(timeline: Timeline, output: Output, stdout: BinaryIO) -> None:
     else:
         text = io.StringIO()
         write_csv(text, list(COLUMNS), table)
-        stdout.write(text.getvalue().encode())
+        sys.stdout.buffer.write(text.getvalue().encode())

@@ -1,4 +1,4 @@
-"""The pairs that `tlink select --exclude` names."""
+"""Finds the pairs that are taken: handed out in a sheet or a selection, or labelled in a corpus."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +10,7 @@ import orjson
 
 from tlink.active.candidates import candidates_of
 from tlink.batching.parsing import parsed_batches
+from tlink.document import Document
 from tlink.formats.corpus import read_corpus
 from tlink.formats.folders import entries
 from tlink.formats.tables import sheet
@@ -31,7 +32,7 @@ def taken_keys(paths: Iterable[Path], open_parser: Callable[[], DocumentParser])
         elif path.is_file() and _is_selection(path):
             keys.update(_selected(path))
         else:
-            keys.update(_labelled(path, parser()))
+            keys.update(labelled_keys(read_corpus([path]).documents, parser(), str(path)))
     return keys
 
 
@@ -54,13 +55,10 @@ def _selected(path: Path) -> list[str]:
         raise InputError(f"{path}: this is not a whole result of `tlink select`") from error
 
 
-def _labelled(path: Path, parser: DocumentParser) -> Iterator[str]:
-    documents = [
-        document
-        for document in read_corpus([path]).documents
-        if any(link.confidence is None for link in document.links)
-    ]
+def labelled_keys(corpus: Iterable[Document], parser: DocumentParser, name: str) -> Iterator[str]:
+    """The keys of the pairs that people labelled. `name` is the corpus's, for the error."""
+    documents = [d for d in corpus if any(link.confidence is None for link in d.links)]
     if not documents:
-        raise InputError(f"{path}: this holds no labelled or selected pairs to exclude")
+        raise InputError(f"{name}: this holds no labelled or selected pairs to exclude")
     for parsed in chain.from_iterable(parsed_batches(documents, parser, vectors=False)):
         yield from (each.question.key for each in candidates_of(parsed) if each.label)

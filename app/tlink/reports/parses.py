@@ -1,23 +1,17 @@
-"""How `tlink parse` shows a document."""
+"""A parsed document, and the explanation of its links, as JSON and as lines."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from tlink.cli.output import printable
 from tlink.document import Document, Sentence
 from tlink.document.pairs import Pair, pairs_of
 from tlink.document.spans import by_sentence
 from tlink.document.trees import path_tree, time_tree
 from tlink.formats.jsonl import Record, to_record
-
-
-def without_trees(document: Document) -> Document:
-    return replace(
-        document, sentences=[Sentence(s.words, s.starts, s.ends) for s in document.sentences]
-    )
+from tlink.protocols.classifier import Explanation
 
 
 def parse_record(document: Document) -> Record:
+    """The document with its words, and each pair's subtrees in the place of its links."""
     record = to_record(document)
     del record["links"]
     record["sentences"] = [
@@ -53,7 +47,8 @@ def _words(sentence: Sentence) -> Iterator[Record]:
         }
 
 
-def parse_text(document: Document) -> str:
+def parse_lines(document: Document) -> list[str]:
+    """Each sentence, with its events, its times and their subtrees."""
     events = by_sentence(document.sentences, document.events)
     times = by_sentence(document.sentences, document.times)
     pairs: dict[str, list[Pair]] = {}
@@ -73,4 +68,32 @@ def parse_text(document: Document) -> str:
             own = pairs.get(time.id, [])
             lines += [f"     time tree: {time_tree(pair)}" for pair in own[:1]]
             lines += [f"     Level {p.level}, {p.event.text}: {path_tree(p)}" for p in own]
-    return "\n".join(map(printable, lines)) + "\n"
+    return [*lines, ""]
+
+
+def explanation_record(document: Document, explanations: list[Explanation]) -> Record:
+    """The document, with each link's runner-up and the examples that weighed most."""
+    names = ("event", "time", "relation", "confidence", "level")
+    links = [
+        {name: getattr(each.link, name) for name in names}
+        | {"runner_up": each.runner_up, "influences": each.influences}
+        for each in explanations
+    ]
+    return {**to_record(document), "links": links}
+
+
+def explanation_lines(document: Document, explanations: list[Explanation]) -> list[str]:
+    """Each link, with a line for each example that weighed in it."""
+    events, times = {e.id: e.text for e in document.events}, {t.id: t.text for t in document.times}
+    lines = [document.id if explanations else f"{document.id}: no event and time share a sentence"]
+    for explanation in explanations:
+        link = explanation.link
+        lines.append(
+            f"  {events[link.event]} {link.relation} {times[link.time]}"
+            f"  ({link.confidence:.2f}, rather than {explanation.runner_up})"
+        )
+        for each in explanation.influences:
+            source = f"{each.document}: {each.sentence}" if each.sentence else each.document
+            pair = f"{each.event} {each.relation} {each.time}"
+            lines.append(f"    {each.contribution:+.2f}  {pair}  [{source}]")
+    return lines

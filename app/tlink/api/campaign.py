@@ -1,0 +1,213 @@
+"""One campaign on a server: its rounds, its people, its answers and its files."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from tlink.active.campaigns.running import run_rounds, trained_round
+from tlink.api.campaign_results import Activated, CampaignReport, Invitations
+from tlink.api.inputs import Place
+from tlink.api.reporting import Reporter
+from tlink.api.results import Listing, fields_of
+from tlink.api.services import connect
+from tlink.client.campaigns import CampaignClient
+from tlink.client.classifier import ClassifierClient
+from tlink.client.tasks import TaskClient
+from tlink.protocols.campaigns import CampaignStatus, RoundStatus
+from tlink.protocols.tasks import (
+    Action,
+    GoldStatus,
+    ImportReport,
+    Item,
+    ItemResult,
+    Judgment,
+    Kind,
+    Platform,
+)
+from tlink.reports import campaigns as tables
+from tlink.reports.layout import Table
+from tlink.runtime.destinations import check_empty
+from tlink.runtime.errors import OptionError
+from tlink.runtime.files import write_file, write_files
+
+Gold: TypeAlias = Place | Iterable[Item]
+"""Gold questions, or a table of them."""
+
+
+class Campaign:
+    """A campaign that exists. It holds a connection, which `close` or a `with` block ends."""
+
+    def __init__(
+        self, name: str, *, server: str | None = None, reporter: Reporter | None = None
+    ) -> None:
+        self.name, self._reporter = name, reporter or Reporter()
+        self._connection = connect(server)
+        self._campaigns = CampaignClient(self._connection)
+        self._tasks = TaskClient(self._connection)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends the connection. The campaign goes on."""
+        self._connection.close()
+
+    def status(self) -> CampaignReport:
+        """Spending, progress, agreement, workers, and accuracy by round."""
+        return report_of(self._campaigns.status(self.name), self._reporter)
+
+    def advance(self, *, partial: bool = False) -> CampaignReport:
+        """Retrains and sends out the next round: with `partial`, though some items are open."""
+        return report_of(self._campaigns.advance(self.name, partial=partial), self._reporter)
+
+    def run(self) -> CampaignReport:
+        """Advances each round as its judgments come in, until the budget is spent."""
+        told: set[str] = set()
+        announced = 0
+        for news in run_rounds(self.name, self._campaigns, self._tasks):
+            if isinstance(news, RoundStatus):
+                self._reporter.note(f"Round {news.number}: {tables.describe_gain(news.gain)}")
+                continue
+            for warning in set(news.warnings) - told:
+                self._reporter.warn(warning)
+            told = set(news.warnings)
+            if not news.finished and news.items != announced:
+                self._reporter.note(f"Waiting for {news.wanted:,} judgments.")
+                announced = news.items
+        return self.status()
+
+    def set_budget(self, budget: int | str) -> CampaignReport:
+        """Changes the whole budget, with what is already spent."""
+        status = self._campaigns.set_budget(self.name, checked_budget(budget))
+        return report_of(status, self._reporter)
+
+    def activate(self, round: int | None = None) -> Activated:
+        """Puts a round's model into service: by default the latest. 0 is the starting model."""
+        chosen = trained_round(self._campaigns.status(self.name), round)
+        model = ClassifierClient(self._connection).activate(chosen.model)
+        return Activated(model.id, chosen.number, chosen.gain)
+
+    def invite(self, annotators: str | Iterable[str] = (), *, owner: bool = False) -> Invitations:
+        """Makes personal links, and with `owner` the owner's. Each replaces the old one."""
+        if not ((names := split_names(annotators)) or owner):
+            raise OptionError("name at least one annotator, or give `owner`")
+        links = self._tasks.invite(self.name, names)
+        return Invitations(links, self._tasks.invite_owner(self.name) if owner else None)
+
+    def revoke(self, worker: str) -> None:
+        """Withdraws a worker's link, and keeps their work."""
+        self._tasks.review(self.name, Action.REVOKE, worker)
+
+    def stop(self, worker: str) -> None:
+        """Stops a worker, and sends their items out again."""
+        self._tasks.review(self.name, Action.STOP, worker)
+
+    def reinstate(self, worker: str) -> None:
+        """Takes a stopped worker back, with their work."""
+        self._tasks.review(self.name, Action.REINSTATE, worker)
+
+    def settle(self, item: str, answer: str | Sequence[str]) -> None:
+        """Gives an item's answer, or corrects a gold question's. An empty one clears it."""
+        labels = answer.split() if isinstance(answer, str) else answer
+        self._tasks.review(self.name, Action.SETTLE, item, labels)
+
+    def gold(self) -> Listing[GoldStatus]:
+        """The gold questions, the most missed first."""
+        return Listing(self._tasks.gold(self.name), lambda found: [tables.gold_table(found)])
+
+    def add_gold(self, questions: Gold) -> int:
+        """Adds or corrects gold questions, and says how many."""
+        kind = self._tasks.status(self.name, brief=True).design.kind
+        return self._tasks.add(self.name, gold_questions(questions, kind))
+
+    def send(self, platform: str, out: Place) -> list[Path]:
+        """Writes the open items as a platform's files, in a new or empty folder.
+
+        Their price is set aside, and nobody else is asked, until they are collected or recalled.
+        """
+        check_empty(folder := Path(out))  # an old batch left in it would be paid for twice
+        folder.mkdir(parents=True, exist_ok=True)
+        files = self._tasks.export_items(self.name, Platform(platform))
+        paths = [folder / Path(name).name for name in files]
+        write_files(dict(zip(paths, files.values(), strict=True)))
+        return paths
+
+    def collect(self, file: Place) -> ImportReport:
+        """Imports a platform's results. Importing them again changes nothing."""
+        return self._tasks.import_results(self.name, os.fspath(file), Path(file).read_bytes())
+
+    def recall(self) -> None:
+        """Stops waiting for a platform, so that its items can go out again."""
+        self._tasks.review(self.name, Action.RECALL, "")
+
+    def results(self, *, tied: bool = False) -> Listing[ItemResult]:
+        """Each item's aggregated answer or, with `tied`, only the ties."""
+        found = (r for r in self._tasks.results(self.name) if not tied or r.outcome == "tied")
+        return Listing(found, lambda listed: [tables.results_table(listed)])
+
+    def judgments(self, *, discarded: bool = False) -> Listing[Judgment]:
+        """Every single judgment, without the gold. With `discarded`, stopped workers' instead."""
+        found = (j for j in self._tasks.judgments(self.name) if j.discarded == discarded)
+        return Listing(found, lambda listed: [tables.judgments_table(listed)])
+
+    def save_results(self, out: Place, *, tied: bool = False) -> int:
+        """Writes `results` as CSV or xlsx, and gives the number of rows."""
+        return _save(tables.results_table(self.results(tied=tied)), out)
+
+    def save_judgments(self, out: Place, *, discarded: bool = False) -> int:
+        """Writes `judgments` as CSV or xlsx for `score_crowd`, and gives the number of rows."""
+        columns = {each.item.id: each.item.columns for each in self._tasks.results(self.name)}
+        return _save(tables.judgments_table(self.judgments(discarded=discarded), columns), out)
+
+    def export(self, out: Place | None = None) -> Path:
+        """Saves its plan, pool, judgments, workers and models: by default as NAME.zip."""
+        content, path = self._campaigns.export(self.name), Path(out or f"{self.name}.zip")
+        write_file(path, content)
+        return path
+
+    def delete(self) -> None:
+        """Deletes the campaign and its judgments. Its models stay."""
+        self._campaigns.delete(self.name)
+
+
+def report_of(status: CampaignStatus, reporter: Reporter) -> CampaignReport:
+    """The status as a result that shows itself. Its warnings are reported."""
+    for warning in (*status.warnings, *status.task.warnings):
+        reporter.warn(warning)
+    return CampaignReport(**fields_of(status))
+
+
+def checked_budget(budget: int | str) -> str:
+    """Refuses an empty budget, which is what a shell makes of "$300"."""
+    if not (amount := str(budget).strip()):
+        raise OptionError("the budget is empty. For money write 300usd")
+    return amount
+
+
+def split_names(given: str | Iterable[str]) -> list[str]:
+    """The names in one text or several, each of which may list some with commas."""
+    lists = [given] if isinstance(given, str) else given
+    return [name.strip() for names in lists for name in names.split(",") if name.strip()]
+
+
+def gold_questions(given: Gold, kind: Kind) -> list[Item]:
+    """The questions themselves, or those of a table."""
+    if not isinstance(given, str | os.PathLike):
+        return list(given)
+    from tlink.formats.tables.items import GOLD_COLUMNS, read_gold
+    from tlink.formats.tables.table import open_table
+
+    with open_table(Path(given), GOLD_COLUMNS) as table:
+        return read_gold(table, kind)
+
+
+def _save(table: Table, out: Place) -> int:
+    from tlink.formats.tables.table import write_table
+
+    rows = list(table.rows)
+    write_table(Path(out), list(table.header), rows)
+    return len(rows)

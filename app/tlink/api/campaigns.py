@@ -1,0 +1,90 @@
+"""Creates, lists and imports the campaigns of a server."""
+
+from collections.abc import Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from tlink.api.campaign import Gold, checked_budget, gold_questions, report_of, split_names
+from tlink.api.campaign_results import CampaignReport, NewCampaign
+from tlink.api.inputs import Inputs, Place, read_documents
+from tlink.api.reporting import Failures, Reporter
+from tlink.api.results import Listing, fields_of
+from tlink.api.services import connect
+from tlink.client.campaigns import CampaignClient
+from tlink.protocols.campaigns import Plan, Team
+from tlink.protocols.tasks import Design, Item, Kind
+from tlink.reports.campaigns import campaigns_table
+from tlink.runtime.errors import InputError
+
+
+def create_campaign(
+    name: str,
+    *pool: Inputs,
+    budget: int | str,
+    task: str = "relations",
+    items: Place | Iterable[Place | Item] = (),
+    invite: str | Iterable[str] = (),
+    gold: "Gold | None" = None,
+    server: str | None = None,
+    reporter: Reporter | None = None,
+    **options: Any,
+) -> NewCampaign:
+    """Starts a campaign on a pool of text, and sends out its test set and first round.
+
+    `budget` is items (500), money ("300usd") or "all". For events or times, `items` may stand in
+    for the pool: those of `repair_candidates`, or files of them. The `options` are the fields of
+    `Plan` and `Design`, such as `rounds` and `judgments`, and those for reading the pool.
+    """
+    failures = Failures(reporter := reporter or Reporter())
+    design = Design(Kind(task), **_take(Design, options))
+    amount = checked_budget(budget)
+    settings = _take(Plan, options)
+    if "price" in settings:
+        settings["price"] = str(settings["price"])
+    plan = Plan(design, "" if amount.lower() == "all" else amount, **settings)
+    questions = gold_questions(gold, design.kind) if gold else []
+    team = Team(tuple(split_names(invite)), tuple(questions), owner=True)
+    documents = reporter.counting(
+        failures.skip(read_documents(pool, options, reporter)), "documents"
+    )
+    with connect(server) as connection:
+        launched = CampaignClient(connection).launch(name, plan, team, documents, _items(items))
+    failures.finish()
+    return NewCampaign(launched.links, launched.owner_link, report_of(launched.campaign, reporter))
+
+
+def list_campaigns(*, server: str | None = None) -> Listing[CampaignReport]:
+    """The status of every campaign, in alphabetical order."""
+    with connect(server) as connection:
+        client = CampaignClient(connection)
+        reports = (CampaignReport(**fields_of(client.status(name))) for name in client.names())
+        return Listing(reports, lambda listed: [campaigns_table(listed)])
+
+
+def import_campaign(
+    file: Place, name: str = "", *, server: str | None = None, reporter: Reporter | None = None
+) -> CampaignReport:
+    """Restores a campaign from its export, under its own name unless given another."""
+    with connect(server) as connection:
+        try:
+            status = CampaignClient(connection).restore(Path(file).read_bytes(), name)
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from error
+    return report_of(status, reporter or Reporter())
+
+
+def _take(kind: type[Design | Plan], options: dict[str, Any]) -> dict[str, Any]:
+    """Removes the fields of `kind` from the options, and returns them."""
+    return {each.name: options.pop(each.name) for each in fields(kind) if each.name in options}
+
+
+def _items(given: Place | Iterable[Place | Item]) -> list[Item]:
+    from tlink.formats.tables.items import read_items
+
+    items = []
+    for each in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        items += (
+            [each] if isinstance(each, Item) else read_items(Path(each).read_bytes(), str(each))
+        )
+    return items

@@ -1,0 +1,108 @@
+"""Scores relations, events and times against a corpus's answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tlink.api.corpora import Exclusions, load_corpus, warn_skipped
+from tlink.api.inputs import Inputs, Place
+from tlink.api.reporting import Reporter
+from tlink.api.results import Result, fields_of
+from tlink.api.services import ModelSource, Services, TaggerSource
+from tlink.api.training import given_options
+from tlink.classifier.evaluation import runs
+from tlink.protocols.classifier import PRESETS, DocumentClassifier, TrainingOptions
+from tlink.reports.layout import Part, Table
+from tlink.reports.score_tables import cautions, score_tables, verdict
+from tlink.runtime.errors import OptionError
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Evaluated(Result, runs.Evaluation):
+    """The scores, and the number of links and documents that were `skipped`, by reason."""
+
+    skipped: dict[str, int]
+
+    def record(self) -> dict[str, Any]:
+        return runs.Evaluation.to_json(self)
+
+    def parts(self) -> Iterator[Part]:
+        yield f"{self.model} on {self.documents:,} documents"
+        for table in score_tables(self):
+            yield from ("", table.title, Table(table.header, table.rows))
+        if self.against:
+            yield from ("", verdict(self.model, self.against))
+
+
+def evaluate(
+    *corpora: Inputs,
+    model: "ModelSource | None" = None,
+    against: "ModelSource | None" = None,
+    report: Place | None = None,
+    own_values: bool = False,
+    same_sentence: bool = False,
+    exclude: Exclusions = None,
+    folds: int | None = None,
+    base: "ModelSource | None" = None,
+    preset: str | None = None,
+    tree_kernel: str | None = None,
+    cost: float | None = None,
+    engine: str | None = None,
+    tagger: "TaggerSource | None" = None,
+    server: str | None = None,
+    reporter: Reporter | None = None,
+) -> Evaluated:
+    """Scores a model, alone or `against` another, and writes a `report` page of its errors.
+
+    With `folds`, it cross-validates the training that `base`, `preset`, `tree_kernel` and `cost`
+    describe, and `against` may name a preset.
+    """
+    reporter = reporter or Reporter()
+    options = TrainingOptions(
+        **given_options(preset=preset, base=base, tree_kernel=tree_kernel, cost=cost)
+    )
+    if folds and model:
+        raise OptionError("`folds` trains its own models: leave `model` out, or use `base`.")
+    if not folds and options != TrainingOptions():
+        raise OptionError("`preset`, `base`, `tree_kernel` and `cost` need `folds`.")
+    corpus = load_corpus(corpora, exclude, reporter)
+    with Services(server, engine, tagger) as services, reporter.stages() as progress:
+        documents, parser, classifier = corpus.documents, services.parser, None
+        if same_sentence:
+            documents = runs.within_sentences(documents, parser, corpus, progress)
+        if folds:
+            from tlink.classifier.evaluation.cross_validation import evaluate_by_folds
+
+            evaluation, outcomes = evaluate_by_folds(
+                documents,
+                parser,
+                options,
+                folds,
+                base=services.model(base) if base else None,
+                against=_rival_of_folds(against, services),
+                own_values=own_values,
+                progress=progress,
+            )
+        else:
+            classifier = services.classifier(model)
+            rival = services.classifier(against) if against else None
+            evaluation, outcomes = runs.evaluate(
+                documents, parser, classifier, rival, own_values=own_values, progress=progress
+            )
+        if report:
+            from tlink.reports.evaluation import write_evaluation
+
+            write_evaluation(Path(report), evaluation, outcomes, classifier)
+    warn_skipped(corpus.skipped, reporter)
+    for caution in cautions(evaluation):
+        reporter.warn(caution)
+    return Evaluated(**fields_of(evaluation), skipped=dict(corpus.skipped))
+
+
+def _rival_of_folds(
+    against: "ModelSource | None", services: Services
+) -> TrainingOptions | DocumentClassifier | None:
+    if isinstance(against, str) and against in PRESETS:
+        return TrainingOptions(against)
+    return services.classifier(against) if against else None

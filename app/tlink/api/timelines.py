@@ -1,0 +1,211 @@
+"""From files and documents to one timeline, in memory or written out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tlink.api.annotator import Annotator, bundled_annotator
+from tlink.api.inputs import Collection, Inputs, Place, flattened, paths_of, read_date, reading_of
+from tlink.api.reporting import Failures, Reporter, describe_failure
+from tlink.api.results import Shown
+from tlink.archive.annotating import Tally, annotate_sources
+from tlink.archive.source import Reading, Source
+from tlink.document import Document, Failure
+from tlink.document.model import DateSource
+from tlink.protocols.chronology import Section, TimelineOptions
+from tlink.reports.layout import Part, Table
+from tlink.runtime.errors import OptionError, PreconditionError
+from tlink.views import merged
+from tlink.views.outputs import (
+    DocumentWriter,
+    Output,
+    choose_outputs,
+    write_outputs,
+    write_timeline,
+)
+
+if TYPE_CHECKING:
+    import pandas
+
+_ANNOTATOR_OPTIONS = ("engine", "model", "tagger", "server")
+
+
+class Timeline(Shown, merged.Timeline):
+    """The timeline of some documents. `entries` are in order, and `failures` were left out."""
+
+    def __init__(self, options: TimelineOptions, *, trees: bool = True) -> None:
+        super().__init__(options, trees=trees)
+        self.failures: list[Failure] = []
+
+    @property
+    def documents(self) -> list[Document]:
+        """The annotated documents. A mention's `document` is a place in this list."""
+        return [source.document for source in self.sources]
+
+    def save(self, path: Place, format: str | None = None, *, mentions: bool = False) -> None:
+        """Writes a file in the format that its name says, as `tlink annotate --out` does.
+
+        With `format="timeml"`, the path may be a folder. With `mentions`, a table has a row for
+        each place that tells an entry.
+        """
+        files = [source.file for source in self.sources]
+        output, *others = choose_outputs(format, [Path(path)], files, mentions=mentions)
+        if others:
+            raise OptionError(f"{path}: this is not the name of a file in {format} format")
+        if output.format == "timeml" and not self.trees:
+            raise PreconditionError("TimeML needs the trees: build the timeline with `trees`")
+        if output.is_merged:
+            write_timeline(self, output, list(map(describe_failure, self.failures)))
+            return
+        with ExitStack() as exits:
+            writer = DocumentWriter(output, exits)
+            for source in self.sources:
+                writer.write(source)
+
+    def to_frame(self, *, mentions: bool = False) -> "pandas.DataFrame":
+        """A row for each entry or, with `mentions`, for each place that tells one."""
+        from tlink.views.data_frame import data_frame
+
+        return data_frame(self, mentions=mentions)
+
+    def parts(self) -> Iterator[Part]:
+        yield self.summary()
+        if undated := sum(document.date is None for document in self.documents):
+            yield f'Documents with no date, in which "yesterday" stays undated: {undated:,}.'
+        if self.failures:
+            yield f"Files or documents that were left out: {len(self.failures):,}."
+        for section in Section:
+            rows = [
+                [entry.label, entry.statement.phrase, entry.caveat or "", self.place(first)]
+                for entry in self.entries
+                if entry.section is section
+                for first in entry.mentions[:1]
+            ]
+            if rows:
+                yield from ("", section.title(), Table(["When", "What", "Status", "Source"], rows))
+
+
+@dataclass(frozen=True)
+class Written:
+    """What `annotate_to` did. `timeline` is None if only documents were written."""
+
+    tally: Tally
+    timeline: merged.Timeline | None
+    failures: list[Failure]
+
+
+def build_timeline(
+    *inputs: Inputs,
+    cache: Place | None = None,
+    trees: bool = True,
+    annotator: Annotator | None = None,
+    reporter: Reporter | None = None,
+    **options: Any,
+) -> Timeline:
+    """One timeline of files, folders and `Document`s. An annotated document is taken as it is.
+
+    The `options` are those of `tlink annotate`: `date` (for documents that state none),
+    `text_column`, `min_confidence`, `origins`, `zone`, `model`, `server` and so on. With a `cache`
+    file, a second call annotates only what has changed. Without `trees` the timeline takes less
+    memory, and cannot be saved as TimeML.
+    """
+    failures = Failures(reporter := reporter or Reporter())
+    timeline = Timeline(take_timeline_options(options), trees=trees)
+    sources = _annotated(inputs, options, annotator, cache, Tally(), reporter)
+    for source in failures.skip(sources):
+        timeline.add(source)
+    timeline.failures = failures.found
+    reporter.warn(*timeline.chronology.warnings)
+    failures.finish()
+    return timeline
+
+
+def annotate_to(
+    out: Place | Sequence[Place],
+    *inputs: Inputs,
+    format: str | None = None,
+    mentions: bool = False,
+    cache: Place | None = None,
+    annotator: Annotator | None = None,
+    reporter: Reporter | None = None,
+    **options: Any,
+) -> Written:
+    """As `build_timeline` and `save`, but JSON Lines and TimeML are written without being held.
+
+    What is in no file of `out`, but is asked for by `format`, goes to standard output.
+    """
+    failures, tally = Failures(reporter := reporter or Reporter()), Tally()
+    outs, given = paths_of(out), list(flattened(inputs))
+    files = [each for each in given if isinstance(each, str)]
+    outputs = choose_outputs(format, outs, files, mentions=mentions)
+    shape = take_timeline_options(options)
+    sources = _annotated(given, options | {"ignored": outs}, annotator, cache, tally, reporter)
+    timeline = write_annotated(failures.skip(sources), outputs, shape, failures, reporter)
+    failures.finish()
+    return Written(tally, timeline, failures.found)
+
+
+def write_annotated(
+    sources: Iterable[Source],
+    outputs: Sequence[Output],
+    options: TimelineOptions,
+    failures: Failures,
+    reporter: Reporter,
+) -> merged.Timeline | None:
+    """Writes every output. Returns the timeline, if one of them shows it."""
+    timeline = write_outputs(
+        sources, outputs, options, lambda: list(map(describe_failure, failures.found))
+    )
+    reporter.warn(*(timeline.chronology.warnings if timeline else ()))
+    return timeline
+
+
+def take_timeline_options(options: dict[str, Any]) -> TimelineOptions:
+    """Removes the fields of `TimelineOptions` from the options, and returns them checked."""
+    from tlink.chronology.converting import check_options
+
+    names = [field.name for field in fields(TimelineOptions) if field.name in options]
+    shape = TimelineOptions(**{name: options.pop(name) for name in names})
+    shape = replace(shape, origins={name: read_date(day) for name, day in shape.origins.items()})
+    check_options(shape)
+    return shape
+
+
+def _annotated(
+    inputs: Inputs,
+    options: dict[str, Any],
+    annotator: Annotator | None,
+    cache: Place | None,
+    tally: Tally,
+    reporter: Reporter,
+) -> Iterator[Source | Failure]:
+    """The annotated sources as they are ready. `options` are the annotator's and the reading's."""
+    chosen = {name: value for name in _ANNOTATOR_OPTIONS if (value := options.pop(name, None))}
+    if annotator and chosen:
+        raise OptionError(f"`{min(chosen)}` is the annotator's to choose: give only one of them")
+    ignored = frozenset([*paths_of(options.pop("ignored", None)), *paths_of(cache)])
+    reading = reading_of(options | {"ignored": ignored})
+    with ExitStack() as exits:
+        store = None
+        if cache:
+            from tlink.archive.cache import Cache
+
+            store = exits.enter_context(closing(Cache(Path(cache))))
+        collection = Collection(inputs, reading, store)
+        annotator = annotator or (Annotator(**chosen) if chosen else bundled_annotator())
+        sources = (
+            source
+            for is_annotated, run in collection.runs()
+            for source in (run if is_annotated else annotate_sources(run, annotator, tally, store))
+        )
+        yield from reporter.counting(sources, "documents", collection.expected_count)
+    reporter.warn(*tally.warnings, *collection.warnings(), *_unused_date(reading, tally))
+
+
+def _unused_date(reading: Reading, tally: Tally) -> Iterator[str]:
+    """With one document, `date` was surely meant for it."""
+    if reading.date and tally.dates.total() == 1 and DateSource.DEFAULT not in tally.dates:
+        (origin,) = tally.dates
+        yield f"`date` was not used, since the document has its own date ({origin})"

@@ -1,0 +1,169 @@
+"""Trains a relation model on labelled pairs."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tlink.api.corpora import Exclusions, load_corpus, warn_skipped
+from tlink.api.inputs import Inputs, Place, flattened
+from tlink.api.reporting import Reporter
+from tlink.api.results import Result
+from tlink.api.services import ModelSource, Services, model_name
+from tlink.classifier.files import check_destination
+from tlink.classifier.model import Model, check_new_name
+from tlink.classifier.presets import kept_by_refit
+from tlink.document import Document
+from tlink.protocols.classifier import ModelInfo, TrainingOptions
+from tlink.runtime.errors import OptionError
+
+if TYPE_CHECKING:
+    from tlink.client.connection import Connection
+
+_FEW_EXAMPLES = 1000
+
+
+@dataclass(frozen=True, repr=False)
+class TrainedModel(Result):
+    """A new model, to give wherever a `model` is taken. `skipped` counts what taught it nothing."""
+
+    info: ModelInfo
+    skipped: dict[str, int]
+    seconds: float
+    _fetch: Callable[[], Model]
+
+    @cached_property
+    def model(self) -> Model:
+        """The model itself. One that a server trained is downloaded on first use."""
+        return self._fetch()
+
+    def save(self, folder: Place) -> None:
+        """Writes the model into a folder."""
+        self.model.save(Path(folder))
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "examples": self.info.examples,
+            "seconds": self.seconds,
+            "model": self.info.id,
+            "labels": self.info.labels,
+            "skipped": self.skipped,
+        }
+
+    def parts(self) -> list[str]:
+        info = self.info
+        labels = ", ".join(f"{count:,} {label}" for label, count in info.labels.items())
+        took = f"{self.seconds:.1f} s"
+        return [f"Trained {info.id} in {took} on {info.examples:,} examples: {labels}."]
+
+
+def train(
+    *corpora: Inputs,
+    out: Place | None = None,
+    name: str | None = None,
+    base: "ModelSource | None" = None,
+    preset: str | None = None,
+    tree_kernel: str | None = None,
+    cost: float | None = None,
+    exclude: Exclusions = None,
+    cache: str | None = None,
+    engine: str | None = None,
+    server: str | None = None,
+    reporter: Reporter | None = None,
+) -> TrainedModel:
+    """Trains on the corpora's links, added to those of `base`, and saves the model in `out`.
+
+    With only a `base`, that model is made again as it was. A `server` trains in a job, and stores
+    the model by its `name`. `cache` is the URL of a Redis to keep the Gram matrix in.
+    """
+    reporter, inputs = reporter or Reporter(), list(flattened(corpora))
+    if not (inputs or base):
+        raise OptionError("Name a CORPUS to learn from.")
+    if server and not (name or out):
+        raise OptionError("a server stores the model by its name: give `name`")
+    if out:
+        check_destination(Path(out))
+    name = name or (_name_for(Path(out)) if out else "model")
+    check_new_name(name)
+    started, corpus = time.monotonic(), load_corpus(inputs, exclude, reporter)
+    given = given_options(preset=preset, base=base, tree_kernel=tree_kernel, cost=cost)
+    with Services(server, engine) as services:
+        # A server that adds labels to a base has it already.
+        start = services.model(base) if base and not (server and inputs) else None
+        options = TrainingOptions(**given)
+        if start and not inputs:
+            options = kept_by_refit(given, start.options)
+        if services.connection:
+            info, skipped = _train_there(
+                corpus.documents, options, name, services.connection, reporter
+            )
+            fetch: Callable[[], Model] = partial(_download, info.id, server)
+        else:
+            from tlink.classifier import training
+
+            with reporter.stages() as progress:
+                trained = training.train(
+                    corpus.documents,
+                    services.parser,
+                    options,
+                    name=name,
+                    base=start,
+                    cache=_open_cache(cache),
+                    progress=progress,
+                )
+            info, skipped, fetch = trained.model.info, trained.skipped, lambda: trained.model
+    result = TrainedModel(
+        info, dict(corpus.skipped + skipped), round(time.monotonic() - started, 3), fetch
+    )
+    if out:
+        result.save(out)
+    warn_skipped(result.skipped, reporter)
+    if info.examples < _FEW_EXAMPLES and options == TrainingOptions():
+        reporter.warn("with so few examples, `base` bundled is likely to give a better model")
+    return result
+
+
+def given_options(*, base: "ModelSource | None", **settings: Any) -> dict[str, Any]:
+    """The fields of `TrainingOptions` that the caller chose."""
+    named = settings | {"base": model_name(base)}
+    return {name: value for name, value in named.items() if value is not None}
+
+
+def _name_for(folder: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9._-]+", "-", folder.resolve().name).strip("._-")[:100] or "model"
+
+
+def _open_cache(url: str | None) -> Any:
+    if not url:
+        return None
+    from tlink.runtime.settings import load_settings
+    from tlink.runtime.stores import open_cache
+
+    return open_cache(str(load_settings(cache_url=url).cache_url))
+
+
+def _train_there(
+    documents: list[Document],
+    options: TrainingOptions,
+    name: str,
+    connection: "Connection",
+    reporter: Reporter,
+) -> tuple[ModelInfo, Counter[str]]:
+    from tlink.api.jobs import follow
+    from tlink.client.classifier import ClassifierClient
+    from tlink.client.jobs import JobClient
+
+    client = ClassifierClient(connection)
+    job = client.start_training(name, documents, options)
+    reporter.note(f"Training as job {job.id}.")
+    summary = follow(JobClient(connection), job.id, reporter).summary
+    return client.describe(summary["model"]), Counter(summary["skipped"])
+
+
+def _download(model: str, server: str | None) -> Model:
+    with Services(server) as services:
+        return services.model(model)

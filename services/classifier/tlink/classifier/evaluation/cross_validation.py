@@ -1,0 +1,45 @@
+"""Scores a way of training by cross-validation, alone or against a rival."""
+
+from collections.abc import Sequence
+
+from tlink.batching.parsing import Progress, no_progress, parse_all
+from tlink.classifier.evaluation.folds import cross_validate
+from tlink.classifier.evaluation.relations import Outcome
+from tlink.classifier.evaluation.runs import Evaluation, Run, run_model, summarise, without_values
+from tlink.classifier.model import Model
+from tlink.classifier.presets import preset_for
+from tlink.classifier.training import gather
+from tlink.document import Document
+from tlink.protocols.classifier import DocumentClassifier, TrainingOptions
+from tlink.protocols.parser import DocumentParser
+from tlink.runtime.errors import InputError
+
+
+def evaluate_by_folds(
+    documents: Sequence[Document],
+    parser: DocumentParser,
+    options: TrainingOptions,
+    folds: int,
+    *,
+    base: Model | None = None,
+    against: TrainingOptions | DocumentClassifier | None = None,
+    own_values: bool = False,
+    progress: Progress = no_progress,
+) -> tuple[Evaluation, list[Outcome]]:
+    """`base` stands for `options.base`. A rival way of training gets the same folds."""
+    if folds < 2:
+        raise InputError("cross-validation needs at least 2 folds")
+    linked = [without_values(d) if own_values else d for d in documents if d.links]
+    parsed = parse_all(linked, parser, progress)
+
+    def run(options: TrainingOptions, base: Model | None) -> Run:
+        examples = gather(linked, parser, preset_for(options), base, progress, parsed).examples
+        known = base.info.sentences if base else ()
+        return cross_validate(parsed, examples, options, folds, progress=progress, known=known)
+
+    first, second = run(options, base), None
+    if isinstance(against, TrainingOptions):
+        second = run(against, None)
+    elif against:
+        second = run_model(parsed, against)
+    return summarise(len(linked), first, second), first.outcomes
