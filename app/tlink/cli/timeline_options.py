@@ -6,7 +6,7 @@ import click
 
 from tlink.cli.inputs import read_date
 from tlink.cli.options import stacked
-from tlink.protocols.chronology import DEFAULT_CONFIDENCE
+from tlink.protocols.chronology import ALL_ENTRIES, DEFAULT_CONFIDENCE
 
 
 def _origins(
@@ -46,6 +46,7 @@ timeline_options = stacked(
     click.option(
         "--top", type=click.IntRange(1), metavar="N", help="Only the N most important entries."
     ),
+    click.option("--all", "top", flag_value=ALL_ENTRIES, type=int, help="Fold no entry away."),
     click.option(
         "--mentions",
         is_flag=True,

@@ -146,9 +146,7 @@ class DocumentWriter:
         elif len(self._names) == 1:
             self._file.write(write_timeml(document).encode())
         else:
-            raise InputError(
-                "a TimeML file holds one document; use `format` timeml with a folder as `out`"
-            )
+            raise InputError("a TimeML file holds one document; use `format` timeml `out` FOLDER")
 
     def _new_name(self, identifier: str) -> str:
         """An id is any text, so it is cut down to a file name that stays inside the folder."""
