@@ -13,7 +13,7 @@ _FILLER = (
     "(?:(?:more|full|straight|consecutive|successive|long|whole"
     "|business|working|trading|calendar|banking) )"
 )
-COUNT = "(?P<count>{NUMBER}(?: and a half| 1/2)?|half(?: a)?)"
+COUNT = "(?P<count>{NUMBER}(?: and (?:a )?half| 1/2)?|half(?: a)?)"
 _TAIL = "(?: long| period| or so| or more| ahead)?"
 # What a fraction of a unit is given in.
 _FRACTIONS = {
@@ -70,6 +70,11 @@ def signed(count: float, unit: str) -> str:
 @rule(
     r"(?P<count>(?:0?[1-9]|[1-9]\d\d?)(?:\.\d\d?| and a half| 1/2)?|half a)"
     rf" {_FILLER}?(?P<unit>(?!quarter|night|weekend){{UNIT}})s?(?P<half> and a half)?",
+    Trust.ALWAYS,
+    "DURATION",
+)
+@rule(
+    r"the (?P<count>\d{1,3})th (?:business|working|calendar) (?P<unit>day)",
     Trust.ALWAYS,
     "DURATION",
 )
@@ -147,7 +152,8 @@ def _how_often(match: Match) -> dict[str, str | None]:
 
 @with_details(_how_often)
 @rule(
-    r"(?:every|each) (?:(?P<count>\d{1,6}|other|few)(?:th)? )?(?P<unit>(?!night|weekend){UNIT})s?",
+    r"(?:every|each) (?:(?P<count>\d{1,6}|other|few)(?:th)? )?(?:fiscal |calendar )?"
+    r"(?P<unit>(?!night|weekend){UNIT})s?",
     Trust.ALWAYS,
     "SET",
 )

@@ -6,10 +6,12 @@ from functools import cached_property
 from tlink.document import Sentence
 from tlink.parser.times.rules import Meaning
 
+_SHORT_PERIODS = frozenset("day week month year morning afternoon evening night".split())
+_AT_A_DAY = frozenset("on during by until since from".split())
 _GLUE = frozenset("-–/_")
 # Figures joined like this are still dates: "1914-18", "3-5", "mid-1990", "1990-1995-era".
 _JOINED_DATES = re.compile(
-    r"(?i)(?:[a-z]+\.?[-–/])*(?:\d{1,4}(?:st|nd|rd|th|s)?|[\d:]+)(?:[-–/][\d:]+(?:st|nd|rd|th|s)?)?"
+    r"(?i)(?!\d{1,3}[-–/]\d{4})(?:[a-z]+\.?[-–/])*(?:\d{1,4}(?:st|nd|rd|th|s)?|[\d:]+)(?:[-–/][\d:]+(?:st|nd|rd|th|s)?)?"
     r"(?:[-–/][a-z.]+)*"
 )
 
@@ -30,6 +32,17 @@ class Candidate:
     def opens_line(self) -> bool:
         """Whether only bullets and other marks stand before the words."""
         return not any(word[0].isalnum() for word in self.sentence.words[: self.span.start])
+
+    @property
+    def is_beside_happening(self) -> bool:
+        """Whether the words are "the day" in "the day after the crash" or "on the day of it"."""
+        if len(self.span) != 2 or self.first.lower() != "the" or self.last not in _SHORT_PERIODS:
+            return False
+        following = self.word(self.span.stop + 1)
+        if self.after == "of":
+            is_day = self.last not in ("week", "month", "year")
+            return is_day and following.islower() and self.before.lower() in _AT_A_DAY
+        return self.after in ("before", "prior", "after", "following") and following[:1].isalpha()
 
     @property
     def is_modifier(self) -> bool:

@@ -62,7 +62,7 @@ def _year_of(match: Match, context: Context, in_year: Callable[[int], date], sla
         long_gone = (anchor.day - days[1]).days > 240
         return f"{days[1].year + long_gone:04}"
     # Nearly a year away, a writer would have named the year: the tense was probably misread.
-    doubtful = 270 if which or not context.certain else 400 if slack else 335
+    doubtful = 270 if which or not context.certain else 400 if slack else 300
     if abs((chosen - anchor.day).days) > doubtful:
         chosen = closest(days, anchor.day, Direction.NEAREST)
     return f"{chosen.year:04}"
@@ -167,7 +167,8 @@ def weekday_name(match: Match, context: Context) -> str:
     days = [anchor.day + timedelta(ahead + step) for step in (-7, 0, 7)]
     if offset := (OFFSETS | _NARRATED).get(which):
         return closest(days, anchor.day, Direction(offset), -1).isoformat()
-    ahead_by_default = which == "this" or anchor is not context.today
+    # With no tense to go by, tomorrow is likelier than six days ago.
+    ahead_by_default = which == "this" or 0 < ahead <= 2 or anchor is not context.today
     direction = context.direction or (Direction.FUTURE if ahead_by_default else Direction.PAST)
     return closest(days, anchor.day, direction).isoformat()
 

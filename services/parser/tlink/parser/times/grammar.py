@@ -58,7 +58,8 @@ def _day_and_time(phrase: str) -> Meaning | None:
         sides = phrase[: join.start()], phrase[join.end() :]
         for day_phrase, time_phrase in (sides, sides[::-1]):
             time = meaning_of(time_phrase) if _TIME_OF_DAY.search(time_phrase) else None
-            day = meaning_of(day_phrase) if time and time.time_of_day else None
+            is_day = join[0] != " " or not _BARE_ORDINAL.fullmatch(day_phrase)  # "at 9, the first"
+            day = meaning_of(day_phrase) if time and time.time_of_day and is_day else None
             if day and time and (both := algebra.intersect(day, time)):
                 return both
     return None

@@ -22,7 +22,7 @@ _NAMES = {*MONTHS, *WEEKDAYS}
 # Names of newspapers and programmes, by the word before or after the one that looks like a time.
 _BEFORE_IN_TITLES = frozenset("USA India Russia Psychology Christianity History".split())
 _AFTER_IN_TITLES = frozenset(
-    "Times Telegraph Mirror Mail Express Post Herald News Star Journal Review Show School".split()
+    "Times Telegraph Mirror Mail Express Post Herald News Star Journal Review Show School Term".split()
 )
 # "The second half" is part of a year near these words, and otherwise part of a match.
 _BUSINESS = frozenset(
@@ -39,6 +39,7 @@ _ONLY_AFTER = {Trust.AFTER_IN: "in", Trust.AFTER_ON: "on"}
 _CLOCK = re.compile(r"\d\d?:\d\d(?::[\d.,]+)?")
 _BEFORE_CLOCKS = frozenset("about approximately ~ ( [ | - – — : , and was".split())
 _COUNTED_FROM = frozenset("before after prior following from".split())
+_BARE_TENS = re.compile(r"\d0s")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _YEARS_IN_BRACKETS = re.compile(r"\(\d{4}(?:[-–](?:\d{2,4}|present)?)?\)")
 _ORDINAL = re.compile(rf"\d\d?(?:st|nd|rd|th)|{'|'.join(ORDINALS)}")
@@ -60,6 +61,8 @@ def is_something_else(words: Candidate) -> bool:
 def _is_a_measure(words: Candidate) -> bool:
     if ":" in words.last and len(words.span) == 1:  # a race won "in 2:08:44"
         return words.before == "in" or words.after in ("left", "remaining")
+    if len(words.span) == 1 and _BARE_TENS.fullmatch(words.last):
+        return True  # "within 10s", "in his 30s"
     if words.last not in _MEASURES or words.before in ("on", "since", "until"):
         return False
     near = {*words.sentence.lemmas, *map(str.lower, words.sentence.words)}
@@ -85,6 +88,9 @@ def _is_cut_short(words: Candidate) -> bool:
         return words.after == "than"
     if words.last in ("before", "after", "on", "back", "prior"):
         return words.after[:1].isalnum()
+    if words.last in ("st", "nd", "rd", "th"):  # "the 25 th year"
+        is_bare = words.meaning is not None and (words.meaning.shape or "").startswith("XXXX-XX")
+        return is_bare and words.next_upos in ("NOUN", "PROPN", "ADJ")
     if len(words.span) != 2 or words.first.lower() != "the" or not _ORDINAL.fullmatch(words.last):
         return False
     counts = words.next_upos in ("NOUN", "PROPN", "ADJ", "NUM") or words.after in ("of", "-")
@@ -98,6 +104,9 @@ def _takes_a_neighbour(words: Candidate) -> bool:
     second = words.word(words.span.start + 1)
     if words.first.lower() in UNITS:
         return second in (",", "(") or (second in ("-", "–") and words.before.isalnum())
+    if words.first.isdigit() and words.last.isdigit() and len(words.last) <= 2:
+        # "3 - August 10" in "page 3 - August 10, 1999"
+        return words.after == "," and bool(_YEAR.fullmatch(words.word(words.span.stop + 1)))
     if words.last == "day" and words.after == "of":  # "at 16:51 on the day of the crash"
         return words.meaning is not None and words.meaning.type == "TIME"
     has_day = words.before.isdigit() and len(words.before) <= 2 and words.first.lower() in MONTHS
@@ -130,7 +139,7 @@ def _is_in_a_name(words: Candidate) -> bool:
 
 def _is_an_ordinary_word(words: Candidate) -> bool:
     last = words.last.lower()
-    if len(words.span) == 1 and last in UNITS:  # "his senior year"
+    if len(words.span) == 1 and "".join(spell(last)) in UNITS:  # "his senior year"
         return words.before.lower() not in ("of", "per", "all")
     if last in ("daily", "weekly", "monthly") and words.sentence.upos[words.span[-1]] == "NOUN":
         return True  # a newspaper
@@ -169,6 +178,8 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
     """Whether the phrase is a time here, whatever the tagger thinks."""
     sentence, span = words.sentence, words.span
     first, before = words.first.lower(), words.before.lower()
+    if words.is_beside_happening:
+        return True
     if trust is Trust.NEVER:
         return False
     if trust is Trust.CERTAIN:
@@ -181,8 +192,8 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
         is_led = before in _PREPOSITIONS or (before in _BEFORE_CLOCKS and len(words.last) > 4)
         return is_first or is_led or is_unmistakable or len(span) > 1
     is_length = words.meaning is not None and words.meaning.type == "DURATION"
-    if is_length and words.after in _COUNTED_FROM and first == "a":
-        return True  # "a day after he resigned"
+    if is_length and words.after in _COUNTED_FROM and (first == "a" or words.opens_line):
+        return True  # "a day after he resigned", "Hours after the visit"
     if _modifies_a_noun(words) and not (is_length and len(span) > 1):
         return False
     if words.opens_line and trust is Trust.AFTER_PREPOSITION and _is_a_label(words):

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 
 from tlink.document import Document
 from tlink.english.dates import MONTH
-from tlink.parser.times.lexicon import MONTHS, WEEKDAYS
+from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, WEEKDAYS
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.zones import ABBREVIATIONS, REGIONS, ZONE, short_name
 
@@ -20,7 +20,7 @@ _SPELLED = re.compile(rf"(?i)\b(?:(\d\d?) {MONTH} \d{{4}}(?! \d\d:)|{MONTH} \d\d
 _WITH_COLON = re.compile(r"\d\d:\d\d")
 _MUCH_CLOSER = 3
 _ZONE_OF_ALL = re.compile(r"ll times (?:are |below |given |shown )*(?:in )?([\w+:-]+(?: \w+){0,3})")
-_FIGURES = re.compile(r"([01]\d|2[0-3])([0-5]\d)(:[0-5]\d)?|([01]?\d|2[0-3])\.([0-5]\d)")
+_FIGURES = re.compile(r"([01]\d|2[0-3])([0-5]\d)(:[0-5]\d(?:\.\d+)?)?|([01]?\d|2[0-3])\.([0-5]\d)")
 _FOOTNOTED = re.compile(r"(?:1[89]|20)\d\d\.\d\d?|[1-3]?\d\.[1-9]")
 _NAMES_A_DAY = frozenset(["today", "yesterday", "tomorrow", *WEEKDAYS])
 _WHOLE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}")
@@ -136,10 +136,18 @@ class _Figures:
             return False
         if ":" in word or self._has_zone() or spell(after or ".") in (("am",), ("pm",)):
             return True
+        if after in _LINKS and _with_colon(self.word(2)):  # "2100 to 2300 UTC"
+            if _Figures(self.words, self.index + 2)._has_zone():
+                return True
         if after in _HOURS:
-            return before == "at" or (word[0] == "0" and len(word.replace(".", "")) == 4)
+            is_zoned = self.word(2) == "local" or self.word(2) in ABBREVIATIONS
+            return (
+                is_zoned or before == "at" or (word[0] == "0" and len(word.replace(".", "")) == 4)
+            )
         if after in _MEASURES:
             return False
+        if before == "at" and after == "on" and self.word(2) in WEEKDAYS and "." in word:
+            return self.word(3) in DAY_PARTS  # without which it may be a price
         if (word[0] == "0" and word[1] != ".") or (
             "." in word and after in _NAMES_A_DAY and before != "at"
         ):
@@ -151,6 +159,8 @@ class _Figures:
         before = self.word(-1)
         if self.word(1) in _MEASURES or self._ends_a_date():
             return False
+        if (self.word(-2), before) == ("time", "of"):
+            return True
         if before in _POINTS or (before in _LINKS and ":" in self.word(-2)):
             return True
         opens_line = not any(map(str.isalnum, self.words[: self.index]))

@@ -90,6 +90,8 @@ def mentions_in(
         text = canonical(words[candidate.span.start : candidate.span.stop][:_LONGEST_PHRASE])
         if candidate.before.lower() == "in" and _NUMBERED_WEEK.fullmatch(text):
             text = f"calendar {text}"  # unlike "at week 5" of a trial
+        elif candidate.is_beside_happening:
+            text = f"{text} {candidate.after} _"
         above = {sentence.deprels[word] for word in lineage(sentence.heads, head)[1:]}
         mentions.append(Mention(time, candidate, text, head, above, kinds))
     # Forwards for the month of "June 18, 20 and 22", then backwards for that of "18, 20 June".

@@ -7,7 +7,7 @@ from tlink.parser.times.ranges import completed
 
 _NUMBERED = """sections? sec articles? rules? pages? pp? rooms? suite flight route highway port
     version v model extension ext nos? number box bill resolution regulation form order docket case
-    invoice serial bulletin chapter paragraph part line unit ticket issue pr error code windows
+    invoice serial bulletin chapter paragraph part line unit ticket issue pr error code windows local
     iso iec ansi astm ieee rfc din bs en nfpa ul hr sb ab stat wl"""
 _REPORTERS = (
     r"""U\.?S\.?C\.?(?:A\.?)?|C\.?F\.?R\.?|F ?\. ?(?:[23] ?d|Supp \.)|U\.S\.|Ct \.|[23] d"""
@@ -39,6 +39,15 @@ _NOT_YEARS = [
     (re.compile(rf"{before}$") if before else None, re.compile(after))
     for before, after in _TABLE.values()
 ]
+_LEADS = frozenset("about around approximately over under nearly almost some only just".split())
+_CITES = re.compile(
+    rf"\d (?:{_REPORTERS}|S ?\. ?Ct ?\.|B\.R\.|[A-Z]\.[A-Z]\.(?:[A-Z]\.)*) (?:§ )*\d"
+    r"|§|\bAnn \.|Restatement|(?i:lexis)|\btit \."
+)
+_BEFORE_TOLD_YEARS = frozenset(
+    """in of from to until by since between during through throughout before after for the a an its
+    his her their 's ’s""".split()
+)
 _CITED_LINES = re.compile(r"(?:Tr|Dep|Ex|No|Nos|ratio|scale|titer|titre|dilution)\b")
 _BEFORE_EARLY_YEARS = frozenset("in of from to until by since between and around - – (".split())
 
@@ -65,10 +74,22 @@ def is_another_number(words: Candidate) -> bool:
     if not is_bare or not (len(words.span) == 1 or words.first.lower() in _LEADS):
         return False
     number = Candidate(words.sentence, words.span[-1:])
-    return number.is_in_code or _is_a_count(number) or _is_in_table(number)
+    return number.is_in_code or _is_a_count(number) or _is_in_table(number) or _is_cited(number)
 
 
-_LEADS = frozenset("about around approximately over under nearly almost some only just".split())
+def _is_cited(number: Candidate) -> bool:
+    """In a sentence that cites law, a year needs a word such as "in" or "the" to be the story's."""
+    words, index = number.sentence.words, number.span.start
+    if not _CITES.search(" ".join(words)):
+        return False
+    is_led = number.before.lower() in _BEFORE_TOLD_YEARS and words[:index].count("(") <= words[
+        :index
+    ].count(")")
+    is_range_end = number.word(index - 2).isdigit() and number.word(index - 3) in (
+        "from",
+        "between",
+    )
+    return number.last < "1900" or not (is_led or is_range_end)
 
 
 def _is_in_table(number: Candidate) -> bool:

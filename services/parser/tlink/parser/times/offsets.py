@@ -24,6 +24,8 @@ _PATTERNS = [
     )
 ]
 _WORKING_DAYS = re.compile(r"(?:business|working|trading|banking) day")
+# "Presented with a cough for three days" began three days before.
+_COMPLAINT = re.compile(r"\b(?:present\w+ .*with|complain\w+|suffering|history of)\b(?!.*ed\b)")
 _LEADS = re.compile(r"(?:the )?(?:(past|last|previous|preceding|recent)|next|following|coming) ")
 
 
@@ -35,6 +37,8 @@ def offset_in(sentence: Sentence, words: range, phrase: str, duration: str) -> s
         duration = f"P{int(days[1]) + int(days[1]) // 5 * 2}D"  # with the weekends that they span
     if lead := _LEADS.match(phrase):
         return None if after.startswith("of ") else f"{'-' if lead[1] else '+'}{duration}"
+    if before.endswith(" for") and _COMPLAINT.search(" ".join(sentence.words[: words.start])):
+        return f"-{duration}"
     for opening, closing, sign in _PATTERNS:
         if closing.fullmatch(after) and opening.fullmatch(before):
             return sign and f"{sign}{duration}"

@@ -32,6 +32,7 @@ _OFFSET = re.compile(
     r"(?:T(?:(?P<hour>\d+)H)?(?:(?P<minute>\d+)M)?(?:(?P<second>\d+)(?:\.\d+)?S)?)?"
 )
 _EVENING = timedelta(hours=18)
+_SMALL_HOURS = timedelta(hours=2)
 # A log's lines may be a little out of order. One that goes back further is of the next day.
 _LOG_DISORDER = timedelta(hours=4)
 
@@ -97,6 +98,8 @@ def day_of(time_of_day: str, day: Anchor | None, *, in_log: bool) -> str:
     if day is None or day.clock is None:
         return period(day, "day")
     clock = clock_of(time_of_day)
+    if not in_log and day.clock < _SMALL_HOURS and "T21" <= time_of_day < "T24":
+        return period(day, "day", -1)  # what led up to something just after midnight
     went_back = in_log and clock is not None and clock < day.clock - _LOG_DISORDER
     return period(day, "day", went_back or (day.is_late and time_of_day < "T05"))
 

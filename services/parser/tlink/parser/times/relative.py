@@ -2,7 +2,7 @@
 
 from tlink.parser.times.amounts import COUNT, count_of, duration, signed
 from tlink.parser.times.dates import OFFSETS
-from tlink.parser.times.lexicon import STEPS, WEEKDAYS
+from tlink.parser.times.lexicon import DAY_PARTS, STEPS, WEEKDAYS
 from tlink.parser.times.periods import Direction, anchor_of, period, shifted
 from tlink.parser.times.rules import Context, Match, Trust, rule, with_details, with_offset
 
@@ -141,11 +141,26 @@ def same_day(match: Match, context: Context) -> str:
 @rule(rf"(?:{_STAY} )?(?P<unit>week|month) (?P<count>\d\d?)", Trust.AFTER_PREPOSITION)
 @rule(rf"(?:the )?(?P<count>\d{{1,3}})th {_STAY} (?P<unit>day|week|month)", Trust.CERTAIN)
 @rule(r"the (?P<count>(?!1th)\d{1,3})th (?P<unit>hour|day|week|month)", Trust.AFTER_PREPOSITION)
-@rule(r"the (?P<count>1)th (?P<unit>day)", Trust.AFTER_ON)
+@rule(r"(?:the (?=1th))?(?P<count>\d{1,3})th (?P<unit>day)", Trust.AFTER_ON)
 @rule(r"d (?P<count>\d{1,3})", Trust.AFTER_PREPOSITION)
 def numbered_from_origin(match: Match, context: Context) -> str:
     """ "Day 3" of a stay or a trial. Only the chronology can tell when that began."""
     return period(None, match.groupdict().get("unit", "day").replace("hour", "day"))
+
+
+def _step_from_happening(match: Match) -> str:
+    return signed(
+        STEPS.get(match["step"], 0), "day" if match["unit"] in DAY_PARTS else match["unit"]
+    )
+
+
+@with_offset(_step_from_happening)
+@rule(r"the (?P<unit>day|week|month|year) (?P<step>before|prior|after|following|of) _")
+@rule(r"the (?P<unit>{PART}) (?P<step>before|prior|after|following|of) _", type="TIME")
+def beside_happening(match: Match, context: Context) -> str:
+    """ "The day" in "the day before the crash". "_" stands for the happening, which is not dated."""
+    unit = match["unit"]
+    return f"{period(None, 'day')}T{DAY_PARTS[unit]}" if unit in DAY_PARTS else period(None, unit)
 
 
 @with_offset(lambda match: "-P1Y")

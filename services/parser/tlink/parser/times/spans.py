@@ -82,6 +82,11 @@ def _in_grammar(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=2**15)
+def _may_be_last(word: str) -> bool:
+    return word == ")" or spell(word) not in _NEVER_LAST
+
+
 @lru_cache(maxsize=2**14)
 def _meaning(words: tuple[str, ...]) -> Meaning | None:
     if ("(" in words) != (")" in words):
@@ -155,7 +160,7 @@ def _around(words: list[str], seeds: list[int]) -> Iterator[range]:
             first -= 1
         while last < min(len(words), seed + _LONGEST) and _in_grammar(words[last]):
             last += 1
-        stops = [end + 1 for end in range(seed, last) if spell(words[end]) not in _NEVER_LAST]
+        stops = [end + 1 for end in range(seed, last) if _may_be_last(words[end])]
         for start in range(first, seed + 1):
             if spell(words[start]) not in _NEVER_FIRST:
                 yield from [range(start, stop) for stop in stops if stop - start <= _LONGEST]

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from datetime import MAXYEAR, date
 from functools import cache
 
-from tlink.parser.times.periods import Anchor, Direction
+from tlink.parser.times.periods import Anchor, Direction, anchor_of
 from tlink.parser.times.rules import Context, Meaning
 from tlink.parser.times.years import Years
 
 _RECENT_SENTENCES = 3
+_DAYS_LEADING_UP = 7
 _COUNTS_DAYS = re.compile(r"[+-]P(?:\w+D|T.+)")
 
 
@@ -53,29 +54,34 @@ class Story:
         is_at_hand = last is None or self._is_recent(self.thread_sentence, sentence)
         if counts_days and day and (is_at_hand or "T" in f"{meaning.offset}"):
             last = day
+        if self.is_log and counts_days and day:
+            today = day  # a log's "yesterday" is the day before that of its line
         if last is None and not self.is_adrift and (self.speaks_of_today or not counts_days):
             last = today
         return Context(today, last, base, day or base, day_first=self.day_first)
 
     def completed(
-        self, meaning: Meaning, context: Context, offset: int
+        self, meaning: Meaning, context: Context, offset: int, weekday: int | None
     ) -> tuple[str | None, Anchor] | None:
         """A narrative's date without a year, in the likeliest year, and the time that gave it."""
-        if self.today and context.base is self.today:
-            return None
         names_a_day = (meaning.shape or "")[8:10].isdigit()
-        is_timeless = context.base is None and not (names_a_day or context.is_past)
-        if is_timeless or (
-            context.direction is Direction.FUTURE and (self.today or not names_a_day)
-        ):
+        if self.today and not self._is_narrative:
+            return None
+        if context.base is self.today and not (names_a_day or context.is_past):
+            return None  # "the monsoon arrives in July"
+        is_promised = context.certain and context.direction is Direction.FUTURE
+        if is_promised and (self.today or not names_a_day):
             return None
 
         @cache
         def in_year(year: int) -> str | None:
             within = Anchor(date(year, 7, 1), "year") if 0 < year <= MAXYEAR else None
-            return within and meaning.value(Context(base=within, day_first=self.day_first))
+            value = within and meaning.value(Context(base=within, day_first=self.day_first))
+            day = anchor_of(value or "") if weekday and names_a_day else None
+            return None if day and day.day.isoweekday() != weekday else value
 
-        return self.years.choose(in_year, offset, self.today)
+        is_ahead = context.direction is Direction.FUTURE
+        return self.years.choose(in_year, offset, self.today, is_ahead=is_ahead)
 
     def enter_section(self) -> None:
         """Under a new heading, clock times are again of the day that a heading last named."""
@@ -99,6 +105,13 @@ class Story:
         elif self.thread and (is_heading or _starts_after(anchor, self.thread.day)):
             self.thread = self.scene = self.heading = None
 
+    def is_the_present(self, anchor: Anchor) -> bool:
+        """Whether a narrative steps out to the day of writing, as a court's "today we hold" does."""
+        today, last = self.today, self.last
+        is_today = today is not None and anchor.day == today.day and anchor.clock is None
+        is_elsewhere = not self.is_news and (last is None or (anchor.day - last.day).days > 31)
+        return is_today and (is_elsewhere or (self.has_stated_scene and not self.is_log))
+
     def lose_the_day(self) -> None:
         """The story has moved on by some days, from a happening whose date is not known here."""
         if self.last and self.last.knows("day"):
@@ -117,12 +130,14 @@ class Story:
         is_recent = self._is_recent(self.thread_sentence, sentence)
         if self.is_news and not is_recent and self.speaks_of_today:
             return scene if self.is_log or self.has_stated_scene else None
-        if thread and scene and thread.day < scene.day and sentence > self.thread_sentence + 1:
-            return scene  # the look back is over
+        if thread and scene and thread.day < scene.day:
+            is_close = (scene.day - thread.day).days <= _DAYS_LEADING_UP
+            if sentence > self.thread_sentence + is_close:
+                return scene  # the look back is over
         if thread and scene and thread.day == scene.day and thread.clock is None and self.is_log:
             return scene
         if thread is None:
-            return None if self.is_adrift else scene
+            return None if self.is_adrift and not self.has_stated_scene else scene
         return thread if is_recent or not self.is_news else scene
 
     @staticmethod

@@ -18,7 +18,7 @@ _APPOINTING = _LOOKING_AHEAD | {"set", "call", "book", "give", "extend", "move",
 # What these govern comes later: "agreed to leave", unlike "managed to leave".
 _PROMISING = _LOOKING_AHEAD | frozenset(
     """agree vow want aim decide offer threaten order ask be set go need have
-    prepare summon subpoena invite urge warn predict""".split()
+    prepare summon subpoena invite urge warn predict tell require request commit like""".split()
 )
 _REPORTING = frozenset("say tell announce report add".split())
 # In the present tense these tell of what is over: nobody plans to die, or to be accused.
@@ -89,7 +89,7 @@ class Clauses:
             way, lemma = self._way(word), sentence.lemmas[word]
             is_present = self._tense(word) == "present"
             # "Scheduled it on Monday" tells when the scheduling was done.
-            done = way is Direction.PAST and own and not bound and sentence.upos[word] == "VERB"
+            done = way is Direction.PAST and own and not bound and self._tense(word) is not None
             if lemma in _LOOKING_AHEAD and not done:
                 return Direction.FUTURE, own and is_present
             if way is Direction.PAST and prepositions & {"for", "to", "until", "till"}:
@@ -169,5 +169,10 @@ class Clauses:
             return Direction.PAST
         governor = sentence.heads[verb]
         is_headline = {"VBD", "VBZ", "VBP"}.isdisjoint(sentence.xpos)  # "City to close road"
-        is_ahead = is_headline or governor == ROOT or sentence.lemmas[governor] in _PROMISING
+        is_ahead = (
+            is_headline
+            or "with" in self._markers[verb]
+            or governor == ROOT
+            or sentence.lemmas[governor] in _PROMISING
+        )
         return Direction.FUTURE if sentence.xpos[verb] == "VB" and is_ahead else None

@@ -13,6 +13,7 @@ from tlink.document.signals import is_period
 from tlink.document.spans import by_sentence
 from tlink.parser.times.grammar import meaning_of
 from tlink.parser.times.habits import Habits
+from tlink.parser.times.lexicon import WEEKDAYS
 from tlink.parser.times.mentions import Mention, mentions_in
 from tlink.parser.times.offsets import offset_in
 from tlink.parser.times.periods import Anchor, Direction, anchor_of, period
@@ -149,10 +150,9 @@ class _Reader:
         source = _source(meaning, context, time.value)
         lacks_year = _LACKS_ONLY_YEAR.match(meaning.shape or "") and not meaning.offset
         if lacks_year and not _SAYS_WHICH.search(mention.text):
-            time.value, source = story.completed(meaning, context, time.start) or (
-                time.value,
-                source,
-            )
+            weekday = next(filter(None, map(WEEKDAYS.get, mention.text.split())), None)
+            completed = story.completed(meaning, context, time.start, weekday)
+            time.value, source = completed or (time.value, source)
         if direction and context.base is story.today and mention.above <= _MAIN_CLAUSE:
             source = self._follow_episode(meaning, mention, index, direction) or source
         if self._is_after_midnight(meaning, context, time.value):
@@ -217,7 +217,7 @@ class _Reader:
             story.is_adrift |= bool(time.offset) and not story.speaks_of_today
         elif mention.is_incidental and story.last and not mention.is_aside:
             story.years.note(anchor, in_passing=True)
-        elif not mention.is_aside:
+        elif not mention.is_aside and not story.is_the_present(anchor):
             story.has_stated_scene |= anchor.clock is not None and time.stated == time.value
             # In news, "a year earlier" is an aside too: the story stays where it was.
             looks_back = (time.offset or "").startswith("-") and anchor.unit != "day"
