@@ -155,6 +155,18 @@ def test_a_pleadings_line_numbers_are_not_words():
     assert sentences(text) == sentences(" ".join(lines))
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [("\n", "\r"), ("\n", "\r\n"), (" ", "\xa0"), ("09:14", "\x1b[32m09:14\x1b[0m")]
+)
+def test_other_ways_to_save_a_text_give_the_same_layout(old, new):
+    text = "# Outage\n\nLog\n---\n09:14 - It stopped\n09:20 - We left\n```\nkill 9\n```\n- Done"
+
+    def layout(text):
+        return sentences(text), [(b.kind, b.depth) for b in find_blocks(text) if b.kind != "markup"]
+
+    assert layout(text.replace(old, new)) == layout(text)
+
+
 def test_what_a_document_brings_is_kept_and_the_rest_is_found():
     text = "A title\n\n5 May 2020\nWe met [then](2020-05-05)."
     title, time = Block(BlockKind.HEADING, 0, 7, 4), Time("t", 34, 44, "2020-05-05")

@@ -142,6 +142,11 @@ def test_a_locked_open_document_says_so(tmp_path):
     assert "needs a password" in refusal(tmp_path / "a.odt", locked)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_rich_text_with_accents_that_are_not_escaped(encoding):
+    assert read_rtf("{\\rtf1 The café didn’t.}".encode(encoding), "a").text == "The café didn’t."
+
+
 def test_rich_text_that_is_cut_short_or_too_deep(tmp_path):
     assert read_rtf(rich_text()[:-30], "a.rtf").unread == ["it breaks off before its end"]
     assert "deeper than the limit" in refusal(tmp_path / "a.rtf", b"{\\rtf1" + b"{" * 2000)

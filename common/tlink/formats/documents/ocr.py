@@ -19,6 +19,8 @@ LONGEST_SIDE = 2000
 """In pixels. The engine shrinks a larger picture to this."""
 
 _LEAST_CONFIDENCE = 0.85
+# In a narrowed picture the engine misses fewer of the spaces between words, and is quicker.
+_NARROWING = 0.8
 _LOCK = threading.Lock()
 
 
@@ -30,11 +32,12 @@ def read_page(picture: "Image", scale: float = 1.0) -> Page:
     """The lines in a picture of `scale` pixels to the unit, whichever way up it lies."""
     attempts = []
     for degrees in (0, 90, 270, 180):
+        turned = picture.convert("RGB").rotate(degrees, expand=True)
         with _LOCK:
-            found = _engine()(picture.convert("RGB").rotate(degrees, expand=True))
+            found = _engine()(turned.resize((math.ceil(turned.width * _NARROWING), turned.height)))
         if not found.txts:
             break
-        boxes = found.boxes.tolist()
+        boxes = (found.boxes / (_NARROWING, 1)).tolist()
         lying = sum(math.dist(box[0], box[1]) > math.dist(box[0], box[3]) for box in boxes)
         # The engine makes little of lines that stand on their heads, and knows it.
         confidence = median(found.scores) * (lying >= len(boxes) / 2)

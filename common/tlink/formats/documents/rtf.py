@@ -13,6 +13,7 @@ from tlink.document.model import BlockKind
 from tlink.formats.documents.composing import Passage, raised, table_row
 from tlink.formats.documents.extract import Extract
 from tlink.formats.documents.picture import compose_with_pictures
+from tlink.formats.text import decode
 from tlink.runtime.errors import InputError, LimitError
 
 MAX_GROUP_DEPTH = 1_000
@@ -143,6 +144,10 @@ class _Reader:
                 self._brace(token["brace"])
                 if len(self._groups) == 1:
                     return
+            elif token["text"] and not token["text"].isascii():
+                # The format is ASCII, but scripts that fill in a template write UTF-8 into it.
+                self._add(decode(token["text"], self._name, self._encoding)[self._to_skip :])
+                self._to_skip = 0
             elif token["text"] or token["bytes"]:
                 escaped = (token["bytes"] or b"").replace(b"\\'", b"").decode()
                 self._add_bytes(token["text"] or bytes.fromhex(escaped))

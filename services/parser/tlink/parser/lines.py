@@ -24,6 +24,8 @@ _UNFINISHED_WORDS = frozenset(
 _UNFINISHED_MARKS = (",", ";", "(", "“", "``", "&", "$")
 _LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\f\v\x85\u2028\u2029]")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f]")
 _FIRST_WORD = re.compile(r"M(?:rs?|s)\.|\w+|\S")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _FINAL_STOP = re.compile(r"""[.!?:…]["'”’)\]]*$""")
@@ -64,6 +66,11 @@ class Line:
         return last_word in _UNFINISHED_WORDS or (
             last_word.endswith(".") and last_word[:-1].lower() in LEADING_ABBREVIATIONS
         )
+
+
+def with_plain_spaces(text: str) -> str:
+    """The text with no-break spaces and old Macs' line ends made ordinary. Offsets stay."""
+    return _LONE_RETURN.sub("\n", _ODD_SPACE.sub(" ", text))
 
 
 def split_lines(text: str, margins: str | None = None) -> list[Line]:

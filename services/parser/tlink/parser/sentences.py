@@ -10,7 +10,7 @@ from tlink.document.model import Block, BlockKind
 from tlink.document.spans import words_of
 from tlink.english.stamps import LEADING_STAMP
 from tlink.parser.blocks.markup import blank_out
-from tlink.parser.lines import SENTENCE_OPENERS, find_wrapped, split_lines
+from tlink.parser.lines import SENTENCE_OPENERS, find_wrapped, split_lines, with_plain_spaces
 from tlink.parser.words import LEADING_ABBREVIATIONS, split_words
 
 MAX_SENTENCE_WORDS = 160
@@ -40,7 +40,7 @@ def split_sentences(document: Document) -> list[Sentence]:
 
     `tlink.parser.blocks.with_blocks` finds the blocks of a document that has none yet.
     """
-    text = readable_text(document)
+    text = with_plain_spaces(readable_text(document))
     edges = {edge for block in document.blocks for edge in (block.start, block.end)}
     whole = _words(text, split_words(text, edges | _mention_edges(document)))
     firsts = {*_after_stops(text, whole), *_after_lines(text, document.text, whole)}

@@ -182,7 +182,7 @@ def _usual_pitch(parts: Sequence[Run | TableRow]) -> float:
 
 def _starts_paragraph(above: Run, line: Run, pitch: float, is_plain: bool) -> bool:
     has_stop = bool(_FINAL_STOP.search(above.text[-6:]))
-    if not has_stop and line.text[0].islower() and line.baseline - above.baseline < 3 * line.size:
+    if not has_stop and line.text[0].islower() and line.baseline - above.baseline < 5 * line.size:
         return False
     if not is_plain and abs(line.size - above.size) > 0.1 * line.size:
         return True

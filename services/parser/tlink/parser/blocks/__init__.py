@@ -10,7 +10,7 @@ from tlink.parser.blocks.furniture import find_furniture, find_line_numbers
 from tlink.parser.blocks.markup import blank_out, find_markup, markup, merge
 from tlink.parser.blocks.outline import Outline
 from tlink.parser.blocks.tables import find_tables
-from tlink.parser.lines import split_lines
+from tlink.parser.lines import split_lines, with_plain_spaces
 
 _FRONT_MATTER = re.compile(
     r"\ufeff?(---|\+\+\+)[ ]*\r?\n(?=[\w-]+[ ]?[:=])(?:.*\n){1,60}?\1[ ]*(?=\r?\n|\Z)"
@@ -32,6 +32,7 @@ def with_blocks(document: Document) -> Document:
 
 def find_blocks(text: str) -> list[Block]:
     """The text's blocks in order, the outer first."""
+    text = with_plain_spaces(text)
     blocks = list(_verbatim_blocks(text))
     rest = blank_out(text, blocks)
     blocks += [*find_markup(rest), *find_line_numbers(rest)]

@@ -23,6 +23,7 @@ _PATTERNS = {
     "`": re.compile(r"(?<!`)(```|`)(?P<words>[^`\n]{1,500}+)(?<!\s)\1(?!`)"),
     "*": re.compile(r"(?<![\w*])(\*{1,3})(?P<words>[^\s*][^*]{0,500}+)(?<!\n)\1(?![\w*])"),
     "_": re.compile(r"(?<![\w/])(_{1,2})(?P<words>[^\s_][^_\n]{0,500}+)(?<!\s)\1(?!\w)"),
+    "\x1b": re.compile(r"\x1b\[[\d;]{0,30}[A-Za-z]"),  # a terminal's colours
     ">": re.compile(r"(?m)^[ \t]*+(?:>[ ]?)+(?![=\d])"),
     # A footnote's number that has lost its raised type: "from the shop.4  Based on".
     ".": re.compile(
