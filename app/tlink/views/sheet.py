@@ -71,6 +71,7 @@ def _entry_cells(entry: Entry, timeline: Timeline) -> dict[str, object]:
         "copies": len(entry.mentions),
         "conflict": " / ".join(timeline.conflict_sides(entry)) or None,
         "sources": entry.sources,
+        "who": "; ".join(entry.who) or None,
     }
 
 

@@ -294,7 +294,8 @@ class Statement:
     time with the id `time`, if one dates it. Without a `when`, that time has no place in the
     calendar ("for three years"). `doubt` says why it is kept off the timeline, if it is.
     `is_subordinate` says that `status` is not that of the phrase's main verb. `importance` is the
-    chance that a professional would put it in a chronology of the document.
+    chance that a professional would put it in a chronology of the document. `who` names the
+    people and organisations that take part, and `according_to` who says so, if not the writer.
     """
 
     phrase: str
@@ -310,6 +311,7 @@ class Statement:
     is_subordinate: bool = False
     importance: float = 0.0
     according_to: str | None = None
+    who: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)

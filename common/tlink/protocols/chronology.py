@@ -41,7 +41,8 @@ class TimelineOptions:
     Statements below `min_confidence` are doubtful. `origins` gives the dates of origins such as
     "admission", which puts the entries that count days from them in the calendar. Clock times
     that have a zone are shown in `zone`, if one is given. `conflicts` keeps only the entries whose
-    sources disagree, and `top` only so many of the most important.
+    sources disagree, `who` only those of one person or organisation, and `top` only so many of the
+    most important.
     """
 
     min_confidence: float = DEFAULT_CONFIDENCE
@@ -49,11 +50,12 @@ class TimelineOptions:
     zone: str | None = None
     conflicts: bool = False
     top: int | None = None
+    who: str | None = None
 
     @property
     def selects(self) -> bool:
         """Whether the entries were chosen by the user, so that a view should fold none away."""
-        return self.conflicts or self.top is not None
+        return self.conflicts or self.top is not None or self.who is not None
 
 
 @dataclass(slots=True)
@@ -65,7 +67,7 @@ class Mention:
     rests on. `value` is the time's TIMEX3 value, and `time_start` its offset.
 
     `when` is the statement's own, with the options applied; if that is missing or unsure, it is the
-    entry's. `label` says it in words.
+    entry's. `label` says it in words. `who` is the statement's, by the collection's fullest names.
     """
 
     id: str
@@ -80,6 +82,7 @@ class Mention:
     evidence: list[str] = field(default_factory=list)
     when: When | None = None
     label: str = ""
+    who: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -108,7 +111,8 @@ class Entry:
     years”". `doubt` says why a doubtful entry is kept off the timeline.
 
     `sources` counts the documents that tell it, with the copies of one text as one. `importance`
-    is from 0 to 1. A view leads with the `key` entries, which in a short timeline are all.
+    is from 0 to 1. A view leads with the `key` entries, which in a short timeline are all. `who`
+    holds the people and organisations of all its mentions.
     """
 
     id: str
@@ -122,6 +126,7 @@ class Entry:
     sources: int = 1
     key: bool = True
     conflict: Conflict | None = None
+    who: list[str] = field(default_factory=list)
 
     def mentions_on(self, side: Side) -> list[Mention]:
         """The mentions on one side of the entry's conflict."""
@@ -132,6 +137,11 @@ class Entry:
     def statement(self) -> Statement:
         """The statement whose words and status the entry shows."""
         return self.mentions[0].statement
+
+    @property
+    def according_to(self) -> str | None:
+        """Who makes the claim that the entry shows, if it is not the document's writer."""
+        return self.statement.according_to
 
     @property
     def caveat(self) -> str | None:

@@ -163,6 +163,7 @@ class TimelineOptions(_message.Message):
     ZONE_FIELD_NUMBER: _builtins.int
     CONFLICTS_FIELD_NUMBER: _builtins.int
     TOP_FIELD_NUMBER: _builtins.int
+    WHO_FIELD_NUMBER: _builtins.int
     min_confidence: _builtins.float
     """Statements below this are doubtful. From 0 to 1; absent means 0.75."""
     zone: _builtins.str
@@ -171,6 +172,10 @@ class TimelineOptions(_message.Message):
     """Keeps only the entries whose sources disagree."""
     top: _builtins.int
     """Keeps only so many entries, the most important. At least 1; absent means all."""
+    who: _builtins.str
+    """Keeps only the entries of this person or organisation. Whole words of a name are compared,
+    whatever their case and accents.
+    """
     @_builtins.property
     def origins(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The dates, as YYYY-MM-DD, of origins such as "admission". They put the entries that count days
@@ -185,10 +190,11 @@ class TimelineOptions(_message.Message):
         zone: _builtins.str = ...,
         conflicts: _builtins.bool = ...,
         top: _builtins.int | None = ...,
+        who: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "_top", b"_top", "min_confidence", b"min_confidence", "top", b"top"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "_top", b"_top", "conflicts", b"conflicts", "min_confidence", b"min_confidence", "origins", b"origins", "top", b"top", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "_top", b"_top", "conflicts", b"conflicts", "min_confidence", b"min_confidence", "origins", b"origins", "top", b"top", "who", b"who", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__min_confidence: _TypeAlias = _typing.Literal["min_confidence"]  # noqa: Y015
     _WhichOneofArgType__min_confidence: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence"]  # noqa: Y015
@@ -262,6 +268,7 @@ class TimelineEntry(_message.Message):
     SOURCES_FIELD_NUMBER: _builtins.int
     KEY_FIELD_NUMBER: _builtins.int
     CONFLICT_FIELD_NUMBER: _builtins.int
+    WHO_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same on every run: the id of its earliest mention."""
     kind: Global___EntryKind.ValueType
@@ -292,6 +299,10 @@ class TimelineEntry(_message.Message):
     def conflict(self) -> Global___Conflict:
         """Absent unless its sources disagree."""
 
+    @_builtins.property
+    def who(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The people and organisations of all its mentions, by their fullest names in the collection."""
+
     def __init__(
         self,
         *,
@@ -306,10 +317,11 @@ class TimelineEntry(_message.Message):
         sources: _builtins.int = ...,
         key: _builtins.bool = ...,
         conflict: Global___Conflict | None = ...,
+        who: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "when", b"when"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "doubt", b"doubt", "id", b"id", "importance", b"importance", "key", b"key", "kind", b"kind", "label", b"label", "mentions", b"mentions", "section", b"section", "sources", b"sources", "when", b"when"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "doubt", b"doubt", "id", b"id", "importance", b"importance", "key", b"key", "kind", b"kind", "label", b"label", "mentions", b"mentions", "section", b"section", "sources", b"sources", "when", b"when", "who", b"who"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -389,6 +401,7 @@ class TimelineMention(_message.Message):
     EVIDENCE_FIELD_NUMBER: _builtins.int
     WHEN_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
+    WHO_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same on every run, and unique in the timeline."""
     document: _builtins.int
@@ -419,6 +432,10 @@ class TimelineMention(_message.Message):
     def when(self) -> _document_pb2.When:
         """The statement's own date with the options applied or, if that is missing or unsure, the entry's."""
 
+    @_builtins.property
+    def who(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The statement's people and organisations, by their fullest names in the collection."""
+
     def __init__(
         self,
         *,
@@ -434,10 +451,11 @@ class TimelineMention(_message.Message):
         evidence: _abc.Iterable[_builtins.str] | None = ...,
         when: _document_pb2.When | None = ...,
         label: _builtins.str = ...,
+        who: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_time_start", b"_time_start", "statement", b"statement", "time_start", b"time_start", "when", b"when"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_time_start", b"_time_start", "document", b"document", "document_id", b"document_id", "event", b"event", "evidence", b"evidence", "id", b"id", "label", b"label", "sentence", b"sentence", "statement", b"statement", "time", b"time", "time_start", b"time_start", "value", b"value", "when", b"when"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_time_start", b"_time_start", "document", b"document", "document_id", b"document_id", "event", b"event", "evidence", b"evidence", "id", b"id", "label", b"label", "sentence", b"sentence", "statement", b"statement", "time", b"time", "time_start", b"time_start", "value", b"value", "when", b"when", "who", b"who"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__time_start: _TypeAlias = _typing.Literal["time_start"]  # noqa: Y015
     _WhichOneofArgType__time_start: _TypeAlias = _typing.Literal["_time_start", b"_time_start"]  # noqa: Y015

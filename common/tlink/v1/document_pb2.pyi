@@ -970,6 +970,7 @@ class Statement(_message.Message):
     IS_SUBORDINATE_FIELD_NUMBER: _builtins.int
     IMPORTANCE_FIELD_NUMBER: _builtins.int
     ACCORDING_TO_FIELD_NUMBER: _builtins.int
+    WHO_FIELD_NUMBER: _builtins.int
     phrase: _builtins.str
     """What happened, in the sentence's own words."""
     status: Global___EventStatus.ValueType
@@ -1004,6 +1005,10 @@ class Statement(_message.Message):
     def events(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of the events that the phrase tells, the main one first."""
 
+    @_builtins.property
+    def who(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The people and organisations that take part, by their fullest names in the document."""
+
     def __init__(
         self,
         *,
@@ -1020,10 +1025,11 @@ class Statement(_message.Message):
         is_subordinate: _builtins.bool = ...,
         importance: _builtins.float = ...,
         according_to: _builtins.str = ...,
+        who: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "when", b"when", "word", b"word"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["according_to", b"according_to", "confidence", b"confidence", "doubt", b"doubt", "events", b"events", "importance", b"importance", "is_subordinate", b"is_subordinate", "phrase", b"phrase", "relation", b"relation", "sentence", b"sentence", "status", b"status", "time", b"time", "when", b"when", "word", b"word"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["according_to", b"according_to", "confidence", b"confidence", "doubt", b"doubt", "events", b"events", "importance", b"importance", "is_subordinate", b"is_subordinate", "phrase", b"phrase", "relation", b"relation", "sentence", b"sentence", "status", b"status", "time", b"time", "when", b"when", "who", b"who", "word", b"word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

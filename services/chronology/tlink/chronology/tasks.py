@@ -29,6 +29,7 @@ class TimelineArguments(Arguments):
     zone: str | None = None
     conflicts: bool = False
     top: int | None = None
+    who: str | None = None
 
     def to_options(self) -> TimelineOptions:
         return TimelineOptions(**self.model_dump(exclude={"model"}))
