@@ -69,4 +69,4 @@ class Timeline:
         """One line that counts the entries, and the events that have none."""
         counts, untimed = self.counts(), self.chronology.untimed_events
         entries = ", ".join(f"{counts[section]:,} {section}" for section in Section)
-        return f"Entries: {entries}. Events with no time in their sentence: {untimed:,}."
+        return f"Entries: {entries}. Events that nothing places in time: {untimed:,}."

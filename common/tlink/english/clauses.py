@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from tlink.document import Sentence
 from tlink.document.model import ROOT
-from tlink.document.signals import tense_of
+from tlink.english.function_words import FunctionWords
 from tlink.english.lexicon import NEGATIONS
+from tlink.english.signals import tense_of
 
-_AUXILIARIES = frozenset({"aux", "aux:pass", "cop"})
-_MARKERS = frozenset({"mark", "case"})
-_FUNCTIONS = _AUXILIARIES | _MARKERS | {"advmod"}
 _MARKING_ADVERBS = frozenset(
     "when then later earlier already previously still yet again ago once soon".split()
 )
@@ -47,22 +45,14 @@ class Clauses(dict[int, Clause]):
 
     def __init__(self, sentence: Sentence) -> None:
         self.sentence = sentence
-        self._functions: dict[int, list[int]] = {}
-        for word, deprel in enumerate(sentence.deprels):
-            if deprel in _FUNCTIONS:
-                self._functions.setdefault(sentence.heads[word], []).append(word)
+        self._functions = FunctionWords(sentence)
 
     def __missing__(self, word: int) -> Clause:
-        sentence = self.sentence
-        auxiliaries: list[int] = []
-        marker = adverb = ""
-        for below in self._functions.get(word, ()):
-            deprel, text = sentence.deprels[below], sentence.words[below].lower()
-            if deprel in _AUXILIARIES:
-                auxiliaries.append(below)
-            elif deprel in _MARKERS:
-                marker = marker or text
-            elif text in NEGATIONS or text in _MARKING_ADVERBS:
+        sentence, functions = self.sentence, self._functions
+        auxiliaries, markers = functions.auxiliaries[word], functions.markers[word]
+        marker, adverb = markers[0] if markers else "", ""
+        for text in functions.adverbs[word]:
+            if text in NEGATIONS or text in _MARKING_ADVERBS:
                 adverb = "not" if text in NEGATIONS else text
         form = self._form(word, auxiliaries)
         chain = " ".join([sentence.words[below].lower() for below in auxiliaries])

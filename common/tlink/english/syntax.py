@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from tlink.document import Sentence
 from tlink.document.model import ROOT
-from tlink.document.signals import Tense, tense_of
 from tlink.english.lexicon import GOVERNORS, REPORTING
+from tlink.english.signals import Tense, tense_of
 
 SUBJECTS = ("nsubj", "csubj", "expl")
 _FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})

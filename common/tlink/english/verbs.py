@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from tlink.document.model import ROOT
-from tlink.document.signals import Tense, tense_of
 from tlink.english.lexicon import NEGATIONS, NOBODY, NOT_NEGATING
+from tlink.english.signals import Tense, tense_of
 from tlink.english.syntax import Syntax
 
 _NEGATING = NEGATIONS | {"no", "neither", "nor", "without", "cannot"}

@@ -17,8 +17,8 @@ from tlink.chronology.dating.wording import WITHIN, bound_of, governor_of, marke
 from tlink.document import Relation
 from tlink.document.model import Basis
 from tlink.document.pairs import head_word, lineage, tree_path
-from tlink.document.signals import is_period
 from tlink.document.spans import by_sentence
+from tlink.english.signals import is_period
 
 SLOTS = 20
 """The most anchors that an event chooses among. Slot 0 stands for an open side."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tlink.chronology.dating.story import TimeMention
 from tlink.document.model import ROOT, Relation
-from tlink.document.signals import is_bracketed_year
+from tlink.english.signals import is_bracketed_year
 from tlink.english.syntax import Syntax
 
 WITHIN = frozenset({"on", "in", "at", "during"})

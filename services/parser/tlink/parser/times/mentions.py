@@ -7,8 +7,8 @@ from itertools import pairwise
 from tlink.document import Sentence, Time
 from tlink.document.model import BlockKind
 from tlink.document.pairs import head_word, lineage
-from tlink.document.signals import is_bracketed_year
 from tlink.document.spans import words_of
+from tlink.english.signals import is_bracketed_year
 from tlink.parser.times.candidates import Candidate
 from tlink.parser.times.grammar import meaning_of
 from tlink.parser.times.habits import Habits

@@ -1,12 +1,11 @@
 """Which way a time lies, from the words around it and the tense of its clause."""
 
 import re
-from collections import defaultdict
 
 from tlink.document import Sentence
 from tlink.document.model import ROOT
 from tlink.document.pairs import lineage
-from tlink.document.signals import Tense, tense_of
+from tlink.english.function_words import FunctionWords
 from tlink.parser.times.periods import Direction
 
 _LOOKING_AHEAD = frozenset(
@@ -37,19 +36,15 @@ class Clauses:
 
     def __init__(self, sentence: Sentence) -> None:
         self._sentence = sentence
-        self._auxiliaries: defaultdict[int, list[int]] = defaultdict(list)
-        self._markers: defaultdict[int, set[str]] = defaultdict(set)
-        for word, deprel in enumerate(sentence.deprels):
-            if deprel in ("aux", "aux:pass", "cop"):
-                self._auxiliaries[sentence.heads[word]].append(word)
-            elif deprel in ("case", "mark"):
-                self._markers[sentence.heads[word]].add(sentence.words[word].lower())
+        functions = FunctionWords(sentence)
+        self._auxiliaries, self._markers = functions.auxiliaries, functions.markers
+        self._tense, self._has_marker = functions.tense, functions.has_marker
 
     def direction(self, words: range, head: int) -> tuple[Direction, bool]:
         """Where the time with these words and this head word lies, and whether that is certain."""
         sentence = self._sentence
         before = [word.lower() for word in sentence.words[max(words.start - 3, 0) : words.start]]
-        prepositions = self._markers[head] | _ENDS.intersection(before[-1:])
+        prepositions = {*self._markers[head], *_ENDS.intersection(before[-1:])}
         if "since" in prepositions:
             return Direction.PAST, True
         lead = " ".join(sentence.words[max(words.start - 8, 0) : words.start])
@@ -73,7 +68,7 @@ class Clauses:
         return self._of_nearest_clause(head, above, prepositions)
 
     def _owner_may_lie_ahead(self, above: list[int]) -> bool:
-        return bool(self._markers[above[0]] & {"before", "for", "until"}) or any(
+        return self._has_marker(above[0], "before", "for", "until") or any(
             self._tense(word) == "future" or self._sentence.lemmas[word] in _LOOKING_AHEAD
             for word in above[:2]
         )
@@ -111,15 +106,9 @@ class Clauses:
             if way is not None:
                 return Direction.NEAREST, False
             own = own and sentence.deprels[word].startswith(("conj", "obl", "xcomp", "advcl"))
-            after = after or not self._markers[word].isdisjoint(("after", "following"))
+            after = after or self._has_marker(word, "after", "following")
         is_proposal = sentence.words[0] in ("How", "What", "Next")  # "How about Friday?"
         return Direction.FUTURE if is_proposal else Direction.NEAREST, False
-
-    def _tense(self, word: int) -> Tense | None:
-        for verb in (*self._auxiliaries[word], word):
-            if tense := tense_of(self._sentence, verb):
-                return tense
-        return None
 
     def _way(self, word: int) -> Direction | None:
         """Where the clause that the word heads looks, or None if it follows the one above."""

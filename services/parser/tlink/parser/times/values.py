@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tlink.document import Document, Sentence
 from tlink.document.model import DOCUMENT_DATE, Block, BlockKind, DateSource
-from tlink.document.signals import is_period
 from tlink.document.spans import by_sentence
+from tlink.english.signals import is_period
 from tlink.parser.times.grammar import meaning_of
 from tlink.parser.times.habits import Habits
 from tlink.parser.times.lexicon import WEEKDAYS
