@@ -21,7 +21,7 @@ def lines(content):
 def test_text_reads_the_same_in_any_encoding(text, encoding):
     content = text.encode(encoding)
     assert decode(content, "a.txt") == "".join(lines(content)) == text
-    assert opening(io.BufferedReader(io.BytesIO(content))).startswith(text[:-1])
+    assert opening(io.BufferedReader(io.BytesIO(content))).isascii() == text.isascii()
 
 
 @pytest.mark.parametrize(
@@ -47,9 +47,17 @@ def test_an_accent_far_down_a_file(encoding):
     assert lines(text.encode(encoding))[-1] == "café"
 
 
-def test_the_line_where_the_encoding_changes_is_named():
-    with pytest.raises(InputError, match=r"a\.txt, line 5002: "):
-        lines("café\n".encode() + b"plain\n" * 5000 + "café\n".encode("cp1252"))
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("He didn’t resign.\nPrice ".encode() + b"\xa35.", "He didn’t resign.\nPrice £5."),
+        (b"Price \xa35.\n" + "He didn’t resign.".encode(), "Price £5.\nHe didn’t resign."),
+        (b"The caf\xe9 " + "didn’t open “today”.".encode(), "The café didn’t open “today”."),
+        ("He didn’t resign. …".encode()[:-1], "He didn’t resign. â€"),
+    ],
+)
+def test_a_stray_byte_spoils_no_other(content, text):
+    assert decode(content, "a.txt") == "".join(lines(content)) == text
 
 
 @pytest.mark.parametrize("encoding", SAVED)

@@ -6,11 +6,16 @@ not fit, where a wrong date would move every "yesterday" of a document.
 
 import datetime
 import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
+from typing import TypeVar, get_args
 
 from tlink.document.model import DateOrder
 from tlink.english.dates import MONTHS, WEEKDAY
 from tlink.runtime.errors import InputError
+
+Item = TypeVar("Item")
 
 _CLOCK = re.compile(
     r"""(?x)(?:(?<=\d)t|\b)(?P<hour>\d{1,2})(?=:\d\d|\s*[ap]\.?m\b)
@@ -20,7 +25,7 @@ _CLOCK = re.compile(
 _FILLER = re.compile(rf"\b(?:{WEEKDAY}|(?:the|of|at|on)\b)|(?<=\d)(?:st|nd|rd|th)\b")
 _COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})(?:t?[0-9]{4,6}z?)?")
 _SERIAL_NUMBER = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")
-_SPREADSHEET_EPOCH = datetime.datetime(1899, 12, 30)
+SPREADSHEET_EPOCH = datetime.datetime(1899, 12, 30)
 _LONGEST = 80
 
 
@@ -40,6 +45,28 @@ def parse_date(text: str, order: DateOrder | None = None) -> datetime.date:
     raise InputError(f"{shown} is not a full date{hint}; write it as YYYY-MM-DD")
 
 
+def with_orders(
+    items: Iterable[Item], spelling: Callable[[Item], str], order: DateOrder | None = None
+) -> Iterator[tuple[Item, DateOrder | None]]:
+    """Each row or record, with the order in which to read its date.
+
+    One dated 13/02/2024 shows how to read 01/02/2024, so ambiguous ones wait for it.
+    """
+    rest = iter(items)
+    waiting: list[Item] = []
+    for item in rest if order is None else ():
+        waiting.append(item)
+        text = spelling(item)[:_LONGEST]
+        valid = {each: days[0] for each in get_args(DateOrder) if (days := _readings(text, each))}
+        if len(valid) == 1:
+            (order,) = valid
+            break
+        if len(waiting) == 1 and len(set(valid.values())) < 2:
+            yield waiting.pop(), None
+    for item in chain(waiting, rest):
+        yield item, order
+
+
 def date_of_value(value: str) -> datetime.date | None:
     """The day of a TIMEX3 value, or None if it names no single day."""
     with suppress(InputError):
@@ -47,11 +74,13 @@ def date_of_value(value: str) -> datetime.date | None:
     return None
 
 
-def from_serial_number(cell: str) -> datetime.datetime | None:
+def from_serial_number(
+    cell: str, epoch: datetime.datetime = SPREADSHEET_EPOCH
+) -> datetime.datetime | None:
     """What a spreadsheet's date cell meant, if it has lost its format and reads like 45364.5."""
     if not _SERIAL_NUMBER.fullmatch(cell):
         return None
-    return _SPREADSHEET_EPOCH + datetime.timedelta(float(cell.replace(",", ".")))
+    return epoch + datetime.timedelta(float(cell.replace(",", ".")))
 
 
 def moment(text: str) -> float | None:

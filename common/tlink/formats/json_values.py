@@ -65,5 +65,5 @@ def _whole(lines: Iterable[tuple[int, str]], name: str) -> Any:
 
 
 def _fault(error: orjson.JSONDecodeError, name: str, line: int) -> InputError:
-    cause = "it is not UTF-8" if "UTF-8" in error.msg else f"{error.msg}, at column {error.colno}"
+    cause = f"{error.msg}, at column {error.colno}"
     return InputError(f"{name}, line {line}: this is not JSON ({cause})")

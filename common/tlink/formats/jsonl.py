@@ -19,8 +19,8 @@ from tlink.formats.corpora.links import (
     note_contradictions,
     note_dangling,
 )
-from tlink.formats.dates import parse_date
-from tlink.formats.json_values import read_entries
+from tlink.formats.dates import parse_date, with_orders
+from tlink.formats.json_values import Entry, read_entries
 from tlink.formats.notes import Notes
 from tlink.formats.relations import parse_relation
 from tlink.runtime.errors import InputError
@@ -52,7 +52,14 @@ def read_jsonl(
     `own_keys` gives the file's own keys for ours, such as {"text": "body"}.
     """
     renamed = [(ours, _key(theirs)) for ours, theirs in (own_keys or {}).items()]
-    for number, place, value in read_entries(lines, name):
+    date_key = dict(renamed).get("date", "date")
+
+    def spelled_date(entry: Entry) -> str:
+        record = entry[2] if isinstance(entry[2], dict) else {}
+        return next((str(value) for key, value in record.items() if _key(key) == date_key), "")
+
+    entries = with_orders(read_entries(lines, name), spelled_date, date_order)
+    for (number, place, value), order in entries:
         identifier = f"{name}#{number}"
         if isinstance(value, InputError):
             yield Failure(identifier, str(value))
@@ -61,7 +68,7 @@ def read_jsonl(
             fields = _fields(value, "a document")
             fields |= {ours: fields[theirs] for ours, theirs in renamed if theirs in fields}
             identifier = _identifier(fields, "id", identifier)
-            yield from_record(fields, identifier, date_order, notes)
+            yield from_record(fields, identifier, order, notes)
         except InputError as error:
             yield Failure(identifier, f"{place}: {error}")
 

@@ -2,98 +2,78 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
 from typing import BinaryIO, cast
-
-from charset_normalizer import CharsetMatch, from_bytes
-from charset_normalizer.utils import any_specified_encoding
 
 from tlink.runtime.errors import InputError
 
-_UNICODE = ("utf_8", "utf_16")
 _NOT_TEXT = "this is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark"
-_BLOCK = 1 << 20
+_WESTERN = ("utf_8", "utf_16", "ascii", "latin_1", "cp1252")
 _OPENING = 4096
-_NOT_ASCII = bytes(range(128, 256))
-_MARK_OR_ACCENT = re.compile(rb"\xff\xfe|\xfe\xff|[\x80-\xff]+")
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
-def decode(content: bytes, name: str, legacy: str = "cp1252") -> str:
+def decode(content: bytes, name: str, legacy: str | None = None) -> str:
     """A file's text, without its byte-order mark and with its line ends as they are.
 
-    `legacy` is the encoding of a file that is not in Unicode.
+    A file that is not in Unicode is in the encoding `legacy`. Without one, it is Windows-1252, or
+    UTF-8 with stray bytes, or a mixture of the two: ftfy reads all three.
     """
-    if (match := _match(content, legacy)) is None or "\0" in (text := str(match)):
+    encoding = _unicode_encoding(content)
+    content = content.removeprefix(BOM_UTF8)
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError:
+        if legacy or encoding == "utf-16":
+            text = content.decode(legacy or encoding, "replace")
+        else:
+            import ftfy  # it registers the codec, too
+
+            text = ftfy.fix_encoding(content.decode("sloppy-windows-1252"))
+    if "\0" in text:
         raise InputError(f"{name}: {_NOT_TEXT}")
     return text
 
 
 def decode_markup(content: bytes, name: str) -> str:
     """HTML or XML. Editors save it in UTF-8 or Windows-1252 and leave its declaration as it was."""
-    declared = any_specified_encoding(content) or "ascii"
-    return decode(
-        content, name, "cp1252" if declared in (*_UNICODE, "ascii", "latin_1") else declared
-    )
+    from charset_normalizer.utils import any_specified_encoding
+
+    declared = any_specified_encoding(content)
+    return decode(content, name, None if declared in _WESTERN else declared)
 
 
 class Lines:
-    """A file's lines, with their ends, in flat memory. Each pass starts at the top, but in a pipe.
+    """A file's lines, with their ends, in flat memory. Each pass starts at the top, but in a pipe."""
 
-    The encoding is that of the first character that is not ASCII. `errors` is as for `open`.
-    """
-
-    def __init__(self, file: BinaryIO, name: str, errors: str = "strict") -> None:
+    def __init__(self, file: BinaryIO, name: str) -> None:
         self._name = name
-        blocks = (
-            iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
-            if file.seekable()
-            else [_head(file)]
-        )
-        self._text = io.TextIOWrapper(file, _encoding(blocks), errors, newline="")
+        file = file if hasattr(file, "peek") else io.BufferedReader(file)  # type: ignore[type-var]
+        encoding = _unicode_encoding(_head(file))
+        errors = "surrogateescape" if encoding == "utf-8" else "replace"
+        self._text = io.TextIOWrapper(file, encoding, errors, newline="")
 
     def __iter__(self) -> Iterator[str]:
         if self._text.seekable():
             self._text.seek(0)
-        number = 0
-        try:
-            for number, line in enumerate(self._text, 1):
-                if number == 1 and "\0" in line:
-                    raise InputError(f"{self._name}: {_NOT_TEXT}")
-                yield line.removeprefix("\ufeff")  # files that were joined each bring a mark
-        except UnicodeDecodeError as error:
-            number += 1 + error.object.count(b"\n", 0, error.start)
-            raise InputError(
-                f"{self._name}, line {number}: this is not text in the encoding that the file"
-                " began in; save it all as UTF-8"
-            ) from error
+        for number, line in enumerate(self._text, 1):
+            if number == 1 and "\0" in line:
+                raise InputError(f"{self._name}: {_NOT_TEXT}")
+            if not line.isascii() and _UNDECODED_BYTE.search(line):
+                line = decode(line.encode(errors="surrogateescape"), f"{self._name}, line {number}")
+            yield line.removeprefix("\ufeff")  # files that were joined each bring a mark
 
 
 def opening(file: BinaryIO) -> str:
     """How a buffered file's text begins, to tell its format by. The file stays where it is."""
     head = _head(file)
-    return head[:_OPENING].decode(_encoding([head]), "ignore").lstrip("\ufeff \t\r\n")
+    return head.decode(_unicode_encoding(head), "replace").lstrip("\ufeff \t\r\n")
 
 
 def _head(file: BinaryIO) -> bytes:
-    """The first bytes, less any character that is cut short."""
-    return cast(io.BufferedReader, file).peek(_OPENING).rstrip(_NOT_ASCII)
+    return cast(io.BufferedReader, file).peek(_OPENING)[:_OPENING]
 
 
-def _encoding(blocks: Iterable[bytes]) -> str:
-    sample = _MARK_OR_ACCENT.search(next(filterfalse(bytes.isascii, blocks), b""))
-    match = _match(sample[0] if sample else b"")
-    return "utf_8" if match is None else match.encoding
-
-
-def _match(content: bytes, legacy: str = "cp1252") -> CharsetMatch | None:
-    # The library's score for natural language is off, since it takes UTF-8 tables of ticks and
-    # names for Windows-1252. What is left is the first of these encodings that fits every byte.
-    return from_bytes(
-        content,
-        steps=1,
-        chunk_size=1,
-        threshold=1000,
-        cp_isolation=[*_UNICODE, legacy],
-        preemptive_behaviour=False,
-    ).best()
+def _unicode_encoding(content: bytes) -> str:
+    return "utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8"

@@ -2,9 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 from tlink.formats.tables.header import HEAD_ROWS, fitness, header_index
@@ -17,19 +18,62 @@ _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
 
 csv.field_size_limit(MAX_CELL_CHARACTERS)
 
+Report = Callable[[InputError], None]
+"""Takes a row's fault, so that the other rows are still read."""
 
-def read_delimited(lines: Lines, name: str, expected: set[str]) -> Iterator[tuple[int, list[str]]]:
+
+def refuse(fault: InputError) -> None:
+    """The `Report` for a table that is of no use unless all of it is read."""
+    raise fault
+
+
+def read_delimited(
+    lines: Lines, name: str, expected: set[str], report: Report = refuse
+) -> Iterator[tuple[int, list[str]]]:
     """The numbered rows, without the empty ones."""
-    dialect, number = _dialect(lines, expected), 0
-    try:
-        for number, cells in enumerate(csv.reader(lines, strict=True, **dialect), 1):
-            if _is_filled(cells):
-                yield number, cells
-    except csv.Error as error:
-        cause = f"a quotation mark is unclosed or out of place ({error})"
-        if "field limit" in str(error):
-            cause = f"a cell is longer than the limit of {MAX_CELL_CHARACTERS:,} characters"
-        raise InputError(f"{name}, row {number + 1}: {cause}") from error
+    dialect, feed = _dialect(lines, expected), _Feed(lines)
+    reader = csv.reader(feed, strict=True, **dialect)
+    width, is_astray = 0, False
+    for number in count(1):
+        feed.taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            report(InputError(f"{name}, row {number}: {_cause(error)}"))
+            # An open quotation mark swallows the rows below it, so they are read again.
+            feed.again.extendleft(reversed(feed.taken[1:]))
+            is_astray = True
+            continue
+        if is_astray and _is_filled(cells) and len(cells) != width:
+            report(InputError(f"{name}, row {number}: this may be the rest of the row above"))
+        elif _is_filled(cells):
+            width, is_astray = len(cells), False
+            yield number, cells
+
+
+class _Feed:
+    """Lines for a CSV reader. `taken` are those of its current row; `again` come first."""
+
+    def __init__(self, lines: Lines) -> None:
+        self._lines = iter(lines)
+        self.taken: list[str] = []
+        self.again: deque[str] = deque()
+
+    def __iter__(self) -> "_Feed":
+        return self
+
+    def __next__(self) -> str:
+        line = self.again.popleft() if self.again else next(self._lines)
+        self.taken.append(line)
+        return line
+
+
+def _cause(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return f"a cell is longer than the limit of {MAX_CELL_CHARACTERS:,} characters"
+    return f"a quotation mark is unclosed or out of place ({error})"
 
 
 def _dialect(lines: Lines, expected: set[str]) -> dict[str, Any]:

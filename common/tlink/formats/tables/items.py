@@ -56,7 +56,7 @@ def read_gold(table: Table, kind: Kind) -> list[Item]:
     columns = {name: table.column(name) for name in ("answer", *needed)}
     columns["sentence"] = table.column("sentence", "text")
     items = []
-    for (number, cells), date in with_dates(table.rows, table.find("date")):
+    for (number, cells), date in with_dates(table, table.find("date")):
         row = {name: unguarded(cells[index]).strip() for name, index in columns.items()}
         try:
             items.append(_gold_item(row, date))

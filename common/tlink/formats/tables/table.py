@@ -3,22 +3,25 @@
 Every cell is read as text, since `NA`, `null` and `007` are possible answers and ids.
 """
 
+import codecs
 import csv
+import datetime
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TextIO, cast
 
 import orjson
 
+from tlink.formats.dates import SPREADSHEET_EPOCH
 from tlink.formats.folders import is_litter
 from tlink.formats.json_values import read_values
-from tlink.formats.tables.delimited import read_delimited
+from tlink.formats.tables.delimited import Report, read_delimited, refuse
 from tlink.formats.tables.header import (
     HEAD_ROWS,
     bare_key,
@@ -31,6 +34,10 @@ from tlink.formats.tables.header import (
 )
 from tlink.formats.text import Lines
 from tlink.runtime.errors import InputError, LimitError
+from tlink.runtime.files import writing
+
+if TYPE_CHECKING:
+    from tlink.formats.tables.workbook import Sheet
 
 Row = tuple[int, list[str]]
 """A row's number, as a spreadsheet shows it, and its cells."""
@@ -47,12 +54,17 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` can be read once. It skips empty rows, and each is at least as long as `header`."""
+    """`rows` can be read once. It skips empty rows, and each is at least as long as `header`.
+
+    `sheet` is its title in a workbook, and `epoch` the day that its dates' serial numbers count from.
+    """
 
     name: str
     header: list[str]
     rows: Iterator[Row]
     header_assumed: bool = False
+    sheet: str = ""
+    epoch: datetime.datetime = SPREADSHEET_EPOCH
 
     def __post_init__(self) -> None:
         if len(self.header) > MAX_COLUMNS:
@@ -115,19 +127,60 @@ def read_table(
 
     The names in `expect` mark the header and the sheet. A file without a header gets `assume`.
     """
+    expected = set(map(name_key, expect))
+    content = _open(file, name)
+    if isinstance(content, Lines):
+        return _text_table(content, name, expected, assume, refuse)
+    return _best_sheet(content, name, expected, assume)
+
+
+def read_tables(
+    file: BinaryIO, name: str, expect: Collection[str], report: Report
+) -> "Iterator[Table | UnreadSheet]":
+    """Like `read_table`, for every sheet that is not empty. A faulty row is reported and skipped."""
+    expected = set(map(name_key, expect))
+    content = _open(file, name)
+    if isinstance(content, Lines):
+        yield _text_table(content, name, expected, (), report)
+        return
+    for title, sheet in content.items():
+        first = list(islice(sheet.rows, 1))
+        if first and sheet.is_hidden:
+            yield UnreadSheet(title, "it is hidden")
+        elif sheet.uncalculated:
+            report(_uncalculated(name, title, sheet.uncalculated))
+        elif first:
+            place = f"{name}, sheet {title}" if len(content) > 1 else name
+            table = _below_header(chain(first, sheet.rows), place, expected, (), report)
+            yield replace(table, sheet=title, epoch=sheet.epoch)
+
+
+class UnreadSheet(NamedTuple):
+    title: str
+    reason: str
+
+
+def _open(file: BinaryIO, name: str) -> "Lines | dict[str, Sheet]":
     if not file.seekable():
         file = io.BytesIO(file.read())
-    expected = set(map(name_key, expect))
     signature = file.read(4)
     file.seek(0)
     if signature == b"\xd0\xcf\x11\xe0":
         raise InputError(f"{name}: an .xls or locked workbook; save it as .xlsx or CSV")
-    if (text := _unzipped(file, name) if signature == b"PK\x03\x04" else file) is None:
-        return _below_header(_best_sheet(file, name, expected), name, expected, assume)
-    lines = Lines(text, name)
+    if (text := _unzipped(file, name) if signature == b"PK\x03\x04" else file) is not None:
+        return Lines(text, name)
+    from tlink.formats.tables.workbook import read_sheets
+
+    return read_sheets(file, name)
+
+
+def _text_table(
+    lines: Lines, name: str, expected: set[str], assume: Sequence[str], report: Report
+) -> Table:
     if _JSON.match("".join(islice(lines, HEAD_ROWS))):
         return _json_table(lines, name)
-    return _below_header(read_delimited(lines, name, expected), name, expected, assume)
+    rows = read_delimited(lines, name, expected, report)
+    return _below_header(rows, name, expected, assume, report)
 
 
 def _unzipped(file: BinaryIO, name: str) -> BinaryIO | None:
@@ -149,58 +202,60 @@ def _unzipped(file: BinaryIO, name: str) -> BinaryIO | None:
         return cast(BinaryIO, member)
 
 
-def _best_sheet(file: BinaryIO, name: str, expected: set[str]) -> Iterator[Row]:
-    from tlink.formats.tables.workbook import read_sheets
-
-    sheets = read_sheets(file, name)
+def _best_sheet(
+    book: "dict[str, Sheet]", name: str, expected: set[str], assume: Sequence[str]
+) -> Table:
+    sheets = {title: sheet for title, sheet in book.items() if not sheet.is_hidden}
     starts = {title: list(islice(sheet.rows, HEAD_ROWS)) for title, sheet in sheets.items()}
     heads = {title: [cells for _, cells in start] for title, start in starts.items() if start}
-    if not sheets:
-        return iter(())
-    best = max(sheets, key=lambda title: fitness(heads.get(title, ()), expected))
-    if cell := sheets[best].uncalculated:
-        raise InputError(
-            f"{name}, sheet {best}, cell {cell}: the formula has no saved value; open the file in"
-            " a spreadsheet program and save it"
-        )
+    best = max(sheets, key=lambda title: fitness(heads.get(title, ()), expected), default="")
+    if sheets and (cell := sheets[best].uncalculated):
+        raise _uncalculated(name, best, cell)
     if not heads:
-        return iter(())
+        raise InputError(f"{name}: the file is empty")
     names = column_keys(heads[best], expected)
     if len(alike := [title for title in heads if column_keys(heads[title], expected) == names]) > 1:
         raise InputError(
             f"{name}: the sheets {', '.join(alike)} have the same columns; hide those that are"
             " not to be read, or save each as a file of its own"
         )
-    return chain(starts[best], sheets[best].rows)
+    table = _below_header(chain(starts[best], sheets[best].rows), name, expected, assume, refuse)
+    return replace(table, sheet=best, epoch=sheets[best].epoch)
+
+
+def _uncalculated(name: str, title: str, cell: str) -> InputError:
+    return InputError(
+        f"{name}, sheet {title}, cell {cell}: the formula has no saved value; open the file in"
+        " a spreadsheet program and save it"
+    )
 
 
 def _below_header(
-    rows: Iterator[Row], name: str, expected: set[str], assume: Sequence[str]
+    rows: Iterator[Row], name: str, expected: set[str], assume: Sequence[str], report: Report
 ) -> Table:
     head = list(islice(rows, SAMPLE_ROWS if assume else HEAD_ROWS))
     if not head:
         raise InputError(f"{name}: the file is empty")
     cells = [cells for _, cells in head]
     if assume and (at := first_data_row(cells, expected, len(assume))) is not None:
-        body = _body(chain(head[at:], rows), list(assume), name)
+        body = _body(chain(head[at:], rows), list(assume), name, report)
         return Table(name, list(assume), body, header_assumed=True)
     at = header_index(cells[:HEAD_ROWS], expected)
-    body = _body(chain(head[at + 1 :], rows), cells[at], name)
+    body = _body(chain(head[at + 1 :], rows), cells[at], name, report)
     return Table(name, [unguarded(cell.strip()) for cell in cells[at]], body)
 
 
-def _body(rows: Iterator[Row], header: list[str], name: str) -> Iterator[Row]:
+def _body(rows: Iterator[Row], header: list[str], name: str, report: Report) -> Iterator[Row]:
     columns = len(header)
     for row in rows:
         number, cells = row
         if len(cells) < columns:
             cells += [""] * (columns - len(cells))
-        elif len(cells) > columns and width(cells) > columns:
-            raise InputError(
-                f"{name}, row {number}: {width(cells)} cells under a header of {columns};"
-                " a cell that holds the separator needs quotation marks"
-            )
-        if cells != header:  # files that were joined end to end repeat it
+        if len(cells) > columns and width(cells) > columns:
+            fault = f"{width(cells)} cells under a header of {columns}"
+            advice = "a cell that holds the separator needs quotation marks"
+            report(InputError(f"{name}, row {number}: {fault}; {advice}"))
+        elif cells != header:  # files that were joined end to end repeat it
             yield row
 
 
@@ -268,16 +323,19 @@ def write_table(
     header: Sequence[str],
     rows: Iterable[Sequence[object]],
     widths: Sequence[float] = (),
+    unread: Sequence[str] = (),
 ) -> None:
     """Writes xlsx or TSV if the name says so, or else CSV. Text stays text.
 
-    `widths` are those of a sheet's columns, in characters.
+    `widths` are those of a sheet's columns, in characters, and `unread` fills a second sheet.
     """
     if path.suffix.lower() == ".xlsx":
         from tlink.formats.tables.workbook import write_sheet
 
-        write_sheet(path, header, rows, widths)
+        write_sheet(path, header, rows, widths, unread)
     else:
         # Without the byte-order mark, Excel misreads accents.
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            write_csv(file, header, rows, "\t" if path.suffix.lower() == ".tsv" else ",")
+        with writing(path) as file:
+            text = codecs.getwriter("utf-8-sig")(file, "replace")
+            separator = "\t" if path.suffix.lower() == ".tsv" else ","
+            write_csv(cast(TextIO, text), header, rows, separator)

@@ -10,12 +10,14 @@ from typing import Any, BinaryIO, NamedTuple
 
 from lxml import etree
 from openpyxl import Workbook, load_workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+from openpyxl.cell.cell import WriteOnlyCell
 from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.escape import unescape
 
+from tlink.formats.timeml_attributes import NOT_XML
 from tlink.formats.zips import open_zip
 from tlink.runtime.errors import LimitError
+from tlink.runtime.files import writing
 
 MAX_ROWS = 1 << 20  # Excel's own
 _KIND = ".xlsx workbook"
@@ -26,10 +28,15 @@ warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are 
 
 
 class Sheet(NamedTuple):
-    """Its numbered rows, but for empty ones, and its first cell with a formula and no value."""
+    """Its numbered rows, but for empty ones, and its first cell with a formula and no value.
+
+    `epoch` is the day that its dates count from, which is in 1904 for some workbooks from a Mac.
+    """
 
     rows: Iterator[tuple[int, list[str]]]
     uncalculated: str | None
+    epoch: datetime.datetime
+    is_hidden: bool
 
 
 _Merges = dict[int, list[tuple[int, int]]]
@@ -37,14 +44,15 @@ _Merges = dict[int, list[tuple[int, int]]]
 
 
 def read_sheets(file: BinaryIO, name: str) -> dict[str, Sheet]:
-    """The visible sheets, by title. A merged cell is in each of its rows, in its first column."""
+    """The sheets, by title. A merged cell is in each of its rows, in its first column."""
     sheets = {}
     with open_zip(file, name, _KIND):
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
         for sheet in book.worksheets:
-            if sheet.sheet_state == "visible":
-                merges, uncalculated = _survey(sheet)
-                sheets[sheet.title] = Sheet(_rows(sheet, merges, file, name), uncalculated)
+            is_hidden = sheet.sheet_state != "visible"
+            merges, uncalculated = ({}, None) if is_hidden else _survey(sheet)
+            rows = _rows(sheet, merges, file, name)
+            sheets[sheet.title] = Sheet(rows, uncalculated, book.epoch, is_hidden)
     return sheets
 
 
@@ -105,9 +113,14 @@ def _text(value: object) -> str:
 
 
 def write_sheet(
-    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], widths: Sequence[float]
+    path: Path,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    widths: Sequence[float],
+    unread: Sequence[str] = (),
 ) -> None:
-    with path.open("wb") as file:
+    """`unread` goes on a second sheet: what was left out of the files that the rows come from."""
+    with writing(path) as file:
         book = Workbook(write_only=True)
         sheet = book.create_sheet()
         sheet.freeze_panes = "A2"
@@ -118,10 +131,14 @@ def write_sheet(
                 raise LimitError(f"{path}: a sheet holds at most {MAX_ROWS:,} rows; write CSV")
             sheet.append([_text_cell(sheet, v) if isinstance(v, str) else v for v in row])
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{count}"
+        if unread:
+            notes = book.create_sheet("Not read")
+            for line in unread[:MAX_ROWS]:
+                notes.append([_text_cell(notes, line)])
         book.save(file)
 
 
 def _text_cell(sheet: Any, text: str) -> Any:
-    cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", text))
+    cell = WriteOnlyCell(sheet, NOT_XML.sub(" ", text))
     cell.data_type = "s"  # or else "=1+1" would be a formula
     return cell

@@ -10,8 +10,9 @@ from tlink.crowd.exports import open_export
 from tlink.crowd.exports.answers import NONE, SEPARATORS, Span, split_answer
 from tlink.crowd.exports.platforms import ANSWER_NAMES, FALSE, PLAIN, TRUE
 from tlink.crowd.judgments import Collector, Judgments, Notes
+from tlink.crowd.spellings import read_id
 from tlink.crowd.votes import Flags, Floats, Votes
-from tlink.formats.tables.table import Table, read_score, read_table, unguarded, whole_number
+from tlink.formats.tables.table import Table, read_score, read_table, whole_number
 from tlink.protocols.scores import CrowdInput, Judgment, Reading, Source
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint
@@ -68,6 +69,13 @@ def _likely_misreadings(votes: Votes) -> Iterator[str]:
             break
     if rounded := next(filter(_ROUNDED_ID.fullmatch, votes.units + votes.workers), None):
         yield f"a spreadsheet has rounded ids such as {rounded}, so different ones may count as one"
+    for role, ids in (("workers", votes.workers), ("units", votes.units)):
+        spellings: dict[str, str] = {}
+        for name in ids:
+            if (other := spellings.setdefault(name.casefold(), name)) != name:
+                pair = f"{other[:40]!r} and {name[:40]!r}"
+                yield f"the ids {pair} differ only in case, and count as two {role}"
+                break
 
 
 def _read_key(
@@ -94,7 +102,7 @@ def _label_rows(table: Table, reading: Reading, notes: Notes) -> Iterator[tuple[
     label_column = table.column(*_LABEL_NAMES, *filter(None, [reading.answer]), "expert")
     flag = table.find("expert")
     for _, cells in table.rows:
-        unit, labels = unguarded(cells[unit_column].strip()), split_answer(cells[label_column])
+        unit, labels = read_id(cells[unit_column]), split_answer(cells[label_column])
         if flag is not None and flag != label_column:
             notes.candidates.setdefault(unit, set()).update(labels)
             yield unit, list(labels) if cells[flag].strip().lower() in TRUE else []

@@ -5,15 +5,21 @@ from typing import Any
 import orjson
 
 from tlink.crowd.exports.answers import labels_in
+from tlink.crowd.exports.platforms import PLAIN
+from tlink.formats.tables.header import name_key
 from tlink.formats.tables.table import Table, json_cell
 from tlink.runtime.errors import InputError
 
 _COPIED = ("was_cancelled", "ground_truth", "updated_at", "created_at")
 OWN_COLUMNS = ("id", "annotator", "annotation_id", "lead_time", "agreement", *_COPIED)
+_WORKER_KEYS = frozenset(map(name_key, PLAIN.worker))
 
 
 def is_task_list(table: Table) -> bool:
-    return "data" in table.header and not {"annotations", "completions"}.isdisjoint(table.header)
+    """Tasks may come without their `data`. A table of judgments has a column of workers."""
+    names = set(table.header)
+    has_annotations = not names.isdisjoint(("annotations", "completions"))
+    return has_annotations and ("data" in names or _WORKER_KEYS.isdisjoint(map(name_key, names)))
 
 
 def annotation_table(tasks: Table) -> tuple[Table, list[str]]:
@@ -22,7 +28,8 @@ def annotation_table(tasks: Table) -> tuple[Table, list[str]]:
     questions: dict[str, None] = {}
     for number, task in tasks.records():
         try:
-            inputs = {f"data.{key}": value for key, value in orjson.loads(task["data"]).items()}
+            data = orjson.loads(task.get("data") or "{}")
+            inputs = {f"data.{key}": value for key, value in data.items()}
             annotations = orjson.loads(task.get("annotations") or task.get("completions") or "[]")
             for annotation in annotations or [{}]:
                 answers = _answers(annotation)

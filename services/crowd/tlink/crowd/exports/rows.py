@@ -16,6 +16,7 @@ from tlink.crowd.exports.answers import (
 from tlink.crowd.exports.platforms import INPUT_NAMES, LABEL_STUDIO, TRUE, Platform
 from tlink.crowd.exports.questions import Question
 from tlink.crowd.judgments import Notes
+from tlink.crowd.spellings import read_id
 from tlink.formats.tables.table import Table, unguarded
 from tlink.protocols.scores import Judgment, Reading
 
@@ -75,10 +76,10 @@ class RowReader:
     def read(self, number: int, cells: list[str]) -> Judgment:
         columns, question = self._columns, self._question
         if len(columns.unit) == 1:
-            unit = unguarded(cells[columns.unit[0]].strip())
+            unit = read_id(cells[columns.unit[0]])
         else:
             unit = " | ".join(cells[column].strip() for column in columns.unit)
-        worker = unguarded(cells[columns.worker].strip())
+        worker = read_id(cells[columns.worker])
         if question.boxes:
             labels = tuple(name for name, at in question.boxes if cells[at].strip().lower() in TRUE)
         else:
