@@ -1,6 +1,7 @@
 """Fixtures for every test."""
 
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from click.testing import CliRunner
@@ -15,6 +16,14 @@ settings.load_profile("seeded")
 pytest_plugins = [
     f"tests.fixtures.{path.stem}" for path in sorted(Path(__file__).parent.glob("fixtures/*.py"))
 ]
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """Each test has a cache of its own, and leaves the developer's alone."""
+    folder = tmp_path_factory.getbasetemp() / "caches" / uuid4().hex
+    monkeypatch.setenv("TLINK_CACHE_DIR", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -52,7 +52,7 @@ def annotate_sources(
                 yield source
             else:
                 key = cache.key(source.document, models) if cache else b""
-                remembered = cache.annotated(key, source.document) if cache else None
+                remembered = cache.annotated(key, source) if cache else None
                 waiting.append((source, key, remembered))
                 yield _PLACEHOLDER if remembered else source.document
 
@@ -63,10 +63,12 @@ def annotate_sources(
             yield outcome
         elif isinstance(source, Source):
             if cache and not remembered and outcome.models == models:
-                cache.remember(key, outcome)
+                cache.remember(key, source.file, outcome)
             if outcome.date_source == DateSource.LAST_DAY_TOLD:
                 source.date_source = DateSource.LAST_DAY_TOLD
             tally.dates[source.date_source] += 1
             tally.remembered += remembered is not None
-            tally.warnings += source.unread + source.warnings + source.date_warnings
+            tally.warnings += source.warnings + source.date_warnings
             yield replace(source, document=outcome)
+    if cache:
+        cache.prune()

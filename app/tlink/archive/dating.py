@@ -23,17 +23,21 @@ def settle_date(source: Source, extract: Extract | None, reading: Reading) -> No
     if source.document.date:
         source.date_source = source.date_source or DateSource.METADATA
         return
+    is_ambiguous = False
     for origin, spelling in _candidates(source, extract):
         if spelling:
             try:
                 source.document.date = parse_date(spelling, reading.date_order)
             except InputError as error:
+                is_ambiguous |= _is_ambiguous(error)
                 source.date_warnings.append(
                     f"{source.document.id}: {origin} not used: {explain(error)}"
                 )
             else:
                 source.date_source = origin
                 return
+    if is_ambiguous:  # it has a date of its own, which a default must not stand in for
+        return
     if reading.date:
         source.document.date, source.date_source = reading.date, DateSource.DEFAULT
     elif extract and extract.created:
@@ -55,7 +59,11 @@ def _settle_by_creation(source: Source, spelling: str) -> None:
 
 
 def explain(error: InputError | str) -> str:
-    return f"{error}, or give --date-order" if "is ambiguous" in str(error) else str(error)
+    return f"{error}, or give `date_order`" if _is_ambiguous(error) else str(error)
+
+
+def _is_ambiguous(error: InputError | str) -> bool:
+    return "is ambiguous" in str(error)
 
 
 def date_in_name(file: str) -> str | None:

@@ -22,6 +22,18 @@ class Reading:
 
 
 @dataclass(slots=True)
+class Remarks:
+    """What reading has to say that belongs to no one document.
+
+    `unread` has a line for each part that was passed over. `own_outputs` are files that tlink wrote.
+    """
+
+    unread: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    own_outputs: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Source:
     """`pages` are the offsets at which a PDF's pages begin.
 

@@ -1,29 +1,28 @@
-"""Tables of documents, and manifests that give the dates of files."""
+"""Tables of documents: a text in each row."""
 
-import datetime
+import csv
+import io
 import re
-import unicodedata
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import BinaryIO
 
 from tlink.archive.dating import explain
-from tlink.archive.source import Reading, Source
+from tlink.archive.source import Reading, Remarks, Source
 from tlink.document import Document, Failure
-from tlink.document.model import DateOrder, DateSource
+from tlink.document.model import DateSource
 from tlink.formats.tables.date_cells import with_dates
 from tlink.formats.tables.header import name_key
-from tlink.formats.tables.table import open_table, read_table, unguarded
+from tlink.formats.tables.table import Table, UnreadSheet, read_tables, unguarded
 from tlink.runtime.errors import InputError
 
+DATE_NAMES = ("date", "published", "publication date", "pub date", "published at",
+              "published date", "date published", "publish date", "sent", "created at",
+              "timestamp", "document date", "doc date", "datetime")  # fmt: skip
 _TEXT = ("text", "body", "content", "article", "full text", "article text", "story", "message")
-_DATE = ("date", "published", "publication date", "pub date", "published at", "published date",
-         "date published", "publish date", "sent", "created at", "timestamp", "document date",
-         "doc date", "datetime")  # fmt: skip
 _ID = ("id", "doc id", "document id", "article id")
-_TEXT_KEYS, _OTHER_KEYS = set(map(name_key, _TEXT)), set(map(name_key, _DATE + _ID))
+_TEXT_KEYS, _OTHER_KEYS = set(map(name_key, _TEXT)), set(map(name_key, DATE_NAMES + _ID))
 _DATE_LIKE = re.compile(r"(?<![a-zA-Z])(?i:date)|Date")
-_FILE = ("file", "path", "file name", "file path", "document", "name", "id")
 
 
 def opens_with_header(text: str, reading: Reading) -> bool:
@@ -32,69 +31,90 @@ def opens_with_header(text: str, reading: Reading) -> bool:
     keys = {name_key(cell.strip(' "')) for cell in re.split(r"[\t,;]", first_line)}
     if reading.text_column:
         return len(keys) > 1 and name_key(reading.text_column) in keys
-    return bool(keys & _TEXT_KEYS and keys & _OTHER_KEYS)
+    return bool(keys & _TEXT_KEYS and keys & _OTHER_KEYS) and _has_even_rows(text, first_line)
 
 
-def read_rows(file: BinaryIO, name: str, reading: Reading) -> Iterator[Source | Failure]:
-    """A document for each row."""
+def _has_even_rows(text: str, first_line: str) -> bool:
+    """People type "Date, time, place, message" above their notes. Programs write no spaces."""
+    separator = max("\t,;", key=first_line.count)
+    widths: list[int] = []
+    with suppress(csv.Error):
+        widths += map(len, filter(None, csv.reader(io.StringIO(text, ""), delimiter=separator)))
+    even = widths[1:].count(widths[0]) if widths else 0
+    return f"{separator} " not in first_line and 2 * even >= len(widths) - 2
+
+
+def read_rows(
+    file: BinaryIO, name: str, reading: Reading, remarks: Remarks
+) -> Iterator[Source | Failure]:
+    """A document for each row of each sheet that has a column of texts."""
     text_names = [reading.text_column] if reading.text_column else _TEXT
     named = filter(None, (reading.date_column, reading.id_column))
-    table = read_table(file, name, [*text_names, *named, *_DATE, *_ID])
+    faults: list[InputError] = []
+    passed_over: list[UnreadSheet] = []
+    refusal, has_read = None, False
+    for table in read_tables(file, name, [*text_names, *named, *DATE_NAMES, *_ID], faults.append):
+        if isinstance(table, UnreadSheet):
+            passed_over.append(table)
+            continue
+        try:
+            columns = _columns(table, text_names, reading)
+        except InputError as error:
+            refusal = refusal or error
+            passed_over.append(UnreadSheet(table.sheet, str(error).removeprefix(f"{table.name}: ")))
+            continue
+        # The rows of later sheets are named as Excel names them: "2024!3".
+        prefix = f"{table.sheet}!" if has_read else ""
+        has_read = True
+        for item in _rows(table, columns, name, prefix, reading):
+            yield from _drained(faults, name)
+            yield item
+    yield from _drained(faults, name)
+    if refusal and not has_read:
+        raise refusal
+    remarks.unread += [
+        f"{name}: the sheet {title} was not read: {why}" for title, why in passed_over
+    ]
+
+
+def _columns(
+    table: Table, text_names: Sequence[str], reading: Reading
+) -> tuple[int, int | None, int | None]:
+    """Those of the text, the date and the id."""
     try:
         text = table.column(*text_names)
     except InputError as error:
-        raise InputError(f"{error}; name the one to read with --text-column") from error
-    date = table.column(reading.date_column) if reading.date_column else table.find(*_DATE)
+        raise InputError(f"{error}; name the one to read with `text_column`") from error
+    date = table.column(reading.date_column) if reading.date_column else table.find(*DATE_NAMES)
     key = table.column(reading.id_column) if reading.id_column else table.find(*_ID)
+    return text, date, key
+
+
+def _rows(
+    table: Table,
+    columns: tuple[int, int | None, int | None],
+    name: str,
+    prefix: str,
+    reading: Reading,
+) -> Iterator[Source | Failure]:
+    text, date, key = columns
     unused = [
-        f"{name}: the column {column!r} was not used; if it dates the texts, give --date-column"
+        f"{table.name}: the column {column!r} was not used; if it dates the texts, give"
+        " `date_column`"
         for column in filter(_DATE_LIKE.search, table.header if date is None else ())
     ]
-    for (number, cells), day in with_dates(table.rows, date, reading.date_order):
-        identifier = (key is not None and unguarded(cells[key].strip())) or f"{name}#{number}"
+    for (number, cells), day in with_dates(table, date, reading.date_order):
+        given = key is not None and unguarded(cells[key].strip())
+        identifier = given or f"{name}#{prefix}{number}"
         if isinstance(day, InputError):
-            yield Failure(identifier, f"{name}, row {number}: {explain(day)}")
+            yield Failure(identifier, f"{table.name}, row {number}: {explain(day)}")
         else:
             document = Document(identifier, unguarded(cells[text]), day)
             yield Source(document, name, DateSource.COLUMN if day else None, date_warnings=unused)
             unused = []
 
 
-class Manifest:
-    """The dates of files, which it names by their paths from its own folder or by their names."""
-
-    def __init__(self, path: Path, order: DateOrder | None) -> None:
-        with open_table(path, [*_FILE, *_DATE]) as table:
-            file, date = table.column(*_FILE), table.column(*_DATE)
-            rows = list(with_dates(table.rows, date, order))
-        self.path = path
-        self._dates: dict[str, datetime.date] = {}
-        self._unused: dict[str, str] = {}
-        for (number, cells), day in rows:
-            name = cells[file].strip()
-            key = _path_key(name)
-            if isinstance(day, InputError):
-                raise InputError(f"{path}, row {number}: {explain(day)}")
-            if day and self._dates.setdefault(key, day) != day:
-                raise InputError(f"{path}, row {number}: {name} has another date in an earlier row")
-            if day:
-                self._unused[key] = name
-
-    def date_of(self, source: Source) -> datetime.date | None:
-        """By the document's id, or else by the longest end of its file's path that is listed."""
-        parts = _path_key(str(Path(source.file).absolute())).split("/")
-        ends = ["/".join(parts[start:]) for start in range(len(parts))]
-        for key in (_path_key(source.document.id), *ends, Path(parts[-1]).stem):
-            if key in self._dates:
-                self._unused.pop(key, None)
-                return self._dates[key]
-        return None
-
-    @property
-    def unused(self) -> list[str]:
-        return list(self._unused.values())
-
-
-def _path_key(name: str) -> str:
-    """What Windows, macOS and a person make of one path have in common."""
-    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./").casefold()
+def _drained(faults: list[InputError], name: str) -> list[Failure]:
+    failures = [Failure(name, str(fault)) for fault in faults]
+    faults.clear()
+    return failures

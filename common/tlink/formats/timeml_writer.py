@@ -10,6 +10,7 @@ from lxml import etree
 from tlink.document import Document, Event, Relation, Time
 from tlink.document.model import DOCUMENT_DATE
 from tlink.formats.corpora.merge import highest_number
+from tlink.formats.outputs import MARK
 from tlink.formats.relations import TIMEML_NAMES
 from tlink.formats.timeml_attributes import (
     NOT_XML,
@@ -67,7 +68,7 @@ def write_timeml(document: Document) -> str:
     root.text = "\n"
     for child in root:
         child.tail = "\n"
-    return serialise(root)
+    return serialise(root).replace("?>\n", f"?>\n<!-- {MARK} -->\n", 1)
 
 
 def _links(

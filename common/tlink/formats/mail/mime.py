@@ -1,7 +1,6 @@
 """Reads MIME messages: .eml files, and the mbox files that hold many."""
 
 import codecs
-import mimetypes
 import re
 from collections.abc import Iterable, Iterator
 from email import message_from_bytes, policy
@@ -9,7 +8,7 @@ from email.message import MIMEPart
 from itertools import groupby
 
 from tlink.formats.mail.bodies import html_body, plain_body, unflowed
-from tlink.formats.mail.envelope import Attachment, Envelope
+from tlink.formats.mail.envelope import Envelope
 from tlink.formats.mail.header import make_header
 from tlink.formats.mail.labels import Field
 from tlink.formats.mail.people import has_address, read_people
@@ -20,8 +19,7 @@ _MAILBOX_SEPARATOR = re.compile(rb"From \S+ +[A-Z][a-z]{2},? (?=.*\d{4}).*\d\d:\
 _HEADERS = {Field.SENDER: "From", Field.TO: "To", Field.CC: "Cc", Field.SUBJECT: "Subject"}
 # Mail programs put these labels on Windows-1252 and on UTF-8 alike.
 _LOOSE_CHARSETS = ("us-ascii", "iso-8859-1", "utf-8", "unknown-8bit")
-_SIGNATURES = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-(?:signature|keys)")
-_ENCRYPTED = re.compile(r"multipart/encrypted|application/(?:x-)?pkcs7-mime")
+ENCRYPTED = re.compile(r"multipart/encrypted|application/(?:x-)?(?:pkcs7-mime|pgp-encrypted)")
 _BODY_TYPES = ("text/plain", "text/html")
 _STUB_LENGTH = 200
 """A plain body this short, beside a far longer one in HTML, only says "view this in a browser"."""
@@ -75,10 +73,10 @@ def _envelope(message: MIMEPart, name: str) -> Envelope:
 def _read_part(part: MIMEPart, envelope: Envelope, name: str) -> str:
     """The body text in a part, at any depth. Its attachments are added to the envelope."""
     kind = part.get_content_type()
-    if _ENCRYPTED.fullmatch(kind):
+    if ENCRYPTED.fullmatch(kind):
         raise InputError(f"{name}: this e-mail is encrypted or sealed; save it from a mail program")
     if kind in ("message/rfc822", "message/global"):
-        _attach(envelope, "", ".eml", part.get_content().as_bytes())
+        envelope.attach("", part.get_content().as_bytes(), "message/rfc822")
     elif part.is_multipart():
         # A picture in the middle of a message cuts its text into several parts.
         texts = [_read_part(child, envelope, name) for child in part.iter_parts()]
@@ -88,26 +86,15 @@ def _read_part(part: MIMEPart, envelope: Envelope, name: str) -> str:
         return _text(part, name)
     elif part.get_content_maintype() == "multipart":  # its boundary is missing
         return plain_body(decode(_bytes(part), name))
-    elif _is_decoration(part):
-        envelope.unread.append(f"the picture {part.get_filename() or 'in its body'} was not read")
-    elif not _SIGNATURES.fullmatch(kind):
-        _attach(envelope, part.get_filename(), mimetypes.guess_extension(kind), _bytes(part))
+    else:
+        is_inline = part.get_content_disposition() == "inline" or "Content-ID" in part
+        envelope.attach(part.get_filename() or "", _bytes(part), kind, is_inline=is_inline)
     return ""
-
-
-def _attach(envelope: Envelope, name: str | None, suffix: str | None, content: bytes) -> None:
-    numbered = f"attached-{len(envelope.attachments) + 1}{suffix or ''}"
-    envelope.attachments.append(Attachment(name or numbered, content))
 
 
 def _best(alternatives: list[str]) -> str:
     first, longest = next(iter(alternatives), ""), max(alternatives, key=len, default="")
     return longest if len(first) < min(_STUB_LENGTH, len(longest) / 4) else first
-
-
-def _is_decoration(part: MIMEPart) -> bool:
-    is_inline = part.get_content_disposition() == "inline" or "Content-ID" in part
-    return part.get_content_maintype() == "image" and is_inline and not part.is_attachment()
 
 
 def _text(part: MIMEPart, name: str) -> str:

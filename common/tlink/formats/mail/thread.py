@@ -1,9 +1,11 @@
 """Splits a text into its own message and the messages that it quotes or forwards."""
 
+import math
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 
 from tlink.document.model import Block, BlockKind, DateOrder
 from tlink.formats.documents.extract import Extract
@@ -16,6 +18,9 @@ _CLOCK = re.compile(r"\d[:.h]\d\d")
 # "-----Original Message-----", Notes' "--- Forwarded by Ann on 03/20/2024 ---", or a plain rule.
 _BANNER = re.compile(r"-{2,}+.{1,200}--|(?i:begin forwarded message:)|[-_=]{5,}")
 _BANNER_LINES = 3
+_OPENING_CHARACTERS = 3000
+_PRINTOUT_LINES = 6
+"""A printed e-mail's header stands under a few lines at most, such as its owner's name."""
 # A letterhead may part this banner from its header. Its date must not date what follows.
 _FORWARDING = re.compile(r"(?<!-)-{3,}+ ?Forwarded by (?s:.){1,160}?-{3,}")
 
@@ -37,17 +42,52 @@ def split_thread(body: str, header: Header, order: DateOrder | None = None) -> l
 
 def split_text(text: str, order: DateOrder | None = None) -> list[Extract]:
     """The messages in a text that may or may not hold any. One with none is left as it is."""
-    if ":" not in text or not _CLOCK.search(text):
-        return [Extract(text)]
-    lines = split_lines(text)
+    parts = _parts_of_text(text)
+    return _extracts(parts, order) if parts else [Extract(text)]
+
+
+def split_printout(extract: Extract, order: DateOrder | None = None) -> list[Extract]:
+    """The messages in a PDF, a page or a Word file that opens as an e-mail does.
+
+    Any other is left whole: nothing would show where a message that it quotes ends.
+    """
+    if not _parts_of_text(extract.text[:_OPENING_CHARACTERS], _PRINTOUT_LINES):
+        return [extract]
+    parts = _parts_of_text(extract.text)
+    messages = _extracts(parts, order)
+    first_lines = list(
+        accumulate(extract.text.count("\n", *span) for span in pairwise([0, *extract.pages]))
+    )
+    for part, message in zip(parts, messages, strict=True):
+        message.pages = _page_starts(part, message.text, first_lines)
+    if messages:
+        messages[0].unread = extract.unread
+    return messages or [extract]
+
+
+def _parts_of_text(text: str, latest_start: float = math.inf) -> list[_Part]:
+    """None at all, unless a header begins by the line `latest_start`."""
+    lines = split_lines(text) if ":" in text and _CLOCK.search(text) else []
     headers = list(find_headers(lines))
     # Memos and forms have From, To and Date too. Only a clock time shows that this is mail.
-    if not any(header.message.time for header in headers):
-        return [Extract(text)]
+    if not any(header.message.time and header.start <= latest_start for header in headers):
+        return []
     own = None
     if not headers[0].is_attribution and not joined(lines[: headers[0].start]):
         own = headers.pop(0)
-    return _extracts(_parts(lines, own, headers), order)
+    return _parts(lines, own, headers)
+
+
+def _page_starts(part: _Part, text: str, first_lines: Sequence[int]) -> list[int]:
+    """Where each page begins in a message's text, given the line that each begins with."""
+    starts: list[int] = []
+    position = 0
+    for line in part.lines:
+        position = max(text.find(line.text.strip(), position), position)
+        starts += [position if starts else 0] * (
+            bisect_right(first_lines, line.number) - len(starts)
+        )
+    return starts
 
 
 def find_headers(lines: Sequence[Line]) -> Iterator[Header]:

@@ -8,8 +8,7 @@ from tlink.document import Document, Event, Link, Time
 from tlink.formats.corpora.merge import only_place
 from tlink.formats.relations import parse_relation
 from tlink.formats.tables.date_cells import Day, with_dates
-from tlink.formats.tables.table import Table
-from tlink.formats.tables.table import whole_number
+from tlink.formats.tables.table import Table, whole_number
 from tlink.protocols.scores import ROUNDING, Scores, UnitScore
 from tlink.runtime.errors import InputError
 
