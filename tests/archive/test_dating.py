@@ -122,6 +122,6 @@ def test_an_ambiguous_date_is_not_guessed(tmp_path):
     (tmp_path / "01-02-2024.txt").write_text("It rained.")
     (source,) = Archive([tmp_path])
     assert source.document.date is None
-    assert "--date-order" in source.date_warnings[0]
+    assert "`date_order`" in source.date_warnings[0]
     (source,) = Archive([tmp_path], Reading(date_order="day-first"))
     assert source.document.date == datetime.date(2024, 2, 1)

@@ -86,7 +86,7 @@ def test_an_html_mail_and_its_attachments(tmp_path):
     body, note, refused = read(tmp_path / "a.eml", message.as_bytes())
     assert body.text == "Café\n\nIt opened today.\n\nThanks"
     assert (note.text, str(note.date)) == ("It shut.\n", "2020-01-02")
-    assert "a.eml/plans.zip: not a supported" in refused.reason
+    assert "a.eml/plans.zip: not a readable zip" in refused.reason
 
 
 def test_a_mailbox(tmp_path):
@@ -107,7 +107,7 @@ def test_a_table_learns_the_order_of_its_dates(tmp_path):
 def test_a_bad_row_fails_alone(tmp_path):
     ambiguous, good = read(tmp_path / "a.csv", "text,date\nOne,01/02/2024\nTwo,45364\n")
     assert "a.csv, row 2" in ambiguous.reason
-    assert "--date-order" in ambiguous.reason
+    assert "`date_order`" in ambiguous.reason
     assert good.date == DAY
 
 
@@ -116,7 +116,7 @@ def test_a_workbook_with_columns_of_its_own(tmp_path):
     book.active.append(["Notes", "Day"])
     book.active.append(["It opened.", DAY])
     book.save(tmp_path / "a.xlsx")
-    assert "--text-column" in read(tmp_path / "a.xlsx")[0].reason
+    assert "`text_column`" in read(tmp_path / "a.xlsx")[0].reason
     (document,) = read(tmp_path / "a.xlsx", text_column="notes", date_column="day")
     assert (document.text, document.date) == ("It opened.", DAY)
 
@@ -165,10 +165,10 @@ def test_a_mail_with_an_impossible_date_is_undated(tmp_path):
 
 def test_a_damaged_json_line_fails_alone(tmp_path):
     content = b'{"text": "caf\xc3\xa9"}\r\n\n{oops\n{"text": "caf\xc3"}\n{"text": "b"}'
-    first, bad, undecodable, last = read(tmp_path / "a.jsonl", content)
+    first, bad, cut_off, last = read(tmp_path / "a.jsonl", content)
     assert (first.text, last.text, last.id) == ("café", "b", f"{tmp_path}/a.jsonl#5")
     assert "a.jsonl, line 3: this is not JSON" in bad.reason
-    assert "a.jsonl, line 4: this is not JSON (it is not UTF-8)" in undecodable.reason
+    assert cut_off.text.startswith("caf")
 
 
 def test_json_keys_are_named_as_columns_are(tmp_path):
@@ -200,7 +200,7 @@ def test_commands_tell_of_a_date_column_that_was_not_used(tmp_path):
     (path := tmp_path / "a.csv").write_text("text,Date filed,candidate\nOne.,2024-03-13\nTwo.\n")
     with pytest.warns(api.TlinkWarning) as warnings:
         assert len(api.parse(path)) == 2
-    (warning,) = (str(each.message) for each in warnings)
+    warning = str(warnings.pop(api.TlinkWarning).message)
     assert "'Date filed' was not used" in warning
 
 

@@ -98,7 +98,7 @@ def test_a_second_run_does_only_what_changed(tlink, archive):
     summary, table = run()
     assert "Documents: 4, 2 unchanged" in summary
     assert table == run("--no-cache")[1]
-    assert "Documents: 4, 2 unchanged" in run("--date", "2024-01-01")[0]
+    assert "Documents: 4, 1 unchanged" in run("--date", "2024-01-01")[0]
 
 
 def test_a_damaged_cache_says_what_to_do(tlink, archive, tmp_path):

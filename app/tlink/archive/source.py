@@ -25,7 +25,7 @@ class Reading:
 class Remarks:
     """What reading has to say that belongs to no one document.
 
-    `unread` has a line for each part that was passed over. `own_outputs` are files that tlink wrote.
+    `unread` has a line for each part that was passed over. `own_outputs` are tlink's own files.
     """
 
     unread: list[str] = field(default_factory=list)

@@ -45,7 +45,7 @@ def decode_markup(content: bytes, name: str) -> str:
 
 
 class Lines:
-    """A file's lines, with their ends, in flat memory. Each pass starts at the top, but in a pipe."""
+    """A file's lines, with their ends, in flat memory. Unless it is a pipe, each pass restarts."""
 
     def __init__(self, file: BinaryIO, name: str) -> None:
         self._name = name

@@ -13,8 +13,6 @@ from tlink.cli.output import warn
 from tlink.cli.terminal import Terminal
 from tlink.cli.timeline_options import timeline_options
 
-CACHE_NAME = ".tlink-cache"
-
 
 @click.command()
 @input_options
@@ -33,7 +31,7 @@ CACHE_NAME = ".tlink-cache"
     "--cache",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Remember the work here, so that a second run does only new and changed files."
-    f"  [default: {CACHE_NAME} beside --out, unless FILE is one text]",
+    "  [default: in your own cache folder, if there is an --out and FILE is not one text]",
 )
 @click.option("--no-cache", is_flag=True, help="Remember nothing.")
 @engine_option
@@ -67,11 +65,11 @@ def command(
 
 
 def _default_cache(files: tuple[str, ...], outs: tuple[Path, ...]) -> Path | None:
+    from tlink.archive.cache import default_cache_path
+
     first = Path(files[0])
     is_one_text = len(files) == 1 and not first.is_dir() and first.suffix in ("", ".txt", ".md")
-    folders = (out.parent for out in outs if not out.is_char_device() and not out.is_fifo())
-    folder = None if is_one_text else next(folders, None)
-    return folder and folder / CACHE_NAME
+    return default_cache_path() if outs and not is_one_text else None
 
 
 def _report(written: "api.Written", outs: tuple[Path, ...]) -> None:

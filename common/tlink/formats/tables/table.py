@@ -56,7 +56,7 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 class Table:
     """`rows` can be read once. It skips empty rows, and each is at least as long as `header`.
 
-    `sheet` is its title in a workbook, and `epoch` the day that its dates' serial numbers count from.
+    `sheet` is its title in a workbook, and `epoch` the day that its dates are counted from.
     """
 
     name: str
@@ -137,7 +137,7 @@ def read_table(
 def read_tables(
     file: BinaryIO, name: str, expect: Collection[str], report: Report
 ) -> "Iterator[Table | UnreadSheet]":
-    """Like `read_table`, for every sheet that is not empty. A faulty row is reported and skipped."""
+    """Like `read_table`, for each sheet with cells. A faulty row is reported and skipped."""
     expected = set(map(name_key, expect))
     content = _open(file, name)
     if isinstance(content, Lines):
