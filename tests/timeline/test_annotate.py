@@ -59,9 +59,10 @@ def test_a_bad_file_is_named_and_stops_no_other(tlink, archive):
 
 def test_a_run_with_no_documents_keeps_the_last_result(tlink, tmp_path):
     out = tmp_path / "links.jsonl"
-    out.write_text("earlier work")
+    tlink("annotate", ARTICLE, "--out", out)
+    earlier = out.read_text()
     assert tlink("annotate", tmp_path / "missing.txt", "--out", out).exit_code == 1
-    assert out.read_text() == "earlier work"
+    assert out.read_text() == earlier
 
 
 def test_text_cannot_steer_the_terminal(tlink):

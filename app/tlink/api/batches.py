@@ -19,12 +19,13 @@ from tlink.api.timelines import take_timeline_options, write_annotated
 from tlink.archive.batch import SubmittedSources
 from tlink.client.jobs import JobClient
 from tlink.document import Failure
+from tlink.formats.outputs import check_replaceable
 from tlink.jobs import Job
 from tlink.jobs.chunks import dump_item
 from tlink.jobs.documents import document_item
 from tlink.runtime.destinations import check_not_read, check_ordinary_file
 from tlink.runtime.errors import InputError, LimitError, NotFoundError, OptionError
-from tlink.runtime.files import writing
+from tlink.runtime.files import write_file, writing
 from tlink.views.outputs import FORMAT_BY_SUFFIX, Output, choose_outputs
 
 
@@ -94,6 +95,7 @@ def run_batch(
             job = follow(client, job.id, reporter)
             lines = failures.skip(fetch_results(client, job.id))
             if kind == "annotate":
+                failures.unread = collection.unread()
                 write_annotated(sources.with_results(lines), outputs, shape, failures, reporter)
                 count = job.total - job.failed
             else:  # training has no results to put in the place of another job's
@@ -130,6 +132,8 @@ def _outputs(
         return [Output("json", outs[0])]
     if asked:
         return choose_outputs(asked, outs, files, mentions=mentions)
+    for out in outs:
+        check_replaceable(out)
     return [Output(FORMAT_BY_SUFFIX.get(out.suffix.lower(), "json"), out, mentions) for out in outs]
 
 
@@ -138,8 +142,7 @@ def _submit(
 ) -> Job:
     """While the ticket is there, the same input has the same request key, and so the same job."""
     if is_new := not ticket.exists():
-        ticket.parent.mkdir(parents=True, exist_ok=True)
-        ticket.write_text(secrets.token_hex(16))
+        write_file(ticket, secrets.token_hex(16).encode())
     try:
         with tempfile.TemporaryFile() as spool:
             key = _spool(items, spool, seed=ticket.read_bytes() + orjson.dumps(arguments))

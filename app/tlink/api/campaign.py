@@ -166,7 +166,7 @@ class Campaign:
     def export(self, out: Place | None = None) -> Path:
         """Saves its plan, pool, judgments, workers and models: by default as NAME.zip."""
         content, path = self._campaigns.export(self.name), Path(out or f"{self.name}.zip")
-        write_file(path, content)
+        write_file(path, content, private=True)
         return path
 
     def delete(self) -> None:

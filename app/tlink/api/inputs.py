@@ -89,22 +89,24 @@ class Collection:
 
     def sources(self, reporter: Reporter) -> Iterator[Source | Failure]:
         """Every source. After the last, it warns of what was amiss in reading them."""
-        warnings = []
         for run in self._runs:
-            for item in run:
-                if isinstance(item, Source):
-                    warnings += item.warnings + item.date_warnings
-                yield item
-        reporter.warn(*warnings, *self.warnings())
+            yield from run
+        self.report(reporter)
 
     def expected_count(self) -> int | None:
         """About how many documents there are, for a progress bar. None if that is unknown."""
         counts = [len(run) if isinstance(run, list) else run.expected_count() for run in self._runs]
         return None if None in counts else sum(filter(None, counts))
 
-    def warnings(self) -> list[str]:
-        """What concerns no single document. To be asked once everything is read."""
-        return [warning for archive in self._archives for warning in archive.warnings()]
+    def unread(self) -> list[str]:
+        """A line for each picture, page, sheet or folder that has been passed over."""
+        return [line for archive in self._archives for line in archive.remarks.unread]
+
+    def report(self, reporter: Reporter) -> None:
+        """Once everything is read, warns of what was amiss, a kind at a time."""
+        reporter.warn(*self.unread())
+        reporter.warn(*(line for each in self._archives for line in each.remarks.dates))
+        reporter.warn(*(line for each in self._archives for line in each.warnings()))
 
     def _archive(self, paths: Iterable[Any], cache: "Cache | None") -> "Archive":
         from tlink.archive.inputs import Archive

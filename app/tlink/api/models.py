@@ -53,7 +53,7 @@ def export_model(name: str, out: Place, *, server: str | None = None) -> StoredM
         exported = ClassifierClient(connection).export(name)
     model, path = Model.from_export(exported, name), Path(out)
     if path.suffix.lower() == ".zip":
-        write_file(path, exported)
+        write_file(path, exported, private=True)
     else:
         model.save(path)
     return _stored(model.info)

@@ -59,10 +59,14 @@ class Reporter:
 
 
 class Failures:
-    """Sets aside the bad files and documents of one call, so that the others go on."""
+    """Sets aside the bad files and documents of one call, so that the others go on.
+
+    `unread` has a line for each part of a good file that was passed over, such as a picture.
+    """
 
     def __init__(self, reporter: Reporter) -> None:
         self.found: list[Failure] = []
+        self.unread: list[str] = []
         self._reporter, self._used = reporter, 0
 
     def skip(self, items: Iterable[Item | Failure]) -> Iterator[Item]:
@@ -74,6 +78,10 @@ class Failures:
             else:
                 self._used += 1
                 yield item
+
+    def lines(self) -> list[str]:
+        """All that was left out, for a result to list."""
+        return [*map(describe_failure, self.found), *self.unread]
 
     def finish(self) -> None:
         """Reports them all, once the work is done."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tlink.api.annotator import Annotator, bundled_annotator
 from tlink.api.inputs import Collection, Inputs, Place, flattened, paths_of, read_date, reading_of
-from tlink.api.reporting import Failures, Reporter, describe_failure
+from tlink.api.reporting import Failures, Reporter
 from tlink.api.results import Shown
 from tlink.archive.annotating import Tally, annotate_sources
 from tlink.archive.source import Reading, Source
@@ -57,7 +57,7 @@ class Timeline(Shown, merged.Timeline):
         if output.format == "timeml" and not self.trees:
             raise PreconditionError("TimeML needs the trees: build the timeline with `trees`")
         if output.is_merged:
-            write_timeline(self, output, list(map(describe_failure, self.failures)))
+            write_timeline(self, output)
             return
         with ExitStack() as exits:
             writer = DocumentWriter(output, exits)
@@ -74,8 +74,8 @@ class Timeline(Shown, merged.Timeline):
         yield self.summary()
         if undated := sum(document.date is None for document in self.documents):
             yield f'Documents with no date, in which "yesterday" stays undated: {undated:,}.'
-        if self.failures:
-            yield f"Files or documents that were left out: {len(self.failures):,}."
+        if self.left_out:
+            yield f"Files, documents or parts that were left out: {len(self.left_out):,}."
         for section in Section:
             rows = [
                 [entry.label, entry.statement.phrase, entry.caveat or "", self.place(first)]
@@ -113,10 +113,10 @@ def build_timeline(
     """
     failures = Failures(reporter := reporter or Reporter())
     timeline = Timeline(take_timeline_options(options), trees=trees)
-    sources = _annotated(inputs, options, annotator, cache, Tally(), reporter)
+    sources = _annotated(inputs, options, annotator, cache, Tally(), failures, reporter)
     for source in failures.skip(sources):
         timeline.add(source)
-    timeline.failures = failures.found
+    timeline.failures, timeline.left_out = failures.found, failures.lines()
     reporter.warn(*timeline.chronology.warnings)
     failures.finish()
     return timeline
@@ -141,7 +141,9 @@ def annotate_to(
     files = [each for each in given if isinstance(each, str)]
     outputs = choose_outputs(format, outs, files, mentions=mentions)
     shape = take_timeline_options(options)
-    sources = _annotated(given, options | {"ignored": outs}, annotator, cache, tally, reporter)
+    sources = _annotated(
+        given, options | {"ignored": outs}, annotator, cache, tally, failures, reporter
+    )
     timeline = write_annotated(failures.skip(sources), outputs, shape, failures, reporter)
     failures.finish()
     return Written(tally, timeline, failures.found)
@@ -155,9 +157,7 @@ def write_annotated(
     reporter: Reporter,
 ) -> merged.Timeline | None:
     """Writes every output. Returns the timeline, if one of them shows it."""
-    timeline = write_outputs(
-        sources, outputs, options, lambda: list(map(describe_failure, failures.found))
-    )
+    timeline = write_outputs(sources, outputs, options, failures.lines)
     reporter.warn(*(timeline.chronology.warnings if timeline else ()))
     return timeline
 
@@ -179,6 +179,7 @@ def _annotated(
     annotator: Annotator | None,
     cache: Place | None,
     tally: Tally,
+    failures: Failures,
     reporter: Reporter,
 ) -> Iterator[Source | Failure]:
     """The annotated sources as they are ready. `options` are the annotator's and the reading's."""
@@ -201,7 +202,9 @@ def _annotated(
             for source in (run if is_annotated else annotate_sources(run, annotator, tally, store))
         )
         yield from reporter.counting(sources, "documents", collection.expected_count)
-    reporter.warn(*tally.warnings, *collection.warnings(), *_unused_date(reading, tally))
+    failures.unread = collection.unread()
+    collection.report(reporter)
+    reporter.warn(*_unused_date(reading, tally))
 
 
 def _unused_date(reading: Reading, tally: Tally) -> Iterator[str]:

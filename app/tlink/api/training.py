@@ -1,5 +1,6 @@
 """Trains a relation model on labelled pairs."""
 
+import os
 import re
 import time
 from collections import Counter
@@ -14,12 +15,12 @@ from tlink.api.inputs import Inputs, Place, flattened
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result
 from tlink.api.services import ModelSource, Services, model_name
-from tlink.classifier.files import check_destination
+from tlink.classifier.files import check_destination, holds_model
 from tlink.classifier.model import Model, check_new_name
 from tlink.classifier.presets import kept_by_refit
 from tlink.document import Document
 from tlink.protocols.classifier import ModelInfo, TrainingOptions
-from tlink.runtime.errors import OptionError
+from tlink.runtime.errors import AlreadyExistsError, OptionError
 
 if TYPE_CHECKING:
     from tlink.client.connection import Connection
@@ -64,6 +65,7 @@ class TrainedModel(Result):
 def train(
     *corpora: Inputs,
     out: Place | None = None,
+    replace: bool = False,
     name: str | None = None,
     base: "ModelSource | None" = None,
     preset: str | None = None,
@@ -78,7 +80,8 @@ def train(
     """Trains on the corpora's links, added to those of `base`, and saves the model in `out`.
 
     With only a `base`, that model is made again as it was. A `server` trains in a job, and stores
-    the model by its `name`. `cache` is the URL of a Redis to keep the Gram matrix in.
+    the model by its `name`. `cache` is the URL of a Redis to keep the Gram matrix in. A model
+    that is in `out` already is replaced only if it is the `base`, or with `replace`.
     """
     reporter, inputs = reporter or Reporter(), list(flattened(corpora))
     if not (inputs or base):
@@ -86,7 +89,7 @@ def train(
     if server and not (name or out):
         raise OptionError("a server stores the model by its name: give `name`")
     if out:
-        check_destination(Path(out))
+        _check_out(Path(out), base, replace)
     name = name or (_name_for(Path(out)) if out else "model")
     check_new_name(name)
     started, corpus = time.monotonic(), load_corpus(inputs, exclude, reporter)
@@ -125,6 +128,14 @@ def train(
     if info.examples < _FEW_EXAMPLES and options == TrainingOptions():
         reporter.warn("with so few examples, `base` bundled is likely to give a better model")
     return result
+
+
+def _check_out(folder: Path, base: "ModelSource | None", replace: bool) -> None:
+    """A model may hold the only copy of its labels. They live on only if it is the base."""
+    check_destination(folder)
+    is_base = isinstance(base, str | os.PathLike) and Path(base).resolve() == folder.resolve()
+    if holds_model(folder) and not (replace or is_base):
+        raise AlreadyExistsError(f"{folder} holds a model; name another, or give `replace`")
 
 
 def given_options(*, base: "ModelSource | None", **settings: Any) -> dict[str, Any]:

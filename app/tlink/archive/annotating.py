@@ -32,7 +32,6 @@ class Tally:
 
     dates: Counter[DateSource | None] = field(default_factory=Counter)
     remembered: int = 0
-    warnings: list[str] = field(default_factory=list)
 
 
 def annotate_sources(
@@ -68,7 +67,6 @@ def annotate_sources(
                 source.date_source = DateSource.LAST_DAY_TOLD
             tally.dates[source.date_source] += 1
             tally.remembered += remembered is not None
-            tally.warnings += source.warnings + source.date_warnings
             yield replace(source, document=outcome)
     if cache:
         cache.prune()

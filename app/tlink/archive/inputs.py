@@ -37,8 +37,8 @@ class Archive:
     ) -> None:
         self._paths = list(paths)
         self._reading = reading or Reading()
-        self._remarks = Remarks()
-        self._reader = FileReader(self._reading, self._remarks, cache)
+        self.remarks = Remarks()
+        self._reader = FileReader(self._reading, self.remarks, cache)
         self._ignored = {path.resolve() for path in self._reading.ignored}
         self._ids: Counter[str] = Counter()
         self._manifests: list[Manifest] = []
@@ -67,17 +67,11 @@ class Archive:
             count += 1
         return count
 
-    @property
-    def unread(self) -> list[str]:
-        """A line for each picture, page, sheet or folder passed over so far, but for failures."""
-        return self._remarks.unread
-
     def warnings(self) -> list[str]:
-        """To be asked once everything is read. They begin with `unread`."""
-        remarks = self._remarks
-        own = [f"{name}: not read, since tlink wrote it" for name in remarks.own_outputs]
+        """Those that are neither of dates nor of unread parts. Ask once everything is read."""
+        own = [f"{name}: not read, since tlink wrote it" for name in self.remarks.own_outputs]
         unused = [line for manifest in self._manifests for line in manifest.warnings()]
-        return [*remarks.unread, *remarks.warnings, *own, *unused]
+        return [*self.remarks.warnings, *own, *unused]
 
     def _argument(self, path: str | Path) -> Items:
         if str(path) == "-":
@@ -92,7 +86,7 @@ class Archive:
             if not found and kind_by_name(output.name) in ("json", "corpus"):
                 yield from self._visit(output, self._given)
             else:
-                self._remarks.own_outputs.append(_name(output))
+                self.remarks.own_outputs.append(_name(output))
 
     def _visit(self, path: Path, manifests: list[Manifest]) -> Items:
         return failing_alone(_name(path), partial(self._read, path, manifests))
@@ -124,9 +118,7 @@ class Archive:
                 continue
             if page != path.name and path.is_dir() and names & {f"{page}.html", f"{page}.htm"}:
                 cause = "a browser keeps a saved page's pictures and scripts there"
-                self._remarks.unread.append(
-                    f"{_name(path)}: the folder was not read, since {cause}"
-                )
+                self.remarks.unread.append(f"{_name(path)}: the folder was not read, since {cause}")
             elif _is_own(path):
                 self._own_outputs.append(path)
             elif path.is_file() or path.is_dir():
@@ -149,10 +141,11 @@ class Archive:
         # The parser needs both to read the text's dates.
         document.date_source = source.date_source and source.date_source.value
         document.date_order = self._reading.date_order or document.date_order
-        self._remarks.unread += source.unread
+        self.remarks.unread += source.unread
+        self.remarks.dates += source.date_warnings
         self._ids[document.id] += 1
         if (count := self._ids[document.id]) > 1:
-            source.warnings.append(f"{source.file}: the id {document.id!r} is used again")
+            self.remarks.warnings.append(f"{source.file}: the id {document.id!r} is used again")
             document.id = f"{document.id}~{count}"
         return source
 

@@ -23,12 +23,14 @@ class Reading:
 
 @dataclass(slots=True)
 class Remarks:
-    """What reading has to say that belongs to no one document.
+    """What reading has to say, by kind.
 
-    `unread` has a line for each part that was passed over. `own_outputs` are tlink's own files.
+    `unread` has a line for each part that was passed over. `dates` are those that could not be
+    used, and `own_outputs` are files that tlink wrote.
     """
 
     unread: list[str] = field(default_factory=list)
+    dates: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     own_outputs: list[str] = field(default_factory=list)
 
@@ -44,7 +46,6 @@ class Source:
     file: str
     date_source: DateSource | None = None
     pages: list[int] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
     date_warnings: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
 

@@ -10,6 +10,7 @@ import click
 
 from tlink.cli import commands
 from tlink.cli.output import FLAGS, with_flags
+from tlink.reports.layout import printable
 from tlink.runtime.errors import OptionError, TlinkError
 
 
@@ -31,14 +32,19 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except OptionError as error:
-            raise click.UsageError(with_flags(str(error), ctx)) from error
+            raise click.UsageError(_shown(str(error), ctx)) from error
         except TlinkError as error:
-            raise click.ClickException(with_flags(str(error), ctx)) from error
+            raise click.ClickException(_shown(str(error), ctx)) from error
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except OSError as error:
             place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}") from error
+            raise click.ClickException(_shown(f"{place}{error.strerror or error}", ctx)) from error
+
+
+def _shown(message: str, context: click.Context) -> str:
+    """A message may quote a file, and so hold codes that a terminal would obey."""
+    return "\n".join(map(printable, with_flags(message, context).split("\n")))
 
 
 def _flags_of(command: click.Command) -> set[str]:

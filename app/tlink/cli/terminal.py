@@ -28,11 +28,12 @@ class Terminal(Reporter):
         self._resuming, self._failures = resuming, 0
 
     def warn(self, *messages: str) -> None:
-        """The first few, and a count of the rest."""
-        for message in messages[:_WARNINGS_SHOWN]:
+        """On a terminal, the first few and a count of the rest. A file or a pipe gets them all."""
+        shown = messages[:_WARNINGS_SHOWN] if sys.stderr.isatty() else messages
+        for message in shown:
             output.warn(output.with_flags(message, self._context))
-        if len(messages) > _WARNINGS_SHOWN:
-            output.warn(f"and {len(messages) - _WARNINGS_SHOWN:,} more")
+        if more := len(messages) - len(shown):
+            output.warn(f"and {more:,} more like these; add 2> warnings.txt to keep them all")
 
     def note(self, message: str) -> None:
         output.note(message)

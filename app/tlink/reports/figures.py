@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from tlink.runtime.errors import InputError
+from tlink.runtime.files import writing
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444"]
@@ -54,4 +55,5 @@ def inline_svg(figure: Figure, description: str) -> Markup:
 def save_figure(figure: Figure, path: Path) -> None:
     if path.suffix.lower() not in _FILE_TYPES:
         raise InputError(f"{path}: a plot's name must end in one of {', '.join(_FILE_TYPES)}")
-    figure.savefig(path, dpi=150)
+    with writing(path) as file:
+        figure.savefig(file, format=path.suffix.lower().lstrip("."), dpi=150)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from tlink.runtime.files import write_file
+
 _ENVIRONMENT = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
@@ -18,4 +20,4 @@ def render(template: str, /, **values: object) -> str:
 
 
 def write_report(path: Path, template: str, /, **values: object) -> None:
-    path.write_text(render(template, **values), encoding="utf-8")
+    write_file(path, render(template, **values).encode())

@@ -14,12 +14,14 @@ class Timeline:
     """Takes in annotated sources one by one. A mention's `document` indexes `sources`.
 
     The documents' `trees` are most of their size, and are kept only if asked for.
+    `left_out` has a line for each file, or part of one, that was not read.
     """
 
     def __init__(self, options: TimelineOptions | None = None, *, trees: bool = False) -> None:
         self.options, self.trees = options or TimelineOptions(), trees
         check_options(self.options)
         self.sources: list[Source] = []
+        self.left_out: list[str] = []
         self._chronology: Chronology | None = None
 
     def add(self, source: Source) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -17,6 +18,7 @@ import orjson
 from tlink.archive.source import Source
 from tlink.document import Document
 from tlink.formats.jsonl import to_record
+from tlink.formats.outputs import check_replaceable
 from tlink.protocols.chronology import TimelineOptions
 from tlink.reports.layout import printable
 from tlink.runtime.destinations import check_not_read
@@ -69,6 +71,7 @@ def choose_outputs(
             endings = ", ".join(FORMAT_BY_SUFFIX)
             raise OptionError(f"`out` {path}: the name must end in one of {endings}")
         check_not_read(path, inputs)
+        check_replaceable(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         outputs.append(Output(named, path, mentions))
     if not outs or (asked and all(output.format != asked for output in outputs)):
@@ -86,7 +89,7 @@ def write_outputs(
 ) -> Timeline | None:
     """Writes annotated sources to every output. Returns their timeline, if an output shows one.
 
-    `left_out` says, once the sources have been read, why other files could not be.
+    `left_out` says, once the sources have been read, which files or parts could not be.
     """
     merged = [output for output in outputs if output.is_merged]
     timeline = Timeline(options)
@@ -97,8 +100,9 @@ def write_outputs(
                 writer.write(source)
             if merged:
                 timeline.add(source)
+    timeline.left_out = list(left_out())
     for output in merged if timeline.sources else ():
-        write_timeline(timeline, output, left_out())
+        write_timeline(timeline, output)
     sys.stdout.flush()
     return timeline if merged else None
 
@@ -133,6 +137,8 @@ class DocumentWriter:
         }
         if source.pages:
             record["pages"] = source.pages
+        if source.unread:
+            record["unread"] = source.unread
         self._file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
         self._file.flush()
 
@@ -142,6 +148,7 @@ class DocumentWriter:
         path, name = self._output.path, self._new_name(document.id)
         if path and path.suffix.lower() not in FORMAT_BY_SUFFIX:
             path.mkdir(exist_ok=True)
+            check_replaceable(path / f"{name}.tml")
             write_file(path / f"{name}.tml", write_timeml(document).encode())
         elif len(self._names) == 1:
             self._file.write(write_timeml(document).encode())
@@ -159,20 +166,23 @@ class DocumentWriter:
         return name
 
 
-def write_timeline(timeline: Timeline, output: Output, left_out: Sequence[str]) -> None:
-    """The page lists `left_out`: the reasons why files could not be read."""
+def write_timeline(timeline: Timeline, output: Output) -> None:
+    """Every format also names what was left out."""
     if output.format in ("csv", "xlsx"):
         _write_table(timeline, output)
         return
     if output.format == "html":
         from tlink.views.page import render_page
 
-        content = render_page(timeline, left_out)
+        content = render_page(timeline, timeline.left_out)
     else:
         from tlink.views.plain import text_lines
 
         columns = _WIDEST if output.path else shutil.get_terminal_size((_WIDEST, 0)).columns
         lines = text_lines(timeline, min(max(columns, _NARROWEST), _WIDEST))
+        if timeline.left_out and (output.path or not sys.stdout.isatty()):  # or else it was shown
+            listed = (f"  - {line}" for line in timeline.left_out)
+            lines = chain(lines, ["", f"Not read: {len(timeline.left_out):,}"], listed)
         content = "".join(f"{printable(line)}\n" for line in lines)
     if output.path:
         write_file(output.path, content.encode())
@@ -186,8 +196,11 @@ def _write_table(timeline: Timeline, output: Output) -> None:
 
     table = rows(timeline, mentions=output.mentions)
     if output.path:
-        write_table(output.path, list(COLUMNS), table, list(COLUMNS.values()))
+        write_table(output.path, list(COLUMNS), table, list(COLUMNS.values()), timeline.left_out)
     else:
         text = io.StringIO()
-        write_csv(text, list(COLUMNS), table)
-        sys.stdout.buffer.write(text.getvalue().encode())
+        write_csv(text, list(COLUMNS), table, unread=timeline.left_out)
+        content = text.getvalue()
+        if sys.stdout.isatty():
+            content = "".join(f"{printable(line)}\n" for line in content.splitlines())
+        sys.stdout.buffer.write(content.encode())

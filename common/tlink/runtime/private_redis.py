@@ -13,6 +13,7 @@ from typing import NamedTuple
 import redis
 
 from tlink.runtime.errors import PreconditionError
+from tlink.runtime.files import write_file
 from tlink.runtime.processes import Child
 from tlink.runtime.stores import open_durable
 
@@ -55,7 +56,7 @@ def durable_redis(folder: Path) -> Iterator[PrivateRedis]:
     """A server whose data lives in `folder`, where `running_url` finds it."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with private_redis(folder, "redis", DURABLE) as server:
-        (folder / _URL_FILE).write_text(server.url)
+        write_file(folder / _URL_FILE, server.url.encode(), private=True)
         try:
             yield server
         finally:

@@ -15,6 +15,7 @@ from tlink.cli.terminal import Terminal
 @click.command()
 @click.argument("corpora", metavar="CORPUS...", nargs=-1)
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Save the model here.")
+@click.option("--replace", is_flag=True, help="Replace the model that DIR holds.")
 @click.option("--name", help="The model's name.  [default: that of DIR]")
 @training_options
 @exclude_option

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TextIO, cast
 
@@ -46,6 +46,7 @@ MAX_COLUMNS = 16_384  # Excel's own
 SAMPLE_ROWS = 2000
 """Enough rows to tell what a column holds."""
 
+_UNREAD_IN_A_CELL = 100
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]')
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
@@ -310,8 +311,18 @@ def unguarded(cell: str) -> str:
 
 
 def write_csv(
-    file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ","
+    file: TextIO,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    separator: str = ",",
+    unread: Sequence[str] = (),
 ) -> None:
+    """`unread` goes in the first row of one more column, since CSV has no place for a note."""
+    if unread:
+        more = len(unread) - _UNREAD_IN_A_CELL
+        note = "\n".join([*unread[:_UNREAD_IN_A_CELL], *[f"and {more:,} more"] * (more > 0)])
+        header, notes = [*header, "not_read"], chain([note], repeat(""))
+        rows = ([*row, cell] for row, cell in zip(rows, notes, strict=False))
     csv.writer(file, delimiter=separator).writerows(
         [guarded(cell) if isinstance(cell, str) else cell for cell in row]
         for row in chain([header], rows)
@@ -327,7 +338,7 @@ def write_table(
 ) -> None:
     """Writes xlsx or TSV if the name says so, or else CSV. Text stays text.
 
-    `widths` are those of a sheet's columns, in characters, and `unread` fills a second sheet.
+    `widths` are those of a sheet's columns, in characters, and `unread` is what was left out.
     """
     if path.suffix.lower() == ".xlsx":
         from tlink.formats.tables.workbook import write_sheet
@@ -338,4 +349,4 @@ def write_table(
         with writing(path) as file:
             text = codecs.getwriter("utf-8-sig")(file, "replace")
             separator = "\t" if path.suffix.lower() == ".tsv" else ","
-            write_csv(cast(TextIO, text), header, rows, separator)
+            write_csv(cast(TextIO, text), header, rows, separator, unread)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tlink.formats.zips import open_zip, read_member
 from tlink.runtime.errors import InputError, LimitError, NotFoundError
+from tlink.runtime.files import is_draft, write_files
 
 MANIFEST, ARRAYS, SOURCES = "model.json", "examples.npz", "sources.zip"
 NAMES = (SOURCES, ARRAYS, MANIFEST)
@@ -27,25 +28,24 @@ def read_files(path: Path) -> Files:
     return unzipped(path.read_bytes(), str(path), NAMES)
 
 
+def holds_model(folder: Path) -> bool:
+    return all((folder / name).is_file() for name in (MANIFEST, ARRAYS))
+
+
 def check_destination(folder: Path) -> None:
     """A model may replace a model, and nothing else."""
-    drafts = {folder / f".{name}" for name in NAMES}  # left by a save that was cut short
-    is_free = not folder.exists() or (folder.is_dir() and drafts.issuperset(folder.iterdir()))
-    if not (is_free or all((folder / name).is_file() for name in (MANIFEST, ARRAYS))):
+    is_free = not folder.exists() or (folder.is_dir() and all(map(is_draft, folder.iterdir())))
+    if not (is_free or holds_model(folder)):
         raise InputError(f"{folder}: this holds something that is not a model; name a new folder")
 
 
-def write_files(files: Files, folder: Path) -> None:
+def write_model(files: Files, folder: Path) -> None:
+    """The sources are users' whole documents, so a model that has them is private."""
     check_destination(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    # All are written before any is moved into place, so a full disk leaves the old model whole.
-    for name, content in files.items():
-        (folder / f".{name}").write_bytes(content)
-    for name in NAMES:
-        if name in files:
-            (folder / f".{name}").replace(folder / name)
-        else:
-            (folder / name).unlink(missing_ok=True)
+    contents = {folder / name: content for name, content in files.items()}
+    write_files(contents, private=SOURCES in files)
+    for name in NAMES - files.keys():
+        (folder / name).unlink(missing_ok=True)
 
 
 def zipped(files: Files) -> bytes:

@@ -125,7 +125,7 @@ class Model:
         return cls(files | ({SOURCES: sources} if sources else {}))
 
     def save(self, folder: str | Path) -> None:
-        storage.write_files(self.files, Path(folder))
+        storage.write_model(self.files, Path(folder))
 
     def export(self) -> bytes:
         return storage.zipped(self.files)

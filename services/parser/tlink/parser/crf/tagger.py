@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from tlink.document import Sentence
 from tlink.parser.crf.features import word_features
 from tlink.runtime.errors import InputError, NotFoundError
+from tlink.runtime.files import write_file
 
 LABELS = ("O", "B-event", "I-event", "B-time", "I-time")
 FILE = "tagger.json"
@@ -71,12 +72,8 @@ class CrfTagger:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Writes the tagger into a folder, which is made if need be."""
-        folder = Path(folder)
-        folder.mkdir(parents=True, exist_ok=True)
         content = {"format": _FORMAT, "documents": self.documents, **self._parameters()}
-        draft = folder / f".{FILE}.new"
-        draft.write_bytes(orjson.dumps(content))
-        draft.replace(folder / FILE)
+        write_file(Path(folder, FILE), orjson.dumps(content))
 
     def _parameters(self) -> dict[str, object]:
         return {

@@ -1,0 +1,196 @@
+"""A run destroys nothing, leaves nothing behind, and names what it did not read."""
+
+import ast
+import csv
+import errno
+import json
+import pty
+import stat
+import sys
+from contextlib import suppress
+from email.message import EmailMessage
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import tlink as package
+from tlink import api
+from tlink.cli.main import cli
+from tlink.formats.tables.table import write_table
+from tlink.runtime.files import write_file, write_files, writing
+
+NAMES = ["t.txt", "t.html", "t.csv", "t.xlsx", "t.jsonl"]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs" / "dam.txt").write_text("The dam opened in 1994.")
+    return tmp_path / "docs"
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("command", ["annotate", "batch"])
+def test_a_users_own_table_is_not_replaced(tlink, folder, command):
+    (table := folder / "events.csv").write_text("text\nThe mill closed in 1851.\n")
+    result = tlink(command, folder, "--out", table)
+    assert result.exit_code == 1
+    assert "tlink did not write it" in result.stderr
+    assert table.read_text() == "text\nThe mill closed in 1851.\n"
+
+
+def test_nor_is_a_corpus_in_the_folder_for_timeml(tlink, folder, tmp_path):
+    (tmp_path / "dam.tml").write_text("<TimeML>Months of work</TimeML>")
+    assert tlink("annotate", folder, "--format", "timeml", "--out", tmp_path).exit_code == 1
+    assert "Months of work" in (tmp_path / "dam.tml").read_text()
+
+
+@pytest.mark.parametrize("name", [*NAMES, "t.tml"])
+def test_an_earlier_output_is_replaced_but_never_read(tlink, folder, name):
+    before = tlink("annotate", folder).stdout
+    for _ in range(2):
+        assert tlink("annotate", folder, "--out", folder / name).exit_code == 0
+    after = tlink("annotate", folder)
+    assert after.stdout == before
+    assert f"{name}: not read, since tlink wrote it" in after.stderr
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+@pytest.mark.parametrize("fault", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space")])
+def test_a_write_that_is_cut_short_leaves_the_old_file(tmp_path, name, fault):
+    def cells():
+        yield ["new"]
+        raise fault
+
+    (tmp_path / name).write_text("old")
+    with pytest.raises(type(fault)):
+        write_table(tmp_path / name, ["a"], cells())
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "old"}
+
+
+def test_of_two_writers_one_wins_whole(tmp_path):
+    with writing(tmp_path / "a") as slow:
+        slow.write(b"one, ")
+        write_file(tmp_path / "a", b"another and longer")
+        slow.write(b"two")
+    assert (tmp_path / "a").read_bytes() == b"one, two"
+
+
+def test_files_that_belong_together_are_replaced_together(tmp_path):
+    (tmp_path / "a").write_text("old")
+    (tmp_path / "b").mkdir()
+    with pytest.raises(IsADirectoryError):
+        write_files({tmp_path / "a": b"new", tmp_path / "b": b"new"})
+    assert (tmp_path / "a").read_text() == "old"
+
+
+def test_only_one_module_writes_files():
+    writers = {
+        path.name
+        for root in package.__path__
+        for path in Path(root).rglob("*.py")
+        if "write_" in (source := path.read_text("utf-8")) or "open(" in source
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call) and _writes(node)
+    }
+    # The others open a lock, and a member of a zip in memory.
+    assert writers == {"files.py", "private_redis.py", "archive.py"}
+
+
+def _writes(call):
+    name = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
+    modes = {each.value for each in call.args if isinstance(each, ast.Constant)}
+    return name in ("write_text", "write_bytes") or (
+        name == "open" and modes & {"w", "wb", "a", "ab", "x", "xb"}
+    )
+
+
+def test_only_the_result_is_public(tlink, folder, tmp_path, cache_folder):
+    tlink("annotate", folder, "--out", tmp_path / "public" / "t.csv")
+    assert [path.name for path in (tmp_path / "public").iterdir()] == ["t.csv"]
+    (cache,) = cache_folder.iterdir()
+    assert [stat.S_IMODE(each.stat().st_mode) for each in (cache_folder, cache)] == [0o700, 0o600]
+
+
+def test_characters_that_xml_forbids_reach_a_workbook(tlink, tmp_path):
+    text = "The dam \uffff opened \ufffe in 1994."
+    assert tlink("annotate", "-", "--out", tmp_path / "t.xlsx", stdin=text).exit_code == 0
+    header, row = openpyxl.load_workbook(tmp_path / "t.xlsx").active.values
+    assert row[header.index("sentence")].split() == ["The", "dam", "opened", "in", "1994."]
+
+
+def test_a_fatal_error_shows_escape_codes_as_text(tlink, folder, tmp_path):
+    (tmp_path / "m.csv").write_text("a\x1b]0;title\x07,b\n1,2\n")
+    result = tlink("annotate", folder, "--manifest", tmp_path / "m.csv")
+    assert result.exit_code == 1
+    assert "title" in result.stderr
+    assert "\x1b" not in result.stderr
+
+
+def on_a_terminal(monkeypatch, *arguments):
+    screen, device = pty.openpty()
+    with os.fdopen(device, "w") as terminal, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", terminal)
+        patch.setattr(sys, "stderr", terminal)
+        cli.main(list(map(str, arguments)), standalone_mode=False)
+    shown = b""
+    with os.fdopen(screen, "rb", buffering=0) as file, suppress(OSError):  # at its end
+        while block := file.read(4096):
+            shown += block
+    return shown.decode()
+
+
+def test_csv_on_a_terminal_shows_escape_codes_as_text(folder, monkeypatch):
+    (folder / "dam.txt").write_text("The dam opened in 1994 \x1b]0;title\x07 here.")
+    shown = on_a_terminal(monkeypatch, "annotate", folder, "--format", "csv")
+    assert "title" in shown
+    assert "\x1b]" not in shown
+
+
+def test_ambiguous_dates_are_all_listed_and_take_no_default(tlink, tmp_path, monkeypatch):
+    for day in range(2, 9):
+        (tmp_path / f"01-0{day}-2024.txt").write_text("")
+    result = tlink("annotate", tmp_path, "--date", "2024-03-13", "--format", "json")
+    assert [json.loads(line)["date"] for line in result.stdout.splitlines()] == [None] * 7
+    assert result.stderr.count("or give --date-order") == 7
+    assert "and 2 more like these; add 2>" in on_a_terminal(monkeypatch, "annotate", tmp_path)
+
+
+def test_what_is_not_read_is_named_everywhere(tlink, folder, tmp_path):
+    message = EmailMessage()
+    message["From"] = "ann@example.com"
+    message.set_content("See the map.")
+    message.add_attachment(b"GIF", "image", "gif", filename="map.gif", disposition="inline")
+    message.add_attachment(b"?", "application", "msword", filename="plan.doc")
+    (folder / "a.eml").write_bytes(message.as_bytes())
+    result = tlink("annotate", folder, *(f"-o{tmp_path / name}" for name in NAMES))
+    lists = [
+        result.stderr,
+        (tmp_path / "t.txt").read_text().partition("Not read: 2")[2],
+        (tmp_path / "t.html").read_text(),
+        rows(tmp_path / "t.csv")[0]["not_read"],
+        str(list(openpyxl.load_workbook(tmp_path / "t.xlsx")["Not read"].values)),
+        str(api.build_timeline(folder, reporter=Quiet()).left_out),
+    ]
+    assert all("map.gif" in each and "plan.doc" in each for each in lists)
+    mail = json.loads((tmp_path / "t.jsonl").read_text().splitlines()[0])
+    assert "map.gif" in mail["unread"][0]
+
+
+class Quiet(api.Reporter):
+    def warn(self, *messages):
+        pass
+
+
+def test_a_fault_of_any_kind_in_one_file_stops_no_other(tlink, folder, monkeypatch):
+    monkeypatch.setattr("tlink.formats.documents.rtf.read_rtf", lambda *_: 1 / 0)
+    (folder / "a.rtf").write_text("{\\rtf1 It shut.}")
+    result = tlink("annotate", folder)
+    assert result.exit_code == 1
+    assert "a.rtf: this could not be read" in result.stderr
+    assert "The dam opened" in result.stdout
