@@ -59,7 +59,7 @@ def test_another_programs_model_is_not_replaced(small_model, tmp_path):
 
 
 def test_a_save_that_was_cut_short_can_be_repeated(small_model, tmp_path):
-    (tmp_path / f".{files.MANIFEST}").write_text("{")
+    (tmp_path / f".{files.MANIFEST}.0a1b2c3d.part").write_text("{")
     small_model.save(tmp_path)
     assert Model.load(tmp_path).info == small_model.info
 
