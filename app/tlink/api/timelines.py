@@ -113,7 +113,7 @@ def build_timeline(
     """
     failures = Failures(reporter := reporter or Reporter())
     timeline = Timeline(take_timeline_options(options), trees=trees)
-    sources = _annotated(inputs, options, annotator, cache, Tally(), failures, reporter)
+    sources = _annotated(inputs, options, annotator, cache, Tally(), failures, reporter, trees)
     for source in failures.skip(sources):
         timeline.add(source)
     timeline.failures, timeline.left_out = failures.found, failures.lines()
@@ -140,9 +140,9 @@ def annotate_to(
     outs, given = paths_of(out), list(flattened(inputs))
     files = [each for each in given if isinstance(each, str)]
     outputs = choose_outputs(format, outs, files, mentions=mentions)
-    shape = take_timeline_options(options)
+    shape, trees = take_timeline_options(options), any(each.format == "timeml" for each in outputs)
     sources = _annotated(
-        given, options | {"ignored": outs}, annotator, cache, tally, failures, reporter
+        given, options | {"ignored": outs}, annotator, cache, tally, failures, reporter, trees
     )
     timeline = write_annotated(failures.skip(sources), outputs, shape, failures, reporter)
     failures.finish()
@@ -181,6 +181,7 @@ def _annotated(
     tally: Tally,
     failures: Failures,
     reporter: Reporter,
+    trees: bool,
 ) -> Iterator[Source | Failure]:
     """The annotated sources as they are ready. `options` are the annotator's and the reading's."""
     chosen = {name: value for name in _ANNOTATOR_OPTIONS if (value := options.pop(name, None))}
@@ -199,7 +200,9 @@ def _annotated(
         sources = (
             source
             for is_annotated, run in collection.runs()
-            for source in (run if is_annotated else annotate_sources(run, annotator, tally, store))
+            for source in (
+                run if is_annotated else annotate_sources(run, annotator, tally, store, trees=trees)
+            )
         )
         yield from reporter.counting(sources, "documents", collection.expected_count)
     failures.unread = collection.unread()

@@ -3,7 +3,10 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from hashlib import blake2b
 from typing import TYPE_CHECKING, Protocol
+
+import orjson
 
 from tlink.archive.source import Source
 from tlink.document import Document, Failure
@@ -14,6 +17,9 @@ if TYPE_CHECKING:
 
 # Failures pass through an annotator untouched, so one holds a remembered document's place.
 _PLACEHOLDER = Failure("", "")
+# Its annotations name the models. They also show most changes to a server's code.
+_PROBE = "Ann Reed said that the dam did not open on 5 May 2020. Two days later she resigned."
+_PROBE_OPTIONS = orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS
 
 
 class Annotator(Protocol):
@@ -39,9 +45,15 @@ def annotate_sources(
     annotator: Annotator,
     tally: Tally,
     cache: "Cache | None" = None,
+    *,
+    trees: bool = True,
 ) -> Iterator[Source | Failure]:
-    """The sources in order, as they are ready, each with its document annotated."""
-    models = annotator.annotate("It rained today.").models if cache else {}
+    """The sources in order, as they are ready, each with its document annotated.
+
+    Without `trees`, a remembered document comes without its sentences.
+    """
+    probe = annotator.annotate(_PROBE) if cache else Document("", "")
+    annotator_key = blake2b(orjson.dumps(probe, option=_PROBE_OPTIONS)).digest()
     waiting: deque[tuple[Source | Failure, bytes, Document | None]] = deque()
 
     def unseen() -> Iterator[Document | Failure]:
@@ -50,8 +62,8 @@ def annotate_sources(
                 waiting.append((source, b"", None))
                 yield source
             else:
-                key = cache.key(source.document, models) if cache else b""
-                remembered = cache.annotated(key, source) if cache else None
+                key = cache.key(source.document, annotator_key) if cache else b""
+                remembered = cache.annotated(key, source, trees=trees) if cache else None
                 waiting.append((source, key, remembered))
                 yield _PLACEHOLDER if remembered else source.document
 
@@ -61,7 +73,7 @@ def annotate_sources(
         if isinstance(outcome, Failure):
             yield outcome
         elif isinstance(source, Source):
-            if cache and not remembered and outcome.models == models:
+            if cache and not remembered and outcome.models == probe.models:
                 cache.remember(key, source.file, outcome)
             if outcome.date_source == DateSource.LAST_DAY_TOLD:
                 source.date_source = DateSource.LAST_DAY_TOLD

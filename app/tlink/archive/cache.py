@@ -5,42 +5,40 @@ can be stale. It holds users' words, so it is private, and keeps them no longer 
 """
 
 import os
-import re
 import sqlite3
+import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache
 from hashlib import blake2b
-from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-import msgspec
-import orjson
+from msgspec import DecodeError, msgpack
 
-import tlink
+from tlink.archive.fingerprint import code_fingerprint
 from tlink.archive.source import Source
-from tlink.document import Document
+from tlink.document import Document, Sentence
 from tlink.formats.documents.extract import Extract
-from tlink.formats.jsonl import from_record, to_record
 from tlink.runtime.errors import InputError
 from tlink.runtime.files import cache_folder
 
 MAX_IDLE_DAYS = 30
+_DAY = 86_400
 _WRITES_A_COMMIT = 200
-_LARGEST_HASHED_BYTES = 1 << 20
-_READERS = ("lxml", "pypdfium2", "python-docx", "rapidocr", "trafilatura")
+# `uses` is apart from `contents`, so that noting a use does not write a document again.
 _SCHEMA = """
     PRAGMA auto_vacuum = FULL;
     PRAGMA secure_delete = ON;
-    CREATE TABLE IF NOT EXISTS remembered (key PRIMARY KEY, file, used, value);
-    CREATE INDEX IF NOT EXISTS by_file ON remembered (file, used);
+    CREATE TABLE IF NOT EXISTS uses (key PRIMARY KEY, file, day) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS contents (key PRIMARY KEY, value, trees);
     DROP TABLE IF EXISTS results;
 """
-_OWN_TABLES = {"remembered", "results"}  # the second is that of release 0.1
+_OWN_TABLES = {"uses", "contents", "results"}  # the last is that of release 0.1
+
+Value = TypeVar("Value")
 
 
 def default_cache_path() -> Path | None:
@@ -56,13 +54,13 @@ class Cache:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._started = time.time()
-        self._unsaved: dict[bytes, tuple[str, bytes | None]] = {}
-        self._files_met: set[str] = set()
+        self._unsaved: dict[bytes, tuple[bytes, bytes]] = {}
+        self._used: dict[bytes, str] = {}
+        self._unsaved_uses: list[bytes] = []
+        self._lock = threading.RLock()  # a client reads its documents on a thread of its own
         if not path.exists():
             path.touch(0o600)
         with self._explained():
-            # A client reads its documents on a thread of its own.
             self._database = sqlite3.connect(path, timeout=60, check_same_thread=False)
             tables = self._database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
             if not _OWN_TABLES.issuperset(name for (name,) in tables):
@@ -72,84 +70,78 @@ class Cache:
             path.chmod(0o600)
 
     def extract(self, content: bytes, name: str, kind: str, read: Callable[[], Extract]) -> Extract:
+        """What `read` makes of a file's content."""
         key = _key(kind.encode(), content)
-        if (stored := self._get(key, name)) is not None:
-            return msgspec.convert(stored, Extract)
-        extract = read()
-        self._put(key, name, extract)
+        if (extract := self._get(key, "value", Extract)) is None:
+            self._note_use(key, name, (_packed(extract := read()), b""))
+        else:
+            self._note_use(key, name)
         return extract
 
-    def key(self, document: Document, models: dict[str, str]) -> bytes:
-        """What a document's annotations depend on. Its id is not part of that."""
-        return _key(orjson.dumps([sorted(models.items()), replace(document, id="")]))
+    def key(self, document: Document, probe: bytes) -> bytes:
+        """What a document's annotations depend on. `probe` stands for the annotator."""
+        return _key(probe, msgpack.encode(replace(document, id="")))
 
-    def annotated(self, key: bytes, source: Source) -> Document | None:
-        if (stored := self._get(key, source.file)) is None:
+    def annotated(self, key: bytes, source: Source, *, trees: bool) -> Document | None:
+        """The source's document as it was annotated. Its `trees` take most of the time to load."""
+        if (document := self._get(key, "value", Document)) is None:
             return None
-        document = source.document
-        annotated = from_record(stored | {"text": document.text}, "", sentences=True)
-        annotated.id = document.id
-        annotated.events_given, annotated.times_given = document.events_given, document.times_given
-        return annotated
+        document.id, document.text = source.document.id, source.document.text
+        if trees:
+            document.sentences = self._get(key, "trees", list[Sentence]) or []
+        self._note_use(key, source.file)
+        return document
 
     def remember(self, key: bytes, name: str, annotated: Document) -> None:
-        self._put(key, name, to_record(replace(annotated, id="", text=""), sentences=True))
+        bare = replace(annotated, id="", text="", sentences=[])
+        self._note_use(key, name, (_packed(bare), _packed(annotated.sentences)))
 
     def prune(self) -> None:
         """After a whole run, forgets files that are gone, their older versions, and the idle."""
         self._save()
+        files_read, idle = set(self._used.values()) - {""}, _today() - MAX_IDLE_DAYS
         with self._explained(), self._database:
-            execute, execute_each = self._database.execute, self._database.executemany
-            idle = self._started - MAX_IDLE_DAYS * 86_400
-            execute("DELETE FROM remembered WHERE used < ?", [idle])
-            files = [file for (file,) in execute("SELECT DISTINCT file FROM remembered")]
-            outdated = (
-                (file, self._started)
-                for file in filter(None, files)
-                if file in self._files_met or not os.path.isfile(file)  # noqa: PTH113 (never raises)
-            )
-            execute_each("DELETE FROM remembered WHERE file = ? AND used < ?", outdated)
+            outdated = [
+                [key]
+                for key, file, day in self._database.execute("SELECT key, file, day FROM uses")
+                if key not in self._used
+                and (day < idle or file in files_read or (file and not _is_file(file)))
+            ]
+            self._database.executemany("DELETE FROM uses WHERE key = ?", outdated)
+            self._database.executemany("DELETE FROM contents WHERE key = ?", outdated)
 
     def close(self) -> None:
         self._save()
         self._database.close()
 
-    def _get(self, key: bytes, name: str) -> Any:
+    def _get(self, key: bytes, column: str, kind: type[Value]) -> Value | None:
         with self._explained():
-            query = self._database.execute("SELECT value FROM remembered WHERE key = ?", [key])
-            if (row := query.fetchone()) is None:
-                return None
-            self._note(key, name, None)
-            return orjson.loads(zlib.decompress(row[0]))
+            query = f"SELECT {column} FROM contents WHERE key = ?"
+            row = self._database.execute(query, [key]).fetchone()
+            return msgpack.decode(zlib.decompress(row[0]), type=kind) if row else None
 
-    def _put(self, key: bytes, name: str, value: object) -> None:
-        self._note(key, name, zlib.compress(orjson.dumps(value), level=1))
-
-    def _note(self, key: bytes, name: str, value: bytes | None) -> None:
-        """A value of None only marks the stored one as used."""
-        file = _file_on_disk(name)
-        self._files_met.add(file)
-        self._unsaved[key] = file, value
-        if len(self._unsaved) >= _WRITES_A_COMMIT:
-            self._save()
+    def _note_use(self, key: bytes, name: str, new: tuple[bytes, bytes] | None = None) -> None:
+        with self._lock:
+            self._used[key] = _file_on_disk(name)
+            self._unsaved_uses.append(key)
+            if new:
+                self._unsaved[key] = new
+            if len(self._unsaved) >= _WRITES_A_COMMIT:
+                self._save()
 
     def _save(self) -> None:
-        unsaved, self._unsaved = self._unsaved, {}
-        now = time.time()
-        with self._explained(), self._database:
-            for key, (file, value) in list(unsaved.items()):
-                if value is None:
-                    marking = "UPDATE remembered SET file = ?, used = ? WHERE key = ?"
-                    self._database.execute(marking, (file, now, key))
-                else:
-                    storing = "REPLACE INTO remembered VALUES (?, ?, ?, ?)"
-                    self._database.execute(storing, (key, file, now, value))
+        with self._lock, self._explained(), self._database:
+            contents = [(key, *values) for key, values in self._unsaved.items()]
+            uses = [(key, self._used[key], _today()) for key in self._unsaved_uses]
+            self._database.executemany("REPLACE INTO contents VALUES (?, ?, ?)", contents)
+            self._database.executemany("REPLACE INTO uses VALUES (?, ?, ?)", uses)
+            self._unsaved, self._unsaved_uses = {}, []
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, zlib.error) as error:
+        except (sqlite3.Error, zlib.error, DecodeError) as error:
             advice = "delete it, or run with `no_cache`"
             raise InputError(f"{self._path}: this cache is unusable ({error}); {advice}") from error
 
@@ -158,28 +150,20 @@ def _key(*parts: bytes) -> bytes:
     return blake2b(b"\0".join((code_fingerprint(), *parts)), digest_size=20).digest()
 
 
-@cache
-def code_fingerprint() -> bytes:
-    """A hash of tlink's own files, and of the versions of the libraries that it reads with."""
-    digest = blake2b(repr([_version(name) for name in _READERS]).encode())
-    for root in map(Path, tlink.__path__):
-        for path in sorted(root.rglob("*")):
-            if path.is_file() and "__pycache__" not in path.parts:
-                # The models' weights are large, and a document's `models` names them.
-                size = path.stat().st_size
-                digest.update(f"\0{path.relative_to(root)}\0{size}\0".encode())
-                digest.update(path.read_bytes() if size <= _LARGEST_HASHED_BYTES else b"")
-    return digest.digest()
+def _packed(value: object) -> bytes:
+    return zlib.compress(msgpack.encode(value), level=1)
 
 
-def _version(package: str) -> str | None:
-    with suppress(metadata.PackageNotFoundError):
-        return metadata.version(package)
-    return None
+def _today() -> int:
+    return int(time.time() // _DAY)
 
 
 def _file_on_disk(name: str) -> str:
     """The file that holds "mail.mbox#3/report.pdf"; or "" if there is none, as for a pipe."""
-    ends = [len(name), *(mark.start() for mark in reversed(list(re.finditer("[/#]", name))))]
-    found = next((name[:end] for end in ends if os.path.isfile(name[:end])), None)  # noqa: PTH113
-    return str(Path(found).resolve()).encode(errors="replace").decode() if found else ""
+    while name and not _is_file(name):
+        name = name[: max(name.rfind("/"), name.rfind("#"), 0)]
+    return name and os.path.abspath(name).encode(errors="replace").decode()  # noqa: PTH100
+
+
+def _is_file(name: str) -> bool:
+    return os.path.isfile(name)  # noqa: PTH113 (this one never raises)
