@@ -6,9 +6,10 @@ from prometheus_client import REGISTRY
 from tests.fixtures.active import NEWS
 from tlink.active.budget import Budget
 from tlink.active.selection import select
-from tlink.api import Annotator
+from tlink.api.services import Services
 from tlink.client.active import ActiveClient
 from tlink.document import Document
+from tlink.pipeline import predict_links
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError
 from tlink.v1 import active_pb2 as pb
 from tlink.v1 import document_pb2
@@ -77,10 +78,11 @@ def test_a_bad_request_makes_no_job(stub, connection, fields, error, message):
     assert list(ActiveClient(connection).jobs.list()) == []
 
 
-def test_chunks_merge_into_the_pick_of_one_pass(connection, work):
+def test_chunks_merge_into_the_pick_of_one_pass(connection, work, parser):
     # The padding spreads the pool over several chunks, and each text comes twice.
     pool = [Document(f"d{n}", text + " " * 40_000) for n, text in enumerate(NEWS * 2)]
     client = ActiveClient(connection)
     job = client.start_selection(pool, 6)
     work()
-    assert client.selection(job.id) == select(Annotator().annotate_all(pool), Budget(6)).to_json()
+    linked = predict_links(parser, Services().classifier(None), pool)
+    assert client.selection(job.id) == select(linked, Budget(6)).to_json()

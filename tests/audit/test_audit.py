@@ -85,7 +85,7 @@ def test_the_terminal_and_the_page_show_findings_in_context(tlink, timeml, tmp_p
     assert '<mark class="time">election day</mark>' in page
     assert "<svg" in page
     assert "&lt;script&gt;" in page
-    assert "<script" not in page
+    assert page.count("<script") == 1  # the filter's
 
 
 @pytest.mark.parametrize("command", ["audit", "evaluate"])

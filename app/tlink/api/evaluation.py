@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from tlink.api.corpora import Exclusions, load_corpus, warn_skipped
-from tlink.api.inputs import Inputs, Place
+from tlink.api.inputs import Inputs, Place, flattened
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
 from tlink.api.services import ModelSource, Services, TaggerSource
 from tlink.api.training import given_options
 from tlink.classifier.evaluation import runs
+from tlink.document import Document
 from tlink.protocols.classifier import PRESETS, DocumentClassifier, TrainingOptions
 from tlink.reports.layout import Part, Table
 from tlink.reports.score_tables import cautions, score_tables, verdict
 from tlink.runtime.errors import OptionError
+
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -66,7 +69,8 @@ def evaluate(
         raise OptionError("`folds` trains its own models: leave `model` out, or use `base`.")
     if not folds and options != TrainingOptions():
         raise OptionError("`preset`, `base`, `tree_kernel` and `cost` need `folds`.")
-    corpus = load_corpus(corpora, exclude, reporter)
+    given = list(flattened(corpora))
+    corpus = load_corpus(given, exclude, reporter)
     with Services(server, engine, tagger) as services, reporter.stages() as progress:
         documents, parser, classifier = corpus.documents, services.parser, None
         if same_sentence:
@@ -93,11 +97,21 @@ def evaluate(
         if report:
             from tlink.reports.evaluation import write_evaluation
 
-            write_evaluation(Path(report), evaluation, outcomes, classifier)
+            write_evaluation(Path(report), evaluation, outcomes, classifier, _names(given))
     warn_skipped(corpus.skipped, reporter)
     for caution in cautions(evaluation):
         reporter.warn(caution)
     return Evaluated(**fields_of(evaluation), skipped=dict(corpus.skipped))
+
+
+def _names(corpora: list[str | Document]) -> list[str]:
+    """The first few corpora, each with its folder, since many are called "test"."""
+    paths = (Path(each).resolve() for each in corpora if isinstance(each, str))
+    names = [f"{path.parent.name}/{path.name}" for path in paths]
+    if count := sum(isinstance(each, Document) for each in corpora):
+        names.insert(0, f"{count:,} documents in memory")
+    others = len(names) - _MOST_NAMED
+    return [*names[:_MOST_NAMED], f"and {others:,} more"] if others > 0 else names
 
 
 def _rival_of_folds(

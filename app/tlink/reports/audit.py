@@ -1,19 +1,22 @@
 """The page of `tlink audit --report`."""
 
+from collections import Counter
 from pathlib import Path
 
 from markupsafe import Markup
 
-from tlink.protocols.audit import Audit, CorpusSummary
+from tlink.protocols.audit import Audit, CorpusSummary, Finding
 from tlink.reports import audit_tables
 from tlink.reports.figures import inline_svg, new_plot
-from tlink.reports.page import write_report
+from tlink.reports.page import inline_script, write_report
 
-_FIRST_PAGE, _MOST_FINDINGS = 20, 1_000
+_FIRST_PAGE, _MOST_FINDINGS = 20, 20_000
 _MOST_PLOTTED = 1_000
 
 
 def write_audit_report(path: Path, audit: Audit) -> None:
+    """One page, whose findings can be narrowed to a document."""
+    documents = Counter(filter(None, map(_document_of, audit.findings)))
     write_report(
         path,
         "audit.html",
@@ -22,7 +25,15 @@ def write_audit_report(path: Path, audit: Audit) -> None:
         plot=_unmarked_sentences,
         first_page=_FIRST_PAGE,
         most=_MOST_FINDINGS,
+        documents=sorted(documents.items()),
+        document_of=_document_of,
+        script=inline_script("audit.js"),
     )
+
+
+def _document_of(finding: Finding) -> str:
+    """The document of the place to look at. Any other places are only for comparing."""
+    return "".join(f"{place.corpus}, {place.document}" for place in finding.places[:1])
 
 
 def _unmarked_sentences(summary: CorpusSummary) -> Markup:

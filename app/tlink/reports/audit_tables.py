@@ -33,13 +33,13 @@ def overview(audit: Audit) -> Table:
 
 def coverage(mentions: MentionSummary, most: int) -> Table:
     rows: list[list[object]] = [[c.pos, c.words, c.marked, c.share] for c in mentions.coverage]
-    return Table(["POS", "Words", "Marked", "Share"], rows[:most])
+    return Table(["POS", "Words", "Marked", "Share marked"], rows[:most])
 
 
 def completeness(mentions: MentionSummary, most: int) -> Table:
     """Table 4: all parts of speech together, and the `most` commonest."""
-    header = ["POS", "Tokens", "Share", "Lemmas", "Share"]
-    header += ["Distinct tokens", "Share", "Distinct lemmas", "Share"]
+    header = ["POS", "Tokens", "Of token uses", "Lemmas", "Of lemma uses"]
+    header += ["Distinct tokens", "Of marked tokens", "Distinct lemmas", "Of marked lemmas"]
     rows = [
         [
             row.pos,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -20,12 +21,11 @@ from tlink.reports.page import write_report
 
 _LISTED = 25
 _TEXT_CHARACTERS = 600
+_STOPPED_AT = -0.15
 
 
 def write_crowd_report(path: Path, scores: Scores, names: list[str]) -> None:
     spammers = [worker for worker in scores.workers if worker.spammer]
-    others = [worker for worker in scores.workers if not worker.spammer]
-    workers = _histogram("Worker", {"Other workers": others, "Likely spammers": spammers})
     write_report(
         path,
         "crowd.html",
@@ -33,7 +33,7 @@ def write_crowd_report(path: Path, scores: Scores, names: list[str]) -> None:
         names=names,
         spammers=len(spammers),
         warnings=list(filter(None, [describe_skipped(scores.skipped), *scores.warnings])),
-        worker_plot=inline_svg(workers, "Workers by quality: 1 is full agreement with the rest."),
+        worker_plot=_worker_plot(scores.workers),
         unit_plot=inline_svg(
             _histogram("Unit", {"Units": scores.units}), "Units by quality: low is ambiguous."
         ),
@@ -45,13 +45,33 @@ def write_crowd_report(path: Path, scores: Scores, names: list[str]) -> None:
     )
 
 
-def _histogram(noun: str, groups: dict[str, Iterable[WorkerScore | UnitScore]]) -> Figure:
+def _worker_plot(workers: list[WorkerScore]) -> Markup:
+    spammers = [worker for worker in workers if worker.spammer]
+    others = [worker for worker in workers if not worker.spammer]
+    stopped = sum(worker.screened for worker in workers)
+    figure = _histogram("Worker", {"Other workers": others, "Likely spammers": spammers}, stopped)
+    caption = "Workers by quality: 1 is full agreement with the rest."
+    if stopped:
+        caption += f" Stopped by gold questions, and so not scored: {stopped:,}."
+    if alone := sum(worker.quality is None and not worker.screened for worker in workers):
+        caption += f" Not shown, as they share no unit with another: {alone:,}."
+    return inline_svg(figure, caption)
+
+
+def _histogram(
+    noun: str, groups: dict[str, Iterable[WorkerScore | UnitScore]], stopped: int = 0
+) -> Figure:
+    """Workers who were `stopped` have no quality, and get a bar to the left of the scale."""
     figure, axes = new_plot(f"{noun} quality", f"{noun}s", (5, 3))
     values = [[e.quality for e in group if e.quality is not None] for group in groups.values()]
     axes.hist(values, bins=20, range=(0, 1), stacked=True, label=list(groups), rwidth=0.92)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    if any(values[1:]):
-        figure.legend(loc="outside upper right", ncols=2)
+    if stopped:
+        axes.bar(_STOPPED_AT, stopped, 0.046, color=COLOURS[-1], label="Stopped by gold")
+        ticks = [tick / 5 for tick in range(6)]
+        axes.set_xticks([_STOPPED_AT, *ticks], ["Stopped", *(f"{tick:g}" for tick in ticks)])
+    if stopped or any(values[1:]):
+        figure.legend(loc="outside upper right", ncols=3, fontsize="small")
     return figure
 
 

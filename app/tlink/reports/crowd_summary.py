@@ -1,6 +1,7 @@
 """What a reader of scores should see first."""
 
 from collections.abc import Mapping
+from math import inf
 
 from tlink.protocols.scores import Scores, UnitScore, WorkerScore
 
@@ -11,10 +12,18 @@ def ambiguous_units(scores: Scores) -> list[UnitScore]:
 
 
 def weakest_workers(scores: Scores) -> list[WorkerScore]:
-    """All workers: the screened, then other likely spammers, then the rest, each worst first."""
-    return sorted(
-        scores.workers, key=lambda w: (not w.screened, not w.spammer, w.quality is None, w.quality)
-    )
+    """All workers: the screened, then other likely spammers, then the rest, each worst first.
+
+    The screened have no quality, and go by their share of gold questions right.
+    """
+
+    def rank(worker: WorkerScore) -> tuple[bool, bool, float, int]:
+        gold = worker.gold_correct / worker.gold_answered if worker.gold_answered else None
+        score = gold if worker.screened else worker.quality
+        wrong = worker.gold_answered - worker.gold_correct
+        return not worker.screened, not worker.spammer, inf if score is None else score, -wrong
+
+    return sorted(scores.workers, key=rank)
 
 
 def leading_labels(unit: UnitScore, count: int) -> str:

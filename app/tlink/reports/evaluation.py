@@ -1,5 +1,6 @@
 """The evaluation report: the scores, and each error with its sentence, trees and reasons."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,13 +10,14 @@ from typing import NamedTuple
 
 from tlink.classifier.evaluation.relations import Outcome
 from tlink.classifier.evaluation.runs import Evaluation
-from tlink.document.pairs import Pair, pairs_of
+from tlink.document import Document, Sentence
+from tlink.document.pairs import pairs_of
 from tlink.document.trees import Tree, path_tree, time_tree
 from tlink.protocols.classifier import DocumentClassifier, Influence
 from tlink.reports.page import write_report
 from tlink.reports.score_tables import cautions, score_tables, verdict
 
-MAX_ERRORS = 500
+MAX_EXPLAINED = 500
 _LETTER, _GAP, _ROW = 7.8, 14, 40  # pixels, for 13-pixel monospace
 
 
@@ -33,14 +35,20 @@ class Drawing:
     height: float = 0
 
 
-class Error(NamedTuple):
-    """`text` is the sentence in pieces, each with its kind: "event", "time" or ""."""
+class Reasons(NamedTuple):
+    """The trees of a pair, and the training examples that weighed most in its prediction."""
 
-    outcome: Outcome
-    text: list[tuple[str, str]]
     path: Drawing
     time: Drawing
     influences: list[Influence]
+
+
+class Error(NamedTuple):
+    """`text` is its sentences in pieces, each with its kind: "event", "time" or ""."""
+
+    outcome: Outcome
+    text: list[tuple[str, str]]
+    reasons: Reasons | None
 
 
 def write_evaluation(
@@ -48,47 +56,72 @@ def write_evaluation(
     evaluation: Evaluation,
     outcomes: Sequence[Outcome],
     classifier: DocumentClassifier | None,
+    corpora: Sequence[str] = (),
 ) -> None:
-    """Without a `classifier`, as after cross-validation, errors come without their reasons."""
-    wrong = [o for o in outcomes if not o.right and o.prediction.level is not None]
-    surest = sorted(range(len(wrong)), key=lambda i: -(wrong[i].prediction.confidence or 0))
-    shown = [wrong[place] for place in sorted(surest[:MAX_ERRORS])]
+    """Lists every error, grouped as in the confusion matrix. `corpora` names what was scored.
+
+    Without a `classifier`, as after cross-validation, errors come without training examples.
+    """
+    wrong = [outcome for outcome in outcomes if not outcome.right]
+    surest = sorted(wrong, key=lambda outcome: -(outcome.prediction.confidence or 0))
+    within = [outcome for outcome in surest if outcome.prediction.level is not None]
+    chosen = set(map(id, within[:MAX_EXPLAINED]))
+    reasons = dict(_reasons([outcome for outcome in wrong if id(outcome) in chosen], classifier))
     kinds = defaultdict(list)
-    for error in _errors(shown, classifier):
-        kinds[error.outcome.answer.relation, error.outcome.prediction.relation].append(error)
+    for outcome in surest:
+        error = Error(outcome, _pieces(outcome), reasons.get(id(outcome)))
+        kinds[outcome.answer.relation, outcome.prediction.relation].append(error)
     write_report(
         path,
         "evaluation.html",
         evaluation=evaluation,
+        corpora=corpora,
         cautions=list(cautions(evaluation)),
         verdict=evaluation.against and verdict(evaluation.model, evaluation.against),
         tables=list(score_tables(evaluation)),
         kinds=sorted(kinds.items(), key=lambda kind: -len(kind[1])),
-        shown=len(shown),
+        explained=len(reasons),
+        within=len(within),
         wrong=len(wrong),
     )
 
 
-def _errors(outcomes: Sequence[Outcome], classifier: DocumentClassifier | None) -> Iterator[Error]:
+def _reasons(
+    outcomes: Sequence[Outcome], classifier: DocumentClassifier | None
+) -> Iterator[tuple[int, Reasons]]:
+    """By the `id` of each outcome. Those of one document come together, and within a sentence."""
     groups = [list(group) for _, group in groupby(outcomes, lambda outcome: id(outcome.document))]
     documents = [replace(group[0].document, links=[o.answer for o in group]) for group in groups]
     explained = classifier.explain(documents) if classifier else [[] for _ in documents]
     for group, document, explanations in zip(groups, documents, explained, strict=True):
         pairs = {pair.ids: pair for pair in pairs_of(document)}
-        reasons = {(each.link.event, each.link.time): each.influences for each in explanations}
+        examples = {(each.link.event, each.link.time): each.influences for each in explanations}
         for outcome in group:
             ends = outcome.answer.event, outcome.answer.time
             trees = draw(path_tree(pairs[ends])), draw(time_tree(pairs[ends]))
-            yield Error(outcome, _pieces(document.text, pairs[ends]), *trees, reasons.get(ends, []))
+            yield id(outcome), Reasons(*trees, examples.get(ends, []))
 
 
-def _pieces(text: str, pair: Pair) -> list[tuple[str, str]]:
-    pieces, done = [], pair.sentence.start
-    marked = [(pair.event.start, pair.event.end, "event"), (pair.time.start, pair.time.end, "time")]
-    for start, end, kind in sorted(marked):
+def _pieces(outcome: Outcome) -> list[tuple[str, str]]:
+    """The sentence of the event and the time or, if they have two, both with a gap between."""
+    document, link = outcome.document, outcome.answer
+    event = next(each for each in document.events if each.id == link.event)
+    time = next(each for each in document.times if each.id == link.time)
+    marked = sorted([(event.start, event.end, "event"), (time.start, time.end, "time")])
+    first, last = (_sentence_at(document, start) for start, _, _ in marked)
+    text, pieces, done = document.text, [], first.start
+    for (start, end, kind), sentence in zip(marked, (first, last), strict=True):
+        if sentence is not first and done < sentence.start:
+            pieces.append(("", f"{text[done : first.end]} … "))
+            done = sentence.start
         pieces += [("", text[done:start]), (kind, text[max(start, done) : end])]
         done = max(done, end)
-    return [*pieces, ("", text[done : pair.sentence.end])]
+    return [*pieces, ("", text[done : last.end])]
+
+
+def _sentence_at(document: Document, offset: int) -> Sentence:
+    place = bisect_right(document.sentences, offset, key=lambda sentence: sentence.start)
+    return document.sentences[max(place - 1, 0)]
 
 
 def draw(tree: Tree) -> Drawing:

@@ -1,8 +1,13 @@
 """Fills the templates in `templates/`, which extend `base.html`."""
 
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from tlink.runtime.files import write_file
 
@@ -13,6 +18,19 @@ _ENVIRONMENT = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+
+
+class Script(NamedTuple):
+    """A script to put in a page, and the hash by which the page's security policy allows it."""
+
+    source: Markup
+    hash: str
+
+
+def inline_script(name: str) -> Script:
+    """One of the scripts beside the templates."""
+    source = (files(__package__) / "templates" / name).read_text("utf-8")
+    return Script(Markup(source), b64encode(sha256(source.encode()).digest()).decode())
 
 
 def render(template: str, /, **values: object) -> str:

@@ -15,6 +15,7 @@ class Table(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[object]]
+    is_confusion: bool = False
 
 
 def score_tables(evaluation: Evaluation) -> Iterator[Table]:
@@ -99,6 +100,7 @@ def _details(scores: RelationScores) -> Iterator[Table]:
         "Confusion: a row for each answer, a column for each prediction",
         ["answer", *predicted],
         [[name, *(row.get(p, 0) for p in predicted)] for name, row in scores.confusion.items()],
+        is_confusion=True,
     )
 
 
