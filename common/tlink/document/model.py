@@ -211,7 +211,8 @@ class Sentence:
 class Event:
     """A mention of something that happens or holds. `kind` is TimeML's class, if known.
 
-    The chronology stage sets `status` and, if the event can be placed in time, `when`.
+    The chronology stage sets `status` and, if the event can be placed in time, `when`. In a
+    corpus, events that tell the same thing share a `happening`, across documents too.
     """
 
     id: str
@@ -222,6 +223,7 @@ class Event:
     status: Status | None = None
     when: When | None = None
     participants: list[Participant] = field(default_factory=list)
+    happening: str | None = None
 
 
 @dataclass(slots=True)
@@ -315,6 +317,24 @@ class Statement:
 
 
 @dataclass(slots=True)
+class Signature:
+    """The gist of an event or a statement, by which other mentions of its happening are known.
+
+    `word` is the event, or the statement's word. `lemma` and `tag` are those of its head.
+    `arguments` gives the words in each role: "agent", "theme", "that" for a clause, "instance" for
+    "again" or "second", or a preposition. Only names have capitals. `amounts` gives the number of
+    each thing that is counted: {"$": "500", "worker": "3"}.
+    """
+
+    word: Span
+    sentence: Span
+    lemma: str
+    tag: str = ""
+    arguments: dict[str, str] = field(default_factory=dict)
+    amounts: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
 class Document:
     """A text with whatever is known about it. Sentences, events and times are in text order.
 
@@ -346,6 +366,7 @@ class Document:
     statements: list[Statement] = field(default_factory=list)
     judged: list[Span] = field(default_factory=list)
     date_order: str | None = None
+    signatures: list[Signature] = field(default_factory=list)
 
     @property
     def is_annotated(self) -> bool:

@@ -47,6 +47,8 @@ def validate(document: Document) -> None:
     _check_spans(document.judged, "a judged sentence", size)
     for entity in document.entities:
         _check_spans(entity.mentions, f"a mention of entity {entity.id!r}", size)
+    for signature in document.signatures:
+        _check_spans([signature.word, signature.sentence], "a signature", size)
     if document.message:
         _check_clock(document.message.time, "the message")
 

@@ -244,6 +244,7 @@ class Document(_message.Message):
     STATEMENTS_FIELD_NUMBER: _builtins.int
     JUDGED_FIELD_NUMBER: _builtins.int
     DATE_ORDER_FIELD_NUMBER: _builtins.int
+    SIGNATURES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The caller's name for the document. It is returned unchanged."""
     text: _builtins.str
@@ -308,6 +309,10 @@ class Document(_message.Message):
     def judged(self) -> _containers.RepeatedCompositeFieldContainer[Global___TextSpan]:
         """In labelled text, the sentences that were marked. Empty if all were."""
 
+    @_builtins.property
+    def signatures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Signature]:
+        """The gist of each event and statement, by which a timeline finds the mentions of one happening."""
+
     def __init__(
         self,
         *,
@@ -330,10 +335,11 @@ class Document(_message.Message):
         statements: _abc.Iterable[Global___Statement] | None = ...,
         judged: _abc.Iterable[Global___TextSpan] | None = ...,
         date_order: _builtins.str = ...,
+        signatures: _abc.Iterable[Global___Signature] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "date", b"date", "date_links", b"date_links", "date_order", b"date_order", "date_source", b"date_source", "entities", b"entities", "event_links", b"event_links", "events", b"events", "events_given", b"events_given", "id", b"id", "judged", b"judged", "links", b"links", "message", b"message", "models", b"models", "sentences", b"sentences", "statements", b"statements", "text", b"text", "times", b"times", "times_given", b"times_given"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "date", b"date", "date_links", b"date_links", "date_order", b"date_order", "date_source", b"date_source", "entities", b"entities", "event_links", b"event_links", "events", b"events", "events_given", b"events_given", "id", b"id", "judged", b"judged", "links", b"links", "message", b"message", "models", b"models", "sentences", b"sentences", "signatures", b"signatures", "statements", b"statements", "text", b"text", "times", b"times", "times_given", b"times_given"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -477,6 +483,7 @@ class Event(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     WHEN_FIELD_NUMBER: _builtins.int
     PARTICIPANTS_FIELD_NUMBER: _builtins.int
+    HAPPENING_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique among the document's events. In a request it defaults to "e1", "e2" and so on."""
     start: _builtins.int
@@ -489,6 +496,8 @@ class Event(_message.Message):
     """TimeML's class, such as OCCURRENCE. Empty if unknown."""
     status: Global___EventStatus.ValueType
     """Whether the text states that it happened. Unset until the document is annotated."""
+    happening: _builtins.str
+    """In labelled text, what the events that tell the same thing share, across documents too."""
     @_builtins.property
     def when(self) -> Global___When:
         """When it happened. Absent if it could not be placed."""
@@ -508,10 +517,11 @@ class Event(_message.Message):
         status: Global___EventStatus.ValueType = ...,
         when: Global___When | None = ...,
         participants: _abc.Iterable[Global___Participant] | None = ...,
+        happening: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["when", b"when"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "id", b"id", "kind", b"kind", "participants", b"participants", "start", b"start", "status", b"status", "text", b"text", "when", b"when"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "happening", b"happening", "id", b"id", "kind", b"kind", "participants", b"participants", "start", b"start", "status", b"status", "text", b"text", "when", b"when"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1034,6 +1044,98 @@ class Statement(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Statement: _TypeAlias = Statement  # noqa: Y015
+
+@_typing.final
+class Signature(_message.Message):
+    """The gist of an event or a statement, by which other mentions of its happening are known."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ArgumentsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class AmountsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    WORD_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    LEMMA_FIELD_NUMBER: _builtins.int
+    TAG_FIELD_NUMBER: _builtins.int
+    ARGUMENTS_FIELD_NUMBER: _builtins.int
+    AMOUNTS_FIELD_NUMBER: _builtins.int
+    lemma: _builtins.str
+    """The dictionary form of its head."""
+    tag: _builtins.str
+    """The Penn Treebank tag of its head."""
+    @_builtins.property
+    def word(self) -> Global___TextSpan:
+        """The event, or the statement's word."""
+
+    @_builtins.property
+    def sentence(self) -> Global___TextSpan:
+        """Its sentence."""
+
+    @_builtins.property
+    def arguments(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The words in each role: "agent", "theme", "that" for a clause, "instance" for "again" or
+        "second", or a preposition. Only names have capitals.
+        """
+
+    @_builtins.property
+    def amounts(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The number of each thing that is counted, such as "3" for "worker"."""
+
+    def __init__(
+        self,
+        *,
+        word: Global___TextSpan | None = ...,
+        sentence: Global___TextSpan | None = ...,
+        lemma: _builtins.str = ...,
+        tag: _builtins.str = ...,
+        arguments: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        amounts: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "word", b"word"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "arguments", b"arguments", "lemma", b"lemma", "sentence", b"sentence", "tag", b"tag", "word", b"word"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Signature: _TypeAlias = Signature  # noqa: Y015
 
 @_typing.final
 class Failure(_message.Message):

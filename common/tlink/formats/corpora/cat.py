@@ -65,6 +65,9 @@ def from_cat(root: Element, path: Path, notes: Notes) -> Document:
         text.finish(), _statements(root, ids), notes, dates=dates & unplaced, unplaced=unplaced
     )
     _move_date_links(document, dates, notes)
+    happenings = dict(_happenings(root, name))
+    for event in document.events:
+        event.happening = happenings.get(event.id)
     document.judged = _judged(document, root, path)
     return document
 
@@ -79,6 +82,13 @@ def _statements(root: Element, ids: dict[str, str]) -> Iterator[Statement]:
         if label in _BOUNDS and source.startswith("t"):
             source, target = target, source
         yield Statement(source, _BOUNDS.get(label, label), target)
+
+
+def _happenings(root: Element, name: str) -> Iterator[tuple[str, str]]:
+    """Events' ids with their happenings. Only a happening of several documents has a name."""
+    for chain in root.xpath("Relations/INTRA_DOC_COREF | Relations/CROSS_DOC_COREF"):
+        happening = chain.get("note") or f"{name}/{chain.get('r_id')}"
+        yield from ((f"e{source.get('m_id')}", happening) for source in chain.iter("source"))
 
 
 def _move_date_links(document: Document, dates: set[str], notes: Notes) -> None:
