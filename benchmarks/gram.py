@@ -30,6 +30,7 @@ from tlink.classifier.gram import gram_matrix
 from tlink.classifier.model import Model
 from tlink.classifier.presets import preset_for
 from tlink.cli.output import print_table
+from tlink.document.links import LinkKind
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.stores import open_cache
@@ -108,17 +109,14 @@ def accuracy(examples: list[Example]) -> float:
         for side in (False, True)
     )
     model = training.fit_model(kept, DEFAULT, name="scored", parser="")
-    scores = model.preset.kernel.scorer(model.views, model.coefficients)(
-        [e.views for e in held_out]
-    )
-    best = (scores + model.intercept).argmax(1)
-    return float(
-        np.mean([model.relations[b] is e.relation for b, e in zip(best, held_out, strict=True)])
-    )
+    predictor = Classifier(model).predictor(LinkKind.TIME)
+    best = predictor.probabilities([e.views for e in held_out]).argmax(1)
+    right = [predictor.relations[b] is e.relation for b, e in zip(best, held_out, strict=True)]
+    return float(np.mean(right))
 
 
 def large() -> None:
-    examples = Model.load().examples
+    examples = Model.load().links[LinkKind.TIME].examples
     exact, limit, training.MAX_EXACT = accuracy(examples), training.MAX_EXACT, 0
     print(f"\nHeld-out accuracy on the bundled model's {len(examples):,} examples: exact", end=" ")
     print(f"{exact:.3f}, Nyström {accuracy(examples):.3f}, which starts past {limit:,}.\n")

@@ -21,16 +21,20 @@ def with_manifest(model, **changes):
     return {**model.files, files.MANIFEST: orjson.dumps(manifest)}
 
 
+def with_part(model, **changes):
+    return with_manifest(model, parts={"links": model.parts["links"].description | changes})
+
+
 def with_arrays(model, **changes):
     arrays = dict(files.unzipped(model.files[files.ARRAYS], ""))
     for name, array in changes.items():
         np.save(stream := io.BytesIO(), array, allow_pickle=True)
-        arrays[f"{name}.npy"] = stream.getvalue()
+        arrays[f"links/{name}.npy"] = stream.getvalue()
     return {**model.files, files.ARRAYS: files.zipped(arrays)}
 
 
 def with_views(model, view):
-    count = len(model.preset.kernel.terms) * model.info.examples
+    count = len(model.links["links"].kernel.terms) * model.info.examples
     sizes = np.full(count, len(view), np.uint32)
     return with_arrays(model, views=np.frombuffer(view * count, np.uint8), sizes=sizes)
 
@@ -41,7 +45,7 @@ def test_a_folder_and_an_export_give_the_same_model(small_model, tmp_path):
     for path in ("folder", "model.zip"):
         loaded = Model.load(tmp_path / path)
         assert (loaded.info, loaded.examples) == (small_model.info, small_model.examples)
-    assert np.load(tmp_path / "folder" / files.ARRAYS)["coefficients"].shape == (80, 3)
+    assert np.load(tmp_path / "folder" / files.ARRAYS)["links/coefficients"].shape == (80, 3)
 
 
 def test_saving_replaces_a_model_and_nothing_else(small_model, tmp_path):
@@ -75,16 +79,16 @@ def test_what_is_not_a_model_is_named(tmp_path):
 
 
 FAULTS = {
-    "a later format": lambda m: with_manifest(m, format=2),
+    "a later format": lambda m: with_manifest(m, format=3),
     "a path as a name": lambda m: with_manifest(m, name="../x"),
     "an unknown option": lambda m: with_manifest(m, options={"code": "print"}),
-    "an unknown label": lambda m: with_manifest(m, labels={"SOON": 40, "AFTER": 20, "BEFORE": 20}),
-    "a wrong count": lambda m: with_manifest(m, labels={"BEFORE": 10**12, "AFTER": 1, "VAGUE": 1}),
+    "an unknown label": lambda m: with_part(m, labels={"SOON": 40, "AFTER": 20, "BEFORE": 20}),
+    "a wrong count": lambda m: with_part(m, labels={"BEFORE": 10**12, "AFTER": 1, "VAGUE": 1}),
     "a list for a manifest": lambda m: {**m.files, files.MANIFEST: b"[]"},
     "cut arrays": lambda m: {**m.files, files.ARRAYS: m.files[files.ARRAYS][:500]},
     "a cut header": lambda m: {
         **m.files,
-        files.ARRAYS: files.zipped({"intercept.npy": b"\x93NUMPY\x01\x00\x04\x00{'a'"}),
+        files.ARRAYS: files.zipped({"links/intercept.npy": b"\x93NUMPY\x01\x00\x04\x00{'a'"}),
     },
     "a pickle": lambda m: with_arrays(m, intercept=np.array([print] * 3, object)),
     "not a number": lambda m: with_arrays(m, intercept=np.full(3, np.nan)),
@@ -132,5 +136,5 @@ def test_an_archive_cannot_exhaust_memory_or_reach_files(small_model, monkeypatc
 
 
 def test_a_model_of_an_earlier_release_is_refitted(small_model, parser, tmp_path):
-    Model(with_manifest(small_model, kernel="earlier")).save(tmp_path)
+    Model(with_part(small_model, kernel="earlier")).save(tmp_path)
     assert Classifier.load(tmp_path, parser).info.labels == small_model.info.labels

@@ -43,7 +43,7 @@ def test_a_large_set_is_approximated(parser, monkeypatch):
     monkeypatch.setattr(training, "MAX_EXACT", 100)
     monkeypatch.setattr(training, "LANDMARKS", 40)
     model, new = train(reports(100), parser).model, parser.parse(reports(20, 1), vectors=True)
-    assert model.coefficients.any(1).sum() == 40
+    assert model.links["links"].coefficients.any(1).sum() == 40
     assert relations(Classifier(model).classify(new)) == relations(new)
 
 
@@ -153,8 +153,10 @@ def test_contributions_add_up_to_the_log_odds(parser, small_model):
     ((explanation,),) = classifier.explain([replace(document, links=document.links[:1])], 80)
     assert explanation.link == classifier.classify([document])[0].links[0]
     assert " before " in explanation.influences[0].sentence
-    best, second = map(classifier.relations.index, (Relation.BEFORE, explanation.runner_up))
-    odds = np.log(classifier.probabilities([document])[0]) - small_model.intercept
+    best, second = map(
+        small_model.links["links"].relations.index, (Relation.BEFORE, explanation.runner_up)
+    )
+    odds = np.log(classifier.probabilities([document])[0]) - small_model.links["links"].intercept
     total = sum(influence.contribution for influence in explanation.influences)
     assert total == pytest.approx(odds[best] - odds[second], abs=0.01)
 

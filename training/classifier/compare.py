@@ -20,7 +20,7 @@ from tlink.cli.output import print_table
 from tlink.document import Document, Link, Relation
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import TrainingOptions
-from training.classifier.data import bundled_examples, source, undated
+from training.classifier.data import bundled_examples, of_times, source, undated
 from training.corpora import is_development
 from training.labels.load import model_labelled
 
@@ -55,7 +55,7 @@ def scored_sets(parser: Parser) -> dict[str, list[Example]]:
         "Dense": source("TimeBank-Dense"),
         "random pairs": [each for each in model_labelled(["random"]) if is_development(each.id)],
     }
-    sets = {name: gather(d, parser, preset_for(EVERY_KERNEL)).own for name, d in documents.items()}
+    sets = {name: gather(of_times(d), parser, EVERY_KERNEL).own for name, d in documents.items()}
     return sets | {"Dense, not vague": [e for e in sets["Dense"] if e.relation != Relation.VAGUE]}
 
 

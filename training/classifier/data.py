@@ -6,7 +6,6 @@ from zlib import crc32
 
 from tlink.classifier.evaluation.runs import without_values
 from tlink.classifier.examples import Example
-from tlink.classifier.presets import preset_for
 from tlink.classifier.training import gather
 from tlink.document import Document
 from tlink.formats.corpora.dense import read_dense
@@ -46,6 +45,11 @@ def source(name: str) -> list[Document]:
     return [without_values(document) for document in CORPORA[name]() if document.id not in test]
 
 
+def of_times(documents: Iterable[Document]) -> list[Document]:
+    """With their event-time links alone."""
+    return [replace(document, date_links=[], event_links=[]) for document in documents]
+
+
 def undated(documents: Iterable[Document]) -> list[Document]:
     return [replace(document, date=None) for document in documents]
 
@@ -64,7 +68,7 @@ def bundled_examples(
         again = undated(d for d in documents if crc32(d.id.encode()) < undated_share * 2**32)
         return [
             example._replace(relation=example.relation.coarse, weight=weight(example.document))
-            for example in gather(documents + again, parser, preset_for(options)).own
+            for example in gather(of_times(documents + again), parser, options).own
         ]
 
     return {

@@ -6,6 +6,7 @@ from itertools import chain
 
 from tlink.batching.batches import batches
 from tlink.document import Document
+from tlink.document.links import GRAPH_KINDS, LinkKind
 from tlink.document.unmarked import unmarked
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.parser import DocumentParser
@@ -22,10 +23,14 @@ def no_progress(stage: str, fraction: float) -> None:
 
 
 def parse_for(
-    classifier: DocumentClassifier, parser: DocumentParser, documents: Sequence[Document]
+    classifier: DocumentClassifier,
+    parser: DocumentParser,
+    documents: Sequence[Document],
+    kind: LinkKind = LinkKind.TIME,
 ) -> list[Document]:
-    """With only the trees and vectors that this classifier reads."""
-    return parser.parse(documents, all_trees=False, vectors=classifier.needs_vectors)
+    """With only the trees and vectors that this classifier reads for this kind of link."""
+    is_whole = kind in GRAPH_KINDS
+    return parser.parse(documents, all_trees=is_whole, vectors=is_whole or classifier.needs_vectors)
 
 
 def parsed_batches(

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tlink.batching.batches import batches
 from tlink.client.connection import Connection
 from tlink.client.documents import stream_documents
 from tlink.document import Document, Failure, Link, Relation
 from tlink.document.failures import raising_failures
+from tlink.document.links import LinkKind, has_labels, labels_of, links_of
 from tlink.document.pairs import Pair, asked_about, pairs_of
 from tlink.document.proto import from_proto, relation_from_proto, to_proto
 from tlink.document.spans import by_sentence
@@ -78,7 +79,7 @@ class ClassifierClient:
 
         def requests() -> Iterator[pb.TrainRequest]:
             yield pb.TrainRequest(name=name, options=pb.TrainingOptions(**asdict(options)))
-            for batch in batches(document for document in documents if document.links):
+            for batch in batches(filter(has_labels, documents)):
                 yield pb.TrainRequest(documents=map(to_proto, batch))
 
         return job_from_proto(self._stub.Train(requests()).job)
@@ -120,31 +121,48 @@ class RemoteClassifier:
     def __init__(self, stub: ClassifierServiceStub, info: ModelInfo) -> None:
         self._stub, self.info, self.needs_vectors = stub, info, info.needs_vectors
 
-    def classify(self, documents: Sequence[Document]) -> list[Document]:
+    def classify(
+        self, documents: Sequence[Document], kinds: Sequence[LinkKind] = (LinkKind.TIME,)
+    ) -> list[Document]:
         results = stream_documents(
             self._stub.AnnotateStream,
             lambda batch: pb.AnnotateStreamRequest(
-                documents=batch, model=self.info.id, parsed=True
+                documents=batch, model=self.info.id, parsed=True, kinds=kinds
             ),
             documents,
         )
         return [
-            replace(document, links=result.links, models=result.models)
+            replace(document, models=result.models, **{k: getattr(result, k) for k in kinds})
             for document, result in zip(documents, raising_failures(results), strict=True)
         ]
 
-    def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
+    def explain(
+        self, documents: Sequence[Document], count: int = 3, kind: LinkKind = LinkKind.TIME
+    ) -> list[list[Explanation]]:
+        if kind is not LinkKind.TIME:
+            return [self._explain_graph(document, count, kind) for document in documents]
         asked = [list(filter(asked_about(each), pairs_of(each))) for each in documents]
         parts = chain.from_iterable(map(_parts_to_explain, documents, asked))
         calls = batched_by_size(parts, _weight_in_pairs, _EXPLAINED_AT_ONCE)
-        explanations = chain.from_iterable(self._explain(call, count) for call in calls)
+        explanations = chain.from_iterable(self._explain(call, count, kind) for call in calls)
         return [list(islice(explanations, len(own))) for own in asked]
 
-    def _explain(self, documents: list[Document], count: int) -> Iterator[Explanation]:
+    def _explain_graph(self, document: Document, count: int, kind: LinkKind) -> list[Explanation]:
+        """A page of pairs at a time, which are named by labels."""
+        named = {link.ids for link in labels_of(document, kind)}
+        links = links_of(self.classify([document], [kind])[0], kind)
+        asked = (replace(k, confidence=None) for k in links if not named or k.ids in named)
+        pages: list[dict[str, Any]] = [{kind: page} for page in batched(asked, _EXPLAINED_AT_ONCE)]
+        calls = (self._explain([replace(document, **page)], count, kind) for page in pages)
+        return list(chain.from_iterable(calls))
+
+    def _explain(
+        self, documents: list[Document], count: int, kind: LinkKind
+    ) -> Iterator[Explanation]:
         messages = map(to_proto, documents)
-        request = pb.ExplainRequest(documents=messages, model=self.info.id, count=count)
+        request = pb.ExplainRequest(documents=messages, model=self.info.id, count=count, kind=kind)
         for answer in self._stub.Explain(request).documents:
-            predicted = from_proto(answer.document, trusted=True).links
+            predicted = links_of(from_proto(answer.document, trusted=True), kind)
             for link, reasons in zip(predicted, answer.explanations, strict=True):
                 influences = list(map(_influence, reasons.influences))
                 yield Explanation(link, relation_from_proto(reasons.runner_up), influences)
@@ -184,6 +202,7 @@ def _influence(m: pb.Influence) -> Influence:
 def _info(m: pb.Model) -> ModelInfo:
     labels = {r.value: m.labels[r.value] for r in Relation if r.value in m.labels}
     sources = tuple(m.documents), tuple(m.sentences)
+    parts = dict(sorted(m.parts.items()))
     return ModelInfo(
-        m.id, m.preset, m.parser, m.needs_vectors, labels, *sources, m.created, m.active
+        m.id, m.preset, m.parser, m.needs_vectors, labels, *sources, m.created, m.active, parts
     )

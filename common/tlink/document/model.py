@@ -31,6 +31,19 @@ class Relation(StrEnum):
             return Relation.OVERLAP
         return self
 
+    @property
+    def inverse(self) -> "Relation":
+        """The same relation, read from the other end."""
+        return _INVERSES.get(self, self)
+
+
+_INVERSES = {
+    Relation.BEFORE: Relation.AFTER,
+    Relation.AFTER: Relation.BEFORE,
+    Relation.BEFORE_OR_OVERLAP: Relation.OVERLAP_OR_AFTER,
+    Relation.OVERLAP_OR_AFTER: Relation.BEFORE_OR_OVERLAP,
+}
+
 
 class Status(StrEnum):
     """Whether the text states that an event happened. Where several apply, the first wins."""
@@ -267,6 +280,11 @@ class Link:
     level: int | None = None
     weight: float = 1.0
 
+    @property
+    def ids(self) -> tuple[str, str]:
+        """The ids of its two ends."""
+        return self.event, self.time
+
 
 @dataclass(slots=True)
 class DateLink:
@@ -275,6 +293,11 @@ class DateLink:
     event: str
     relation: Relation
     confidence: float | None = None
+
+    @property
+    def ids(self) -> tuple[str, str]:
+        """The ids of its two ends."""
+        return self.event, DOCUMENT_DATE
 
 
 @dataclass(slots=True)
@@ -285,6 +308,11 @@ class EventLink:
     target: str
     relation: Relation
     confidence: float | None = None
+
+    @property
+    def ids(self) -> tuple[str, str]:
+        """The ids of its two ends."""
+        return self.source, self.target
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tlink.document import Document
 from tlink.document.failures import raising_failures
-from tlink.formats.corpora import dense, tempeval2, timeml
+from tlink.formats.corpora import dense, matres, tempeval2, timeml
 from tlink.formats.corpora.cat import from_cat
 from tlink.formats.corpora.conllu import read_conllu
 from tlink.formats.corpora.merge import document_name, merge_documents
@@ -20,8 +20,10 @@ from tlink.formats.text import Lines, decode, opening
 from tlink.formats.xml import parse_xml
 from tlink.runtime.errors import InputError, NotFoundError
 
-_FORMATS = "TimeML, TempEval, CAT XML, JSON Lines, CoNLL-U, a labelling sheet or .txt"
-_ANNOTATED = {"xml", "tempeval2", "dense"}
+_FORMATS = "TimeML, TempEval, MATRES, CAT XML, JSON Lines, CoNLL-U, a labelling sheet or .txt"
+_LISTS = {"dense": dense.read_dense, "matres": matres.read_matres}
+"""Lists of links between the events and times of TimeML files."""
+_ANNOTATED = {"xml", "tempeval2", *_LISTS}
 _BY_SUFFIX = {
     ".tml": "xml",
     ".jsonl": "jsonl",
@@ -33,6 +35,7 @@ _BY_OPENING = {
     "xml": re.compile(r"(?s)^(?=<).*?<(?:TimeML|TempEval|Document\s[^>]*doc_name)\b"),
     "jsonl": JSON_OPENING,
     "dense": dense.ROW,
+    "matres": matres.ROW,
 }
 EXCLUDED = "excluded documents"
 _COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
@@ -52,16 +55,19 @@ def read_corpus(paths: Iterable[str | Path], exclude: Collection[str] = ()) -> C
     corpus, names = Corpus(), {document_name(name) for name in exclude}
     given = list(map(Path, paths))
     sources = [_sources(path, corpus) for path in given]
+    # MATRES orders events by their starts, so its links must not be mixed with TimeML's own.
+    lists = (path for group in sources for path, kind in group.items() if kind == "matres")
+    only_texts = {name for path in lists for name in matres.listed_names(path)}
 
     def documents(group: dict[Path, str]) -> Iterator[Document]:
         others = [path for other in sources if other is not group for path in other]
-        listed: set[str] = set()
+        listed = set(only_texts)
         # A list of links comes first, and stands in for the links of the files beside it.
-        for path, kind in sorted(group.items(), key=lambda source: source[1] != "dense"):
+        for path, kind in sorted(group.items(), key=lambda source: source[1] not in _LISTS):
             if path.stem in listed:
                 continue
             for document in _read(path, kind, corpus, others):
-                if kind == "dense":
+                if kind in _LISTS:
                     listed.add(document.id)
                 if names.isdisjoint(map(document_name, (document.id, path.name))):
                     yield document
@@ -84,7 +90,7 @@ def read_exclusions(path: str | Path) -> set[str]:
 
 
 def is_corpus(path: str | Path) -> bool:
-    """Whether this is a TimeML or CAT file, a TimeBank-Dense list or a TempEval-2 folder."""
+    """Whether this is a TimeML or CAT file, a list of links or a TempEval-2 folder."""
     return _format(Path(path)) in _ANNOTATED
 
 
@@ -136,9 +142,9 @@ def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable
             return sheet.read_sheet(path, corpus.skipped)
         case "tempeval2":
             return tempeval2.read_tempeval2(path, corpus)
-        case "dense":
+        case "dense" | "matres":
             beside = (file for file in walk(path.parent) if file.suffix.lower() == ".tml")
-            return dense.read_dense(path, [*others, *beside], corpus)
+            return _LISTS[kind](path, [*others, *beside], corpus)
         case "xml":
             root = parse_xml(path.read_bytes(), str(path))
             if root.tag == "Document":

@@ -1,10 +1,11 @@
 """What other services need of the classifier."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from tlink.document import Document, Link, Relation
+from tlink.document import Document, Relation
+from tlink.document.links import AnyLink, LinkKind
 
 BUNDLED = "bundled"
 """The name of the model that ships in the package."""
@@ -31,8 +32,9 @@ class TrainingOptions:
 class ModelInfo:
     """A trained model. `id` is NAME@HASH, as in `Document.models["classifier"]`.
 
-    `labels` counts its examples by relation. `documents` has the ids of those it was trained on,
-    and `sentences` the fingerprints of their labelled sentences.
+    `labels` counts its event-time examples by relation, and `parts` the examples of each thing
+    that it learnt, such as "date_links". `documents` has the ids of those it was trained on, and
+    `sentences` the fingerprints of their labelled sentences.
     """
 
     id: str
@@ -44,6 +46,7 @@ class ModelInfo:
     sentences: tuple[str, ...] = ()
     created: str = ""
     active: bool = False
+    parts: dict[str, int] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -58,7 +61,7 @@ class ModelInfo:
 class Influence:
     """A training example, and how far it moved a prediction's log odds against the runner-up.
 
-    The bundled model keeps no `sentence`.
+    `time` is the pair's other end, whatever its kind. The bundled model keeps no `sentence`.
     """
 
     document: str
@@ -74,7 +77,7 @@ class Influence:
 class Explanation:
     """A predicted link, and the training examples that weighed most for it."""
 
-    link: Link
+    link: AnyLink
     runner_up: Relation
     influences: list[Influence]
 
@@ -87,14 +90,19 @@ class DocumentClassifier(Protocol):
     def needs_vectors(self) -> bool:
         """Whether documents must be parsed with `vectors=True`."""
 
-    def classify(self, documents: Sequence[Document]) -> list[Document]:
-        """The parsed documents again, with a link for every pair, in the order of `pairs_of`.
+    def classify(
+        self, documents: Sequence[Document], kinds: Sequence[LinkKind] = (LinkKind.TIME,)
+    ) -> list[Document]:
+        """The parsed documents again, with a link for every pair of these kinds.
 
-        A link has the likeliest relation, its probability as `confidence`, and its Level.
+        A link has the likeliest relation, and its probability as `confidence`. `links` are in the
+        order of `pairs_of`, with their Levels. The other kinds need all trees, and vectors.
         """
 
-    def explain(self, documents: Sequence[Document], count: int = 3) -> list[list[Explanation]]:
-        """For each parsed document, why the pairs that its links name (or all) are so predicted."""
+    def explain(
+        self, documents: Sequence[Document], count: int = 3, kind: LinkKind = LinkKind.TIME
+    ) -> list[list[Explanation]]:
+        """For each parsed document, why the pairs that its labels name, or all, are predicted."""
 
 
 class ModelRegistry(Protocol):

@@ -89,6 +89,7 @@ class AnnotateStreamRequest(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
     PARSED_FIELD_NUMBER: _builtins.int
+    KINDS_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """Empty for the model that was active when the stream began."""
     sentences: _builtins.bool
@@ -99,6 +100,12 @@ class AnnotateStreamRequest(_message.Message):
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Document]:
         """One or more."""
 
+    @_builtins.property
+    def kinds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """With `parsed`, the kinds of link to predict: "links", "date_links" or "event_links". The last
+        two need all trees, and vectors. Empty means "links".
+        """
+
     def __init__(
         self,
         *,
@@ -106,10 +113,11 @@ class AnnotateStreamRequest(_message.Message):
         model: _builtins.str = ...,
         sentences: _builtins.bool = ...,
         parsed: _builtins.bool = ...,
+        kinds: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "model", b"model", "parsed", b"parsed", "sentences", b"sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "kinds", b"kinds", "model", b"model", "parsed", b"parsed", "sentences", b"sentences"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -148,10 +156,13 @@ class ExplainRequest(_message.Message):
     DOCUMENTS_FIELD_NUMBER: _builtins.int
     MODEL_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """Empty for the active model."""
     count: _builtins.int
     """How many examples to give for each pair, up to 100. 0 means 3."""
+    kind: _builtins.str
+    """The kind of link to explain: "links", "date_links" or "event_links". Empty means "links"."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Document]:
         """The pairs that a document's links name are explained or, if it has no links, all its pairs:
@@ -164,10 +175,11 @@ class ExplainRequest(_message.Message):
         documents: _abc.Iterable[_document_pb2.Document] | None = ...,
         model: _builtins.str = ...,
         count: _builtins.int = ...,
+        kind: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "documents", b"documents", "model", b"model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "documents", b"documents", "kind", b"kind", "model", b"model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -273,7 +285,7 @@ class Influence(_message.Message):
     event: _builtins.str
     """The event's text."""
     time: _builtins.str
-    """The time's text."""
+    """The text of the pair's other end: a time, "the date" or an event."""
     sentence: _builtins.str
     """Empty for the bundled model's examples."""
     relation: _document_pb2.Relation.ValueType
@@ -415,7 +427,7 @@ class TrainRequest(_message.Message):
 
     @_builtins.property
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Document]:
-        """With events, times and links."""
+        """With events, times and links of any kind."""
 
     def __init__(
         self,
@@ -483,6 +495,26 @@ class Model(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class PartsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     PRESET_FIELD_NUMBER: _builtins.int
     PARSER_FIELD_NUMBER: _builtins.int
@@ -492,6 +524,7 @@ class Model(_message.Message):
     CREATED_FIELD_NUMBER: _builtins.int
     ACTIVE_FIELD_NUMBER: _builtins.int
     NEEDS_VECTORS_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """NAME@HASH, as in `Document.models["classifier"]`."""
     preset: _builtins.str
@@ -506,7 +539,7 @@ class Model(_message.Message):
     """Whether documents that are only to be classified must have been parsed with vectors."""
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
-        """How many of its examples have each relation, such as "BEFORE"."""
+        """How many of its event-time examples have each relation, such as "BEFORE"."""
 
     @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -515,6 +548,12 @@ class Model(_message.Message):
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Hashes of the sentences that it was trained on. Only `GetModel` gives them."""
+
+    @_builtins.property
+    def parts(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """How many examples it has of each thing that it learnt, such as "links", "date_links" and
+        "event_links". For the others, the bundled model's parts serve.
+        """
 
     def __init__(
         self,
@@ -528,10 +567,11 @@ class Model(_message.Message):
         created: _builtins.str = ...,
         active: _builtins.bool = ...,
         needs_vectors: _builtins.bool = ...,
+        parts: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "created", b"created", "documents", b"documents", "id", b"id", "labels", b"labels", "needs_vectors", b"needs_vectors", "parser", b"parser", "preset", b"preset", "sentences", b"sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "created", b"created", "documents", b"documents", "id", b"id", "labels", b"labels", "needs_vectors", b"needs_vectors", "parser", b"parser", "parts", b"parts", "preset", b"preset", "sentences", b"sentences"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

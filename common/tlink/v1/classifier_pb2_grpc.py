@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class ClassifierServiceStub:
-    """Says how each event relates to each time in its sentence, and keeps the models that do so.
+    """Says how each event relates to each time in its sentence, to the document's date and to its
+    neighbouring events, and keeps the models that do so.
 
     A stored model never changes. A request names one by its name or by its id, NAME@HASH; with
     neither, it gets the active model. "bundled" is the model that ships with tlink. An unknown
@@ -97,7 +98,8 @@ class ClassifierServiceStub:
 
 
 class ClassifierServiceServicer:
-    """Says how each event relates to each time in its sentence, and keeps the models that do so.
+    """Says how each event relates to each time in its sentence, to the document's date and to its
+    neighbouring events, and keeps the models that do so.
 
     A stored model never changes. A request names one by its name or by its id, NAME@HASH; with
     neither, it gets the active model. "bundled" is the model that ships with tlink. An unknown
@@ -250,7 +252,8 @@ def add_ClassifierServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class ClassifierService:
-    """Says how each event relates to each time in its sentence, and keeps the models that do so.
+    """Says how each event relates to each time in its sentence, to the document's date and to its
+    neighbouring events, and keeps the models that do so.
 
     A stored model never changes. A request names one by its name or by its id, NAME@HASH; with
     neither, it gets the active model. "bundled" is the model that ships with tlink. An unknown

@@ -27,7 +27,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ClassifierServiceStub:
-    """Says how each event relates to each time in its sentence, and keeps the models that do so.
+    """Says how each event relates to each time in its sentence, to the document's date and to its
+    neighbouring events, and keeps the models that do so.
 
     A stored model never changes. A request names one by its name or by its id, NAME@HASH; with
     neither, it gets the active model. "bundled" is the model that ships with tlink. An unknown
@@ -67,7 +68,8 @@ class ClassifierServiceStub:
 
 @_typing.type_check_only
 class ClassifierServiceAsyncStub(ClassifierServiceStub):
-    """Says how each event relates to each time in its sentence, and keeps the models that do so.
+    """Says how each event relates to each time in its sentence, to the document's date and to its
+    neighbouring events, and keeps the models that do so.
 
     A stored model never changes. A request names one by its name or by its id, NAME@HASH; with
     neither, it gets the active model. "bundled" is the model that ships with tlink. An unknown
@@ -103,7 +105,8 @@ class ClassifierServiceAsyncStub(ClassifierServiceStub):
     """Deletes a model that is not active. Jobs can still reach it by its id for seven days."""
 
 class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Says how each event relates to each time in its sentence, and keeps the models that do so.
+    """Says how each event relates to each time in its sentence, to the document's date and to its
+    neighbouring events, and keeps the models that do so.
 
     A stored model never changes. A request names one by its name or by its id, NAME@HASH; with
     neither, it gets the active model. "bundled" is the model that ships with tlink. An unknown

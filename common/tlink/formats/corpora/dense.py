@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from tlink.document import Document
@@ -29,14 +29,19 @@ def read_dense(path: Path, texts: Iterable[Path], notes: Notes | None = None) ->
     statements = defaultdict(list)
     for _, (name, source, target, label) in read_rows(path, 4):
         statements[name].append(Statement(source, _LABELS.get(label.lower(), label), target))
-    files = {file.stem: file for file in reversed(list(texts))}
     documents = []
-    for name, links in statements.items():
-        if name not in files:
-            raise InputError(
-                f"{path}: this list has no texts, and {name}.tml was not found; "
-                "put TimeBank's files in its folder, or name their folder too"
-            )
-        documents.append(read_timeml(files[name]))
-        attach_links(documents[-1], links, notes or Notes())
+    for name, file in listed_files(path, statements, texts).items():
+        documents.append(read_timeml(file))
+        attach_links(documents[-1], statements[name], notes or Notes())
     return documents
+
+
+def listed_files(path: Path, names: Collection[str], texts: Iterable[Path]) -> dict[str, Path]:
+    """The first of `texts` for each of the documents that the list at `path` names."""
+    files = {file.stem: file for file in reversed(list(texts))}
+    if missing := next((name for name in names if name not in files), None):
+        raise InputError(
+            f"{path}: this list has no texts, and {missing}.tml was not found; "
+            "put its corpus's TimeML files in its folder, or name their folder too"
+        )
+    return {name: files[name] for name in names}

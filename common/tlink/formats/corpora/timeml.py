@@ -104,9 +104,14 @@ def _is_date(time: Element) -> bool:
     return bool(time.get("functionInDocument") == "CREATION_TIME" or time.getparent().tag == "DCT")
 
 
-def _statements(root: Element, mentions: set[str]) -> Iterator[Statement]:
+def events_of_instances(root: Element) -> dict[str, str]:
+    """The id of each instance's event."""
     events = {event.get("eiid"): event.get("eid") for event in root.iter("EVENT")}  # as in TARSQI
-    events |= {made.get("eiid"): made.get("eventID") for made in root.iter("MAKEINSTANCE")}
+    return events | {made.get("eiid"): made.get("eventID") for made in root.iter("MAKEINSTANCE")}
+
+
+def _statements(root: Element, mentions: set[str]) -> Iterator[Statement]:
+    events = events_of_instances(root)
     for link in root.iter("TLINK", "SLINK", "ALINK"):
         source, target = (
             next((events.get(end) or end for end in map(link.get, names) if end), "")

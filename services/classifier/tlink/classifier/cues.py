@@ -128,9 +128,9 @@ def path_cues(pair: Pair, clauses: Clauses, nearest: Pair, nearest_when: str) ->
         "0123"[min(pair.level, 3)],
         "before" if pair.event.start < pair.time.start else "after",
         f"{min(len(rising), 2)}{min(len(path) - top - 1, 3)}",
-        _signal(rising[::-1], clauses),
-        _signal(falling, clauses),
-        f"{_order(nearest.time, pair.time)} {nearest.level == 0}" if has_rival else "",
+        signal_of(rising[::-1], clauses),
+        signal_of(falling, clauses),
+        f"{order_of(nearest.time, pair.time)} {nearest.level == 0}" if has_rival else "",
         nearest_when if has_rival and nearest.level == 0 else "",
         VERB_KINDS.get(sentence.lemmas[path[top]], ""),
         str(min(abs(path[0] - path[-1]).bit_length(), 5)),
@@ -138,7 +138,7 @@ def path_cues(pair: Pair, clauses: Clauses, nearest: Pair, nearest_when: str) ->
     )
 
 
-def _signal(words: Sequence[int], clauses: Clauses) -> str:
+def signal_of(words: Sequence[int], clauses: Clauses) -> str:
     """What joins a branch of the path to its top: an ordering word, or else the top relation."""
     for word in words:
         clause = clauses[word]
@@ -187,7 +187,8 @@ def _unit(kind: str | None, value: str | None) -> str:
     return parts.unit
 
 
-def _order(rival: Time, time: Time) -> str:
+def order_of(rival: Time, time: Time) -> str:
+    """Where the rival lies from the time."""
     ours, theirs = date_range(time.value), date_range(rival.value)
     if ours is None or theirs is None:
         return "duration" if rival.type == "DURATION" else "unknown"

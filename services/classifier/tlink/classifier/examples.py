@@ -5,11 +5,16 @@ from typing import NamedTuple
 
 from tlink.classifier.kernels.base import KernelSum, Views
 from tlink.classifier.labels import labelled_pairs, views_of
+from tlink.classifier.pairing import wording_of
 from tlink.document import Document, Relation
+from tlink.document.links import LinkKind
 
 
 class Example(NamedTuple):
-    """`event`, `time` and `sentence` are text, for people to know the example by."""
+    """`event`, `time` and `sentence` are text, for people to know the example by.
+
+    `time` is the pair's other end, whatever its kind.
+    """
 
     document: str
     event: str
@@ -18,6 +23,7 @@ class Example(NamedTuple):
     relation: Relation
     weight: float
     views: Views
+    kind: LinkKind = LinkKind.TIME
 
     @property
     def pair(self) -> tuple[str, str, str, Views]:
@@ -25,20 +31,14 @@ class Example(NamedTuple):
         return self.document, self.event, self.time, self.views
 
 
-def examples_of(kernel: KernelSum, documents: Iterable[Document]) -> list[Example]:
-    """The parsed documents' links within one sentence, but for those of weight 0."""
-    labelled = [label for label in labelled_pairs(documents) if label.weight > 0]
+def examples_of(
+    kernel: KernelSum, documents: Iterable[Document], kind: LinkKind = LinkKind.TIME
+) -> list[Example]:
+    """The parsed documents' labelled pairs of one kind, but for those of weight 0."""
+    labelled = [label for label in labelled_pairs(documents, kind) if label.weight > 0]
     return [
-        Example(
-            sentence.document.id,
-            pair.event.text,
-            pair.time.text,
-            sentence.document.text[pair.sentence.start : pair.sentence.end],
-            relation,
-            weight,
-            views,
-        )
-        for (sentence, pair, relation, weight), views in zip(
+        Example(document.id, *wording_of(pair, document), relation, weight, views, kind)
+        for ((document, _, _), pair, relation, weight), views in zip(
             labelled, views_of(kernel, labelled), strict=True
         )
     ]

@@ -1,29 +1,33 @@
 """From a document's links to the pairs that they label."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tlink.classifier.kernels.base import KernelSum, PairedSentence, Views, paired_sentences
-from tlink.document import Document, Relation
-from tlink.document.pairs import Pair
+from tlink.classifier.kernels.base import KernelSum, Views
+from tlink.classifier.pairing import PairedSentence, Pairing
+from tlink.document import Document, Link, Relation
+from tlink.document.links import LinkKind, labels_of
 
 
 class Labelled(NamedTuple):
-    sentence: PairedSentence
-    pair: Pair
+    """`pair` is one of the sentence's, of the kind that was asked for."""
+
+    sentence: PairedSentence[Any]
+    pair: Any
     relation: Relation
     weight: float
 
 
-def labelled_pairs(documents: Iterable[Document]) -> list[Labelled]:
-    """The parsed documents' links within one sentence. Of several for a pair, the last counts."""
+def labelled_pairs(documents: Iterable[Document], kind: LinkKind = LinkKind.TIME) -> list[Labelled]:
+    """The parsed documents' labels that name a pair. Of several for a pair, the last counts."""
     labelled = []
     for document in documents:
-        links = {(link.event, link.time): link for link in document.links}
-        for sentence in paired_sentences(document) if links else ():
+        links = {link.ids: link for link in labels_of(document, kind)}
+        for sentence in Pairing(document).sentences(kind) if links else ():
             for pair in sentence.pairs:
                 if link := links.get(pair.ids):
-                    labelled.append(Labelled(sentence, pair, link.relation, link.weight))
+                    weight = link.weight if isinstance(link, Link) else 1.0
+                    labelled.append(Labelled(sentence, pair, link.relation, weight))
     return labelled
 
 

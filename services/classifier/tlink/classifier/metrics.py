@@ -8,6 +8,7 @@ from prometheus_client.core import GaugeMetricFamily
 
 from tlink.classifier.classifier import Classifier
 from tlink.document import Document
+from tlink.document.links import LinkKind
 from tlink.document.pairs import LEVELS
 from tlink.protocols.classifier import ModelInfo
 
@@ -24,13 +25,17 @@ REFITS = Counter("tlink_model_refits", "Models refitted for another parser or re
 
 
 class CountedClassifier(Classifier):
-    def classify(self, documents: Sequence[Document]) -> list[Document]:
-        classified = super().classify(documents)
+    def classify(
+        self, documents: Sequence[Document], kinds: Sequence[LinkKind] = (LinkKind.TIME,)
+    ) -> list[Document]:
+        classified = super().classify(documents, kinds)
+        if LinkKind.TIME not in kinds:
+            return classified
         links = [link for document in classified for link in document.links]
-        kinds = collections.Counter(
+        counts = collections.Counter(
             (k.relation.value, LEVELS[min(k.level or 0, len(LEVELS) - 1)]) for k in links
         )
-        for labels, count in kinds.items():
+        for labels, count in counts.items():
             LINKS.labels(*labels).inc(count)
         for link in links:
             CONFIDENCE.observe(link.confidence or 0)

@@ -5,11 +5,14 @@ from dataclasses import replace
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
+from tlink.classifier.graph_cues import NODE_CUES, PAIR_CUES
+from tlink.classifier.kernels import graph
 from tlink.classifier.kernels.base import Kernel, KernelSum
 from tlink.classifier.kernels.cues import CUES, CueKernel
 from tlink.classifier.kernels.fragments import FragmentKernel
 from tlink.classifier.kernels.trees import TreeKernel
 from tlink.classifier.kernels.vectors import VectorKernel
+from tlink.document.links import ALL_KINDS, LinkKind
 from tlink.protocols.classifier import PRESETS, TREE_KERNELS, TrainingOptions
 from tlink.runtime.errors import InputError
 
@@ -26,14 +29,33 @@ _TEMPLATES = (
 )
 _DEFAULT = (FragmentKernel(), CueKernel(templates=_TEMPLATES, weight=2), VectorKernel(weight=0.25))
 
+_GRAPH: dict[LinkKind, tuple[Kernel[Any], ...]] = {
+    LinkKind.DATE: (
+        graph.DateCueKernel(templates=tuple((cue,) for cue in NODE_CUES), weight=2),
+        graph.DateVectorKernel(),
+    ),
+    LinkKind.EVENT: (
+        graph.EventCueKernel(templates=tuple((cue,) for cue in PAIR_CUES), weight=2),
+        graph.EventVectorKernel(),
+    ),
+}
+
 
 class Preset(NamedTuple):
     kernel: KernelSum
     cost: float
 
 
-def preset_for(options: TrainingOptions) -> Preset:
+def kinds_learnt(options: TrainingOptions) -> tuple[LinkKind, ...]:
+    """Ng & Kan link only events and times."""
+    return (LinkKind.TIME,) if options.preset == "paper" else ALL_KINDS
+
+
+def preset_for(options: TrainingOptions, kind: LinkKind = LinkKind.TIME) -> Preset:
+    """The kernel and cost for one kind of link. Tree kernels compare only an event and a time."""
     _check(options)
+    if kind is not LinkKind.TIME:
+        return Preset(KernelSum(_GRAPH[kind]), options.cost or 1.0)
     terms: list[Kernel[Any]] = []
     if options.preset == "default":
         terms += _DEFAULT

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import cache
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import grpc
 
@@ -12,10 +13,11 @@ from tlink.batching.batches import Batch
 from tlink.batching.parsing import parse_for
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.files import MAX_BYTES
+from tlink.classifier.pairing import Pairing
 from tlink.classifier.registry import Registry
 from tlink.classifier.tasks import TRAIN
 from tlink.document import Document
-from tlink.document.pairs import pairs_of
+from tlink.document.links import LinkKind, kind_named, labels_of
 from tlink.document.proto import (
     from_proto,
     read_or_fail,
@@ -45,6 +47,7 @@ class _Options(NamedTuple):
     classifier: Classifier
     sentences: bool
     parsed: bool = False
+    kinds: tuple[LinkKind, ...] = ()
 
 
 class ClassifierServicer(ClassifierServiceServicer):
@@ -57,7 +60,8 @@ class ClassifierServicer(ClassifierServiceServicer):
 
     def _annotate(self, options: _Options, documents: list[Document]) -> list[Document]:
         if options.parsed:
-            done = list(map(without_vectors, options.classifier.classify(documents)))
+            classified = options.classifier.classify(documents, options.kinds)
+            done = list(map(without_vectors, classified))
         else:
             done = Pipeline(self._parser, options.classifier, self._place_events).annotate(
                 documents
@@ -77,7 +81,8 @@ class ClassifierServicer(ClassifierServiceServicer):
 
         def read(request: pb.AnnotateStreamRequest) -> tuple[_Options, Batch]:
             classifier = self._registry.classifier(pinned(request.model))
-            options = _Options(classifier, request.sentences, request.parsed)
+            kinds = tuple(dict.fromkeys(map(kind_named, request.kinds or [""])))
+            options = _Options(classifier, request.sentences, request.parsed, kinds)
             return options, list(map(read_or_fail, request.documents))
 
         for results in self._batcher.stream(map(read, request_iterator)):
@@ -87,11 +92,12 @@ class ClassifierServicer(ClassifierServiceServicer):
         if request.count > MAX_INFLUENCES:
             raise InputError(f"count may be at most {MAX_INFLUENCES}")
         classifier = self._registry.classifier(request.model)
-        parsed = parse_for(classifier, self._parser, list(map(from_proto, request.documents)))
-        if sum(len(each.links or list(pairs_of(each))) for each in parsed) > MAX_EXPLAINED:
+        documents, kind = list(map(from_proto, request.documents)), kind_named(request.kind)
+        parsed = parse_for(classifier, self._parser, documents, kind)
+        if sum(_count_asked(each, kind) for each in parsed) > MAX_EXPLAINED:
             raise LimitError(f"one call may explain at most {MAX_EXPLAINED:,} pairs")
-        explained = classifier.explain(parsed, request.count or 3)
-        return pb.ExplainResponse(documents=map(_explained, parsed, explained))
+        explained = classifier.explain(parsed, request.count or 3, kind)
+        return pb.ExplainResponse(documents=map(_explained, parsed, explained, repeat(kind)))
 
     def Evaluate(self, request: pb.EvaluateRequest, context: Context) -> pb.EvaluateResponse:
         from tlink.classifier.evaluation.runs import evaluate
@@ -151,11 +157,16 @@ def _model(info: ModelInfo, sources: bool = False) -> pb.Model:
     return pb.Model(**asdict(info if sources else replace(info, documents=(), sentences=())))
 
 
-def _explained(document: Document, explanations: list[Explanation]) -> pb.DocumentExplanation:
-    links = [explanation.link for explanation in explanations]
-    message = pb.DocumentExplanation(
-        document=to_proto(replace(document, sentences=[], links=links))
-    )
+def _count_asked(document: Document, kind: LinkKind) -> int:
+    labels = labels_of(document, kind)
+    return len(labels) or sum(len(each.pairs) for each in Pairing(document).sentences(kind))
+
+
+def _explained(
+    document: Document, explanations: list[Explanation], kind: LinkKind
+) -> pb.DocumentExplanation:
+    links: dict[str, Any] = {kind: [explanation.link for explanation in explanations]}
+    message = pb.DocumentExplanation(document=to_proto(replace(document, sentences=[], **links)))
     for explanation in explanations:
         added = message.explanations.add(runner_up=relation_to_proto(explanation.runner_up))
         for influence in explanation.influences:

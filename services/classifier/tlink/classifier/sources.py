@@ -6,6 +6,7 @@ import orjson
 
 from tlink.classifier.files import SOURCES, unzipped, zipped
 from tlink.classifier.model import Model
+from tlink.classifier.parts import reporting_damage
 from tlink.document import Document, Sentence
 from tlink.formats.jsonl import from_record, to_record
 
@@ -26,7 +27,7 @@ def sources_of(model: Model) -> list[Document] | None:
     if SOURCES not in model.files:
         return None
     documents = []
-    with model.reporting_damage():
+    with reporting_damage(model.source):
         for line in unzipped(model.files[SOURCES], SOURCES, [_MEMBER])[_MEMBER].splitlines():
             record = orjson.loads(line)
             documents.append(from_record(record, ""))

@@ -13,10 +13,12 @@ from tlink.classifier.cache import TileCache
 from tlink.classifier.examples import Example, examples_of
 from tlink.classifier.gram import cross_matrix, gram_matrix
 from tlink.classifier.model import Model, check_name
-from tlink.classifier.presets import Preset, preset_for
+from tlink.classifier.parts import Part, link_part
+from tlink.classifier.presets import Preset, kinds_learnt, preset_for
 from tlink.classifier.sources import pack_sources, sources_of
 from tlink.classifier.svm import ExactLearner, Learner, NystromLearner, Rows, fit_calibrated
 from tlink.document import Document, Relation
+from tlink.document.links import GRAPH_KINDS, LinkKind, has_labels, labels_of, links_of
 from tlink.formats.corpora.merge import fingerprint, merge_documents
 from tlink.protocols.classifier import BUNDLED, TrainingOptions
 from tlink.protocols.parser import DocumentParser
@@ -47,12 +49,20 @@ class Gathered:
 
     @property
     def skipped(self) -> Counter[str]:
+        """The sources' links that are not among the examples, by reason."""
+        learnt = Counter(example.kind for example in self.own)
         weights = [link.weight for document in self.sources for link in document.links]
         counted = sum(weight > 0 for weight in weights)
-        across = counted - len(self.own)
-        return +Counter(
-            {"links of weight 0": len(weights) - counted, "links across sentences": across}
-        )
+        skipped = Counter({"links of weight 0": len(weights) - counted})
+        skipped["links across sentences"] = counted - learnt[LinkKind.TIME]
+        for kind in GRAPH_KINDS:
+            labels = sum(len(labels_of(document, kind)) for document in self.sources)
+            links = sum(len(links_of(document, kind)) for document in self.sources)
+            skipped[f"{kind.words} that are predictions, having a confidence"] = links - labels
+            skipped[f"{kind.words} that the bundled model's part stands in for"] = (
+                labels - learnt[kind]
+            )
+        return +skipped
 
 
 @dataclass(frozen=True)
@@ -78,7 +88,7 @@ def train(
     `base` stands for `options.base`, which only the caller knows how to find.
     """
     check_name(name)
-    gathered = gather(documents, parser, preset_for(options), base, progress)
+    gathered = gather(documents, parser, options, base, progress)
     model = fit_model(
         gathered.examples,
         replace(options, base=BUNDLED if gathered.inherited else None),
@@ -100,25 +110,38 @@ def refit(model: Model, parser: DocumentParser, cache: "Redis | None" = None) ->
 def gather(
     documents: Iterable[Document],
     parser: DocumentParser,
-    preset: Preset,
+    options: TrainingOptions,
     base: Model | None = None,
     progress: Progress = no_progress,
     parsed: list[Document] | None = None,
 ) -> Gathered:
     """`parsed` saves parsing the documents again, unless the base's have to be merged in."""
-    new = [document for document in documents if document.links]
-    earlier, bundled = _inheritance(base, preset)
+    kinds = kinds_learnt(options)
+    new = [document for document in documents if has_labels(document, kinds)]
+    earlier, bundled = _inheritance(base, preset_for(options))
     sources = merge_documents([new, earlier]) if earlier else new
-    own = []
-    for batch in [parsed] if parsed and not earlier else parsed_batches(sources, parser, progress):
-        own += examples_of(preset.kernel, batch)
-        if len(own) > MAX_EXAMPLES:
-            raise LimitError(f"a model may have at most {MAX_EXAMPLES:,} examples")
-    sentences = [fingerprint(example.sentence) for example in own]
+    is_whole = any(has_labels(each, [k for k in kinds if k in GRAPH_KINDS]) for each in sources)
+    batches = parsed_batches(sources, parser, progress, all_trees=is_whole)
+    found: dict[LinkKind, list[Example]] = {kind: [] for kind in kinds}
+    for batch in [parsed] if parsed and not earlier else batches:
+        for kind, examples in found.items():
+            examples += examples_of(preset_for(options, kind).kernel, batch, kind)
+            if len(examples) > MAX_EXAMPLES:
+                raise LimitError(f"a model may have at most {MAX_EXAMPLES:,} {kind.words}")
+    own = [example for kind in kinds for example in found[kind]]
     if bundled is None:
-        return Gathered(own, [], sentences, sources)
+        # A corpus that is labelled for one kind may hold a stray link or two of another.
+        varied = {kind for kind in kinds if len({each.relation for each in found[kind]}) > 1}
+        own = [each for each in own if each.kind in {LinkKind.TIME, *varied}] if varied else own
+        return Gathered(own, [], [fingerprint(example.sentence) for example in own], sources)
     relabelled = {example.pair for example in own}
-    inherited = [example for example in bundled.examples if example.pair not in relabelled]
+    inherited = [
+        example
+        for kind in [kind for kind in kinds if found[kind]] or [LinkKind.TIME]
+        for example in bundled.links[kind].examples
+        if example.pair not in relabelled
+    ]
+    sentences = [fingerprint(example.sentence) for example in own]
     return Gathered(own, inherited, [*sentences, *bundled.info.sentences], sources)
 
 
@@ -133,8 +156,25 @@ def fit_model(
     cache: "Redis | None" = None,
     progress: Progress = no_progress,
 ) -> Model:
+    """A model with a part for each kind among the examples."""
+    by_kind = {kind: [each for each in examples if each.kind is kind] for kind in LinkKind}
+    parts = {
+        kind.value: fit_part(by_kind[kind], preset_for(options, kind), cache, progress)
+        for kind in [kind for kind in LinkKind if by_kind[kind]] or [LinkKind.TIME]
+    }
+    documents = (example.document for example in examples)
+    return Model.build(name, options, parser, parts, documents, sentences, sources)
+
+
+def fit_part(
+    examples: Sequence[Example],
+    preset: Preset,
+    cache: "Redis | None" = None,
+    progress: Progress = no_progress,
+) -> Part:
+    """The calibrated SVM of examples of one kind."""
     relations, labels = numbered_labels(examples)
-    learner = learner_for(examples, preset_for(options), len(relations), cache, progress)
+    learner = learner_for(examples, preset, len(relations), cache, progress)
     machine = fit_calibrated(
         learner,
         np.arange(len(examples)),
@@ -145,9 +185,7 @@ def fit_model(
     )
     coefficients = np.zeros((len(examples), len(relations)))
     coefficients[machine.support] = machine.coefficients
-    return Model.build(
-        name, options, parser, examples, coefficients, machine.intercept, sentences, sources
-    )
+    return link_part(preset.kernel, examples, coefficients, machine.intercept)
 
 
 def numbered_labels(examples: Sequence[Example]) -> tuple[list[Relation], Rows]:
@@ -155,7 +193,8 @@ def numbered_labels(examples: Sequence[Example]) -> tuple[list[Relation], Rows]:
     present = {example.relation for example in examples}
     if not present:
         raise InputError(
-            "there is nothing to learn from: no link joins an event and a time in one sentence"
+            "there is nothing to learn from: no link joins an event to a time in its sentence, "
+            "to the date or to another event"
         )
     if len(present) == 1:
         raise InputError(
@@ -211,7 +250,9 @@ def _inheritance(base: Model | None, preset: Preset) -> tuple[list[Document], Mo
         return [], None
     sources = sources_of(base)
     inherited = base if sources is None else Model.load() if base.options.base else None
-    if inherited and not (inherited.is_current and inherited.preset.kernel == preset.kernel):
+    if inherited and not (
+        inherited.is_current and preset_for(inherited.options).kernel == preset.kernel
+    ):
         raise PreconditionError(
             f"{inherited.info.name} keeps no text, so its examples serve only the default preset "
             "without a tree kernel"

@@ -99,7 +99,8 @@ class Parser:
             )
         event_words, time_words = draft.add(index, events, times)
         words = sorted(event_words | time_words)
-        if vectors and event_words and time_words and reading.vectors is not None:
+        is_paired = event_words and (time_words or reading.story)  # a whole parse links all events
+        if vectors and is_paired and reading.vectors is not None:
             sentence.vectors = {word: reading.vectors[word].tobytes() for word in words}
         if reading.story:
             told, chances = reading.story

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from tlink.batching.parsing import Progress, no_progress, parse_all
+from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.evaluation.folds import cross_validate
 from tlink.classifier.evaluation.relations import Outcome
-from tlink.classifier.evaluation.runs import Evaluation, Run, run_model, summarise, without_values
+from tlink.classifier.evaluation.runs import Evaluation, Run, parse_labelled, run_model, summarise
 from tlink.classifier.model import Model
-from tlink.classifier.presets import preset_for
 from tlink.classifier.training import gather
 from tlink.document import Document
 from tlink.protocols.classifier import DocumentClassifier, TrainingOptions
@@ -29,11 +28,10 @@ def evaluate_by_folds(
     """`base` stands for `options.base`. A rival way of training gets the same folds."""
     if folds < 2:
         raise InputError("cross-validation needs at least 2 folds")
-    linked = [without_values(d) if own_values else d for d in documents if d.links]
-    parsed = parse_all(linked, parser, progress)
+    linked, parsed = parse_labelled(documents, parser, progress, own_values=own_values)
 
     def run(options: TrainingOptions, base: Model | None) -> Run:
-        examples = gather(linked, parser, preset_for(options), base, progress, parsed).examples
+        examples = gather(linked, parser, options, base, progress, parsed).examples
         known = base.info.sentences if base else ()
         return cross_validate(parsed, examples, options, folds, progress=progress, known=known)
 

@@ -72,7 +72,7 @@ class RelationScores:
 def outcomes_of(parsed: Sequence[Document], classifier: DocumentClassifier) -> Iterator[Outcome]:
     """One for each link. One across sentences gets the model's commonest label, and no Level."""
     labels = classifier.info.labels
-    commonest = Relation(max(sorted(labels), key=labels.__getitem__))
+    commonest = Relation(max(sorted(labels), key=labels.__getitem__, default=Relation.OVERLAP))
     for document, predicted in zip(parsed, classifier.classify(parsed), strict=True):
         links = {(link.event, link.time): link for link in predicted.links}
         for answer in document.links:

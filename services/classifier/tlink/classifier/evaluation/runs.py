@@ -15,6 +15,7 @@ from tlink.classifier.evaluation.relations import (
     score_relations,
 )
 from tlink.document import Document, Event, Time
+from tlink.document.links import GRAPH_KINDS, has_labels
 from tlink.document.pairs import pairs_of
 from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
@@ -71,8 +72,7 @@ def evaluate(
     """Relations are scored given the documents' spans and, unless `own_values`, time values."""
     if not any(document.events or document.times for document in documents):
         raise InputError("there is nothing to score: the documents have no events, times or links")
-    linked = [without_values(d) if own_values else d for d in documents if d.links]
-    parsed = parse_all(linked, parser, progress)
+    _, parsed = parse_labelled(documents, parser, progress, own_values=own_values)
     first = run_model(parsed, classifier)
     second = run_model(parsed, against) if against else None
     raw = [Document(document.id, document.text, document.date) for document in documents]
@@ -85,6 +85,15 @@ def evaluate(
     evaluation = summarise(len(documents), first, second)
     events, times = score_events(compared), score_times(compared)
     return replace(evaluation, events=events, times=times), first.outcomes
+
+
+def parse_labelled(
+    documents: Sequence[Document], parser: DocumentParser, progress: Progress, *, own_values: bool
+) -> tuple[list[Document], list[Document]]:
+    """The documents that have labels, and their parses, with as many trees as those need."""
+    labelled = [without_values(d) if own_values else d for d in documents if has_labels(d)]
+    is_whole = any(has_labels(document, GRAPH_KINDS) for document in labelled)
+    return labelled, parse_all(labelled, parser, progress, all_trees=is_whole)
 
 
 def judged_part(document: Document, gold: Document) -> Document:

@@ -4,15 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from tlink.document import Document
-from tlink.document.pairs import Pair, pairs_by_sentence
-from tlink.english.clauses import Clauses
+from tlink.classifier.pairing import PairedSentence
 
 Block = TypeVar("Block")
 Floats = NDArray[np.floating[Any]]
@@ -21,21 +19,6 @@ Views = tuple[bytes, ...]
 
 BLOCK_SIZE = 400
 """The most examples on a side of a tile. A power of two would make turning a tile slow."""
-
-
-class PairedSentence(NamedTuple):
-    """All the pairs of one sentence. Their views depend on each other, and share much work."""
-
-    document: Document
-    pairs: list[Pair]
-    clauses: Clauses
-
-
-def paired_sentences(document: Document) -> list[PairedSentence]:
-    return [
-        PairedSentence(document, pairs, Clauses(pairs[0].sentence))
-        for pairs in pairs_by_sentence(document)
-    ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +36,7 @@ class Kernel(ABC, Generic[Block]):
     weight: float = 1.0
 
     @abstractmethod
-    def views(self, sentences: Sequence[PairedSentence]) -> list[bytes]:
+    def views(self, sentences: Sequence[PairedSentence[Any]]) -> list[bytes]:
         """One for each pair, in order."""
 
     @abstractmethod
@@ -87,7 +70,7 @@ class KernelSum:
         settings = [(term.kind, term.version, asdict(term)) for term in self.terms]
         return blake2b(orjson.dumps(settings), digest_size=8).hexdigest()
 
-    def views(self, sentences: Sequence[PairedSentence]) -> list[Views]:
+    def views(self, sentences: Sequence[PairedSentence[Any]]) -> list[Views]:
         views: list[Views] = []
         for block in blocks_of(len(sentences)):  # bounds the terms' arrays
             views += zip(*(term.views(sentences[block]) for term in self.terms), strict=True)

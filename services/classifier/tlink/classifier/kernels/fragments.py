@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.classifier.kernels.base import PairedSentence
 from tlink.classifier.kernels.features import Codes, FeatureKernel, decode, encode
+from tlink.classifier.pairing import PairedSentence
+from tlink.document.pairs import Pair
 from tlink.english.clauses import Clauses
 
 
@@ -22,14 +23,14 @@ class FragmentKernel(FeatureKernel):
 
     kind = "fragments"
 
-    def views(self, sentences: Sequence[PairedSentence]) -> list[bytes]:
+    def views(self, sentences: Sequence[PairedSentence[Pair]]) -> list[bytes]:
         return [view for sentence in sentences for view in _views(sentence)]
 
     def hashes(self, views: Sequence[bytes]) -> tuple[Codes, NDArray[np.intp]]:
         return decode(views), np.array([len(view) // 4 for view in views])
 
 
-def _views(sentence: PairedSentence) -> Iterator[bytes]:
+def _views(sentence: PairedSentence[Pair]) -> Iterator[bytes]:
     known: dict[tuple[str, int], bytes] = {}  # a sentence's paths share most of their words
     for pair in sentence.pairs:
         sides = ("e" * pair.top + "^").ljust(len(pair.path), "t")

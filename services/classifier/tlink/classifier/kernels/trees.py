@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.classifier.kernels.base import Floats, Kernel, PairedSentence, blocks_of
+from tlink.classifier.kernels.base import Floats, Kernel, blocks_of
 from tlink.classifier.kernels.forest import Forest, build_forest, encode
+from tlink.classifier.pairing import PairedSentence
+from tlink.document.pairs import Pair
 from tlink.document.trees import path_tree, time_tree
 
 if TYPE_CHECKING:
@@ -39,7 +41,7 @@ class TreeKernel(Kernel[Trees]):
     lam: float = 0.4
     mu: float = 0.4
 
-    def views(self, sentences: Sequence[PairedSentence]) -> list[bytes]:
+    def views(self, sentences: Sequence[PairedSentence[Pair]]) -> list[bytes]:
         return [encode(_TREES[self.tree](pair)) for each in sentences for pair in each.pairs]
 
     def prepare(self, views: Sequence[bytes]) -> Trees:

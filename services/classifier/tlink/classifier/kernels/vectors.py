@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
-from tlink.classifier.kernels.base import Floats, Kernel, PairedSentence
+from tlink.classifier.kernels.base import Floats, Kernel
+from tlink.classifier.pairing import PairedSentence
 from tlink.document.vectors import ROLE, pair_vectors
 from tlink.runtime.errors import InputError
-
-_SIZE = 2 * ROLE
-_STEPS = 16  # a view has a signed byte a dimension: its value times this
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,22 +18,29 @@ class VectorKernel(Kernel[Floats]):
 
     kind = "vectors"
     needs_vectors = True
+    size: ClassVar[int] = 2 * ROLE
+    steps: ClassVar[int] = 16
+    """A view has a signed byte a dimension: its value times this."""
 
-    def views(self, sentences: Sequence[PairedSentence]) -> list[bytes]:
+    def vectors(self, pairs: Sequence[Any]) -> Floats:
+        """A row of `size` values for each pair."""
+        return pair_vectors(pairs)
+
+    def views(self, sentences: Sequence[PairedSentence[Any]]) -> list[bytes]:
         try:
-            vectors = pair_vectors([pair for sentence in sentences for pair in sentence.pairs])
+            vectors = self.vectors([pair for sentence in sentences for pair in sentence.pairs])
         except (KeyError, ValueError):
             raise InputError("documents must be parsed with vectors for this model") from None
-        steps = np.rint(vectors * _STEPS).clip(-127, 127).astype(np.int8).tobytes()
-        return [steps[start : start + _SIZE] for start in range(0, len(steps), _SIZE)]
+        steps = np.rint(vectors * self.steps).clip(-127, 127).astype(np.int8).tobytes()
+        return [steps[start : start + self.size] for start in range(0, len(steps), self.size)]
 
     def prepare(self, views: Sequence[bytes]) -> Floats:
-        values = np.frombuffer(b"".join(views), np.int8).reshape(len(views), _SIZE)
+        values = np.frombuffer(b"".join(views), np.int8).reshape(len(views), self.size)
         return values.astype(np.float32)
 
     def matrix(self, rows: Floats, columns: Floats) -> Floats:
         products = rows @ columns.T
-        products /= _SIZE * _STEPS**2
+        products /= self.size * self.steps**2
         return products
 
     def scorer(
@@ -42,5 +48,5 @@ class VectorKernel(Kernel[Floats]):
     ) -> Callable[[Sequence[bytes]], Floats]:
         # Unlike BLAS, einsum sums in the same order whatever the batch or the number of threads.
         weights = np.einsum("ij,ik->kj", self.prepare(support), coefficients.astype(float))
-        weights /= _SIZE * _STEPS**2
+        weights /= self.size * self.steps**2
         return lambda views: np.einsum("ij,kj->ik", self.prepare(views), weights)

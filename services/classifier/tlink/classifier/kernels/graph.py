@@ -1,0 +1,74 @@
+"""The kernels of date links and event links. Their support vectors fold into weights too."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tlink.classifier.graph_cues import NODE_CUES, PAIR_CUES, between_cues, node_cues
+from tlink.classifier.kernels.base import Floats
+from tlink.classifier.kernels.cues import CueKernel
+from tlink.classifier.kernels.features import encode
+from tlink.classifier.kernels.vectors import VectorKernel
+from tlink.classifier.pairing import DatePair, EventPair, Node, PairedSentence
+from tlink.document import Document
+from tlink.document.spans import first_word
+from tlink.document.vectors import ROLE, SCALE
+
+
+@dataclass(frozen=True, kw_only=True)
+class DateCueKernel(CueKernel):
+    """Compares two events' cues."""
+
+    kind = "date cues"
+    cues = NODE_CUES
+
+    def views(self, sentences: Sequence[PairedSentence[DatePair]]) -> list[bytes]:
+        return [_codes(pair.node, each.document) for each in sentences for pair in each.pairs]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventCueKernel(CueKernel):
+    """Compares the cues of two pairs of events."""
+
+    kind = "event cues"
+    cues = PAIR_CUES
+
+    def views(self, sentences: Sequence[PairedSentence[EventPair]]) -> list[bytes]:
+        return [
+            _codes(pair.first, document)
+            + _codes(pair.second, document)
+            + encode(between_cues(pair))
+            for document, pairs, _ in sentences
+            for pair in pairs
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DateVectorKernel(VectorKernel):
+    """Compares the encoder's vectors of two events."""
+
+    kind = "date vectors"
+    size = 4 * ROLE
+
+    def vectors(self, pairs: Sequence[Sequence[Node]]) -> Floats:
+        stored = [
+            node.sentence.vectors[first_word(node.sentence, node.event)]
+            for pair in pairs
+            for node in pair
+        ]
+        values = np.frombuffer(b"".join(stored), np.int8).reshape(len(pairs), self.size)
+        return values / np.float32(SCALE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventVectorKernel(DateVectorKernel):
+    """Compares the first events' vectors, and the second events'."""
+
+    kind = "event vectors"
+    size = 8 * ROLE
+
+
+def _codes(node: Node, document: Document) -> bytes:
+    node.cues = node.cues or encode(node_cues(node, document.date))
+    return node.cues
