@@ -130,7 +130,8 @@ def main() -> None:
     options.add_argument("--large", action="store_true", help="takes several minutes more")
     arguments, count = options.parse_args(), COUNT * 11 // 10
     trees = [e for own in bundled_examples(Parser(), PAPER, undated_share=0).values() for e in own]
-    samples = {PAPER: shuffled(trees)[:count], DEFAULT: shuffled(Model.load().examples)[:count]}
+    bundled = Model.load().links[LinkKind.TIME].examples
+    samples = {PAPER: shuffled(trees)[:count], DEFAULT: shuffled(bundled)[:count]}
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
         matrix_against_fit(samples[PAPER][:COUNT])
         server = RedisServer(Path(folder), "--appendonly", "no", "--save", "")
