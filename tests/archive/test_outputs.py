@@ -4,6 +4,7 @@ import ast
 import csv
 import errno
 import json
+import os
 import pty
 import stat
 import sys

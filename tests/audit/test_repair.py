@@ -220,3 +220,12 @@ def test_from_labels_that_crowd_score_wrote(tlink, source, tmp_path):
     assert "whose words are not in the sentence just once: 1" in result.stderr
     (repaired,) = read_corpus([tmp_path / "repaired"]).documents
     assert "close" in [event.text for event in repaired.events]
+
+
+def test_scored_sentences_may_come_in_any_order(tlink, source, tmp_path):
+    first = "The firm said on Monday morning that it did n't close & sell in 2019 ."
+    rows = ["doc,Staff left .,left__6__10,0", f"doc,{first},close__49__54,1"]
+    (table := tmp_path / "scores.csv").write_text("\n".join(["doc_id,sentence,label,score", *rows]))
+    arguments = ("--scores", table, "--out", tmp_path / "out", "--format", "json")
+    changes = orjson.loads(tlink("repair", "apply", source, *arguments).stdout)["changes"]
+    assert {"close", "left"} <= {change["text"] for change in changes}

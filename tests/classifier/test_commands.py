@@ -129,3 +129,18 @@ def test_a_server_trains_and_keeps_the_same_model(tlink, server, labelled_file, 
     for name in ("mine", "copy"):
         remotely("models", "delete", name)
     assert remotely("models", "activate", "bundled")["active"]
+
+
+def test_a_model_is_not_replaced_by_accident(tlink, labelled_file, model):
+    labels, before = labelled_file(reports(5)), (model / "model.json").read_bytes()
+    assert "give --replace" in tlink("train", labels, "--out", model).stderr
+    assert (model / "model.json").read_bytes() == before
+    assert tlink("train", labels, "--out", model, "--replace").exit_code == 0
+    assert (model / "model.json").read_bytes() != before
+    assert (model / "sources.zip").stat().st_mode & 0o777 == 0o600
+
+
+def test_scoring_tlinks_own_predictions_brings_a_warning(tlink, labelled_file, tmp_path):
+    tlink("annotate", "-", "--out", tmp_path / "own.jsonl", stdin="The dam opened in 1994.")
+    assert "own predictions" in tlink("evaluate", tmp_path / "own.jsonl").stderr
+    assert "own predictions" not in tlink("evaluate", labelled_file(reports(2))).stderr

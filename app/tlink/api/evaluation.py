@@ -99,6 +99,11 @@ def evaluate(
 
             write_evaluation(Path(report), evaluation, outcomes, classifier, _names(given))
     warn_skipped(corpus.skipped, reporter)
+    if predicted := sum("classifier" in document.models for document in corpus.documents):
+        reporter.warn(
+            f"{predicted:,} of these documents hold tlink's own predictions; unless someone has"
+            " corrected them, the scores only compare tlink with itself"
+        )
     for caution in cautions(evaluation):
         reporter.warn(caution)
     return Evaluated(**fields_of(evaluation), skipped=dict(corpus.skipped))

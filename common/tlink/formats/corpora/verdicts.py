@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from tlink.document import Document
 from tlink.formats.corpora.alignment import Alignment
-from tlink.formats.corpora.merge import document_name, only_place
+from tlink.formats.corpora.merge import document_name, only_place, plain_words
 from tlink.formats.notes import Notes
 from tlink.formats.tables.items import read_typed
 from tlink.formats.tables.table import open_table, read_score, unguarded, whole_number
@@ -28,6 +28,7 @@ _COLUMNS = (
     ("label", "validated_event", "validated_time"),
     ("score", "validated_event_final_score", "validated_time_final_score"),
 )
+_TELLING_LETTERS = 60
 _SENTENCE_NUMBER = ("sentence_id", "input.sentence_id")
 
 
@@ -75,9 +76,22 @@ def _read_table(
     verdicts: list[Verdict] = []
     for document in documents:
         own = sentences.pop(document_name(document.id), {}).values()
-        verdicts += _place(document, kind, sorted(own, key=lambda scored: scored.number), notes)
+        verdicts += _place(document, kind, _in_order(own, document), notes)
     notes.skip(ELSEWHERE, sum(map(len, sentences.values())))
     return verdicts
+
+
+def _in_order(sentences: Iterable[_ScoredSentence], document: Document) -> list[_ScoredSentence]:
+    """As the document has them. One that is not found there follows the one numbered before it."""
+    numbered = sorted(sentences, key=lambda scored: scored.number)
+    letters = "".join(plain_words(document.text)) if numbered else ""
+    placed, place = [], 0
+    for scored in numbered:
+        own = "".join(plain_words(scored.text))[:_TELLING_LETTERS]
+        starts = (letters.find(own, place), letters.find(own), place)
+        place = next(start for start in starts if start >= 0)
+        placed.append((place, scored))
+    return [scored for _, scored in sorted(placed, key=lambda each: each[0])]
 
 
 def _place(
