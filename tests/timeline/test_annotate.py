@@ -74,7 +74,7 @@ def test_text_cannot_steer_the_terminal(tlink):
 def test_spreadsheets_hold_dates_and_keep_text_as_text(tlink, archive, tmp_path):
     book, table = tmp_path / "t.xlsx", tmp_path / "t.csv"
     assert tlink("annotate", archive, "-o", book, "-o", table, "--min-confidence", 0).stdout == ""
-    header, *rows = openpyxl.load_workbook(book).active.iter_rows()
+    header, *rows = openpyxl.load_workbook(book)["Entries"].iter_rows()
     mill, pier, _ = ({h.value: cell for h, cell in zip(header, row, strict=True)} for row in rows)
     assert (mill["sentence"].value[:4], mill["sentence"].data_type) == ("=SUM", "s")
     assert mill["start"].value == "1851-01-01"
@@ -125,7 +125,7 @@ def test_timeml_files_stay_inside_their_folder(tlink, tmp_path):
     [
         (["--date", "01/02/2024"], "ambiguous"),
         (["--format", "xlsx"], "needs a file"),
-        (["--out", "timeline.pdf"], "must end in"),
+        (["--out", "timeline.ppt"], "must end in"),
         (["--out", ARTICLE], "would overwrite"),
         ([ARTICLE, "--format", "timeml"], "--out FOLDER"),
     ],

@@ -26,7 +26,8 @@ from tlink.jobs.documents import document_item
 from tlink.runtime.destinations import check_not_read, check_ordinary_file
 from tlink.runtime.errors import InputError, LimitError, NotFoundError, OptionError
 from tlink.runtime.files import write_file, writing
-from tlink.views.outputs import FORMAT_BY_SUFFIX, Output, choose_outputs
+from tlink.views.exports import EXPORTS
+from tlink.views.outputs import Output, choose_outputs, format_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -127,14 +128,14 @@ def _outputs(
             check_ordinary_file(out)
         check_not_read(out, files)
     if kind != "annotate":
-        if asked or outs[1:] or outs[0].suffix.lower() in (".html", ".csv", ".xlsx"):
+        if asked or outs[1:] or format_of(outs[0]) in ("html", *EXPORTS):
             raise OptionError(f"the results of {kind} are JSON Lines: give one `out`, a .jsonl")
         return [Output("json", outs[0])]
     if asked:
         return choose_outputs(asked, outs, files, mentions=mentions)
     for out in outs:
         check_replaceable(out)
-    return [Output(FORMAT_BY_SUFFIX.get(out.suffix.lower(), "json"), out, mentions) for out in outs]
+    return [Output(format_of(out) or "json", out, mentions) for out in outs]
 
 
 def _submit(

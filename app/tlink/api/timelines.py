@@ -14,10 +14,11 @@ from tlink.archive.annotating import Tally, annotate_sources
 from tlink.archive.source import Reading, Source
 from tlink.document import Document, Failure
 from tlink.document.model import DateSource
-from tlink.protocols.chronology import Section, TimelineOptions
+from tlink.protocols.chronology import Entry, Section, TimelineOptions
 from tlink.reports.layout import Part, Table
 from tlink.runtime.errors import OptionError, PreconditionError
 from tlink.views import merged
+from tlink.views.exports import export, omissions
 from tlink.views.outputs import (
     DocumentWriter,
     Output,
@@ -58,11 +59,29 @@ class Timeline(Shown, merged.Timeline):
             raise PreconditionError("TimeML needs the trees: build the timeline with `trees`")
         if output.is_merged:
             write_timeline(self, output)
+            Reporter().warn(*omissions(output.format, self.entries))
             return
         with ExitStack() as exits:
             writer = DocumentWriter(output, exits)
             for source in self.sources:
                 writer.write(source)
+
+    def export(
+        self,
+        format: str,
+        entries: Iterable[Entry] | None = None,
+        *,
+        title: str | None = None,
+        note: str | None = None,
+    ) -> bytes:
+        """A file's content: docx, pdf, xlsx, csv, markdown, ics or timelinejs.
+
+        It holds these `entries`, or else all. `note` is a line under the `title`.
+        """
+        chosen = self.entries if entries is None else list(entries)
+        content = export(format, self, chosen, title=title, note=note)
+        Reporter().warn(*omissions(format, chosen))
+        return content
 
     def to_frame(self, *, mentions: bool = False) -> "pandas.DataFrame":
         """A row for each entry or, with `mentions`, for each place that tells one."""
@@ -158,7 +177,10 @@ def write_annotated(
 ) -> merged.Timeline | None:
     """Writes every output. Returns the timeline, if one of them shows it."""
     timeline = write_outputs(sources, outputs, options, failures.lines)
-    reporter.warn(*(timeline.chronology.warnings if timeline else ()))
+    if timeline:
+        reporter.warn(*timeline.chronology.warnings)
+        for output in outputs:
+            reporter.warn(*omissions(output.format, timeline.entries))
     return timeline
 
 

@@ -32,7 +32,7 @@ def import_pandas() -> Any:
 
 def data_frame(timeline: Timeline, *, mentions: bool = False) -> "pandas.DataFrame":
     """The sheet's rows, with dates and numbers in columns of those types."""
-    table = rows(timeline, mentions=mentions)
+    table = rows(timeline, timeline.entries, mentions=mentions)
     frame = import_pandas().DataFrame(table, columns=list(COLUMNS), dtype=object)
     for column in _DATES:  # in seconds, since nanoseconds reach back only to 1677
         frame[column] = np.array([str(day or "NaT") for day in frame[column]], "datetime64[s]")

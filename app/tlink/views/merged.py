@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from tlink.archive.source import Source
@@ -54,11 +55,13 @@ class Timeline:
         name, page = self.sources[mention.document].name, self.page(mention)
         return f"{name}, page {page}" if page else name
 
-    def conflict_sides(self, entry: Entry) -> list[str]:
+    def conflict_sides(
+        self, entry: Entry, place: Callable[[Mention], str] | None = None
+    ) -> list[str]:
         """Each side of the entry's conflict with who is on it: "5 May 2020 (a.txt, and 2 more)"."""
         described = []
         for side in entry.conflict.sides if entry.conflict else ():
-            first, *others = dict.fromkeys(map(self.place, entry.mentions_on(side)))
+            first, *others = dict.fromkeys(map(place or self.place, entry.mentions_on(side)))
             more = f", and {len(others)} more" if others else ""
             described.append(f"{side.label} ({first}{more})")
         return described

@@ -1,9 +1,9 @@
 """Writes annotated documents, and their timeline, in each format."""
 
-import io
 import re
 import shutil
 import sys
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
@@ -22,8 +22,9 @@ from tlink.formats.outputs import check_replaceable
 from tlink.protocols.chronology import TimelineOptions
 from tlink.reports.layout import printable
 from tlink.runtime.destinations import check_not_read
-from tlink.runtime.errors import InputError, OptionError
+from tlink.runtime.errors import InputError, LimitError, OptionError
 from tlink.runtime.files import write_file, writing
+from tlink.views.exports import EXPORTS, export
 from tlink.views.merged import Timeline
 
 FORMAT_BY_SUFFIX = {
@@ -34,8 +35,7 @@ FORMAT_BY_SUFFIX = {
     ".xml": "timeml",
     ".html": "html",
     ".htm": "html",
-    ".csv": "csv",
-    ".xlsx": "xlsx",
+    **{each.suffix: name for name, each in EXPORTS.items()},
 }
 _BY_DOCUMENT = ("json", "timeml")
 _NARROWEST, _WIDEST = 40, 100
@@ -57,6 +57,12 @@ class Output:
         return self.format not in _BY_DOCUMENT
 
 
+def format_of(path: Path) -> str | None:
+    """The format that a file's name says. Of two endings, such as .timelinejs.json, the longer."""
+    endings = ("".join(path.suffixes[-count:]).lower() for count in (2, 1))
+    return next(filter(None, map(FORMAT_BY_SUFFIX.get, endings)), None)
+
+
 def choose_outputs(
     asked: str | None, outs: Sequence[Path], inputs: Sequence[str], *, mentions: bool
 ) -> list[Output]:
@@ -64,9 +70,10 @@ def choose_outputs(
     if asked and asked not in FORMAT_BY_SUFFIX.values():
         formats = ", ".join(dict.fromkeys(FORMAT_BY_SUFFIX.values()))
         raise OptionError(f"`format` must be one of {formats}")
+    needs_file = EXPORTS[asked] if asked in EXPORTS and not EXPORTS[asked].is_text else None
     outputs = []
     for path in outs:
-        named = FORMAT_BY_SUFFIX.get(path.suffix.lower(), None if asked == "xlsx" else asked)
+        named = format_of(path) or (None if needs_file else asked)
         if not named:
             endings = ", ".join(FORMAT_BY_SUFFIX)
             raise OptionError(f"`out` {path}: the name must end in one of {endings}")
@@ -75,8 +82,8 @@ def choose_outputs(
         path.parent.mkdir(parents=True, exist_ok=True)
         outputs.append(Output(named, path, mentions))
     if not outs or (asked and all(output.format != asked for output in outputs)):
-        if asked == "xlsx":
-            raise OptionError("a workbook needs a file; add `out` timeline.xlsx")
+        if needs_file:
+            raise OptionError(f"{asked} needs a file; add `out` timeline{needs_file.suffix}")
         outputs.append(Output(asked or "text", None, mentions))
     return outputs
 
@@ -101,9 +108,15 @@ def write_outputs(
             if merged:
                 timeline.add(source)
     timeline.left_out = list(left_out())
+    refusals = []
     for output in merged if timeline.sources else ():
-        write_timeline(timeline, output)
+        try:
+            write_timeline(timeline, output)
+        except (InputError, LimitError) as error:  # what one format cannot hold, the next may
+            refusals.append(f"{output.path or output.format} was not written: {error}")
     sys.stdout.flush()
+    if refusals:
+        raise InputError("; ".join(refusals))
     return timeline if merged else None
 
 
@@ -167,40 +180,30 @@ class DocumentWriter:
 
 
 def write_timeline(timeline: Timeline, output: Output) -> None:
-    """Every format also names what was left out."""
-    if output.format in ("csv", "xlsx"):
-        _write_table(timeline, output)
-        return
-    if output.format == "html":
+    """Every format also tells of what was left out."""
+    if output.format in EXPORTS:
+        content = export(output.format, timeline, mentions=output.mentions)
+    elif output.format == "html":
         from tlink.views.page import render_page
 
-        content = render_page(timeline, timeline.left_out)
+        content = render_page(timeline, timeline.left_out).encode()
     else:
-        from tlink.views.plain import text_lines
-
-        columns = _WIDEST if output.path else shutil.get_terminal_size((_WIDEST, 0)).columns
-        lines = text_lines(timeline, min(max(columns, _NARROWEST), _WIDEST))
-        if timeline.left_out and (output.path or not sys.stdout.isatty()):  # or else it was shown
-            listed = (f"  - {line}" for line in timeline.left_out)
-            lines = chain(lines, ["", f"Not read: {len(timeline.left_out):,}"], listed)
-        content = "".join(f"{printable(line)}\n" for line in lines)
+        content = _as_text(timeline, is_saved=output.path is not None).encode()
     if output.path:
-        write_file(output.path, content.encode())
-    else:
-        sys.stdout.buffer.write(content.encode())
+        write_file(output.path, content)
+        return
+    content = content.removeprefix(BOM_UTF8)  # it is for Excel, and trips up a pipe's next command
+    if output.format in EXPORTS and sys.stdout.isatty():
+        content = "".join(f"{printable(line)}\n" for line in content.decode().splitlines()).encode()
+    sys.stdout.buffer.write(content)
 
 
-def _write_table(timeline: Timeline, output: Output) -> None:
-    from tlink.formats.tables.table import write_csv, write_table
-    from tlink.views.sheet import COLUMNS, rows
+def _as_text(timeline: Timeline, *, is_saved: bool) -> str:
+    from tlink.views.plain import text_lines
 
-    table = rows(timeline, mentions=output.mentions)
-    if output.path:
-        write_table(output.path, list(COLUMNS), table, list(COLUMNS.values()), timeline.left_out)
-    else:
-        text = io.StringIO()
-        write_csv(text, list(COLUMNS), table, unread=timeline.left_out)
-        content = text.getvalue()
-        if sys.stdout.isatty():
-            content = "".join(f"{printable(line)}\n" for line in content.splitlines())
-        sys.stdout.buffer.write(content.encode())
+    columns = _WIDEST if is_saved else shutil.get_terminal_size((_WIDEST, 0)).columns
+    lines = text_lines(timeline, min(max(columns, _NARROWEST), _WIDEST))
+    if timeline.left_out and (is_saved or not sys.stdout.isatty()):  # or else it was shown
+        listed = (f"  - {line}" for line in timeline.left_out)
+        lines = chain(lines, ["", f"Not read: {len(timeline.left_out):,}"], listed)
+    return "".join(f"{printable(line)}\n" for line in lines)

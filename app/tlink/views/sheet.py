@@ -1,7 +1,7 @@
 """The timeline as a table, for spreadsheets and pandas."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tlink.document.model import When
 from tlink.document.ranges import day_number
@@ -51,9 +51,11 @@ _MOST_COPIES_NAMED = 100
 _SPREADSHEET_DAYS = range(datetime.date(1900, 3, 1).toordinal(), datetime.date.max.toordinal() + 1)
 
 
-def rows(timeline: Timeline, *, mentions: bool = False) -> Iterator[list[object]]:
+def rows(
+    timeline: Timeline, entries: Iterable[Entry], *, mentions: bool = False
+) -> Iterator[list[object]]:
     """A row of `COLUMNS` for each entry or, with `mentions`, for each place that tells one."""
-    for entry in timeline.entries:
+    for entry in entries:
         for mention in entry.mentions if mentions else entry.mentions[:1]:
             cells = _entry_cells(entry, timeline) | _mention_cells(mention, entry, timeline)
             is_shown = mention is entry.mentions[0]

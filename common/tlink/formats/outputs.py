@@ -1,12 +1,13 @@
 """Tells tlink's own outputs from users' files, so that it reads none back and replaces no other.
 
 They are known by their content, which survives a copy or a move. A new format only has to hold
-`MARK` in its first kilobyte or, if it is an Office file, in its properties (title, author or
-comments). The formats that have no place for a remark are known by their shape.
+`MARK` in its first kilobyte or, if it is an Office file, in its properties; a PDF has it among
+its keywords. The formats that have no place for a remark are known by their shape.
 """
 
 import re
 import zlib
+from os import SEEK_END
 from pathlib import Path
 from typing import BinaryIO
 from zipfile import BadZipFile, ZipFile
@@ -18,6 +19,8 @@ MARK = "Written by tlink, which may replace this file"
 
 _MARK_BYTES = 1024
 _HEAD_BYTES = 4096
+_PDF_START = b"%PDF-1.7\n%\x80\x80\x80\x80"
+_PDF_TAIL_BYTES = 1 << 19  # its keywords lie before an index that grows with its pages
 _LONGEST_RECORD = 64 << 20
 _FIRST_COLUMNS = ("section", "when", "start", "end", "what", "status", "relation", "confidence")
 _TABLE = re.compile(("(?:\ufeff)?" + "[,;\t]".join(_FIRST_COLUMNS)).encode())
@@ -40,6 +43,8 @@ def holds_own_output(file: BinaryIO) -> bool:
         head = file.read(_HEAD_BYTES)
         if head.startswith(b"PK\x03\x04"):
             return _is_own_office_file(file)
+        if head.startswith(_PDF_START):
+            return _is_own_pdf(file)
         if head.startswith(b'{"id":"'):
             file.seek(0)
             record = file.readline(_LONGEST_RECORD)
@@ -56,6 +61,13 @@ def check_replaceable(path: Path) -> None:
         raise AlreadyExistsError(
             f"{path}: this file exists, and tlink did not write it; name another, or delete it"
         )
+
+
+def _is_own_pdf(file: BinaryIO) -> bool:
+    """A reader's notes or signature are appended with a second index, and make the file theirs."""
+    file.seek(max(file.seek(0, SEEK_END) - _PDF_TAIL_BYTES, 0))
+    tail = file.read()
+    return MARK.encode() in tail and tail.count(b"startxref") == 1
 
 
 def _is_own_office_file(file: BinaryIO) -> bool:

@@ -16,15 +16,16 @@ from tlink.cli.timeline_options import timeline_options
 
 @click.command()
 @input_options
-@format_option("html", "timeml", "csv", "xlsx")
+@format_option("html", "timeml", "csv", "xlsx", "docx", "pdf", "markdown", "ics", "timelinejs")
 @click.option(
     "-o",
     "--out",
     "outs",
     multiple=True,
     type=click.Path(path_type=Path),
-    help="Write a file in the format that its name says: .html, .xlsx, .csv, .jsonl, .tml or .txt."
-    " May be repeated. With --format timeml it may be a folder.",
+    help="Write a file in the format that its name says: .html, .docx, .pdf, .xlsx, .csv, .md,"
+    " .ics, .timelinejs.json, .jsonl, .tml or .txt. May be repeated."
+    " With --format timeml it may be a folder.",
 )
 @timeline_options
 @click.option(

@@ -47,7 +47,7 @@ DEFAULT_OUT = Path("results.jsonl")
 )
 @click.option("--wait/--no-wait", default=True, help="With --no-wait, only submit the job.")
 @required_server_option
-@format_option("html", "timeml", "csv", "xlsx")
+@format_option("html", "timeml", "csv", "xlsx", "docx", "pdf", "markdown", "ics", "timelinejs")
 def command(
     files: tuple[str, ...],
     outs: tuple[Path, ...],

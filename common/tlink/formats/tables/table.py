@@ -34,7 +34,7 @@ from tlink.formats.tables.header import (
 )
 from tlink.formats.text import Lines
 from tlink.runtime.errors import InputError, LimitError
-from tlink.runtime.files import writing
+from tlink.runtime.files import write_file, writing
 
 if TYPE_CHECKING:
     from tlink.formats.tables.workbook import Sheet
@@ -334,19 +334,18 @@ def write_table(
     header: Sequence[str],
     rows: Iterable[Sequence[object]],
     widths: Sequence[float] = (),
-    unread: Sequence[str] = (),
 ) -> None:
     """Writes xlsx or TSV if the name says so, or else CSV. Text stays text.
 
-    `widths` are those of a sheet's columns, in characters, and `unread` is what was left out.
+    `widths` are those of a sheet's columns, in characters.
     """
     if path.suffix.lower() == ".xlsx":
-        from tlink.formats.tables.workbook import write_sheet
+        from tlink.formats.tables.new_workbook import NewSheet, workbook_bytes
 
-        write_sheet(path, header, rows, widths, unread)
+        write_file(path, workbook_bytes(NewSheet("Sheet", header, rows, widths)))
     else:
         # Without the byte-order mark, Excel misreads accents.
         with writing(path) as file:
             text = codecs.getwriter("utf-8-sig")(file, "replace")
             separator = "\t" if path.suffix.lower() == ".tsv" else ","
-            write_csv(cast(TextIO, text), header, rows, separator, unread)
+            write_csv(cast(TextIO, text), header, rows, separator)

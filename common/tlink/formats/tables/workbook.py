@@ -1,23 +1,18 @@
-"""The xlsx side of `table`, kept apart because openpyxl is slow to import."""
+"""Reads the xlsx side of `table`, kept apart because openpyxl is slow to import."""
 
 import datetime
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple
 
 from lxml import etree
-from openpyxl import Workbook, load_workbook
-from openpyxl.cell.cell import WriteOnlyCell
-from openpyxl.utils import get_column_letter, range_boundaries
+from openpyxl import load_workbook
+from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from tlink.formats.timeml_attributes import NOT_XML
 from tlink.formats.zips import open_zip
 from tlink.runtime.errors import LimitError
-from tlink.runtime.files import writing
 
 MAX_ROWS = 1 << 20  # Excel's own
 _KIND = ".xlsx workbook"
@@ -110,35 +105,3 @@ def _text(value: object) -> str:
         case datetime.datetime() if value.time() == datetime.time():
             return value.date().isoformat()
     return str(value)
-
-
-def write_sheet(
-    path: Path,
-    header: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    widths: Sequence[float],
-    unread: Sequence[str] = (),
-) -> None:
-    """`unread` goes on a second sheet: what was left out of the files that the rows come from."""
-    with writing(path) as file:
-        book = Workbook(write_only=True)
-        sheet = book.create_sheet()
-        sheet.freeze_panes = "A2"
-        for column, width in enumerate(widths or [max(len(name) + 4, 14) for name in header], 1):
-            sheet.column_dimensions[get_column_letter(column)].width = width
-        for count, row in enumerate(chain([header], rows), 1):
-            if count > MAX_ROWS:
-                raise LimitError(f"{path}: a sheet holds at most {MAX_ROWS:,} rows; write CSV")
-            sheet.append([_text_cell(sheet, v) if isinstance(v, str) else v for v in row])
-        sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{count}"
-        if unread:
-            notes = book.create_sheet("Not read")
-            for line in unread[:MAX_ROWS]:
-                notes.append([_text_cell(notes, line)])
-        book.save(file)
-
-
-def _text_cell(sheet: Any, text: str) -> Any:
-    cell = WriteOnlyCell(sheet, NOT_XML.sub(" ", text))
-    cell.data_type = "s"  # or else "=1+1" would be a formula
-    return cell
