@@ -121,7 +121,7 @@ def test_only_the_result_is_public(tlink, folder, tmp_path, cache_folder):
 def test_characters_that_xml_forbids_reach_a_workbook(tlink, tmp_path):
     text = "The dam \uffff opened \ufffe in 1994."
     assert tlink("annotate", "-", "--out", tmp_path / "t.xlsx", stdin=text).exit_code == 0
-    header, row = openpyxl.load_workbook(tmp_path / "t.xlsx").active.values
+    header, row = openpyxl.load_workbook(tmp_path / "t.xlsx")["Entries"].values
     assert row[header.index("sentence")].split() == ["The", "dam", "opened", "in", "1994."]
 
 

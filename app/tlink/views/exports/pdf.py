@@ -15,6 +15,7 @@ MAX_ROWS = 20_000
 
 _LONG_ROW = 600  # characters; fewer fit on a page even in the narrowest column
 _PRIVATE_USE = re.compile("[\\ue000-\\uf8ff\\U000f0000-\\U0010ffff]")  # such as Word's bullets
+_SPELLED_OUT = re.compile(r"\\u\{(\w+)\}")
 _NO_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
 
 
@@ -39,7 +40,7 @@ def render(handout: Handout) -> bytes:
     try:
         return _typeset(content)
     except typst.TypstError as error:
-        if not (missing := set("".join(_NO_GLYPH.findall(error.diagnostic)))):
+        if not (missing := _without_glyphs(error.diagnostic)):
             raise
     if letters := "".join(sorted(filter(str.isalpha, missing))):
         raise InputError(
@@ -47,8 +48,15 @@ def render(handout: Handout) -> bytes:
             "Noto Sans for that script, or write a .docx"
         )
     # One emoji in a mailbox should not cost the whole file.
-    codes = {ord(sign): _code(sign) for sign in missing if not sign.isascii()}
+    codes = {ord(sign): _code(sign) for sign in missing}
     return _typeset(content.translate(codes))
+
+
+def _without_glyphs(diagnostic: str) -> set[str]:
+    """The characters that Typst's errors name. It spells out the unprintable ones."""
+    named = "".join(_NO_GLYPH.findall(diagnostic))
+    signs = _SPELLED_OUT.sub(lambda code: chr(int(code[1], 16)), named)
+    return {sign for sign in signs if not sign.isascii()}
 
 
 def _code(sign: str) -> str:
