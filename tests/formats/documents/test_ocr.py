@@ -64,3 +64,10 @@ def test_pictures_that_cannot_be_read(tmp_path, monkeypatch):
     assert "limit of 1,000 pixels" in refusal(tmp_path / "a.png", saved(scan()))
     monkeypatch.setattr("tlink.formats.documents.ocr.is_installed", lambda: False)
     assert "pip install '.[ocr]'" in refusal(tmp_path / "a.png", saved(scan()))
+
+
+def test_large_type_is_not_read_twice(tmp_path):
+    picture = Image.new("L", (500, 80), 255)
+    ImageDraw.Draw(picture).text((20, 20), "The pier fell in 1994.", font_size=32)
+    picture.save(tmp_path / "a.png")
+    assert prose(read_one(tmp_path / "a.png").document) == "The pier fell in 1994."

@@ -33,21 +33,60 @@ def read_page(picture: "Image", scale: float = 1.0) -> Page:
     attempts = []
     for degrees in (0, 90, 270, 180):
         turned = picture.convert("RGB").rotate(degrees, expand=True)
+        turned = turned.resize((math.ceil(turned.width * _NARROWING), turned.height))
         with _LOCK:
-            found = _engine()(turned.resize((math.ceil(turned.width * _NARROWING), turned.height)))
+            found = _engine()(turned, use_det=True)
         if not found.txts:
             break
-        boxes = (found.boxes / (_NARROWING, 1)).tolist()
+        boxes = found.boxes.tolist()
         lying = sum(math.dist(box[0], box[1]) > math.dist(box[0], box[3]) for box in boxes)
         # The engine makes little of lines that stand on their heads, and knows it.
         confidence = median(found.scores) * (lying >= len(boxes) / 2)
-        attempts.append((confidence, list(found.txts), boxes))
+        attempts.append((confidence, turned, list(found.txts), boxes))
         if confidence >= _LEAST_CONFIDENCE:
             break
     if not attempts:
         return Page([], is_scanned=True)
-    _, texts, boxes = max(attempts, key=lambda attempt: attempt[0])
+    _, turned, texts, boxes = max(attempts, key=lambda attempt: attempt[0])
+    texts, boxes = _without_overlaps(turned, texts, boxes)
+    boxes = [[(x / _NARROWING, y) for x, y in box] for box in boxes]
     return Page(_straightened(texts, boxes, scale), is_scanned=True)
+
+
+def _without_overlaps(
+    picture: "Image", texts: list[str], boxes: list[Any]
+) -> tuple[list[str], list[Any]]:
+    """Reads the boxes that overlap along a line again, as one.
+
+    Large type is found a word at a time, and a letter in two boxes makes "in 1994" "in 11994".
+    """
+    lines: list[tuple[str | None, Any]] = []
+    for text, box in sorted(zip(texts, boxes, strict=True), key=lambda each: each[1][0][0]):
+        before = next((line for line in lines if _runs_into(line[1], box)), None)
+        if before:
+            lines.remove(before)
+            lines.append((None, [before[1][0], box[1], box[2], before[1][3]]))
+        else:
+            lines.append((text, box))
+    return [_read_line(picture, box) if text is None else text for text, box in lines], [
+        box for _, box in lines
+    ]
+
+
+def _runs_into(left: Any, right: Any) -> bool:
+    height = min(math.dist(left[1], left[2]), math.dist(right[0], right[3]))
+    rise = (left[1][1] + left[2][1] - right[0][1] - right[3][1]) / 2
+    return bool(abs(rise) < height / 3 and 0 < left[1][0] - right[0][0] < height)
+
+
+def _read_line(picture: "Image", box: Any) -> str:
+    from PIL.Image import Resampling, Transform
+
+    size = math.ceil(math.dist(box[0], box[1])), math.ceil(math.dist(box[0], box[3]))
+    corners = [*box[0], *box[3], *box[2], *box[1]]  # Pillow takes them anticlockwise
+    line = picture.transform(size, Transform.QUAD, corners, Resampling.BICUBIC)
+    with _LOCK:
+        return "".join(_engine()(line, use_det=False).txts or ())
 
 
 def _straightened(texts: list[str], boxes: list[Any], scale: float) -> list[Run]:
