@@ -46,5 +46,6 @@ class ChronologyClient:
             chronology.failures += (decode(failure, Failure) for failure in page.failures)
             chronology.untimed_events += page.untimed_events
             chronology.unselected += page.unselected
+            chronology.rejected += page.rejected
             chronology.warnings += page.warnings
         return chronology

@@ -34,6 +34,15 @@ class ConflictKind(StrEnum):
     DENIAL = "denial"
 
 
+class Verdict(StrEnum):
+    """What a person made of an entry."""
+
+    ACCEPTED = "accepted"
+    CORRECTED = "corrected"
+    ADDED = "added"
+    REJECTED = "rejected"
+
+
 @dataclass(frozen=True, slots=True)
 class TimelineOptions:
     """How to build a timeline.
@@ -42,7 +51,7 @@ class TimelineOptions:
     "admission", which puts the entries that count days from them in the calendar. Clock times
     that have a zone are shown in `zone`, if one is given. `conflicts` keeps only the entries whose
     sources disagree, `who` only those of one person or organisation, and `top` only so many of the
-    most important.
+    most important. `decisions` is the text of a review file.
     """
 
     min_confidence: float = DEFAULT_CONFIDENCE
@@ -51,6 +60,7 @@ class TimelineOptions:
     conflicts: bool = False
     top: int | None = None
     who: str | None = None
+    decisions: str = field(default="", repr=False)
 
     @property
     def selects(self) -> bool:
@@ -102,6 +112,22 @@ class Conflict:
 
 
 @dataclass(slots=True)
+class EntryReview:
+    """What people did to an entry. Without a `verdict`, no one has checked it as it now stands.
+
+    `moved` says that its date followed the correction of another. `by` names the people, and
+    `decisions` are the ids of their lines in the review file.
+    """
+
+    verdict: Verdict | None = None
+    starred: bool = False
+    notes: list[str] = field(default_factory=list)
+    moved: bool = False
+    by: list[str] = field(default_factory=list)
+    decisions: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Entry:
     """One line of a timeline: a happening, with every statement that tells it.
 
@@ -127,6 +153,7 @@ class Entry:
     key: bool = True
     conflict: Conflict | None = None
     who: list[str] = field(default_factory=list)
+    review: EntryReview | None = None
 
     def mentions_on(self, side: Side) -> list[Mention]:
         """The mentions on one side of the entry's conflict."""
@@ -159,7 +186,8 @@ class Chronology:
 
     `untimed_events` counts the events that nothing places. `warnings` name the options that had
     no effect, and the times that could not be converted. `failures` are the documents that a
-    server could not use. `unselected` counts the entries that the options left out.
+    server could not use. `unselected` counts the entries that the options left out, and
+    `rejected` those that a review did. A decision that could not be applied has a warning.
     """
 
     entries: list[Entry] = field(default_factory=list)
@@ -167,3 +195,4 @@ class Chronology:
     warnings: list[str] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     unselected: int = 0
+    rejected: int = 0

@@ -53,4 +53,5 @@ class ChronologyServicer(ChronologyServiceServicer):
             untimed_events=chronology.untimed_events,
             warnings=chronology.warnings,
             unselected=chronology.unselected,
+            rejected=chronology.rejected,
         )
