@@ -63,7 +63,7 @@ class Timeline(Shown, merged.Timeline):
             return
         with ExitStack() as exits:
             writer = DocumentWriter(output, exits)
-            for source in self.sources:
+            for source in merged.corrected(self.sources, self.options)[0]:
                 writer.write(source)
 
     def export(
@@ -126,7 +126,7 @@ def build_timeline(
     """One timeline of files, folders and `Document`s. An annotated document is taken as it is.
 
     The `options` are those of `tlink annotate`: `date` (for documents that state none),
-    `text_column`, `min_confidence`, `origins`, `zone`, `model`, `server` and so on. With a `cache`
+    `text_column`, `min_confidence`, `origins`, `review`, `model` and so on. With a `cache`
     file, a second call annotates only what has changed. Without `trees` the timeline takes less
     memory, and cannot be saved as TimeML.
     """
@@ -176,7 +176,7 @@ def write_annotated(
     reporter: Reporter,
 ) -> merged.Timeline | None:
     """Writes every output. Returns the timeline, if one of them shows it."""
-    timeline = write_outputs(sources, outputs, options, failures.lines)
+    timeline = write_outputs(sources, outputs, options, failures.lines, reporter.warn)
     if timeline:
         reporter.warn(*timeline.chronology.warnings)
         for output in outputs:
@@ -185,9 +185,15 @@ def write_annotated(
 
 
 def take_timeline_options(options: dict[str, Any]) -> TimelineOptions:
-    """Removes the fields of `TimelineOptions` from the options, and returns them checked."""
-    from tlink.chronology.converting import check_options
+    """Removes the fields of `TimelineOptions` from the options, and returns them checked.
 
+    `review` names the file that holds its `decisions`.
+    """
+    from tlink.chronology.converting import check_options
+    from tlink.chronology.review.file import read_review
+
+    if review := options.pop("review", None):
+        options["decisions"] = read_review(Path(review))
     names = [field.name for field in fields(TimelineOptions) if field.name in options]
     shape = TimelineOptions(**{name: options.pop(name) for name in names})
     shape = replace(shape, origins={name: read_date(day) for name, day in shape.origins.items()})

@@ -6,6 +6,7 @@ import click
 
 from tlink.cli.inputs import read_date
 from tlink.cli.options import stacked
+from tlink.cli.paths import FILE
 from tlink.protocols.chronology import ALL_ENTRIES, DEFAULT_CONFIDENCE
 
 
@@ -41,6 +42,11 @@ timeline_options = stacked(
         "--zone",
         metavar="ZONE",
         help="Show clock times that have a zone in this one: UTC, EST, +02:00 or Europe/Rome.",
+    ),
+    click.option(
+        "--review",
+        type=FILE,
+        help="Apply the decisions in this file, which `tlink review` keeps.",
     ),
     click.option("--conflicts", is_flag=True, help="Only the entries whose sources disagree."),
     click.option(

@@ -2,12 +2,14 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from tlink.archive.source import Source
 from tlink.chronology.collection import build_chronology
 from tlink.chronology.converting import check_options
+from tlink.chronology.review.labels import corrected_documents
+from tlink.document.model import DateSource
 from tlink.protocols.chronology import Chronology, Entry, Mention, Section, TimelineOptions
 
 
@@ -74,4 +76,20 @@ class Timeline:
         """One line that counts the entries, and the events that have none."""
         counts, untimed = self.counts(), self.chronology.untimed_events
         entries = ", ".join(f"{counts[section]:,} {section}" for section in Section)
+        if rejected := self.chronology.rejected:
+            entries += f", {rejected:,} rejected in review"
         return f"Entries: {entries}. Events that nothing places in time: {untimed:,}."
+
+
+def corrected(
+    sources: Sequence[Source], options: TimelineOptions
+) -> tuple[list[Source], list[str]]:
+    """The sources with a review's decisions written on them, and warnings of any that are not."""
+    if not options.decisions:
+        return list(sources), []
+    documents, warnings = corrected_documents([s.document for s in sources], options.decisions)
+    reviewed = [replace(s, document=d) for s, d in zip(sources, documents, strict=True)]
+    for source in reviewed:
+        if source.document.date_source == DateSource.REVIEW:
+            source.date_source = DateSource.REVIEW
+    return reviewed, warnings

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from typing import IO
 
@@ -25,7 +25,7 @@ from tlink.runtime.destinations import check_not_read
 from tlink.runtime.errors import InputError, LimitError, OptionError
 from tlink.runtime.files import write_file, writing
 from tlink.views.exports import EXPORTS, export
-from tlink.views.merged import Timeline
+from tlink.views.merged import Timeline, corrected
 
 FORMAT_BY_SUFFIX = {
     ".txt": "text",
@@ -93,6 +93,7 @@ def write_outputs(
     outputs: Sequence[Output],
     options: TimelineOptions,
     left_out: Callable[[], Sequence[str]],
+    warn: Callable[..., None],
 ) -> Timeline | None:
     """Writes annotated sources to every output. Returns their timeline, if an output shows one.
 
@@ -102,6 +103,13 @@ def write_outputs(
     timeline = Timeline(options)
     with ExitStack() as exits:
         writers = [DocumentWriter(each, exits) for each in outputs if not each.is_merged]
+        if options.decisions and writers:  # a decision's document is known once all are read
+            sources = list(sources)
+            reviewed, warnings = corrected(sources, options)
+            warn(*(() if merged else warnings))
+            for source, writer in product(reviewed, writers):
+                writer.write(source)
+            writers = []
         for source in sources:
             for writer in writers:
                 writer.write(source)

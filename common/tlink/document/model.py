@@ -85,6 +85,8 @@ class DateSource(StrEnum):
     CREATION = "creation date"
     LAST_DAY_TOLD = "last day told"
     """Replaces a dateline's or a file name's date, if the text tells of later days as past."""
+    REVIEW = "review"
+    """A person's correction, which replaces any other."""
 
 
 class BlockKind(StrEnum):

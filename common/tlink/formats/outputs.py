@@ -16,6 +16,8 @@ from tlink.runtime.errors import AlreadyExistsError
 from tlink.runtime.files import is_stream
 
 MARK = "Written by tlink, which may replace this file"
+REVIEW_KEY = "tlink_review"
+"""Opens a review file, which is not read as a document either, but is never replaced."""
 
 _MARK_BYTES = 1024
 _HEAD_BYTES = 4096
@@ -27,6 +29,7 @@ _TABLE = re.compile(("(?:\ufeff)?" + "[,;\t]".join(_FIRST_COLUMNS)).encode())
 # A date, its entries, and the first one's sentence.
 _TEXT = re.compile(rb"No event could be dated\.\n\n|\S.*\n(?:  \* .*\n(?:    [^|].*\n)*)+    \| ")
 _PAGE = re.compile(rb"(?s)<!doctype html>.{0,300}script-src 'sha256-\S+\">\n<title>Timeline of ")
+_REVIEW = re.compile(f'(?:\ufeff)?\\s*{{"{REVIEW_KEY}"'.encode())
 _RECORD_KEYS = (b',"models":{"', b',"date_source":', b',"file":"')
 
 
@@ -49,7 +52,7 @@ def holds_own_output(file: BinaryIO) -> bool:
             file.seek(0)
             record = file.readline(_LONGEST_RECORD)
             return all(key in record for key in _RECORD_KEYS)
-        shapes = (_TABLE, _TEXT, _PAGE)
+        shapes = (_TABLE, _TEXT, _PAGE, _REVIEW)
         return MARK.encode() in head[:_MARK_BYTES] or any(shape.match(head) for shape in shapes)
     finally:
         file.seek(0)
@@ -57,7 +60,12 @@ def holds_own_output(file: BinaryIO) -> bool:
 
 def check_replaceable(path: Path) -> None:
     """Refuses a file that tlink did not write, unless it is empty."""
-    if path.is_file() and not is_stream(path) and path.stat().st_size and not is_own_output(path):
+    if not path.is_file() or is_stream(path) or not path.stat().st_size:
+        return
+    with path.open("rb") as file:
+        if _REVIEW.match(file.read(_MARK_BYTES)):
+            raise AlreadyExistsError(f"{path}: this file holds a review's decisions; name another")
+    if not is_own_output(path):
         raise AlreadyExistsError(
             f"{path}: this file exists, and tlink did not write it; name another, or delete it"
         )

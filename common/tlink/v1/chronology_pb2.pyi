@@ -20,6 +20,38 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _ReviewVerdict:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ReviewVerdictEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReviewVerdict.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REVIEW_VERDICT_UNSPECIFIED: _ReviewVerdict.ValueType  # 0
+    """No one has checked it."""
+    REVIEW_VERDICT_ACCEPTED: _ReviewVerdict.ValueType  # 1
+    """It is right as it was found."""
+    REVIEW_VERDICT_CORRECTED: _ReviewVerdict.ValueType  # 2
+    """Its date, words or status were corrected."""
+    REVIEW_VERDICT_ADDED: _ReviewVerdict.ValueType  # 3
+    """A person added it."""
+    REVIEW_VERDICT_REJECTED: _ReviewVerdict.ValueType  # 4
+    """Never sent: such an entry is left out."""
+
+class ReviewVerdict(_ReviewVerdict, metaclass=_ReviewVerdictEnumTypeWrapper):
+    """What a person made of an entry."""
+
+REVIEW_VERDICT_UNSPECIFIED: ReviewVerdict.ValueType  # 0
+"""No one has checked it."""
+REVIEW_VERDICT_ACCEPTED: ReviewVerdict.ValueType  # 1
+"""It is right as it was found."""
+REVIEW_VERDICT_CORRECTED: ReviewVerdict.ValueType  # 2
+"""Its date, words or status were corrected."""
+REVIEW_VERDICT_ADDED: ReviewVerdict.ValueType  # 3
+"""A person added it."""
+REVIEW_VERDICT_REJECTED: ReviewVerdict.ValueType  # 4
+"""Never sent: such an entry is left out."""
+Global___ReviewVerdict: _TypeAlias = ReviewVerdict  # noqa: Y015
+
 class _ConflictKind:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -164,6 +196,7 @@ class TimelineOptions(_message.Message):
     CONFLICTS_FIELD_NUMBER: _builtins.int
     TOP_FIELD_NUMBER: _builtins.int
     WHO_FIELD_NUMBER: _builtins.int
+    DECISIONS_FIELD_NUMBER: _builtins.int
     min_confidence: _builtins.float
     """Statements below this are doubtful. From 0 to 1; absent means 0.75."""
     zone: _builtins.str
@@ -176,6 +209,8 @@ class TimelineOptions(_message.Message):
     """Keeps only the entries of this person or organisation. Whole words of a name are compared,
     whatever their case and accents.
     """
+    decisions: _builtins.str
+    """The text of a review file, whose decisions are applied. Each that cannot be has a warning."""
     @_builtins.property
     def origins(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The dates, as YYYY-MM-DD, of origins such as "admission". They put the entries that count days
@@ -191,10 +226,11 @@ class TimelineOptions(_message.Message):
         conflicts: _builtins.bool = ...,
         top: _builtins.int | None = ...,
         who: _builtins.str = ...,
+        decisions: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "_top", b"_top", "min_confidence", b"min_confidence", "top", b"top"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "_top", b"_top", "conflicts", b"conflicts", "min_confidence", b"min_confidence", "origins", b"origins", "top", b"top", "who", b"who", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence", "_top", b"_top", "conflicts", b"conflicts", "decisions", b"decisions", "min_confidence", b"min_confidence", "origins", b"origins", "top", b"top", "who", b"who", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__min_confidence: _TypeAlias = _typing.Literal["min_confidence"]  # noqa: Y015
     _WhichOneofArgType__min_confidence: _TypeAlias = _typing.Literal["_min_confidence", b"_min_confidence"]  # noqa: Y015
@@ -218,10 +254,13 @@ class BuildTimelineResponse(_message.Message):
     UNTIMED_EVENTS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     UNSELECTED_FIELD_NUMBER: _builtins.int
+    REJECTED_FIELD_NUMBER: _builtins.int
     untimed_events: _builtins.int
     """How many events nothing places."""
     unselected: _builtins.int
     """How many entries the options left out."""
+    rejected: _builtins.int
+    """How many entries the review rejected."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___TimelineEntry]:
         """The dated entries in the order of time, then the undated, then the doubtful."""
@@ -242,10 +281,11 @@ class BuildTimelineResponse(_message.Message):
         untimed_events: _builtins.int = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         unselected: _builtins.int = ...,
+        rejected: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "failures", b"failures", "unselected", b"unselected", "untimed_events", b"untimed_events", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "failures", b"failures", "rejected", b"rejected", "unselected", b"unselected", "untimed_events", b"untimed_events", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -269,6 +309,7 @@ class TimelineEntry(_message.Message):
     KEY_FIELD_NUMBER: _builtins.int
     CONFLICT_FIELD_NUMBER: _builtins.int
     WHO_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same on every run: the id of its earliest mention."""
     kind: Global___EntryKind.ValueType
@@ -303,6 +344,10 @@ class TimelineEntry(_message.Message):
     def who(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The people and organisations of all its mentions, by their fullest names in the collection."""
 
+    @_builtins.property
+    def review(self) -> Global___EntryReview:
+        """Absent unless a decision touches it."""
+
     def __init__(
         self,
         *,
@@ -318,14 +363,63 @@ class TimelineEntry(_message.Message):
         key: _builtins.bool = ...,
         conflict: Global___Conflict | None = ...,
         who: _abc.Iterable[_builtins.str] | None = ...,
+        review: Global___EntryReview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "when", b"when"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "review", b"review", "when", b"when"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "doubt", b"doubt", "id", b"id", "importance", b"importance", "key", b"key", "kind", b"kind", "label", b"label", "mentions", b"mentions", "section", b"section", "sources", b"sources", "when", b"when", "who", b"who"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "doubt", b"doubt", "id", b"id", "importance", b"importance", "key", b"key", "kind", b"kind", "label", b"label", "mentions", b"mentions", "review", b"review", "section", b"section", "sources", b"sources", "when", b"when", "who", b"who"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TimelineEntry: _TypeAlias = TimelineEntry  # noqa: Y015
+
+@_typing.final
+class EntryReview(_message.Message):
+    """What people did to an entry."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERDICT_FIELD_NUMBER: _builtins.int
+    STARRED_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    MOVED_FIELD_NUMBER: _builtins.int
+    BY_FIELD_NUMBER: _builtins.int
+    DECISIONS_FIELD_NUMBER: _builtins.int
+    verdict: Global___ReviewVerdict.ValueType
+    """Unset if no one has checked the entry as it now stands."""
+    starred: _builtins.bool
+    """Whether it has a star."""
+    moved: _builtins.bool
+    """Whether its date followed the correction of another."""
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The notes on it, the oldest first."""
+
+    @_builtins.property
+    def by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Who made the decisions."""
+
+    @_builtins.property
+    def decisions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The decisions' ids in the review file."""
+
+    def __init__(
+        self,
+        *,
+        verdict: Global___ReviewVerdict.ValueType = ...,
+        starred: _builtins.bool = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+        moved: _builtins.bool = ...,
+        by: _abc.Iterable[_builtins.str] | None = ...,
+        decisions: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "decisions", b"decisions", "moved", b"moved", "notes", b"notes", "starred", b"starred", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EntryReview: _TypeAlias = EntryReview  # noqa: Y015
 
 @_typing.final
 class Conflict(_message.Message):

@@ -5,26 +5,19 @@ from collections.abc import Hashable, Iterable, Sequence
 from math import inf
 
 from tlink.chronology.converting import Converter
+from tlink.chronology.entries import entry_of
 from tlink.chronology.importance import rank, select
 from tlink.chronology.mentions import event_mentions, message_mention
 from tlink.chronology.ordering import in_order
-from tlink.document.model import Document, Relation, When
+from tlink.chronology.review.overlay import Reviewer
+from tlink.document.model import Document
 from tlink.protocols.chronology import (
     Chronology,
     Entry,
     EntryKind,
-    Mention,
-    Section,
     TimelineOptions,
 )
 
-BOUNDS = {
-    Relation.BEFORE: "before ",
-    Relation.BEFORE_OR_OVERLAP: "up to ",
-    Relation.OVERLAP_OR_AFTER: "from ",
-    Relation.AFTER: "after ",
-    Relation.VAGUE: "unclear against ",
-}
 _TELLING_WORDS = 7
 """A phrase this long identifies a sentence even after an editor has changed the rest."""
 _WORD = re.compile(r"\w+")
@@ -32,46 +25,37 @@ _WORD = re.compile(r"\w+")
 
 def build_chronology(documents: Iterable[Document], options: TimelineOptions) -> Chronology:
     """The timeline of annotated documents. They are read once, and none is kept."""
-    converter = Converter(options)
+    converter, reviewer = Converter(options), Reviewer(options)
     entries: list[Entry] = []
     ages: list[float] = []
     untimed_events = 0
     for number, document in enumerate(documents):
         ages.append(document.date.toordinal() if document.date else inf)
+        reviewer.see(number, document)
         untimed_events += _count_untimed(document)
         found = [(EntryKind.EVENT, mention) for mention in event_mentions(document, number)]
         if message := message_mention(document, number):
             found.insert(0, (EntryKind.MESSAGE, message))
         for kind, mention in found:
             when = converter.convert(mention.statement)
-            entries.append(_entry(kind, mention, when, options.min_confidence))
+            entries.append(entry_of(kind, mention, when, options.min_confidence))
     entries = _merge_copies(entries, ages)
     _make_ids_unique(entries)
     rank(entries)
+    review = reviewer.outcome(entries)
+    entries = review.applied_to(entries)
     chosen = select(entries, options)
     unselected = len(entries) - len(chosen)
-    return Chronology(in_order(chosen), untimed_events, converter.warnings(), [], unselected)
+    warnings = converter.warnings() + reviewer.warnings
+    return Chronology(
+        in_order(chosen), untimed_events, warnings, [], unselected, len(review.rejected)
+    )
 
 
 def _count_untimed(document: Document) -> int:
     timed = {link.event for link in document.links}
     timed.update(event for statement in document.statements for event in statement.events)
     return sum(event.id not in timed and event.when is None for event in document.events)
-
-
-def _entry(kind: EntryKind, mention: Mention, when: When | None, min_confidence: float) -> Entry:
-    statement = mention.statement
-    doubt = statement.doubt or ("low confidence" if statement.confidence < min_confidence else None)
-    if when is None:
-        section = Section.UNDATED
-        words = f"{BOUNDS.get(statement.relation, '')}“{mention.time}”"
-        label = words if mention.time else "no date"
-    else:
-        is_placed = when.start or when.end or when.day is not None or when.end_day is not None
-        section, label = Section.DATED if is_placed else Section.UNDATED, when.label
-    section = Section.DOUBTFUL if doubt else section
-    mention.when, mention.label = when, label
-    return Entry(mention.id, kind, section, label, [mention], when, doubt)
 
 
 def _merge_copies(entries: Iterable[Entry], ages: Sequence[float]) -> list[Entry]:

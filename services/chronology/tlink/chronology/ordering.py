@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 
 from tlink.document.model import When
@@ -26,6 +26,11 @@ def in_order(entries: Sequence[Entry]) -> list[Entry]:
     A long period precedes the days in it, and a bound lies at the edge that it sets. Entries at
     one time keep the order of their documents and sentences.
     """
+    return sorted(entries, key=sort_key(entries))
+
+
+def sort_key(entries: Sequence[Entry]) -> Callable[[Entry], tuple[int, float, Position]]:
+    """The key that orders these entries, and can place another among them."""
     clocks = _Clocks(entries)
     axes: dict[tuple[int, str | None], int] = {}
 
@@ -41,7 +46,7 @@ def in_order(entries: Sequence[Entry]) -> list[Entry]:
             return section, axis, _position(when, when.day, last, 0)
         return section, _NO_AXIS, (0, _FIRST)
 
-    return sorted(entries, key=key)
+    return key
 
 
 def seconds_of(clock: str) -> int:

@@ -11,6 +11,7 @@ from tlink.chronology.collection import build_chronology
 from tlink.chronology.converting import check_options
 from tlink.chronology.limits import within_limits
 from tlink.chronology.metrics import count_timeline
+from tlink.chronology.review.decisions import read_log
 from tlink.document import Document, Failure
 from tlink.formats.jsonl import from_record, to_record
 from tlink.jobs import Json
@@ -30,6 +31,7 @@ class TimelineArguments(Arguments):
     conflicts: bool = False
     top: int | None = None
     who: str | None = None
+    decisions: str = ""
 
     def to_options(self) -> TimelineOptions:
         return TimelineOptions(**self.model_dump(exclude={"model"}))
@@ -42,6 +44,7 @@ def timeline_job(
 
     def prepare(arguments: TimelineArguments) -> TimelineArguments:
         check_options(arguments.to_options())
+        read_log(arguments.decisions)
         return arguments.model_copy(update={"model": model_id(arguments.model)})
 
     def process(arguments: TimelineArguments, items: list[Json]) -> Iterator[Json]:
@@ -63,5 +66,6 @@ def _build(arguments: TimelineArguments, run: Run) -> dict[str, Json]:
         "entries": count_timeline(chronology),
         "untimed_events": chronology.untimed_events,
         "unselected": chronology.unselected,
+        "rejected": chronology.rejected,
         "warnings": chronology.warnings,
     }

@@ -159,13 +159,16 @@ class Log(NamedTuple):
     warnings: list[str]
 
 
-def read_log(text: str) -> Log:
-    """Raises `InputError` if this is not a review file, or is one of a later version."""
+def read_log(text: str, known: Log | None = None, start: int = 0) -> Log:
+    """Raises `InputError` if this is not a review file, or is one of a later version.
+
+    If the lines before the offset `start` were read before, `known` is what they gave.
+    """
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"a review file may have at most {MAX_CHARACTERS:,} characters")
-    found: dict[str, Decision] = {}
-    warnings, has_header = [], False
-    for line, value in _values(text):
+    found = {decision.id: decision for decision in known.decisions} if known else {}
+    warnings, has_header = list(known.warnings) if known else [], known is not None
+    for line, value in _values(text[start:], text.count("\n", 0, start) + 1):
         if isinstance(value, dict) and REVIEW_KEY in value:
             has_header = True
             if value[REVIEW_KEY] != VERSION:
@@ -198,10 +201,10 @@ def in_force(decisions: Iterable[Decision]) -> list[Decision]:
     return kept[::-1]
 
 
-def _values(text: str) -> Iterator[tuple[int, object]]:
+def _values(text: str, first_line: int) -> Iterator[tuple[int, object]]:
     """Each JSON value with its line's number, and None for a line that holds none."""
     decoder = json.JSONDecoder()
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), first_line):
         # Joining a file that lacks its last line's end puts two values on a line.
         at = 0
         while (gap := _GAP.match(line, at)) and gap.end() < len(line):

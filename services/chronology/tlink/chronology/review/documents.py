@@ -9,13 +9,14 @@ from typing import NamedTuple
 from zlib import crc32
 
 from tlink.chronology.review.decisions import DocumentKey
-from tlink.document.model import DateSource, Document
+from tlink.document.model import DateSource, Document, Span
 
 _SKETCHED = 12
 """A sketch holds the smallest hashes of so many sentences, which makes it a fair sample."""
 _MOSTLY = 0.5
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 _HASH_DIGITS = 8
+_REACH = 400
 
 
 class Found(NamedTuple):
@@ -32,6 +33,14 @@ def key_of(document: Document) -> DocumentKey:
 
 def digest_of(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def sentence_around(text: str, words: Span) -> Span:
+    """Goes by punctuation, since a document in a timeline no longer has its sentences."""
+    before = _SENTENCE_END.finditer(text, max(words.start - _REACH, 0), words.start)
+    after = _SENTENCE_END.search(text, words.end, words.end + _REACH)
+    start = max((gap.end() for gap in before), default=max(words.start - _REACH, 0))
+    return Span(start, after.start() if after else min(words.end + _REACH, len(text)))
 
 
 class DocumentFinder:

@@ -22,8 +22,8 @@ class Marked:
     """A mention as the machine made it, and its `statement` as people have left it.
 
     `accepted` is the last decision that vouched for the entry, and `dated` the one that dated it.
-    `group` is the one that merged it with others, or split it from them, and `leads` a merge
-    of others into it.
+    `group` is the one that merged it with others, or split it from them. `first_in` has the ids
+    of those that named it before the entry's other mentions. `is_made` says that the model lacks it.
     """
 
     mention: Mention
@@ -33,7 +33,8 @@ class Marked:
     accepted: Decision | None = None
     dated: Decision | None = None
     group: Decision | None = None
-    leads: Decision | None = None
+    first_in: set[str] = field(default_factory=set)
+    is_made: bool = False
     added: str | None = None
     is_moved: bool = False
 
@@ -65,8 +66,8 @@ class Marker:
         else:
             for marked in self._meant(decision, place, *spans):
                 marked.decisions.append(decision)
-                if decision.action is Action.MERGE and place is decision.places[0]:
-                    marked.leads = decision
+                if place is decision.places[0]:
+                    marked.first_in.add(decision.id)
                 self._change(marked, decision)
         return True
 
@@ -78,13 +79,13 @@ class Marker:
     def _event_spans(self) -> dict[str, Span]:
         return {event.id: Span(event.start, event.end) for event in self.found.document.events}
 
-    def _meant(
-        self, decision: Decision, place: Place, words: Span, sentence: Span
-    ) -> list[Marked]:
+    def _meant(self, decision: Decision, place: Place, words: Span, sentence: Span) -> list[Marked]:
         """The mentions at a place. One that the model no longer finds is made as it was shown."""
         if place.added:
             return [self._added[place.added]] if place.added in self._added else []
-        there = [each for each in (*self.mentions, *self._made) if _tell(each.statement.word, words)]
+        there = [
+            each for each in (*self.mentions, *self._made) if _tell(each.statement.word, words)
+        ]
         there = there or [each for each in self.mentions if self._has_event_at(each, words)]
         there = [each for each in there if place.time in (None, each.time)]
         if decision.action is Action.ADD:  # a newer model may have found what was missed
@@ -112,7 +113,9 @@ class Marker:
         mention.id = f"r{decision.id}-{mention.id[1:7]}"
         if decision.action is not Action.ADD:
             self._made.append(mention)
-        return self._mark(mention)
+        marked = self._mark(mention)
+        marked.is_made = True
+        return marked
 
     def _change(self, marked: Marked, decision: Decision) -> None:
         statement, action = marked.statement, decision.action

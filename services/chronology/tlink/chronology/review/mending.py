@@ -82,7 +82,10 @@ class Mender:
         if not chain:
             return {}
         if years := _years_apart(old, new):
-            is_bare_year = read_value(self._times[chain[0]].stated or self._times[chain[0]].value).unit == "year"
+            is_bare_year = (
+                read_value(self._times[chain[0]].stated or self._times[chain[0]].value).unit
+                == "year"
+            )
             if is_bare_year and not self._is_sole_user(told, chain[0]):
                 return {}
             sides = {self._giver(chain, day) for day in (old.start, old.end) if day}
@@ -120,9 +123,13 @@ class Mender:
         readings = dict(readings_from(time, today))
         same = readings.get(Form.COMPLETED)
         if statement.status is Status.PLANNED:
-            period = same if same and same.last >= today.first else readings.get(Form.COMPLETED_LATER)
+            period = (
+                same if same and same.last >= today.first else readings.get(Form.COMPLETED_LATER)
+            )
         else:
-            period = same if same and same.first <= today.last else readings.get(Form.COMPLETED_EARLIER)
+            period = (
+                same if same and same.first <= today.last else readings.get(Form.COMPLETED_EARLIER)
+            )
         if (period := readings.get(Form.COUNTED, period)) is None:
             return None
         first, last, clock = period.first // DAY, period.last // DAY, period.clock

@@ -4,7 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tlink.chronology.review.decisions import Action, Decision, DocumentKey, Place, in_force, read_log
+from tlink.chronology.review.decisions import (
+    Action,
+    Decision,
+    DocumentKey,
+    Place,
+    in_force,
+    read_log,
+)
 from tlink.chronology.review.documents import DocumentFinder, Found
 from tlink.chronology.review.marking import Marker
 from tlink.chronology.review.places import Quoter

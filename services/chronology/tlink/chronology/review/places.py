@@ -37,7 +37,9 @@ class Quoter:
 
         def quote(start: int, end: int) -> str:
             start, end = max(start, 0), min(end, len(starts))
-            return " ".join(self._text[starts[start] : ends[end - 1]].split()) if start < end else ""
+            return (
+                " ".join(self._text[starts[start] : ends[end - 1]].split()) if start < end else ""
+            )
 
         if first >= last:
             return Place(self.key)

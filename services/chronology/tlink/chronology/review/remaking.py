@@ -160,7 +160,7 @@ def _leader_first(members: Sequence[Member]) -> Sequence[Member]:
         decisions = member.marked.decisions if member.marked else []
         worded = [each for each in decisions if each.action in (Action.REWORD, Action.STATUS)]
         marked = member.marked
-        is_merged_into = bool(marked and marked.group and marked.leads is marked.group)
+        is_merged_into = bool(marked and marked.group and marked.group.id in marked.first_in)
         return worded[-1].at.timestamp() if worded else 0, is_merged_into
 
     return sorted(members, key=claim, reverse=True)
