@@ -7,8 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.fixtures.review import Desk, dates, lease, marked_up, news
+from tlink.api import annotate
 from tlink.chronology.review.dates import Dates
+from tlink.chronology.review.decisions import Action, in_force
 from tlink.chronology.review.labels import corrected_documents, labelled_documents
+from tlink.chronology.review.session import Request
 from tlink.document.model import Message, Status
 from tlink.document.validation import validate
 from tlink.runtime.errors import InputError, NotFoundError
@@ -100,7 +103,10 @@ def test_a_date_that_a_person_set_stays_but_an_accepted_one_is_asked_again(desk)
     desk.do("date", "called", when=dates("2012-07-17"))
     desk.do("accept", "collapsed")
     desk.do("date", "signed", when=dates("2021-03-03"))
-    assert (desk.entry("called").label, desk.entry("inspected").label[-4:]) == ("17 July 2012", "2012")
+    assert (desk.entry("called").label, desk.entry("inspected").label[-4:]) == (
+        "17 July 2012",
+        "2012",
+    )
     collapsed = desk.entry("collapsed")
     assert (collapsed.label, collapsed.review.verdict) == ("14 July 2021", None)
 
@@ -120,8 +126,6 @@ def test_a_documents_date_moves_what_is_read_from_it(tmp_path):
 
 
 def test_a_date_for_a_document_that_had_none(tmp_path):
-    from tlink.api import annotate
-
     document = annotate("The mill closed yesterday. The union met on 4 March.")
     desk = Desk(tmp_path / "r", [document])
     desk.do("document-date", when=dates("2024-03-13"))
@@ -157,15 +161,18 @@ def test_a_bad_request_writes_nothing(desk, action, word, values, error):
 @settings(max_examples=25)
 @given(st.randoms(use_true_random=False))
 def test_a_session_shows_what_a_later_run_does_and_anything_can_be_undone(tmp_path_factory, random):
-    from tlink.chronology.review.decisions import Action, in_force
-    from tlink.chronology.review.session import Request
-
     desk = Desk(tmp_path_factory.mktemp("desk") / "r", [lease(), news(), news("copy.txt")])
     session = desk.session
     session.decide(Request(Action.STAR, desk.machines[0].id))
     for _ in range(12):
         entry, other = random.sample(session.outcome.applied_to(desk.machines), 2)
-        action = random.choice([each for each in Action if each is not Action.REJECT or len(session.outcome.rejected) < 3])
+        action = random.choice(
+            [
+                each
+                for each in Action
+                if each is not Action.REJECT or len(session.outcome.rejected) < 3
+            ]
+        )
         others = {
             Action.SPLIT: entry.mentions[-1].id,
             Action.UNDO: random.choice(session.log.decisions).id,
@@ -196,7 +203,9 @@ def test_decisions_are_labels(desk):
     (document,), warnings = labelled_documents(desk.documents, desk.path.read_text("utf-8"))
     validate(document)
     assert warnings == []
-    assert [(each.text, each.status, each.when and each.when.start) for each in document.events] == [
+    assert [
+        (each.text, each.status, each.when and each.when.start) for each in document.events
+    ] == [
         ("signed", "fact", "2012-03-03"),
         ("collapsed", "fact", "2013-07-14"),
         ("called", None, None),

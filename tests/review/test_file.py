@@ -104,8 +104,12 @@ def test_the_command_applies_it_and_neither_reads_nor_replaces_it(tlink, tmp_pat
     assert (result.exit_code, result.stdout.splitlines()[0]) == (0, "May 2002")
     assert "dam" not in result.stdout
     assert "1 rejected in review" in result.stderr
-    record = json.loads(tlink("annotate", tmp_path, "--review", desk.path, "--format", "json").stdout)
-    assert [(each["text"], each["when"]["label"]) for each in record["events"]] == [("closed", "May 2002")]
+    record = json.loads(
+        tlink("annotate", tmp_path, "--review", desk.path, "--format", "json").stdout
+    )
+    assert [(each["text"], each["when"]["label"]) for each in record["events"]] == [
+        ("closed", "May 2002")
+    ]
     refusal = tlink("annotate", tmp_path / "a.txt", "--out", desk.path)
     assert "holds a review's decisions" in refusal.stderr
 
@@ -119,7 +123,10 @@ def test_the_service_and_the_job_apply_it(server):
         client.build_timeline([lease()], TimelineOptions(decisions="nonsense"))
 
     url = celery_url(server.redis_url)
-    arguments = {"documents": [to_record(lease()), to_record(news())], "decisions": options.decisions}
+    arguments = {
+        "documents": [to_record(lease()), to_record(news())],
+        "decisions": options.decisions,
+    }
     with Celery(broker=url, backend=url, set_as_current=False) as app:
         page = app.send_task("tlink.timeline", kwargs=arguments).get(timeout=90)
     assert page["results"] == msgspec.to_builtins(expected.entries)

@@ -55,7 +55,10 @@ def test_a_form_filled_in_on_another_day_is_another_document(desk):
 
 
 def test_of_two_like_sentences_the_one_that_was_meant_is_found(tmp_path):
-    first, second = ["In [1990|1990] all was well.", "It *rained*."], ["Then came [1995|1995].", "It *rained*."]
+    first, second = (
+        ["In [1990|1990] all was well.", "It *rained*."],
+        ["Then came [1995|1995].", "It *rained*."],
+    )
     desk = Desk(tmp_path / "r", [marked_up("a", *first, *second, "The end.")])
     desk.do("reject", "rained")
     for sentences, left, lost in (
@@ -78,7 +81,10 @@ def test_a_new_copy_does_not_bring_back_what_was_rejected(desk):
     desk.do("reword", "fell", text="Earnings dropped")
     chronology = desk.run(news("a-copy.txt"), news())
     assert "floated" not in events(chronology)
-    assert (chronology.entries[0].statement.phrase, len(chronology.entries)) == ("Earnings dropped", 4)
+    assert (chronology.entries[0].statement.phrase, len(chronology.entries)) == (
+        "Earnings dropped",
+        4,
+    )
 
 
 def test_what_was_checked_outlasts_a_new_model(desk):

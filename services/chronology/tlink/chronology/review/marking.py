@@ -11,6 +11,7 @@ from tlink.chronology.review.decisions import Action, Decision, Place, Shown
 from tlink.chronology.review.documents import Found
 from tlink.chronology.review.mending import Mender, Shifts
 from tlink.chronology.review.places import Quoter
+from tlink.chronology.review.undated import from_document_date
 from tlink.document.model import Relation, Span, Statement, Status, When
 from tlink.protocols.chronology import Mention, Verdict
 
@@ -23,7 +24,7 @@ class Marked:
 
     `accepted` is the last decision that vouched for the entry, and `dated` the one that dated it.
     `group` is the one that merged it with others, or split it from them. `first_in` has the ids
-    of those that named it before the entry's other mentions. `is_made` says that the model lacks it.
+    of those that named it before the entry's other mentions. `is_made` says the model lacks it.
     """
 
     mention: Mention
@@ -157,7 +158,7 @@ class Marker:
         if self.found.document.date is None:
             for mention, _ in self._following():
                 told = mention.statement
-                if when := self._mender.from_document_date(told, date):
+                if when := from_document_date(self.found.document, told, date):
                     self._place(decision, mention, when)
                 elif not mention.sentence and told.when is None:  # a message's sending
                     self._place(decision, mention, decision.when.as_when())

@@ -8,21 +8,17 @@ import datetime
 from collections import defaultdict
 from itertools import pairwise
 
-from tlink.chronology.dating.period import DAY, period_of
-from tlink.chronology.dating.readings import Form, needs_reference, readings_from
-from tlink.chronology.review.dates import Dates, Shift, is_same, month_of, shifted
+from tlink.chronology.dating.readings import needs_reference
+from tlink.chronology.review.dates import Shift, is_same, month_of, shifted
 from tlink.document.model import (
     DOCUMENT_DATE,
-    Basis,
     Document,
-    Relation,
     Span,
     Statement,
-    Status,
     Time,
     When,
 )
-from tlink.document.ranges import date_range, day_number, iso_day
+from tlink.document.ranges import date_range, day_number
 from tlink.document.values import read_value
 
 Shifts = dict[str, Shift]
@@ -82,10 +78,7 @@ class Mender:
         if not chain:
             return {}
         if years := _years_apart(old, new):
-            is_bare_year = (
-                read_value(self._times[chain[0]].stated or self._times[chain[0]].value).unit
-                == "year"
-            )
+            is_bare_year = read_value(self._times[chain[0]].value).unit == "year"
             if is_bare_year and not self._is_sole_user(told, chain[0]):
                 return {}
             sides = {self._giver(chain, day) for day in (old.start, old.end) if day}
@@ -112,38 +105,6 @@ class Mender:
             if days := self._days.get(time):
                 first, last = days
                 self._days[time] = shift.of(first), shift.of(last, is_end=first != last)
-
-    def from_document_date(self, statement: Statement, date: datetime.date) -> When | None:
-        """The date of "yesterday" or "on Monday", in a document that had no date."""
-        time, today = self._times.get(statement.time or ""), period_of(date.isoformat())
-        if time is None or today is None or time.type not in ("DATE", "TIME"):
-            return None
-        if time.anchor not in (None, DOCUMENT_DATE) or (statement.when and not time.anchor):
-            return None
-        readings = dict(readings_from(time, today))
-        same = readings.get(Form.COMPLETED)
-        if statement.status is Status.PLANNED:
-            period = (
-                same if same and same.last >= today.first else readings.get(Form.COMPLETED_LATER)
-            )
-        else:
-            period = (
-                same if same and same.first <= today.last else readings.get(Form.COMPLETED_EARLIER)
-            )
-        if (period := readings.get(Form.COUNTED, period)) is None:
-            return None
-        first, last, clock = period.first // DAY, period.last // DAY, period.clock
-        start, end = {
-            Relation.BEFORE: (None, first - (not clock)),
-            Relation.BEFORE_OR_OVERLAP: (None, last),
-            Relation.OVERLAP_OR_AFTER: (first, None),
-            Relation.AFTER: (last + (not clock), None),
-        }.get(statement.relation, (first, last))
-        days = [iso_day(day) if day else None for day in (start, end)]
-        when = Dates(days[0], days[1], clock if start else None, clock if end else None).as_when()
-        when.basis, when.uses_document_date = Basis.COMPLETED, True
-        when.evidence = [Span(time.start, time.end)]
-        return when
 
     def _spread(self, shifts: Shifts) -> Shifts:
         """Adds the times that rest on these. One that was corrected before stays as it was set."""
