@@ -238,3 +238,20 @@ def test_a_manifest_finds_a_name_that_macos_decomposed(tmp_path):
     (tmp_path / "cafe\u0301.txt").write_text("It shut.")
     (tmp_path / "manifest.csv").write_text("file,date\ncafé.txt,2024-03-13\n", "utf-8")
     assert [document.date for document in read(tmp_path)] == [DAY]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.doc", f"{{\\rtf1 {STORY}}}"),
+        ("a.doc", f"<html><p>{STORY}</p></html>"),
+        ("a.txt", STORY.replace("bridge ", "bridge\0") + "\0" * 40),
+    ],
+)
+def test_a_wrong_name_or_a_few_nuls_do_no_harm(tmp_path, name, content):
+    assert [document.text.strip() for document in read(tmp_path / name, content)] == [STORY]
+
+
+def test_an_empty_text_file_is_named(tlink, tmp_path):
+    (tmp_path / "a.txt").write_text("\n")
+    assert "a.txt: the file is empty" in tlink("annotate", tmp_path).stderr

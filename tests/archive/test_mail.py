@@ -77,6 +77,7 @@ def test_a_header_is_known_by_its_shape(tmp_path, header):
         "On 1 May 2024, the judge wrote:\n\n    The motion is denied.",
         "From: Houston\nTo: London\nDate: 5 May 2024 10:30\n\nThe flight left.",
         "TO: All staff\nFROM: Ann Reed\nDATE: 5 May 2024\nSUBJECT: Parking\n\nIt shuts at 10:30.",
+        "Received: 5 May 2024\nAccepted: 9 June 2024\n\nA man was admitted.",
         "Date: 5 May 2024 10:30\nLocation: Hall\nSubject: Budget\n\nWe met.",
     ],
 )
@@ -199,3 +200,18 @@ def test_the_first_and_last_words_survive_any_headers(lines):
     assert extracts[0].text.startswith("First.")
     assert sum(extract.text.count("Last.") for extract in extracts) == 1
     assert all(block.end <= len(each.text) for each in extracts for block in each.blocks)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.eml", "a.mbox"])
+def test_old_macs_line_ends(tmp_path, name):
+    separator = "From - Wed Mar 20 10:00:00 2024\n" * (name == "a.mbox")
+    text = separator + (SAMPLES / "mail-saved-as-text.txt").read_text("utf-8")
+    reply, quoted = read(tmp_path / name, text.replace("\n", "\r"))
+    assert (reply.text, reply.date, quoted.date) == ("Re: Pump\n\nThanks, noted.", SENT, QUOTED)
+
+
+def test_a_quotation_that_runs_on_after_its_attribution(tmp_path):
+    quote = "On Feb 14, 2024 9:20 AM, Bob <b@example.com> wrote:Ann,\n> It failed.\n\nI know."
+    reply, quoted = read(tmp_path / "a.eml", TOP + quote)
+    assert reply.text == "Thanks.\n\nI know."
+    assert (quoted.text.split(), quoted.date) == (["Ann,", "It", "failed."], QUOTED)

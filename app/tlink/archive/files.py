@@ -78,7 +78,9 @@ class FileReader:
             case "zip":
                 return self._zip(file, name, depth)
             case "text":
-                return self._text(decode(read_whole(file, name), name), name, depth)
+                if not (text := decode(read_whole(file, name), name)).strip():
+                    self._remarks.warnings.append(f"{name}: the file is empty")
+                return self._text(text, name, depth)
             case "corpus":
                 return self._packed_corpus(read_whole(file, name), name)
             case "unsupported":

@@ -13,7 +13,8 @@ MAX_FILE_BYTES = 256 << 20
 """For a file that is read whole. JSON Lines, CSV and mailboxes stream, and may be of any size."""
 
 MIME_OPENING = re.compile(
-    r"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*(?:Message-ID|MIME-Version|Received):"
+    r"""(?ix)(?:[\w-]+:[^\r\n]*+(?:\r\n?|\n)(?:[ \t][^\r\n]*+(?:\r\n?|\n))*)*
+    (?:Message-ID:|MIME-Version:|Received:\ (?:from|by)\ \S+\s+(?:\(|by\ |with\ ))"""
 )
 
 _KINDS = {
@@ -39,7 +40,7 @@ _KINDS = {
 _BY_SUFFIX = {suffix: kind for kind, suffixes in _KINDS.items() for suffix in suffixes.split()}
 # For standard input, and for names that say nothing.
 _BY_OPENING = {
-    "pdf": re.compile(r"%PDF-"),
+    "pdf": re.compile(r"%PDF-\d\.\d\s*(?:[\r\n%]|$)"),
     "html": re.compile(r"(?i)(?:<\?xml.*?>\s*)?(?:<!doctype html|<html\b)"),
     "rtf": re.compile(r"\{\\rtf"),
     "json": JSON_OPENING,
@@ -55,8 +56,11 @@ def kind_by_name(name: str) -> str | None:
 
 
 def kind_of(name: str, opening: str, reading: Reading) -> str:
-    by_opening = (kind for kind, pattern in _BY_OPENING.items() if pattern.match(opening))
-    kind = kind_by_name(name) or next(by_opening, "text")
+    """The name decides, unless it is wrong beyond doubt: many a .doc is rich text or a web page."""
+    named = kind_by_name(name)
+    found = next((kind for kind, pattern in _BY_OPENING.items() if pattern.match(opening)), None)
+    is_misnamed = found in ("pdf", "rtf") or (found == "html" and name.lower().endswith(".doc"))
+    kind = (None if is_misnamed else named) or found or "text"
     return "table" if kind == "text" and opens_with_header(opening, reading) else kind
 
 

@@ -11,6 +11,8 @@ from tlink.runtime.errors import InputError
 _NOT_TEXT = "this is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark"
 _WESTERN = ("utf_8", "utf_16", "ascii", "latin_1", "cp1252")
 _OPENING = 4096
+_CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
+_MOST_CONTROLS = 0.02
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -31,9 +33,10 @@ def decode(content: bytes, name: str, legacy: str | None = None) -> str:
             import ftfy  # it registers the codec, too
 
             text = ftfy.fix_encoding(content.decode("sloppy-windows-1252"))
-    if "\0" in text:
+    # Fixed-width exports leave a few NULs in a text. Other files are full of control codes.
+    if "\0" in text and len(_CONTROL.findall(text.rstrip("\0"))) > len(text) * _MOST_CONTROLS:
         raise InputError(f"{name}: {_NOT_TEXT}")
-    return text
+    return text.replace("\0", " ")
 
 
 def decode_markup(content: bytes, name: str) -> str:

@@ -189,3 +189,12 @@ def test_each_word_comes_out_once_wherever_it_stands(places):
     ]
     text = compose_pages([Page(words)]).text
     assert all(text.count(word.text) == 1 for word in words)
+
+
+def test_a_page_whose_content_is_lost_is_named(tmp_path, make_pdf):
+    content = bytearray(make_pdf(tmp_path / "a.pdf", ["It shut."], ["It opened."]).read_bytes())
+    start = content.index(b"stream\n") + len(b"stream\n")
+    content[start : start + 20] = bytes(20)
+    extract = read_pdf(bytes(content), "a.pdf")
+    assert extract.text.strip() == "It opened."
+    assert extract.unread == ["no text was found on page 1, which may be blank or damaged"]

@@ -52,6 +52,7 @@ class _Reader:
         self._scanned: list[int] = []
         self._illustrated: list[int] = []
         self._damaged: list[int] = []
+        self._empty: list[int] = []
 
     def read(self, index: int) -> Page:
         checkpoint()
@@ -76,6 +77,8 @@ class _Reader:
         if not (is_scan or is_garbled or is_drawn):
             if 0.25 < pictured < 0.9:  # more is a background, or a scan with its text
                 self._illustrated.append(number)
+            elif not found.words:  # PDFium gives a damaged page as a blank one
+                self._empty.append(number)
             return found
         if ocr.is_installed():
             scale = ocr.LONGEST_SIDE / max(page.get_size())
@@ -94,6 +97,8 @@ class _Reader:
             yield f"large pictures were not read on {_pages(self._illustrated)}"
         if self._damaged:
             yield f"damage kept {_pages(self._damaged)} from being read"
+        if self._empty:
+            yield f"no text was found on {_pages(self._empty)}, which may be blank or damaged"
         for index in range(self._pdf.count_attachments()):
             yield f"the attached file {self._pdf.get_attachment(index).get_name()!r} was not read"
 

@@ -13,7 +13,10 @@ LONGEST_STAMPED_TEXT = 400
 """No more than this many characters are searched for a date."""
 WRAP_WIDTH = 68
 """Mail programs wrap lines somewhere past this column."""
-_LINE = re.compile(r"(?m)^\ufeff?(?P<marks>(?:[ \t]{0,8}>)++ ?)?(?P<text>[^\r\n]*)")
+_LINE = re.compile(
+    r"(?m)(?:^|(?<=\r)(?!\n))\ufeff?(?P<marks>(?:[ \t]{0,8}>)++ ?)?(?P<text>[^\r\n]*)"
+)
+_RUN_ON_ATTRIBUTION = re.compile(r"(On .{8,60}\d:\d\d.{1,120}@\S{1,80} wrote:) ?(\S.*)")
 
 
 @dataclass(slots=True)
@@ -56,12 +59,23 @@ def make_header(fields: Mapping[Field, str], start: int = 0, end: int = 0) -> He
     return Header(message, stamp, start, end)
 
 
+def _parted(line: Line, below: Line) -> list[Line]:
+    """Some phones run a quoted message's first words on after "wrote:"."""
+    if not (parts := _RUN_ON_ATTRIBUTION.match(line.text)):
+        return [line]
+    depth = max(line.depth, below.depth)
+    return [Line(parts[1], line.number, line.depth), Line(parts[2], line.number, depth)]
+
+
 def split_lines(text: str) -> list[Line]:
     """The lines, with their quotation marks counted and taken off."""
     lines = [
         Line(match["text"], number, (match["marks"] or "").count(">"))
         for number, match in enumerate(_LINE.finditer(text))
     ]
+    if " wrote:" in text:
+        pairs = zip(lines, [*lines[1:], lines[-1]], strict=True)
+        lines = [each for line, below in pairs for each in _parted(line, below)]
     for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
         # A quoted line that was wrapped again spills its last words onto a line with fewer marks.
         is_spill = line.depth < above.depth and (

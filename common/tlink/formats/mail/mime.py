@@ -27,6 +27,7 @@ _STUB_LENGTH = 200
 
 def split_mailbox(lines: Iterable[bytes]) -> Iterator[bytes]:
     """The messages of an mbox file."""
+    lines = (line for block in lines for line in block.splitlines(keepends=True))  # old Macs' too
     for is_separator, run in groupby(lines, lambda line: bool(_MAILBOX_SEPARATOR.match(line))):
         if not is_separator and (message := b"".join(run)).strip():
             yield message.replace(b"\n>From ", b"\nFrom ")
