@@ -328,6 +328,7 @@ class Statement:
     `is_subordinate` says that `status` is not that of the phrase's main verb. `importance` is the
     chance that a professional would put it in a chronology of the document. `who` names the
     people and organisations that take part, and `according_to` who says so, if not the writer.
+    `status_confidence` is the chance that `status` is right about whether it is a fact.
     """
 
     phrase: str
@@ -344,6 +345,7 @@ class Statement:
     importance: float = 0.0
     according_to: str | None = None
     who: list[str] = field(default_factory=list)
+    status_confidence: float = 1.0
 
 
 @dataclass(slots=True)

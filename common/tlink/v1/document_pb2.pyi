@@ -981,6 +981,7 @@ class Statement(_message.Message):
     IMPORTANCE_FIELD_NUMBER: _builtins.int
     ACCORDING_TO_FIELD_NUMBER: _builtins.int
     WHO_FIELD_NUMBER: _builtins.int
+    STATUS_CONFIDENCE_FIELD_NUMBER: _builtins.int
     phrase: _builtins.str
     """What happened, in the sentence's own words."""
     status: Global___EventStatus.ValueType
@@ -999,6 +1000,8 @@ class Statement(_message.Message):
     """The estimated chance that a chronology of the document would list it, from 0 to 1."""
     according_to: _builtins.str
     """Who says so, if it is not the writer."""
+    status_confidence: _builtins.float
+    """The chance that `status` is right about whether it is a fact. Absent means 1."""
     @_builtins.property
     def word(self) -> Global___TextSpan:
         """The word that names it."""
@@ -1036,12 +1039,15 @@ class Statement(_message.Message):
         importance: _builtins.float = ...,
         according_to: _builtins.str = ...,
         who: _abc.Iterable[_builtins.str] | None = ...,
+        status_confidence: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "when", b"when", "word", b"word"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_status_confidence", b"_status_confidence", "sentence", b"sentence", "status_confidence", b"status_confidence", "when", b"when", "word", b"word"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["according_to", b"according_to", "confidence", b"confidence", "doubt", b"doubt", "events", b"events", "importance", b"importance", "is_subordinate", b"is_subordinate", "phrase", b"phrase", "relation", b"relation", "sentence", b"sentence", "status", b"status", "time", b"time", "when", b"when", "who", b"who", "word", b"word"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_status_confidence", b"_status_confidence", "according_to", b"according_to", "confidence", b"confidence", "doubt", b"doubt", "events", b"events", "importance", b"importance", "is_subordinate", b"is_subordinate", "phrase", b"phrase", "relation", b"relation", "sentence", b"sentence", "status", b"status", "status_confidence", b"status_confidence", "time", b"time", "when", b"when", "who", b"who", "word", b"word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__status_confidence: _TypeAlias = _typing.Literal["status_confidence"]  # noqa: Y015
+    _WhichOneofArgType__status_confidence: _TypeAlias = _typing.Literal["_status_confidence", b"_status_confidence"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__status_confidence) -> _WhichOneofReturnType__status_confidence | None: ...
 
 Global___Statement: _TypeAlias = Statement  # noqa: Y015
 

@@ -70,6 +70,7 @@ class SentenceTeller:
         for choice in choices if listed and set(own) <= set(listed) else [word.choice]:
             draft = self._placed(word.word, choice)
             draft.statement.status = word.status
+            draft.statement.status_confidence = round(word.status_confidence, 3)
             draft.statement.importance = round(word.importance * word.chance**0.25, 3)
             if word.status_confidence < _CLEAR_STATUS:
                 draft.statement.doubt = "unclear whether it took place"

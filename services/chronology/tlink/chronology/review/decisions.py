@@ -6,7 +6,7 @@ Lines are never changed or removed, and their order does not matter, so files ma
 import datetime
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
@@ -188,17 +188,19 @@ def read_log(text: str, known: Log | None = None, start: int = 0) -> Log:
     return Log(sorted(found.values(), key=lambda each: (each.at, each.id)), warnings)
 
 
-def in_force(decisions: Iterable[Decision]) -> list[Decision]:
-    """Of decisions in the order they were made, those not undone. An undoing can be undone."""
-    undone, kept = set(), []
-    for decision in reversed(list(decisions)):
-        if decision.id in undone:
-            continue
-        if decision.action is Action.UNDO:
-            undone.add(decision.undoes)
-        else:
-            kept.append(decision)
-    return kept[::-1]
+def in_force(decisions: Sequence[Decision]) -> list[Decision]:
+    """Of decisions in the order they were made, those that are not undone."""
+    undone = undoings(decisions)
+    return [each for each in decisions if each.action is not Action.UNDO and each.id not in undone]
+
+
+def undoings(decisions: Sequence[Decision]) -> dict[str, str]:
+    """By the id of a decision that is undone, the id of its undoing. That can be undone in turn."""
+    undone: dict[str, str] = {}
+    for decision in reversed(decisions):
+        if decision.action is Action.UNDO and decision.undoes and decision.id not in undone:
+            undone[decision.undoes] = decision.id
+    return undone
 
 
 def _values(text: str, first_line: int) -> Iterator[tuple[int, object]]:

@@ -75,6 +75,11 @@ class Session:
         self.log, self.outcome = Log([], []), Outcome()
         self.refresh()
 
+    @property
+    def text(self) -> str:
+        """The file, as it was last read."""
+        return self._text
+
     def refresh(self) -> None:
         """Takes in what has been added to the file."""
         text = file.read_text(self.path) if self.path.exists() else ""
