@@ -104,6 +104,11 @@ class BlockKind(StrEnum):
     """Characters that are not words of the text, such as a Markdown link's address."""
 
 
+class EntityKind(StrEnum):
+    PERSON = "person"
+    ORGANISATION = "organisation"
+
+
 @dataclass(frozen=True, slots=True)
 class Span:
     """A stretch of a document's text."""
@@ -171,11 +176,16 @@ class When:
 
 @dataclass(slots=True)
 class Entity:
-    """A person or organisation, with its fullest name and every place that mentions it."""
+    """A person or organisation, with its fullest name and every place that mentions it.
+
+    Unless it `is_named`, `name` is the text's description of it: "the pilot".
+    """
 
     id: str
     name: str
     mentions: list[Span] = field(default_factory=list)
+    kind: EntityKind | None = None
+    is_named: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,6 +111,30 @@ BLOCK_KIND_MARKUP: BlockKind.ValueType  # 8
 """Characters that are not words of the text, such as a Markdown link's address."""
 Global___BlockKind: _TypeAlias = BlockKind  # noqa: Y015
 
+class _EntityKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EntityKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EntityKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ENTITY_KIND_UNSPECIFIED: _EntityKind.ValueType  # 0
+    """Not known."""
+    ENTITY_KIND_PERSON: _EntityKind.ValueType  # 1
+    """A person or, if it has no name, perhaps several."""
+    ENTITY_KIND_ORGANISATION: _EntityKind.ValueType  # 2
+    """A company, a court, an agency or another body."""
+
+class EntityKind(_EntityKind, metaclass=_EntityKindEnumTypeWrapper):
+    """What an entity is."""
+
+ENTITY_KIND_UNSPECIFIED: EntityKind.ValueType  # 0
+"""Not known."""
+ENTITY_KIND_PERSON: EntityKind.ValueType  # 1
+"""A person or, if it has no name, perhaps several."""
+ENTITY_KIND_ORGANISATION: EntityKind.ValueType  # 2
+"""A company, a court, an agency or another body."""
+Global___EntityKind: _TypeAlias = EntityKind  # noqa: Y015
+
 class _EventStatus:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -829,10 +853,16 @@ class Entity(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     MENTIONS_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    IS_NAMED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique among the document's entities."""
     name: _builtins.str
     """Its fullest name."""
+    kind: Global___EntityKind.ValueType
+    """What it is."""
+    is_named: _builtins.bool
+    """False if `name` only describes it: "the pilot". Absent means true."""
     @_builtins.property
     def mentions(self) -> _containers.RepeatedCompositeFieldContainer[Global___TextSpan]:
         """Every place that mentions it."""
@@ -843,12 +873,16 @@ class Entity(_message.Message):
         id: _builtins.str = ...,
         name: _builtins.str = ...,
         mentions: _abc.Iterable[Global___TextSpan] | None = ...,
+        kind: Global___EntityKind.ValueType = ...,
+        is_named: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_is_named", b"_is_named", "is_named", b"is_named"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "mentions", b"mentions", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_is_named", b"_is_named", "id", b"id", "is_named", b"is_named", "kind", b"kind", "mentions", b"mentions", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__is_named: _TypeAlias = _typing.Literal["is_named"]  # noqa: Y015
+    _WhichOneofArgType__is_named: _TypeAlias = _typing.Literal["_is_named", b"_is_named"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__is_named) -> _WhichOneofReturnType__is_named | None: ...
 
 Global___Entity: _TypeAlias = Entity  # noqa: Y015
 

@@ -44,10 +44,11 @@ class Reading:
 
     `events` holds probabilities for `Encoder.event_labels`, and `times` for outside, beginning and
     inside. `times` is None when the sentence is taken to hold no time, and `vectors` and `parsed`
-    are None when it needed no tree.
+    are None when it needed no tree. `hidden` is what the lower half makes of each word.
     """
 
     events: Floats
+    hidden: Floats
     times: Floats | None = None
     vectors: NDArray[np.int8] | None = None
     parsed: Sentence | None = None
@@ -109,7 +110,7 @@ class Encoder:
         ]
         rising = [index for index, is_timed in enumerate(timed) if is_timed or all_trees]
         upper = self._read_upper([lower[index].hidden for index in rising], story)
-        readings = [Reading(half.events) for half in lower]
+        readings = [Reading(half.events, half.hidden[1:]) for half in lower]
         for index, (events, times, vectors, columns, told) in zip(rising, upper, strict=True):
             reading = readings[index]
             reading.parsed, reading.vectors = self._parsed(sentences[index], *columns), vectors

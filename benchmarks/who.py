@@ -1,0 +1,79 @@
+"""How many of GUM's third-person subject pronouns tlink resolves, and how many rightly.
+
+python -m benchmarks.who [dev|test]
+
+tlink gets GUM's sentences and words, and makes its own trees. A pronoun is resolved if it is a
+mention of an entity. That is right if the annotators chained it with the entity's name.
+"""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from tlink.document import Document
+from tlink.document.model import Entity
+from tlink.parser.parser import Parser
+from training.entities.gum import Annotated, Marked, read_gum
+
+PRONOUNS = ("he", "she", "they", "it")
+ROWS = ("he, she", "they, it: people and organisations", "they, it: other things, or nothing")
+
+
+def outcomes(gold: Annotated, parsed: Document) -> Iterator[tuple[str, bool | None]]:
+    """Each pronoun's row, and whether it is rightly resolved: None if it is not resolved."""
+    sentences = gold.document.sentences
+    own = {(m.index, m.head): m for m in reversed(gold.marked)}
+    chains: dict[str, list[Marked]] = defaultdict(list)
+    for marked in gold.marked:
+        chains[marked.chain].append(marked)
+    entities: dict[int, list[Entity]] = defaultdict(list)
+    for entity in parsed.entities:
+        for span in entity.mentions:
+            entities[span.start].append(entity)
+    for index, sentence in enumerate(sentences):
+        for word, form in enumerate(map(str.lower, sentence.words)):
+            if form in PRONOUNS and sentence.deprels[word].startswith(("nsubj", "expl")):
+                mention, found = own.get((index, word)), entities[sentence.starts[word]]
+                is_someone = mention and mention.kind in ("person", "organization")
+                row = ROWS[0] if form in PRONOUNS[:2] else ROWS[1 if is_someone else 2]
+                chain = chains[mention.chain] if mention else []
+                right = (_is_in(gold.document, each, chain, len(found) > 1) for each in found)
+                yield row, all(right) if found else None
+
+
+def _is_in(document: Document, entity: Entity, chain: list[Marked], is_member: bool) -> bool:
+    """Whether the chain has a place where the text spells the entity's name."""
+    name = entity.name.lower()
+    spelled = {s: " ".join(document.text[s.start : s.end].lower().split()) for s in entity.mentions}
+    naming = [span for span, words in spelled.items() if name == words]
+    for span in naming or [span for span, words in spelled.items() if name.endswith(f" {words}")]:
+        for marked in chain:
+            sentence = document.sentences[marked.index]
+            words = marked.words if is_member else _head_words(marked, sentence.deprels)
+            if any(span.start <= sentence.starts[word] < span.end for word in words):
+                return True
+    return False
+
+
+def _head_words(marked: Marked, deprels: list[str]) -> list[int]:
+    """The head, and the name that follows it in "President Ann Lee"."""
+    words = [marked.head]
+    while words[-1] + 1 in marked.words and deprels[words[-1] + 1] == "flat":
+        words.append(words[-1] + 1)
+    return words
+
+
+def report(counts: Counter[tuple[str, bool | None]]) -> None:
+    print("| Subject pronouns | Count | Resolved | Of those, right |\n|---|---|---|---|")
+    groups = {row: [row] for row in ROWS} | {"The first two": list(ROWS[:2]), "All": list(ROWS)}
+    for label, rows in groups.items():
+        right, wrong, left = (sum(counts[row, o] for row in rows) for o in (True, False, None))
+        resolved, total = right + wrong, right + wrong + left
+        shares = f"{resolved} ({resolved / total:.0%}) | {right} ({right / max(resolved, 1):.0%})"
+        print(f"| {label} | {total} | {shares} |")
+
+
+if __name__ == "__main__":
+    documents = list(read_gum(sys.argv[1] if len(sys.argv) > 1 else "dev"))
+    results = Parser().parse([gold.bare for gold in documents])
+    report(Counter(each for pair in zip(documents, results, strict=True) for each in outcomes(*pair)))

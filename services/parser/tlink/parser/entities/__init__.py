@@ -1,0 +1,1 @@
+"""People and organisations: their names, the terms for them, and the pronouns that are sure."""

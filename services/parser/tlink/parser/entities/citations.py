@@ -1,0 +1,35 @@
+"""Tells the names in a cited case from those of the people whom a text is about."""
+
+import re
+from collections.abc import Sequence
+
+from tlink.parser.entities.mentions import Form, Mention
+
+_VERSUS_BEFORE = re.compile(r"(?:\b(?:vs?\.?|[Ii]n re|[Ee]x parte|[Mm]atter of)|\bex rel\.)\s+$")
+_VERSUS_AFTER = re.compile(r"\.?,?\s+vs?\.?\s")
+# "Smith, 12 F.3d at 14", and "Smith, supra".
+_REPORT_AFTER = re.compile(r"\.?,\s+(?:\d{1,4}\s+[A-Z][\w.]*(?:\s[A-Z][\w.]*)?\s+(?:at\s+)?\d|supra\b)")
+_OF_A_CITED_CASE = frozenset({"in", "see", "under", "citing", "quoting"})
+_NEAR = 40
+
+
+def cited_names(text: str, mentions: Sequence[Mention]) -> set[Mention]:
+    """The mentions that name a case: "Smith v. Jones, 12 F.3d 10", and then "in Smith"."""
+    names = [mention for mention in mentions if mention.form is Form.NAME]
+    cited = {name for name in names if _is_cited(text, name)}
+    cases = {name.text.split()[0].rstrip(",") for name in cited}
+    return cited | {name for name in names if name.text in cases and _means_a_case(name)}
+
+
+def _is_cited(text: str, name: Mention) -> bool:
+    start, end = name.start, name.end
+    if _VERSUS_AFTER.match(text, end) or _REPORT_AFTER.match(text, end):
+        return True
+    before = name.word_before().rstrip(".")
+    is_likely = before in ("v", "vs", "re", "parte", "of", "rel", "")
+    return is_likely and bool(_VERSUS_BEFORE.search(text, max(start - _NEAR, 0), start))
+
+
+def _means_a_case(name: Mention) -> bool:
+    after = name.sentence.words[name.words.stop : name.words.stop + 1]
+    return name.word_before() in _OF_A_CITED_CASE or after in (["court"], ["case"], ["decision"])

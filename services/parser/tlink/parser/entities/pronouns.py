@@ -1,0 +1,87 @@
+"""Resolves "he", "she", "it" and "they", where one reading is much likelier than all the others."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tlink.parser.entities.antecedents import CLASSES, HE, IT, SHE, Candidates, candidates_of
+from tlink.parser.entities.mentions import Mention, Referent
+from tlink.parser.entities.weights import ORGANISATION, PERSON, Weights
+
+SURE = 0.8
+"""A pronoun is resolved if one referent has this chance. Chosen on GUM's development documents."""
+_SETTLED = 0.9
+"""From this chance on, later pronouns take a reading as certain, or a long chain would fade."""
+_NEGLIGIBLE = 0.005
+_ROWS_AT_ONCE = 4096
+
+Chances = dict[Referent | None, float]
+
+
+class Reading(NamedTuple):
+    pronoun: Mention
+    referent: Referent | None
+    chance: float
+
+
+def resolve_pronouns(text: str, mentions: Sequence[Mention], weights: Weights) -> None:
+    """Gives a referent to each third-person pronoun that is sure."""
+    for pronoun, referent, chance in readings(candidates_of(text, mentions), weights):
+        if referent and chance >= SURE and _may_stand_for(pronoun, referent):
+            pronoun.referent = referent
+
+
+def readings(candidates: Candidates, weights: Weights) -> Iterator[Reading]:
+    """Each pronoun's likeliest referent, summed over all the mentions that lead back to it."""
+    mentions, features = candidates.mentions, candidates.features
+    if not len(features):
+        return
+    parts = range(0, len(features), _ROWS_AT_ONCE)
+    scores = [weights.antecedent_scores(features[at : at + _ROWS_AT_ONCE]) for at in parts]
+    options = _likely_options(candidates, np.exp(np.concatenate(scores).astype(np.float64)))
+    known: dict[Mention, Chances] = {}
+    sexes: dict[Referent | None, int] = {}
+    for place, odds in options.items():
+        pronoun, chances = mentions[place], defaultdict(float)
+        kind = CLASSES[pronoun.text]
+        for option, share in odds:
+            earlier = mentions[option]
+            earlier = earlier.beside or earlier
+            behind: Chances = {None: 1} if option == place else known.get(earlier, {})
+            for referent, chance in (behind or {earlier.referent: 1}).items():
+                if kind not in (HE, SHE) or sexes.get(referent, kind) == kind:
+                    chances[referent] += share * chance
+        total = sum(chances.values())
+        best = max(chances, key=chances.__getitem__, default=None)
+        chance = chances[best] / total if total else 0
+        if chance >= _SETTLED and best and kind in (HE, SHE):
+            sexes[best] = kind
+        likely = {who: each / total for who, each in chances.items() if each > _NEGLIGIBLE * total}
+        known[pronoun] = {best: 1} if chance >= _SETTLED else likely
+        yield Reading(pronoun, best, chance)
+
+
+def _likely_options(
+    candidates: Candidates, odds: NDArray[np.float64]
+) -> dict[int, list[tuple[int, float]]]:
+    """For each pronoun, the options that are worth following, with their odds."""
+    totals = np.bincount(candidates.pronouns, odds)
+    kept = odds > _NEGLIGIBLE * totals[candidates.pronouns]
+    columns = candidates.pronouns[kept], candidates.options[kept], odds[kept]
+    options: dict[int, list[tuple[int, float]]] = defaultdict(list)
+    for pronoun, option, share in zip(*(column.tolist() for column in columns), strict=True):
+        options[pronoun].append((option, share))
+    return options
+
+
+def _may_stand_for(pronoun: Mention, referent: Referent) -> bool:
+    kind = CLASSES[pronoun.text]
+    if kind in (HE, SHE):
+        is_other_sex = referent.female == (kind == HE)  # only a title makes it 0 or 1
+        return referent.kind == PERSON and not is_other_sex
+    if kind == IT:
+        return referent.kind == ORGANISATION
+    return not (referent.is_named and referent.kind == PERSON)

@@ -1,0 +1,39 @@
+"""The two small networks behind entities. `python -m training.entities` makes their weights."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+WEIGHTS = Path(__file__).parent / "weights.npz"
+Floats = NDArray[np.float32]
+
+PERSON, ORGANISATION, OTHER, FEMALE = range(4)
+"""The columns of `Weights.kinds`. The first three compete; the last is for a woman, against a man."""
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """One hidden layer for what a word refers to, and one for what a pronoun stands for."""
+
+    word_layer: Floats
+    word_bias: Floats
+    word_output: Floats
+    feature_table: Floats
+    antecedent_output: Floats
+
+    def kinds(self, hidden: Floats) -> Floats:
+        """Each word's log-odds of what it refers to, from the encoder's vectors of a sentence."""
+        return np.maximum(hidden @ self.word_layer + self.word_bias, 0) @ self.word_output
+
+    def antecedent_scores(self, features: NDArray[np.intp]) -> Floats:
+        """A score for each row of feature numbers."""
+        layer = self.feature_table[features.T].sum(axis=0)
+        scores: Floats = np.maximum(layer, 0) @ self.antecedent_output
+        return scores
+
+
+def read_weights(path: Path = WEIGHTS) -> Weights:
+    with np.load(path) as arrays:
+        return Weights(**{name: arrays[name].astype(np.float32) for name in arrays})

@@ -1,0 +1,1 @@
+"""Trains the networks that find people and organisations, and resolve pronouns."""
