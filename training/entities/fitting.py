@@ -33,7 +33,7 @@ def fit_words(words: Sequence[Word]) -> dict[str, Floats]:
         )
         return (weights[rows] * (of_kind + of_sex * (sexes != UNKNOWN))).mean()
 
-    _descend(network, loss, len(words), epochs=6, batch=256, rate=3e-3, decay=0.5)
+    _descend(network, loss, len(words), epochs=8, batch=256, rate=5e-3, decay=0.2)
     arrays = {"word_layer": layer.weight.T, "word_bias": layer.bias, "word_output": output.weight.T}
     return {name: array.detach().numpy() for name, array in arrays.items()}
 
@@ -56,7 +56,7 @@ def fit_ranker(choices: Sequence[Choice]) -> dict[str, Floats]:
         return (scores.logsumexp(dim=1) - right.logsumexp(dim=1)).mean()
 
     network = nn.ParameterList([table, output])
-    _descend(network, loss, len(choices), epochs=12, batch=64, rate=1e-2, decay=0.5)
+    _descend(network, loss, len(choices), epochs=12, batch=64, rate=1e-2, decay=0.2)
     mean = output.detach().flatten() / _RANKERS
     return {"feature_table": table.detach().numpy(), "antecedent_output": mean.numpy()}
 

@@ -91,12 +91,14 @@ def _agreeing(mention: Mention) -> tuple[int, ...]:
     if mention.is_plural and mention.form is not Form.NAME:
         return (THEY,)
     chances, referent = mention.chances, mention.referent
+    female = referent.female if referent and referent.is_named else chances[FEMALE]
+    sexes = (HE,) if female < 0.02 else (SHE,) if female > 0.98 else (HE, SHE)
     if referent and referent.is_named and referent.kind == PERSON:
-        return HE, SHE
+        return sexes
     if chances[PERSON] > 0.9 and not mention.is_plural:
-        return (HE, SHE) if mention.form is Form.NAME else (HE, SHE, THEY)
+        return sexes if mention.form is Form.NAME else (*sexes, THEY)
     is_many = mention.is_plural or chances[ORGANISATION] > 0.15
-    return (IT, *(HE, SHE) * (chances[PERSON] > 0.1), *(THEY,) * is_many)
+    return (IT, *sexes * (chances[PERSON] > 0.15), *(THEY,) * is_many)
 
 
 class _Facts:

@@ -9,6 +9,7 @@ import numpy as np
 from tlink.document import Document, Sentence
 from tlink.document.model import ROOT, BlockKind
 from tlink.document.spans import by_sentence, words_of
+from tlink.parser.entities.sexes import FEMALE_CHANCES
 from tlink.parser.entities.spans import name_spans
 from tlink.parser.entities.weights import FEMALE, Floats
 
@@ -108,6 +109,8 @@ def find_mentions(document: Document, kinds: Sequence[Floats]) -> list[Mention]:
         first_row += len(sentence.words)
     if mentions:
         for mention, chances in zip(mentions, _chances(np.concatenate(kinds), rows), strict=True):
+            first = mention.sentence.words[mention.words.start].lower()
+            chances[FEMALE] = FEMALE_CHANCES.get(first, chances[FEMALE])
             mention.chances = chances
     return mentions
 
@@ -118,7 +121,7 @@ def _chances(kinds: Floats, rows: list[tuple[int, int]]) -> list[list[float]]:
     sums = np.vstack([np.zeros(kinds.shape[1]), kinds.cumsum(axis=0, dtype=np.float64)])
     odds = np.exp((sums[stops] - sums[starts]) / (stops - starts)[:, None])
     odds[:, :FEMALE] /= odds[:, :FEMALE].sum(axis=1, keepdims=True)
-    odds[:, FEMALE] = 1 / (1 + np.exp(-kinds[starts, FEMALE]))
+    odds[:, FEMALE] = np.clip(1 / (1 + np.exp(-kinds[starts, FEMALE])), 0.05, 0.95)
     chances: list[list[float]] = odds.tolist()
     return chances
 

@@ -17,6 +17,7 @@ from tlink.english.names import (
     read_name,
 )
 from tlink.parser.entities.mentions import Mention, Referent
+from tlink.parser.entities.sexes import FEMALE_CHANCES
 from tlink.parser.entities.weights import FEMALE, ORGANISATION, OTHER, PERSON
 
 _SURE = 0.6
@@ -51,16 +52,19 @@ class Spelling:
         """The chance that it is a woman's. A surname alone tells nothing."""
         if self.sex:
             return float(self.sex == "female")
-        return self.chances[FEMALE] if len(self.name.words) > 1 else 0.5
+        first, *others = self.name.words
+        return FEMALE_CHANCES.get(first, self.chances[FEMALE] if others else 0.5)
 
 
 def is_common(name: Name) -> bool:
     """Whether these are words for a role, in capitals: "the Company", "Vice President"."""
     last = name.words[-1]
+    if name.ending or last in _KNOWN_ALONE:
+        return False
     if len(name.words) == 1:
-        is_role = last in _COMMON or last.removesuffix("s") in _COMMON
-        return is_role and not name.ending and last not in _KNOWN_ALONE
-    return last in PARTIES or (name.words[0] in _ROLES and last in _COMMON and not name.ending)
+        return last in _COMMON or last.removesuffix("s") in _COMMON
+    is_office = {last, last.removesuffix("s")} & (PARTIES | TITLES - MEN - WOMEN)
+    return bool(is_office) or (name.words[0] in _ROLES and last in _COMMON)
 
 
 def join_names(names: Iterable[Mention], correspondents: Iterable[str] = ()) -> list[Spelling]:
@@ -76,9 +80,7 @@ def join_names(names: Iterable[Mention], correspondents: Iterable[str] = ()) -> 
         full = index.full_form(spelling)
         spelling.referent = full.referent if full else None
         if spelling.referent is None:
-            is_named = not is_common(spelling.name)
-            kind = spelling.kind if is_named else OTHER
-            spelling.referent = Referent(_shown(spelling), kind, is_named, spelling.female)
+            spelling.referent = _new_referent(spelling)
             index.add(spelling)
         elif spelling.sex:
             spelling.referent.female = spelling.female
@@ -113,9 +115,7 @@ def _kind(spelling: Spelling) -> int:
         )
     if any(mention.title in _PLAIN_TITLES for mention in spelling.mentions):
         return PERSON
-    if name.words[-1] in TITLES and name.words[-1] not in MEN | WOMEN:
-        return OTHER
-    if chances[OTHER] > 1 - _SURE or len(spelling.text) < 2:
+    if is_common(name) or chances[OTHER] > 1 - _SURE or len(spelling.text) < 2:
         return OTHER
     if chances[PERSON] < chances[ORGANISATION]:
         return ORGANISATION
@@ -123,6 +123,13 @@ def _kind(spelling: Spelling) -> int:
     is_a_class = all(m.word_before() in ("the", "a", "an") for m in spelling.mentions)
     is_plural = all(m.sentence.xpos[m.words[-1]] in ("NNPS", "NNS", "JJ") for m in spelling.mentions)
     return OTHER if len(name.words) == 1 and (is_a_class or is_plural) else PERSON
+
+
+def _new_referent(spelling: Spelling) -> Referent:
+    if spelling.mentions and not spelling.mentions[0].title and is_common(spelling.name):
+        kind = ORGANISATION if spelling.name.words[-1] in BODIES | ENDINGS else PERSON
+        return Referent(f"the {spelling.text}", kind, is_named=False)
+    return Referent(_shown(spelling), spelling.kind, True, spelling.female)
 
 
 def _shown(spelling: Spelling) -> str:

@@ -22,7 +22,7 @@ def refer_nouns(mentions: Sequence[Mention]) -> None:
         if other < _SURE:
             name, is_new = _describe(mention)
         if is_new or name not in latest:
-            kind = OTHER if other >= _SURE else PERSON if person > organisation else ORGANISATION
+            kind = OTHER if other >= _SURE or not name else PERSON if person > organisation else ORGANISATION
             latest[name] = Referent(name, kind, is_named=False)
         mention.referent = latest[name]
 
@@ -44,5 +44,7 @@ def _describe(noun: Mention) -> tuple[str, bool]:
         is_spaced = word > start and sentence.starts[word] > sentence.ends[word - 1]
         is_proper = sentence.xpos[word].startswith("NNP") or word > 0
         parts += " " * is_spaced, sentence.words[word] if is_proper else sentence.words[word].lower()
+    if noun.text.endswith(("one", "body")):  # "someone"
+        return "", True
     is_owned = any(sentence.deprels[word] == "nmod:poss" for word in noun.words)
     return "the " * (not is_owned) + "".join(parts), noun.word_before() in _NEW

@@ -15,6 +15,7 @@ SURE = 0.8
 """A pronoun is resolved if one referent has this chance. Chosen on GUM's development documents."""
 _SETTLED = 0.9
 """From this chance on, later pronouns take a reading as certain, or a long chain would fade."""
+_SHARPNESS = 1.5
 _NEGLIGIBLE = 0.005
 _ROWS_AT_ONCE = 4096
 
@@ -54,6 +55,7 @@ def readings(candidates: Candidates, weights: Weights) -> Iterator[Reading]:
             for referent, chance in (behind or {earlier.referent: 1}).items():
                 if kind not in (HE, SHE) or sexes.get(referent, kind) == kind:
                     chances[referent] += share * chance
+        chances = {referent: each**_SHARPNESS for referent, each in chances.items()}
         total = sum(chances.values())
         best = max(chances, key=chances.__getitem__, default=None)
         chance = chances[best] / total if total else 0

@@ -1,0 +1,1 @@
+"""Who takes part in what is told, and who says so."""
