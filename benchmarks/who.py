@@ -76,4 +76,6 @@ def report(counts: Counter[tuple[str, bool | None]]) -> None:
 if __name__ == "__main__":
     documents = list(read_gum(sys.argv[1] if len(sys.argv) > 1 else "dev"))
     results = Parser().parse([gold.bare for gold in documents])
-    report(Counter(each for pair in zip(documents, results, strict=True) for each in outcomes(*pair)))
+    report(
+        Counter(each for pair in zip(documents, results, strict=True) for each in outcomes(*pair))
+    )

@@ -129,7 +129,9 @@ def choices(encoded: Encoded, weights: Weights) -> Iterator[Choice]:
     for pronoun in np.unique(candidates.pronouns).tolist():
         rows = candidates.pronouns == pronoun
         own = chains[pronoun]
-        is_right = np.array([bool(own) and chains[each] == own for each in candidates.options[rows]])
+        is_right = np.array(
+            [bool(own) and chains[each] == own for each in candidates.options[rows]]
+        )
         is_right[0] = not is_right[1:].any()
         yield Choice(candidates.features[rows], is_right)
 

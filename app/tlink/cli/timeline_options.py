@@ -48,6 +48,7 @@ timeline_options = stacked(
         type=FILE,
         help="Apply the decisions in this file, which `tlink review` keeps.",
     ),
+    click.option("--who", metavar="NAME", help="Only the entries of this person or organisation."),
     click.option("--conflicts", is_flag=True, help="Only the entries whose sources disagree."),
     click.option(
         "--top", type=click.IntRange(1), metavar="N", help="Only the N most important entries."

@@ -25,7 +25,10 @@ GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv"})
 PARTICLES = frozenset("de del della di da du van von der den la le bin ibn al el".split())
 _LONG_ENDINGS = {"incorporated": "inc", "corporation": "corp", "company": "co", "limited": "ltd"}
 ENDINGS = frozenset(
-    [*_LONG_ENDINGS, *"inc corp co ltd llc llp lp plc gmbh ag sa nv bv na pc pty spa".split()]
+    [
+        *_LONG_ENDINGS,
+        *"inc corp co ltd llc llp lp plc gmbh ag sa nv bv na pc pa pte pty spa".split(),
+    ]
 )
 """The legal forms that close a company's name."""
 BODIES = frozenset(
@@ -36,6 +39,14 @@ BODIES = frozenset(
 )
 """Nouns that name an organisation with the words around them: "Bank of Ireland"."""
 
+_NICKNAMES = dict(
+    pair.split(":")
+    for pair in """andy:andrew ben:benjamin bill:william bob:robert dan:daniel dave:david
+    debbie:deborah dick:richard doug:douglas greg:gregory jeff:jeffrey jim:james joe:joseph
+    ken:kenneth liz:elizabeth matt:matthew mike:michael nick:nicholas phil:philip rick:richard
+    rob:robert ron:ronald steve:steven sue:susan tim:timothy tom:thomas tony:anthony
+    vince:vincent""".split()
+)
 _MINOR_WORDS = frozenset({"of", "for", "and", "the", "on", "s"})
 _WORD = re.compile(r"[^\W_]+")
 _DOTTED = re.compile(r"\b(?:[^\W\d]\.){2,}|\b(?:[^\W\d]\.)+[^\W\d]\b")
@@ -53,7 +64,10 @@ def plain_words(text: str) -> tuple[str, ...]:
 
 
 class Name(NamedTuple):
-    """A name's plain words, less its middle `initials` and its `ending`, such as "inc" or "jr"."""
+    """A name's plain words, less its middle `initials` and its `ending`, such as "inc" or "jr".
+
+    A first name is in its long form: "james" for "Jim".
+    """
 
     words: tuple[str, ...]
     initials: str
@@ -65,8 +79,12 @@ class Name(NamedTuple):
 
     def shortens(self, other: "Name") -> bool:
         """Whether the other name is this one, perhaps with initials or a legal form added."""
-        is_same_ending = self.ending == other.ending or (not self.ending and other.ending in ENDINGS)
-        return self.words == other.words and self.initials in ("", other.initials) and is_same_ending
+        is_same_ending = self.ending == other.ending or (
+            not self.ending and other.ending in ENDINGS
+        )
+        return (
+            self.words == other.words and self.initials in ("", other.initials) and is_same_ending
+        )
 
 
 @lru_cache(maxsize=2**14)
@@ -77,6 +95,8 @@ def read_name(text: str) -> Name:
     while len(words) > 1 and (words[-1] in ENDINGS or words[-1] in GENERATIONS):
         last = words.pop()
         ending = ending or _LONG_ENDINGS.get(last, last)
+    if words:
+        words[0] = _NICKNAMES.get(words[0], words[0])
     initials = [word for word in words[1:-1] if len(word) == 1 and word != "s"]
     kept = (word for place, word in enumerate(words) if place == 0 or word not in initials)
     return Name(tuple(kept), "".join(initials), ending)

@@ -10,6 +10,7 @@ from tlink.chronology.importance import rank, select
 from tlink.chronology.mentions import event_mentions, message_mention
 from tlink.chronology.ordering import in_order
 from tlink.chronology.review.overlay import Reviewer
+from tlink.chronology.who.names import entries_of, join_names, people_of
 from tlink.document.model import Document
 from tlink.protocols.chronology import (
     Chronology,
@@ -39,14 +40,18 @@ def build_chronology(documents: Iterable[Document], options: TimelineOptions) ->
         for kind, mention in found:
             when = converter.convert(mention.statement)
             entries.append(entry_of(kind, mention, when, options.min_confidence))
+    join_names([entry.mentions[0] for entry in entries])
     entries = _merge_copies(entries, ages)
     _make_ids_unique(entries)
     rank(entries)
     review = reviewer.outcome(entries)
     entries = review.applied_to(entries)
-    chosen = select(entries, options)
+    for entry in entries:
+        entry.who = people_of(entry.mentions)
+    named, of_name = (entries, []) if options.who is None else entries_of(entries, options.who)
+    chosen = select(named, options)
     unselected = len(entries) - len(chosen)
-    warnings = converter.warnings() + reviewer.warnings
+    warnings = converter.warnings() + reviewer.warnings + of_name
     return Chronology(
         in_order(chosen), untimed_events, warnings, [], unselected, len(review.rejected)
     )

@@ -6,11 +6,13 @@ from dataclasses import replace
 from tlink.chronology.ordering import has_zones, local_time
 from tlink.document.model import Basis, Relation, Statement, When
 from tlink.document.ranges import day_label, day_number, iso_day
+from tlink.english.names import plain_words
 from tlink.english.zones import read_zone
 from tlink.protocols.chronology import ALL_ENTRIES, TimelineOptions
 from tlink.runtime.errors import InputError
 
 _MOST_NAMED = 5
+_LONGEST_NAME = 200
 
 
 def check_options(options: TimelineOptions) -> None:
@@ -19,6 +21,10 @@ def check_options(options: TimelineOptions) -> None:
         raise InputError(f"the least confidence must be from 0 to 1, not {options.min_confidence}")
     if options.top is not None and not 1 <= options.top <= ALL_ENTRIES:
         raise InputError(f"`top` must be from 1 to {ALL_ENTRIES:,}, not {options.top}")
+    if options.who is not None and (
+        len(options.who) > _LONGEST_NAME or not plain_words(options.who)
+    ):
+        raise InputError(f"`who` must be a name, of at most {_LONGEST_NAME} characters")
     if options.zone and read_zone(options.zone) is None:
         raise InputError(
             f"{options.zone[:60]!r} is not a time zone that tlink knows: "

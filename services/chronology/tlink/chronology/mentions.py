@@ -46,6 +46,7 @@ def message_mention(document: Document, number: int) -> Mention | None:
         when.basis, when.uses_document_date = Basis.CONTEXT, True
     phrase = _describe(message)
     statement = Statement(phrase, word=Span(0, 0), sentence=Span(0, 0), when=when)
+    statement.who = [name for name in dict.fromkeys([message.sender, *message.recipients]) if name]
     return Mention(_identifier(document.id, phrase), number, document.id, statement)
 
 

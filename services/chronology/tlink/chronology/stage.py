@@ -12,6 +12,7 @@ from tlink.chronology.dating.story import Story
 from tlink.chronology.dating.when import Whens
 from tlink.chronology.drafts import Draft
 from tlink.chronology.statements import SentenceTeller
+from tlink.chronology.who.telling import People
 from tlink.document.model import ROOT, Document, Event
 from tlink.document.pairs import head_word
 from tlink.document.spans import by_sentence, words_of
@@ -42,7 +43,7 @@ def place_events(document: Document) -> Document:
 
     story = Story(document)
     anchors, dated = date_words(story, network)
-    whens = Whens(story, anchors)
+    whens, people = Whens(story, anchors), People(story)
     words = {index: list(some) for index, some in groupby(dated, lambda word: word.sentence)}
     events = by_sentence(story.sentences, document.events)
     taken = {event.id for event in document.events}
@@ -54,10 +55,9 @@ def place_events(document: Document) -> Document:
         teller = SentenceTeller(story, whens, index, anchors.by_sentence.get(index, []))
         drafts = teller.tell(own)
         placed.statements += [draft.statement for draft in drafts]
-        for event in _placed_events(
-            story, whens, index, events.get(index, []), own, drafts, new_ids
-        ):
-            done[event.id] = event
+        told = _placed_events(story, whens, index, events.get(index, []), own, drafts, new_ids)
+        people.add_to(index, drafts, told)
+        done |= {event.id: event for event in told}
     every = ({event.id: event for event in document.events} | done).values()
     placed.events = sorted(every, key=lambda event: event.start)
     placed.times = agreeing_times(document.times, anchors)

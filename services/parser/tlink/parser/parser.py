@@ -1,4 +1,4 @@
-"""From text to sentences, trees, events and times."""
+"""From text to sentences, trees, events, times and entities."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,6 +13,8 @@ from tlink.parser.bundled.encoder import Encoder, Reading
 from tlink.parser.checks import check_document, check_pairs
 from tlink.parser.dateline import with_own_date
 from tlink.parser.engines import open_engine
+from tlink.parser.entities.finder import find_entities
+from tlink.parser.entities.weights import Floats, read_weights
 from tlink.parser.events import find_events
 from tlink.parser.times import Habits, find_times, give_values, may_hold_time
 from tlink.runtime.cores import on_all_cores
@@ -44,6 +46,7 @@ class Parser:
     ) -> None:
         self._engine, self._tagger = open_engine(engine), tagger
         self._encoder = encoder or Encoder()
+        self._entity_weights = read_weights()
         self.model = self._encoder.name
         self._models = {"parser": self.model}
         if self._engine.name:
@@ -72,9 +75,14 @@ class Parser:
         for chunk, results in zip(chunks, readings, strict=True):
             for (draft, index), reading in zip(chunk, results, strict=True):
                 self._annotate(draft, index, reading, vectors)
+                if all_trees:
+                    draft.kinds.append(self._entity_weights.kinds(reading.hidden))
         for draft in drafts:
             check_pairs(draft.document)
             give_values(draft.document, draft.habits)
+            if all_trees and not draft.document.entities:
+                found = find_entities(draft.document, draft.kinds, self._entity_weights)
+                draft.document.entities = found
         return [draft.document for draft in drafts]
 
     def _read(
@@ -137,6 +145,7 @@ class _Draft:
             models=source.models | models,
         )
         self.habits = Habits(self.document)
+        self.kinds: list[Floats] = []
         self.events_given = source.events_given or bool(source.events)
         self._times_given = source.times_given or bool(source.times)
         self._events = by_sentence(sentences, self.document.events)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
-from tlink.chronology.who.cast import Cast, Naming
+from tlink.chronology.who.cast import Cast, Naming, listed
 from tlink.english.names import BODIES, ENDINGS, plain_words
 
 _MOST_BRACKETS = 2
@@ -43,7 +43,7 @@ def with_brackets(cast: Cast, phrase: str, namings: list[tuple[Naming, int]]) ->
             told |= ids
             clitic = _CLITIC.match(phrase, end)
             is_owner = cast.syntax.deprels[naming.words[-1]] == "nmod:poss"
-            names = " and ".join(entity.name for entity in naming.entities)
+            names = listed(naming.entities)
             owning = ("'" if names.endswith("s") else "'s") * is_owner
             brackets.append((clitic.end() if clitic else end, f" [{names}{owning}]"))
     for end, bracket in reversed(brackets[:_MOST_BRACKETS]):

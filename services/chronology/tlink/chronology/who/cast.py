@@ -56,6 +56,12 @@ class Cast:
             yield from self.at(word)
 
 
+def listed(entities: list[Entity]) -> str:
+    """Such as "Ann, Bo and Cy"."""
+    *others, last = (entity.name for entity in entities)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def subject_of(syntax: Syntax, verb: int) -> int | None:
     """The verb's subject, which may stand before another verb: "Lee paid and left"."""
     while syntax.heads[verb] != ROOT and verb not in syntax.with_subject:

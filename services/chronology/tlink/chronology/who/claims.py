@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tlink.chronology.spelling import spell
 from tlink.chronology.status import Statuses
-from tlink.chronology.who.cast import Cast, is_passive, subject_of
+from tlink.chronology.who.cast import Cast, is_passive, listed, subject_of
 from tlink.document.model import ROOT, Status
 from tlink.document.pairs import lineage
 from tlink.english.syntax import Syntax
@@ -15,7 +15,7 @@ _SAYING = frozenset(
     argue contend assert maintain aver swear complain deny estimate warn indicate advise""".split()
 )
 _FINDING = frozenset({"find", "conclude", "determine", "hold", "rule", "show", "suggest"})
-"""These give a source only if it is an authority or a record: not in "he found that it was shut"."""
+"""These have a source only in an authority or a record: not in "he found that it was shut"."""
 _AUTHORITIES = frozenset(
     """court judge jury magistrate tribunal board commission panel investigation investigator
     inquiry report record study audit review analysis test examination evidence data document
@@ -29,7 +29,9 @@ _NO_SOURCES = frozenset(
 )
 _NOBODY = frozenset({"i", "we", "me", "us", "my", "our", "this", "that", "which", "one", "you"})
 _AS_OBJECT = {"he": "him", "she": "her", "they": "them", "his": "him", "their": "them"}
-_IN_A_SOURCE = frozenset({"det", "amod", "compound", "flat", "nummod", "nmod", "case", "conj", "cc"})
+_IN_A_SOURCE = frozenset(
+    {"det", "amod", "compound", "flat", "nummod", "nmod", "case", "conj", "cc", "obl"}
+)
 _MOST_WORDS = 10
 
 
@@ -45,7 +47,7 @@ def claim_of(syntax: Syntax, statuses: Statuses, word: int) -> Claim | None:
     for clause in lineage(syntax.heads, word):
         for child in syntax.below(clause, "obl", "advcl", "nmod"):
             if syntax.markers[child] == "according to" and syntax.lemmas[child] not in _NO_SOURCES:
-                return _claim(syntax, child, "according")
+                return _claim(syntax, _author_of(syntax, child), "according")
         asides = [each for each in syntax.below(clause, "parataxis") if _is_aside(syntax, each)]
         verbs = asides if word not in asides else []
         if syntax.heads[clause] != ROOT and _is_reported(syntax, clause):
@@ -62,7 +64,7 @@ def source_name(cast: Cast, source: int) -> str:
     entities = list(cast.all_at(source))
     is_whole = len(entities) > len(syntax.below(source, "conj"))
     if is_whole and (entities[0].is_named or syntax.sentence.upos[source] == "PRON"):
-        return " and ".join(entity.name for entity in entities)
+        return listed(entities)
     words = [source]
     for each in words:
         words += (w for w in syntax.children[each] if syntax.relations[w] in _IN_A_SOURCE)
@@ -71,7 +73,9 @@ def source_name(cast: Cast, source: int) -> str:
     if len(kept) > _MOST_WORDS:
         kept = {word for word in kept if word <= source}
     name, first = spell(syntax, kept).removesuffix("?"), min(kept)
-    is_proper = syntax.tags[first].startswith("NNP") or not name[1:2].islower() and name[1:2] != " "
+    is_proper = syntax.tags[first].startswith("NNP") or (
+        not name[1:2].islower() and name[1:2] != " "
+    )
     return name if is_proper else name[:1].lower() + name[1:]
 
 
@@ -86,6 +90,13 @@ def with_source(phrase: str, syntax: Syntax, claim: Claim, name: str) -> str:
 
 def _claim(syntax: Syntax, source: int, cue: str) -> Claim | None:
     return None if syntax.forms[source] in _NOBODY else Claim(source, cue)
+
+
+def _author_of(syntax: Syntax, source: int) -> int:
+    """ "Lee" in "the facts alleged by Lee"; or else the source itself."""
+    verbs = (verb for verb in syntax.below(source, "acl") if syntax.lemmas[verb] in _SAYING)
+    agents = (w for verb in verbs for w in syntax.below(verb, "obl") if syntax.markers[w] == "by")
+    return next(agents, source)
 
 
 def _is_aside(syntax: Syntax, verb: int) -> bool:

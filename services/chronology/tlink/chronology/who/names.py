@@ -62,6 +62,7 @@ class _Query:
 
     def __init__(self, text: str) -> None:
         self._name = read_name(text)
+        self._typed = " ".join(plain_words(text))
         first, *rest = self._name.words
         self._title = first if rest and first in TITLES else ""
         self.words = self._name.words[bool(self._title) :]
@@ -75,16 +76,14 @@ class _Query:
         if self._title and name.words[:1] != (self._title,) and TITLES.intersection(name.words[:1]):
             return False
         is_acronym = len(name.acronym) >= _SHORTEST_ACRONYM and self.words == (name.acronym,)
-        return is_acronym or set(self.words) <= set(plain_words(text))
+        return is_acronym or set(self.words) <= {*plain_words(text), *name.words}
 
     def is_spelled_in(self, entry: Entry) -> bool:
         """Whether a phrase has the name in capitals, though it was not taken for anyone's."""
-        if self._title or self._name.initials or self._name.ending:
-            return False
         for mention in entry.mentions:
             pieces = mention.statement.phrase.split()
             words = (word for p in pieces for word in (("",) if p.islower() else plain_words(p)))
-            if f" {' '.join(self.words)} " in f" {' '.join(words)} ":
+            if f" {self._typed} " in f" {' '.join(words)} ":
                 return True
         return False
 

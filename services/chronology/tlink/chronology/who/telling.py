@@ -17,7 +17,7 @@ class People:
         self._story, self._namings = story, namings_by_sentence(story.document)
 
     def add_to(self, index: int, drafts: Sequence[Draft], events: Sequence[Event]) -> None:
-        """Sets `participants`, `who` and `according_to` in a sentence, and completes its phrases."""
+        """Sets `participants`, `who` and `according_to` in a sentence, and adds to phrases."""
         namings = self._namings.get(index, [])
         if not drafts and not (events and namings):
             return

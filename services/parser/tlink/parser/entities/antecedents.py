@@ -19,7 +19,12 @@ HE, SHE, IT, THEY = range(4)
 CLASSES = {
     word: kind
     for kind, words in enumerate(
-        ("he him his himself", "she her hers herself", "it its itself", "they them their themselves")
+        (
+            "he him his himself",
+            "she her hers herself",
+            "it its itself",
+            "they them their themselves",
+        )
     )
     for word in words.split()
 }
@@ -30,7 +35,9 @@ _MOST_OPTIONS = {HE: 20, SHE: 20, IT: 16, THEY: 16}
 _ROLES = {
     relation: number
     for number, relations in enumerate(
-        "nsubj|nsubj:pass|obj iobj|obl obl:agent|nmod:poss|nmod|conj|root|appos|compound|expl".split("|"),
+        "nsubj|nsubj:pass|obj iobj|obl obl:agent|nmod:poss|nmod|conj|root|appos|compound|expl".split(
+            "|"
+        ),
         start=1,
     )
     for relation in relations.split()

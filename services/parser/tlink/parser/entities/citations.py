@@ -8,7 +8,9 @@ from tlink.parser.entities.mentions import Form, Mention
 _VERSUS_BEFORE = re.compile(r"(?:\b(?:vs?\.?|[Ii]n re|[Ee]x parte|[Mm]atter of)|\bex rel\.)\s+$")
 _VERSUS_AFTER = re.compile(r"\.?,?\s+vs?\.?\s")
 # "Smith, 12 F.3d at 14", and "Smith, supra".
-_REPORT_AFTER = re.compile(r"\.?,\s+(?:\d{1,4}\s+[A-Z][\w.]*(?:\s[A-Z][\w.]*)?\s+(?:at\s+)?\d|supra\b)")
+_REPORT_AFTER = re.compile(
+    r"\.?,\s+(?:\d{1,4}\s+[A-Z][\w.]*(?:\s[A-Z][\w.]*)?\s+(?:at\s+)?\d|supra\b)"
+)
 _OF_A_CITED_CASE = frozenset({"in", "see", "under", "citing", "quoting"})
 _NEAR = 40
 
@@ -18,7 +20,9 @@ def cited_names(text: str, mentions: Sequence[Mention]) -> set[Mention]:
     names = [mention for mention in mentions if mention.form is Form.NAME]
     cited = {name for name in names if _is_cited(text, name)}
     cases = {name.text.split()[0].rstrip(",") for name in cited}
-    return cited | {name for name in names if name.text in cases and _means_a_case(name)}
+    courts = {f"{case} Court" for case in cases}
+    short = (n for n in names if n.text in courts or (n.text in cases and _means_a_case(n)))
+    return cited.union(short)
 
 
 def _is_cited(text: str, name: Mention) -> bool:

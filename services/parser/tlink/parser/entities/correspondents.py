@@ -1,11 +1,10 @@
 """Resolves a message's "I" and "you" to its sender and its only recipient."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
 
 from tlink.document import Document
-from tlink.document.model import BlockKind, Message
+from tlink.document.model import BlockKind
 from tlink.english.names import read_name
 from tlink.parser.entities.mentions import Form, Mention, Referent
 from tlink.parser.entities.naming import Spelling
@@ -13,12 +12,6 @@ from tlink.parser.entities.naming import Spelling
 _SENDER = frozenset({"i", "me", "my"})
 _RECIPIENT = frozenset({"you", "your"})
 _QUOTATION = re.compile(r'“[^“”]{0,2000}”|"[^"]{0,2000}"|^[ \t]*>.*', re.MULTILINE)
-
-
-def correspondents(message: Message | None) -> list[str]:
-    """The sender and the recipients, but for those of whom the header gives only an address."""
-    people = [message.sender, *message.recipients] if message else []
-    return [person for person in people if person and "@" not in person]
 
 
 def resolve_correspondents(
@@ -34,10 +27,11 @@ def resolve_correspondents(
 
     sender = referent(message.sender)
     recipient = referent(message.recipients[0]) if len(message.recipients) == 1 else None
-    quoted = [(b.start, b.end) for b in document.blocks if b.kind is BlockKind.QUOTED_MESSAGE]
-    quoted = sorted(quoted + [match.span() for match in _QUOTATION.finditer(document.text)])
+    is_quoted = bytearray(len(document.text))
+    blocks = [(b.start, b.end) for b in document.blocks if b.kind is BlockKind.QUOTED_MESSAGE]
+    for start, end in [*blocks, *(match.span() for match in _QUOTATION.finditer(document.text))]:
+        is_quoted[start:end] = b"\1" * (end - start)
+    speakers = dict.fromkeys(_SENDER, sender) | dict.fromkeys(_RECIPIENT, recipient)
     for mention in mentions:
-        if mention.form is Form.PRONOUN and mention.text in _SENDER | _RECIPIENT:
-            before = quoted[: bisect_right(quoted, (mention.start, len(document.text)))]
-            if all(end <= mention.start for _, end in before):
-                mention.referent = sender if mention.text in _SENDER else recipient
+        if mention.form is Form.PRONOUN and not is_quoted[mention.start]:
+            mention.referent = speakers.get(mention.text) or mention.referent

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tlink.document import Document
 from tlink.document.model import Entity, EntityKind, Span
 from tlink.parser.entities.citations import cited_names
-from tlink.parser.entities.correspondents import correspondents, resolve_correspondents
+from tlink.parser.entities.correspondents import resolve_correspondents
 from tlink.parser.entities.mentions import Form, Mention, Referent, find_mentions
 from tlink.parser.entities.naming import join_names
 from tlink.parser.entities.nouns import refer_nouns
@@ -45,7 +45,7 @@ def referring_mentions(document: Document, kinds: Sequence[Floats]) -> list[Ment
     cited = cited_names(document.text, mentions)
     mentions = [mention for mention in mentions if mention not in cited]
     names = (mention for mention in mentions if mention.form is Form.NAME)
-    spellings = join_names(names, correspondents(document.message))
+    spellings = join_names(names, document.message)
     apply_terms(document.text, mentions, spellings, cited)
     resolve_correspondents(document, mentions, spellings)
     refer_nouns(mentions)

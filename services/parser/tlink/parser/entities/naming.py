@@ -1,13 +1,13 @@
-"""Decides which of a document's names are of people and organisations, and which are of the same."""
+"""Decides which names are of people and organisations, and which are of the same one."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from tlink.document.model import Message
 from tlink.english.names import (
     BODIES,
     ENDINGS,
-    GENERATIONS,
     MEN,
     PARTIES,
     TITLES,
@@ -21,17 +21,23 @@ from tlink.parser.entities.sexes import FEMALE_CHANCES
 from tlink.parser.entities.weights import FEMALE, ORGANISATION, OTHER, PERSON
 
 _SURE = 0.6
+_SURE_ALONE = 0.85
+"""A single word must be this sure to be a name, unless it does something."""
+_ACTING = frozenset({"nsubj", "nsubj:pass", "nmod:poss", "obl:agent", "iobj"})
 _SURE_OF_SEX = 0.8
 _NOT_A_SHORT_NAME = 0.85
 """A word with this chance of naming a place or a thing is not short for a longer name."""
 _PLAIN_TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr"})
 _ROLES = frozenset(
-    """company firm government state borrower lender buyer seller purchaser tenant landlord licensee
+    """borrower lender buyer seller purchaser tenant landlord licensee
     licensor employer employee executive trustee guarantor contractor customer client supplier
-    owner registrant issuer subsidiary parent partnership member holder shareholder staff patient
-    pilot treasurer solicitor associate assistant vice clerk circuit district legislature""".split()
+    owner registrant issuer subsidiary member holder shareholder staff patient pilot treasurer
+    solicitor associate assistant administrator supervisor engineer analyst writer affiliate obligor
+    receiver controller partner representative salesman personnel""".split()
 )
-_COMMON = TITLES | PARTIES | BODIES | ENDINGS | _ROLES
+_OFFICES = _ROLES | PARTIES | (TITLES - MEN - WOMEN)
+_BODIES = BODIES | ENDINGS | frozenset("firm government state circuit district parent".split())
+_COMMON = _OFFICES | TITLES | _BODIES
 _KNOWN_ALONE = frozenset({"congress", "senate"})
 
 
@@ -46,6 +52,7 @@ class Spelling:
     chances: Sequence[float] = ()
     kind: int = OTHER
     referent: Referent | None = None
+    is_sender: bool = False
 
     @property
     def female(self) -> float:
@@ -63,18 +70,19 @@ def is_common(name: Name) -> bool:
         return False
     if len(name.words) == 1:
         return last in _COMMON or last.removesuffix("s") in _COMMON
-    is_office = {last, last.removesuffix("s")} & (PARTIES | TITLES - MEN - WOMEN)
-    return bool(is_office) or (name.words[0] in _ROLES and last in _COMMON)
+    is_office = last in _OFFICES and name.words[0] not in FEMALE_CHANCES  # not "Ann Bishop"
+    return is_office or (last.removesuffix("s") in PARTIES) or set(name.words) <= _COMMON
 
 
-def join_names(names: Iterable[Mention], correspondents: Iterable[str] = ()) -> list[Spelling]:
-    """Gives each name its referent. `correspondents` are the people in a message's header."""
+def join_names(names: Iterable[Mention], message: Message | None) -> list[Spelling]:
+    """Gives each name its referent. The people in a message's header count as named."""
     spellings = _spellings(names)
     known = {spelling.name for spelling in spellings}
-    for text in correspondents:
-        if (name := read_name(text)).words and name not in known:
+    for place, text in enumerate([message.sender, *message.recipients] if message else []):
+        if "@" not in text and (name := read_name(text)).words and name not in known:
             known.add(name)
-            spellings.append(Spelling(name, "", text, chances=(1, 0, 0, 0.5), kind=PERSON))
+            person = Spelling(name, "", text, [], (1, 0, 0, 0.5), PERSON, is_sender=place == 0)
+            spellings.append(person)
     index = _Index(spellings)
     for spelling in sorted(spellings, key=_fullest_first):
         full = index.full_form(spelling)
@@ -110,24 +118,33 @@ def _spellings(names: Iterable[Mention]) -> list[Spelling]:
 def _kind(spelling: Spelling) -> int:
     name, chances = spelling.name, spelling.chances
     if name.ending:
-        return PERSON if name.ending in GENERATIONS and chances[PERSON] > 0.3 else (
-            ORGANISATION if name.ending in ENDINGS else OTHER
-        )
+        if name.ending in ENDINGS:
+            return ORGANISATION
+        return PERSON if chances[PERSON] > 1 - _SURE else OTHER
     if any(mention.title in _PLAIN_TITLES for mention in spelling.mentions):
         return PERSON
     if is_common(name) or chances[OTHER] > 1 - _SURE or len(spelling.text) < 2:
         return OTHER
-    if chances[PERSON] < chances[ORGANISATION]:
+    if len(name.words) == 1 and chances[OTHER] > 1 - _SURE_ALONE and not _acts(spelling):
+        return OTHER
+    is_titled = any(mention.title in TITLES for mention in spelling.mentions)
+    if chances[PERSON] < chances[ORGANISATION] and not is_titled:
         return ORGANISATION
     # "The Americans" and "a Democrat" are nobody's names.
     is_a_class = all(m.word_before() in ("the", "a", "an") for m in spelling.mentions)
-    is_plural = all(m.sentence.xpos[m.words[-1]] in ("NNPS", "NNS", "JJ") for m in spelling.mentions)
+    is_plural = all(
+        m.sentence.xpos[m.words[-1]] in ("NNPS", "NNS", "JJ") for m in spelling.mentions
+    )
     return OTHER if len(name.words) == 1 and (is_a_class or is_plural) else PERSON
+
+
+def _acts(spelling: Spelling) -> bool:
+    return any(m.title or m.relation in _ACTING for m in spelling.mentions)
 
 
 def _new_referent(spelling: Spelling) -> Referent:
     if spelling.mentions and not spelling.mentions[0].title and is_common(spelling.name):
-        kind = ORGANISATION if spelling.name.words[-1] in BODIES | ENDINGS else PERSON
+        kind = ORGANISATION if spelling.name.words[-1] in _BODIES else PERSON
         return Referent(f"the {spelling.text}", kind, is_named=False)
     return Referent(_shown(spelling), spelling.kind, True, spelling.female)
 
@@ -202,9 +219,12 @@ def _may_shorten(short: Spelling, full: Spelling) -> bool:
         # "Mrs Lee" is often the wife of a Lee whose first name could be a woman's too.
         needed = _SURE_OF_SEX if short.sex == "female" else 0.5
         return 1 - abs(short.female - full.female) >= needed
+    if not full.mentions and len(short.name.words) == 1:
+        # Colleagues go by their first names, and the sender is "I" but in the signature.
+        is_first_name = short.name.words[0] == full.name.words[0]
+        return bool(short.sex) or (is_first_name and not (full.is_sender and _acts(short)))
     if short.text.isupper() and full.kind == ORGANISATION:
         return True
     is_later = not full.mentions or full.mentions[0].start < short.mentions[-1].start
-    acts = any(mention.relation in ("nsubj", "nmod:poss") for mention in short.mentions)
-    is_someone = short.chances[OTHER] < (_NOT_A_SHORT_NAME if acts else 0.5)
+    is_someone = short.chances[OTHER] < (_NOT_A_SHORT_NAME if _acts(short) else 0.5)
     return is_someone and (is_later or full.kind == PERSON)

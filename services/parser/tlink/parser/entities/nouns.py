@@ -6,7 +6,7 @@ from tlink.parser.entities.mentions import Form, Mention, Referent
 from tlink.parser.entities.weights import FEMALE, ORGANISATION, OTHER, PERSON
 
 _SURE = 0.5
-_NEW = frozenset({"a", "an", "another", "other", "one", "some", "any", "every", "no", "each"})
+_NEW = frozenset("a an another other one some any every no each many several few most more".split())
 _IN_A_DESCRIPTION = frozenset({"compound", "amod", "nummod", "nmod:poss", "case", "punct"})
 _LONGEST = 5
 
@@ -22,7 +22,13 @@ def refer_nouns(mentions: Sequence[Mention]) -> None:
         if other < _SURE:
             name, is_new = _describe(mention)
         if is_new or name not in latest:
-            kind = OTHER if other >= _SURE or not name else PERSON if person > organisation else ORGANISATION
+            kind = (
+                OTHER
+                if other >= _SURE or not name
+                else PERSON
+                if person > organisation
+                else ORGANISATION
+            )
             latest[name] = Referent(name, kind, is_named=False)
         mention.referent = latest[name]
 
@@ -35,6 +41,7 @@ def _describe(noun: Mention) -> tuple[str, bool]:
         and start <= sentence.heads[start - 1] <= noun.head
         and sentence.deprels[start - 1] in _IN_A_DESCRIPTION
         and sentence.upos[start - 1] != "ADP"
+        and sentence.words[start - 1].lower() not in _NEW
         and (sentence.upos[start - 1] != "PUNCT" or sentence.words[start - 1] == "-")
     ) or (start > 1 and sentence.xpos[start - 1] == "POS"):
         start -= 2 if sentence.xpos[start - 1] == "POS" and start > 1 else 1
@@ -43,7 +50,10 @@ def _describe(noun: Mention) -> tuple[str, bool]:
     for word in noun.words:
         is_spaced = word > start and sentence.starts[word] > sentence.ends[word - 1]
         is_proper = sentence.xpos[word].startswith("NNP") or word > 0
-        parts += " " * is_spaced, sentence.words[word] if is_proper else sentence.words[word].lower()
+        parts += (
+            " " * is_spaced,
+            sentence.words[word] if is_proper else sentence.words[word].lower(),
+        )
     if noun.text.endswith(("one", "body")):  # "someone"
         return "", True
     is_owned = any(sentence.deprels[word] == "nmod:poss" for word in noun.words)

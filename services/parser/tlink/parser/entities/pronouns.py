@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.parser.entities.antecedents import CLASSES, HE, IT, SHE, Candidates, candidates_of
+from tlink.parser.entities.antecedents import CLASSES, HE, IT, SHE, THEY, Candidates, candidates_of
 from tlink.parser.entities.mentions import Mention, Referent
 from tlink.parser.entities.weights import ORGANISATION, PERSON, Weights
 
-SURE = 0.8
-"""A pronoun is resolved if one referent has this chance. Chosen on GUM's development documents."""
+_NEEDED = {HE: 0.8, SHE: 0.8, IT: 0.8, THEY: 0.85}
+"""A pronoun is resolved if one referent has this chance. Chosen on GUM's training and dev files."""
 _SETTLED = 0.9
 """From this chance on, later pronouns take a reading as certain, or a long chain would fade."""
 _SHARPNESS = 1.5
+"""Doubt would otherwise pile up along a chain, whose pronouns mostly stand or fall together."""
 _NEGLIGIBLE = 0.005
 _ROWS_AT_ONCE = 4096
 
@@ -31,7 +32,11 @@ class Reading(NamedTuple):
 def resolve_pronouns(text: str, mentions: Sequence[Mention], weights: Weights) -> None:
     """Gives a referent to each third-person pronoun that is sure."""
     for pronoun, referent, chance in readings(candidates_of(text, mentions), weights):
-        if referent and chance >= SURE and _may_stand_for(pronoun, referent):
+        if (
+            referent
+            and chance >= _NEEDED[CLASSES[pronoun.text]]
+            and _may_stand_for(pronoun, referent)
+        ):
             pronoun.referent = referent
 
 
@@ -85,5 +90,14 @@ def _may_stand_for(pronoun: Mention, referent: Referent) -> bool:
         is_other_sex = referent.female == (kind == HE)  # only a title makes it 0 or 1
         return referent.kind == PERSON and not is_other_sex
     if kind == IT:
-        return referent.kind == ORGANISATION
+        return referent.kind == ORGANISATION and not _may_be_empty(pronoun)
     return not (referent.is_named and referent.kind == PERSON)
+
+
+def _may_be_empty(it: Mention) -> bool:
+    """ "It is time" and "it is alleged that" are about nothing."""
+    sentence = it.sentence
+    verb = sentence.heads[it.head]
+    below = {sentence.deprels[word] for word, head in enumerate(sentence.heads) if head == verb}
+    is_passive = it.relation == "nsubj:pass" and not below.isdisjoint({"ccomp", "csubj:pass"})
+    return it.relation == "expl" or is_passive or (it.relation == "nsubj" and "cop" in below)

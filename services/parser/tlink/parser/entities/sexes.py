@@ -14,7 +14,8 @@ rick rob robert roberto rod roger ron ronald roy russell ryan samuel scott sean 
 stephen steve steven stuart ted theodore thomas tim timothy todd tom tony victor vince vincent
 vladimir walter warren wayne william
 boy boyfriend brother businessman chairman dad duke emperor father gentleman grandfather grandson
-guy husband king lord male man monk nephew policeman pope priest prince son spokesman uncle widower"""
+guy husband king lord male man monk nephew policeman pope priest prince son spokesman uncle
+widower"""
 _FEMALE = """abigail agnes alice alicia alison amanda amy ana andrea angela ann anna anne annie
 barbara beatrice becky beth betty brenda carmen carol caroline carolyn catherine cathy charlotte
 cheryl christina christine cindy claire clara cynthia debbie deborah debra denise diana diane donna

@@ -9,8 +9,13 @@ from tlink.english.names import BODIES, ENDINGS, GENERATIONS, PARTICLES, PARTIES
 _PROPER = frozenset({"NNP", "NNPS"})
 _CAPITALISED = frozenset({"NN", "NNS", "JJ"})
 _BEFORE_ITS_HEAD = frozenset({"compound", "amod", "nmod:desc", "flat"})
-_NEVER_NAMES = frozenset({"v", "vs", "id", "see", "re", "esq", "et", "cc", "i", "md", "phd"})
+_NEVER_NAMES = frozenset({"v", "vs", "id", "see", "re", "esq", "et", "al", "cc", "i", "md", "phd"})
 _LEADING = TITLES | PARTIES | {f"{party}s" for party in PARTIES}
+_PLACES = frozenset({"district", "state", "commonwealth", "city", "county", "republic"})
+_TRADES = frozenset(
+    """gas light power electric trust savings loan paper steel iron oil life fire telephone research
+    health food water marine casualty""".split()
+)
 _MOST_WORDS = 14
 
 
@@ -36,7 +41,7 @@ def name_spans(sentence: Sentence, times: Collection[int] = ()) -> Iterator[Name
         and not word.islower()
         and word[0].isalpha()
         and place not in times
-        and bare(word) not in _NEVER_NAMES
+        and (bare(word) not in _NEVER_NAMES or word == "Al")
     }
     stop = 0
     for start in sorted(named):
@@ -60,12 +65,13 @@ def _continued(sentence: Sentence, named: set[int], start: int, stop: int) -> in
     if link == ",":
         is_closing = after in ENDINGS - {"company", "limited"} or after in GENERATIONS
         return stop + 2 if is_closing and words[stop + 1][0].isupper() else None
-    if link in ("of", "for", "on") and last in BODIES:
+    if (link in ("of", "for", "on") and last in BODIES) or (link == "of" and last in _PLACES):
         following = stop + 1 + (after == "the")
         return following + 1 if following in named else None
     if stop + 1 not in named:
         return None
-    is_hyphen = link == "-" and sentence.ends[stop - 1] + 1 == sentence.starts[stop + 1]
+    is_attached = sentence.ends[stop - 1] == sentence.starts[stop]
+    is_hyphen = is_attached and (link == "-" or (link in ("'", "’") and not last.endswith("s")))
     is_initial = link == "." and len(last) == 1
     if link == "&" or link in PARTICLES or is_hyphen or is_initial:
         return stop + 2
@@ -80,6 +86,8 @@ def _is_one_name(sentence: Sentence, named: set[int], start: int, link: int) -> 
     right = bare(sentence.words[end])
     if left[-1] in ENDINGS or left[-1] in BODIES:
         return False
+    if left[-1] in _TRADES and bare(sentence.words[link + 1]) in _TRADES:
+        return True
     if right in ENDINGS or right in BODIES:
         return "of" not in left and (sentence.deprels[link - 1] == "compound" or end == link + 1)
     return "of" in left and sentence.heads[end] == link - 1 and end == link + 1

@@ -28,7 +28,10 @@ Term = tuple[str, ...]
 
 
 def apply_terms(
-    text: str, mentions: Sequence[Mention], spellings: Sequence[Spelling], cited: Collection[Mention]
+    text: str,
+    mentions: Sequence[Mention],
+    spellings: Sequence[Spelling],
+    cited: Collection[Mention],
 ) -> None:
     """Points the mentions of each term at what it stands for, if that is one and the same."""
     meanings: dict[Term, set[Referent]] = defaultdict(set)
@@ -94,7 +97,7 @@ def _apply_body(short: Spelling, spellings: Sequence[Spelling]) -> None:
 
 
 def _apply_parties(text: str, mentions: Sequence[Mention], citing: set[int]) -> None:
-    """ "Plaintiff" is whoever is so called, if only one is, and the text never says "plaintiffs"."""
+    """ "Plaintiff" is whoever is so called, if only one is and nothing says "plaintiffs"."""
     uses = [mention for mention in mentions if mention.text.lower().rstrip("s") in PARTIES]
     if not uses:
         return
@@ -124,6 +127,8 @@ def _is_this_case(use: Mention, citing: set[int]) -> bool:
     sentence = use.sentence
     determiners = {sentence.words[word].lower() for word in use.below("det")}
     if not determiners <= _PLAIN_DETERMINERS or use.below("amod", "compound"):
+        return False
+    if use.word_before() == "as":
         return False
     if not determiners:
         return use.index not in citing

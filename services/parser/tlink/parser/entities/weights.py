@@ -10,7 +10,7 @@ WEIGHTS = Path(__file__).parent / "weights.npz"
 Floats = NDArray[np.float32]
 
 PERSON, ORGANISATION, OTHER, FEMALE = range(4)
-"""The columns of `Weights.kinds`. The first three compete; the last is for a woman, against a man."""
+"""The columns of `Weights.kinds`. Three compete, and the last tells a woman from a man."""
 
 
 @dataclass(frozen=True, slots=True)
