@@ -32,16 +32,8 @@ VALUES = 16
 """Every feature is a number below this."""
 
 _MOST_OPTIONS = {HE: 20, SHE: 20, IT: 16, THEY: 16}
-_ROLES = {
-    relation: number
-    for number, relations in enumerate(
-        "nsubj|nsubj:pass|obj iobj|obl obl:agent|nmod:poss|nmod|conj|root|appos|compound|expl".split(
-            "|"
-        ),
-        start=1,
-    )
-    for relation in relations.split()
-}
+_ROLES = {"nsubj": 1, "nsubj:pass": 2, "obj": 3, "iobj": 3, "obl": 4, "obl:agent": 4}
+_ROLES |= {"nmod:poss": 5, "nmod": 6, "conj": 7, "root": 8, "appos": 9, "compound": 10, "expl": 11}
 _CLAUSES = {"root": 1, "conj": 2, "parataxis": 2, "ccomp": 3, "advcl": 4, "acl:relcl": 5}
 _DETERMINERS = {"the": 1, "this": 2, "that": 2, "these": 2, "those": 2, "a": 3, "an": 3, "no": 4}
 _BREAK = re.compile(r"\n\s*\n")
