@@ -144,7 +144,8 @@ def test_documents_in_memory_are_audited_and_teach_a_tagger():
 
 def test_jobs_and_stored_models(serve, work, small_model, tmp_path):
     server = serve("classifier").address
-    assert api.import_model(small_model, server=server).id == small_model.info.id
+    assert api.import_model(small_model, server=server).info.id == small_model.info.id
+    assert "40 documents" in shown(api.describe_model("small", server=server))
     assert "small" in shown(api.list_models(server=server))
 
     memo, out = api.text("It shut in 1994."), tmp_path / "timeline.md"

@@ -33,6 +33,7 @@ SUBJECTS = {
     "museum": ["platinum", "held-out"],
 }
 RELATIONS = {"on": "IS_INCLUDED", "before": "BEFORE", "after": "AFTER"}
+SMALL_BUNDLED = Path("small-bundled")
 VERBS = ["raised", "lowered", "reviewed", "defended"]
 
 
@@ -60,6 +61,7 @@ def seed(folder):
             write_jsonl(read_corpus([folder / corpus]).documents, file)
     documents = read_corpus([folder / "aquaint"]).documents
     train(documents, open_parser(), name="mine").model.save(folder / "mine")
+    shutil.copytree(folder / "mine", folder / SMALL_BUNDLED)
 
 
 def _marked_text(name, subject, verb, number):
@@ -81,6 +83,8 @@ def before(command, connect):
         batch = Path("batch1/items-x3.json").read_bytes()
         results = label_studio_results(batch, dict.fromkeys((1, 2, 3), careful))
         Path("project-1-export.json").write_bytes(results)
+    elif "--base bundled --out mine" in command:  # the page that makes it has none yet
+        shutil.rmtree("mine")
     elif "--results batch.csv" in command:
         batch = Path("hits/items-x15.csv").read_bytes()
         Path("batch.csv").write_bytes(mturk_results(batch, dict.fromkeys("abc", _tick)))

@@ -84,7 +84,7 @@ class Reader:
                 self._need_server()
                 patch.setenv("TLINK_SERVER", self._address)
             if "--base bundled" in command:  # refitting the real one takes seconds each time
-                patch.setattr("tlink.classifier.model.BUNDLED_FOLDER", Path("mine"))
+                patch.setattr("tlink.classifier.model.BUNDLED_FOLDER", stand_ins.SMALL_BUNDLED)
             if waiting := re.match(r"tlink campaign run (\S+)", command):
                 stack.enter_context(stand_ins.annotators_at_work(self._connect(), waiting[1]))
             status, printed = self._execute(command)

@@ -20,7 +20,7 @@ from tlink import api
 from tlink.archive.source import Source
 from tlink.document.model import Document, Span, Statement, Status, When
 from tlink.formats.outputs import holds_own_output
-from tlink.protocols.chronology import Conflict, ConflictKind, Side
+from tlink.protocols.chronology import Conflict, ConflictKind, EntryReview, Side
 from tlink.runtime.errors import InputError, LimitError
 from tlink.views.exports import EXPORTS, export, omissions, pdf
 from tlink.views.exports.handout import one_line, short_names
@@ -127,6 +127,15 @@ def test_the_workbook_starts_with_the_plain_chronology(timeline):
     assert first[5:7] == ["Acme Ltd; Søren Holm", "Bo Li"]
     assert openpyxl.load_workbook(BytesIO(content))["Entries"].max_row == 5
     assert sheet_rows(export("xlsx", timeline, timeline.entries[1:]))[0] == [*HEADER, "Quotation"]
+
+
+def test_a_reviewer_s_notes_are_in_the_workbook_and_not_in_what_is_filed(timeline):
+    timeline.entries[0].review = EntryReview(starred=True, notes=["Our weak point"])
+    header, first, *_ = sheet_rows(export("xlsx", timeline))
+    assert (header[-2:], first[-2:]) == (["Starred", "Notes"], ["yes", "Our weak point"])
+    assert "weak" not in str(
+        [word_rows(export("docx", timeline)), pdf_pages(export("pdf", timeline))]
+    )
 
 
 def test_the_pdf_has_every_row_under_a_header_on_each_page():

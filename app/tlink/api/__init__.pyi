@@ -76,5 +76,6 @@ from .timelines import Timeline as Timeline
 from .timelines import Written as Written
 from .timelines import annotate_to as annotate_to
 from .timelines import build_timeline as build_timeline
+from .timelines import default_cache as default_cache
 from .training import TrainedModel as TrainedModel
 from .training import train as train

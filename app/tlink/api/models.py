@@ -15,34 +15,38 @@ from tlink.reports.layout import Part
 from tlink.runtime.files import write_file
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class StoredModel(Result, ModelInfo):
-    """What is known of a model. Only `describe_model` lists its `documents`."""
+@dataclass(frozen=True, repr=False)
+class StoredModel(Result):
+    """What is known of a model. Only `describe_model` lists its `info.documents`."""
+
+    info: ModelInfo
 
     def record(self) -> dict[str, Any]:
-        fields = {k: v for k, v in fields_of(self).items() if k not in ("documents", "sentences")}
-        return {"name": self.name, "examples": self.examples, **fields}
+        info = self.info
+        fields = {k: v for k, v in fields_of(info).items() if k not in ("documents", "sentences")}
+        return {"name": info.name, "examples": info.examples, **fields}
 
     def parts(self) -> Iterator[Part]:
-        return model_parts(self)
+        return model_parts(self.info)
 
 
 def list_models(*, server: str | None = None) -> Listing[StoredModel]:
     """Every model on the server."""
     with connect(server) as connection:
-        return Listing(map(_stored, ClassifierClient(connection).models()), models_table)
+        models = map(StoredModel, ClassifierClient(connection).models())
+        return Listing(models, lambda listed: models_table(each.info for each in listed))
 
 
 def describe_model(name: str | None = None, *, server: str | None = None) -> StoredModel:
     """The named model, or the active one."""
     with connect(server) as connection:
-        return _stored(ClassifierClient(connection).describe(name))
+        return StoredModel(ClassifierClient(connection).describe(name))
 
 
 def activate_model(name: str, *, server: str | None = None) -> StoredModel:
     """Puts a model into service on every replica."""
     with connect(server) as connection:
-        return _stored(ClassifierClient(connection).activate(name))
+        return StoredModel(ClassifierClient(connection).activate(name))
 
 
 def export_model(name: str, out: Place, *, server: str | None = None) -> StoredModel:
@@ -56,7 +60,7 @@ def export_model(name: str, out: Place, *, server: str | None = None) -> StoredM
         write_file(path, exported, private=True)
     else:
         model.save(path)
-    return _stored(model.info)
+    return StoredModel(model.info)
 
 
 def import_model(
@@ -65,14 +69,12 @@ def import_model(
     """Stores a model, a folder or an exported .zip on the server, without activating it."""
     local = Services().model(model)
     with connect(server) as connection:
-        return _stored(ClassifierClient(connection).add(name or local.info.name, local.export()))
+        return StoredModel(
+            ClassifierClient(connection).add(name or local.info.name, local.export())
+        )
 
 
 def delete_model(name: str, *, server: str | None = None) -> None:
     """Deletes a model that is not active. Jobs that started with it keep it."""
     with connect(server) as connection:
         ClassifierClient(connection).delete(name)
-
-
-def _stored(info: ModelInfo) -> StoredModel:
-    return StoredModel(**fields_of(info))

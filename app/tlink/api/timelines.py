@@ -168,6 +168,13 @@ def annotate_to(
     return Written(tally, timeline, failures.found)
 
 
+def default_cache() -> Path | None:
+    """The `cache` that the command uses, in the user's own folder. None if there is no place."""
+    from tlink.archive.cache import default_cache_path
+
+    return default_cache_path()
+
+
 def write_annotated(
     sources: Iterable[Source],
     outputs: Sequence[Output],

@@ -95,7 +95,7 @@ def _reasons(
     explained = classifier.explain(documents) if classifier else [[] for _ in documents]
     for group, document, explanations in zip(groups, documents, explained, strict=True):
         pairs = {pair.ids: pair for pair in pairs_of(document)}
-        examples = {(each.link.event, each.link.time): each.influences for each in explanations}
+        examples = {each.link.ids: each.influences for each in explanations}
         for outcome in group:
             ends = outcome.answer.event, outcome.answer.time
             trees = draw(path_tree(pairs[ends])), draw(time_tree(pairs[ends]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tlink.document import Document, Sentence
+from tlink.document import Document, Link, Sentence
 from tlink.document.pairs import Pair, pairs_of
 from tlink.document.spans import by_sentence
 from tlink.document.trees import path_tree, time_tree
@@ -88,8 +88,12 @@ def explanation_lines(document: Document, explanations: list[Explanation]) -> li
     lines = [document.id if explanations else f"{document.id}: no event and time share a sentence"]
     for explanation in explanations:
         link = explanation.link
+        event, other = link.ids
+        target = (
+            times[other] if isinstance(link, Link) else events.get(other, "the document's date")
+        )
         lines.append(
-            f"  {events[link.event]} {link.relation} {times[link.time]}"
+            f"  {events[event]} {link.relation} {target}"
             f"  ({link.confidence:.2f}, rather than {explanation.runner_up})"
         )
         for each in explanation.influences:

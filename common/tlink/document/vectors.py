@@ -18,7 +18,8 @@ STORY = 96
 
 def story_vectors(stored: Iterable[bytes]) -> NDArray[np.float32]:
     """A row for each of these values of `Sentence.story`."""
-    return np.frombuffer(b"".join(stored), np.int8).reshape(-1, STORY).astype(np.float32) / SCALE
+    rows = np.frombuffer(b"".join(stored), np.int8).reshape(-1, STORY)
+    return rows.astype(np.float32) / np.float32(SCALE)
 
 
 def pair_vectors(pairs: Sequence[Pair]) -> NDArray[np.float32]:

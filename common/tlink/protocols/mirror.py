@@ -47,7 +47,8 @@ def describe(error: ValidationError, within: str = "") -> str:
 def _outgoing_fields(descriptor: Any, source: Any) -> dict[str, Any]:
     """Raises `TypeError` for a field that the contract lacks, rather than lose it on the way."""
     is_mapping = isinstance(source, dict)
-    names = source.keys() if is_mapping else _field_names(type(source))
+    kind: type = type(source)
+    names = source.keys() if is_mapping else _field_names(kind)
     if unknown := [name for name in names if name not in descriptor.fields_by_name]:
         raise TypeError(f"{descriptor.full_name} has no field for {', '.join(unknown)}")
     values = source.get if is_mapping else lambda name: getattr(source, name)

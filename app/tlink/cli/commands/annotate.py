@@ -66,11 +66,9 @@ def command(
 
 
 def _default_cache(files: tuple[str, ...], outs: tuple[Path, ...]) -> Path | None:
-    from tlink.archive.cache import default_cache_path
-
     first = Path(files[0])
     is_one_text = len(files) == 1 and not first.is_dir() and first.suffix in ("", ".txt", ".md")
-    return default_cache_path() if outs and not is_one_text else None
+    return api.default_cache() if outs and not is_one_text else None
 
 
 def _report(written: "api.Written", outs: tuple[Path, ...]) -> None:

@@ -37,7 +37,7 @@ def show(name: str | None, server: str, output_format: str) -> None:
     """Describe a model, or the active one."""
     model = api.describe_model(name, server=server)
     if output_format == "json":
-        print_json(model.record() | {"documents": model.documents})
+        print_json(model.record() | {"documents": model.info.documents})
     else:
         print_parts(model.parts())
 
@@ -49,7 +49,7 @@ def show(name: str | None, server: str, output_format: str) -> None:
 def activate(name: str, server: str, output_format: str) -> None:
     """Put a model into service on every replica. `bundled` is always there to go back to."""
     model = api.activate_model(name, server=server)
-    say(output_format, f"{model.id} is in service.", **model.record())
+    say(output_format, f"{model.info.id} is in service.", **model.record())
 
 
 @command.command()
@@ -66,7 +66,7 @@ def activate(name: str, server: str, output_format: str) -> None:
 def export(name: str, out: Path, server: str, output_format: str) -> None:
     """Save a model, for --model or another server. It includes its training documents."""
     model = api.export_model(name, out, server=server)
-    say(output_format, f"Saved {model.id} in {out}", id=model.id, out=str(out))
+    say(output_format, f"Saved {model.info.id} in {out}", id=model.info.id, out=str(out))
 
 
 @command.command("import")
@@ -77,7 +77,8 @@ def export(name: str, out: Path, server: str, output_format: str) -> None:
 def import_model(path: str, name: str | None, server: str, output_format: str) -> None:
     """Store a model from a folder or an exported .zip, without activating it."""
     model = api.import_model(path, name, server=server)
-    message = f"Stored {model.id}. Put it into service with: tlink models activate {model.name}"
+    info = model.info
+    message = f"Stored {info.id}. Put it into service with: tlink models activate {info.name}"
     say(output_format, message, **model.record())
 
 
