@@ -5,7 +5,7 @@ export TLINK_CORPORA ?= $(abspath ../shared/data)
 # The Stanza tests train a small model on a corpus, so torch is only installed where there is one.
 TEST_EXTRAS := dev$(if $(wildcard $(TLINK_CORPORA)/ud-ewt),$(shell echo ,stanza))
 
-.PHONY: demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model
+.PHONY: demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model dating-model
 
 demo: setup ## Print the timeline of the example article
 	@$(BIN)/tlink annotate examples/article.txt
@@ -42,6 +42,10 @@ parser-model: .venv/installed ## Rebuild the bundled parser, in under two hours 
 
 classifier-model: .venv/installed ## Rebuild the bundled classifier
 	$(BIN)/python -m training.classifier
+
+dating-model: .venv/installed ## Rebuild the bundled dating network, in ten minutes on one core
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'
+	$(BIN)/python -m training.chronology
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

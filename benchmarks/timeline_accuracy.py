@@ -23,7 +23,6 @@ from tlink.formats.corpus import read_corpus
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 from training.corpora import DATA
 
-TARGET = 0.85
 DEVELOPMENT_TOPICS = {"1", "4", "7", "12", "14", "18", "20", "23", "30", "33", "37"}
 _TOKEN_GAP = re.compile(
     r"""(?x) [ ](?=[,.;:!?%)”/]|['’]s\b) | (?<=[($“/])[ ] | (?<=\d[ ][:.])[ ](?=\d)
@@ -153,30 +152,29 @@ def score(annotated: Annotated, confidence: float) -> Counter[str]:
         for expert in experts:
             if expert.relation is not Relation.OVERLAP or not expert.days:
                 continue
-            counts["overlaps"] += 1
-            if len(by_sentence(predicted.sentences, [*expert.events, expert.time])) == 1:
-                counts["in a sentence"] += 1
-                counts["found"] += any(
-                    same_days(entry, expert)
-                    and any(touch(event, expert.events[0]) for event in entry.events)
-                    for entry in dated
-                )
+            is_found = any(
+                same_days(entry, expert)
+                and any(touch(event, expert.events[0]) for event in entry.events)
+                for entry in dated
+            )
+            is_near = len(by_sentence(predicted.sentences, [*expert.events, expert.time])) == 1
+            counts.update({"overlaps": 1, "found": is_found})
+            counts.update({"in a sentence": is_near, "found there": is_found and is_near})
     return counts
 
 
 def row(name: str, counts: Counter[str]) -> list[object]:
     judged = counts["right"] + counts["wrong"]
     dated = judged + counts["silent"]
-    right = [counts["right"] / judged, TARGET, counts["right"] / dated]
-    found = [counts["found"] / counts[links] for links in ("in a sentence", "overlaps")]
-    return [name, dated, judged, *right, counts["in a sentence"], *found]
+    found = [counts["found"] / counts["overlaps"], counts["found there"] / counts["in a sentence"]]
+    return [name, dated, judged, counts["right"] / judged, counts["overlaps"], *found]
 
 
 def main(development: bool = False) -> None:
     annotator = Annotator()
     if development:
         annotated = from_raw_text(annotator, storyline(development=True))
-        rows = [row(f"confidence {c / 20}", score(annotated, c / 20)) for c in range(8, 20)]
+        rows = [row(f"confidence {c / 20}", score(annotated, c / 20)) for c in range(14, 20)]
     else:
         corpora = {
             "Event StoryLine, test topics": storyline(development=False),
@@ -186,9 +184,8 @@ def main(development: bool = False) -> None:
             row(name, score(from_raw_text(annotator, experts), DEFAULT_CONFIDENCE))
             for name, experts in corpora.items()
         ]
-    shares = ["right of judged", "target", "right of all"]
-    links = ["OVERLAP in a sentence", "found", "found of all OVERLAP"]
-    print_table(["", "dated entries", "judged", *shares, *links], rows)
+    links = ["OVERLAP links", "found", "found within a sentence"]
+    print_table(["", "dated entries", "judged", "right of judged", *links], rows)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from training.chronology.examples import places_of
 from training.chronology.export import describe
 from training.chronology.labels import Label
 
-UNCALIBRATED = (0.8, 0.2, 0.0, 0.0, 0.0, 0.0)
+UNCALIBRATED = (0.8, 0.0, 0.0, 0.2, *[0.0] * 7)
 _ROUNDS = 2
 """Confidence steers the choice of a period, so it is fitted again to the choices that it makes."""
 

@@ -3,7 +3,7 @@
 import datetime
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -15,6 +15,8 @@ from tlink.parser.bundled.encoder import Encoder
 from tlink.parser.bundled.network import Array
 from tlink.parser.parser import Parser
 from training.chronology.labels import Label, Labelled, documents_of
+
+UNDATED_NEWS = 0.3
 
 
 @dataclass
@@ -55,11 +57,17 @@ def encode(all_labelled: list[Labelled]) -> Iterator[Encoded]:
     classifier = Classifier.load(None, parser)
     for labelled in all_labelled:
         for document, labels in documents_of(labelled):
-            if document.text.strip():
-                document.date = document.date or _made_up_date(labelled)
-                parsed = parser.parse([document], vectors=True)
-                (classified,) = classifier.classify(parsed)
+            for version in _versions(document, labelled) if document.text.strip() else ():
+                (classified,) = classifier.classify(parser.parse([version], vectors=True))
                 yield Encoded(labelled.name, classified, labels, recorder.take())
+
+
+def _versions(document: Document, labelled: Labelled) -> Iterator[Document]:
+    """Some news comes again without its date, to teach that "Monday" is then of no known year."""
+    yield replace(document, date=document.date or _made_up_date(labelled))
+    if labelled.genre == "news" and random.Random(labelled.name).random() < UNDATED_NEWS:
+        dateline, _, body = document.text.partition("\n")
+        yield replace(document, text=f"{' ' * len(dateline)}\n{body}", date=None)
 
 
 def _made_up_date(labelled: Labelled) -> datetime.date | None:

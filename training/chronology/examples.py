@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from tlink.chronology.dating.anchors import Anchors, Readings
+from tlink.chronology.dating.anchors import Anchors
 from tlink.chronology.dating.candidates import FAR, SLOTS, CandidateFinder, Candidates, Place
 from tlink.chronology.dating.choice import Stretches
 from tlink.chronology.dating.network import STATUSES
 from tlink.chronology.dating.period import DAY, Period
 from tlink.chronology.dating.readings import Form
-from tlink.chronology.dating.story import ORIGIN_ROW, Story
+from tlink.chronology.dating.story import ORIGIN_ROW, Story, TimeMention
+from tlink.chronology.dating.weighing import Readings
 from training.chronology.encoding import Encoded
 from training.chronology.labels import Label
 
@@ -56,16 +57,21 @@ class Teacher:
         # A heading's date is borne out by the labels that follow it.
         nearby = (self._periods.get(mention.sentence + step) for step in range(3))
         is_parsed = Form.AS_PARSED in readings.forms
-        is_date = is_parsed or mention.time.type in ("DATE", "TIME")
+        is_date = is_parsed or mention.time.offset or mention.time.type in ("DATE", "TIME")
         is_short = len(self._story.sentences[mention.sentence].words) < len(mention.words) + 4
         truths = next(filter(None, nearby), []) if is_short else next(nearby) or []
         fits = np.array([_fit(period, truths) if period else 0 for period in readings.periods])
         if fits.max() == 0 and is_date:  # no label says which reading is right
-            return np.eye(len(fits), dtype=np.float32)[int(is_parsed)]
+            return np.eye(len(fits), dtype=np.float32)[int(is_parsed or _is_step(mention))]
         right = fits == fits.max() if fits.max() else np.arange(len(fits)) == 0
         row = self._story.rows[mention.sentence, mention.head]
         self.lessons.append((row, readings.reference_rows(), features, right))
         return (right / right.sum()).astype(np.float32)
+
+
+def _is_step(mention: TimeMention) -> bool:
+    """Whether the time surely moves on from the one before, as "two days later" does."""
+    return bool(mention.time.offset) and mention.time.type != "DURATION"
 
 
 def _fit(period: Period, truths: list[Period]) -> int:

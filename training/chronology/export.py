@@ -32,7 +32,8 @@ def _write(
 ) -> None:
     """The first axis of each input may have any size; of a time's readings, the second."""
     axis = int(path.stem == "readings")
-    free = {name: [0, 1] if name == "ties" else [axis] for name in inputs if name != "time"}
+    axes = {name: [0, 1] if name == "ties" else [axis] for name in inputs if name != "time"}
+    free = {name: {each: f"{name}_{each}" for each in own} for name, own in axes.items()}
     torch.onnx.export(
         _Finished(part, finish).eval(),
         tuple(inputs.values()),

@@ -1,4 +1,4 @@
-"""Reads the model-labelled chronologies, and finds their words in the documents that tlink reads."""
+"""Reads the model-labelled chronologies, and finds their words in what tlink reads."""
 
 import datetime
 import re
@@ -20,9 +20,11 @@ from training.corpora import DATA
 FOLDER = Path(__file__).parent / "labels"
 GENRES = ("business", "clinical", "court", "history", "incident", "mail", "news")
 HELD_OUT = "held-out"
+WRITTEN = "written"
 
 _BASES = {"s": Basis.STATED, "p": Basis.COMPLETED, "n": Basis.COMPUTED, "c": Basis.CONTEXT}
 _WORD = re.compile(r"[^\W_]+")
+_INLINE = re.compile(r"\{([^{}|]+?)(!?)\|(\S+) (\w)(?: (\w+))?\}")
 _TOKENS = {"-LRB- ": "(", " -RRB-": ")", "-LSB- ": "[", " -RSB-": "]", "`` ": '"', " ''": '"'}
 _TOKEN_GAP = re.compile(r" (?=[,.;:!?%]|'s\b|n't\b|' |'(?:re|ve|ll|d|m)\b)|(?<=[$£€`]) ")
 
@@ -51,21 +53,17 @@ class Label:
 
 @dataclass
 class Labelled:
-    """A stretch of a file, with labels whose offsets count from the stretch's start."""
+    """A text with its labels. `path` is the file that the text is a stretch of."""
 
     name: str
     path: Path
-    span: slice
+    text: str
     date: datetime.date | None
     labels: list[Label] = field(default_factory=list)
 
     @property
     def genre(self) -> str:
         return self.name.partition("/")[0]
-
-    @property
-    def text(self) -> str:
-        return _text_of(self.path)[self.span]
 
 
 def read_labels(part: str) -> list[Labelled]:
@@ -74,8 +72,8 @@ def read_labels(part: str) -> list[Labelled]:
     for line in (FOLDER / f"{part}.tsv").read_text("utf-8").splitlines():
         if line.startswith("#"):
             _, name, path, start, end, day = line.split("\t")
-            date = None if day == "-" else datetime.date.fromisoformat(day)
-            found.append(Labelled(name, DATA / path, slice(int(start), int(end)), date))
+            text = _text_of(DATA / path)[int(start) : int(end)]
+            found.append(Labelled(name, DATA / path, text, _date(day)))
             continue
         start, length, when, flags, *status = line.split("\t")
         labels = found[-1].labels
@@ -84,6 +82,25 @@ def read_labels(part: str) -> list[Labelled]:
         marks = _BASES[flags[0]], Status(*status or ["fact"]), "K" in flags, "M" in flags
         labels.append(Label(*place, when, *marks))
     return found
+
+
+def read_written() -> Iterator[Labelled]:
+    """The texts that were written for training, whose labels stand inline."""
+    for path in sorted((FOLDER / WRITTEN).glob("*.txt")):
+        for number, entry in enumerate(f"\n{_text_of(path)}".split("\n=== ")[1:]):
+            day, _, marked = entry.partition("\n")
+            text, labels, done = "", [], 0
+            for match in _INLINE.finditer(marked):
+                word, key, when, basis, status = match.groups()
+                text, done = text + marked[done : match.start()] + word, match.end()
+                marks = _BASES[basis], Status(status or "fact"), bool(key), False
+                labels.append(Label(len(text) - len(word), len(text), when, *marks))
+            name = f"{WRITTEN}/{path.stem}-{number}"
+            yield Labelled(name, path, text + marked[done:], _date(day.strip()), labels)
+
+
+def _date(day: str) -> datetime.date | None:
+    return None if day == "-" else datetime.date.fromisoformat(day)
 
 
 def documents_of(labelled: Labelled) -> Iterator[tuple[Document, list[Label]]]:

@@ -39,7 +39,8 @@ REPORTING = frozenset(
     """say tell announce report confirm add note state write explain show find reveal disclose admit
     acknowledge concede recall remember learn know discover realize realise conclude testify inform
     mention observe stress emphasize indicate mean see hear notice point quote declare rule regret
-    reply continue comment determine establish prove news fact statement announcement""".split()
+    reply continue comment determine establish prove certify attest verify news fact statement
+    announcement""".split()
 )
 # "Managed to leave" says that someone left.
 IMPLYING = frozenset(

@@ -18,5 +18,6 @@ class DocumentParser(Protocol):
 
         Given sentences, events, times, time values and links are kept. Without `all_trees`, a
         sentence with no time in it may be left without tags and a tree, which is faster and changes
-        no event, time or pair. Raises `InputError` or `LimitError` if any document is unfit.
+        no event, time or pair. With `vectors`, sentences carry the encoder's vectors for the later
+        stages. Raises `InputError` or `LimitError` if any document is unfit.
         """

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from math import inf
 
-from tlink.chronology.dating.anchors import PRESENT, Anchors
+from tlink.chronology.dating.anchor import PRESENT
+from tlink.chronology.dating.anchors import Anchors
 from tlink.chronology.dating.readings import Form
 from tlink.chronology.dating.story import DATE_ROW
 from tlink.document.model import DOCUMENT_DATE, Document, Link, Relation, Time, When
@@ -47,7 +48,8 @@ def agreeing_links(document: Document) -> list[Link]:
         if when and relation is None:
             relation = _implied(when, values[link.time], link.relation)
         if relation and relation is not link.relation:
-            link = replace(link, relation=relation, confidence=when.confidence if when else None)
+            confidence = when.confidence if when else link.confidence
+            link = replace(link, relation=relation, confidence=confidence)
         links.append(link)
     return links
 

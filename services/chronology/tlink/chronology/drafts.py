@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tlink.chronology.dating.story import TimeMention
-from tlink.chronology.dating.wording import WITHIN
+from tlink.chronology.dating.wording import WITHIN, governor_of
 from tlink.chronology.phrases import Phrases
 from tlink.chronology.spelling import spell
 from tlink.chronology.status import Statuses
-from tlink.document.model import Relation, Span, Statement
+from tlink.document.model import Relation, Span, Statement, Status
 from tlink.document.pairs import lineage
 from tlink.english.syntax import Syntax
 
@@ -37,14 +37,14 @@ class Drafter:
         self._syntax, self._statuses = syntax, statuses
         self._phrases = Phrases(syntax, statuses)
 
-    def start(self, word: int, times: list[TimeMention]) -> Draft:
-        """What the word tells, with the status that the rules give it and no date yet."""
+    def start(self, word: int, times: list[TimeMention], status: Status | None = None) -> Draft:
+        """What the word tells, with no date yet. Without a `status`, the rules give one."""
         sentence = self._syntax.sentence
         statement = Statement(
             phrase="",
             word=Span(sentence.starts[word], sentence.ends[word]),
             sentence=Span(sentence.start, sentence.end),
-            status=self._statuses.of(word),
+            status=self._as_dated(word, times, status or self._statuses.of(word)),
             time=times[0].time.id if times else None,
         )
         time_words = [each for time in times for each in time.words]
@@ -64,6 +64,13 @@ class Drafter:
                 for word in lineage(syntax.heads, draft.word)
             )
         return sorted(kept, key=lambda draft: draft.word)
+
+    def _as_dated(self, word: int, times: list[TimeMention], status: Status) -> Status:
+        """In "could finish the work by July", the work is real, but its date is only possible."""
+        if status is not Status.FACT or word in self._syntax.clauses or not times:
+            return status
+        governor = governor_of(self._syntax, times[0])
+        return self._statuses.of(governor) if governor in self._syntax.clauses else status
 
     def _repeated_date(self, draft: Draft) -> set[int]:
         """The words "on Monday", or a log line's stamp, where the statement's date says as much."""

@@ -87,7 +87,11 @@ class Phrases:
         """Whether this is "killed" in "shot and killed a man", where the two share what follows."""
         syntax = self._syntax
         is_joined = syntax.relations[verb] == "conj" and syntax.heads[verb] == verb - 2
-        return is_joined and syntax.relations[verb - 1] == "cc" and verb not in syntax.with_subject
+        return (
+            is_joined
+            and syntax.forms[verb - 1] in ("and", "or")
+            and verb not in syntax.with_subject
+        )
 
     def _is_set_off(self, word: int) -> bool:
         first = min(self._syntax.subtree(word))

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tlink.chronology.dating.anchors import Anchor
+from tlink.chronology.dating.anchor import Anchor
 from tlink.chronology.dating.choice import Choice
 from tlink.chronology.dating.dater import DatedWord
+from tlink.chronology.dating.scales import gap
 from tlink.chronology.dating.series import life_span, listed_together
 from tlink.chronology.dating.story import Story
 from tlink.chronology.dating.when import Whens
 from tlink.chronology.dating.wording import bound_of, governor_of
 from tlink.chronology.drafts import Draft, Drafter
-from tlink.document.model import Relation, Span
+from tlink.document.model import Relation, Span, Status
+from tlink.document.pairs import lineage
 
 LISTED = 0.35
 """A word makes a statement if it has this chance of being in a chronology of everything."""
@@ -28,9 +30,10 @@ class SentenceTeller:
     """Makes the statements of one sentence. `anchors` are the sentence's own."""
 
     def __init__(self, story: Story, whens: Whens, index: int, anchors: list[Anchor]) -> None:
-        self._whens, self._index, self._anchors = whens, index, anchors
+        self._whens, self._index = whens, index
+        self._anchors = list(filter(whens.is_meaningful, anchors))
         self._syntax, self._times = story.syntax(index), story.times.get(index, [])
-        self._drafter = Drafter(self._syntax, story.statuses(index))
+        self._today, self._drafter = story.today, Drafter(self._syntax, story.statuses(index))
 
     def tell(self, words: list[DatedWord]) -> list[Draft]:
         """The statements, in text order, given the sentence's words that may name happenings."""
@@ -54,7 +57,7 @@ class SentenceTeller:
     def _is_placed(self, word: DatedWord) -> bool:
         choice = word.choice
         is_sure = choice.confidence >= _WORTH_DOUBTING or bool(self._own(choice))
-        return is_sure and self._whens.is_meaningful(choice)
+        return is_sure and self._whens.is_meaningful(choice.anchor)
 
     def _own(self, choice: Choice) -> list[Anchor]:
         """The sentence's anchors at which the period starts or ends."""
@@ -68,22 +71,30 @@ class SentenceTeller:
         listed = listed_together(self._syntax, self._anchors, own[0]) if own else []
         choices = [replace(word.choice, start=each, end=each, digits=None) for each in listed]
         for choice in choices if listed and set(own) <= set(listed) else [word.choice]:
-            draft = self._placed(word.word, choice)
-            draft.statement.status = word.status
+            draft = self._placed(word.word, choice, word.status)
+            draft.statement.importance = word.importance
             draft.statement.status_confidence = round(word.status_confidence, 3)
-            draft.statement.importance = round(word.importance * word.chance**0.25, 3)
             if word.status_confidence < _CLEAR_STATUS:
                 draft.statement.doubt = "unclear whether it took place"
             yield draft
 
-    def _placed(self, word: int, choice: Choice) -> Draft:
+    def _placed(self, word: int, choice: Choice, status: Status | None = None) -> Draft:
         times = [anchor.mention for anchor in dict.fromkeys(self._own(choice)) if anchor.mention]
-        draft = self._drafter.start(word, times)
+        if status is Status.FACT and self._is_ahead(word, choice):
+            status = Status.PLANNED
+        draft = self._drafter.start(word, times, status)
         when, relation = self._whens.of(choice, self._index)
         draft.statement = replace(
             draft.statement, when=when, confidence=when.confidence, relation=relation
         )
         return draft
+
+    def _is_ahead(self, word: int, choice: Choice) -> bool:
+        """Whether it follows the document's date. A past tense shows that date to be too early."""
+        if not (self._today and choice.start) or gap(choice.start.period, self._today) <= 0:
+            return False
+        clauses = lineage(self._syntax.heads, word)
+        return all(self._syntax.tense(clause) != "past" for clause in clauses)
 
     def _born_and_died(self, name: range, birth: Anchor, death: Anchor) -> Iterator[Draft]:
         """The two statements of "Ada Quill (4 May 1901 – 9 June 1988)"."""
@@ -107,12 +118,12 @@ class SentenceTeller:
             if word and mention.time.id not in placed:
                 draft = self._drafter.start(untold.pop(word.word).word, [mention])
                 draft.statement.relation = bound_of(self._syntax, mention) or Relation.OVERLAP
-                draft.statement.importance = round(word.importance * word.chance**0.25, 3)
+                draft.statement.importance = word.importance
                 found.append(draft)
         return found
 
     def _without_an_event(self, drafts: list[Draft]) -> list[Draft]:
-        """A sentence whose date dates nothing is listed as doubtful, so that the date is not lost."""
+        """A sentence whose date dates nothing is listed as doubtful, so that no date is lost."""
         if drafts or not self._anchors or not self._syntax.finite:
             return []
         anchor = self._anchors[0]

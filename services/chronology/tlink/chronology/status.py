@@ -125,9 +125,13 @@ class Statuses:
         if before[-1] == "to" and not syntax.forms[word].endswith("ing"):
             if lexicon.BEFORE_A_PLAN.intersection(before[-2:-1]):
                 yield Status.PLANNED
-        elif before[-1] in lexicon.BEFORE_A_VERB and syntax.tags[len(before) - 1] in ("MD", "RB"):
-            if not self.is_only_delayed(word):
-                yield MODIFIERS[before[-1]]
+            return
+        is_modal = before[-1] in lexicon.BEFORE_A_VERB and syntax.tags[len(before) - 1] in (
+            "MD",
+            "RB",
+        )
+        if is_modal and not self.is_only_delayed(word):
+            yield MODIFIERS[before[-1]]
 
     def _governed(self, word: int) -> Status | None:
         """What the word says of its complement."""
@@ -211,6 +215,8 @@ class Statuses:
         is_done = "having" in syntax.forms_below(word, "aux")  # "did not stay, having paid"
         if complement or (relation == "advcl" and not marker and not is_done):
             yield from self._whole(head)
+        elif "by" in (marker, syntax.markers[head]):  # "alleges it was harmed by banks dealing"
+            yield from self._whole(head) & {Status.ALLEGED, Status.DENIED}
 
     def _of_noun(self, word: int, head: int) -> Iterator[Status]:
         """ "The attack" took place whatever is said of it; "an attack" only if its clause did."""

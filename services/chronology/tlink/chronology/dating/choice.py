@@ -1,17 +1,18 @@
-"""From the network's probabilities to one period for each event, and the chance that it is right."""
+"""Chooses each event's period from the network's probabilities, and says how sure it is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from tlink.chronology.dating.anchors import Anchor
+from tlink.chronology.dating.anchor import Anchor
 from tlink.chronology.dating.candidates import FAR, SLOTS, Candidates
 from tlink.chronology.dating.period import DAY
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 
-SURE = 0.7
-"""A narrow period with less confidence than this gives way to a wider one that has it."""
+_USEFUL = 0.1
+"""A period with less chance than this of being exact enough is a last resort."""
 
 _LIKELIEST = 10
 _WIDENINGS = {10: "D", 7: "M", 4: "Y"}
@@ -33,6 +34,11 @@ class Choice:
     digits: int | None
     confidence: float
     signals: NDArray[np.float64] | None = None
+
+    @property
+    def anchor(self) -> Anchor | None:
+        """The start or, if that is open, the end."""
+        return self.start or self.end
 
 
 @dataclass(slots=True)
@@ -94,23 +100,13 @@ def choose(
     right, useful, alike = (
         (each * weights[:, None, :]).sum(-1) for each in options.compare(truths)
     )
-    sureness = np.ones(candidates.rows.shape)
-    for row, anchors in zip(sureness, candidates.anchors, strict=True):
-        row[1 : len(anchors)] = [anchor.confidence for anchor in anchors if anchor]
-    signals = np.stack(
-        np.broadcast_arrays(
-            _logit(right + right * (1 - weights.sum(-1, keepdims=True) - chances[:, -1:])),
-            _logit(np.minimum(sureness[events, starts], sureness[events, ends])),
-            _logit(entry_chances[:, None]),
-            _logit(chances[:, -1:]),
-            options.axes,
-            1.0,
-        ),
-        -1,
-    )
+    unlisted = 1 - weights.sum(-1, keepdims=True) - chances[:, -1:]
+    odds = [right + right * unlisted, entry_chances[:, None], chances[:, -1:]]
+    signals = _signals(candidates, starts, ends, options, list(map(_logit, odds)))
     confidence = 1 / (1 + np.exp(-signals @ np.array(calibration)))
     worth = useful + 0.5 * alike + 0.5 * confidence
-    worth += (confidence >= SURE) & (useful > 0.15)
+    # A narrow period that would be doubtful gives way to a wider one that is sure.
+    worth += (confidence >= DEFAULT_CONFIDENCE) * (1 + (useful > _USEFUL))
     worth[~candidates.allowed[events, starts, ends]] = -1
     digits = [None] * (starts.shape[1] - len(_WIDENINGS)) + list(_WIDENINGS)
     return [
@@ -125,6 +121,29 @@ def choose(
             zip(candidates.anchors, worth.argmax(1).tolist(), strict=True)
         )
     ]
+
+
+def _signals(
+    candidates: Candidates,
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    options: Stretches,
+    log_odds: list[Floats],
+) -> Floats:
+    """For [event, option], what its confidence is a weighted sum of, on the scale of log-odds."""
+    events = np.arange(len(starts))[:, None]
+    sureness = np.ones(candidates.rows.shape)
+    for row, anchors in zip(sureness, candidates.anchors, strict=True):
+        row[1 : len(anchors)] = [anchor.confidence for anchor in anchors if anchor]
+    of_sides = [
+        sides[events, starts] | sides[events, ends]
+        for sides in (candidates.is_own, candidates.modifies, candidates.axes < 0)
+    ]
+    weakest = np.minimum(sureness[events, starts], sureness[events, ends])
+    has_clock = options.lasts - options.firsts < DAY - 1
+    signals: list[ArrayLike] = [*log_odds, _logit(weakest), 1 - weakest, *of_sides]
+    signals += [has_clock, options.axes, 1.0]
+    return np.stack(np.broadcast_arrays(*signals), -1)
 
 
 def _options(
@@ -155,4 +174,5 @@ def _options(
 
 def _logit(chances: NDArray[np.floating]) -> Floats:
     clipped = np.clip(chances, 0.005, 0.995).astype(np.float64)
-    return np.log(clipped / (1 - clipped))
+    log_odds: Floats = np.log(clipped / (1 - clipped))
+    return log_odds

@@ -1,5 +1,6 @@
 """Runs the dating network over a document: which words name happenings, and when those were."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +19,7 @@ _WORTH_DATING = 0.1
 _HEARD = 0.35
 """Words with this chance of being entries sway the dates of the words around them."""
 _WORDS_AT_ONCE = 256
+_NEVER_FACTS = (Status.NEGATED, Status.DENIED, Status.ALLEGED)
 _NOT_TOLD = (BlockKind.FURNITURE, BlockKind.CODE)
 
 
@@ -26,7 +28,7 @@ class DatedWord:
     """A word that may name a happening, by the indices of its sentence and of itself.
 
     `chance` is that a chronology of everything in the document would list it, and `importance`
-    that it would then be a key entry. `status_confidence` is the chance that `status` is right
+    that it would be a key entry. `status_confidence` is the chance that `status` is right
     about whether it is a fact.
     """
 
@@ -60,18 +62,11 @@ def date_words(story: Story, network: Network) -> tuple[Anchors, list[DatedWord]
         ruled = [story.statuses(index).of(word) for index, word in some]
         opinions = network.judge(nodes, own_rows, candidates, ruled)
         choices = choose(candidates, opinions.periods, chances[own_rows], network.calibration)
-        dated += [
-            DatedWord(*place, chance, choice, *_status(statuses, rule), importance)
-            for place, chance, choice, statuses, rule, importance in zip(
-                some,
-                chances[own_rows].tolist(),
-                choices,
-                opinions.statuses.tolist(),
-                ruled,
-                opinions.importance.tolist(),
-                strict=True,
-            )
-        ]
+        for n, ((index, word), choice) in enumerate(zip(some, choices, strict=True)):
+            chance = float(chances[own_rows[n]])
+            status, sureness = _status(opinions.statuses[n].tolist(), ruled[n])
+            importance = _importance(float(opinions.importance[n]), chance)
+            dated.append(DatedWord(index, word, chance, choice, status, sureness, importance))
     return anchors, dated
 
 
@@ -81,10 +76,18 @@ def _places(story: Story) -> Iterator[Place]:
             yield from ((index, word) for word in sorted(sentence.story) if word != ROOT)
 
 
+def _importance(key: float, chance: float) -> float:
+    """`key` was learnt from listed words alone, so it is lowered for one that may not be listed."""
+    return round(key * math.sqrt(math.sqrt(chance)), 3)
+
+
 def _status(chances: list[float], ruled: Status) -> tuple[Status, float]:
-    """The network says whether it is a fact. If it is not, the rules name the reason, if they can."""
+    """The network says whether it is a fact, and the rules why not, if they can.
+
+    What the rules find negated or alleged is never a fact. If the network disagrees, it is unclear.
+    """
     fact = chances[STATUSES.index(Status.FACT)]
-    if fact >= 0.5:
+    if fact >= 0.5 and ruled not in _NEVER_FACTS:
         return Status.FACT, fact
     others = [status for status in STATUSES if status is not Status.FACT]
     likeliest = max(others, key=lambda status: chances[STATUSES.index(status)])

@@ -7,9 +7,9 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from tlink.chronology.dating.anchors import Readings
 from tlink.chronology.dating.candidates import Candidates
 from tlink.chronology.dating.story import Story
+from tlink.chronology.dating.weighing import Readings
 from tlink.document.model import ROOT, Status
 from tlink.document.vectors import story_vectors
 from tlink.runtime.onnx import open_graph

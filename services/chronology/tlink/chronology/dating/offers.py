@@ -5,8 +5,10 @@ from collections import Counter
 from dataclasses import replace
 from enum import IntFlag
 
-from tlink.chronology.dating.anchors import Anchor, Anchors, distinct, gap
+from tlink.chronology.dating.anchor import Anchor, distinct
+from tlink.chronology.dating.anchors import Anchors
 from tlink.chronology.dating.period import DAY, widened
+from tlink.chronology.dating.scales import gap
 from tlink.chronology.dating.story import Story
 from tlink.chronology.dating.wording import governor_of
 

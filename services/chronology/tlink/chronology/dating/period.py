@@ -18,6 +18,9 @@ _MONTH = 30 * DAY
 _DATE_UNITS = {"Y": 365 * DAY, "M": _MONTH, "W": 7 * DAY, "D": DAY}
 _CLOCK_UNITS = {"H": 3600, "M": 60, "S": 1}
 _LAST_DAY = datetime.date.max.toordinal()
+_THIRDS = {"START": (0, "early"), "MID": (1, "mid"), "END": (2, "late")}
+_CUTS = {"month": (1, 11, 21), "year": (1, 5, 9), "decade": (0, 4, 7)}
+"""The day, month or year with which each third of a period starts."""
 
 
 class Period(NamedTuple):
@@ -120,6 +123,33 @@ def widened(period: Period, digits: int) -> Period | None:
     return None if period.is_relative else period_of(iso_day(period.first // DAY)[:digits])
 
 
+def part_of(period: Period, mod: str | None) -> Period:
+    """The third of a month, year or decade that TimeML's `mod` names, as in "late October"."""
+    first, value = date_of(period), period.value or ""
+    if mod not in _THIRDS or first is None or not value.replace("-", "", 1).isdigit():
+        return period
+    if len(value) == len("2024-10"):
+        starts = [first.replace(day=day) for day in _CUTS["month"]]
+    elif len(value) == len("2024"):
+        starts = [first.replace(month=month) for month in _CUTS["year"]]
+    elif len(value) == len("202"):
+        starts = [first.replace(year=first.year + year) for year in _CUTS["decade"]]
+    else:
+        return period
+    third, word = _THIRDS[mod]
+    edges = [*(start.toordinal() * DAY for start in starts), period.last + 1]
+    return Period(edges[third], edges[third + 1] - 1, False, f"{word} {period.label}", value)
+
+
+def months_to(end: Period, months: int) -> Period | None:
+    """The period of account that closes with `end`: "the six months to 30 June"."""
+    following = date_of(end._replace(first=end.last + 1))
+    if following is None or following.year <= months // 12 + 1:
+        return None
+    first = _add_months(following, -months).toordinal() * DAY
+    return Period(first, end.last, False, f"{months} months to {end.label}", end.value)
+
+
 def joined(start: Period, end: Period) -> Period:
     """From the start of one period to the end of another on the same axis."""
     label = start.label and f"{start.label} to {end.label}"
@@ -150,7 +180,7 @@ def shifted(period: Period, duration: Duration, *, is_exact: bool = False) -> Pe
         digits = 7 if duration.months % 12 else 4
     elif period.clock and duration.seconds % DAY:
         digits = 11 + len(period.clock)
-    elif abs(duration.seconds) < DAY:  # "two hours later", on a day with no clock
+    elif abs(duration.rough_seconds) < DAY:  # "two hours later", on a day with no clock
         return widened(period, 10)
     return period_of(start.isoformat()[:digits])
 

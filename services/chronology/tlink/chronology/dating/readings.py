@@ -1,6 +1,7 @@
 """The periods that a time could mean, given the period that it is read from."""
 
 import datetime
+import re
 from collections.abc import Iterator
 from enum import IntEnum
 
@@ -18,6 +19,10 @@ from tlink.document import Time
 from tlink.document.values import read_value
 
 _ONE_DAY = datetime.timedelta(days=1)
+_NUMBERED_DAY = re.compile(r"(?:day|pod|d|week) ?#?\d|(?:st|nd|rd|th) (?:\S+ ){0,2}(?:day|week)")
+_AFTER_ANOTHER_DAY = re.compile(r"post|pod|after|following")
+_A_FEW = (2, 6)
+"""The least and the most that "a few days later" is taken to count."""
 
 
 class Form(IntEnum):
@@ -43,7 +48,12 @@ class Form(IntEnum):
 def needs_reference(time: Time) -> bool:
     """Whether the time's own words leave its place open."""
     is_incomplete = time.stated is not None and time.stated.startswith("XXXX")
-    return is_incomplete or amount_of(time) is not None
+    return is_incomplete or time.offset is not None or amount_of(time) is not None
+
+
+def is_numbered_day(time: Time) -> bool:
+    """Whether the time numbers a day from an origin: "day 3", "the fifth hospital day"."""
+    return bool(time.offset and _NUMBERED_DAY.search(time.text.lower()))
 
 
 def amount_of(time: Time) -> Duration | None:
@@ -53,12 +63,20 @@ def amount_of(time: Time) -> Duration | None:
 
 def readings_from(time: Time, reference: Period) -> Iterator[tuple[Form, Period]]:
     """Each period that the time would mean, if it were completed or counted from the reference."""
-    if time.stated and (date := date_of(reference)):
+    if time.stated and not time.offset and (date := date_of(reference)):
         for form, value in _completions(time.stated, date, reference.length):
             if period := period_of(value):
                 yield form, period
-    if (amount := amount_of(time)) is None:
-        return
+    if time.offset and "X" in time.offset:
+        if window := _a_few_from(reference, time.offset):
+            yield Form.COUNTED, window
+    elif amount := amount_of(time):
+        yield from _counts(time, amount, reference)
+
+
+def _counts(time: Time, amount: Duration, reference: Period) -> Iterator[tuple[Form, Period]]:
+    if starts_at_one(time) and not reference.is_relative:
+        amount = amount._replace(seconds=amount.seconds - DAY)
     if time.offset:
         steps = [(Form.COUNTED, amount)]
     else:
@@ -71,6 +89,21 @@ def readings_from(time: Time, reference: Period) -> Iterator[tuple[Form, Period]
                 yield Form.LASTING_FROM, joined(reference, edge)
             else:
                 yield Form.LASTING_TO, joined(edge, reference)
+
+
+def starts_at_one(time: Time) -> bool:
+    """The day of admission is "day 1", while "postoperative day 1" follows the operation's."""
+    counts_days = is_numbered_day(time) and (time.offset or "").endswith("D")
+    return counts_days and not _AFTER_ANOTHER_DAY.search(time.text.lower())
+
+
+def _a_few_from(reference: Period, offset: str) -> Period | None:
+    """The window that a vague offset, such as "+PXW", leaves open."""
+    steps = (duration_of(offset.replace("X", str(count))) for count in _A_FEW)
+    ends = sorted(end for step in steps if step and (end := shifted(reference, step)))
+    if len(ends) < len(_A_FEW):
+        return None
+    return ends[0] if ends[0] == ends[1] else joined(*ends)
 
 
 def _completions(stated: str, date: datetime.date, length: int) -> Iterator[tuple[Form, str]]:

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from tlink.chronology.dating.anchors import Anchor
+from tlink.chronology.dating.anchor import Anchor
 from tlink.chronology.dating.period import DAY
 from tlink.chronology.dating.wording import WITHIN, marker_of
 from tlink.english.syntax import Syntax

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from tlink.chronology.dating.anchors import PRESENT, Anchor, Anchors
+from tlink.chronology.dating.anchor import PRESENT, Anchor
+from tlink.chronology.dating.anchors import Anchors
 from tlink.chronology.dating.choice import Choice
 from tlink.chronology.dating.period import DAY, Period, widened
-from tlink.chronology.dating.story import DATE_ROW, ORIGIN_ROW, Story
-from tlink.chronology.dating.wording import bound_of, counted_from
+from tlink.chronology.dating.readings import Form
+from tlink.chronology.dating.story import DATE_ROW, Story
+from tlink.chronology.dating.wording import bound_of, counted_from, tells_of_admission
 from tlink.document.model import Basis, Relation, Span, When
 from tlink.document.ranges import iso_day
 from tlink.document.values import read_value
@@ -20,7 +22,6 @@ BOUND_WORDS = {
 }
 _MOST_EVIDENCE = 12
 _NO_ORIGIN = "the start"
-_ADMITTED = frozenset("admit admission hospitalize hospitalise patient".split())
 _OWN_BASES = (Basis.COMPUTED, Basis.COMPLETED, Basis.STATED)
 
 
@@ -31,12 +32,11 @@ class Whens:
         self._story = story
         self._origin = _origin_name(story, anchors)
         self._counts_days = self._origin != _NO_ORIGIN or any(
-            anchor.period.is_relative for anchor in anchors.in_order
+            anchor.period.is_relative and anchor.form is Form.COUNTED for anchor in anchors.in_order
         )
 
-    def is_meaningful(self, choice: Choice) -> bool:
-        """Day 0 says nothing in a story that counts no days."""
-        anchor = choice.start or choice.end
+    def is_meaningful(self, anchor: Anchor | None) -> bool:
+        """A day from the origin says nothing in a story that counts no days."""
         return anchor is not None and (self._counts_days or not anchor.period.is_relative)
 
     def of(self, choice: Choice, sentence: int) -> tuple[When, Relation]:
@@ -87,7 +87,9 @@ class Whens:
         if time and time.value == PRESENT and len(sides) == 1 and relation is Relation.OVERLAP:
             when.label = f"as of {when.label}"
         if when.start_time or when.end_time:
-            zones = (a.mention.time.zone for a in sides if a.mention and a.period.clock)
+            # "Two hours later" is in the zone of the time that it is counted from.
+            chain = (link for anchor in sides if anchor.period.clock for link in _chain(anchor))
+            zones = (link.mention.time.zone for link in chain if link.mention)
             if zone := next(filter(None, zones), None):
                 when.zone, when.label = zone, f"{when.label} {zone}"
 
@@ -127,10 +129,10 @@ def _chain(anchor: Anchor) -> Iterator[Anchor]:
 
 def _origin_name(story: Story, anchors: Anchors) -> str:
     """What day 0 is: a patient's admission, or the first thing that the text counts from."""
-    if any(not _ADMITTED.isdisjoint(sentence.lemmas) for sentence in story.sentences[:20]):
+    if any("patient" in each.lemmas or tells_of_admission(each) for each in story.sentences[:20]):
         return "admission"
     for anchor in anchors.in_order:
-        if anchor.mention and anchor.reference and anchor.reference.row == ORIGIN_ROW:
-            if named := counted_from(story.syntax(anchor.sentence), anchor.mention):
-                return named.name
+        mention = anchor.mention if anchor.reference is anchors.origin else None
+        if mention and (named := counted_from(story.syntax(anchor.sentence), mention)):
+            return named.name
     return _NO_ORIGIN

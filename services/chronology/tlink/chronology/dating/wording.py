@@ -2,12 +2,17 @@
 
 from typing import NamedTuple
 
+from tlink.chronology.dating.period import duration_of
 from tlink.chronology.dating.story import TimeMention
+from tlink.document import Sentence
 from tlink.document.model import ROOT, Relation
 from tlink.english.signals import is_bracketed_year
 from tlink.english.syntax import Syntax
 
 WITHIN = frozenset({"on", "in", "at", "during"})
+_ADMITTED = frozenset("admission hospitalize hospitalise hospitalization hospitalisation".split())
+ADMISSION = _ADMITTED | {"presentation", "consultation", "arrival"}
+"""The words for the day from which a case report counts."""
 _BOUNDS = {
     **dict.fromkeys(("before", "prior to", "ahead of"), Relation.BEFORE),
     **dict.fromkeys(("after", "following", "beyond"), Relation.AFTER),
@@ -28,6 +33,9 @@ _LATE_PARTS = frozenset({"end", "close", "late", "later", "mid", "middle"})
 _EARLY_PARTS = frozenset({"start", "beginning", "early", "earlier", "mid", "middle"})
 _COUNTING = frozenset({"after", "before", "following", "from", "of", "prior", "since", "post"})
 _LONGEST_NAME = 6
+_CLOSING = (["ended"], ["ending"], ["to"], ["ended", "on"], ["ending", "on"])
+_SPEAKERS_DAYS = frozenset({"today", "tonight", "tomorrow", "yesterday"})
+_MONTHS_IN = {"quarter": 3, "year": 12}
 
 
 class Named(NamedTuple):
@@ -68,6 +76,42 @@ def is_citation(syntax: Syntax, mention: TimeMention) -> bool:
     return syntax.tags[name] == "NNP" or syntax.forms[name].endswith(".")
 
 
+def is_restatement(syntax: Syntax, before: TimeMention, mention: TimeMention) -> bool:
+    """Whether this is the second time of "19:00 IST (13:30 GMT)"."""
+    is_bracketed = syntax.forms[before.words.stop : mention.words.start] == ["("]
+    return is_bracketed and before.time.type == mention.time.type == "TIME"
+
+
+def is_speakers_day(mention: TimeMention) -> bool:
+    """Whether it counts from the day of writing, whatever day the story has reached."""
+    return not _SPEAKERS_DAYS.isdisjoint(mention.time.text.lower().split())
+
+
+def is_time_limit(syntax: Syntax, mention: TimeMention) -> bool:
+    """Whether this is "within 30 days", which allows any day up to the last."""
+    start = mention.words.start
+    return (
+        mention.time.type == "DURATION" and "within" in syntax.forms[max(start - 1, 0) : start + 1]
+    )
+
+
+def months_of_account(syntax: Syntax, length: TimeMention, end: TimeMention) -> int | None:
+    """12 for "the year ended 31 March", and 6 for "the six months to June"."""
+    words = syntax.forms[length.words.start : length.words.stop]
+    if syntax.forms[length.words.stop : end.words.start] not in _CLOSING:
+        return None
+    if "the" not in syntax.forms[max(length.words.start - 2, 0) : length.words.stop]:
+        return None
+    counted = duration_of(length.time.value)
+    return (counted and counted.months) or _MONTHS_IN.get(words[-1])
+
+
+def tells_of_admission(sentence: Sentence) -> bool:
+    """Whether it has "was admitted" or "on admission", unlike "he admitted the theft"."""
+    tagged = zip(sentence.lemmas, sentence.xpos, strict=True)
+    return any(lemma in _ADMITTED or (lemma, tag) == ("admit", "VBN") for lemma, tag in tagged)
+
+
 def counted_from(syntax: Syntax, mention: TimeMention) -> Named | None:
     """The "surgery" of "two days after surgery", or the "Effective Date" of a contract."""
     after = mention.words.stop
@@ -94,6 +138,8 @@ def governor_of(syntax: Syntax, mention: TimeMention) -> int:
     if subjects and subjects[0] not in mention.words:
         return subjects[0]
     word = _with_its_part(syntax, word)
+    if syntax.markers[word] == "than" and syntax.heads[word] != ROOT:  # "no later than May"
+        word = syntax.heads[word] if syntax.tags[syntax.heads[word]] in ("RBR", "JJR") else word
     return word if syntax.heads[word] == ROOT else syntax.heads[word]
 
 

@@ -22,7 +22,8 @@ _NAMES = {*MONTHS, *WEEKDAYS}
 # Names of newspapers and programmes, by the word before or after the one that looks like a time.
 _BEFORE_IN_TITLES = frozenset("USA India Russia Psychology Christianity History".split())
 _AFTER_IN_TITLES = frozenset(
-    "Times Telegraph Mirror Mail Express Post Herald News Star Journal Review Show School Term".split()
+    "Times Telegraph Mirror Mail Express Post Herald News Star Journal Review Show School"
+    " Term".split()
 )
 # "The second half" is part of a year near these words, and otherwise part of a match.
 _BUSINESS = frozenset(
@@ -178,12 +179,10 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
     """Whether the phrase is a time here, whatever the tagger thinks."""
     sentence, span = words.sentence, words.span
     first, before = words.first.lower(), words.before.lower()
-    if words.is_beside_happening:
+    if words.is_beside_happening or trust is Trust.CERTAIN:
         return True
     if trust is Trust.NEVER:
         return False
-    if trust is Trust.CERTAIN:
-        return True
     if len(span) == 1 and _YEAR.fullmatch(first) and _is_plainly_a_year(words):
         return True
     if _CLOCK.fullmatch(words.last) and trust is Trust.AFTER_PREPOSITION:

@@ -53,7 +53,8 @@ class Habits:
             (12 < a <= 31 and b <= 12) - (12 < b <= 31 and a <= 12) for a, b, _ in pairs
         ):
             return lead > 0
-        own = document.date and (document.date.year % 100, document.date.month, document.date.day)
+        date = document.date
+        own = (date.year % 100, date.month, date.day) if date else None
         as_day_first = _spread([(year, b, a) for a, b, year in pairs], own)
         as_month_first = _spread([(year, a, b) for a, b, year in pairs], own)
         if max(as_day_first, as_month_first) > _MUCH_CLOSER * min(as_day_first, as_month_first):
@@ -136,9 +137,9 @@ class _Figures:
             return False
         if ":" in word or self._has_zone() or spell(after or ".") in (("am",), ("pm",)):
             return True
-        if after in _LINKS and _with_colon(self.word(2)):  # "2100 to 2300 UTC"
-            if _Figures(self.words, self.index + 2)._has_zone():
-                return True
+        opens_a_range = after in _LINKS and _with_colon(self.word(2))  # "2100 to 2300 UTC"
+        if opens_a_range and _Figures(self.words, self.index + 2)._has_zone():
+            return True
         if after in _HOURS:
             is_zoned = self.word(2) == "local" or self.word(2) in ABBREVIATIONS
             return (

@@ -7,8 +7,8 @@ from tlink.parser.times.ranges import completed
 
 _NUMBERED = """sections? sec articles? rules? pages? pp? rooms? suite flight route highway port
     version v model extension ext nos? number box bill resolution regulation form order docket case
-    invoice serial bulletin chapter paragraph part line unit ticket issue pr error code windows local
-    iso iec ansi astm ieee rfc din bs en nfpa ul hr sb ab stat wl"""
+    invoice serial bulletin chapter paragraph part line unit ticket issue pr error code windows
+    local iso iec ansi astm ieee rfc din bs en nfpa ul hr sb ab stat wl"""
 _REPORTERS = (
     r"""U\.?S\.?C\.?(?:A\.?)?|C\.?F\.?R\.?|F ?\. ?(?:[23] ?d|Supp \.)|U\.S\.|Ct \.|[23] d"""
 )

@@ -158,7 +158,7 @@ def _step_from_happening(match: Match) -> str:
 @rule(r"the (?P<unit>day|week|month|year) (?P<step>before|prior|after|following|of) _")
 @rule(r"the (?P<unit>{PART}) (?P<step>before|prior|after|following|of) _", type="TIME")
 def beside_happening(match: Match, context: Context) -> str:
-    """ "The day" in "the day before the crash". "_" stands for the happening, which is not dated."""
+    """ "The day" in "the day before the crash". "_" stands for the undated happening."""
     unit = match["unit"]
     return f"{period(None, 'day')}T{DAY_PARTS[unit]}" if unit in DAY_PARTS else period(None, unit)
 

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from tlink.document import Sentence
 from tlink.parser.times import lexicon
+from tlink.parser.times.candidates import Candidate
 from tlink.parser.times.grammar import meaning_of, vocabulary
-from tlink.parser.times.guards import Candidate, is_something_else, is_trusted
+from tlink.parser.times.guards import is_something_else, is_trusted
 from tlink.parser.times.habits import Habits
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.ranges import CONNECTORS, range_ends

@@ -75,8 +75,10 @@ class Story:
 
         @cache
         def in_year(year: int) -> str | None:
-            within = Anchor(date(year, 7, 1), "year") if 0 < year <= MAXYEAR else None
-            value = within and meaning.value(Context(base=within, day_first=self.day_first))
+            if not 0 < year <= MAXYEAR:
+                return None
+            within = Anchor(date(year, 7, 1), "year")
+            value = meaning.value(Context(base=within, day_first=self.day_first))
             day = anchor_of(value or "") if weekday and names_a_day else None
             return None if day and day.day.isoweekday() != weekday else value
 
@@ -106,7 +108,7 @@ class Story:
             self.thread = self.scene = self.heading = None
 
     def is_the_present(self, anchor: Anchor) -> bool:
-        """Whether a narrative steps out to the day of writing, as a court's "today we hold" does."""
+        """Whether a narrative steps out to the day of writing, as in "today we hold"."""
         today, last = self.today, self.last
         is_today = today is not None and anchor.day == today.day and anchor.clock is None
         is_elsewhere = not self.is_news and (last is None or (anchor.day - last.day).days > 31)

@@ -88,7 +88,9 @@ class Clauses:
             if lemma in _LOOKING_AHEAD and not done:
                 return Direction.FUTURE, own and is_present
             if way is Direction.PAST and prepositions & {"for", "to", "until", "till"}:
-                return Direction.FUTURE if lemma in _APPOINTING else Direction.NEAREST, False
+                ends_a_range = "to" in prepositions and "from" in sentence.words[word:head]
+                otherwise = Direction.PAST if ends_a_range else Direction.NEAREST
+                return Direction.FUTURE if lemma in _APPOINTING else otherwise, False
             if way is Direction.PAST and "from" in prepositions and lemma in _APPOINTING:
                 return Direction.NEAREST, False  # "was moved from 20 October"
             if way is Direction.PAST:

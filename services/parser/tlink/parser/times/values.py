@@ -157,7 +157,7 @@ class _Reader:
             source = self._follow_episode(meaning, mention, index, direction) or source
         if self._is_after_midnight(meaning, context, time.value):
             time.value = meaning.value(replace(context, direction=Direction.FUTURE))
-        time.anchor = source and source.source
+        time.anchor = source.source if source else None
         self._describe(mention, meaning)
         is_stamp = mention.is_label and meaning.type == "TIME"
         is_logged = (

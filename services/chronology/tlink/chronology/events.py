@@ -1,0 +1,82 @@
+"""Gives a document's events their statuses and dates, and ties them to its statements."""
+
+from dataclasses import replace
+from itertools import count
+
+from tlink.chronology.dating.candidates import Place
+from tlink.chronology.dating.dater import DatedWord
+from tlink.chronology.dating.story import Story
+from tlink.chronology.dating.when import Whens
+from tlink.chronology.drafts import Draft
+from tlink.document.model import Event
+from tlink.document.pairs import head_word
+from tlink.document.spans import by_sentence, words_of
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE
+
+_NAMES_AN_EVENT = 0.5
+"""A statement's word with this chance becomes an event, where the parser's tagger missed it."""
+
+
+class PlacedEvents:
+    """Copies of the story's events, each with the status and the sure date of its head word."""
+
+    def __init__(self, story: Story, whens: Whens, dated: list[DatedWord]) -> None:
+        self._story, given = story, story.document.events
+        self._dated = {(word.sentence, word.word): word for word in dated}
+        self._events = {event.id: replace(event) for event in given}
+        self._by_word: dict[Place, Event] = {}
+        self._new_ids = (f"e{n}" for n in count(len(given) + 1) if f"e{n}" not in self._events)
+        self.by_sentence = by_sentence(story.sentences, list(self._events.values()))
+        for index, events in self.by_sentence.items():
+            sentence = story.sentences[index]
+            for event in events:
+                self._place(event, index, head_word(sentence, event), whens)
+                self._by_word |= {(index, word): event for word in words_of(sentence, event)}
+
+    def join(self, index: int, drafts: list[Draft]) -> None:
+        """Fills in the `events` of a sentence's statements, which give them their own dates."""
+        for draft in reversed(drafts):  # of several dates, the first stays on the event
+            statement = draft.statement
+            is_sure = statement.confidence >= DEFAULT_CONFIDENCE
+            for word in (draft.word, *draft.also):
+                event = self._by_word.get((index, word)) or self._add_missed(index, word)
+                if event and event.id not in statement.events:
+                    statement.events.append(event.id)
+                    event.status, event.when = statement.status, statement.when if is_sure else None
+        for draft in drafts:
+            statement = draft.statement
+            statement.events += [
+                e.id for e in self._also_told(index, draft) if e.id not in statement.events
+            ]
+
+    def in_order(self) -> list[Event]:
+        return sorted(self._events.values(), key=lambda event: event.start)
+
+    def _place(self, event: Event, index: int, head: int, whens: Whens) -> None:
+        word, event.when = self._dated.get((index, head)), None
+        event.status = word.status if word else self._story.statuses(index).of(head)
+        choice = word and word.choice
+        if (
+            choice
+            and choice.confidence >= DEFAULT_CONFIDENCE
+            and whens.is_meaningful(choice.anchor)
+        ):
+            event.when, _ = whens.of(choice, index)
+
+    def _also_told(self, index: int, draft: Draft) -> list[Event]:
+        """The phrase's other events of the same date and status: the quake of "a quake struck"."""
+        told, when = draft.statement, draft.statement.when
+        events = (self._by_word.get((index, word)) for word in sorted(draft.phrase))
+        dated = {event.id: event for event in events if event and event.status is told.status}
+        return [e for e in dated.values() if when and e.when and e.when.label == when.label]
+
+    def _add_missed(self, index: int, word: int) -> Event | None:
+        document, dated = self._story.document, self._dated.get((index, word))
+        if not dated or dated.chance < _NAMES_AN_EVENT:
+            return None
+        sentence = self._story.sentences[index]
+        start, end = sentence.starts[word], sentence.ends[word]
+        event = Event(next(self._new_ids), start, end, document.text[start:end])
+        self._events[event.id] = self._by_word[index, word] = event
+        self.by_sentence.setdefault(index, []).append(event)
+        return event
