@@ -47,6 +47,7 @@ FULL = m.Document(
             *(m.Relation.AFTER, "a doubt", True, 0.5, "Bo"),
         )
     ],
+    tlinks=[m.TimeMLLink("e1", "INCLUDES", "t0")],
     judged=[m.Span(0, 21)],
     date_order="day-first",
 )

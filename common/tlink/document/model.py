@@ -327,6 +327,18 @@ class EventLink:
         return self.source, self.target
 
 
+@dataclass(frozen=True, slots=True)
+class TimeMLLink:
+    """A link as TimeML gives it, read "source RELATION target", such as "e1 INCLUDES t0".
+
+    Either end may be an event, a time or `DOCUMENT_DATE`.
+    """
+
+    source: str
+    relation: str
+    target: str
+
+
 @dataclass(slots=True)
 class Statement:
     """One thing that a document tells, worded and placed for a timeline.
@@ -387,6 +399,8 @@ class Document:
     "03/04/2024" in the text if it is not to be inferred. `blocks` are in text order, the outer
     first. `judged` are the sentences that a corpus's annotators marked, if they did not mark them
     all.
+
+    `tlinks` are a TimeML corpus's links in its own, finer terms, for scoring a whole graph.
     """
 
     id: str
@@ -409,6 +423,7 @@ class Document:
     judged: list[Span] = field(default_factory=list)
     date_order: str | None = None
     signatures: list[Signature] = field(default_factory=list)
+    tlinks: list[TimeMLLink] = field(default_factory=list)
 
     @property
     def is_annotated(self) -> bool:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from lxml import etree
 
 from tlink.document import Document, Event, Relation, Time
-from tlink.document.model import DOCUMENT_DATE
+from tlink.document.model import DOCUMENT_DATE, TimeMLLink
 from tlink.formats.corpora.merge import highest_number
 from tlink.formats.outputs import MARK
-from tlink.formats.relations import TIMEML_NAMES
+from tlink.formats.relations import TIMEML_NAMES, TIMEML_NAMES_BETWEEN_EVENTS
 from tlink.formats.timeml_attributes import (
     NOT_XML,
     event_attributes,
@@ -25,15 +25,6 @@ _SCHEMA = "http://timeml.org/timeMLdocs/TimeML_1.2.1.xsd"
 
 Inline = tuple[int, int, Element]
 """An element, after the offsets of the text that it is to hold."""
-
-
-class _Link(NamedTuple):
-    """A link of any kind, between the ids that are written."""
-
-    source: str
-    target: str
-    relation: Relation
-    confidence: float | None
 
 
 def write_timeml(document: Document) -> str:
@@ -64,34 +55,45 @@ def write_timeml(document: Document) -> str:
     if document.date:
         written.add(DOCUMENT_DATE)
     links = _links(document, event_ids, time_ids)
-    _add_links(root, (link for link in links if {link.source, link.target} <= written))
+    _add_links(root, ((k, sure) for k, sure in links if {k.source, k.target} <= written))
     root.text = "\n"
     for child in root:
         child.tail = "\n"
     return serialise(root).replace("?>\n", f"?>\n<!-- {MARK} -->\n", 1)
 
 
+def timeml_links(document: Document) -> list[TimeMLLink]:
+    """The links that `write_timeml` writes, between the document's own ids."""
+    events, times = ({each.id: each.id for each in own} for own in (document.events, document.times))
+    return [link for link, _ in _links(document, events, times)]
+
+
 def _links(
     document: Document, event_ids: dict[str, str], time_ids: dict[str, str]
-) -> Iterator[_Link]:
-    for link in document.links:
-        yield _Link(event_ids[link.event], time_ids[link.time], link.relation, link.confidence)
-    for dated in document.date_links:
-        yield _Link(event_ids[dated.event], DOCUMENT_DATE, dated.relation, dated.confidence)
-    for pair in document.event_links:
-        yield _Link(event_ids[pair.source], event_ids[pair.target], pair.relation, pair.confidence)
+) -> Iterator[tuple[TimeMLLink, float | None]]:
+    """Those of every kind that TimeML has a name for, each with its confidence."""
+    kinds = (
+        (document.links, TIMEML_NAMES, time_ids),
+        (document.date_links, TIMEML_NAMES, {DOCUMENT_DATE: DOCUMENT_DATE}),
+        (document.event_links, TIMEML_NAMES_BETWEEN_EVENTS, event_ids),
+    )
+    for links, names, target_ids in kinds:
+        for link in links:
+            if name := names.get(link.relation):
+                source, target = link.ids
+                yield TimeMLLink(event_ids[source], name, target_ids[target]), link.confidence
 
 
-def _add_links(root: Element, links: Iterable[_Link]) -> None:
-    for number, link in enumerate((each for each in links if each.relation in TIMEML_NAMES), 1):
+def _add_links(root: Element, links: Iterable[tuple[TimeMLLink, float | None]]) -> None:
+    for number, (link, confidence) in enumerate(links, 1):
         lid, ends = f"l{number}", {"eventInstanceID": f"ei{link.source[1:]}"}
         if link.target.startswith("t"):
             ends["relatedToTime"] = link.target
         else:
             ends["relatedToEventInstance"] = f"ei{link.target[1:]}"
-        etree.SubElement(root, "TLINK", lid=lid, relType=TIMEML_NAMES[link.relation], **ends)
-        if link.confidence is not None:
-            value = f"{link.confidence:.4f}"
+        etree.SubElement(root, "TLINK", lid=lid, relType=link.relation, **ends)
+        if confidence is not None:
+            value = f"{confidence:.4f}"
             etree.SubElement(root, "CONFIDENCE", tagType="TLINK", tagID=lid, confidenceValue=value)
 
 

@@ -267,6 +267,7 @@ class Document(_message.Message):
     EVENT_LINKS_FIELD_NUMBER: _builtins.int
     STATEMENTS_FIELD_NUMBER: _builtins.int
     JUDGED_FIELD_NUMBER: _builtins.int
+    TLINKS_FIELD_NUMBER: _builtins.int
     DATE_ORDER_FIELD_NUMBER: _builtins.int
     SIGNATURES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
@@ -334,6 +335,10 @@ class Document(_message.Message):
         """In labelled text, the sentences that were marked. Empty if all were."""
 
     @_builtins.property
+    def tlinks(self) -> _containers.RepeatedCompositeFieldContainer[Global___TimemlLink]:
+        """In labelled text, its links in TimeML's own terms, against which a whole graph is scored."""
+
+    @_builtins.property
     def signatures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Signature]:
         """The gist of each event and statement, by which a timeline finds the mentions of one happening."""
 
@@ -358,12 +363,13 @@ class Document(_message.Message):
         event_links: _abc.Iterable[Global___EventLink] | None = ...,
         statements: _abc.Iterable[Global___Statement] | None = ...,
         judged: _abc.Iterable[Global___TextSpan] | None = ...,
+        tlinks: _abc.Iterable[Global___TimemlLink] | None = ...,
         date_order: _builtins.str = ...,
         signatures: _abc.Iterable[Global___Signature] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "date", b"date", "date_links", b"date_links", "date_order", b"date_order", "date_source", b"date_source", "entities", b"entities", "event_links", b"event_links", "events", b"events", "events_given", b"events_given", "id", b"id", "judged", b"judged", "links", b"links", "message", b"message", "models", b"models", "sentences", b"sentences", "signatures", b"signatures", "statements", b"statements", "text", b"text", "times", b"times", "times_given", b"times_given"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "date", b"date", "date_links", b"date_links", "date_order", b"date_order", "date_source", b"date_source", "entities", b"entities", "event_links", b"event_links", "events", b"events", "events_given", b"events_given", "id", b"id", "judged", b"judged", "links", b"links", "message", b"message", "models", b"models", "sentences", b"sentences", "signatures", b"signatures", "statements", b"statements", "text", b"text", "times", b"times", "times_given", b"times_given", "tlinks", b"tlinks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -743,6 +749,36 @@ class EventLink(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
 
 Global___EventLink: _TypeAlias = EventLink  # noqa: Y015
+
+@_typing.final
+class TimemlLink(_message.Message):
+    """A TLINK of TimeML."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    RELATION_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    """The id of an event or a time, or "t0" for the document's date."""
+    relation: _builtins.str
+    """Such as "IS_INCLUDED". Read "source RELATION target"."""
+    target: _builtins.str
+    """As `source`."""
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        relation: _builtins.str = ...,
+        target: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["relation", b"relation", "source", b"source", "target", b"target"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TimemlLink: _TypeAlias = TimemlLink  # noqa: Y015
 
 @_typing.final
 class TextSpan(_message.Message):

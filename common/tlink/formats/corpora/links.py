@@ -37,6 +37,7 @@ def attach_links(
     times = {time.id for time in document.times}.difference(dates)
     known = {*events, *times, *dates, *unplaced}
     document.links, document.date_links, document.event_links, labelled = [], [], [], []
+    document.tlinks = []
     for source, label, target in statements:
         if source not in known or target not in known:
             note_dangling(Statement(source, label, target), known, document.id, notes)

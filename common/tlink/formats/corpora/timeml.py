@@ -6,9 +6,11 @@ from pathlib import Path
 from lxml import etree
 
 from tlink.document import Document, Event, Time
+from tlink.document.model import DOCUMENT_DATE, TimeMLLink
 from tlink.formats.corpora.links import Statement, attach_links
 from tlink.formats.dates import date_of_value
 from tlink.formats.notes import Notes
+from tlink.formats.relations import standard_name
 from tlink.formats.xml import Element, parse_xml
 from tlink.runtime.errors import InputError
 
@@ -65,13 +67,16 @@ def from_timeml(root: Element, path: Path, notes: Notes) -> Document:
             time.mod, time.freq, time.quant = map(element.get, ("mod", "freq", "quant"))
             document.times.append(time)
     document.events_given = document.times_given = bool(placed)
-    attach_links(
-        document,
-        _statements(root, placed | unplaced),
-        notes,
-        dates={date.get("tid") for date in dates},
-        unplaced=unplaced - placed,
-    )
+    statements = list(_statements(root, placed | unplaced))
+    date_ids = {date.get("tid") for date in dates}
+    attach_links(document, statements, notes, dates=date_ids, unplaced=unplaced - placed)
+    if root.tag == "TimeML":
+        ids = {name: name for name in placed | unplaced} | dict.fromkeys(date_ids, DOCUMENT_DATE)
+        document.tlinks = [
+            TimeMLLink(ids[source], standard_name(label), ids[target])
+            for source, label, target in statements
+            if ids.get(source) and ids.get(target)
+        ]
     return document
 
 
