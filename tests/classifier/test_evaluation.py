@@ -11,7 +11,7 @@ from tests.fixtures.classifier import report, reports
 from tlink.classifier.evaluation import folds
 from tlink.classifier.evaluation.intervals import interval, paired_test
 from tlink.classifier.evaluation.mentions import score_events, score_times
-from tlink.classifier.evaluation.relations import MAIN, Outcome, calibration_error, score_relations
+from tlink.classifier.evaluation.relations import MAIN, Outcome, score_relations
 from tlink.classifier.evaluation.runs import trained_on
 from tlink.classifier.examples import examples_of
 from tlink.classifier.presets import preset_for
@@ -56,7 +56,7 @@ def test_calibration_error_weighs_each_bin():
         outcome(*wrong, 1),
         outcome(*right, 0.9),
     ]
-    assert calibration_error(outcomes) == pytest.approx(0.9 / 4)
+    assert score_relations(outcomes).calibration_error == pytest.approx(0.9 / 4)
 
 
 def test_intervals_and_tests_match_the_textbook():
@@ -100,11 +100,11 @@ def test_no_fold_learns_from_its_own_documents(monkeypatch, renamed):
     examples = [example._replace(sentence="") for example in examples]  # as the bundled model's
     known = [fingerprint(document.text) for document in documents if renamed]
 
-    def run_model(held_out, classifier, run=folds.run_model):
+    def run_model(held_out, classifier, kinds, run=folds.run_model):
         seen.append((len(held_out), classifier.info.examples))
         learnt = {document_name(name).removeprefix("copy-") for name in classifier.info.documents}
         assert learnt.isdisjoint(document.id for document in held_out)
-        return run(held_out, classifier)
+        return run(held_out, classifier, kinds)
 
     monkeypatch.setattr(folds, "run_model", run_model)
     run = folds.cross_validate(documents, examples, options, 3, known=known)

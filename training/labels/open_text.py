@@ -13,7 +13,7 @@ FOLDER = Path(__file__).with_name("open")
 TUNING_ROUND, LATER_ROUND = "1", "2"
 """The parser's encoder is tuned on the first round's relations, and never sees the second's."""
 
-_RELATIONS = {"O": Relation.OVERLAP, "B": Relation.BEFORE, "A": Relation.AFTER, "V": Relation.VAGUE}
+RELATIONS = {"O": Relation.OVERLAP, "B": Relation.BEFORE, "A": Relation.AFTER, "V": Relation.VAGUE}
 
 
 def open_labelled(rounds: Collection[str] = (TUNING_ROUND, LATER_ROUND)) -> list[Document]:
@@ -50,7 +50,7 @@ def _add_sentence(document: Document, sentence: str, row: dict[str, str]) -> Non
         event = Event(f"e{len(document.events) + 1}", *place(span), kind)
         document.events.append(event)
         document.links += [
-            Link(event.id, time.id, _RELATIONS[letter])
+            Link(event.id, time.id, RELATIONS[letter])
             for time, letter in zip(times, letters, strict=True)
             if letter != "-"
         ]

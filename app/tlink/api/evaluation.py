@@ -11,6 +11,7 @@ from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
 from tlink.api.services import ModelSource, Services, TaggerSource
 from tlink.api.training import given_options
+from tlink.chronology.stage import place_events
 from tlink.classifier.evaluation import runs
 from tlink.document import Document
 from tlink.protocols.classifier import PRESETS, DocumentClassifier, TrainingOptions
@@ -92,7 +93,13 @@ def evaluate(
             classifier = services.classifier(model)
             rival = services.classifier(against) if against else None
             evaluation, outcomes = runs.evaluate(
-                documents, parser, classifier, rival, own_values=own_values, progress=progress
+                documents,
+                parser,
+                classifier,
+                rival,
+                own_values=own_values,
+                place_events=place_events,
+                progress=progress,
             )
         if report:
             from tlink.reports.evaluation import write_evaluation

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tlink.classifier.evaluation.graph import GraphScores
 from tlink.classifier.evaluation.intervals import Interval
 from tlink.classifier.evaluation.relations import RelationScores
 from tlink.classifier.evaluation.runs import Comparison, Evaluation
 from tlink.document import Relation
+from tlink.document.links import GRAPH_KINDS, LinkKind
 
 _SIGNIFICANCE = 0.05
 
@@ -21,12 +23,14 @@ class Table(NamedTuple):
 def score_tables(evaluation: Evaluation) -> Iterator[Table]:
     if scores := evaluation.relations:
         header, rows = ["", "score", "95% interval"], _headline(scores)
-        if evaluation.against:
+        if evaluation.against and evaluation.against.relations:
             header.append(evaluation.against.model)
             others = _headline(evaluation.against.relations)
             rows = [[*row, other[1]] for row, other in zip(rows, others, strict=True)]
         yield Table(f"Relations: {scores.count:,} pairs", header, rows)
         yield from _details(scores)
+    for kind in GRAPH_KINDS:
+        yield from _graph_table(evaluation, kind)
     mentions: list[list[object]] = []
     if events := evaluation.events:
         mentions.append(["events", events.count, events.f1, _span(events.f1_interval)])
@@ -36,6 +40,8 @@ def score_tables(evaluation: Evaluation) -> Iterator[Table]:
             ["times, relaxed", times.count, times.relaxed_f1, _span(times.relaxed_f1_interval)],
             ["time values", times.count, times.value_f1, _span(times.value_f1_interval)],
         ]
+    if graph := evaluation.awareness:
+        mentions.append(["temporal awareness", graph.count, graph.f1, _span(graph.f1_interval)])
     if mentions:
         yield Table("Found in the raw text", ["", "answers", "F1", "95% interval"], mentions)
 
@@ -76,6 +82,25 @@ def _headline(scores: RelationScores) -> list[list[object]]:
         ["macro precision", scores.macro_precision, ""],
         ["macro recall", scores.macro_recall, ""],
         ["macro F1", scores.macro_f1, _span(scores.macro_f1_interval)],
+        ["calibration error", scores.calibration_error, ""],
+    ]
+
+
+def _graph_table(evaluation: Evaluation, kind: LinkKind) -> Iterator[Table]:
+    scores: GraphScores | None = getattr(evaluation, kind)
+    if scores:
+        header, rows = ["", "score", "95% interval"], _graph_rows(scores)
+        if evaluation.against and (others := getattr(evaluation.against, kind)):
+            header.append(evaluation.against.model)
+            rows = [[*row, other[1]] for row, other in zip(rows, _graph_rows(others), strict=True)]
+        yield Table(f"{kind.words.capitalize()}: {scores.count:,} pairs", header, rows)
+
+
+def _graph_rows(scores: GraphScores) -> list[list[object]]:
+    return [
+        ["accuracy", scores.accuracy, _span(scores.accuracy_interval)],
+        ["coarse accuracy", scores.coarse_accuracy, ""],
+        ["F1, with VAGUE as no answer", scores.f1, _span(scores.f1_interval)],
         ["calibration error", scores.calibration_error, ""],
     ]
 

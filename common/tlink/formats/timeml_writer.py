@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
 
 from lxml import etree
 
-from tlink.document import Document, Event, Relation, Time
+from tlink.document import Document, Event, Time
 from tlink.document.model import DOCUMENT_DATE, TimeMLLink
 from tlink.formats.corpora.merge import highest_number
 from tlink.formats.outputs import MARK
@@ -64,7 +63,9 @@ def write_timeml(document: Document) -> str:
 
 def timeml_links(document: Document) -> list[TimeMLLink]:
     """The links that `write_timeml` writes, between the document's own ids."""
-    events, times = ({each.id: each.id for each in own} for own in (document.events, document.times))
+    events, times = (
+        {each.id: each.id for each in own} for own in (document.events, document.times)
+    )
     return [link for link, _ in _links(document, events, times)]
 
 

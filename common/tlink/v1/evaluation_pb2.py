@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tlink/v1/evaluation.proto\x12\x08tlink.v1\"\xe7\x01\n\nEvaluation\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tdocuments\x18\x02 \x01(\x05\x12\x12\n\ntrained_on\x18\x03 \x03(\t\x12+\n\trelations\x18\x04 \x01(\x0b\x32\x18.tlink.v1.RelationScores\x12*\n\x07\x61gainst\x18\x05 \x01(\x0b\x32\x19.tlink.v1.ModelComparison\x12%\n\x06\x65vents\x18\x06 \x01(\x0b\x32\x15.tlink.v1.EventScores\x12#\n\x05times\x18\x07 \x01(\x0b\x32\x14.tlink.v1.TimeScores\"\xd9\x05\n\x0eRelationScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x18\n\x10\x61\x63ross_sentences\x18\x02 \x01(\x05\x12\x10\n\x08\x61\x63\x63uracy\x18\x03 \x01(\x01\x12\x19\n\x11\x61\x63\x63uracy_interval\x18\x04 \x03(\x01\x12\x17\n\x0f\x63oarse_accuracy\x18\x05 \x01(\x01\x12 \n\x18\x63oarse_accuracy_interval\x18\x06 \x03(\x01\x12\x17\n\x0fmacro_precision\x18\x07 \x01(\x01\x12\x14\n\x0cmacro_recall\x18\x08 \x01(\x01\x12\x10\n\x08macro_f1\x18\t \x01(\x01\x12\x19\n\x11macro_f1_interval\x18\n \x03(\x01\x12\x16\n\x0emajority_label\x18\x0b \x01(\t\x12\x19\n\x11majority_accuracy\x18\x0c \x01(\x01\x12\x19\n\x11\x63\x61libration_error\x18\r \x01(\x01\x12\x37\n\x08\x62y_label\x18\x0e \x03(\x0b\x32%.tlink.v1.RelationScores.ByLabelEntry\x12\x37\n\x08\x62y_level\x18\x0f \x03(\x0b\x32%.tlink.v1.RelationScores.ByLevelEntry\x12:\n\tconfusion\x18\x10 \x03(\x0b\x32\'.tlink.v1.RelationScores.ConfusionEntry\x1aM\n\x0c\x42yLabelEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12,\n\x05value\x18\x02 \x01(\x0b\x32\x1d.tlink.v1.RelationLabelScores:\x02\x38\x01\x1a\x45\n\x0c\x42yLevelEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.tlink.v1.LevelScores:\x02\x38\x01\x1aH\n\x0e\x43onfusionEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.tlink.v1.ConfusionRow:\x02\x38\x01\"S\n\x13RelationLabelScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x11\n\tprecision\x18\x02 \x01(\x01\x12\x0e\n\x06recall\x18\x03 \x01(\x01\x12\n\n\x02\x66\x31\x18\x04 \x01(\x01\"\xa9\x01\n\x0bLevelScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x10\n\x08\x61\x63\x63uracy\x18\x02 \x01(\x01\x12\x17\n\x0f\x63oarse_accuracy\x18\x03 \x01(\x01\x12\x31\n\x06labels\x18\x04 \x03(\x0b\x32!.tlink.v1.LevelScores.LabelsEntry\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x80\x01\n\x0c\x43onfusionRow\x12<\n\x0bpredictions\x18\x01 \x03(\x0b\x32\'.tlink.v1.ConfusionRow.PredictionsEntry\x1a\x32\n\x10PredictionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\xa3\x01\n\x0fModelComparison\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\ntrained_on\x18\x02 \x03(\t\x12+\n\trelations\x18\x03 \x01(\x0b\x32\x18.tlink.v1.RelationScores\x12\x12\n\ndifference\x18\x04 \x01(\x01\x12\x1b\n\x13\x64ifference_interval\x18\x05 \x03(\x01\x12\x0f\n\x07p_value\x18\x06 \x01(\x01\"`\n\x0b\x45ventScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x11\n\tprecision\x18\x02 \x01(\x01\x12\x0e\n\x06recall\x18\x03 \x01(\x01\x12\n\n\x02\x66\x31\x18\x04 \x01(\x01\x12\x13\n\x0b\x66\x31_interval\x18\x05 \x03(\x01\"\xba\x01\n\nTimeScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x11\n\tstrict_f1\x18\x02 \x01(\x01\x12\x1a\n\x12strict_f1_interval\x18\x03 \x03(\x01\x12\x12\n\nrelaxed_f1\x18\x04 \x01(\x01\x12\x1b\n\x13relaxed_f1_interval\x18\x05 \x03(\x01\x12\x15\n\x08value_f1\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x11value_f1_interval\x18\x07 \x03(\x01\x42\x0b\n\t_value_f1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tlink/v1/evaluation.proto\x12\x08tlink.v1\"\xec\x02\n\nEvaluation\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tdocuments\x18\x02 \x01(\x05\x12\x12\n\ntrained_on\x18\x03 \x03(\t\x12+\n\trelations\x18\x04 \x01(\x0b\x32\x18.tlink.v1.RelationScores\x12*\n\x07\x61gainst\x18\x05 \x01(\x0b\x32\x19.tlink.v1.ModelComparison\x12%\n\x06\x65vents\x18\x06 \x01(\x0b\x32\x15.tlink.v1.EventScores\x12#\n\x05times\x18\x07 \x01(\x0b\x32\x14.tlink.v1.TimeScores\x12)\n\ndate_links\x18\x14 \x01(\x0b\x32\x15.tlink.v1.GraphScores\x12*\n\x0b\x65vent_links\x18\x15 \x01(\x0b\x32\x15.tlink.v1.GraphScores\x12,\n\tawareness\x18\x16 \x01(\x0b\x32\x19.tlink.v1.AwarenessScores\"\xc1\x01\n\x0bGraphScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x10\n\x08\x61\x63\x63uracy\x18\x02 \x01(\x01\x12\x19\n\x11\x61\x63\x63uracy_interval\x18\x03 \x03(\x01\x12\x17\n\x0f\x63oarse_accuracy\x18\x04 \x01(\x01\x12\x11\n\tprecision\x18\x05 \x01(\x01\x12\x0e\n\x06recall\x18\x06 \x01(\x01\x12\n\n\x02\x66\x31\x18\x07 \x01(\x01\x12\x13\n\x0b\x66\x31_interval\x18\x08 \x03(\x01\x12\x19\n\x11\x63\x61libration_error\x18\t \x01(\x01\"d\n\x0f\x41warenessScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x11\n\tprecision\x18\x02 \x01(\x01\x12\x0e\n\x06recall\x18\x03 \x01(\x01\x12\n\n\x02\x66\x31\x18\x04 \x01(\x01\x12\x13\n\x0b\x66\x31_interval\x18\x05 \x03(\x01\"\xd9\x05\n\x0eRelationScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x18\n\x10\x61\x63ross_sentences\x18\x02 \x01(\x05\x12\x10\n\x08\x61\x63\x63uracy\x18\x03 \x01(\x01\x12\x19\n\x11\x61\x63\x63uracy_interval\x18\x04 \x03(\x01\x12\x17\n\x0f\x63oarse_accuracy\x18\x05 \x01(\x01\x12 \n\x18\x63oarse_accuracy_interval\x18\x06 \x03(\x01\x12\x17\n\x0fmacro_precision\x18\x07 \x01(\x01\x12\x14\n\x0cmacro_recall\x18\x08 \x01(\x01\x12\x10\n\x08macro_f1\x18\t \x01(\x01\x12\x19\n\x11macro_f1_interval\x18\n \x03(\x01\x12\x16\n\x0emajority_label\x18\x0b \x01(\t\x12\x19\n\x11majority_accuracy\x18\x0c \x01(\x01\x12\x19\n\x11\x63\x61libration_error\x18\r \x01(\x01\x12\x37\n\x08\x62y_label\x18\x0e \x03(\x0b\x32%.tlink.v1.RelationScores.ByLabelEntry\x12\x37\n\x08\x62y_level\x18\x0f \x03(\x0b\x32%.tlink.v1.RelationScores.ByLevelEntry\x12:\n\tconfusion\x18\x10 \x03(\x0b\x32\'.tlink.v1.RelationScores.ConfusionEntry\x1aM\n\x0c\x42yLabelEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12,\n\x05value\x18\x02 \x01(\x0b\x32\x1d.tlink.v1.RelationLabelScores:\x02\x38\x01\x1a\x45\n\x0c\x42yLevelEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.tlink.v1.LevelScores:\x02\x38\x01\x1aH\n\x0e\x43onfusionEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.tlink.v1.ConfusionRow:\x02\x38\x01\"S\n\x13RelationLabelScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x11\n\tprecision\x18\x02 \x01(\x01\x12\x0e\n\x06recall\x18\x03 \x01(\x01\x12\n\n\x02\x66\x31\x18\x04 \x01(\x01\"\xa9\x01\n\x0bLevelScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x10\n\x08\x61\x63\x63uracy\x18\x02 \x01(\x01\x12\x17\n\x0f\x63oarse_accuracy\x18\x03 \x01(\x01\x12\x31\n\x06labels\x18\x04 \x03(\x0b\x32!.tlink.v1.LevelScores.LabelsEntry\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x80\x01\n\x0c\x43onfusionRow\x12<\n\x0bpredictions\x18\x01 \x03(\x0b\x32\'.tlink.v1.ConfusionRow.PredictionsEntry\x1a\x32\n\x10PredictionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\xfa\x01\n\x0fModelComparison\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\ntrained_on\x18\x02 \x03(\t\x12+\n\trelations\x18\x03 \x01(\x0b\x32\x18.tlink.v1.RelationScores\x12\x12\n\ndifference\x18\x04 \x01(\x01\x12\x1b\n\x13\x64ifference_interval\x18\x05 \x03(\x01\x12\x0f\n\x07p_value\x18\x06 \x01(\x01\x12)\n\ndate_links\x18\x14 \x01(\x0b\x32\x15.tlink.v1.GraphScores\x12*\n\x0b\x65vent_links\x18\x15 \x01(\x0b\x32\x15.tlink.v1.GraphScores\"`\n\x0b\x45ventScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x11\n\tprecision\x18\x02 \x01(\x01\x12\x0e\n\x06recall\x18\x03 \x01(\x01\x12\n\n\x02\x66\x31\x18\x04 \x01(\x01\x12\x13\n\x0b\x66\x31_interval\x18\x05 \x03(\x01\"\xba\x01\n\nTimeScores\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x11\n\tstrict_f1\x18\x02 \x01(\x01\x12\x1a\n\x12strict_f1_interval\x18\x03 \x03(\x01\x12\x12\n\nrelaxed_f1\x18\x04 \x01(\x01\x12\x1b\n\x13relaxed_f1_interval\x18\x05 \x03(\x01\x12\x15\n\x08value_f1\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x11value_f1_interval\x18\x07 \x03(\x01\x42\x0b\n\t_value_f1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,29 +42,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CONFUSIONROW_PREDICTIONSENTRY']._loaded_options = None
   _globals['_CONFUSIONROW_PREDICTIONSENTRY']._serialized_options = b'8\001'
   _globals['_EVALUATION']._serialized_start=40
-  _globals['_EVALUATION']._serialized_end=271
-  _globals['_RELATIONSCORES']._serialized_start=274
-  _globals['_RELATIONSCORES']._serialized_end=1003
-  _globals['_RELATIONSCORES_BYLABELENTRY']._serialized_start=781
-  _globals['_RELATIONSCORES_BYLABELENTRY']._serialized_end=858
-  _globals['_RELATIONSCORES_BYLEVELENTRY']._serialized_start=860
-  _globals['_RELATIONSCORES_BYLEVELENTRY']._serialized_end=929
-  _globals['_RELATIONSCORES_CONFUSIONENTRY']._serialized_start=931
-  _globals['_RELATIONSCORES_CONFUSIONENTRY']._serialized_end=1003
-  _globals['_RELATIONLABELSCORES']._serialized_start=1005
-  _globals['_RELATIONLABELSCORES']._serialized_end=1088
-  _globals['_LEVELSCORES']._serialized_start=1091
-  _globals['_LEVELSCORES']._serialized_end=1260
-  _globals['_LEVELSCORES_LABELSENTRY']._serialized_start=1215
-  _globals['_LEVELSCORES_LABELSENTRY']._serialized_end=1260
-  _globals['_CONFUSIONROW']._serialized_start=1263
-  _globals['_CONFUSIONROW']._serialized_end=1391
-  _globals['_CONFUSIONROW_PREDICTIONSENTRY']._serialized_start=1341
-  _globals['_CONFUSIONROW_PREDICTIONSENTRY']._serialized_end=1391
-  _globals['_MODELCOMPARISON']._serialized_start=1394
-  _globals['_MODELCOMPARISON']._serialized_end=1557
-  _globals['_EVENTSCORES']._serialized_start=1559
-  _globals['_EVENTSCORES']._serialized_end=1655
-  _globals['_TIMESCORES']._serialized_start=1658
-  _globals['_TIMESCORES']._serialized_end=1844
+  _globals['_EVALUATION']._serialized_end=404
+  _globals['_GRAPHSCORES']._serialized_start=407
+  _globals['_GRAPHSCORES']._serialized_end=600
+  _globals['_AWARENESSSCORES']._serialized_start=602
+  _globals['_AWARENESSSCORES']._serialized_end=702
+  _globals['_RELATIONSCORES']._serialized_start=705
+  _globals['_RELATIONSCORES']._serialized_end=1434
+  _globals['_RELATIONSCORES_BYLABELENTRY']._serialized_start=1212
+  _globals['_RELATIONSCORES_BYLABELENTRY']._serialized_end=1289
+  _globals['_RELATIONSCORES_BYLEVELENTRY']._serialized_start=1291
+  _globals['_RELATIONSCORES_BYLEVELENTRY']._serialized_end=1360
+  _globals['_RELATIONSCORES_CONFUSIONENTRY']._serialized_start=1362
+  _globals['_RELATIONSCORES_CONFUSIONENTRY']._serialized_end=1434
+  _globals['_RELATIONLABELSCORES']._serialized_start=1436
+  _globals['_RELATIONLABELSCORES']._serialized_end=1519
+  _globals['_LEVELSCORES']._serialized_start=1522
+  _globals['_LEVELSCORES']._serialized_end=1691
+  _globals['_LEVELSCORES_LABELSENTRY']._serialized_start=1646
+  _globals['_LEVELSCORES_LABELSENTRY']._serialized_end=1691
+  _globals['_CONFUSIONROW']._serialized_start=1694
+  _globals['_CONFUSIONROW']._serialized_end=1822
+  _globals['_CONFUSIONROW_PREDICTIONSENTRY']._serialized_start=1772
+  _globals['_CONFUSIONROW_PREDICTIONSENTRY']._serialized_end=1822
+  _globals['_MODELCOMPARISON']._serialized_start=1825
+  _globals['_MODELCOMPARISON']._serialized_end=2075
+  _globals['_EVENTSCORES']._serialized_start=2077
+  _globals['_EVENTSCORES']._serialized_end=2173
+  _globals['_TIMESCORES']._serialized_start=2176
+  _globals['_TIMESCORES']._serialized_end=2362
 # @@protoc_insertion_point(module_scope)

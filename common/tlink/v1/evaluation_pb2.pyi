@@ -34,6 +34,9 @@ class Evaluation(_message.Message):
     AGAINST_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     TIMES_FIELD_NUMBER: _builtins.int
+    DATE_LINKS_FIELD_NUMBER: _builtins.int
+    EVENT_LINKS_FIELD_NUMBER: _builtins.int
+    AWARENESS_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """The model's id."""
     documents: _builtins.int
@@ -58,6 +61,18 @@ class Evaluation(_message.Message):
     def times(self) -> Global___TimeScores:
         """The times that the parser finds in the raw text."""
 
+    @_builtins.property
+    def date_links(self) -> Global___GraphScores:
+        """The labelled links to the document's date, given the documents' own events and times."""
+
+    @_builtins.property
+    def event_links(self) -> Global___GraphScores:
+        """The labelled links between events, likewise."""
+
+    @_builtins.property
+    def awareness(self) -> Global___AwarenessScores:
+        """The whole graph that tlink finds in the raw text, against the documents' `tlinks`."""
+
     def __init__(
         self,
         *,
@@ -68,14 +83,115 @@ class Evaluation(_message.Message):
         against: Global___ModelComparison | None = ...,
         events: Global___EventScores | None = ...,
         times: Global___TimeScores | None = ...,
+        date_links: Global___GraphScores | None = ...,
+        event_links: Global___GraphScores | None = ...,
+        awareness: Global___AwarenessScores | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "events", b"events", "relations", b"relations", "times", b"times"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "event_links", b"event_links", "events", b"events", "relations", b"relations", "times", b"times"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "documents", b"documents", "events", b"events", "model", b"model", "relations", b"relations", "times", b"times", "trained_on", b"trained_on"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "documents", b"documents", "event_links", b"event_links", "events", b"events", "model", b"model", "relations", b"relations", "times", b"times", "trained_on", b"trained_on"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Evaluation: _TypeAlias = Evaluation  # noqa: Y015
+
+@_typing.final
+class GraphScores(_message.Message):
+    """The scores of date links, or of event links."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COUNT_FIELD_NUMBER: _builtins.int
+    ACCURACY_FIELD_NUMBER: _builtins.int
+    ACCURACY_INTERVAL_FIELD_NUMBER: _builtins.int
+    COARSE_ACCURACY_FIELD_NUMBER: _builtins.int
+    PRECISION_FIELD_NUMBER: _builtins.int
+    RECALL_FIELD_NUMBER: _builtins.int
+    F1_FIELD_NUMBER: _builtins.int
+    F1_INTERVAL_FIELD_NUMBER: _builtins.int
+    CALIBRATION_ERROR_FIELD_NUMBER: _builtins.int
+    count: _builtins.int
+    """The labelled pairs."""
+    accuracy: _builtins.float
+    """The share with exactly the right relation."""
+    coarse_accuracy: _builtins.float
+    """The share with the right coarse relation."""
+    precision: _builtins.float
+    """The share that are right, of the predictions that are not VAGUE."""
+    recall: _builtins.float
+    """The share that are found, of the answers that are not VAGUE."""
+    f1: _builtins.float
+    """Their harmonic mean, as MATRES is scored."""
+    calibration_error: _builtins.float
+    """The mean gap between confidence and accuracy, over ten bins of confidence."""
+    @_builtins.property
+    def accuracy_interval(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Of `accuracy`."""
+
+    @_builtins.property
+    def f1_interval(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Of `f1`."""
+
+    def __init__(
+        self,
+        *,
+        count: _builtins.int = ...,
+        accuracy: _builtins.float = ...,
+        accuracy_interval: _abc.Iterable[_builtins.float] | None = ...,
+        coarse_accuracy: _builtins.float = ...,
+        precision: _builtins.float = ...,
+        recall: _builtins.float = ...,
+        f1: _builtins.float = ...,
+        f1_interval: _abc.Iterable[_builtins.float] | None = ...,
+        calibration_error: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accuracy", b"accuracy", "accuracy_interval", b"accuracy_interval", "calibration_error", b"calibration_error", "coarse_accuracy", b"coarse_accuracy", "count", b"count", "f1", b"f1", "f1_interval", b"f1_interval", "precision", b"precision", "recall", b"recall"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GraphScores: _TypeAlias = GraphScores  # noqa: Y015
+
+@_typing.final
+class AwarenessScores(_message.Message):
+    """TempEval-3's temporal awareness. A link that follows from earlier ones is not counted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COUNT_FIELD_NUMBER: _builtins.int
+    PRECISION_FIELD_NUMBER: _builtins.int
+    RECALL_FIELD_NUMBER: _builtins.int
+    F1_FIELD_NUMBER: _builtins.int
+    F1_INTERVAL_FIELD_NUMBER: _builtins.int
+    count: _builtins.int
+    """The links in the answers."""
+    precision: _builtins.float
+    """The share of tlink's links that follow from the answers."""
+    recall: _builtins.float
+    """The share of the answers that follow from tlink's links."""
+    f1: _builtins.float
+    """Their harmonic mean."""
+    @_builtins.property
+    def f1_interval(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Of `f1`, drawing whole documents."""
+
+    def __init__(
+        self,
+        *,
+        count: _builtins.int = ...,
+        precision: _builtins.float = ...,
+        recall: _builtins.float = ...,
+        f1: _builtins.float = ...,
+        f1_interval: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "f1", b"f1", "f1_interval", b"f1_interval", "precision", b"precision", "recall", b"recall"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AwarenessScores: _TypeAlias = AwarenessScores  # noqa: Y015
 
 @_typing.final
 class RelationScores(_message.Message):
@@ -380,10 +496,14 @@ class ModelComparison(_message.Message):
     DIFFERENCE_FIELD_NUMBER: _builtins.int
     DIFFERENCE_INTERVAL_FIELD_NUMBER: _builtins.int
     P_VALUE_FIELD_NUMBER: _builtins.int
+    DATE_LINKS_FIELD_NUMBER: _builtins.int
+    EVENT_LINKS_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """Its id."""
     difference: _builtins.float
-    """The first model's coarse accuracy less this one's."""
+    """The first model's coarse accuracy less this one's: on the event-time links or, if there are
+    none, on the others.
+    """
     p_value: _builtins.float
     """From a two-sided paired t-test."""
     @_builtins.property
@@ -398,6 +518,14 @@ class ModelComparison(_message.Message):
     def difference_interval(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """Of `difference`."""
 
+    @_builtins.property
+    def date_links(self) -> Global___GraphScores:
+        """Its scores on the date links."""
+
+    @_builtins.property
+    def event_links(self) -> Global___GraphScores:
+        """Its scores on the event links."""
+
     def __init__(
         self,
         *,
@@ -407,10 +535,12 @@ class ModelComparison(_message.Message):
         difference: _builtins.float = ...,
         difference_interval: _abc.Iterable[_builtins.float] | None = ...,
         p_value: _builtins.float = ...,
+        date_links: Global___GraphScores | None = ...,
+        event_links: Global___GraphScores | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["relations", b"relations"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["date_links", b"date_links", "event_links", b"event_links", "relations", b"relations"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "difference_interval", b"difference_interval", "model", b"model", "p_value", b"p_value", "relations", b"relations", "trained_on", b"trained_on"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date_links", b"date_links", "difference", b"difference", "difference_interval", b"difference_interval", "event_links", b"event_links", "model", b"model", "p_value", b"p_value", "relations", b"relations", "trained_on", b"trained_on"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

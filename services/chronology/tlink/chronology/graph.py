@@ -186,7 +186,7 @@ class _Graph:
             first.narrow(-inf, second.high)
 
     def _place(self, point: _Point, relation: Relation) -> Relation:
-        """Puts the point where the relation to the date says, unless it is known to lie elsewhere."""
+        """Puts the point where its relation to the date says, unless it must lie elsewhere."""
         now = self._now
         if point.high < now:
             return Relation.BEFORE

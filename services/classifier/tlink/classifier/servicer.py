@@ -105,7 +105,10 @@ class ClassifierServicer(ClassifierServiceServicer):
         classifier = self._registry.classifier(request.model)
         against = self._registry.classifier(request.against) if request.against else None
         documents = list(map(from_proto, request.documents))
-        scores = evaluate(documents, self._parser, classifier, against)[0].to_json()
+        evaluation, _ = evaluate(
+            documents, self._parser, classifier, against, place_events=self._place_events
+        )
+        scores = evaluation.to_json()
         for part in (scores, scores.get("against", {})):
             if relations := part.get("relations"):  # a map cannot hold a map
                 rows = relations["confusion"].items()

@@ -39,5 +39,5 @@ def evaluate_by_folds(
     if isinstance(against, TrainingOptions):
         second = run(against, None)
     elif against:
-        second = run_model(parsed, against)
+        second = run_model(parsed, against, sorted({outcome.kind for outcome in first.graph}))
     return summarise(len(linked), first, second), first.outcomes

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.classifier import Classifier
+from tlink.classifier.evaluation.graph import GraphOutcome
+from tlink.classifier.evaluation.relations import Outcome
 from tlink.classifier.evaluation.runs import Run, run_model
 from tlink.classifier.examples import Example
 from tlink.classifier.training import document_folds, fit_model
 from tlink.document import Document
+from tlink.document.links import GRAPH_KINDS
 from tlink.formats.corpora.merge import document_name, fingerprint, plain_words
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import InputError
@@ -32,17 +35,22 @@ def cross_validate(
         raise InputError(f"{folds} folds need as many documents with links, not {len(parsed)}")
     fold_of = document_folds([document.id for document in parsed], folds, seed)
     copies = _Copies(examples, {document.id for document in parsed}, set(known))
-    outcomes = []
+    outcomes: list[Outcome] = []
+    graph: list[GraphOutcome] = []
+    kinds = [kind for kind in GRAPH_KINDS if any(example.kind is kind for example in examples)]
     for fold in range(folds):
         progress("cross-validating", fold / folds)
         held_out = [document for document, own in zip(parsed, fold_of, strict=True) if own == fold]
         unwanted = {copy for document in held_out for copy in (document.id, *copies.of(document))}
         kept = [example for example in examples if example.document not in unwanted]
         model = fit_model(kept, options, name=f"fold-{fold}", parser="")
-        outcomes += run_model(held_out, Classifier(model)).outcomes
+        run = run_model(held_out, Classifier(model), kinds)
+        outcomes += run.outcomes
+        graph += run.graph
     places = {id(document): place for place, document in enumerate(parsed)}
     outcomes.sort(key=lambda outcome: places[id(outcome.document)])
-    return Run(f"{options.preset} preset, {folds} folds", [], outcomes)
+    graph.sort(key=lambda outcome: (outcome.kind, places[id(outcome.document)]))
+    return Run(f"{options.preset} preset, {folds} folds", [], outcomes, graph)
 
 
 class _Copies:

@@ -102,7 +102,7 @@ def score_relations(outcomes: Sequence[Outcome]) -> RelationScores:
         macro_f1_interval=bootstrap(np.hstack([tallies[r] for r in MAIN]), mean_f1),
         majority_label=majority,
         majority_accuracy=most / len(outcomes),
-        calibration_error=calibration_error(outcomes),
+        calibration_error=calibration_error((o.prediction.confidence, o.right) for o in outcomes),
         by_label=by_label,
         by_level=_by_level(outcomes),
         confusion=_confusion(outcomes),
@@ -120,11 +120,12 @@ def mean_f1(sums: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(scores.mean(1))
 
 
-def calibration_error(outcomes: Iterable[Outcome]) -> float:
+def calibration_error(predictions: Iterable[tuple[float | None, bool]]) -> float:
+    """Of predictions' confidences, each with whether it was right."""
     gaps: dict[int, list[float]] = defaultdict(list)
-    for outcome in outcomes:
-        if (confidence := outcome.prediction.confidence) is not None:
-            gaps[min(int(confidence * _BINS), _BINS - 1)].append(confidence - outcome.right)
+    for confidence, right in predictions:
+        if confidence is not None:
+            gaps[min(int(confidence * _BINS), _BINS - 1)].append(confidence - right)
     return sum(abs(sum(gap)) for gap in gaps.values()) / max(sum(map(len, gaps.values())), 1)
 
 

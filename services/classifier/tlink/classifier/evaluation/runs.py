@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
+from tlink.batching.batches import batches
 from tlink.batching.parsing import Progress, no_progress, parse_all, parsed_batches
+from tlink.classifier.evaluation.awareness import AwarenessScores, score_awareness
+from tlink.classifier.evaluation.graph import GraphOutcome, GraphScores, graph_outcomes, score_graph
 from tlink.classifier.evaluation.intervals import Interval, paired_test
 from tlink.classifier.evaluation.mentions import EventScores, TimeScores, score_events, score_times
 from tlink.classifier.evaluation.relations import (
@@ -15,10 +18,11 @@ from tlink.classifier.evaluation.relations import (
     score_relations,
 )
 from tlink.document import Document, Event, Time
-from tlink.document.links import GRAPH_KINDS, has_labels
+from tlink.document.links import GRAPH_KINDS, LinkKind, has_labels
 from tlink.document.pairs import pairs_of
 from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
+from tlink.pipeline import Pipeline, PlaceEvents
 from tlink.protocols.classifier import DocumentClassifier, ModelInfo
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
@@ -32,16 +36,19 @@ class Run(NamedTuple):
     model: str
     trained_on: list[str]
     outcomes: list[Outcome]
+    graph: Sequence[GraphOutcome] = ()
 
 
 @dataclass(frozen=True)
 class Comparison:
     model: str
     trained_on: list[str]
-    relations: RelationScores
+    relations: RelationScores | None
     difference: float
     difference_interval: Interval
     p_value: float
+    date_links: GraphScores | None = None
+    event_links: GraphScores | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,9 @@ class Evaluation:
     against: Comparison | None = None
     events: EventScores | None = None
     times: TimeScores | None = None
+    date_links: GraphScores | None = None
+    event_links: GraphScores | None = None
+    awareness: AwarenessScores | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self, dict_factory=lambda fields: {k: v for k, v in fields if v is not None})
@@ -67,14 +77,18 @@ def evaluate(
     against: DocumentClassifier | None = None,
     *,
     own_values: bool = False,
+    place_events: PlaceEvents | None = None,
     progress: Progress = no_progress,
 ) -> tuple[Evaluation, list[Outcome]]:
-    """Relations are scored given the documents' spans and, unless `own_values`, time values."""
+    """Links are scored given the documents' spans and, unless `own_values`, time values.
+
+    With `place_events`, the whole pipeline's graph of the raw text is scored too.
+    """
     if not any(document.events or document.times for document in documents):
         raise InputError("there is nothing to score: the documents have no events, times or links")
     _, parsed = parse_labelled(documents, parser, progress, own_values=own_values)
-    first = run_model(parsed, classifier)
-    second = run_model(parsed, against) if against else None
+    first = run_model(parsed, classifier, GRAPH_KINDS)
+    second = run_model(parsed, against, GRAPH_KINDS) if against else None
     raw = [Document(document.id, document.text, document.date) for document in documents]
     tagged = parsed_batches(raw, parser, lambda _, done: progress("tagging", done), vectors=False)
     found = (replace(document, sentences=[]) for batch in tagged for document in batch)
@@ -84,7 +98,21 @@ def evaluate(
     ]
     evaluation = summarise(len(documents), first, second)
     events, times = score_events(compared), score_times(compared)
-    return replace(evaluation, events=events, times=times), first.outcomes
+    awareness = None
+    if place_events:
+        awareness = _awareness(documents, Pipeline(parser, classifier, place_events), progress)
+    return replace(evaluation, events=events, times=times, awareness=awareness), first.outcomes
+
+
+def _awareness(
+    documents: Sequence[Document], pipeline: Pipeline, progress: Progress
+) -> AwarenessScores | None:
+    answers = [document for document in documents if document.tlinks]
+    found: list[Document] = []
+    for batch in batches(Document(each.id, each.text, each.date) for each in answers):
+        found += pipeline.annotate(batch)
+        progress("linking", len(found) / len(answers))
+    return score_awareness(list(zip(answers, found, strict=True)))
 
 
 def parse_labelled(
@@ -110,25 +138,47 @@ def judged_part(document: Document, gold: Document) -> Document:
     return replace(document, events=list(events), times=list(times))
 
 
-def run_model(parsed: Sequence[Document], classifier: DocumentClassifier) -> Run:
-    info = classifier.info
-    return Run(info.id, trained_on(parsed, info), list(outcomes_of(parsed, classifier)))
+def run_model(
+    parsed: Sequence[Document], classifier: DocumentClassifier, graph: Sequence[LinkKind] = ()
+) -> Run:
+    """The outcomes of the event-time links, and of the `graph`'s kinds."""
+    info, outcomes = classifier.info, list(outcomes_of(parsed, classifier))
+    others = [each for kind in graph for each in graph_outcomes(parsed, classifier, kind)]
+    return Run(info.id, trained_on(parsed, info), outcomes, others)
 
 
 def summarise(documents: int, first: Run, second: Run | None = None) -> Evaluation:
-    """The two runs' outcomes are for the same links, in the same order."""
-    if not first.outcomes:
+    """The two runs' outcomes are for the same links, in the same order.
+
+    They are compared on the event-time links or, if there are none, on the others.
+    """
+    if not (first.outcomes or first.graph):
         if second:
             raise InputError("two models can be compared only on documents with links")
         return Evaluation(first.model, documents, [], None)
-    comparison = second and Comparison(
-        second.model,
-        second.trained_on,
-        score_relations(second.outcomes),
-        *paired_test(*([o.coarsely_right for o in run.outcomes] for run in (first, second))),
+    comparison = None
+    if second:
+        right = ([o.coarsely_right for o in run.outcomes or run.graph] for run in (first, second))
+        test = paired_test(*right)
+        comparison = Comparison(
+            second.model, second.trained_on, _relations(second), *test, **_graph_scores(second)
+        )
+    return Evaluation(
+        first.model,
+        documents,
+        first.trained_on,
+        _relations(first),
+        comparison,
+        **_graph_scores(first),
     )
-    relations = score_relations(first.outcomes)
-    return Evaluation(first.model, documents, first.trained_on, relations, comparison)
+
+
+def _relations(run: Run) -> RelationScores | None:
+    return score_relations(run.outcomes) if run.outcomes else None
+
+
+def _graph_scores(run: Run) -> dict[str, Any]:
+    return {kind.value: score_graph(run.graph, kind) for kind in GRAPH_KINDS}
 
 
 def trained_on(parsed: Sequence[Document], info: ModelInfo) -> list[str]:
