@@ -60,6 +60,7 @@ def main(every: int = 1) -> None:
             (archive / f"{document.id}.txt").write_text(document.text, encoding="utf-8")
         links = annotate(archive, "--format", "json")
         first = annotate(archive, "--out", page)
+        (archive / "new.txt").write_text("The dam opened in 1994.", encoding="utf-8")
         second = annotate(archive, "--out", page)
         opening, filters = in_chromium(page)
         rows = [
@@ -67,7 +68,7 @@ def main(every: int = 1) -> None:
             ["Making the page, s", first[0], ""],
             ["  times annotating, on the clock", first[0] / links[0], "at most 1.2"],
             ["  times annotating, in processor time", first[1] / links[1], "at most 1.2"],
-            ["Making it again with nothing changed, s", second[0], ""],
+            ["Making it again after adding a file, s", second[0], ""],
             ["Size, MB", page.stat().st_size / 1e6, ""],
             ["Opening, ms", round(opening), "at most 2000"],
             ["Filtering, median, ms", round(median(filters)), ""],

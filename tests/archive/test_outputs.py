@@ -16,6 +16,7 @@ import openpyxl
 import pytest
 
 import tlink as package
+from tests.archive.test_mail import SAMPLES
 from tlink import api
 from tlink.cli.main import cli
 from tlink.formats.tables.table import write_table
@@ -45,13 +46,22 @@ def test_a_users_own_table_is_not_replaced(tlink, folder, command):
     assert table.read_text() == "text\nThe mill closed in 1851.\n"
 
 
+@pytest.mark.parametrize(("flag", "name"), [("--out", "a.xlsx"), ("--report", "a.html")])
+def test_nor_by_labels_or_a_report(tlink, tmp_path, flag, name):
+    command = ("crowd", "score", SAMPLES / "votes-worker-nfd.csv", flag, tmp_path / name)
+    assert [tlink(*command).exit_code for _ in range(2)] == [0, 0]
+    (tmp_path / name).write_text("Mine")
+    assert "tlink did not write it" in tlink(*command).stderr
+    assert (tmp_path / name).read_text() == "Mine"
+
+
 def test_nor_is_a_corpus_in_the_folder_for_timeml(tlink, folder, tmp_path):
     (tmp_path / "dam.tml").write_text("<TimeML>Months of work</TimeML>")
     assert tlink("annotate", folder, "--format", "timeml", "--out", tmp_path).exit_code == 1
     assert "Months of work" in (tmp_path / "dam.tml").read_text()
 
 
-@pytest.mark.parametrize("name", [*NAMES, "t.tml"])
+@pytest.mark.parametrize("name", [*NAMES, "t.tml", "t.docx", "t.pdf", "t.md", "t.ics"])
 def test_an_earlier_output_is_replaced_but_never_read(tlink, folder, name):
     before = tlink("annotate", folder).stdout
     for _ in range(2):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from tlink.formats.outputs import check_replaceable
 from tlink.runtime.files import write_file
 
 _ENVIRONMENT = Environment(
@@ -38,4 +39,5 @@ def render(template: str, /, **values: object) -> str:
 
 
 def write_report(path: Path, template: str, /, **values: object) -> None:
+    check_replaceable(path)
     write_file(path, render(template, **values).encode())

@@ -49,8 +49,8 @@ def command(
 ) -> None:
     """Make one timeline of the events in texts.
 
-    FILE is text, HTML, PDF, .docx, e-mail, a table with a text column, JSON Lines of {id, text,
-    date}, a folder of any of these, or - for standard input.
+    FILE is text, HTML, PDF, a scan, .docx, .odt, .rtf, e-mail, a table with a text column, JSON
+    Lines of {id, text, date}, a folder or zip of any of these, or - for standard input.
 
     \b
     tlink annotate article.txt --date 2024-03-13
