@@ -206,10 +206,8 @@ def gold_questions(given: Gold, kind: Kind) -> list[Item]:
 
 
 def _save(table: Table, out: Place) -> int:
-    from tlink.formats.outputs import check_replaceable
-    from tlink.formats.tables.table import write_table
+    from tlink.formats.tables.replacing import replace_table
 
-    check_replaceable(Path(out), table.header)
     rows = list(table.rows)
-    write_table(Path(out), list(table.header), rows)
+    replace_table(Path(out), list(table.header), rows)
     return len(rows)

@@ -47,11 +47,9 @@ class CrowdScores(Result, Scores):
             write_crowd_report(path, self, [Path(name).name for name in self.exports])
         elif suffix in (".csv", ".tsv", ".xlsx"):
             from tlink.crowd.labels import LABEL_HEADER, label_rows
-            from tlink.formats.outputs import check_replaceable
-            from tlink.formats.tables.table import write_table
+            from tlink.formats.tables.replacing import replace_table
 
-            check_replaceable(path, LABEL_HEADER)
-            write_table(path, LABEL_HEADER, label_rows(self, threshold))
+            replace_table(path, LABEL_HEADER, label_rows(self, threshold))
         elif suffix in (".jsonl", ".ndjson", ".json"):
             self._save_corpus(path, threshold or 0, reporter or Reporter())
         else:

@@ -117,7 +117,7 @@ class Written:
 
 def build_timeline(
     *inputs: Inputs,
-    cache: Place | None = None,
+    cache: Place | bool | None = None,
     trees: bool = True,
     annotator: Annotator | None = None,
     reporter: Reporter | None = None,
@@ -127,8 +127,8 @@ def build_timeline(
 
     The `options` are those of `tlink annotate`: `date` (for documents that state none),
     `text_column`, `min_confidence`, `origins`, `review`, `model` and so on. With a `cache`
-    file, a second call annotates only what has changed. Without `trees` the timeline takes less
-    memory, and cannot be saved as TimeML.
+    file, or True for the user's own, a second call annotates only what has changed. Without
+    `trees` the timeline takes less memory, and cannot be saved as TimeML.
     """
     failures = Failures(reporter := reporter or Reporter())
     timeline = Timeline(take_timeline_options(options), trees=trees)
@@ -146,7 +146,7 @@ def annotate_to(
     *inputs: Inputs,
     format: str | None = None,
     mentions: bool = False,
-    cache: Place | None = None,
+    cache: Place | bool | None = None,
     annotator: Annotator | None = None,
     reporter: Reporter | None = None,
     **options: Any,
@@ -212,7 +212,7 @@ def _annotated(
     inputs: Inputs,
     options: dict[str, Any],
     annotator: Annotator | None,
-    cache: Place | None,
+    cache: Place | bool | None,
     tally: Tally,
     failures: Failures,
     reporter: Reporter,
@@ -222,7 +222,11 @@ def _annotated(
     chosen = {name: value for name in _ANNOTATOR_OPTIONS if (value := options.pop(name, None))}
     if annotator and chosen:
         raise OptionError(f"`{min(chosen)}` is the annotator's to choose: give only one of them")
-    ignored = frozenset([*paths_of(options.pop("ignored", None)), *paths_of(cache)])
+    if cache is True:
+        from tlink.archive.cache import default_cache_path
+
+        cache = default_cache_path()
+    ignored = frozenset([*paths_of(options.pop("ignored", None)), *paths_of(cache or None)])
     reading = reading_of(options | {"ignored": ignored})
     with ExitStack() as exits:
         store = None

@@ -7,14 +7,13 @@ its keywords. The formats that have no place for a remark are known by their sha
 
 import re
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from os import SEEK_END
 from pathlib import Path
 from typing import BinaryIO
 from zipfile import BadZipFile, ZipFile
 
-from tlink.runtime.errors import AlreadyExistsError, InputError
+from tlink.runtime.errors import AlreadyExistsError
 from tlink.runtime.files import is_stream
 
 MARK = "Written by tlink, which may replace this file"
@@ -22,7 +21,6 @@ REVIEW_KEY = "tlink_review"
 """Opens a review file, which is not read as a document either, but is never replaced."""
 
 _MARK_BYTES = 1024
-_TELLING_COLUMNS = 4
 _HEAD_BYTES = 4096
 _PDF_START = b"%PDF-1.7\n%\x80\x80\x80\x80"
 _PDF_TAIL_BYTES = 1 << 19  # its keywords lie before an index that grows with its pages
@@ -31,7 +29,8 @@ _FIRST_COLUMNS = ("section", "when", "start", "end", "what", "status", "relation
 _TABLE = re.compile(("(?:\ufeff)?" + "[,;\t]".join(_FIRST_COLUMNS)).encode())
 # A date, its entries, and the first one's sentence.
 _TEXT = re.compile(rb"No event could be dated\.\n\n|\S.*\n(?:  \* .*\n(?:    [^|].*\n)*)+    \| ")
-_PAGE = re.compile(  # a timeline or a report
+_PAGE = re.compile(rb"(?s)<!doctype html>.{0,300}script-src 'sha256-\S+\">\n<title>Timeline of ")
+_REPORT = re.compile(
     rb'<!doctype html>\n<html lang="en">\n<head>\n(?:<meta .*\n){2}<meta [^>]*'
     rb" content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 )
@@ -58,34 +57,23 @@ def holds_own_output(file: BinaryIO) -> bool:
             file.seek(0)
             record = file.readline(_LONGEST_RECORD)
             return all(key in record for key in _RECORD_KEYS)
-        shapes = (_TABLE, _TEXT, _PAGE, _REVIEW)
+        shapes = (_TABLE, _TEXT, _PAGE, _REPORT, _REVIEW)
         return MARK.encode() in head[:_MARK_BYTES] or any(shape.match(head) for shape in shapes)
     finally:
         file.seek(0)
 
 
-def check_replaceable(path: Path, header: Sequence[str] = ()) -> None:
-    """Refuses a file that tlink did not write, unless it is empty.
-
-    A table that is not a timeline is known by the `header` that it is written with.
-    """
+def check_replaceable(path: Path, is_own: Callable[[Path], bool] = is_own_output) -> None:
+    """Refuses a file that tlink did not write, unless it is empty."""
     if not path.is_file() or is_stream(path) or not path.stat().st_size:
         return
     with path.open("rb") as file:
         if _REVIEW.match(file.read(_MARK_BYTES)):
             raise AlreadyExistsError(f"{path}: this file holds a review's decisions; name another")
-    if not (_has_header(path, header) if header else is_own_output(path)):
+    if not is_own(path):
         raise AlreadyExistsError(
             f"{path}: this file exists, and tlink did not write it; name another, or delete it"
         )
-
-
-def _has_header(path: Path, header: Sequence[str]) -> bool:
-    from tlink.formats.tables.table import open_table
-
-    with suppress(InputError), open_table(path, header) as table:
-        return table.header[:_TELLING_COLUMNS] == list(header[:_TELLING_COLUMNS])
-    return False
 
 
 def _is_own_pdf(file: BinaryIO) -> bool:

@@ -58,17 +58,16 @@ def command(
     """
     source = click.get_current_context().get_parameter_source("output_format")
     asked = None if source is ParameterSource.DEFAULT else output_format
-    cache = None if no_cache else cache or _default_cache(files, outs)
+    place = not no_cache and (cache or (bool(outs) and not _is_one_text(files)))
     terminal = Terminal()
-    written = api.annotate_to(outs, files, format=asked, cache=cache, reporter=terminal, **options)
+    written = api.annotate_to(outs, files, format=asked, cache=place, reporter=terminal, **options)
     _report(written, outs)
     terminal.finish()
 
 
-def _default_cache(files: tuple[str, ...], outs: tuple[Path, ...]) -> Path | None:
+def _is_one_text(files: tuple[str, ...]) -> bool:
     first = Path(files[0])
-    is_one_text = len(files) == 1 and not first.is_dir() and first.suffix in ("", ".txt", ".md")
-    return api.default_cache() if outs and not is_one_text else None
+    return len(files) == 1 and not first.is_dir() and first.suffix in ("", ".txt", ".md")
 
 
 def _report(written: "api.Written", outs: tuple[Path, ...]) -> None:
