@@ -63,7 +63,7 @@ def test_nor_is_a_corpus_in_the_folder_for_timeml(tlink, folder, tmp_path):
 
 @pytest.mark.parametrize("name", [*NAMES, "t.tml", "t.docx", "t.pdf", "t.md", "t.ics"])
 def test_an_earlier_output_is_replaced_but_never_read(tlink, folder, name):
-    (folder / "2024-03-13.txt").write_text("Acme must pay by 5 May 2030.")  # for the calendar
+    (folder / "dam.txt").write_text("Date: 13 March 2024\n\nAcme must pay by 5 May 2030.")
     before = tlink("annotate", folder).stdout
     for _ in range(2):
         assert tlink("annotate", folder, "--out", folder / name).exit_code == 0
