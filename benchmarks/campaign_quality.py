@@ -11,7 +11,9 @@ from tempfile import TemporaryDirectory
 
 from tests.campaigns.people import GOLD, Annotator, pair
 from tests.processes import RedisServer
-from tlink.active.campaigns.progress import as_answer, paired_gain
+from tlink.active.campaigns.gains import paired_gain
+from tlink.active.campaigns.pairs import as_answer
+from tlink.active.campaigns.pools import Pools
 from tlink.active.campaigns.service import Campaigns
 from tlink.active.candidates import candidates_of
 from tlink.classifier.registry import Registry
@@ -83,7 +85,7 @@ class Experiment:
         corpus = read_corpus([DATA / "tempeval2" / "train"]).documents
         self.documents = parser.parse(corpus, all_trees=False, vectors=True)
         self.tasks, self.models = Tasks(redis), Registry(redis, lambda: parser)
-        self.campaigns = Campaigns(redis, self.tasks, parser, self.models)
+        self.campaigns = Campaigns(redis, self.tasks, Pools(parser, self.models, annotate=None))
         labelled = [c for document in self.documents for c in candidates_of(document) if c.label]
         self.experts = {c.question.key: (c.question, c.label) for c in labelled}
 

@@ -23,6 +23,24 @@ def sentence(number, tail=""):
     return Item(f"sentence-{number}", text, DAY, candidates=(Span(0, 4), Span(10, 16)))
 
 
+def two_events(number):
+    return Item(
+        f"order-{number}",
+        f"Ship {number:04} left, then sank.",
+        DAY,
+        Span(10, 14),
+        other=Span(21, 25),
+    )
+
+
+def dated(number):
+    text = f"Ship {number:04} sailed on 3 May 2019."
+    return Item(f"date-{number}", text, DAY, Span(10, 16), options=("2019-05-03", "2024-03-13"))
+
+
+ITEMS = dict(zip(Kind, (pair, sentence, sentence, two_events, dated), strict=True))
+
+
 def careful(text):
     return GOLD.get(text) or (("10:16",) if "sailed and sank" in text else ("OVERLAP",))
 
@@ -33,7 +51,7 @@ def careless(text):
 
 
 def start(tasks, items, name="t", **design):
-    make = pair if design.get("kind", Kind.RELATIONS) is Kind.RELATIONS else sentence
+    make = ITEMS[design.get("kind", Kind.RELATIONS)]
     tasks.create(name, Design(**design))
     tasks.add(name, [make(n) for n in range(items)] if isinstance(items, int) else items)
 
@@ -112,3 +130,8 @@ def articles(count):
         )
         for number in range(count)
     ]
+
+
+def everyone_works(crowd, name="news", choose=careful):
+    for annotator in "abc":
+        Annotator(crowd, annotator, name).work(choose)

@@ -30,13 +30,15 @@ class Page:
     def press(self, *keys):
         ActionChains(self.browser, duration=0).send_keys(*keys).perform()
 
-    def leave(self, action, *arguments):
+    def leave(self, action, *arguments, hurry=True):
         """Does something that loads a new page, and waits for it."""
         self.browser.execute_script("window.old = true")
         action(*arguments)
         loaded = "return !window.old && document.readyState == 'complete'"
         waiting = WebDriverWait(self.browser, 60, 0.02, [WebDriverException])
         waiting.until(lambda browser: browser.execute_script(loaded))
+        if hurry:  # a person would wait while the page settles
+            self.browser.execute_script("document.documentElement.classList.remove('changing')")
 
     def relate(self, label):
         self.leave(self.press, str(RELATION_ANSWERS.index(label) + 1))
@@ -96,6 +98,8 @@ def test_a_worker_who_fails_relations_is_stopped_and_the_owner_reinstates_them(
     owner = Page(chromium, paged_tasks.invite_owner("t"))
     assert "Too few workers remain" in owner.text(".warning")
     owner.leave(owner.all("[aria-label='Reinstate bo']")[0].click)
+    assert paged_tasks.status("t").kept == 0
+    owner.leave(owner.all("#confirm button")[0].click)
     assert paged_tasks.status("t").kept > 0
     assert Page(chromium, link).all("#sentence")
 
@@ -136,6 +140,7 @@ def test_the_owner_settles_a_tie_corrects_gold_and_invites(paged_tasks, chromium
     page = Page(chromium, paged_tasks.invite_owner("t"))
     assert pair(0, HOSTILE).text in page.text("#ties td")
     for table in ("#ties", "#gold"):
+        page.all("summary")[0].click()
         Select(page.all(f"{table} select")[0]).select_by_visible_text("NOT-RELATED")
         page.leave(page.all(f"{table} button")[0].click)
     assert next(paged_tasks.results("t")).answer == ("NOT-RELATED",)

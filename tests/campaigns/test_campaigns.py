@@ -13,14 +13,14 @@ from tests.campaigns.people import (
     articles,
     careful,
     careless,
+    everyone_works,
     mturk_results,
     sentence,
 )
-from tlink.active.campaigns.pool import hold_out
-from tlink.active.campaigns.progress import paired_gain
+from tlink.active.campaigns.gains import paired_gain
+from tlink.active.campaigns.holding_out import hold_out
+from tlink.active.campaigns.pools import Pools
 from tlink.active.campaigns.service import Campaigns
-from tlink.client.campaigns import CampaignClient
-from tlink.client.tasks import TaskClient
 from tlink.document import Document, Link, Relation
 from tlink.document.pairs import pairs_of
 from tlink.formats.tables.items import write_items
@@ -35,28 +35,8 @@ from tlink.runtime.errors import (
     UnavailableError,
 )
 from tlink.runtime.metrics import STORED
+from tlink.serving.campaigns import annotator
 from tlink.serving.classifier import registry
-
-
-@pytest.fixture
-def connection(serve, host, parser):
-    host._parser = parser
-    return serve("crowd", "active", "classifier")
-
-
-@pytest.fixture
-def campaigns(connection):
-    return CampaignClient(connection)
-
-
-@pytest.fixture
-def crowd(connection):
-    return TaskClient(connection)
-
-
-def everyone_works(crowd, name="news", choose=careful):
-    for annotator in "abc":
-        Annotator(crowd, annotator, name).work(choose)
 
 
 def test_rounds_from_a_pool_to_a_model_that_waits_to_be_activated(campaigns, crowd, host):
@@ -120,7 +100,7 @@ def test_money_pays_for_gold_and_spam_too_and_is_never_overspent(campaigns, crow
 
 def test_one_annotator_can_advance_a_partial_round(campaigns, crowd):
     campaigns.create("news", Plan(budget="10", rounds=2), articles(8))
-    with pytest.raises(PreconditionError, match="no pair of this round"):
+    with pytest.raises(PreconditionError, match="no item of this round"):
         campaigns.advance("news", partial=True)
     Annotator(crowd, "alone", "news").work()
     assert campaigns.advance("news", partial=True).rounds[1].labels == 4
@@ -173,7 +153,7 @@ def test_a_campaign_that_was_stored_but_not_published_is_published_later(
     def fail(*_):
         raise UnavailableError("the crowd service died")
 
-    campaigns = Campaigns(redis, tasks, parser, registry(host))
+    campaigns = Campaigns(redis, tasks, Pools(parser, registry(host), annotator(host)))
     with monkeypatch.context() as patch, pytest.raises(UnavailableError):
         patch.setattr(tasks, "add", fail)
         campaigns.create("news", Plan(budget="5", rounds=1), articles(4))
@@ -187,7 +167,7 @@ def test_a_campaign_that_was_stored_but_not_published_is_published_later(
         (Plan(), [*articles(1), replace(*articles(1), id="wire copy")], "at least two documents"),
         (Plan(), [Document("a", ""), Document("b", "Hello.")], "has them in 0"),
         (Plan(budget="lots"), articles(2), "cannot read the budget"),
-        (Plan(budget="1"), articles(2), "at least two pairs"),
+        (Plan(budget="1"), articles(2), "at least two items"),
         (Plan(strategy="best"), articles(2), "no strategy"),
         (Plan(Design(Kind.TIMES)), [Document("a", "Hello.")], "no sentence with times"),
     ],
@@ -274,17 +254,17 @@ def test_the_command_line_from_a_folder_to_an_active_model(
 
 
 def test_the_crowd_works_the_same_from_another_process(crowd, redis, parser, host):
-    campaigns = Campaigns(redis, crowd, parser, registry(host))
+    campaigns = Campaigns(redis, crowd, Pools(parser, registry(host), annotator(host)))
     campaigns.create("news", Plan(budget="$2", rounds=1), articles(8))
-    annotator = Annotator(crowd, "a", "news")
-    first = annotator.turn()
-    assert annotator.undo(annotator.answer(first, "AFTER")).item.text == first.item.text
+    worker = Annotator(crowd, "a", "news")
+    first = worker.turn()
+    assert worker.undo(worker.answer(first, "AFTER")).item.text == first.item.text
     batch = crowd.export_items("news", Platform.MTURK)["items-x3.csv"]
     report = crowd.import_results("news", "r.csv", mturk_results(batch, {"A": careful}))
     status = campaigns.status("news")
     assert (status.task.quota, status.task.paid) == (50, report.added)
     copy = campaigns.restore(campaigns.export("news"), "copy")
-    assert (copy.task.workers, copy.spent) == (status.task.workers, status.spent)
+    assert (copy.task.workers[1:], copy.spent) == (status.task.workers[1:], status.spent)
 
     families = {each.name: each for each in STORED.collect()}
     assert families["tlink_budget_spent"].samples[0].value == 2 * status.spent > 0

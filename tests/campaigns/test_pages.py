@@ -7,10 +7,11 @@ from redis import Redis
 
 from tests.campaigns.people import GOLD, Annotator, careful, start
 from tests.processes import free_port
+from tlink.crowd.tasks.answers import highlighted
 from tlink.crowd.tasks.pages import make_app
 from tlink.crowd.tasks.service import Tasks
-from tlink.crowd.tasks.wording import highlighted
-from tlink.protocols.tasks import TEMPLATES, Kind
+from tlink.crowd.tasks.wording import words
+from tlink.protocols.tasks import TEMPLATES, Item, Kind, Span
 
 
 @pytest.fixture
@@ -77,10 +78,22 @@ def test_an_incomplete_answer_comes_back_with_its_ticks(tasks, web):
     assert "Say in a few words why" in response.text
 
 
-def test_neighbouring_words_make_one_time_but_two_events():
-    words = ["5:11", "0:4", "20:24"]
-    assert highlighted(Kind.TIMES, words) == ["0:11", "20:24"]
-    assert highlighted(Kind.EVENTS, words) == ["0:4", "5:11", "20:24"]
+@pytest.mark.parametrize(
+    ("kind", "text", "spans"),
+    [
+        (Kind.TIMES, "next Monday", ["next Monday"]),
+        (Kind.EVENTS, "stopped running", ["stopped", "running"]),
+        (Kind.TIMES, "Monday, Tuesday", ["Monday", "Tuesday"]),
+        (Kind.TIMES, "2019, 2020; May", ["2019", "2020", "May"]),
+        (Kind.TIMES, "Monday, Jan. 3, 2021", ["Monday, Jan. 3, 2021"]),
+        (Kind.TIMES, "six o'clock", ["six o'clock"]),
+        (Kind.TIMES, "last week’s", ["last week"]),
+    ],
+)
+def test_highlighted_words_make_spans(kind, text, spans):
+    tapped = [label for _, label in reversed(words(Item("a", text))) if label]
+    found = map(Span.from_label, highlighted(kind, text, tapped))
+    assert [text[span.start : span.end] for span in found] == spans
 
 
 def test_an_unreachable_store_is_said_plainly():

@@ -8,6 +8,7 @@ import pytest
 
 from tests.campaigns.people import (
     GOLD,
+    ITEMS,
     Annotator,
     careful,
     careless,
@@ -175,8 +176,7 @@ def test_what_is_left_out_is_counted(tasks):
 @pytest.mark.parametrize("template", TEMPLATES)
 @pytest.mark.parametrize("kind", Kind)
 def test_the_label_studio_config_names_only_what_the_tasks_hold(kind, template):
-    item = pair(0) if kind is Kind.RELATIONS else sentence(0)
-    files = export_items([item], Design(kind, template), Platform.LABEL_STUDIO)
+    files = export_items([ITEMS[kind](0)], Design(kind, template), Platform.LABEL_STUDIO)
     values = [tag.get("value", "") for tag in ElementTree.fromstring(files["config.xml"]).iter()]
     variables = {value[1:] for value in values if "$" in value}
     assert "shown" in variables

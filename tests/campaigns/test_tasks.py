@@ -149,7 +149,9 @@ def test_reloads_and_double_submits_change_nothing(tasks):
     first = worker.turn()
     assert worker.turn() == first
     second = worker.answer(first, "BEFORE")
-    assert worker.answer(first, "AFTER") == second
+    assert worker.answer(first, "before") == second
+    with pytest.raises(PreconditionError, match="already answered that item with “BEFORE”"):
+        worker.answer(first, "AFTER")
     assert [judgment.answer for judgment in tasks.judgments("t")] == [("BEFORE",)]
     worker.answer(second, *careful(second.item.text))
     with pytest.raises(PreconditionError, match="no longer open"):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from tlink.active.campaigns.running import run_rounds, trained_round
+from tlink.active.campaigns.running import run_rounds
 from tlink.api.campaign_results import Activated, CampaignReport, Invitations
 from tlink.api.inputs import Place
 from tlink.api.reporting import Reporter
@@ -24,11 +24,12 @@ from tlink.protocols.tasks import (
     Judgment,
     Kind,
     Platform,
+    Standing,
 )
 from tlink.reports import campaigns as tables
 from tlink.reports.layout import Table
 from tlink.runtime.destinations import check_empty
-from tlink.runtime.errors import OptionError
+from tlink.runtime.errors import OptionError, UnavailableError
 from tlink.runtime.files import write_file, write_files
 
 Gold: TypeAlias = Place | Iterable[Item]
@@ -67,8 +68,13 @@ class Campaign:
     def run(self) -> CampaignReport:
         """Advances each round as its judgments come in, until the budget is spent."""
         told: set[str] = set()
-        announced = 0
+        announced, is_away = 0, False
         for news in run_rounds(self.name, self._campaigns, self._tasks):
+            was_away, is_away = is_away, isinstance(news, UnavailableError)
+            if isinstance(news, UnavailableError):
+                if not was_away:
+                    self._reporter.warn(f"Waiting for the server: {news}")
+                continue
             if isinstance(news, RoundStatus):
                 self._reporter.note(f"Round {news.number}: {tables.describe_gain(news.gain)}")
                 continue
@@ -81,21 +87,30 @@ class Campaign:
         return self.status()
 
     def set_budget(self, budget: int | str) -> CampaignReport:
-        """Changes the whole budget, with what is already spent."""
+        """Changes the whole budget, with what is already spent. "all" is the whole pool."""
         status = self._campaigns.set_budget(self.name, checked_budget(budget))
         return report_of(status, self._reporter)
 
-    def activate(self, round: int | None = None) -> Activated:
-        """Puts a round's model into service: by default the latest. 0 is the starting model."""
-        chosen = trained_round(self._campaigns.status(self.name), round)
-        model = ClassifierClient(self._connection).activate(chosen.model)
+    def activate(self, round: int | None = None, *, anyway: bool = False) -> Activated:
+        """Puts a round's model into service: by default the latest. 0 is the starting model.
+
+        One that is worse, or whose labels have since changed, is refused unless wanted `anyway`.
+        """
+        chosen = self._campaigns.activate(self.name, round, anyway=anyway)
+        model = ClassifierClient(self._connection).describe(chosen.model)
         return Activated(model.id, chosen.number, chosen.gain)
 
     def invite(self, annotators: str | Iterable[str] = (), *, owner: bool = False) -> Invitations:
         """Makes personal links, and with `owner` the owner's. Each replaces the old one."""
         if not ((names := split_names(annotators)) or owner):
             raise OptionError("name at least one annotator, or give `owner`")
+        standings = self._standings()
         links = self._tasks.invite(self.name, names)
+        for name in links:
+            if standings.get(name) is Standing.ACTIVE:
+                self._reporter.warn(f"{name} had a link already, which no longer works.")
+            elif standings.get(name) is Standing.STOPPED:
+                self._reporter.warn(f"{name} is stopped, and gets no items until reinstated.")
         return Invitations(links, self._tasks.invite_owner(self.name) if owner else None)
 
     def revoke(self, worker: str) -> None:
@@ -109,10 +124,14 @@ class Campaign:
     def reinstate(self, worker: str) -> None:
         """Takes a stopped worker back, with their work."""
         self._tasks.review(self.name, Action.REINSTATE, worker)
+        if self._standings()[worker] is Standing.REVOKED:
+            self._reporter.warn(f"{worker}'s answers count again, but they have no link.")
 
     def settle(self, item: str, answer: str | Sequence[str]) -> None:
         """Gives an item's answer, or corrects a gold question's. An empty one clears it."""
         labels = answer.split() if isinstance(answer, str) else answer
+        if labels and self._tasks.status(self.name, brief=True).design.kind is Kind.DATES:
+            labels = [" ".join(labels)]
         self._tasks.review(self.name, Action.SETTLE, item, labels)
 
     def gold(self) -> Listing[GoldStatus]:
@@ -131,6 +150,12 @@ class Campaign:
         """
         check_empty(folder := Path(out))  # an old batch left in it would be paid for twice
         folder.mkdir(parents=True, exist_ok=True)
+        status = self._campaigns.status(self.name)
+        if platform == Platform.MTURK and status.limit and not status.plan.fee:
+            self._reporter.warn(
+                "Mechanical Turk adds 20% or more to the price, which this budget leaves out. "
+                "Give a campaign its `fee` when you create it."
+            )
         files = self._tasks.export_items(self.name, Platform(platform))
         paths = [folder / Path(name).name for name in files]
         write_files(dict(zip(paths, files.values(), strict=True)))
@@ -173,6 +198,10 @@ class Campaign:
         """Deletes the campaign and its judgments. Its models stay."""
         self._campaigns.delete(self.name)
 
+    def _standings(self) -> dict[str, Standing]:
+        workers = self._tasks.status(self.name, brief=True).workers
+        return {worker.name: worker.standing for worker in workers}
+
 
 def report_of(status: CampaignStatus, reporter: Reporter) -> CampaignReport:
     """The status as a result that shows itself. Its warnings are reported."""
@@ -182,10 +211,10 @@ def report_of(status: CampaignStatus, reporter: Reporter) -> CampaignReport:
 
 
 def checked_budget(budget: int | str) -> str:
-    """Refuses an empty budget, which is what a shell makes of "$300"."""
+    """As a `Plan` has it. Refuses an empty one, which is what a shell makes of "$300"."""
     if not (amount := str(budget).strip()):
         raise OptionError("the budget is empty. For money write 300usd")
-    return amount
+    return "" if amount.lower() == "all" else amount
 
 
 def split_names(given: str | Iterable[str]) -> list[str]:

@@ -32,7 +32,7 @@ def create_campaign(
 ) -> NewCampaign:
     """Starts a campaign on a pool of text, and sends out its test set and first round.
 
-    `budget` is items (500), money ("300usd") or "all". For events or times, `items` may stand in
+    `budget` is items (500), money ("300usd") or "all". Except for relations, `items` may stand in
     for the pool: those of `repair_candidates`, or files of them. The `options` are the fields of
     `Plan` and `Design`, such as `rounds` and `judgments`, and those for reading the pool.
     """
@@ -42,7 +42,7 @@ def create_campaign(
     settings = _take(Plan, options)
     if "price" in settings:
         settings["price"] = str(settings["price"])
-    plan = Plan(design, "" if amount.lower() == "all" else amount, **settings)
+    plan = Plan(design, amount, **settings)
     questions = gold_questions(gold, design.kind) if gold else []
     team = Team(tuple(split_names(invite)), tuple(questions), owner=True)
     documents = reporter.counting(

@@ -1,6 +1,7 @@
 """A campaign's status, links, answers and gold questions, as lines and tables."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import zip_longest
 
 from tlink.protocols.campaigns import CampaignStatus, Gain
 from tlink.protocols.tasks import GoldStatus, ItemResult, Judgment
@@ -10,7 +11,7 @@ _VERDICTS = {"better": "better", "worse": "worse", "cannot-tell": "cannot tell y
 
 
 def describe_gain(gain: Gain | None) -> str:
-    """A round's gain in accuracy, its interval, and the verdict."""
+    """A round's gain on the test set, its interval, and the verdict."""
     if gain is None:
         return "cannot tell yet"
     interval = f"{gain.low:+.3f} to {gain.high:+.3f}"
@@ -28,23 +29,23 @@ def status_parts(status: CampaignStatus) -> Iterator[Part]:
         "Spent": f"{budget} on {task.paid:,} judgments ({task.kept:,} kept, {task.gold:,} gold, "
         f"{task.discarded:,} discarded)",
     }
+    if task.by_model:
+        lines["By model"] = f"{task.by_model:,} more judgments, on a budget of their own"
+    if task.study:
+        joined = sum(worker.role == "participant" for worker in task.workers)
+        lines["Study"] = f"open, with {joined:,} of {task.study.people:,} places taken"
     if task.agreement is not None:
         alpha = "" if task.alpha is None else f", alpha {task.alpha:.3f}"
         lines["Agreement"] = f"{task.agreement:.3f}{alpha}"
     if status.rounds:
-        lines["Test set"] = f"{status.test_labels:,} of {status.test_items:,} pairs labelled"
+        lines["Test set"] = f"{status.test_labels:,} of {status.test_items:,} items labelled"
+    if status.in_service:
+        lines["In service"] = status.in_service
     for name, line in {**lines, "Next": _next_step(status)}.items():
         yield f"{name:<10} {line}"
     if status.rounds:
         yield ""
-        yield Table(
-            ["round", "items", "labels", "model", "accuracy", "gain (95% interval)"],
-            [
-                [r.number, r.items, r.labels, r.model or None, r.accuracy, gain]
-                for r in status.rounds
-                for gain in [describe_gain(r.gain) if r.number and r.model else None]
-            ],
-        )
+        yield _rounds_table(status)
     if task.workers:
         yield ""
         yield Table(
@@ -57,11 +58,39 @@ def status_parts(status: CampaignStatus) -> Iterator[Part]:
         )
 
 
+def _rounds_table(status: CampaignStatus) -> Table:
+    rounds, is_ticked = status.rounds, status.plan.design.kind.is_ticked
+    columns: dict[str, list[object]] = {
+        "round": [each.number for each in rounds],
+        "items": [each.items for each in rounds],
+        "labels": [each.labels for each in rounds],
+        "model-made": [each.model_made for each in rounds],
+        "model": [each.model or None for each in rounds],
+        "F1" if is_ticked else "accuracy": [each.accuracy for each in rounds],
+        "on rarer labels": [each.rare_accuracy for each in rounds],
+        "gain (95% interval)": [
+            describe_gain(each.gain) if each.number and each.model else None for each in rounds
+        ],
+    }
+    if not any(each.model_made for each in rounds):
+        del columns["model-made"]
+    if is_ticked:
+        del columns["on rarer labels"]
+    return Table(list(columns), list(zip(*columns.values(), strict=True)))
+
+
 def _next_step(status: CampaignStatus) -> str:
+    name = status.name
     if status.stage == "collecting":
-        return f"tlink campaign run {status.name}, which waits for {status.task.wanted:,} judgments"
-    step = "advance" if status.stage == "ready" else "activate" if status.rounds else "results"
-    return f"tlink campaign {step} {status.name}"
+        return f"tlink campaign run {name}, which waits for {status.task.wanted:,} judgments"
+    if status.stage == "ready" or not status.rounds:
+        return f"tlink campaign {'advance' if status.rounds else 'results'} {name}"
+    if status.advised is None:
+        return f"no round improves on the starting model; tlink campaign budget {name} buys another"
+    if status.rounds[status.advised].model == status.in_service:
+        return "nothing: the campaign's model is in service"
+    is_latest = status.advised == status.rounds[-1].number
+    return f"tlink campaign activate {name}" + ("" if is_latest else f" --round {status.advised}")
 
 
 def link_parts(links: Mapping[str, str], owner_link: str) -> Iterator[Part]:
@@ -85,7 +114,7 @@ def campaigns_table(statuses: Iterable[CampaignStatus]) -> Table:
 
 def results_table(results: Iterable[ItemResult]) -> Table:
     """A row for each item, with its aggregated answer."""
-    header = ["id", "outcome", "judgments", "answer", "scores", "sentence"]
+    header = ["id", "outcome", "judgments", "answer", "scores", "sentence", "words", "made by"]
     return Table(header, list(map(_result_row, results)))
 
 
@@ -96,11 +125,14 @@ def judgments_table(
     columns = columns or {}
     header = ["unit", "worker", "answer", "reason", *next(iter(columns.values()), ())]
     rows = [
-        [each.item, each.worker, label, each.reason, *columns.get(each.item, {}).values()]
+        [
+            *(each.item, each.worker, label, each.reason, *columns.get(each.item, {}).values()),
+            *(words, "model" if each.by_model else "person"),
+        ]
         for each in judgments
-        for label in each.answer
+        for label, words in zip_longest(each.answer, each.words, fillvalue="")
     ]
-    return Table(header, rows)
+    return Table([*header, "words", "made by"], rows)
 
 
 def gold_table(questions: Iterable[GoldStatus]) -> Table:
@@ -118,4 +150,13 @@ def _result_row(result: ItemResult) -> list[object]:
     ranked = sorted(result.scores.items(), key=lambda each: (-each[1], each[0]))
     scores = " ".join(f"{label}={score:.2f}" for label, score in ranked)
     answer = " ".join(result.answer)
-    return [result.item.id, result.outcome, result.judgments, answer, scores, result.item.marked]
+    cells: list[object] = [result.item.id, result.outcome, result.judgments, answer, scores]
+    words = "; ".join(result.item.words_of(result.answer))
+    return [*cells, result.item.marked, words, _made_by(result)]
+
+
+def _made_by(result: ItemResult) -> str:
+    if result.outcome == "settled":
+        return "owner"
+    makers = {"people": result.judgments - result.by_model, "model": result.by_model}
+    return " and ".join(maker for maker, judgments in makers.items() if judgments)

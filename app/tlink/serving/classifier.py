@@ -1,5 +1,6 @@
 """Serves the classifier."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from tlink.classifier.registry import Registry
 
 
-def register(server: grpc.Server, host: Host) -> None:
+def register(server: grpc.Server, host: Host, check_unneeded: Callable[[str], None]) -> None:
     from tlink.chronology.stage import place_events
     from tlink.classifier import cache as _  # noqa: F401 - its metrics then start at zero
     from tlink.classifier.metrics import model_metrics
@@ -25,7 +26,7 @@ def register(server: grpc.Server, host: Host) -> None:
     models = _own_registry(host)
     models.classifier()  # loaded, and refitted if need be, before the first call
     add_ClassifierServiceServicer_to_server(
-        ClassifierServicer(models, host.parser, place_events, host.jobs), server
+        ClassifierServicer(models, host.parser, place_events, host.jobs, check_unneeded), server
     )
     host.watch(lambda: model_metrics(models.models()))
 

@@ -12,10 +12,12 @@ from tlink.serving.host import Host
 def register(server: grpc.Server, host: Host) -> None:
     from tlink.crowd.audit.auditor import Auditor
     from tlink.crowd.servicer import CrowdServicer
+    from tlink.serving.campaigns import campaigns_of
     from tlink.serving.tasks import start_tasks
     from tlink.v1.crowd_pb2_grpc import add_CrowdServiceServicer_to_server
 
-    servicer = CrowdServicer(start_tasks(host), lambda: Auditor(host.parser))
+    tasks = start_tasks(host, lambda: campaigns_of(host))
+    servicer = CrowdServicer(tasks, lambda: Auditor(host.parser))
     add_CrowdServiceServicer_to_server(servicer, server)
 
 

@@ -4,6 +4,7 @@ Each is imported only where it is served, so that a process has only its own ser
 """
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 import grpc
@@ -33,9 +34,9 @@ def register(server: grpc.Server, host: Host, services: Collection[str]) -> None
 
         parser.register(server, host)
     if "classifier" in services:
-        from tlink.serving import chronology, classifier
+        from tlink.serving import campaigns, chronology, classifier
 
-        classifier.register(server, host)
+        classifier.register(server, host, partial(campaigns.check_unneeded, host))
         chronology.register(server, host)
     if "crowd" in services:
         from tlink.serving import crowd

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -10,9 +10,11 @@ from typing import Any
 from waitress import wasyncore
 from waitress.server import create_server
 
+from tlink.crowd.tasks.controls import Controls
 from tlink.crowd.tasks.metrics import task_metrics
 from tlink.crowd.tasks.pages import MAX_FORM_BYTES, make_app
 from tlink.crowd.tasks.service import Tasks
+from tlink.protocols.campaigns import CampaignRounds
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.server import address
 from tlink.serving.host import Host
@@ -28,10 +30,11 @@ def tasks_of(host: Host) -> Tasks:
     return Tasks(host.redis, host.settings.public_url or "")
 
 
-def start_tasks(host: Host) -> Tasks:
+def start_tasks(host: Host, campaigns: Callable[[], CampaignRounds]) -> Tasks:
     """Starts the pages, which stop with the host."""
     tasks, name = tasks_of(host), host.settings.host
-    port = host.exits.enter_context(serving_pages(tasks, name, host.settings.http_port))
+    controls = Controls(campaigns, host.settings.admin_token)
+    port = host.exits.enter_context(serving_pages(tasks, name, host.settings.http_port, controls))
     own_url = f"http://{address('localhost' if name in _EVERY_ADDRESS else name, port)}"
     tasks.public_url = tasks.public_url or own_url
     host.watch(lambda: task_metrics(tasks))
@@ -40,12 +43,14 @@ def start_tasks(host: Host) -> Tasks:
 
 
 @contextmanager
-def serving_pages(tasks: Tasks, name: str, port: int) -> Iterator[int]:
+def serving_pages(
+    tasks: Tasks, name: str, port: int, controls: Controls | None = None
+) -> Iterator[int]:
     """Gives the port. Requests that have begun are finished before it stops."""
     sockets: dict[int, Any] = {}
     try:
         server: Any = create_server(
-            make_app(tasks),
+            make_app(tasks, controls),
             sockets,
             host="127.0.0.1" if name == "localhost" else name,
             port=port,

@@ -7,7 +7,7 @@ from tlink.batching.batches import batches
 from tlink.client.connection import Connection
 from tlink.document import Document
 from tlink.document.proto import to_proto
-from tlink.protocols.campaigns import CampaignStatus, Launched, Plan, Team
+from tlink.protocols.campaigns import CampaignStatus, Launched, Plan, RoundStatus, Team
 from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.tasks import Item
 from tlink.runtime.parts import batched, in_parts
@@ -57,12 +57,22 @@ class CampaignClient:
     def names(self) -> list[str]:
         return list(self._stub.ListCampaigns(pb.ListCampaignsRequest()).names)
 
+    def needing(self, model: str) -> list[str]:
+        """The unfinished campaigns that cannot go on without the model of this name."""
+        return list(self._stub.ListCampaigns(pb.ListCampaignsRequest(needing_model=model)).names)
+
     def status(self, name: str) -> CampaignStatus:
         return _status(self._stub.GetCampaign(pb.GetCampaignRequest(name=name)).campaign)
 
     def advance(self, name: str, *, partial: bool = False) -> CampaignStatus:
         request = pb.AdvanceCampaignRequest(name=name, partial=partial)
         return _status(self._stub.AdvanceCampaign(request).campaign)
+
+    def activate(
+        self, name: str, number: int | None = None, *, anyway: bool = False
+    ) -> RoundStatus:
+        request = pb.ActivateCampaignRequest(name=name, round=number, anyway=anyway)
+        return from_message(RoundStatus, self._stub.ActivateCampaign(request).round)
 
     def set_budget(self, name: str, budget: str) -> CampaignStatus:
         request = pb.SetCampaignBudgetRequest(name=name, budget=budget)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tlink.client.connection import Connection
 from tlink.protocols.mirror import from_message, to_message
+from tlink.protocols.studies import Study
 from tlink.protocols.tasks import (
     Action,
     Design,
@@ -34,8 +35,11 @@ class TaskClient:
         requests = (to_message(pb.AddItemsRequest, task=task, items=p) for p in batched(items, 500))
         return sum(self._stub.AddItems(request).added for request in requests)
 
-    def grant(self, task: str, quota: int) -> None:
-        self._stub.GrantQuota(pb.GrantQuotaRequest(task=task, quota=quota))
+    def grant(self, task: str, quota: int | None) -> None:
+        self._stub.GrantQuota(pb.GrantQuotaRequest(task=task, quota=quota, unlimited=quota is None))
+
+    def seal(self, task: str, *, final: bool) -> None:
+        self._stub.SealTask(pb.SealTaskRequest(task=task, final=final))
 
     def status(self, task: str, *, brief: bool = False) -> TaskStatus:
         response = self._stub.GetTask(pb.GetTaskRequest(task=task, brief=brief))
@@ -62,6 +66,15 @@ class TaskClient:
     def invite_owner(self, task: str) -> str:
         return self._stub.Invite(pb.InviteRequest(task=task, owner=True)).owner_link
 
+    def set_study(self, task: str, study: Study | None) -> str:
+        """Opens a study and gives its link; changes an open one's terms; or, with None, closes."""
+        return self._stub.SetStudy(to_message(pb.SetStudyRequest, task=task, study=study)).link
+
+    def enlist(self, task: str, model: str, *, decisive: bool = False) -> str:
+        """Makes a language model a worker, and gives its token."""
+        request = pb.EnlistModelRequest(task=task, model=model, decisive=decisive)
+        return self._stub.EnlistModel(request).token
+
     def review(self, task: str, action: Action, subject: str, answer: Sequence[str] = ()) -> None:
         self._stub.ReviewTask(
             to_message(
@@ -79,6 +92,11 @@ class TaskClient:
         request = pb.AnswerItemRequest(
             task=task, token=token, ticket=ticket, answer=labels, reason=reason
         )
+        return from_message(Turn, self._stub.AnswerItem(request).turn)
+
+    def skip(self, task: str, token: str, ticket: str) -> Turn:
+        """Leaves a model's item to others."""
+        request = pb.AnswerItemRequest(task=task, token=token, ticket=ticket, skip=True)
         return from_message(Turn, self._stub.AnswerItem(request).turn)
 
     def undo(self, task: str, token: str, ticket: str) -> Turn:
@@ -101,8 +119,11 @@ class TaskClient:
     def dump(self, task: str) -> Iterator[bytes]:
         return (part.content for part in self._stub.DumpTask(pb.DumpTaskRequest(task=task)))
 
-    def load(self, task: str, history: Iterable[bytes]) -> None:
-        self._stub.LoadTask(pb.LoadTaskRequest(task=task, content=p) for p in in_parts(history))
+    def load(self, task: str, history: Iterable[bytes], *, keep_links: bool = True) -> None:
+        self._stub.LoadTask(
+            pb.LoadTaskRequest(task=task, content=part, drop_links=not keep_links)
+            for part in in_parts(history)
+        )
 
     def delete(self, task: str) -> None:
         self._stub.DeleteTask(pb.DeleteTaskRequest(task=task))

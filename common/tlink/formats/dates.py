@@ -45,6 +45,17 @@ def parse_date(text: str, order: DateOrder | None = None) -> datetime.date:
     raise InputError(f"{shown} is not a full date{hint}; write it as YYYY-MM-DD")
 
 
+def parse_period(text: str) -> str:
+    """The year, month or day that `text` names, as "2024", "2024-03" or "2024-03-13"."""
+    parts = re.findall(r"[0-9]+|[^\W0-9_]+", _FILLER.sub(" ", text[:_LONGEST].lower()))
+    if len(parts) > 2:
+        return parse_date(text).isoformat()
+    year, *month = sorted(parts, key=lambda part: not re.fullmatch("[0-9]{4}", part)) or [""]
+    if len(year) == 4 and (day := _date(year, month[0] if month else "1", "1")):
+        return day.isoformat()[: 7 if month else 4]
+    raise InputError(f"{text[:_LONGEST]!r} is not a date such as 2024, March 2024 or 13 March 2024")
+
+
 def with_orders(
     items: Iterable[Item], spelling: Callable[[Item], str], order: DateOrder | None = None
 ) -> Iterator[tuple[Item, DateOrder | None]]:

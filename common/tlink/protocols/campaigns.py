@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
-from tlink.protocols.tasks import Design, Item, TaskStatus
+from tlink.protocols.tasks import Design, Item, Kind, TaskStatus
 from tlink.runtime.errors import InputError
 
 MAX_ROUNDS = 50
@@ -17,7 +17,8 @@ class Plan:
     `budget` is a number of items (`500`) or money (`300usd`) at `price` a judgment; empty means the
     whole pool. `test_share` of it buys the test set. `model` is the starting model, or the active
     one if empty. Pairs that the pool already links are left out or, with `relabel`, are the only
-    ones asked about. Campaigns for events or times have no test set, rounds or model.
+    ones asked about. `fee` is what a platform adds to the price, as a share of it. With no
+    `rounds`, or on ready-made items, a campaign only collects answers.
     """
 
     design: Design = field(default_factory=Design)
@@ -29,10 +30,14 @@ class Plan:
     seed: int = 0
     model: str = ""
     relabel: bool = False
+    fee: float = 0.0
 
     def __post_init__(self) -> None:
-        if not 1 <= self.rounds <= MAX_ROUNDS:
-            raise InputError(f"a campaign has from 1 to {MAX_ROUNDS} rounds")
+        fewest = int(self.design.kind is Kind.RELATIONS)
+        if not fewest <= self.rounds <= MAX_ROUNDS:
+            raise InputError(f"such a campaign has from {fewest} to {MAX_ROUNDS} rounds")
+        if not 0 <= self.fee <= 1:
+            raise InputError("`fee` is a share of the price from 0 to 1, such as 0.2 for 20%")
         if abs(self.seed) >= 2**63:
             raise InputError("the seed is too large")
         if not 0 < self.test_share <= 0.5:
@@ -55,7 +60,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Gain:
-    """Test accuracy less the starting model's, pair by pair, with its 95% interval."""
+    """A score on the test set less the starting model's, item by item, with its 95% interval."""
 
     difference: float
     low: float
@@ -67,7 +72,10 @@ class Gain:
 class RoundStatus:
     """Round 0 is the starting model. A round has no `model` until it has been trained on.
 
-    `items` went out in this round, and `labels` are those of all rounds that its model learned.
+    `items` went out in this round, and `labels` are those of all rounds that its model learned,
+    of which a language model had a say in `model_made`. `accuracy` is F1 where spans are ticked,
+    and `rare_accuracy` is over the test items that lack the commonest label. `objection` says why
+    the model should not go into service, if it should not.
     """
 
     number: int
@@ -76,14 +84,18 @@ class RoundStatus:
     labels: int = 0
     accuracy: float | None = None
     gain: Gain | None = None
+    rare_accuracy: float | None = None
+    model_made: int = 0
+    objection: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class CampaignStatus:
-    """`spent` is money: every judgment paid for, at the plan's price.
+    """`spent` is money: every judgment paid for, at the plan's price and fee.
 
     `limit` is the budget, if that is money and not a number of items. `pool` counts the items that
     could be asked, and `test_labels` the `test_items` that have an answer to score against.
+    `in_service` names the server's active model, and `advised` the round worth activating, if any.
     """
 
     name: str
@@ -97,6 +109,8 @@ class CampaignStatus:
     limit: float | None = None
     rounds: tuple[RoundStatus, ...] = ()
     warnings: tuple[str, ...] = ()
+    in_service: str = ""
+    advised: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,3 +140,11 @@ class CampaignRounds(Protocol):
     def status(self, name: str) -> CampaignStatus: ...
 
     def advance(self, name: str, *, partial: bool = False) -> CampaignStatus: ...
+
+    def activate(
+        self, name: str, number: int | None = None, *, anyway: bool = False
+    ) -> RoundStatus:
+        """Puts a round's model into service: by default the latest. 0 is the starting model.
+
+        One that has an `objection` is refused, unless it is wanted `anyway`.
+        """

@@ -15,8 +15,11 @@ class Crowd(Protocol):
     def add(self, task: str, items: Sequence[Item]) -> int:
         """Queues the items whose ids are new, in this order, and says how many those were."""
 
-    def grant(self, task: str, quota: int) -> None:
+    def grant(self, task: str, quota: int | None) -> None:
         """Limits the judgments that the task may ever take, gold and discarded ones included."""
+
+    def seal(self, task: str, *, final: bool) -> None:
+        """Puts the answers so far beyond undoing. `final` says that no more items will be added."""
 
     def invite(self, task: str, annotators: Iterable[str]) -> dict[str, str]:
         """A link for each annotator. Unlike other writes, a repeat replaces the earlier links."""
@@ -33,7 +36,7 @@ class Crowd(Protocol):
     def dump(self, task: str) -> Iterator[bytes]:
         """The task's whole history, as lines of JSON."""
 
-    def load(self, task: str, history: Iterable[bytes]) -> None:
-        """Recreates a task from `dump`."""
+    def load(self, task: str, history: Iterable[bytes], *, keep_links: bool = True) -> None:
+        """Recreates a task from `dump`. A copy should not `keep_links`, which are another's."""
 
     def delete(self, task: str) -> None: ...

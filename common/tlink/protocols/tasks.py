@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tlink.document.brackets import bracketed
+from tlink.protocols.studies import Study
 from tlink.runtime.errors import InputError, LimitError
 
 BAD_SENTENCE = "BAD-SENTENCE"
 RELATION_ANSWERS = ("BEFORE", "OVERLAP", "AFTER", "NOT-RELATED", BAD_SENTENCE)
 NONE = "NONE"
 """The answer that a sentence has no event, or no time."""
+UNKNOWN = "UNKNOWN"
+"""The answer that a passage does not say when an event happened."""
 
 MAX_ITEMS = 100_000
 MAX_JUDGMENTS_AN_ITEM = 50
@@ -19,15 +22,22 @@ MAX_ITEM_CHARACTERS = 10_000
 MAX_CANDIDATES = 200
 
 Answer = tuple[str, ...]
-"""One of RELATION_ANSWERS; or the labels of some spans, or NONE."""
+"""One of RELATION_ANSWERS; the labels of some spans, or NONE; or an ISO date, or UNKNOWN."""
 
 
 class Kind(StrEnum):
-    """What annotators are asked: Ng & Kan's question, or one of Inel & Aroyo's two."""
+    """What annotators are asked. RELATIONS is Ng & Kan's question; the next two, Inel & Aroyo's."""
 
     RELATIONS = "relations"
     EVENTS = "events"
     TIMES = "times"
+    ORDER = "order"
+    DATES = "dates"
+
+    @property
+    def is_ticked(self) -> bool:
+        """Whether an answer is any number of spans, rather than one choice."""
+        return self in (Kind.EVENTS, Kind.TIMES)
 
 
 def check_name(name: str) -> None:
@@ -114,9 +124,12 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A sentence, with an event and a time to relate or with candidates to tick.
+    """A sentence or passage, and what is asked about it.
 
-    An item with its right answer in `gold` is a gold question. Annotators never see the `id`.
+    That is an `event` to relate to a `time`, to order against an `other`, or to date, with some
+    likely dates as `options`; or else `candidates` to tick. An item with its right answer in `gold`
+    is a gold question. One that is `held_out` for testing goes to people only. `guess` is tlink's
+    own answer. Annotators see none of those three, nor the `id`.
     """
 
     id: str
@@ -126,49 +139,76 @@ class Item:
     time: Span | None = None
     candidates: tuple[Span, ...] = ()
     gold: Answer = ()
+    other: Span | None = None
+    options: tuple[str, ...] = ()
+    held_out: bool = False
+    guess: Answer = ()
 
     def __post_init__(self) -> None:
         if not self.id or not self.text.strip():
             raise InputError("an item needs an id and a sentence")
-        if len(self.text) > MAX_ITEM_CHARACTERS or len(self.candidates) > MAX_CANDIDATES:
+        offered = len(self.candidates) + len(self.options)
+        if len(self.text) > MAX_ITEM_CHARACTERS or offered > MAX_CANDIDATES:
             raise LimitError(
                 f"item {self.id}: the limits are {MAX_ITEM_CHARACTERS:,} characters "
                 f"and {MAX_CANDIDATES} candidates"
             )
-        for span in filter(None, (self.event, self.time, *self.candidates)):
+        for span in filter(None, (self.event, self.second, *self.candidates)):
             if not 0 <= span.start < span.end <= len(self.text):
                 raise InputError(f"item {self.id}: the span {span.label} is not in its sentence")
 
     @property
+    def second(self) -> Span | None:
+        """What the event is compared with."""
+        return self.time or self.other
+
+    @property
     def marked(self) -> str:
-        """The sentence on one line, with the [event] or [candidates] and the {time} in brackets."""
-        spans = [(self.event, "[]"), (self.time, "{}"), *((span, "[]") for span in self.candidates)]
+        """On one line, with the [event] or [candidates] and the {time} or {other} in brackets."""
+        spans = [(self.event, "[]"), (self.second, "{}"), *((s, "[]") for s in self.candidates)]
         return bracketed(self.text, ((s.start, s.end, pair) for s, pair in spans if s))
 
     @property
     def columns(self) -> dict[str, object]:
         """As the cells of a table from which `tlink crowd score` can make a corpus."""
         cells: dict[str, object] = {"text": self.text, "date": str(self.date or "")}
-        for name, span in (("event", self.event), ("time", self.time)):
+        for name, span in (("event", self.event), ("time", self.time), ("other", self.other)):
             cells |= {f"{name}_start": span.start, f"{name}_end": span.end} if span else {}
         return cells
 
+    def words_of(self, answer: Answer) -> tuple[str, ...]:
+        """The words of each span of a ticked answer. Other answers have none."""
+        spans = [] if self.event else [Span.from_label(each) for each in answer if each != NONE]
+        return tuple(self.text[span.start : span.end] for span in spans)
+
     def check_fits(self, kind: Kind) -> None:
-        if kind is Kind.RELATIONS and not (self.event and self.time):
-            raise InputError(f"item {self.id}: a task of relations needs an event and a time")
-        if kind is not Kind.RELATIONS and (self.event or self.time):
-            raise InputError(f"item {self.id}: a task of {kind} takes candidates, not a pair")
+        """Refuses an item that lacks what this kind of question needs, or has another's parts."""
+        parts, described = _PARTS.get(kind, (set(), "candidates, not a pair"))
+        if {name for name in ("event", "time", "other") if getattr(self, name)} != parts:
+            raise InputError(f"item {self.id}: a task of {kind} needs {described}")
+
+
+_PARTS = {
+    Kind.RELATIONS: ({"event", "time"}, "an event and a time"),
+    Kind.ORDER: ({"event", "other"}, "an event and an other"),
+    Kind.DATES: ({"event"}, "an event alone"),
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Judgment:
-    """One worker's answer to the item with this id. `discarded` if the worker is stopped."""
+    """One worker's answer to the item with this id. `discarded` if the worker is stopped.
+
+    `words` are those of its spans, and `by_model` says that the worker is a language model.
+    """
 
     item: str
     worker: str
     answer: Answer
     reason: str = ""
     discarded: bool = False
+    words: tuple[str, ...] = ()
+    by_model: bool = False
 
 
 class Outcome(StrEnum):
@@ -187,7 +227,8 @@ class ItemResult:
 
     `scores` are vote shares for a relation, and CrowdTruth's entity-sentence scores for spans, with
     every candidate listed. `answer` is the leading relation, or the spans that score over a half;
-    it is empty if there is no judgment or the lead is shared.
+    it is empty if there is no judgment or the lead is shared. `by_model` of the `judgments` are
+    language models'.
     """
 
     item: Item
@@ -195,6 +236,7 @@ class ItemResult:
     judgments: int
     answer: Answer = ()
     scores: dict[str, float] = field(default_factory=dict)
+    by_model: int = 0
 
 
 class Standing(StrEnum):
@@ -204,6 +246,14 @@ class Standing(StrEnum):
     STOPPED = "stopped"
     REVOKED = "revoked"
     PLATFORM = "platform"
+
+
+class Role(StrEnum):
+    """A PARTICIPANT came by a study's open link. A MODEL is not paid from the task's quota."""
+
+    PERSON = "person"
+    PARTICIPANT = "participant"
+    MODEL = "model"
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,6 +266,7 @@ class WorkerStatus:
     gold_answered: int
     gold_missed: int
     quality: float | None = None
+    role: Role = Role.PERSON
 
 
 @dataclass(frozen=True, slots=True)
@@ -232,7 +283,8 @@ class TaskStatus:
     """A task's progress. `paid` judgments are the `kept`, `discarded` and `gold` ones together.
 
     `wanted` more would finish the open items. `finished` means that nothing more can be asked,
-    because no item is open or the quota is spent.
+    because no item is open or the quota is spent. `awaited` judgments are out on a platform.
+    Those `by_model` are in no other count.
     """
 
     name: str
@@ -252,6 +304,9 @@ class TaskStatus:
     alpha: float | None = None
     workers: tuple[WorkerStatus, ...] = ()
     warnings: tuple[str, ...] = ()
+    awaited: int = 0
+    by_model: int = 0
+    study: Study | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -259,7 +314,9 @@ class Turn:
     """All that an annotator is told. There is no `item` when they have nothing to do.
 
     The item's id is the ticket to answer with, and `undo` the ticket of the answer before it.
-    `goal` is about how many they will have `answered` by the end.
+    `goal` is about how many they will have `answered` by the end. `undone` is the answer to this
+    item that they took back. `complete` says that no more will come. A study's participant who is
+    done gets its `code` and `return_url`.
     """
 
     annotator: str
@@ -269,6 +326,11 @@ class Turn:
     goal: int = 0
     item: Item | None = None
     undo: str = ""
+    undone: Answer = ()
+    undone_reason: str = ""
+    complete: bool = False
+    code: str = ""
+    return_url: str = ""
 
 
 class Action(StrEnum):
@@ -288,7 +350,11 @@ class Platform(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ImportReport:
-    """How many judgments of a results file were new, and how many were left out, by reason."""
+    """How many judgments of a results file were new, and how many were left out, by reason.
+
+    `withdrawn` ones had been collected before, and have since been rejected.
+    """
 
     added: int
     skipped: dict[str, int] = field(default_factory=dict)
+    withdrawn: int = 0

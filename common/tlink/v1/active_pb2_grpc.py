@@ -66,6 +66,11 @@ class ActiveServiceStub:
                 request_serializer=tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignRequest.SerializeToString,
                 response_deserializer=tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignResponse.FromString,
                 _registered_method=True)
+        self.ActivateCampaign = channel.unary_unary(
+                '/tlink.v1.ActiveService/ActivateCampaign',
+                request_serializer=tlink_dot_v1_dot_campaigns__pb2.ActivateCampaignRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_campaigns__pb2.ActivateCampaignResponse.FromString,
+                _registered_method=True)
         self.SetCampaignBudget = channel.unary_unary(
                 '/tlink.v1.ActiveService/SetCampaignBudget',
                 request_serializer=tlink_dot_v1_dot_campaigns__pb2.SetCampaignBudgetRequest.SerializeToString,
@@ -138,6 +143,13 @@ class ActiveServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ActivateCampaign(self, request, context):
+        """Puts a round's model into service. FAILED_PRECONDITION if the round has an objection.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SetCampaignBudget(self, request, context):
         """Changes a campaign's budget.
         """
@@ -198,6 +210,11 @@ def add_ActiveServiceServicer_to_server(servicer, server):
                     servicer.AdvanceCampaign,
                     request_deserializer=tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignRequest.FromString,
                     response_serializer=tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignResponse.SerializeToString,
+            ),
+            'ActivateCampaign': grpc.unary_unary_rpc_method_handler(
+                    servicer.ActivateCampaign,
+                    request_deserializer=tlink_dot_v1_dot_campaigns__pb2.ActivateCampaignRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_campaigns__pb2.ActivateCampaignResponse.SerializeToString,
             ),
             'SetCampaignBudget': grpc.unary_unary_rpc_method_handler(
                     servicer.SetCampaignBudget,
@@ -383,6 +400,33 @@ class ActiveService:
             '/tlink.v1.ActiveService/AdvanceCampaign',
             tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignRequest.SerializeToString,
             tlink_dot_v1_dot_campaigns__pb2.AdvanceCampaignResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ActivateCampaign(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tlink.v1.ActiveService/ActivateCampaign',
+            tlink_dot_v1_dot_campaigns__pb2.ActivateCampaignRequest.SerializeToString,
+            tlink_dot_v1_dot_campaigns__pb2.ActivateCampaignResponse.FromString,
             options,
             channel_credentials,
             insecure,

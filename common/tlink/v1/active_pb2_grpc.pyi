@@ -53,6 +53,8 @@ class ActiveServiceStub:
     """Trains on the judgments, scores the new model, and sends out the next round. It activates
     nothing. FAILED_PRECONDITION while judgments are wanted. If it is cut short, call it again.
     """
+    ActivateCampaign: _grpc.UnaryUnaryMultiCallable[_campaigns_pb2.ActivateCampaignRequest, _campaigns_pb2.ActivateCampaignResponse]
+    """Puts a round's model into service. FAILED_PRECONDITION if the round has an objection."""
     SetCampaignBudget: _grpc.UnaryUnaryMultiCallable[_campaigns_pb2.SetCampaignBudgetRequest, _campaigns_pb2.SetCampaignBudgetResponse]
     """Changes a campaign's budget."""
     ExportCampaign: _grpc.UnaryStreamMultiCallable[_campaigns_pb2.ExportCampaignRequest, _campaigns_pb2.ExportCampaignResponse]
@@ -86,6 +88,8 @@ class ActiveServiceAsyncStub(ActiveServiceStub):
     """Trains on the judgments, scores the new model, and sends out the next round. It activates
     nothing. FAILED_PRECONDITION while judgments are wanted. If it is cut short, call it again.
     """
+    ActivateCampaign: _aio.UnaryUnaryMultiCallable[_campaigns_pb2.ActivateCampaignRequest, _campaigns_pb2.ActivateCampaignResponse]  # type: ignore[assignment]
+    """Puts a round's model into service. FAILED_PRECONDITION if the round has an objection."""
     SetCampaignBudget: _aio.UnaryUnaryMultiCallable[_campaigns_pb2.SetCampaignBudgetRequest, _campaigns_pb2.SetCampaignBudgetResponse]  # type: ignore[assignment]
     """Changes a campaign's budget."""
     ExportCampaign: _aio.UnaryStreamMultiCallable[_campaigns_pb2.ExportCampaignRequest, _campaigns_pb2.ExportCampaignResponse]  # type: ignore[assignment]
@@ -152,6 +156,14 @@ class ActiveServiceServicer(metaclass=_abc_1.ABCMeta):
         """Trains on the judgments, scores the new model, and sends out the next round. It activates
         nothing. FAILED_PRECONDITION while judgments are wanted. If it is cut short, call it again.
         """
+
+    @_abc_1.abstractmethod
+    def ActivateCampaign(
+        self,
+        request: _campaigns_pb2.ActivateCampaignRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_campaigns_pb2.ActivateCampaignResponse, _abc.Awaitable[_campaigns_pb2.ActivateCampaignResponse]]:
+        """Puts a round's model into service. FAILED_PRECONDITION if the round has an objection."""
 
     @_abc_1.abstractmethod
     def SetCampaignBudget(

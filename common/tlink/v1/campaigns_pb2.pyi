@@ -79,7 +79,7 @@ Global___GainVerdict: _TypeAlias = GainVerdict  # noqa: Y015
 
 @_typing.final
 class CampaignPlan(_message.Message):
-    """What a campaign may spend, and how. One for events or times has no test set, rounds or model."""
+    """What a campaign may spend, and how. One on ready-made items has no test set, rounds or model."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -92,12 +92,15 @@ class CampaignPlan(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     MODEL_FIELD_NUMBER: _builtins.int
     RELABEL_FIELD_NUMBER: _builtins.int
+    FEE_FIELD_NUMBER: _builtins.int
     budget: _builtins.str
     """A number of items ("500") or an amount of money ("$300"). Empty means the whole pool."""
     price: _builtins.str
     """Of one judgment, as a decimal. The default is "0.04"."""
     rounds: _builtins.int
-    """How many rounds the budget is spread over. The default is 3."""
+    """How many rounds the budget is spread over. The default is 3. With 0, which a campaign for
+    relations may not have, it only collects answers.
+    """
     test_share: _builtins.float
     """The share of the budget that buys the test set, at most 0.5. The default is 0.2."""
     strategy: _builtins.str
@@ -108,6 +111,8 @@ class CampaignPlan(_message.Message):
     """The stored model to start from. Empty means the active one."""
     relabel: _builtins.bool
     """Ask only about the pairs that the pool already links, instead of leaving those out."""
+    fee: _builtins.float
+    """What a platform adds to the price, as a share of it from 0 to 1."""
     @_builtins.property
     def design(self) -> _tasks_pb2.TaskDesign:
         """Optional."""
@@ -124,10 +129,11 @@ class CampaignPlan(_message.Message):
         seed: _builtins.int = ...,
         model: _builtins.str = ...,
         relabel: _builtins.bool = ...,
+        fee: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_price", b"_price", "_rounds", b"_rounds", "_strategy", b"_strategy", "_test_share", b"_test_share", "design", b"design", "price", b"price", "rounds", b"rounds", "strategy", b"strategy", "test_share", b"test_share"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_price", b"_price", "_rounds", b"_rounds", "_strategy", b"_strategy", "_test_share", b"_test_share", "budget", b"budget", "design", b"design", "model", b"model", "price", b"price", "relabel", b"relabel", "rounds", b"rounds", "seed", b"seed", "strategy", b"strategy", "test_share", b"test_share"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_price", b"_price", "_rounds", b"_rounds", "_strategy", b"_strategy", "_test_share", b"_test_share", "budget", b"budget", "design", b"design", "fee", b"fee", "model", b"model", "price", b"price", "relabel", b"relabel", "rounds", b"rounds", "seed", b"seed", "strategy", b"strategy", "test_share", b"test_share"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__price: _TypeAlias = _typing.Literal["price"]  # noqa: Y015
     _WhichOneofArgType__price: _TypeAlias = _typing.Literal["_price", b"_price"]  # noqa: Y015
@@ -150,7 +156,7 @@ Global___CampaignPlan: _TypeAlias = CampaignPlan  # noqa: Y015
 
 @_typing.final
 class CampaignGain(_message.Message):
-    """Test accuracy less the starting model's, pair by pair."""
+    """A score on the test set less the starting model's, item by item."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -194,6 +200,9 @@ class CampaignRound(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     ACCURACY_FIELD_NUMBER: _builtins.int
     GAIN_FIELD_NUMBER: _builtins.int
+    RARE_ACCURACY_FIELD_NUMBER: _builtins.int
+    MODEL_MADE_FIELD_NUMBER: _builtins.int
+    OBJECTION_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     items: _builtins.int
@@ -203,7 +212,13 @@ class CampaignRound(_message.Message):
     labels: _builtins.int
     """The labels of all rounds that the model learned."""
     accuracy: _builtins.float
-    """On the test set. Absent while there is no model or no test label."""
+    """On the test set; F1 for events and times. Absent while there is no model or no test label."""
+    rare_accuracy: _builtins.float
+    """Over the test items that lack the commonest label. Absent if there are none, or for spans."""
+    model_made: _builtins.int
+    """How many of the labels a language model had a say in."""
+    objection: _builtins.str
+    """Why the model should not go into service. Empty if nothing speaks against it."""
     @_builtins.property
     def gain(self) -> Global___CampaignGain:
         """Absent in round 0, and whenever `accuracy` is."""
@@ -217,14 +232,22 @@ class CampaignRound(_message.Message):
         labels: _builtins.int = ...,
         accuracy: _builtins.float | None = ...,
         gain: Global___CampaignGain | None = ...,
+        rare_accuracy: _builtins.float | None = ...,
+        model_made: _builtins.int = ...,
+        objection: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "accuracy", b"accuracy", "gain", b"gain"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_rare_accuracy", b"_rare_accuracy", "accuracy", b"accuracy", "gain", b"gain", "rare_accuracy", b"rare_accuracy"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "accuracy", b"accuracy", "gain", b"gain", "items", b"items", "labels", b"labels", "model", b"model", "number", b"number"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_rare_accuracy", b"_rare_accuracy", "accuracy", b"accuracy", "gain", b"gain", "items", b"items", "labels", b"labels", "model", b"model", "model_made", b"model_made", "number", b"number", "objection", b"objection", "rare_accuracy", b"rare_accuracy"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__accuracy: _TypeAlias = _typing.Literal["accuracy"]  # noqa: Y015
     _WhichOneofArgType__accuracy: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy"]  # noqa: Y015
+    _WhichOneofReturnType__rare_accuracy: _TypeAlias = _typing.Literal["rare_accuracy"]  # noqa: Y015
+    _WhichOneofArgType__rare_accuracy: _TypeAlias = _typing.Literal["_rare_accuracy", b"_rare_accuracy"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__accuracy) -> _WhichOneofReturnType__accuracy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rare_accuracy) -> _WhichOneofReturnType__rare_accuracy | None: ...
 
 Global___CampaignRound: _TypeAlias = CampaignRound  # noqa: Y015
 
@@ -245,12 +268,14 @@ class Campaign(_message.Message):
     TASK_FIELD_NUMBER: _builtins.int
     ROUNDS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    IN_SERVICE_FIELD_NUMBER: _builtins.int
+    ADVISED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Also the name of its task in CrowdService."""
     stage: Global___CampaignStage.ValueType
     """What it waits for."""
     spent: _builtins.float
-    """Every judgment paid for, at the plan's price."""
+    """Every judgment paid for, at the plan's price and fee."""
     limit: _builtins.float
     """The budget, which `spent` never passes. Absent if it is a number of items."""
     pool: _builtins.int
@@ -259,6 +284,10 @@ class Campaign(_message.Message):
     """The size of the frozen test set."""
     test_labels: _builtins.int
     """How many of those have an answer to score against."""
+    in_service: _builtins.str
+    """The name of the server's active model. Empty if the campaign has no rounds."""
+    advised: _builtins.int
+    """The round whose model is worth activating. Absent if there is none."""
     @_builtins.property
     def plan(self) -> Global___CampaignPlan:
         """With the starting model filled in."""
@@ -269,7 +298,7 @@ class Campaign(_message.Message):
 
     @_builtins.property
     def rounds(self) -> _containers.RepeatedCompositeFieldContainer[Global___CampaignRound]:
-        """Empty for events and times."""
+        """Empty if it only collects answers."""
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -289,13 +318,20 @@ class Campaign(_message.Message):
         task: _tasks_pb2.TaskStatus | None = ...,
         rounds: _abc.Iterable[Global___CampaignRound] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        in_service: _builtins.str = ...,
+        advised: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "limit", b"limit", "plan", b"plan", "task", b"task"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_advised", b"_advised", "_limit", b"_limit", "advised", b"advised", "limit", b"limit", "plan", b"plan", "task", b"task"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "limit", b"limit", "name", b"name", "plan", b"plan", "pool", b"pool", "rounds", b"rounds", "spent", b"spent", "stage", b"stage", "task", b"task", "test_items", b"test_items", "test_labels", b"test_labels", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advised", b"_advised", "_limit", b"_limit", "advised", b"advised", "in_service", b"in_service", "limit", b"limit", "name", b"name", "plan", b"plan", "pool", b"pool", "rounds", b"rounds", "spent", b"spent", "stage", b"stage", "task", b"task", "test_items", b"test_items", "test_labels", b"test_labels", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__advised: _TypeAlias = _typing.Literal["advised"]  # noqa: Y015
+    _WhichOneofArgType__advised: _TypeAlias = _typing.Literal["_advised", b"_advised"]  # noqa: Y015
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__advised) -> _WhichOneofReturnType__advised | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
 
 Global___Campaign: _TypeAlias = Campaign  # noqa: Y015
@@ -327,7 +363,7 @@ class CreateCampaignRequest(_message.Message):
 
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[_tasks_pb2.TaskItem]:
-        """For events or times: ready-made sentences with candidates, in place of documents."""
+        """Ready-made items in place of documents, for any task but relations."""
 
     @_builtins.property
     def gold(self) -> _containers.RepeatedCompositeFieldContainer[_tasks_pb2.TaskItem]:
@@ -458,16 +494,21 @@ Global___GetCampaignResponse: _TypeAlias = GetCampaignResponse  # noqa: Y015
 
 @_typing.final
 class ListCampaignsRequest(_message.Message):
-    """Takes no arguments."""
+    """Asks for campaigns' names."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    NEEDING_MODEL_FIELD_NUMBER: _builtins.int
+    needing_model: _builtins.str
+    """If set, only the unfinished campaigns that need the model of this name to go on."""
     def __init__(
         self,
+        *,
+        needing_model: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["needing_model", b"needing_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -548,6 +589,62 @@ class AdvanceCampaignResponse(_message.Message):
 Global___AdvanceCampaignResponse: _TypeAlias = AdvanceCampaignResponse  # noqa: Y015
 
 @_typing.final
+class ActivateCampaignRequest(_message.Message):
+    """Asks for a round's model to be put into service."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    ANYWAY_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The campaign's name."""
+    round: _builtins.int
+    """0 is the starting model. Absent means the latest that was trained."""
+    anyway: _builtins.bool
+    """Do so even if the round has an objection."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        round: _builtins.int | None = ...,
+        anyway: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_round", b"_round", "round", b"round"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_round", b"_round", "anyway", b"anyway", "name", b"name", "round", b"round"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__round: _TypeAlias = _typing.Literal["round"]  # noqa: Y015
+    _WhichOneofArgType__round: _TypeAlias = _typing.Literal["_round", b"_round"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__round) -> _WhichOneofReturnType__round | None: ...
+
+Global___ActivateCampaignRequest: _TypeAlias = ActivateCampaignRequest  # noqa: Y015
+
+@_typing.final
+class ActivateCampaignResponse(_message.Message):
+    """The model is in service."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def round(self) -> Global___CampaignRound:
+        """Its round."""
+
+    def __init__(
+        self,
+        *,
+        round: Global___CampaignRound | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["round", b"round"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ActivateCampaignResponse: _TypeAlias = ActivateCampaignResponse  # noqa: Y015
+
+@_typing.final
 class SetCampaignBudgetRequest(_message.Message):
     """A campaign's new budget."""
 
@@ -558,7 +655,9 @@ class SetCampaignBudgetRequest(_message.Message):
     name: _builtins.str
     """The campaign's name."""
     budget: _builtins.str
-    """In all, with what is already spent, and of the same sort as before: items or money."""
+    """In all, with what is already spent, and of the same sort as before: items or money.
+    Empty means the whole pool.
+    """
     def __init__(
         self,
         *,

@@ -92,6 +92,11 @@ class CrowdServiceStub:
                 request_serializer=tlink_dot_v1_dot_tasks__pb2.GrantQuotaRequest.SerializeToString,
                 response_deserializer=tlink_dot_v1_dot_tasks__pb2.GrantQuotaResponse.FromString,
                 _registered_method=True)
+        self.SealTask = channel.unary_unary(
+                '/tlink.v1.CrowdService/SealTask',
+                request_serializer=tlink_dot_v1_dot_tasks__pb2.SealTaskRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_tasks__pb2.SealTaskResponse.FromString,
+                _registered_method=True)
         self.GetTask = channel.unary_unary(
                 '/tlink.v1.CrowdService/GetTask',
                 request_serializer=tlink_dot_v1_dot_tasks__pb2.GetTaskRequest.SerializeToString,
@@ -116,6 +121,16 @@ class CrowdServiceStub:
                 '/tlink.v1.CrowdService/Invite',
                 request_serializer=tlink_dot_v1_dot_tasks__pb2.InviteRequest.SerializeToString,
                 response_deserializer=tlink_dot_v1_dot_tasks__pb2.InviteResponse.FromString,
+                _registered_method=True)
+        self.SetStudy = channel.unary_unary(
+                '/tlink.v1.CrowdService/SetStudy',
+                request_serializer=tlink_dot_v1_dot_tasks__pb2.SetStudyRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_tasks__pb2.SetStudyResponse.FromString,
+                _registered_method=True)
+        self.EnlistModel = channel.unary_unary(
+                '/tlink.v1.CrowdService/EnlistModel',
+                request_serializer=tlink_dot_v1_dot_tasks__pb2.EnlistModelRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_tasks__pb2.EnlistModelResponse.FromString,
                 _registered_method=True)
         self.ReviewTask = channel.unary_unary(
                 '/tlink.v1.CrowdService/ReviewTask',
@@ -246,6 +261,13 @@ class CrowdServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SealTask(self, request, context):
+        """Puts a task's answers beyond undoing, and says whether more items will come.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetTask(self, request, context):
         """Gives a task's progress, agreement and workers.
         """
@@ -281,6 +303,20 @@ class CrowdServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetStudy(self, request, context):
+        """Opens, changes or closes a task's one link for paid strangers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EnlistModel(self, request, context):
+        """Makes a language model a worker. The caller asks the model, and passes its answers on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReviewTask(self, request, context):
         """Stops, reinstates or revokes a worker, settles an item, or corrects a gold question.
         """
@@ -296,15 +332,16 @@ class CrowdServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def AnswerItem(self, request, context):
-        """Stores an answer durably. Repeating the last call changes nothing. An older ticket, or a late
-        answer to an item that has gone to someone else, gives FAILED_PRECONDITION.
+        """Stores an answer durably. Repeating the last call changes nothing. An older ticket, another
+        answer to the last, or a late one to an item that has gone to someone else gives
+        FAILED_PRECONDITION.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def UndoAnswer(self, request, context):
-        """Takes back an annotator's last answer.
+        """Takes back an annotator's last answer. Any other ticket gives FAILED_PRECONDITION.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -404,6 +441,11 @@ def add_CrowdServiceServicer_to_server(servicer, server):
                     request_deserializer=tlink_dot_v1_dot_tasks__pb2.GrantQuotaRequest.FromString,
                     response_serializer=tlink_dot_v1_dot_tasks__pb2.GrantQuotaResponse.SerializeToString,
             ),
+            'SealTask': grpc.unary_unary_rpc_method_handler(
+                    servicer.SealTask,
+                    request_deserializer=tlink_dot_v1_dot_tasks__pb2.SealTaskRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_tasks__pb2.SealTaskResponse.SerializeToString,
+            ),
             'GetTask': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTask,
                     request_deserializer=tlink_dot_v1_dot_tasks__pb2.GetTaskRequest.FromString,
@@ -428,6 +470,16 @@ def add_CrowdServiceServicer_to_server(servicer, server):
                     servicer.Invite,
                     request_deserializer=tlink_dot_v1_dot_tasks__pb2.InviteRequest.FromString,
                     response_serializer=tlink_dot_v1_dot_tasks__pb2.InviteResponse.SerializeToString,
+            ),
+            'SetStudy': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetStudy,
+                    request_deserializer=tlink_dot_v1_dot_tasks__pb2.SetStudyRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_tasks__pb2.SetStudyResponse.SerializeToString,
+            ),
+            'EnlistModel': grpc.unary_unary_rpc_method_handler(
+                    servicer.EnlistModel,
+                    request_deserializer=tlink_dot_v1_dot_tasks__pb2.EnlistModelRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_tasks__pb2.EnlistModelResponse.SerializeToString,
             ),
             'ReviewTask': grpc.unary_unary_rpc_method_handler(
                     servicer.ReviewTask,
@@ -784,6 +836,33 @@ class CrowdService:
             _registered_method=True)
 
     @staticmethod
+    def SealTask(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tlink.v1.CrowdService/SealTask',
+            tlink_dot_v1_dot_tasks__pb2.SealTaskRequest.SerializeToString,
+            tlink_dot_v1_dot_tasks__pb2.SealTaskResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetTask(request,
             target,
             options=(),
@@ -908,6 +987,60 @@ class CrowdService:
             '/tlink.v1.CrowdService/Invite',
             tlink_dot_v1_dot_tasks__pb2.InviteRequest.SerializeToString,
             tlink_dot_v1_dot_tasks__pb2.InviteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetStudy(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tlink.v1.CrowdService/SetStudy',
+            tlink_dot_v1_dot_tasks__pb2.SetStudyRequest.SerializeToString,
+            tlink_dot_v1_dot_tasks__pb2.SetStudyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EnlistModel(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tlink.v1.CrowdService/EnlistModel',
+            tlink_dot_v1_dot_tasks__pb2.EnlistModelRequest.SerializeToString,
+            tlink_dot_v1_dot_tasks__pb2.EnlistModelResponse.FromString,
             options,
             channel_credentials,
             insecure,

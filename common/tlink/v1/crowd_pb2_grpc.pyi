@@ -59,6 +59,8 @@ class CrowdServiceStub:
     """Adds items or gold questions to a task."""
     GrantQuota: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.GrantQuotaRequest, _tasks_pb2.GrantQuotaResponse]
     """Limits a task's judgments."""
+    SealTask: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.SealTaskRequest, _tasks_pb2.SealTaskResponse]
+    """Puts a task's answers beyond undoing, and says whether more items will come."""
     GetTask: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.GetTaskRequest, _tasks_pb2.GetTaskResponse]
     """Gives a task's progress, agreement and workers."""
     ListItemResults: _grpc.UnaryStreamMultiCallable[_tasks_pb2.ListItemResultsRequest, _tasks_pb2.ListItemResultsResponse]
@@ -69,16 +71,21 @@ class CrowdServiceStub:
     """Gives the gold questions, and how often each was missed."""
     Invite: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.InviteRequest, _tasks_pb2.InviteResponse]
     """Makes personal links to the annotation page, or to the owner's page."""
+    SetStudy: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.SetStudyRequest, _tasks_pb2.SetStudyResponse]
+    """Opens, changes or closes a task's one link for paid strangers."""
+    EnlistModel: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.EnlistModelRequest, _tasks_pb2.EnlistModelResponse]
+    """Makes a language model a worker. The caller asks the model, and passes its answers on."""
     ReviewTask: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.ReviewTaskRequest, _tasks_pb2.ReviewTaskResponse]
     """Stops, reinstates or revokes a worker, settles an item, or corrects a gold question."""
     NextItem: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.NextItemRequest, _tasks_pb2.NextItemResponse]
     """Hands an annotator an item, as the page does. A bad token gives NOT_FOUND."""
     AnswerItem: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.AnswerItemRequest, _tasks_pb2.AnswerItemResponse]
-    """Stores an answer durably. Repeating the last call changes nothing. An older ticket, or a late
-    answer to an item that has gone to someone else, gives FAILED_PRECONDITION.
+    """Stores an answer durably. Repeating the last call changes nothing. An older ticket, another
+    answer to the last, or a late one to an item that has gone to someone else gives
+    FAILED_PRECONDITION.
     """
     UndoAnswer: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.UndoAnswerRequest, _tasks_pb2.UndoAnswerResponse]
-    """Takes back an annotator's last answer."""
+    """Takes back an annotator's last answer. Any other ticket gives FAILED_PRECONDITION."""
     ExportItems: _grpc.UnaryStreamMultiCallable[_tasks_pb2.ExportItemsRequest, _tasks_pb2.ExportItemsResponse]
     """Writes the open items that the quota pays for, with gold among them, as a platform's files.
     Their judgments are set aside, until they are imported or ReviewTask recalls them.
@@ -121,6 +128,8 @@ class CrowdServiceAsyncStub(CrowdServiceStub):
     """Adds items or gold questions to a task."""
     GrantQuota: _aio.UnaryUnaryMultiCallable[_tasks_pb2.GrantQuotaRequest, _tasks_pb2.GrantQuotaResponse]  # type: ignore[assignment]
     """Limits a task's judgments."""
+    SealTask: _aio.UnaryUnaryMultiCallable[_tasks_pb2.SealTaskRequest, _tasks_pb2.SealTaskResponse]  # type: ignore[assignment]
+    """Puts a task's answers beyond undoing, and says whether more items will come."""
     GetTask: _aio.UnaryUnaryMultiCallable[_tasks_pb2.GetTaskRequest, _tasks_pb2.GetTaskResponse]  # type: ignore[assignment]
     """Gives a task's progress, agreement and workers."""
     ListItemResults: _aio.UnaryStreamMultiCallable[_tasks_pb2.ListItemResultsRequest, _tasks_pb2.ListItemResultsResponse]  # type: ignore[assignment]
@@ -131,16 +140,21 @@ class CrowdServiceAsyncStub(CrowdServiceStub):
     """Gives the gold questions, and how often each was missed."""
     Invite: _aio.UnaryUnaryMultiCallable[_tasks_pb2.InviteRequest, _tasks_pb2.InviteResponse]  # type: ignore[assignment]
     """Makes personal links to the annotation page, or to the owner's page."""
+    SetStudy: _aio.UnaryUnaryMultiCallable[_tasks_pb2.SetStudyRequest, _tasks_pb2.SetStudyResponse]  # type: ignore[assignment]
+    """Opens, changes or closes a task's one link for paid strangers."""
+    EnlistModel: _aio.UnaryUnaryMultiCallable[_tasks_pb2.EnlistModelRequest, _tasks_pb2.EnlistModelResponse]  # type: ignore[assignment]
+    """Makes a language model a worker. The caller asks the model, and passes its answers on."""
     ReviewTask: _aio.UnaryUnaryMultiCallable[_tasks_pb2.ReviewTaskRequest, _tasks_pb2.ReviewTaskResponse]  # type: ignore[assignment]
     """Stops, reinstates or revokes a worker, settles an item, or corrects a gold question."""
     NextItem: _aio.UnaryUnaryMultiCallable[_tasks_pb2.NextItemRequest, _tasks_pb2.NextItemResponse]  # type: ignore[assignment]
     """Hands an annotator an item, as the page does. A bad token gives NOT_FOUND."""
     AnswerItem: _aio.UnaryUnaryMultiCallable[_tasks_pb2.AnswerItemRequest, _tasks_pb2.AnswerItemResponse]  # type: ignore[assignment]
-    """Stores an answer durably. Repeating the last call changes nothing. An older ticket, or a late
-    answer to an item that has gone to someone else, gives FAILED_PRECONDITION.
+    """Stores an answer durably. Repeating the last call changes nothing. An older ticket, another
+    answer to the last, or a late one to an item that has gone to someone else gives
+    FAILED_PRECONDITION.
     """
     UndoAnswer: _aio.UnaryUnaryMultiCallable[_tasks_pb2.UndoAnswerRequest, _tasks_pb2.UndoAnswerResponse]  # type: ignore[assignment]
-    """Takes back an annotator's last answer."""
+    """Takes back an annotator's last answer. Any other ticket gives FAILED_PRECONDITION."""
     ExportItems: _aio.UnaryStreamMultiCallable[_tasks_pb2.ExportItemsRequest, _tasks_pb2.ExportItemsResponse]  # type: ignore[assignment]
     """Writes the open items that the quota pays for, with gold among them, as a platform's files.
     Their judgments are set aside, until they are imported or ReviewTask recalls them.
@@ -248,6 +262,14 @@ class CrowdServiceServicer(metaclass=_abc_1.ABCMeta):
         """Limits a task's judgments."""
 
     @_abc_1.abstractmethod
+    def SealTask(
+        self,
+        request: _tasks_pb2.SealTaskRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tasks_pb2.SealTaskResponse, _abc.Awaitable[_tasks_pb2.SealTaskResponse]]:
+        """Puts a task's answers beyond undoing, and says whether more items will come."""
+
+    @_abc_1.abstractmethod
     def GetTask(
         self,
         request: _tasks_pb2.GetTaskRequest,
@@ -288,6 +310,22 @@ class CrowdServiceServicer(metaclass=_abc_1.ABCMeta):
         """Makes personal links to the annotation page, or to the owner's page."""
 
     @_abc_1.abstractmethod
+    def SetStudy(
+        self,
+        request: _tasks_pb2.SetStudyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tasks_pb2.SetStudyResponse, _abc.Awaitable[_tasks_pb2.SetStudyResponse]]:
+        """Opens, changes or closes a task's one link for paid strangers."""
+
+    @_abc_1.abstractmethod
+    def EnlistModel(
+        self,
+        request: _tasks_pb2.EnlistModelRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tasks_pb2.EnlistModelResponse, _abc.Awaitable[_tasks_pb2.EnlistModelResponse]]:
+        """Makes a language model a worker. The caller asks the model, and passes its answers on."""
+
+    @_abc_1.abstractmethod
     def ReviewTask(
         self,
         request: _tasks_pb2.ReviewTaskRequest,
@@ -309,8 +347,9 @@ class CrowdServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tasks_pb2.AnswerItemRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tasks_pb2.AnswerItemResponse, _abc.Awaitable[_tasks_pb2.AnswerItemResponse]]:
-        """Stores an answer durably. Repeating the last call changes nothing. An older ticket, or a late
-        answer to an item that has gone to someone else, gives FAILED_PRECONDITION.
+        """Stores an answer durably. Repeating the last call changes nothing. An older ticket, another
+        answer to the last, or a late one to an item that has gone to someone else gives
+        FAILED_PRECONDITION.
         """
 
     @_abc_1.abstractmethod
@@ -319,7 +358,7 @@ class CrowdServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tasks_pb2.UndoAnswerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tasks_pb2.UndoAnswerResponse, _abc.Awaitable[_tasks_pb2.UndoAnswerResponse]]:
-        """Takes back an annotator's last answer."""
+        """Takes back an annotator's last answer. Any other ticket gives FAILED_PRECONDITION."""
 
     @_abc_1.abstractmethod
     def ExportItems(

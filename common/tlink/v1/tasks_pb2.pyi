@@ -33,6 +33,10 @@ class _TaskKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TaskKind.Val
     """Which candidates are events (Inel & Aroyo)."""
     TASK_KIND_TIMES: _TaskKind.ValueType  # 3
     """Which candidates are time expressions (Inel & Aroyo)."""
+    TASK_KIND_ORDER: _TaskKind.ValueType  # 4
+    """Which of two events comes first."""
+    TASK_KIND_DATES: _TaskKind.ValueType  # 5
+    """The date of an event."""
 
 class TaskKind(_TaskKind, metaclass=_TaskKindEnumTypeWrapper):
     """What annotators are asked."""
@@ -45,6 +49,10 @@ TASK_KIND_EVENTS: TaskKind.ValueType  # 2
 """Which candidates are events (Inel & Aroyo)."""
 TASK_KIND_TIMES: TaskKind.ValueType  # 3
 """Which candidates are time expressions (Inel & Aroyo)."""
+TASK_KIND_ORDER: TaskKind.ValueType  # 4
+"""Which of two events comes first."""
+TASK_KIND_DATES: TaskKind.ValueType  # 5
+"""The date of an event."""
 Global___TaskKind: _TypeAlias = TaskKind  # noqa: Y015
 
 class _ItemOutcome:
@@ -114,6 +122,34 @@ WORKER_STANDING_REVOKED: WorkerStanding.ValueType  # 3
 WORKER_STANDING_PLATFORM: WorkerStanding.ValueType  # 4
 """Known only from a platform's results. Their judgments count."""
 Global___WorkerStanding: _TypeAlias = WorkerStanding  # noqa: Y015
+
+class _WorkerRole:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _WorkerRoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_WorkerRole.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    WORKER_ROLE_UNSPECIFIED: _WorkerRole.ValueType  # 0
+    """Never sent."""
+    WORKER_ROLE_PERSON: _WorkerRole.ValueType  # 1
+    """Invited by name, or on a platform."""
+    WORKER_ROLE_PARTICIPANT: _WorkerRole.ValueType  # 2
+    """Came by a study's link."""
+    WORKER_ROLE_MODEL: _WorkerRole.ValueType  # 3
+    """A language model. It gets no held-out item, and is not paid from the quota."""
+
+class WorkerRole(_WorkerRole, metaclass=_WorkerRoleEnumTypeWrapper):
+    """What sort of worker it is."""
+
+WORKER_ROLE_UNSPECIFIED: WorkerRole.ValueType  # 0
+"""Never sent."""
+WORKER_ROLE_PERSON: WorkerRole.ValueType  # 1
+"""Invited by name, or on a platform."""
+WORKER_ROLE_PARTICIPANT: WorkerRole.ValueType  # 2
+"""Came by a study's link."""
+WORKER_ROLE_MODEL: WorkerRole.ValueType  # 3
+"""A language model. It gets no held-out item, and is not paid from the quota."""
+Global___WorkerRole: _TypeAlias = WorkerRole  # noqa: Y015
 
 class _ReviewAction:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -264,7 +300,7 @@ Global___ItemSpan: _TypeAlias = ItemSpan  # noqa: Y015
 
 @_typing.final
 class TaskItem(_message.Message):
-    """A sentence, with an event and a time to relate or with candidates to tick."""
+    """A sentence or passage, and what is asked about it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -275,15 +311,21 @@ class TaskItem(_message.Message):
     TIME_FIELD_NUMBER: _builtins.int
     CANDIDATES_FIELD_NUMBER: _builtins.int
     GOLD_FIELD_NUMBER: _builtins.int
+    OTHER_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    HELD_OUT_FIELD_NUMBER: _builtins.int
+    GUESS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in its task. Annotators never see it."""
     text: _builtins.str
     """At most 10,000 characters."""
     date: _builtins.str
     """The document's date, as YYYY-MM-DD, if it is known."""
+    held_out: _builtins.bool
+    """It belongs to a test set, and so goes to people only. Annotators are not told."""
     @_builtins.property
     def event(self) -> Global___ItemSpan:
-        """Only, and always, in a task of relations."""
+        """Only, and always, in a task of relations, order or dates."""
 
     @_builtins.property
     def time(self) -> Global___ItemSpan:
@@ -297,6 +339,18 @@ class TaskItem(_message.Message):
     def gold(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The right answer, which makes the item a gold question."""
 
+    @_builtins.property
+    def other(self) -> Global___ItemSpan:
+        """The second event: only, and always, in a task of order."""
+
+    @_builtins.property
+    def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In a task of dates: likely answers, as YYYY, YYYY-MM or YYYY-MM-DD."""
+
+    @_builtins.property
+    def guess(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """tlink's own answer, for a decisive model to confirm. Annotators are not told."""
+
     def __init__(
         self,
         *,
@@ -307,10 +361,14 @@ class TaskItem(_message.Message):
         time: Global___ItemSpan | None = ...,
         candidates: _abc.Iterable[Global___ItemSpan] | None = ...,
         gold: _abc.Iterable[_builtins.str] | None = ...,
+        other: Global___ItemSpan | None = ...,
+        options: _abc.Iterable[_builtins.str] | None = ...,
+        held_out: _builtins.bool = ...,
+        guess: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_date", b"_date", "date", b"date", "event", b"event", "time", b"time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_date", b"_date", "date", b"date", "event", b"event", "other", b"other", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_date", b"_date", "candidates", b"candidates", "date", b"date", "event", b"event", "gold", b"gold", "id", b"id", "text", b"text", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_date", b"_date", "candidates", b"candidates", "date", b"date", "event", b"event", "gold", b"gold", "guess", b"guess", "held_out", b"held_out", "id", b"id", "options", b"options", "other", b"other", "text", b"text", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__date: _TypeAlias = _typing.Literal["date"]  # noqa: Y015
     _WhichOneofArgType__date: _TypeAlias = _typing.Literal["_date", b"_date"]  # noqa: Y015
@@ -349,10 +407,13 @@ class ItemResult(_message.Message):
     JUDGMENTS_FIELD_NUMBER: _builtins.int
     ANSWER_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
+    BY_MODEL_FIELD_NUMBER: _builtins.int
     outcome: Global___ItemOutcome.ValueType
     """Where it stands."""
     judgments: _builtins.int
     """How many count."""
+    by_model: _builtins.int
+    """How many of the judgments are language models'."""
     @_builtins.property
     def item(self) -> Global___TaskItem:
         """The item."""
@@ -373,10 +434,11 @@ class ItemResult(_message.Message):
         judgments: _builtins.int = ...,
         answer: _abc.Iterable[_builtins.str] | None = ...,
         scores: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+        by_model: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["item", b"item"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "item", b"item", "judgments", b"judgments", "outcome", b"outcome", "scores", b"scores"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "by_model", b"by_model", "item", b"item", "judgments", b"judgments", "outcome", b"outcome", "scores", b"scores"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -393,6 +455,8 @@ class TaskJudgment(_message.Message):
     ANSWER_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     DISCARDED_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    BY_MODEL_FIELD_NUMBER: _builtins.int
     item: _builtins.str
     """The item's id."""
     worker: _builtins.str
@@ -401,9 +465,15 @@ class TaskJudgment(_message.Message):
     """The worker's motivation, if one was asked for."""
     discarded: _builtins.bool
     """Whether the worker is stopped."""
+    by_model: _builtins.bool
+    """Whether the worker is a language model."""
     @_builtins.property
     def answer(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """As in `AnswerItemRequest.answer`."""
+
+    @_builtins.property
+    def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The words of each span in the answer."""
 
     def __init__(
         self,
@@ -413,14 +483,56 @@ class TaskJudgment(_message.Message):
         answer: _abc.Iterable[_builtins.str] | None = ...,
         reason: _builtins.str = ...,
         discarded: _builtins.bool = ...,
+        words: _abc.Iterable[_builtins.str] | None = ...,
+        by_model: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "discarded", b"discarded", "item", b"item", "reason", b"reason", "worker", b"worker"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "by_model", b"by_model", "discarded", b"discarded", "item", b"item", "reason", b"reason", "words", b"words", "worker", b"worker"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TaskJudgment: _TypeAlias = TaskJudgment  # noqa: Y015
+
+@_typing.final
+class TaskStudy(_message.Message):
+    """The terms of one link for strangers, whom a service such as Prolific sends and pays."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    ITEMS_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    PARAMETER_FIELD_NUMBER: _builtins.int
+    RETURN_URL_FIELD_NUMBER: _builtins.int
+    people: _builtins.int
+    """The most participants, up to 1,000."""
+    items: _builtins.int
+    """The most answers of each, gold included."""
+    code: _builtins.str
+    """The completion code that they are shown at the end."""
+    parameter: _builtins.str
+    """The query parameter that holds their id. The default is "PROLIFIC_PID"."""
+    return_url: _builtins.str
+    """Where they are sent at the end. Optional."""
+    def __init__(
+        self,
+        *,
+        people: _builtins.int = ...,
+        items: _builtins.int = ...,
+        code: _builtins.str = ...,
+        parameter: _builtins.str | None = ...,
+        return_url: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_parameter", b"_parameter", "parameter", b"parameter"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_parameter", b"_parameter", "code", b"code", "items", b"items", "parameter", b"parameter", "people", b"people", "return_url", b"return_url"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__parameter: _TypeAlias = _typing.Literal["parameter"]  # noqa: Y015
+    _WhichOneofArgType__parameter: _TypeAlias = _typing.Literal["_parameter", b"_parameter"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__parameter) -> _WhichOneofReturnType__parameter | None: ...
+
+Global___TaskStudy: _TypeAlias = TaskStudy  # noqa: Y015
 
 @_typing.final
 class WorkerStatus(_message.Message):
@@ -434,6 +546,7 @@ class WorkerStatus(_message.Message):
     GOLD_ANSWERED_FIELD_NUMBER: _builtins.int
     GOLD_MISSED_FIELD_NUMBER: _builtins.int
     QUALITY_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """As invited, or "PLATFORM:ID"."""
     standing: Global___WorkerStanding.ValueType
@@ -441,11 +554,13 @@ class WorkerStatus(_message.Message):
     judgments: _builtins.int
     """All their answers, gold included."""
     gold_answered: _builtins.int
-    """Gold questions answered since they were last reinstated."""
+    """Gold questions answered."""
     gold_missed: _builtins.int
     """How many of those were wrong."""
     quality: _builtins.float
     """CrowdTruth's worker quality. Absent if they share no kept item with another."""
+    role: Global___WorkerRole.ValueType
+    """What sort of worker it is."""
     def __init__(
         self,
         *,
@@ -455,10 +570,11 @@ class WorkerStatus(_message.Message):
         gold_answered: _builtins.int = ...,
         gold_missed: _builtins.int = ...,
         quality: _builtins.float | None = ...,
+        role: Global___WorkerRole.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_quality", b"_quality", "quality", b"quality"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_quality", b"_quality", "gold_answered", b"gold_answered", "gold_missed", b"gold_missed", "judgments", b"judgments", "name", b"name", "quality", b"quality", "standing", b"standing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_quality", b"_quality", "gold_answered", b"gold_answered", "gold_missed", b"gold_missed", "judgments", b"judgments", "name", b"name", "quality", b"quality", "role", b"role", "standing", b"standing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__quality: _TypeAlias = _typing.Literal["quality"]  # noqa: Y015
     _WhichOneofArgType__quality: _TypeAlias = _typing.Literal["_quality", b"_quality"]  # noqa: Y015
@@ -521,6 +637,9 @@ class TaskStatus(_message.Message):
     ALPHA_FIELD_NUMBER: _builtins.int
     WORKERS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    AWAITED_FIELD_NUMBER: _builtins.int
+    BY_MODEL_FIELD_NUMBER: _builtins.int
+    STUDY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The task's name."""
     items: _builtins.int
@@ -549,6 +668,10 @@ class TaskStatus(_message.Message):
     """Pairwise, over kept judgments. Absent until an item has two."""
     alpha: _builtins.float
     """Krippendorff's alpha. Absent while it is undefined."""
+    awaited: _builtins.int
+    """Judgments that are out on a platform, whose price is set aside."""
+    by_model: _builtins.int
+    """Language models' judgments, which are in no other count."""
     @_builtins.property
     def design(self) -> Global___TaskDesign:
         """How it asks."""
@@ -560,6 +683,10 @@ class TaskStatus(_message.Message):
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What the owner should act on, in words."""
+
+    @_builtins.property
+    def study(self) -> Global___TaskStudy:
+        """Absent unless a study is open."""
 
     def __init__(
         self,
@@ -581,10 +708,13 @@ class TaskStatus(_message.Message):
         alpha: _builtins.float | None = ...,
         workers: _abc.Iterable[Global___WorkerStatus] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        awaited: _builtins.int = ...,
+        by_model: _builtins.int = ...,
+        study: Global___TaskStudy | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_agreement", b"_agreement", "_alpha", b"_alpha", "_quota", b"_quota", "agreement", b"agreement", "alpha", b"alpha", "design", b"design", "quota", b"quota"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_agreement", b"_agreement", "_alpha", b"_alpha", "_quota", b"_quota", "agreement", b"agreement", "alpha", b"alpha", "design", b"design", "quota", b"quota", "study", b"study"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agreement", b"_agreement", "_alpha", b"_alpha", "_quota", b"_quota", "agreement", b"agreement", "alpha", b"alpha", "bad", b"bad", "design", b"design", "discarded", b"discarded", "finished", b"finished", "gold", b"gold", "items", b"items", "kept", b"kept", "name", b"name", "open", b"open", "paid", b"paid", "quota", b"quota", "tied", b"tied", "wanted", b"wanted", "warnings", b"warnings", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agreement", b"_agreement", "_alpha", b"_alpha", "_quota", b"_quota", "agreement", b"agreement", "alpha", b"alpha", "awaited", b"awaited", "bad", b"bad", "by_model", b"by_model", "design", b"design", "discarded", b"discarded", "finished", b"finished", "gold", b"gold", "items", b"items", "kept", b"kept", "name", b"name", "open", b"open", "paid", b"paid", "quota", b"quota", "study", b"study", "tied", b"tied", "wanted", b"wanted", "warnings", b"warnings", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__agreement: _TypeAlias = _typing.Literal["agreement"]  # noqa: Y015
     _WhichOneofArgType__agreement: _TypeAlias = _typing.Literal["_agreement", b"_agreement"]  # noqa: Y015
@@ -614,6 +744,11 @@ class AnnotatorTurn(_message.Message):
     GOAL_FIELD_NUMBER: _builtins.int
     ITEM_FIELD_NUMBER: _builtins.int
     UNDO_FIELD_NUMBER: _builtins.int
+    UNDONE_FIELD_NUMBER: _builtins.int
+    UNDONE_REASON_FIELD_NUMBER: _builtins.int
+    COMPLETE_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    RETURN_URL_FIELD_NUMBER: _builtins.int
     annotator: _builtins.str
     """Their name."""
     stopped: _builtins.bool
@@ -624,6 +759,14 @@ class AnnotatorTurn(_message.Message):
     """About how many they will have given by the end."""
     undo: _builtins.str
     """The ticket of their last answer, if that can be undone."""
+    undone_reason: _builtins.str
+    """That answer's motivation."""
+    complete: _builtins.bool
+    """Whether no more items will come."""
+    code: _builtins.str
+    """The completion code, for a study's participant who is done."""
+    return_url: _builtins.str
+    """Where that participant goes next, if anywhere."""
     @_builtins.property
     def design(self) -> Global___TaskDesign:
         """How the task asks."""
@@ -631,6 +774,10 @@ class AnnotatorTurn(_message.Message):
     @_builtins.property
     def item(self) -> Global___TaskItem:
         """What to answer; its id is the ticket. Absent if there is nothing to do."""
+
+    @_builtins.property
+    def undone(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Their answer to this item, if they have just taken it back."""
 
     def __init__(
         self,
@@ -642,10 +789,15 @@ class AnnotatorTurn(_message.Message):
         goal: _builtins.int = ...,
         item: Global___TaskItem | None = ...,
         undo: _builtins.str = ...,
+        undone: _abc.Iterable[_builtins.str] | None = ...,
+        undone_reason: _builtins.str = ...,
+        complete: _builtins.bool = ...,
+        code: _builtins.str = ...,
+        return_url: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["design", b"design", "item", b"item"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["annotator", b"annotator", "answered", b"answered", "design", b"design", "goal", b"goal", "item", b"item", "stopped", b"stopped", "undo", b"undo"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["annotator", b"annotator", "answered", b"answered", "code", b"code", "complete", b"complete", "design", b"design", "goal", b"goal", "item", b"item", "return_url", b"return_url", "stopped", b"stopped", "undo", b"undo", "undone", b"undone", "undone_reason", b"undone_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -754,19 +906,23 @@ class GrantQuotaRequest(_message.Message):
 
     TASK_FIELD_NUMBER: _builtins.int
     QUOTA_FIELD_NUMBER: _builtins.int
+    UNLIMITED_FIELD_NUMBER: _builtins.int
     task: _builtins.str
     """The task's name."""
     quota: _builtins.int
     """The most judgments that it may ever take, gold and discarded ones included."""
+    unlimited: _builtins.bool
+    """Lift the limit instead."""
     def __init__(
         self,
         *,
         task: _builtins.str = ...,
         quota: _builtins.int = ...,
+        unlimited: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["quota", b"quota", "task", b"task"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["quota", b"quota", "task", b"task", "unlimited", b"unlimited"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -788,6 +944,151 @@ class GrantQuotaResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GrantQuotaResponse: _TypeAlias = GrantQuotaResponse  # noqa: Y015
+
+@_typing.final
+class SealTaskRequest(_message.Message):
+    """A task whose answers have been used."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TASK_FIELD_NUMBER: _builtins.int
+    FINAL_FIELD_NUMBER: _builtins.int
+    task: _builtins.str
+    """The task's name."""
+    final: _builtins.bool
+    """Whether no more items will be added."""
+    def __init__(
+        self,
+        *,
+        task: _builtins.str = ...,
+        final: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["final", b"final", "task", b"task"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SealTaskRequest: _TypeAlias = SealTaskRequest  # noqa: Y015
+
+@_typing.final
+class SealTaskResponse(_message.Message):
+    """The answers so far can no longer be undone."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SealTaskResponse: _TypeAlias = SealTaskResponse  # noqa: Y015
+
+@_typing.final
+class SetStudyRequest(_message.Message):
+    """A study's terms."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TASK_FIELD_NUMBER: _builtins.int
+    STUDY_FIELD_NUMBER: _builtins.int
+    task: _builtins.str
+    """The task's name."""
+    @_builtins.property
+    def study(self) -> Global___TaskStudy:
+        """Absent to close the study to newcomers."""
+
+    def __init__(
+        self,
+        *,
+        task: _builtins.str = ...,
+        study: Global___TaskStudy | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["study", b"study"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["study", b"study", "task", b"task"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetStudyRequest: _TypeAlias = SetStudyRequest  # noqa: Y015
+
+@_typing.final
+class SetStudyResponse(_message.Message):
+    """The study is as asked."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINK_FIELD_NUMBER: _builtins.int
+    link: _builtins.str
+    """Its secret link, if it was closed before. An open study keeps its link."""
+    def __init__(
+        self,
+        *,
+        link: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["link", b"link"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetStudyResponse: _TypeAlias = SetStudyResponse  # noqa: Y015
+
+@_typing.final
+class EnlistModelRequest(_message.Message):
+    """A language model that is to work on a task."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TASK_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    DECISIVE_FIELD_NUMBER: _builtins.int
+    task: _builtins.str
+    """The task's name."""
+    model: _builtins.str
+    """The model's name. As a worker it is "model:NAME"."""
+    decisive: _builtins.bool
+    """If set, an item is done when the model gives its `guess`, and else is left wholly to people."""
+    def __init__(
+        self,
+        *,
+        task: _builtins.str = ...,
+        model: _builtins.str = ...,
+        decisive: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["decisive", b"decisive", "model", b"model", "task", b"task"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EnlistModelRequest: _TypeAlias = EnlistModelRequest  # noqa: Y015
+
+@_typing.final
+class EnlistModelResponse(_message.Message):
+    """The model is a worker."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """For NextItem and AnswerItem. It replaces any that the model had."""
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EnlistModelResponse: _TypeAlias = EnlistModelResponse  # noqa: Y015
 
 @_typing.final
 class GetTaskRequest(_message.Message):
@@ -1171,6 +1472,7 @@ class AnswerItemRequest(_message.Message):
     TICKET_FIELD_NUMBER: _builtins.int
     ANSWER_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    SKIP_FIELD_NUMBER: _builtins.int
     task: _builtins.str
     """The task's name."""
     token: _builtins.str
@@ -1179,9 +1481,13 @@ class AnswerItemRequest(_message.Message):
     """The id of the turn's item."""
     reason: _builtins.str
     """The motivation, where the template asks for one."""
+    skip: _builtins.bool
+    """Leave the item to others, and give no answer. Only a model may."""
     @_builtins.property
     def answer(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """One of "BEFORE", "OVERLAP", "AFTER", "NOT-RELATED" and "BAD-SENTENCE"; or spans, or "NONE"."""
+        """One of "BEFORE", "OVERLAP", "AFTER", "NOT-RELATED" and "BAD-SENTENCE"; or spans, or "NONE";
+        or a date, "UNKNOWN" or "BAD-SENTENCE".
+        """
 
     def __init__(
         self,
@@ -1191,10 +1497,11 @@ class AnswerItemRequest(_message.Message):
         ticket: _builtins.str = ...,
         answer: _abc.Iterable[_builtins.str] | None = ...,
         reason: _builtins.str = ...,
+        skip: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "reason", b"reason", "task", b"task", "ticket", b"ticket", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "reason", b"reason", "skip", b"skip", "task", b"task", "ticket", b"ticket", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1388,8 +1695,11 @@ class ImportResultsResponse(_message.Message):
 
     ADDED_FIELD_NUMBER: _builtins.int
     SKIPPED_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
     added: _builtins.int
     """New judgments."""
+    withdrawn: _builtins.int
+    """Those that were imported before, and have since been rejected."""
     @_builtins.property
     def skipped(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """Those left out, by reason."""
@@ -1399,10 +1709,11 @@ class ImportResultsResponse(_message.Message):
         *,
         added: _builtins.int = ...,
         skipped: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        withdrawn: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added", b"added", "skipped", b"skipped"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added", b"added", "skipped", b"skipped", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1460,19 +1771,23 @@ class LoadTaskRequest(_message.Message):
 
     TASK_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
+    DROP_LINKS_FIELD_NUMBER: _builtins.int
     task: _builtins.str
     """The new task's name, in the first message."""
     content: _builtins.bytes
     """The next bytes, as DumpTask gave them."""
+    drop_links: _builtins.bool
+    """In the first message: withdraw every link, as befits a copy under another name."""
     def __init__(
         self,
         *,
         task: _builtins.str = ...,
         content: _builtins.bytes = ...,
+        drop_links: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "task", b"task"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "drop_links", b"drop_links", "task", b"task"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -23,13 +23,16 @@ def _choice(*values: str) -> click.Choice[str]:
 @input_options
 @click.option("--budget", required=True, help="Items (500), money (300usd), or `all`.")
 @click.option("--price", default="0.04", show_default=True, help="Of one judgment.")
+@click.option(
+    "--fee", type=click.FloatRange(0, 1), default=0.0, help="A platform's, on top: 0.2 is 20%."
+)
 @click.option("--invite", metavar="NAME,...", multiple=True, help="Annotators to make links for.")
 @click.option(
     "--task",
-    type=_choice("relations", "events", "times"),
+    type=_choice("relations", "events", "times", "order", "dates"),
     default="relations",
     show_default=True,
-    help="Relate events to times, or tick which candidates are events or times.",
+    help="Relate events to times, tick events or times, order two events, or date one.",
 )
 @click.option(
     "--template",
@@ -50,13 +53,19 @@ def _choice(*values: str) -> click.Choice[str]:
     show_default=True,
     help="When an unanswered item returns to the queue.",
 )
-@click.option("--rounds", type=_COUNT, default=3, show_default=True, help="To spend the budget in.")
+@click.option(
+    "--rounds",
+    type=click.IntRange(0, 50),
+    default=3,
+    show_default=True,
+    help="To spend the budget in. With 0, answers are only collected.",
+)
 @click.option("--test-share", default=0.2, show_default=True, help="Of the budget, for testing.")
 @click.option(
     "--strategy",
     type=_choice("default", "no-level-0", "uncertainty", "random"),
     default="default",
-    help="How pairs are picked, as in `tlink select`.",
+    help="How items are picked, as in `tlink select`.",
 )
 @click.option("--model", default="", help="The stored model to start from.  [default: active]")
 @click.option("--relabel", is_flag=True, help="Ask only about pairs that the pool already links.")

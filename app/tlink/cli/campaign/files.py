@@ -1,5 +1,6 @@
 """A campaign's files: work for platforms, their results, labels, and the whole campaign."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,9 @@ def collect(campaign: "api.Campaign", files: tuple[Path, ...], output_format: st
         report = campaign.collect(file)
         skipped = "".join(f"; {why}: {count:,}" for why, count in report.skipped.items())
         text = f"{file}: new judgments: {report.added:,}{skipped}"
-        say(output_format, text, file=str(file), added=report.added, skipped=report.skipped)
+        if report.withdrawn:
+            text += f"; taken out of the labels and the spending: {report.withdrawn:,}"
+        say(output_format, text, file=str(file), **asdict(report))
         if "over the budget" in report.skipped:
             budget = f"tlink campaign budget {campaign.name}"
             warn(f"To take the rest, raise `{budget}` and collect again.")

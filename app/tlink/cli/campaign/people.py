@@ -54,7 +54,7 @@ def settle(
     """Give an item's answer yourself, or correct a gold question's.
 
     `tlink campaign results NAME --tied` and `tlink campaign gold NAME` list the ids. An answer is
-    a relation; or spans such as 12:16, or NONE.
+    a relation; spans such as 12:16, or NONE; or a date, or UNKNOWN.
     """
     if bool(answer) == clear:
         raise click.UsageError("give either an answer or --clear")
@@ -67,7 +67,8 @@ def settle(
 def gold(campaign: "api.Campaign", add: Path | None, output_format: str) -> None:
     """List the gold questions, the most missed first, or add your own.
 
-    The table has a `sentence`, an `answer`, and either an `event` and a `time` or `candidates`.
+    The table has a `sentence`, an `answer`, and what the task asks about: `candidates`, or an
+    `event` with a `time`, an `other` or `options`.
     """
     if add:
         added = campaign.add_gold(add)

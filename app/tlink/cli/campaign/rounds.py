@@ -42,12 +42,15 @@ def run(campaign: "api.Campaign", output_format: str) -> None:
 @campaign_command
 @click.argument("amount")
 def budget(campaign: "api.Campaign", amount: str, output_format: str) -> None:
-    """Change the whole budget, with what is already spent, to AMOUNT."""
+    """Change the whole budget, with what is already spent, to AMOUNT or `all`."""
     show(campaign.set_budget(amount), output_format)
 
 
 @campaign_command
 @click.option("--round", "number", type=int, help="0 is the starting model.  [default: the latest]")
-def activate(campaign: "api.Campaign", number: int | None, output_format: str) -> None:
+@click.option("--anyway", is_flag=True, help="Even if it is worse, or its labels have changed.")
+def activate(
+    campaign: "api.Campaign", number: int | None, anyway: bool, output_format: str
+) -> None:
     """Put a round's model into service."""
-    show(campaign.activate(number), output_format)
+    show(campaign.activate(number, anyway=anyway), output_format)

@@ -8,16 +8,22 @@ from typing import BinaryIO, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from tlink.formats.dates import parse_period
 from tlink.formats.json_values import read_values
 from tlink.formats.relations import typed_label
 from tlink.formats.tables.date_cells import Day, with_dates
 from tlink.formats.tables.table import Table, unguarded
 from tlink.formats.text import Lines
 from tlink.protocols.mirror import describe
-from tlink.protocols.tasks import NONE, RELATION_ANSWERS, Item, Kind, Span
+from tlink.protocols.tasks import BAD_SENTENCE, NONE, RELATION_ANSWERS, UNKNOWN, Item, Kind, Span
 from tlink.runtime.errors import InputError
 
-GOLD_COLUMNS = ("sentence", "event", "time", "candidates", "answer", "date")
+GOLD_COLUMNS = ("sentence", "event", "time", "other", "candidates", "options", "answer", "date")
+_ASKED_ABOUT = {
+    Kind.RELATIONS: ("event", "time"),
+    Kind.ORDER: ("event", "other"),
+    Kind.DATES: ("event", "options"),
+}
 
 ITEM = TypeAdapter(Item)
 
@@ -48,23 +54,32 @@ def read_typed(adapter: TypeAdapter[Value], file: BinaryIO, name: str) -> list[V
 
 
 def read_gold(table: Table, kind: Kind) -> list[Item]:
-    """A row has a `sentence`, an `answer`, and either an `event` and a `time` or `candidates`.
+    """A row has a `sentence`, an `answer`, and the columns that this kind of question is about.
 
     Words are quoted from the sentence, `said#2` for the second `said`, and lists use semicolons.
     """
-    needed = ("event", "time") if kind is Kind.RELATIONS else ("candidates",)
+    needed = _ASKED_ABOUT.get(kind, ("candidates",))
     columns = {name: table.column(name) for name in ("answer", *needed)}
     columns["sentence"] = table.column("sentence", "text")
-    items = []
+    items: dict[str, tuple[int, Item]] = {}
     for (number, cells), date in with_dates(table, table.find("date")):
         row = {name: unguarded(cells[index]).strip() for name, index in columns.items()}
         try:
-            items.append(_gold_item(row, date))
+            item = _gold_item(row, date)
+            first, known = items.setdefault(item.id, (number, item))
+            if known.gold != item.gold:
+                raise InputError(f"row {first} gives the same question another answer")
         except InputError as error:
             raise InputError(f"{table.name}, row {number}: {error}") from error
     if not items:
         raise InputError(f"{table.name}: the file has no questions")
-    return items
+    return [item for _, item in items.values()]
+
+
+def date_answer(typed: str) -> str:
+    """An answer to "when did it happen?" in its one spelling."""
+    label = typed_label(typed)
+    return label if label in (UNKNOWN, BAD_SENTENCE) else parse_period(typed)
 
 
 def find_span(text: str, quoted: str) -> Span:
@@ -89,11 +104,17 @@ def _gold_item(row: dict[str, str], date: Day) -> Item:
         candidates = tuple(sorted({*_spans(text, row["candidates"]), *right}))
         gold = tuple(span.label for span in right) or (NONE,)
         return Item(_gold_id(text), text, date, candidates=candidates, gold=gold)
-    event, time = find_span(text, row["event"]), find_span(text, row["time"])
+    event = find_span(text, row["event"])
+    if "options" in row:
+        dates = {parse_period(each) for each in row["options"].split(";") if each.strip()}
+        name, gold = _gold_id(text, event.label), (date_answer(row["answer"]),)
+        return Item(name, text, date, event, gold=gold, options=tuple(sorted(dates)))
+    time, other = (find_span(text, row[key]) if key in row else None for key in ("time", "other"))
     answer = typed_label(row["answer"])
     if answer not in RELATION_ANSWERS:
         raise InputError(f"the answer {answer[:40]!r} is not one of {', '.join(RELATION_ANSWERS)}")
-    return Item(_gold_id(text, event.label, time.label), text, date, event, time, gold=(answer,))
+    name = _gold_id(text, *(span.label for span in (event, time, other) if span))
+    return Item(name, text, date, event, time, gold=(answer,), other=other)
 
 
 def _spans(text: str, listed: str) -> list[Span]:

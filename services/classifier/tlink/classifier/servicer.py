@@ -1,6 +1,6 @@
 """`ClassifierService`: the classifier and its models over gRPC."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import cache
 from itertools import repeat
@@ -52,8 +52,15 @@ class _Options(NamedTuple):
 
 class ClassifierServicer(ClassifierServiceServicer):
     def __init__(
-        self, registry: Registry, parser: DocumentParser, place_events: PlaceEvents, jobs: Jobs
+        self,
+        registry: Registry,
+        parser: DocumentParser,
+        place_events: PlaceEvents,
+        jobs: Jobs,
+        check_unneeded: Callable[[str], None] = lambda name: None,
     ) -> None:
+        """`check_unneeded` refuses the deletion of a model that another service still needs."""
+        self._check_unneeded = check_unneeded
         self._place_events = place_events
         self._registry, self._parser, self._jobs = registry, parser, jobs
         self._batcher = Batcher(self._annotate)
@@ -152,6 +159,7 @@ class ClassifierServicer(ClassifierServiceServicer):
     def DeleteModel(
         self, request: pb.DeleteModelRequest, context: Context
     ) -> pb.DeleteModelResponse:
+        self._check_unneeded(request.name)
         self._registry.delete(request.name)
         return pb.DeleteModelResponse()
 

@@ -85,9 +85,15 @@ def train(
 ) -> Trained:
     """Learn from the documents' links, and from the examples of `base` that they do not relabel.
 
-    `base` stands for `options.base`, which only the caller knows how to find.
+    `base` stands for `options.base`, which only the caller knows how to find. Labels that are
+    added to a base keep its tree kernel and cost, unless the options choose others.
     """
     check_name(name)
+    if (documents := list(documents)) and base and base.options.preset == options.preset:
+        tree_kernel, cost = base.options.tree_kernel, base.options.cost
+        options = replace(
+            options, tree_kernel=options.tree_kernel or tree_kernel, cost=options.cost or cost
+        )
     gathered = gather(documents, parser, options, base, progress)
     model = fit_model(
         gathered.examples,

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from tlink.active.campaigns.pool import candidates_in, item_of
+from tlink.active.campaigns.pairs import candidates_in, item_of
+from tlink.active.campaigns.passages import LINE
 from tlink.active.campaigns.record import RECORD, Record
 from tlink.active.campaigns.spending import budget_of
 from tlink.active.campaigns.store import compress
@@ -70,6 +71,12 @@ def _checked_pool(record: Record, lines: Iterable[bytes]) -> Iterator[bytes]:
     for line in lines:
         if not record.trains:
             ITEM.validate_json(line)
+        elif record.whole_documents:
+            stored = LINE.validate_json(line)
+            text = stored.read().text
+            if not all(text.startswith(each.item.text, each.offset) for each in stored.passages):
+                raise InputError("this campaign is damaged: an item is not in its document")
+            missing -= {each.item.id for each in stored.passages}
         elif candidates := next(candidates_in([line])):
             missing -= {item_of(candidate.question).id for candidate in candidates}
         else:

@@ -1,19 +1,21 @@
 """Reads a new campaign's pool, and keeps only what can be asked about."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 import orjson
 
-from tlink.active.candidates import candidates_of, pack
-from tlink.batching.batches import batches, isolated
+from tlink.active.campaigns.passages import LINE, Line, Passage, Question, line_of
+from tlink.active.campaigns.subject import Annotate
+from tlink.active.candidates import Candidate, candidates_of, pack
+from tlink.batching.batches import Batch, batches, isolated
 from tlink.document import Document, Failure
-from tlink.document.spans import by_sentence
-from tlink.formats.tables.items import ITEM
+from tlink.formats.corpora.merge import fingerprint
 from tlink.protocols.parser import DocumentParser
-from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, Item, Kind, Span
+from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, Item, Kind
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
 
@@ -23,80 +25,107 @@ Pool = Iterable[Document | Failure | Item]
 
 
 class Intake:
-    """Gives the lines to store. `sizes` then counts the pairs by document, or names the items."""
+    """Gives the lines to store. `sizes` then counts the items by document."""
 
-    def __init__(self, parser: DocumentParser) -> None:
-        self._parser = parser
+    def __init__(self) -> None:
         self._failures: list[Failure] = []
-        self._labelled = 0
+        self._left_out: Counter[str] = Counter()
         self.sizes: Counter[str] = Counter()
+        self.ready_made = 0
 
-    def pair_lines(self, pool: Pool, relabel: bool) -> Iterator[bytes]:
+    def pair_lines(self, pool: Pool, parser: DocumentParser, relabel: bool) -> Iterator[bytes]:
         """A pair is kept only where it first comes, so wire copy cannot leak into the test set."""
         seen: set[str] = set()
-        for document in self._parsed(pool):
+        parse = partial(isolated, lambda some: parser.parse(some, all_trees=False))
+        for document in self._through(parse, pool):
             if isinstance(document, Item):
-                raise InputError(
-                    "ready-made items are for events or times; relations need documents"
-                )
+                raise InputError("a campaign for relations needs documents, not ready-made items")
             kept = []
             for candidate in candidates_of(document):
                 key, length = candidate.question.key, len(candidate.question.sentence)
                 if key not in seen and length <= MAX_ITEM_CHARACTERS:
                     seen.add(key)
-                    if (candidate.label is not None) == relabel:
+                    if self._is_asked(candidate, relabel):
                         kept.append(replace(candidate, confidence=None, label=None))
-                    elif not relabel:
-                        self._labelled += 1
-            if len(seen) > MAX_POOL_PAIRS:
-                raise LimitError(f"a campaign's pool is limited to {MAX_POOL_PAIRS:,} pairs")
+            _check_count(len(seen))
             if kept:
                 self.sizes[document.id] += len(kept)
                 yield orjson.dumps(pack(kept))
 
-    def item_lines(self, pool: Pool, kind: Kind) -> Iterator[bytes]:
-        for entry in self._parsed(pool):
-            for item in [entry] if isinstance(entry, Item) else _sentences(entry, kind):
-                item.check_fits(kind)
-                if item.gold:
-                    raise InputError(f"item {item.id}: add gold questions once the campaign exists")
-                if item.id in self.sizes:
+    def passage_lines(
+        self, pool: Pool, kind: Kind, question: Question, annotate: Annotate, model: str
+    ) -> Iterator[bytes]:
+        """As with pairs, a passage that the pool repeats is asked about once."""
+        ids: set[str] = set()
+        seen: set[tuple[str, ...]] = set()
+        for entry in self._through(lambda batch: annotate(batch, model), pool):
+            if isinstance(entry, Item):
+                self._check_ready_made(entry, kind)
+                passages = [Passage(entry)]
+                yield LINE.dump_json(Line(passages), exclude_defaults=True)
+            else:
+                asked = {_content(each.item): each for each in question.ask(entry)}
+                if passages := [each for content, each in asked.items() if content not in seen]:
+                    self.sizes[entry.id] += len(passages)
+                    yield line_of(question.stored(entry), passages)
+                seen.update(asked)
+            for item in (passage.item for passage in passages):
+                if item.id in ids:
                     raise InputError(f"two items have the id {item.id[:80]!r}")
-                self.sizes[item.id] = 1
-                yield ITEM.dump_json(item, exclude_defaults=True)
-        if not self.sizes:
-            raise InputError(f"the pool has no sentence with {kind} to ask about")
+                ids.add(item.id)
+            _check_count(len(ids))
+        if not ids:
+            asked_about = kind if kind.is_ticked else "events"
+            raise InputError(f"the pool has no sentence with {asked_about} to ask about")
 
     def warnings(self) -> list[str]:
         found = []
         if self._failures:
             first = self._failures[0].reason
             found.append(f"{len(self._failures):,} documents were left out, such as: {first}")
-        if self._labelled:
-            found.append(
-                f"{self._labelled:,} pairs were left out, as the pool already labels them."
-            )
-        return found
+        return found + [
+            f"{n:,} pairs were left out, as {why}." for why, n in self._left_out.items()
+        ]
 
-    def _parsed(self, pool: Pool) -> Iterator[Document | Item]:
+    def _is_asked(self, candidate: Candidate, relabel: bool) -> bool:
+        if relabel:
+            return candidate.label is not None
+        if candidate.label is not None:
+            self._left_out["the pool already labels them"] += 1
+        elif candidate.question.time.type in ("DURATION", "SET") and candidate.question.level:
+            # Nobody can say whether "said" comes before "three days".
+            self._left_out["their time is the length or frequency of another event"] += 1
+        else:
+            return True
+        return False
+
+    def _check_ready_made(self, item: Item, kind: Kind) -> None:
+        item.check_fits(kind)
+        if item.gold:
+            raise InputError(f"item {item.id}: add gold questions once the campaign exists")
+        self.ready_made += 1
+
+    def _through(
+        self, stage: Callable[[Batch], Iterable[Document | Failure]], pool: Pool
+    ) -> Iterator[Document | Item]:
+        """The pool's items as they are, and its documents as the stage leaves them."""
         for are_items, run in groupby(pool, lambda entry: isinstance(entry, Item)):
             if are_items:
                 yield from (entry for entry in run if isinstance(entry, Item))
                 continue
             for batch in batches(entry for entry in run if not isinstance(entry, Item)):
                 checkpoint()
-                parsed = isolated(lambda some: self._parser.parse(some, all_trees=False), batch)
-                self._failures += [result for result in parsed if isinstance(result, Failure)]
-                yield from (result for result in parsed if isinstance(result, Document))
+                results = list(stage(batch))
+                self._failures += [result for result in results if isinstance(result, Failure)]
+                yield from (result for result in results if isinstance(result, Document))
 
 
-def _sentences(document: Document, kind: Kind) -> Iterator[Item]:
-    """Each sentence that has events, or times, with those as its candidates."""
-    events = by_sentence(document.sentences, document.events)
-    times = by_sentence(document.sentences, document.times)
-    for index, mentions in (events if kind is Kind.EVENTS else times).items():
-        sentence = document.sentences[index]
-        start = min(sentence.start, mentions[0].start)
-        text = document.text[start : max(sentence.end, *(mention.end for mention in mentions))]
-        spans = tuple(Span(mention.start - start, mention.end - start) for mention in mentions)
-        yield Item(f"{document.id}#{start}", text, document.date, candidates=spans)
+def _content(item: Item) -> tuple[str, ...]:
+    """The same for the same question in any copy of its passage."""
+    cuts = [0, *(span.end for span in (item.event, item.other) if span)]
+    return tuple(fingerprint(item.text[cut:]) for cut in cuts)
+
+
+def _check_count(items: int) -> None:
+    if items > MAX_POOL_PAIRS:
+        raise LimitError(f"a campaign's pool is limited to {MAX_POOL_PAIRS:,} pairs or items")

@@ -1,39 +1,45 @@
-"""Where a campaign stands: its labels, each round's accuracy, and what comes next."""
+"""Where a campaign stands: its labels, each round's score, and what comes next."""
 
-import math
 from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
-from tlink.active.campaigns.record import Record, Round
+from tlink.active.campaigns.gains import score_choices, score_spans
+from tlink.active.campaigns.record import Record
 from tlink.active.campaigns.spending import affordable, budget_of
-from tlink.document import Relation
-from tlink.protocols.campaigns import CampaignStatus, Gain, RoundStatus, Stage, Verdict
-from tlink.protocols.tasks import BAD_SENTENCE, ItemResult, TaskStatus
-
-# With fewer, even a clean sweep could be chance.
-_FEWEST_CHANGES = 6
-
-Labels = dict[str, Relation]
+from tlink.active.campaigns.subject import Labels
+from tlink.protocols.campaigns import CampaignStatus, RoundStatus, Stage, Verdict
+from tlink.protocols.tasks import BAD_SENTENCE, ItemResult, Outcome, Standing, TaskStatus
+from tlink.runtime.errors import PreconditionError
 
 
-def labels_of(results: Iterable[ItemResult]) -> Labels:
-    """The leading answers, without ties and bad sentences."""
-    answered = (result for result in results if result.answer not in ((), (BAD_SENTENCE,)))
-    return {result.item.id: Relation(result.answer[0]) for result in answered}
+@dataclass(frozen=True)
+class Answers:
+    """The leading answers, without ties and bad sentences; and the ids of two sorts of item."""
+
+    labels: Labels = field(default_factory=dict)
+    model_made: set[str] = field(default_factory=set)
+    open: set[str] = field(default_factory=set)
+
+    def among(self, keys: Iterable[str]) -> Labels:
+        return {key: self.labels[key] for key in keys if key in self.labels}
 
 
-def training_labels(record: Record, labels: Labels) -> Labels:
-    return {key: labels[key] for key in record.training_pairs if key in labels}
+def answers_of(results: Iterable[ItemResult]) -> Answers:
+    answers = Answers()
+    for result in results:
+        if result.answer not in ((), (BAD_SENTENCE,)):
+            answers.labels[result.item.id] = " ".join(result.answer)
+        if result.by_model and result.outcome is not Outcome.SETTLED:
+            answers.model_made.add(result.item.id)
+        if result.outcome is Outcome.OPEN:
+            answers.open.add(result.item.id)
+    return answers
 
 
 def digest_of(labels: Labels) -> str:
-    content = " ".join(f"{key}={relation}" for key, relation in labels.items())
+    content = " ".join(f"{key}={answer}" for key, answer in labels.items())
     return blake2b(content.encode(), digest_size=8).hexdigest() if labels else ""
-
-
-def as_answer(relation: Relation) -> str:
-    """What an annotator who believed this would answer."""
-    return Relation.NOT_RELATED if relation is Relation.VAGUE else relation.coarse
 
 
 def next_round_size(record: Record, task: TaskStatus) -> int:
@@ -44,61 +50,84 @@ def next_round_size(record: Record, task: TaskStatus) -> int:
     return -(-affordable(budget_of(record.plan, record.pool), task) // left)
 
 
-def stage_of(record: Record, task: TaskStatus, labels: Labels) -> Stage:
+def stage_of(record: Record, task: TaskStatus, answers: Answers) -> Stage:
     if not task.finished:
         return Stage.COLLECTING
     if not record.trains:
         return Stage.FINISHED
     last = record.rounds[-1]
-    is_trained = last.model and last.digest == digest_of(training_labels(record, labels))
+    is_trained = last.model and last.digest == digest_of(answers.among(record.training_pairs))
     return Stage.FINISHED if is_trained and not next_round_size(record, task) else Stage.READY
 
 
-def status_of(record: Record, task: TaskStatus, labels: Labels) -> CampaignStatus:
+def status_of(
+    record: Record, task: TaskStatus, answers: Answers, in_service: str = ""
+) -> CampaignStatus:
     budget = budget_of(record.plan, record.pool)
-    test = {key: labels[key] for key in record.test if key in labels}
+    rounds = tuple(_round_status(record, n, task, answers) for n in range(len(record.rounds)))
     warnings = list(record.warnings)
     if record.pool_used_up:
-        warnings.append("The strategy finds no more pairs in the pool, so there is no next round.")
+        warnings.append("The strategy finds no more items in the pool, so there is no next round.")
     if not record.trains and task.items < record.pool:
         warnings.append(f"The budget covers {task.items:,} of the {record.pool:,} items.")
+    latest = next((each for each in reversed(rounds) if each.model), None)
+    for each in rounds:
+        if each.objection and (each is latest or each.model == in_service):
+            serving = ", which is in service" if each.model == in_service else ""
+            warnings.append(f"Round {each.number}'s model{serving}: {each.objection}.")
+    sound = [
+        each.number
+        for each in rounds
+        if each.gain and each.gain.difference >= 0 and each.labels and not each.objection
+    ]
     return CampaignStatus(
         record.name,
         record.plan,
-        stage_of(record, task, labels),
+        stage_of(record, task, answers),
         spent=float(task.paid * budget.price),
         limit=None if budget.money is None else float(budget.money),
         pool=record.pool,
         test_items=len(record.test),
-        test_labels=len(test),
+        test_labels=len(answers.among(record.test)),
         task=task,
-        rounds=tuple(_round_status(record, n, test) for n in range(len(record.rounds))),
+        rounds=rounds,
         warnings=tuple(warnings),
+        in_service=in_service,
+        advised=max(sound, default=None),
     )
 
 
-def _round_status(record: Record, number: int, test: Labels) -> RoundStatus:
+def trained_round(status: CampaignStatus, number: int | None = None) -> RoundStatus:
+    """The round of this number, or else the latest that was trained. 0 is the starting model."""
+    for each in reversed(status.rounds):
+        if each.model and (each.number > 0 if number is None else each.number == number):
+            return each
+    which = "yet" if number is None else f"for round {number}"
+    raise PreconditionError(f"{status.name} has no model {which}: its status lists the rounds")
+
+
+def _round_status(record: Record, number: int, task: TaskStatus, answers: Answers) -> RoundStatus:
     this = record.rounds[number]
-    if not (this.model and test):
-        return RoundStatus(number, len(this.pairs), this.model, this.labels)
-    right = _marks(this, test)
-    gain = paired_gain(right, _marks(record.rounds[0], test)) if number else None
-    accuracy = sum(right) / len(right)
-    return RoundStatus(number, len(this.pairs), this.model, this.labels, accuracy, gain)
+    status = RoundStatus(
+        number, len(this.pairs), this.model, this.labels, model_made=this.model_made
+    )
+    if this.model and (test := answers.among(record.test)):
+        scored = score_spans if record.plan.design.kind.is_ticked else score_choices
+        score = scored(test, this.predictions, record.rounds[0].predictions)
+        gain = score.gain if number else None
+        status = replace(status, accuracy=score.value, gain=gain, rare_accuracy=score.rare)
+    return replace(status, objection=_objection(record, status, task, answers))
 
 
-def _marks(scored: Round, test: Labels) -> list[bool]:
-    return [scored.predictions.get(key) == label for key, label in test.items()]
-
-
-def paired_gain(right: list[bool], right_at_start: list[bool]) -> Gain:
-    """With Bonett and Price's interval, which unlike a bootstrap stays wide on a few pairs."""
-    changes = [now - before for now, before in zip(right, right_at_start, strict=True)]
-    won, lost, count = changes.count(1), changes.count(-1), len(changes) + 2
-    centre = (won - lost) / count
-    margin = 1.96 * math.sqrt(((won + lost + 2) / count - centre**2) / count)
-    verdict = Verdict.BETTER if centre > 0 else Verdict.WORSE
-    if abs(centre) <= margin or won + lost < _FEWEST_CHANGES:
-        verdict = Verdict.CANNOT_TELL
-    low, high = max(centre - margin, -1), min(centre + margin, 1)
-    return Gain((won - lost) / len(changes), low, high, verdict)
+def _objection(record: Record, status: RoundStatus, task: TaskStatus, answers: Answers) -> str:
+    if not status.labels:
+        return ""
+    if status.gain and status.gain.verdict is Verdict.WORSE:
+        return "it does worse on the test set than the starting model"
+    keys = [key for each in record.rounds[: status.number + 1] for key in each.pairs]
+    has_stopped = any(worker.standing is Standing.STOPPED for worker in task.workers)
+    if has_stopped and not (task.finished or answers.open.isdisjoint(keys)):
+        return "a worker has been stopped, and items that it learned from are being judged again"
+    if digest_of(answers.among(keys)) != record.rounds[status.number].digest:
+        return "the labels that it learned from have since changed"
+    return ""

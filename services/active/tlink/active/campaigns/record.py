@@ -1,4 +1,4 @@
-"""What is stored of a campaign, besides its pool. Pairs are named by `Question.key`."""
+"""What is stored of a campaign, besides its pool. Items are named by their ids."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
@@ -13,10 +13,11 @@ Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 @dataclass
 class Round:
-    """The `pairs` that went out, and the model that came of them; round 0 is the starting model.
+    """The items that went out (`pairs`), and the model that came of them. Round 0 is the start.
 
     `predictions` are the model's answers to the test set, kept so that every round can be scored
     again if the owner changes a label. `digest` identifies the labels that it learned.
+    `guesses` are the answers of the model before to this round's items.
     """
 
     pairs: list[str] = field(default_factory=list)
@@ -24,6 +25,8 @@ class Round:
     labels: Count = 0
     digest: str = ""
     predictions: dict[str, str] = field(default_factory=dict)
+    guesses: dict[str, str] = field(default_factory=dict)
+    model_made: Count = 0
 
 
 @dataclass
@@ -31,6 +34,8 @@ class Record:
     """`pool` counts what can be asked, and `held_out` names the test set's documents.
 
     A change is stored first and `published` to the crowd after, so a crash between loses nothing.
+    The pool holds pairs, items or `whole_documents`. Format 1 had none of the last, and had not
+    told the crowd which items are its test set.
     """
 
     name: str
@@ -42,11 +47,12 @@ class Record:
     pool_used_up: bool = False
     warnings: list[str] = field(default_factory=list)
     published: bool = False
-    format: Literal[1] = 1
+    whole_documents: bool = False
+    format: Literal[1, 2] = 2
 
     @property
     def trains(self) -> bool:
-        return self.plan.design.kind is Kind.RELATIONS
+        return self.plan.design.kind is Kind.RELATIONS or self.whole_documents
 
     @property
     def training_pairs(self) -> list[str]:
@@ -55,6 +61,11 @@ class Record:
     @property
     def newest_model(self) -> Round:
         return next(each for each in reversed(self.rounds) if each.model)
+
+    @property
+    def is_on_last_round(self) -> bool:
+        """Whether all its items have gone out, unless the budget is raised."""
+        return not self.trains or len(self.rounds) > self.plan.rounds or bool(self.rounds[-1].model)
 
 
 RECORD = TypeAdapter(Record)

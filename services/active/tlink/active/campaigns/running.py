@@ -1,40 +1,36 @@
-"""Carries a campaign through its rounds, and finds the model that a round trained."""
+"""Carries a campaign through its rounds."""
 
 import time
 from collections.abc import Iterator
 
-from tlink.protocols.campaigns import CampaignRounds, CampaignStatus, RoundStatus, Stage
+from tlink.protocols.campaigns import CampaignRounds, RoundStatus, Stage
 from tlink.protocols.crowd import Crowd
 from tlink.protocols.tasks import TaskStatus
-from tlink.runtime.errors import PreconditionError
+from tlink.runtime.errors import UnavailableError
 
-_POLL_SECONDS = 2
+POLL_SECONDS = 2.0
 
 
 def run_rounds(
     name: str, campaigns: CampaignRounds, crowd: Crowd
-) -> Iterator[TaskStatus | RoundStatus]:
+) -> Iterator[TaskStatus | RoundStatus | UnavailableError]:
     """Advances each round as its judgments come in, until the campaign is finished.
 
-    Yields the crowd's task at each look, and each round once it is trained. It keeps no state, so
-    it can be stopped and started again at any time.
+    Yields the crowd's task at each look, and each round once it is trained. A server that has once
+    answered is waited for, and its absence is yielded. It keeps no state, so it can be stopped and
+    started again at any time.
     """
+    crowd.status(name, brief=True)
     while True:
-        task = crowd.status(name, brief=True)
-        yield task
-        stage = campaigns.status(name).stage if task.finished else Stage.COLLECTING
-        if stage is Stage.FINISHED:
-            return
-        if stage is Stage.READY:
-            yield [each for each in campaigns.advance(name).rounds if each.model][-1]
-        else:
-            time.sleep(_POLL_SECONDS)
-
-
-def trained_round(status: CampaignStatus, number: int | None = None) -> RoundStatus:
-    """The round of this number, or else the latest that was trained. 0 is the starting model."""
-    for each in reversed(status.rounds):
-        if each.model and (each.number > 0 if number is None else each.number == number):
-            return each
-    which = "yet" if number is None else f"for round {number}"
-    raise PreconditionError(f"{status.name} has no model {which}: its status lists the rounds")
+        try:
+            task = crowd.status(name, brief=True)
+            yield task
+            stage = campaigns.status(name).stage if task.finished else Stage.COLLECTING
+            if stage is Stage.FINISHED:
+                return
+            if stage is Stage.READY:
+                yield [each for each in campaigns.advance(name).rounds if each.model][-1]
+                continue
+        except UnavailableError as error:
+            yield error
+        time.sleep(POLL_SECONDS)

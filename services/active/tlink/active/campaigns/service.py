@@ -3,46 +3,60 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
 from redis import Redis
 
 from tlink.active.campaigns import archive, progress
-from tlink.active.campaigns.intake import Intake, Pool
-from tlink.active.campaigns.pool import item_of, questions_in
+from tlink.active.campaigns.intake import Pool
+from tlink.active.campaigns.pools import Pools, check_size
 from tlink.active.campaigns.record import Record
 from tlink.active.campaigns.rounds import Rounds
-from tlink.active.campaigns.spending import affordable, budget_of, quota_of
-from tlink.active.campaigns.store import Store, compress, expand
-from tlink.active.strategies import strategy_named
+from tlink.active.campaigns.spending import affordable, budget_of, check_change, quota_of
+from tlink.active.campaigns.store import Store
 from tlink.formats.tables.items import ITEM
-from tlink.protocols.campaigns import MAX_ROUNDS, CampaignStatus, Launched, Plan, Stage, Team
-from tlink.protocols.classifier import BUNDLED, ModelRegistry
+from tlink.protocols.campaigns import (
+    MAX_ROUNDS,
+    CampaignStatus,
+    Launched,
+    Plan,
+    RoundStatus,
+    Stage,
+    Team,
+)
+from tlink.protocols.classifier import BUNDLED
 from tlink.protocols.crowd import Crowd
-from tlink.protocols.parser import DocumentParser
-from tlink.protocols.tasks import MAX_ITEMS, TaskStatus, check_name
+from tlink.protocols.tasks import Item, TaskStatus, check_name
 from tlink.runtime.errors import (
     AlreadyExistsError,
-    InputError,
-    LimitError,
     NotFoundError,
     PreconditionError,
     TlinkError,
+    UnavailableError,
 )
 
 
 class Campaigns:
     """Each campaign asks through the crowd's task of the same name."""
 
-    def __init__(
-        self, redis: Redis, crowd: Crowd, parser: DocumentParser, models: ModelRegistry
-    ) -> None:
+    def __init__(self, redis: Redis, crowd: Crowd, pools: Pools) -> None:
         self._store = Store(redis)
-        self._crowd, self._parser, self._models = crowd, parser, models
+        self._crowd, self._pools, self._models = crowd, pools, pools.models
 
     def names(self) -> list[str]:
         return self._store.names()
+
+    def needing(self, model: str) -> list[str]:
+        """The unfinished campaigns that cannot go on without the model of this name."""
+        records = (self._store.edit(name)[0] for name in self.names())
+        return [
+            record.name
+            for record in records
+            if record.trains
+            and model != BUNDLED
+            and model in (record.plan.model, record.newest_model.model)
+            and self.status(record.name).stage is not Stage.FINISHED
+        ]
 
     def create(self, name: str, plan: Plan, pool: Pool) -> CampaignStatus:
         """Starts a campaign that has no annotators yet."""
@@ -51,7 +65,7 @@ class Campaigns:
     def launch(self, name: str, plan: Plan, team: Team, pool: Pool) -> Launched:
         """Starts a campaign with its gold questions and annotators. A refusal leaves nothing.
 
-        `pool` holds documents or, for events and times, ready-made items.
+        `pool` holds documents or, for any task but relations, ready-made items.
         """
         self._store_new(name, plan, pool)
         if team == Team():  # it is whole as stored: if publishing fails, the next call does it
@@ -72,60 +86,59 @@ class Campaigns:
         with suppress(NotFoundError):
             self._crowd.status(name, brief=True)
             raise AlreadyExistsError(f"the crowd service already has a task named {name!r}")
-        budget_of(plan, 1)
-        record, intake = Record(name, plan, pool=0), Intake(self._parser)
-        if record.trains:
-            strategy_named(plan.strategy)
-            record.plan = replace(plan, model=self._models.classifier(plan.model or None).info.name)
-            chunks = compress(intake.pair_lines(pool, plan.relabel))
-            record.pool = sum(intake.sizes.values())
-            _check_size(record)
-            Rounds(record, partial(expand, chunks), self._parser, self._models).begin(intake.sizes)
-        else:
-            chunks = compress(intake.item_lines(pool, plan.design.kind))
-            record.pool = len(intake.sizes)
-            _check_size(record)
-        record.warnings += intake.warnings()
-        self._store.create(record, chunks)
+        self._store.create(*self._pools.begin(name, plan, pool))
 
     def status(self, name: str, *, brief: bool = False) -> CampaignStatus:
         """A `brief` one has the spending, but no accuracy or agreement and only a rough stage."""
         record, _ = self._open(name)
-        labels = self._labels(record) if record.trains and not brief else {}
-        return progress.status_of(record, self._crowd.status(name, brief=brief), labels)
+        task = self._crowd.status(name, brief=brief)
+        if brief or not record.trains:
+            return progress.status_of(record, task, progress.Answers())
+        in_service = ""
+        with suppress(UnavailableError):  # all the rest is known without the classifier
+            in_service = next((each.name for each in self._models.models() if each.active), "")
+        return progress.status_of(record, task, self._answers(name), in_service)
 
     def advance(self, name: str, *, partial: bool = False) -> CampaignStatus:
         """Trains on the labels so far, and sends out the next round. Nothing is activated."""
         record, save = self._open(name)
         if not record.trains:
             raise PreconditionError(f"{name} collects {record.plan.design.kind}, and has no rounds")
-        task, labels = self._crowd.status(name, brief=True), self._labels(record)
-        stage = progress.stage_of(record, task, labels)
+        task, answers = self._crowd.status(name, brief=True), self._answers(name)
+        stage = progress.stage_of(record, task, answers)
         if stage is Stage.COLLECTING:
-            _check_may_cut_short(record, task, labels, partial)
+            _check_may_cut_short(record, task, answers, partial)
         if stage is not Stage.FINISHED:
-            rounds = Rounds(record, lambda: self._store.pool(name), self._parser, self._models)
-            rounds.train(progress.training_labels(record, labels))
+            rounds = self._rounds(record)
+            rounds.train(answers.among(record.training_pairs), answers.model_made)
             if size := progress.next_round_size(record, task):
                 rounds.open_next(size)
-                record.published = False
+            record.published = False
             save()
         return self.status(name)
+
+    def activate(
+        self, name: str, number: int | None = None, *, anyway: bool = False
+    ) -> RoundStatus:
+        chosen = progress.trained_round(self.status(name), number)
+        if chosen.objection and not anyway:
+            raise PreconditionError(
+                f"round {chosen.number}'s model was not activated: {chosen.objection}. Choose "
+                "another `round`, or activate it `anyway`"
+            )
+        self._models.activate(chosen.model)
+        return chosen
 
     def set_budget(self, name: str, budget: str) -> CampaignStatus:
         """A campaign that has had all its rounds gets one more to spend the money in."""
         record, save = self._open(name)
         rounds = min(max(record.plan.rounds, len(record.rounds)), MAX_ROUNDS)
         plan = replace(record.plan, budget=budget, rounds=rounds)
-        old, new = (budget_of(each, record.pool) for each in (record.plan, plan))
-        if (old.money is None) != (new.money is None):
-            sort = "a number of items" if old.money is None else "money, such as 300usd"
-            raise InputError(f"the budget of {name} is {sort}, and the new one must be too")
-        task, quota = self._crowd.status(name, brief=True), quota_of(new)
-        if task.items > new.limit if quota is None else task.paid > quota:
-            raise InputError(f"{name} has already used more than {budget}")
+        check_change(record.plan, plan, record.pool, self._crowd.status(name, brief=True))
+        if record.trains:
+            self._models.classifier(plan.model)  # a finished campaign's may have been deleted
         record.plan, record.published = plan, False
-        _check_size(record)
+        check_size(record)
         save()
         return self.status(name)
 
@@ -137,13 +150,16 @@ class Campaigns:
         return archive.write(record, self._store.pool(name), self._crowd.dump(name), models)
 
     def restore(self, exported: bytes, name: str = "") -> CampaignStatus:
-        """Imports an exported campaign, under its own name unless given another."""
+        """Imports an exported campaign, under its own name unless given another.
+
+        Under another name it is a copy, which the original's links do not open.
+        """
         found = archive.read(exported)
         record = replace(found.record, name=name or found.record.name)
         self._check_free(record.name)
         for model, content in found.models.items():
             self._models.add(model, content)
-        self._crowd.load(record.name, [found.history])
+        self._crowd.load(record.name, [found.history], keep_links=record.name == found.record.name)
         self._store.create(record, found.chunks)
         return self.status(record.name)
 
@@ -157,15 +173,18 @@ class Campaigns:
         check_name(name)
         self._store.check_free(name)
 
-    def _labels(self, record: Record) -> progress.Labels:
-        return progress.labels_of(self._crowd.results(record.name))
+    def _answers(self, name: str) -> progress.Answers:
+        return progress.answers_of(self._crowd.results(name))
+
+    def _rounds(self, record: Record) -> Rounds:
+        return self._pools.rounds(record, lambda: self._store.pool(record.name))
 
     def _open(self, name: str) -> tuple[Record, Callable[[], None]]:
         """The record, once the crowd has been told all that it holds."""
         record, save = self._store.edit(name)
-        while not record.published:
+        while not record.published or record.format < 2:
             self._publish(record)
-            record.published = True
+            record.published, record.format = True, 2
             with suppress(PreconditionError):
                 save()
             record, save = self._store.edit(name)
@@ -174,31 +193,32 @@ class Campaigns:
     def _publish(self, record: Record) -> None:
         name, budget = record.name, budget_of(record.plan, record.pool)
         self._crowd.create(name, record.plan.design)
-        if (quota := quota_of(budget)) is not None:
-            self._crowd.grant(name, quota)
+        self._crowd.grant(name, quota_of(budget))
         if record.trains:
-            keys = record.test + record.training_pairs
-            questions = questions_in(self._store.pool(name), keys)
-            items = [item_of(questions[key]) for key in keys]
+            self._crowd.add(name, self._sent_items(record))
         else:
             lines = islice(self._store.pool(name), affordable(budget))
-            items = [ITEM.validate_json(line) for line in lines]
-        self._crowd.add(name, items)
+            self._crowd.add(name, [ITEM.validate_json(line) for line in lines])
+        self._crowd.seal(name, final=record.is_on_last_round)
 
-
-def _check_size(record: Record) -> None:
-    if min(record.pool, budget_of(record.plan, record.pool).limit) > MAX_ITEMS:
-        raise LimitError(f"a campaign sends out up to {MAX_ITEMS:,} items: set a smaller budget")
+    def _sent_items(self, record: Record) -> list[Item]:
+        """The test set, and then each round's items with tlink's own answers."""
+        items = self._rounds(record).subject.items(record.test + record.training_pairs)
+        return [replace(items[key], held_out=True) for key in record.test] + [
+            replace(items[key], guess=tuple(each.guesses.get(key, "").split()))
+            for each in record.rounds
+            for key in each.pairs
+        ]
 
 
 def _check_may_cut_short(
-    record: Record, task: TaskStatus, labels: progress.Labels, partial: bool
+    record: Record, task: TaskStatus, answers: progress.Answers, partial: bool
 ) -> None:
     if not partial:
         waiting = f"{task.open:,} of {task.items:,} items still want judgments."
         advice = "Wait, or advance with `partial` to train on what there is."
         raise PreconditionError(" ".join([waiting, *task.warnings, advice]))
-    if labels.keys().isdisjoint(record.rounds[-1].pairs):
+    if answers.labels.keys().isdisjoint(record.rounds[-1].pairs):
         raise PreconditionError(
-            "no pair of this round has a label yet; the test set goes out first"
+            "no item of this round has a label yet; the test set goes out first"
         )

@@ -36,13 +36,22 @@ class CampaignRpcs:
     def ListCampaigns(
         self, request: pb.ListCampaignsRequest, _: Context
     ) -> pb.ListCampaignsResponse:
-        return pb.ListCampaignsResponse(names=self.campaigns.names())
+        model = request.needing_model
+        names = self.campaigns.needing(model) if model else self.campaigns.names()
+        return pb.ListCampaignsResponse(names=names)
 
     def AdvanceCampaign(
         self, request: pb.AdvanceCampaignRequest, _: Context
     ) -> pb.AdvanceCampaignResponse:
         status = self.campaigns.advance(request.name, partial=request.partial)
         return to_message(pb.AdvanceCampaignResponse, campaign=status)
+
+    def ActivateCampaign(
+        self, request: pb.ActivateCampaignRequest, _: Context
+    ) -> pb.ActivateCampaignResponse:
+        number = request.round if request.HasField("round") else None
+        chosen = self.campaigns.activate(request.name, number, anyway=request.anyway)
+        return to_message(pb.ActivateCampaignResponse, round=chosen)
 
     def SetCampaignBudget(
         self, request: pb.SetCampaignBudgetRequest, _: Context

@@ -33,7 +33,7 @@ class Export:
         self._questions: list[str] | None = None
         if label_studio.is_task_list(table):
             table, self._questions = label_studio.annotation_table(table)
-        self._table = table = mechanical_turk.with_form_fields(table)
+        self._table = table = mechanical_turk.with_form_fields(table, reading.answer)
         self.platform = platform_of(table)
         self._reading = reading = by_elimination(table, reading) if self.label_rows else reading
         self._head = list(islice(table.rows, SAMPLE_ROWS))

@@ -9,13 +9,14 @@ import orjson
 from tlink.formats.tables.table import SAMPLE_ROWS, Table, json_cell
 
 
-def with_form_fields(table: Table) -> Table:
-    """The table with a column for each field, unless the form has one question."""
+def with_form_fields(table: Table, wanted: str = "") -> Table:
+    """The table with a column for each field, unless the form has one question, not `wanted`."""
     if (column := table.find("Answer.taskAnswers")) is None:
         return table
     head = list(islice(table.rows, SAMPLE_ROWS))
     seen = {name: value for _, cells in head for name, value in _fields(cells[column]).items()}
-    if len(seen) < 2 or all(isinstance(value, bool) for value in seen.values()):
+    is_single = len(seen) < 2 or all(isinstance(value, bool) for value in seen.values())
+    if is_single and wanted not in seen:
         return Table(table.name, table.header, chain(head, table.rows))
 
     def widened(cells: list[str]) -> list[str]:

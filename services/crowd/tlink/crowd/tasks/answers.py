@@ -1,7 +1,10 @@
 """Checks that answers fit a task's design."""
 
+import re
 from collections.abc import Iterable
 
+from tlink.english.dates import MONTHS, WEEKDAYS
+from tlink.formats.tables.items import date_answer
 from tlink.protocols.tasks import (
     MAX_CANDIDATES,
     NONE,
@@ -16,12 +19,17 @@ from tlink.protocols.tasks import (
 from tlink.runtime.errors import InputError
 
 MAX_REASON_CHARACTERS = 1000
+_YEAR = re.compile(r"\d{4}")
 
 
 def checked_answer(design: Design, item: Item, labels: Iterable[str]) -> Answer:
     """The answer in its one spelling: capitals, no repeats, and spans in text order."""
+    if design.kind is Kind.DATES:
+        if len(dates := {date_answer(label) for label in labels if label.strip()}) != 1:
+            raise InputError("choose one answer, or type a date")
+        return tuple(dates)
     given = {label.strip().upper().replace("_", "-").replace(" ", "-") for label in labels} - {""}
-    if design.kind is Kind.RELATIONS:
+    if not design.kind.is_ticked:
         if len(given) != 1 or not given.issubset(RELATION_ANSWERS):
             raise InputError(f"choose one of {', '.join(RELATION_ANSWERS)}")
         return tuple(given)
@@ -40,8 +48,37 @@ def checked_answer(design: Design, item: Item, labels: Iterable[str]) -> Answer:
 def checked_reason(design: Design, answer: Answer, reason: str) -> str:
     template = TEMPLATES[design.template]
     needed = template.reason_for_none if answer == (NONE,) else template.reason_for_all
-    if needed and design.kind is not Kind.RELATIONS and not reason.strip():
+    if needed and design.kind.is_ticked and not reason.strip():
         raise InputError("say in a few words why you chose that")
     if len(reason) > MAX_REASON_CHARACTERS:
         raise InputError(f"keep the reason within {MAX_REASON_CHARACTERS:,} characters")
     return reason.strip()
+
+
+def highlighted(kind: Kind, text: str, labels: Iterable[str]) -> list[str]:
+    """The spans that highlighted words make: a time runs over neighbours, an event is one word."""
+    spans: list[Span] = []
+    for span in sorted(map(Span.from_label, labels)):
+        if kind is Kind.TIMES and spans and _continues(text, spans[-1], span):
+            span = Span(spans.pop().start, span.end)
+        spans.append(span)
+    return [_without_possessive(text, span).label for span in spans]
+
+
+def _continues(text: str, time: Span, word: Span) -> bool:
+    """A comma parts two times, except in "Monday, 3 March" and "March 3, 2021"."""
+    gap = text[time.end : word.start].strip()
+    if gap not in (",", ".", ".,"):
+        return not gap
+    last = (text[time.start : time.end].lower().split() or [""])[-1]
+    following = text[word.start : word.end].lower()
+    if gap == ".":  # "Jan. 3"
+        return last in MONTHS or last in WEEKDAYS
+    if last in WEEKDAYS:
+        return following in MONTHS or following[:1].isdecimal()
+    return bool(_YEAR.fullmatch(following)) and not _YEAR.fullmatch(last)
+
+
+def _without_possessive(text: str, span: Span) -> Span:
+    is_possessive = re.fullmatch(r"(?is).+['’]s", text[span.start : span.end])
+    return Span(span.start, span.end - 2) if is_possessive else span

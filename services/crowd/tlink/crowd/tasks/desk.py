@@ -9,15 +9,16 @@ from prometheus_client import Counter
 from tlink.crowd.tasks import dispatch
 from tlink.crowd.tasks.facts import Fact, Lapsed, Leased
 from tlink.crowd.tasks.ledger import Book, Ledger
+from tlink.crowd.tasks.members import Worker
 from tlink.crowd.tasks.owner import token_hash
-from tlink.crowd.tasks.state import TaskState, Worker
-from tlink.protocols.tasks import Turn
+from tlink.crowd.tasks.state import TaskState
+from tlink.protocols.tasks import Role, Turn
 from tlink.runtime.errors import NotFoundError
 
 JUDGMENTS = Counter(
-    "tlink_judgments", "Judgments stored, by where they came from: page or platform.", ["source"]
+    "tlink_judgments", "Judgments stored, by their source: page, platform or model.", ["source"]
 )
-_FROM_PAGE = JUDGMENTS.labels("page")
+_FROM_PAGE, _FROM_MODEL = JUDGMENTS.labels("page"), JUDGMENTS.labels("model")
 
 
 class Desk:
@@ -31,17 +32,31 @@ class Desk:
             return self._turn(book, token)
 
     def answer(
-        self, task: str, token: str, ticket: str, labels: Sequence[str], reason: str = ""
+        self,
+        task: str,
+        token: str,
+        ticket: str,
+        labels: Sequence[str],
+        reason: str = "",
+        missed: Sequence[str] = (),
     ) -> Turn:
+        """Stores an answer. `missed` are highlighted words, of which neighbours may be one span."""
+
         def judge(state: TaskState) -> list[Fact]:
             worker = _worker(state, token)
-            return dispatch.judge(state, worker, ticket, labels, reason, self._clock())
+            return dispatch.judge(state, worker, ticket, labels, missed, reason, self._clock())
 
         with self._ledger.open(task) as book:
             if stored := book.record(judge):
-                _FROM_PAGE.inc()
+                (_FROM_MODEL if _worker(book.state, token).is_model else _FROM_PAGE).inc()
             has_next = any(isinstance(fact, Leased) for fact in stored)
             return _view(book.state, token) if has_next else self._turn(book, token)
+
+    def skip(self, task: str, token: str, ticket: str) -> Turn:
+        """Leaves a model's item to others."""
+        with self._ledger.open(task) as book:
+            book.record(lambda state: dispatch.skip(state, _worker(state, token), ticket))
+            return self._turn(book, token)
 
     def undo(self, task: str, token: str, ticket: str) -> Turn:
         with self._ledger.open(task) as book:
@@ -58,14 +73,19 @@ class Desk:
 
 
 def _view(state: TaskState, token: str) -> Turn:
-    """The item goes without its id and its gold answer."""
+    """The item goes without its id, its gold answer and all else that would set it apart."""
     worker = _worker(state, token)
-    undo = worker.undoable.ticket if worker.undoable and not worker.stopped else ""
+    undo = last.ticket if (last := dispatch.undoable(state, worker)) else ""
     turn = Turn(worker.name, state.design, worker.stopped, len(worker.entries), undo=undo)
     if (lease := state.held.get(worker.name)) is None:
-        return turn
-    item = replace(state.entries[lease.item].item, id=lease.ticket, date=lease.date, gold=())
-    return replace(turn, goal=lease.goal, item=item)
+        if state.study and worker.role is Role.PARTICIPANT:
+            turn = replace(turn, code=state.study.code, return_url=state.study.return_url)
+        return replace(turn, complete=state.final and state.is_finished)
+    item = state.entries[lease.item].item
+    if worker.undone and worker.undone.item == item.id:
+        turn = replace(turn, undone=worker.undone.answer, undone_reason=worker.undone.reason)
+    shown = replace(item, id=lease.ticket, date=lease.date, gold=(), held_out=False, guess=())
+    return replace(turn, goal=lease.goal, item=shown)
 
 
 def _worker(state: TaskState, token: str) -> Worker:

@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from tlink.protocols.tasks import Action, Answer, Design, Item
+from tlink.protocols.studies import Study
+from tlink.protocols.tasks import Action, Answer, Design, Item, Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,26 +30,69 @@ class Added:
 
 
 @dataclass(frozen=True, slots=True)
+class Marked:
+    """New values for these two fields of an item."""
+
+    item: str
+    held_out: bool
+    guess: Answer
+    type: Literal["marked"] = "marked"
+
+
+@dataclass(frozen=True, slots=True)
 class Granted:
-    quota: Annotated[int, Field(ge=0, lt=2**63)]
+    quota: Annotated[int, Field(ge=0, lt=2**63)] | None
     type: Literal["granted"] = "granted"
 
 
 @dataclass(frozen=True, slots=True)
+class Sealed:
+    """The answers so far can no longer be undone. If `final`, no more items will be added."""
+
+    final: bool
+    type: Literal["sealed"] = "sealed"
+
+
+@dataclass(frozen=True, slots=True)
 class Invited:
-    """A new link, in place of any earlier one; the owner's if there is no `worker`."""
+    """A new link, in place of any earlier one; the owner's if there is no `worker`.
+
+    A `decisive` model closes an item by giving tlink's guess, and otherwise has no vote.
+    """
 
     worker: str | None
     token_hash: str
+    role: Role = Role.PERSON
+    decisive: bool = False
     type: Literal["invited"] = "invited"
 
 
 @dataclass(frozen=True, slots=True)
+class Advertised:
+    """A study's terms and its link. Without a link it is closed to newcomers."""
+
+    study: Study
+    token_hash: str | None
+    type: Literal["advertised"] = "advertised"
+
+
+@dataclass(frozen=True, slots=True)
+class Unlinked:
+    """Every link was withdrawn: the workers', the owner's and the study's."""
+
+    type: Literal["unlinked"] = "unlinked"
+
+
+@dataclass(frozen=True, slots=True)
 class Ruled:
-    """The owner's word on a worker."""
+    """The owner's word on a worker.
+
+    Reinstating forgives their misses on gold and, unless it `keeps_credit`, forgets their hits.
+    """
 
     worker: str
     ruling: Action
+    keeps_credit: bool = False
     type: Literal["ruled"] = "ruled"
 
 
@@ -104,6 +148,25 @@ class Undone:
 
 
 @dataclass(frozen=True, slots=True)
+class Skipped:
+    """A model had no usable answer to the item, and is not asked it again."""
+
+    worker: str
+    item: str
+    type: Literal["skipped"] = "skipped"
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    """The owner refused to pay a platform for a judgment that had been collected."""
+
+    worker: str
+    item: str
+    sending: int = 0
+    type: Literal["rejected"] = "rejected"
+
+
+@dataclass(frozen=True, slots=True)
 class Sent:
     """The item went to a platform. Its judgments are awaited, and their price is set aside.
 
@@ -124,7 +187,9 @@ class Recalled:
     type: Literal["recalled"] = "recalled"
 
 
-_FromOwner = Created | Added | Granted | Invited | Ruled | Settled | Sent | Recalled
-Fact = _FromOwner | Leased | Lapsed | Judged | Undone
+_OfTask = Created | Added | Marked | Granted | Sealed | Settled
+_OfPeople = Invited | Advertised | Unlinked | Ruled
+_OfWork = Leased | Lapsed | Judged | Undone | Skipped
+Fact = _OfTask | _OfPeople | _OfWork | Sent | Recalled | Rejected
 
 FACTS: TypeAdapter[list[Fact]] = TypeAdapter(list[Annotated[Fact, Field(discriminator="type")]])

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.answers import checked_answer
 from tlink.crowd.tasks.state import TaskState
+from tlink.formats.dates import parse_period
 from tlink.protocols.mirror import describe
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint
@@ -50,12 +51,16 @@ def _is_possible(state: TaskState, fact: facts.Fact) -> bool:
         case facts.Added(item):
             item.check_fits(state.design.kind)
             answer, repeated = item.gold, item.id in state.entries
+            if any(parse_period(option) != option for option in item.options):
+                return False
         case facts.Judged(worker, item_id, answer, _, sending):
             entry = state.entries[item_id]
             item = entry.item
             repeated = bool(state.judgment(entry, worker, sending))
             if not answer or sending not in entry.possible_sendings:
                 return False
+        case facts.Rejected(worker, item_id, sending):
+            return bool(state.judgment(state.entries[item_id], worker, sending))
         case facts.Settled(item_id, answer):
             item, repeated = state.entries[item_id].item, False
         case _:

@@ -8,10 +8,11 @@ from pathlib import Path
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.answers import checked_answer
 from tlink.crowd.tasks.state import TaskState
+from tlink.formats.dates import parse_period
 from tlink.formats.tables.items import GOLD_COLUMNS, read_gold
 from tlink.formats.tables.table import open_table
-from tlink.protocols.tasks import MAX_ITEMS, Action, Design, Item
-from tlink.runtime.errors import InputError, LimitError, NotFoundError
+from tlink.protocols.tasks import MAX_ITEMS, Action, Design, Item, Role, Standing
+from tlink.runtime.errors import InputError, LimitError, NotFoundError, PreconditionError
 
 MAX_GOLD = 2000
 MAX_ANNOTATORS = 1000
@@ -34,28 +35,42 @@ def add(state: TaskState, items: Iterable[Item]) -> list[facts.Fact]:
     corrections: list[facts.Fact] = []
     for item in items:
         item.check_fits(state.design.kind)
-        item = replace(item, candidates=tuple(sorted(set(item.candidates))))
+        options = tuple(sorted(set(map(parse_period, item.options))))
+        item = replace(item, candidates=tuple(sorted(set(item.candidates))), options=options)
         if item.gold:
             item = replace(item, gold=checked_answer(state.design, item, item.gold))
         known = state.entries.get(item.id) or new.setdefault(item.id, facts.Added(item))
         if known.item.text != item.text:
             raise InputError(f"two different items have the id {item.id[:80]!r}")
-        if item.gold and item.id in state.entries and known.item.gold != item.gold:
+        if item.gold and known.item.gold != item.gold:
+            if item.id in new:
+                raise InputError(f"the gold question {item.id[:80]!r} is given two answers")
             corrections.append(facts.Settled(item.id, item.gold))
+        if (known.item.held_out, known.item.guess) != (item.held_out, item.guess):
+            corrections.append(facts.Marked(item.id, item.held_out, item.guess))
     gold = len(state.gold) + sum(bool(added.item.gold) for added in new.values())
     if len(state.entries) + len(new) - gold > MAX_ITEMS or gold > MAX_GOLD:
         raise LimitError(f"a task holds up to {MAX_ITEMS:,} items and {MAX_GOLD:,} gold questions")
     return [*new.values(), *corrections]
 
 
-def invite(state: TaskState, tokens: dict[str, str]) -> list[facts.Fact]:
+def invite(
+    state: TaskState, tokens: dict[str, str], role: Role = Role.PERSON, *, decisive: bool = False
+) -> list[facts.Fact]:
     for name in tokens:
         if not (0 < len(name) <= 80 and name.isprintable()):
             raise InputError(f"an annotator's name has 1 to 80 characters, unlike {name[:100]!r}")
-    invited = {name for name, worker in state.workers.items() if worker.invited}
+        if name in state.workers and state.workers[name].role is not role:
+            raise InputError(f"{name!r} is the name of a {state.workers[name].role}")
+    invited = {name for name, each in state.workers.items() if each.invited and each.role is role}
     if len(invited | tokens.keys()) > MAX_ANNOTATORS:
         raise LimitError(f"a task takes up to {MAX_ANNOTATORS:,} annotators")
-    return [facts.Invited(name, token_hash(token)) for name, token in tokens.items()]
+    return [facts.Invited(n, token_hash(token), role, decisive) for n, token in tokens.items()]
+
+
+def model_worker(model: str) -> str:
+    """A language model's name as a worker. Of a long path, the end says most."""
+    return "model:" + model.strip()[-70:]
 
 
 def token_hash(token: str) -> str:
@@ -72,7 +87,12 @@ def review(
     if action is not Action.SETTLE:
         if subject not in state.workers:
             raise NotFoundError(f"there is no worker named {subject[:80]!r}")
-        return [facts.Ruled(subject, action)]
+        standing = state.workers[subject].standing
+        if action is Action.REINSTATE and standing is Standing.REVOKED:
+            raise PreconditionError(
+                f"{subject} is not stopped, but has no link: invite them to give them a new one"
+            )
+        return [facts.Ruled(subject, action, keeps_credit=True)]
     if subject not in state.entries:
         raise NotFoundError(f"there is no item or gold question with the id {subject[:80]!r}")
     item = state.entries[subject].item

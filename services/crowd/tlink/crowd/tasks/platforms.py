@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count, groupby, islice
@@ -9,9 +10,10 @@ from itertools import count, groupby, islice
 import orjson
 
 from tlink.crowd.tasks.facts import Sent
+from tlink.crowd.tasks.members import Entry
 from tlink.crowd.tasks.report import describe_awaited
-from tlink.crowd.tasks.state import Entry, TaskState
-from tlink.crowd.tasks.wording import macro, render
+from tlink.crowd.tasks.state import TaskState
+from tlink.crowd.tasks.wording import ANOTHER, choices, macro, render
 from tlink.formats.tables.table import write_csv
 from tlink.protocols.tasks import NONE, TEMPLATES, Design, Item, Platform
 from tlink.runtime.errors import PreconditionError
@@ -38,16 +40,25 @@ def send(state: TaskState) -> list[Sent]:
     def gold_among(items: int) -> int:
         return min(len(gold), items, max(_FEWEST_GOLD, math.ceil(_GOLD_SHARE * items)))
 
+    free = deque(entry for entry in state.queue if entry.room > 0)
     groups: dict[int, list[Entry]] = {}
-    cost = 0
-    for entry in (entry for entry in state.queue if entry.room > 0):
-        size = len(groups.get(entry.room, ()))
-        cost += entry.room * (1 + gold_among(size + 1) - gold_among(size))
-        if not state.affords(cost):
+    spare = state.spare
+    while free:
+        workers = free[0].room
+        size = len(groups.get(workers, ()))
+        if (cost := workers * (1 + gold_among(size + 1) - gold_among(size))) > spare:
             break
-        groups.setdefault(entry.room, []).append(entry)
+        spare -= cost
+        groups.setdefault(workers, []).append(free.popleft())
+    gold_counts = {workers: gold_among(len(entries)) for workers, entries in groups.items()}
+    # The last of the money buys items without more gold, and then part of one. Were it left,
+    # the task could neither go on nor finish.
+    while free and spare > 0 and (free[0].room <= spare or not groups):
+        workers = int(min(free[0].room, spare))
+        spare -= workers
+        groups.setdefault(workers, []).append(free.popleft())
     if not groups:
-        cause = "the budget is spent" if cost else "no item is free"
+        cause = "the budget is spent" if free else "no item is free"
         awaited = f". {describe_awaited(state)}" if state.awaited else ""
         raise PreconditionError(f"there is nothing to send: {cause}{awaited}")
 
@@ -56,7 +67,7 @@ def send(state: TaskState) -> list[Sent]:
     next_gold = ((entry, entry.sendings + passes) for passes in count() for entry in gold)
     for workers, entries in sorted(groups.items(), reverse=True):
         sent += [Sent(entry.item.id, workers, entry.sendings) for entry in entries]
-        for entry, sending in islice(next_gold, gold_among(len(entries))):
+        for entry, sending in islice(next_gold, gold_counts.get(workers, 0)):
             sent.append(Sent(entry.item.id, workers, sending))
     return sent
 
@@ -92,6 +103,10 @@ def _label_studio(items: list[Item]) -> bytes:
             data["choices"] = [
                 *({"value": s.label, "html": macro("candidate", item, s)} for s in item.candidates),
                 {"value": NONE, "html": "None of these"},
+            ]
+        elif not item.second:
+            data["choices"] = [
+                {"value": each.label, "html": each.sentence} for each in [*choices(item), ANOTHER]
             ]
         tasks.append({"data": data})
     return orjson.dumps(tasks, option=orjson.OPT_INDENT_2)

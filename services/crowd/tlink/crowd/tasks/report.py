@@ -1,11 +1,13 @@
 """A task's progress and its aggregated answers."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from tlink.crowd.judgments import collect
 from tlink.crowd.scoring import score
 from tlink.crowd.tasks.rules import is_right
 from tlink.crowd.tasks.state import TaskState
+from tlink.crowd.tasks.study import has_places, is_at_cap
 from tlink.protocols import scores
 from tlink.protocols.tasks import (
     BAD_SENTENCE,
@@ -34,19 +36,21 @@ class Ballot:
     answers: dict[str, Answer]
     is_open: bool
     settled: Answer
+    by_model: int
 
 
 def ballots(state: TaskState) -> list[Ballot]:
     return [
-        Ballot(entry.item, state.kept(entry), bool(entry.wanted), entry.settled)
+        Ballot(entry.item, kept, bool(entry.wanted), entry.settled, len(state.models & kept.keys()))
         for entry in state.entries.values()
         if not entry.is_gold
+        for kept in [state.kept(entry)]
     ]
 
 
 def aggregate(kind: Kind, cast: list[Ballot]) -> list[ItemResult]:
-    """By majority for relations, as Ng & Kan do, and by CrowdTruth for spans, as Inel & Aroyo."""
-    return _results(cast, _score(cast, "majority" if kind is Kind.RELATIONS else "crowdtruth"))
+    """By majority for a choice, as Ng & Kan do, and by CrowdTruth for spans, as Inel & Aroyo."""
+    return _results(cast, _score(cast, "crowdtruth" if kind.is_ticked else "majority"))
 
 
 def _score(cast: list[Ballot], method: str) -> scores.Scores:
@@ -81,12 +85,20 @@ def _result(ballot: Ballot, unit: scores.UnitScore | None) -> ItemResult:
         outcome = Outcome.SETTLED
     else:
         outcome = Outcome.DECIDED if answer else Outcome.TIED
-    return ItemResult(item, outcome, len(ballot.answers), answer, shares)
+    return ItemResult(item, outcome, len(ballot.answers), answer, shares, ballot.by_model)
 
 
 def judgments(state: TaskState) -> list[Judgment]:
     return [
-        Judgment(fact.item, name, fact.answer, fact.reason, state.workers[name].stopped)
+        Judgment(
+            fact.item,
+            name,
+            fact.answer,
+            fact.reason,
+            state.workers[name].stopped,
+            entry.item.words_of(fact.answer),
+            by_model=name in state.models,
+        )
         for entry in state.entries.values()
         if not entry.is_gold
         for name, fact in entry.judged.items()
@@ -104,11 +116,12 @@ def gold(state: TaskState) -> list[GoldStatus]:
 
 def brief_status(name: str, state: TaskState) -> TaskStatus:
     workers = state.workers.values()
+    people = [worker for worker in workers if not worker.is_model]
     repeats = [state.entries[repeat.item].is_gold for repeat in state.repeats.values()]
-    on_gold = sum(len(worker.gold) for worker in workers) + repeats.count(True)
-    discarded = sum(len(w.entries) - len(w.gold) for w in workers if w.stopped)
+    on_gold = sum(len(worker.gold) for worker in people) + repeats.count(True)
+    discarded = sum(len(w.entries) - len(w.gold) for w in people if w.stopped)
     discarded += repeats.count(False)
-    spent = state.quota is not None and state.paid >= state.quota
+    again = Counter(repeat.worker for repeat in state.repeats.values())
     return TaskStatus(
         name,
         state.design,
@@ -121,19 +134,29 @@ def brief_status(name: str, state: TaskState) -> TaskStatus:
         kept=state.paid - on_gold - discarded,
         discarded=discarded,
         gold=on_gold,
-        finished=spent or not state.queue,
+        finished=state.is_finished,
         quota=state.quota,
         workers=tuple(
-            WorkerStatus(w.name, w.standing, len(w.entries), w.gold_answered, w.gold_missed)
+            WorkerStatus(
+                w.name,
+                w.standing,
+                len(w.entries) + again[w.name],
+                w.gold_answered,
+                w.gold_missed,
+                role=w.role,
+            )
             for w in workers
         ),
-        warnings=(*_stalls(state, spent), *_gold_doubts(state)),
+        warnings=(*_stalls(state), *_gold_doubts(state)),
+        awaited=state.awaited,
+        by_model=sum(len(worker.entries) for worker in workers if worker.is_model),
+        study=state.study if state.study_token_hash else None,
     )
 
 
 def full_status(brief: TaskStatus, cast: list[Ballot]) -> TaskStatus:
     kind, scored = brief.design.kind, _score(cast, "crowdtruth")
-    results = aggregate(kind, cast) if kind is Kind.RELATIONS else _results(cast, scored)
+    results = _results(cast, scored) if kind.is_ticked else aggregate(kind, cast)
     outcomes = [result.outcome for result in results]
     qualities = {worker.id: worker.quality for worker in scored.workers}
     return replace(
@@ -153,16 +176,19 @@ def describe_awaited(state: TaskState) -> str:
     )
 
 
-def _stalls(state: TaskState, spent: bool) -> list[str]:
+def _stalls(state: TaskState) -> list[str]:
     if state.awaited:
         return [describe_awaited(state)]
     if not state.queue:
         return []
-    if spent:
+    if state.is_spent:
         return [f"The budget is spent, with {len(state.queue):,} items short of judgments."]
-    if not any(worker.invited for worker in state.workers.values()):
+    if has_places(state):
+        return []
+    people = [worker for worker in state.workers.values() if worker.invited and not worker.is_model]
+    if not people:
         return ["Nobody is invited: invite annotators, or send the open items to a platform."]
-    team = {name for name, w in state.workers.items() if w.standing is Standing.ACTIVE}
+    team = {w.name for w in people if w.standing is Standing.ACTIVE and not is_at_cap(state, w)}
     shortfalls = [e.wanted - len(team) + len(e.judged.keys() & team) for e in state.queue]
     if stuck := sum(shortfall > 0 for shortfall in shortfalls):
         return [

@@ -7,12 +7,13 @@ from io import BytesIO
 
 from redis import Redis
 
-from tlink.crowd.tasks import dispatch, owner, platforms, report, results_files
+from tlink.crowd.tasks import dispatch, owner, platforms, report, results_files, study
 from tlink.crowd.tasks.desk import JUDGMENTS, Desk
-from tlink.crowd.tasks.facts import Granted, Invited
+from tlink.crowd.tasks.facts import Granted, Invited, Judged, Sealed, Unlinked
 from tlink.crowd.tasks.history import read_history
 from tlink.crowd.tasks.ledger import Ledger
 from tlink.crowd.tasks.state import TaskState
+from tlink.protocols.studies import Study
 from tlink.protocols.tasks import (
     Action,
     Design,
@@ -22,6 +23,7 @@ from tlink.protocols.tasks import (
     ItemResult,
     Judgment,
     Platform,
+    Role,
     TaskStatus,
     check_name,
 )
@@ -56,11 +58,15 @@ class Tasks:
         with self._ledger.open(task) as book:
             return len(book.record(lambda state: owner.add(state, items)))
 
-    def grant(self, task: str, quota: int) -> None:
-        if quota < 0:
+    def grant(self, task: str, quota: int | None) -> None:
+        if quota is not None and quota < 0:
             raise InputError("a quota cannot be negative")
         with self._ledger.open(task) as book:
             book.record(lambda state: [] if state.quota == quota else [Granted(quota)])
+
+    def seal(self, task: str, *, final: bool) -> None:
+        with self._ledger.open(task) as book:
+            book.record(lambda _: [Sealed(final)])
 
     def invite(self, task: str, annotators: Iterable[str]) -> dict[str, str]:
         """A link for each, which replaces any that they had."""
@@ -74,6 +80,32 @@ class Tasks:
         with self._ledger.open(task) as book:
             book.record(lambda _: [Invited(None, owner.token_hash(token))])
         return self._link("owner", task, token)
+
+    def enlist(self, task: str, model: str, *, decisive: bool = False) -> str:
+        """Makes a language model a worker, and gives its token."""
+        token = secrets.token_urlsafe(18)
+        tokens = {owner.model_worker(model): token}
+        with self._ledger.open(task) as book:
+            book.record(lambda state: owner.invite(state, tokens, Role.MODEL, decisive=decisive))
+        return token
+
+    def set_study(self, task: str, terms: Study | None) -> str:
+        """Opens a study and gives its link; changes an open one's terms; or, with None, closes."""
+        token = secrets.token_urlsafe(18)
+        with self._ledger.open(task) as book:
+            book.record(lambda state: study.advertise(state, terms, token))
+            is_new = book.state.study_token_hash == owner.token_hash(token)
+        return self._link("study", task, token) if is_new else ""
+
+    def study_terms(self, task: str, token: str) -> Study:
+        return study.terms(self._state(task), token)
+
+    def join(self, task: str, token: str, participant: str) -> str:
+        """Lets someone into a study, and gives their own token."""
+        with self._ledger.open(task) as book:
+            book.record(lambda state: dispatch.lapses(state, time.time()))
+            book.record(lambda state: study.join(state, token, participant))
+        return study.personal_token(token, participant)
 
     def check_owner(self, task: str, token: str) -> None:
         if self._state(task).owner_token_hash != owner.token_hash(token):
@@ -114,15 +146,17 @@ class Tasks:
         results = results_files.read_results(BytesIO(content), name)
         with self._ledger.open(task) as book:
             stored = book.record(results.new_facts)
-        _FROM_PLATFORM.inc(len(stored))
-        return ImportReport(len(stored), dict(results.skipped))
+        added = sum(isinstance(fact, Judged) for fact in stored)
+        _FROM_PLATFORM.inc(added)
+        return ImportReport(added, dict(results.skipped), withdrawn=len(stored) - added)
 
     def dump(self, task: str) -> Iterator[bytes]:
         return (entry + b"\n" for entry in self._ledger.history(task))
 
-    def load(self, task: str, history: Iterable[bytes]) -> None:
+    def load(self, task: str, history: Iterable[bytes], *, keep_links: bool = True) -> None:
         self._check_room(task)
         facts, loaded = read_history(history)
+        facts += [] if keep_links else [Unlinked()]
         if not self._ledger.create(task, facts) and self._state(task).salt != loaded.salt:
             raise AlreadyExistsError(f"there is already a task named {task!r}")
 

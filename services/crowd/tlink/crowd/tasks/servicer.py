@@ -6,6 +6,7 @@ import grpc
 
 from tlink.crowd.tasks.service import Tasks
 from tlink.protocols.mirror import from_message, to_message
+from tlink.protocols.studies import Study
 from tlink.protocols.tasks import Action, Design, Item, Platform
 from tlink.runtime.parts import batched, in_parts, joined
 from tlink.v1 import tasks_pb2 as pb
@@ -28,8 +29,12 @@ class TaskRpcs:
         return pb.AddItemsResponse(added=self.tasks.add(request.task, items))
 
     def GrantQuota(self, request: pb.GrantQuotaRequest, _: Context) -> pb.GrantQuotaResponse:
-        self.tasks.grant(request.task, request.quota)
+        self.tasks.grant(request.task, None if request.unlimited else request.quota)
         return pb.GrantQuotaResponse()
+
+    def SealTask(self, request: pb.SealTaskRequest, _: Context) -> pb.SealTaskResponse:
+        self.tasks.seal(request.task, final=request.final)
+        return pb.SealTaskResponse()
 
     def GetTask(self, request: pb.GetTaskRequest, _: Context) -> pb.GetTaskResponse:
         status = self.tasks.status(request.task, brief=request.brief)
@@ -56,6 +61,14 @@ class TaskRpcs:
         owner_link = self.tasks.invite_owner(request.task) if request.owner else ""
         return pb.InviteResponse(links=links, owner_link=owner_link)
 
+    def SetStudy(self, request: pb.SetStudyRequest, _: Context) -> pb.SetStudyResponse:
+        study = from_message(Study, request.study) if request.HasField("study") else None
+        return pb.SetStudyResponse(link=self.tasks.set_study(request.task, study))
+
+    def EnlistModel(self, request: pb.EnlistModelRequest, _: Context) -> pb.EnlistModelResponse:
+        token = self.tasks.enlist(request.task, request.model, decisive=request.decisive)
+        return pb.EnlistModelResponse(token=token)
+
     def ReviewTask(self, request: pb.ReviewTaskRequest, _: Context) -> pb.ReviewTaskResponse:
         action = from_message(Action, request, "action")
         self.tasks.review(request.task, action, request.subject, request.answer)
@@ -66,9 +79,11 @@ class TaskRpcs:
         return to_message(pb.NextItemResponse, turn=turn)
 
     def AnswerItem(self, request: pb.AnswerItemRequest, _: Context) -> pb.AnswerItemResponse:
-        turn = self.tasks.desk.answer(
-            request.task, request.token, request.ticket, request.answer, request.reason
-        )
+        held = request.task, request.token, request.ticket
+        if request.skip:
+            turn = self.tasks.desk.skip(*held)
+        else:
+            turn = self.tasks.desk.answer(*held, request.answer, request.reason)
         return to_message(pb.AnswerItemResponse, turn=turn)
 
     def UndoAnswer(self, request: pb.UndoAnswerRequest, _: Context) -> pb.UndoAnswerResponse:
@@ -95,7 +110,7 @@ class TaskRpcs:
 
     def LoadTask(self, requests: Iterator[pb.LoadTaskRequest], _: Context) -> pb.LoadTaskResponse:
         first, content = joined(requests, MAX_HISTORY_BYTES)
-        self.tasks.load(first.task, [content])
+        self.tasks.load(first.task, [content], keep_links=not first.drop_links)
         return pb.LoadTaskResponse()
 
     def DeleteTask(self, request: pb.DeleteTaskRequest, _: Context) -> pb.DeleteTaskResponse:

@@ -1,64 +1,17 @@
 """A task as its facts have left it."""
 
+import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from hashlib import sha256
 
 from tlink.crowd.tasks import facts
-from tlink.crowd.tasks.rules import fails_gold, is_right, judgments_wanted
-from tlink.protocols.tasks import Action, Answer, Item, Standing
-
-
-@dataclass(slots=True, eq=False)
-class Entry:
-    """An item with its judgments by worker, the workers who hold it, and how many more it wants."""
-
-    item: Item
-    place: int
-    is_gold: bool
-    judged: dict[str, facts.Judged] = field(default_factory=dict)
-    holders: set[str] = field(default_factory=set)
-    settled: Answer = ()
-    wanted: int = 0
-    awaited: int = 0  # from a platform
-    sendings: int = 0
-
-    @property
-    def room(self) -> int:
-        """The judgments that it wants, and that nobody has been asked for."""
-        return self.wanted - len(self.holders) - self.awaited
-
-    @property
-    def possible_sendings(self) -> range:
-        return range(max(self.sendings, 1))
-
-
-@dataclass(slots=True, eq=False)
-class Worker:
-    """`lease` outlives its hold on the item, so that a late answer can still be taken."""
-
-    name: str
-    invited: bool = False
-    token_hash: str | None = None
-    entries: list[Entry] = field(default_factory=list)
-    lease: facts.Leased | None = None
-    undoable: facts.Leased | None = None
-    gold: list[Entry] = field(default_factory=list)
-    forgiven: int = 0
-    gold_answered: int = 0
-    gold_missed: int = 0
-    barred: bool = False
-    stopped: bool = False
-
-    @property
-    def standing(self) -> Standing:
-        if self.stopped:
-            return Standing.STOPPED
-        if not self.invited:
-            return Standing.PLATFORM
-        return Standing.ACTIVE if self.token_hash else Standing.REVOKED
+from tlink.crowd.tasks.members import Entry, Worker
+from tlink.crowd.tasks.rules import judgments_wanted
+from tlink.protocols.studies import Study
+from tlink.protocols.tasks import Action, Answer
 
 
 class TaskState:
@@ -72,27 +25,53 @@ class TaskState:
         self.workers: dict[str, Worker] = {}
         self.by_token: dict[str, Worker] = {}
         self.owner_token_hash: str | None = None
+        self.study: Study | None = None
+        self.study_token_hash: str | None = None
+        self.models: set[str] = set()
         self.held: dict[str, facts.Leased] = {}
         self.repeats: dict[tuple[str, str, int], facts.Judged] = {}  # paid for, but not used
+        self.rejected: set[tuple[str, str, int]] = set()
         self.paid = 0
         self.wanted = 0
         self.awaited = 0
+        self.final = False
+
+    @property
+    def spare(self) -> float:
+        """How many judgments the quota allows beyond those paid for or promised."""
+        held = len(self.held) - sum(name in self.held for name in self.models)
+        return math.inf if self.quota is None else self.quota - self.paid - held - self.awaited
+
+    @property
+    def is_spent(self) -> bool:
+        return self.quota is not None and self.paid >= self.quota
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_spent or not self.queue
 
     def affords(self, judgments: int) -> bool:
-        promised = len(self.held) + self.awaited
-        return self.quota is None or self.paid + promised + judgments <= self.quota
+        return judgments <= self.spare
 
     def kept(self, entry: Entry) -> dict[str, Answer]:
         """The entry's answers, by worker, that count."""
-        return {
+        answers = {
             name: judged.answer
             for name, judged in entry.judged.items()
             if not self.workers[name].stopped
         }
+        if not self.models or self._is_confirmed(entry, answers):
+            return answers
+        return {name: given for name, given in answers.items() if not self.workers[name].decisive}
+
+    def _is_confirmed(self, entry: Entry, answers: dict[str, Answer]) -> bool:
+        """Whether a decisive model has given tlink's guess, and nobody anything else."""
+        has_model = any(self.workers[name].decisive for name in answers)
+        return has_model and set(answers.values()) == {entry.item.guess}
 
     def judgment(self, entry: Entry, worker: str, sending: int) -> facts.Judged | None:
         first = entry.judged.get(worker)
-        if first is None or first.sending == sending:
+        if first and first.sending == sending:
             return first
         return self.repeats.get((entry.item.id, worker, sending))
 
@@ -111,8 +90,18 @@ class TaskState:
             self.gold.append(entry)
         self._requeue(entry)
 
+    def _on_marked(self, fact: facts.Marked) -> None:
+        entry = self.entries[fact.item]
+        entry.item = replace(entry.item, held_out=fact.held_out, guess=fact.guess)
+        self._requeue(entry)
+
     def _on_granted(self, fact: facts.Granted) -> None:
         self.quota = fact.quota
+
+    def _on_sealed(self, fact: facts.Sealed) -> None:
+        self.final = fact.final
+        for worker in self.workers.values():
+            worker.undoable = None
 
     def _on_invited(self, fact: facts.Invited) -> None:
         if fact.worker is None:
@@ -121,18 +110,31 @@ class TaskState:
         worker = self._worker(fact.worker)
         self.by_token.pop(worker.token_hash or "", None)
         worker.invited, worker.token_hash = True, fact.token_hash
+        worker.role, worker.decisive = fact.role, fact.decisive
         self.by_token[fact.token_hash] = worker
+        if worker.is_model:
+            self.models.add(worker.name)
+            for entry in worker.entries:  # it may have had another say in them before
+                self._requeue(entry)
+
+    def _on_advertised(self, fact: facts.Advertised) -> None:
+        self.study, self.study_token_hash = fact.study, fact.token_hash
+
+    def _on_unlinked(self, _: facts.Unlinked) -> None:
+        self.owner_token_hash = self.study_token_hash = None
+        for worker in list(self.by_token.values()):
+            self._revoke(worker)
 
     def _on_ruled(self, fact: facts.Ruled) -> None:
         worker = self.workers[fact.worker]
         if fact.ruling is Action.REVOKE:
-            self.by_token.pop(worker.token_hash or "", None)
-            worker.token_hash = None
-            self._release(worker)
+            self._revoke(worker)
             return
         worker.barred = fact.ruling is Action.STOP
         if not worker.barred:
             worker.forgiven, worker.undoable = len(worker.gold), None
+            if not fact.keeps_credit:
+                worker.forgotten = len(worker.gold)
         self._screen(worker)
 
     def _on_settled(self, fact: facts.Settled) -> None:
@@ -168,7 +170,7 @@ class TaskState:
 
     def _on_judged(self, fact: facts.Judged) -> None:
         worker, entry = self._worker(fact.worker), self.entries[fact.item]
-        self.paid += 1
+        self.paid += not worker.is_model
         if entry.awaited and not worker.invited:
             entry.awaited -= 1
             self.awaited -= 1
@@ -176,7 +178,7 @@ class TaskState:
             self.repeats[fact.item, fact.worker, fact.sending] = fact
             return
         self._release(worker)
-        worker.undoable, worker.lease = worker.lease, None
+        worker.undoable, worker.lease, worker.undone = worker.lease, None, None
         worker.entries.append(entry)
         entry.judged[worker.name] = fact
         if entry.is_gold:
@@ -186,14 +188,41 @@ class TaskState:
 
     def _on_undone(self, fact: facts.Undone) -> None:
         worker, entry = self.workers[fact.worker], self.entries[fact.item]
+        worker.undone = entry.judged[worker.name]
+        worker.undone_by = worker.undoable.ticket if worker.undoable else ""
         worker.undoable = None
+        self._withdraw(worker, entry)
+
+    def _on_skipped(self, fact: facts.Skipped) -> None:
+        worker = self.workers[fact.worker]
+        self._release(worker)
+        worker.lease = None
+        worker.skipped.add(fact.item)
+
+    def _on_rejected(self, fact: facts.Rejected) -> None:
+        place = fact.item, fact.worker, fact.sending
+        self.rejected.add(place)
+        if self.repeats.pop(place, None):
+            self.paid -= 1
+        else:
+            self._withdraw(self.workers[fact.worker], self.entries[fact.item])
+
+    def _withdraw(self, worker: Worker, entry: Entry) -> None:
         worker.entries.remove(entry)
         del entry.judged[worker.name]
-        self.paid -= 1
+        self.paid -= not worker.is_model
         if entry.is_gold:
-            worker.gold.remove(entry)
+            place = worker.gold.index(entry)
+            del worker.gold[place]
+            worker.forgiven -= place < worker.forgiven
+            worker.forgotten -= place < worker.forgotten
             self._screen(worker)
         self._requeue(entry)
+
+    def _revoke(self, worker: Worker) -> None:
+        self.by_token.pop(worker.token_hash or "", None)
+        worker.token_hash = None
+        self._release(worker)
 
     def _worker(self, name: str) -> Worker:
         if name not in self.workers:
@@ -205,14 +234,7 @@ class TaskState:
             self.entries[lease.item].holders.discard(worker.name)
 
     def _screen(self, worker: Worker) -> None:
-        """Marks the worker's gold afresh, so that correcting a question can clear them."""
-        marks = [
-            is_right(entry.item, entry.judged[worker.name].answer)
-            for entry in worker.gold[worker.forgiven :]
-            if entry.item.gold
-        ]
-        worker.gold_answered, worker.gold_missed = len(marks), marks.count(False)
-        stopped = worker.barred or fails_gold(worker.gold_answered, worker.gold_missed)
+        stopped = worker.mark_gold() or worker.barred
         if stopped != worker.stopped:
             worker.stopped = stopped
             self._release(worker)
@@ -220,8 +242,9 @@ class TaskState:
                 self._requeue(entry)
 
     def _requeue(self, entry: Entry) -> None:
-        closed = entry.is_gold or entry.settled
-        wanted = 0 if closed else judgments_wanted(self.design, Counter(self.kept(entry).values()))
+        kept = self.kept(entry)
+        closed = entry.is_gold or entry.settled or (self.models and self._is_confirmed(entry, kept))
+        wanted = 0 if closed else judgments_wanted(self.design, Counter(kept.values()))
         if bool(wanted) != bool(entry.wanted):
             index = bisect_left(self.queue, entry.place, key=lambda queued: queued.place)
             if wanted:

@@ -1,15 +1,15 @@
 """How a question is put, on the page and on the platforms alike."""
 
 import re
-from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tlink.protocols.tasks import NONE, TEMPLATES, Answer, Item, Kind, Span
+from tlink.document.ranges import date_range
+from tlink.protocols.tasks import BAD_SENTENCE, TEMPLATES, UNKNOWN, Answer, Item, Span
 
-_WORD = re.compile(r"\w+(?:[-.,:/]\w+)*")
+_WORD = re.compile(r"\w+(?:[-.,:/'’]\w+)*")
 _CONTEXT_WORDS = 3
 
 
@@ -20,13 +20,34 @@ class Choice(NamedTuple):
     sentence: str
 
 
-CHOICES = (
-    Choice("BEFORE", "{event} happens before {time}"),
-    Choice("OVERLAP", "{event} happens at or during {time}"),
-    Choice("AFTER", "{event} happens after {time}"),
-    Choice("NOT-RELATED", "Not related: there is no way to tell which comes first"),
-    Choice("BAD-SENTENCE", "Bad sentence: it is garbled, or a highlight is wrong"),
-)
+_UNRELATED = Choice("NOT-RELATED", "Not related: there is no way to tell which comes first")
+_BAD = Choice(BAD_SENTENCE, "Bad sentence: it is garbled, or a highlight is wrong")
+ANOTHER = Choice("ANOTHER", "Another date, which I type below")
+"""On a platform, where a choice must be made even if the answer is typed."""
+
+
+def comparisons(of_events: bool) -> list[Choice]:
+    """The answers on an event and a time, or on two events."""
+    during = "at the same time as, or during," if of_events else "at or during"
+    return [
+        Choice("BEFORE", "{event} happens before {time}"),
+        Choice("OVERLAP", f"{{event}} happens {during} {{time}}"),
+        Choice("AFTER", "{event} happens after {time}"),
+        _UNRELATED,
+        _BAD,
+    ]
+
+
+def choices(item: Item) -> list[Choice]:
+    """The answers that are offered on an item that is not ticked."""
+    if item.second:
+        return comparisons(of_events=bool(item.other))
+    dates = [Choice(option, _date_in_words(option)) for option in item.options]
+    return [*dates, Choice(UNKNOWN, "The passage does not say"), _BAD]
+
+
+def _date_in_words(answer: str) -> str:
+    return period.label if (period := date_range(answer)) else answer
 
 
 def quote(item: Item, span: Span | None) -> str:
@@ -35,14 +56,12 @@ def quote(item: Item, span: Span | None) -> str:
 
 def in_words(item: Item, answer: Answer) -> str:
     """An answer as people would say it, with spans quoted."""
-    if item.event or answer == (NONE,):
-        return "; ".join(answer)
-    return "; ".join(quote(item, Span.from_label(label)) for label in answer)
+    return "; ".join(item.words_of(answer) or map(_date_in_words, answer))
 
 
 def pieces(item: Item) -> list[tuple[str, str]]:
     """The sentence in pieces, each with its role: event, time, candidate or none."""
-    marks = [(span, role) for span, role in ((item.event, "event"), (item.time, "time")) if span]
+    marks = [(span, role) for span, role in ((item.event, "event"), (item.second, "time")) if span]
     marks += [(span, "candidate") for span in item.candidates]
     cuts = {0, len(item.text)}.union(*((span.start, span.end) for span, _ in marks))
     return [
@@ -66,14 +85,14 @@ def words(item: Item) -> list[tuple[str, str]]:
     return [*found, (item.text[place:], "")]
 
 
-def highlighted(kind: Kind, labels: Iterable[str]) -> list[str]:
-    """The spans that highlighted words make: a time runs over neighbours, an event is one word."""
-    spans: list[Span] = []
-    for span in sorted(map(Span.from_label, labels)):
-        if kind is Kind.TIMES and spans and span.start - spans[-1].end <= len(", "):
-            span = Span(spans.pop().start, span.end)
-        spans.append(span)
-    return [span.label for span in spans]
+def highlighted_words(item: Item, answer: Answer) -> list[str]:
+    """The labels of the words within those spans of an answer that are not candidates."""
+    spans = {Span.from_label(label) for label in answer if ":" in label} - set(item.candidates)
+    return [
+        Span(*word.span()).label
+        for word in _WORD.finditer(item.text)
+        if any(span.start <= word.start() < span.end for span in spans)
+    ]
 
 
 _TEMPLATES = Environment(
@@ -85,8 +104,20 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals.update(
-    {function.__name__: function for function in (quote, in_words, pieces, context, words)},
-    CHOICES=CHOICES,
+    {
+        function.__name__: function
+        for function in (
+            quote,
+            in_words,
+            pieces,
+            context,
+            words,
+            highlighted_words,
+            choices,
+            comparisons,
+        )
+    },
+    ANOTHER=ANOTHER,
     TEMPLATES=TEMPLATES,
 )
 

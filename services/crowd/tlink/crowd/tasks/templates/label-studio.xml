@@ -7,10 +7,16 @@
   </Style>
   <Header value="{{ question.title(design) }}"/>
   <HyperText name="shown" value="$shown" inline="true"/>
-{% if design.kind == "relations" %}
+{% if design.kind == "dates" %}
+  <Choices name="answer" toName="shown" choice="single-radio" value="$choices" required="true"/>
+  <View visibleWhen="choice-selected" whenTagName="answer" whenChoiceValue="{{ ANOTHER.label }}">
+    <TextArea name="missed" toName="shown" maxSubmissions="1" placeholder="{{ question.another_date() }}" required="true"/>
+  </View>
+{% elif not design.kind.is_ticked %}
+{% set second = "other event" if design.kind == "order" else "time" %}
   <Choices name="answer" toName="shown" choice="single-radio" required="true">
-{% for choice in CHOICES %}
-    <Choice value="{{ choice.label }}" hotkey="{{ loop.index }}" html="{{ choice.sentence.format(event="The %s" % question.event("event"), time="the %s" % question.time("time")) | forceescape }}"/>
+{% for choice in comparisons(design.kind == "order") %}
+    <Choice value="{{ choice.label }}" hotkey="{{ loop.index }}" html="{{ choice.sentence.format(event="The %s" % question.event("event"), time="the %s" % question.time(second)) | forceescape }}"/>
 {% endfor %}
   </Choices>
 {% else %}

@@ -1,0 +1,84 @@
+"""The question of which words of a sentence are events, or times."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tlink.active.campaigns.passages import Passage, bare
+from tlink.document import Document, Event, Sentence, Time
+from tlink.document.model import Span as Stretch
+from tlink.document.spans import by_sentence
+from tlink.protocols.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, NONE, Item, Kind, Span
+from tlink.protocols.verdicts import item_id
+
+_LIKELY_TAGS = {Kind.EVENTS: ("VERB", "NOUN"), Kind.TIMES: ("NUM",)}
+_MOST_ADDED = 12
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """A `Question`. Its candidates are what tlink found, and the words that it may have missed."""
+
+    kind: Kind
+    widened: bool = True
+
+    def ask(self, annotated: Document) -> Iterator[Passage]:
+        found = self._found(annotated)
+        for index, sentence in enumerate(annotated.sentences):
+            own = found.get(index, [])
+            spans = sorted([*own, *(self._others(sentence, own) if self.widened else ())])
+            if not spans:
+                continue
+            start = min(sentence.start, spans[0].start)
+            text = annotated.text[start : max(sentence.end, *(span.end for span in spans))]
+            if len(text) <= MAX_ITEM_CHARACTERS and len(spans) <= MAX_CANDIDATES:
+                shown = tuple(Span(span.start - start, span.end - start) for span in spans)
+                name = item_id(self.kind, annotated.id, start)
+                yield Passage(Item(name, text, annotated.date, candidates=shown), start)
+
+    def stored(self, annotated: Document) -> Document:
+        return bare(annotated)
+
+    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[tuple[str, float]]:
+        """A sentence is the more doubtful the more of its candidates are left unmarked."""
+        found = [span for spans in self._found(annotated).values() for span in spans]
+        for passage in asked:
+            own = [
+                Span(span.start - passage.offset, min(span.end, passage.end) - passage.offset)
+                for span in found
+                if passage.offset <= span.start < passage.end
+            ]
+            unmarked = len(set(passage.item.candidates).difference(own))
+            yield " ".join(span.label for span in own) or NONE, 1 - 1 / (2 + unmarked)
+
+    def label(self, stored: Document, answers: Sequence[tuple[Passage, str]]) -> Document:
+        spans: list[tuple[str, int, int, str]] = []
+        for passage, answer in answers:
+            ticked = (Span.from_label(label) for label in answer.split() if label != NONE)
+            for span in sorted(ticked, key=lambda span: (span.start, -span.end)):
+                start, end = passage.place_of(span)
+                if not spans or start >= spans[-1][2]:  # of two that overlap, the whole one
+                    spans.append((f"{self.kind[0]}{start}", start, end, stored.text[start:end]))
+        judged = replace(stored, judged=[Stretch(p.offset, p.end) for p, _ in answers])
+        if self.kind is Kind.EVENTS:
+            return replace(judged, events=[Event(*span) for span in spans], events_given=True)
+        return replace(judged, times=[Time(*span) for span in spans], times_given=True)
+
+    def _found(self, document: Document) -> dict[int, list[Span]]:
+        """By the index of their sentence."""
+        events = by_sentence(document.sentences, document.events)
+        times = by_sentence(document.sentences, document.times)
+        return {
+            index: [Span(mention.start, mention.end) for mention in mentions]
+            for index, mentions in (events if self.kind is Kind.EVENTS else times).items()
+        }
+
+    def _others(self, sentence: Sentence, found: list[Span]) -> list[Span]:
+        """Verbs and then nouns, or numbers, that are neither found nor part of a compound."""
+        words = [
+            Span(sentence.starts[word], sentence.ends[word])
+            for tag in _LIKELY_TAGS[self.kind]
+            for word, own in enumerate(sentence.upos)
+            if own == tag and sentence.deprels[word] != "compound"
+        ]
+        apart = [w for w in words if not any(s.start < w.end and w.start < s.end for s in found)]
+        return apart[:_MOST_ADDED]

@@ -1,0 +1,162 @@
+"""A stored pool of whole documents, each with the passages that can be asked about.
+
+Events, times, the order of events and their dates are all learned and predicted in context, so
+their campaigns keep the documents.
+"""
+
+import heapq
+import random
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from pydantic import TypeAdapter
+
+from tlink.active.campaigns.subject import Annotate, Labels, Lines
+from tlink.active.strategies import FAR, Strategy
+from tlink.document import Document, Event
+from tlink.document.failures import raising_failures
+from tlink.formats.jsonl import from_record, to_record
+from tlink.protocols.tasks import Item, Span
+from tlink.runtime.parts import batched
+from tlink.runtime.stopping import checkpoint
+
+_SHORTLIST_FACTOR = 5
+_DOCUMENTS_AT_ONCE = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """An item whose text begins at `offset` in its document."""
+
+    item: Item
+    offset: int = 0
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.item.text)
+
+    def place_of(self, span: Span | None) -> tuple[int, int]:
+        """Where a span of the item lies in the document."""
+        return (self.offset + span.start, self.offset + span.end) if span else (0, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A ready-made item has no `document`."""
+
+    passages: list[Passage]
+    document: dict[str, Any] | None = None
+
+    @property
+    def name(self) -> str:
+        return str(self.document["id"]) if self.document else ""
+
+    def read(self) -> Document:
+        return from_record(self.document, "the campaign's pool")
+
+
+LINE = TypeAdapter(Line)
+
+
+class Question(Protocol):
+    """One kind of question about documents."""
+
+    def ask(self, annotated: Document) -> Iterator[Passage]:
+        """All that could be asked of the document."""
+
+    def stored(self, annotated: Document) -> Document:
+        """The document without what the campaign's models are to predict."""
+
+    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[tuple[str, float]]:
+        """For each passage, the answer that the annotations give, and its doubt from 0 to 1."""
+
+    def label(self, stored: Document, answers: Sequence[tuple[Passage, str]]) -> Document:
+        """The document with these answers as its labels."""
+
+
+def line_of(document: Document, passages: list[Passage]) -> bytes:
+    return LINE.dump_json(Line(passages, to_record(document)), exclude_defaults=True)
+
+
+def bare(document: Document) -> Document:
+    """The document as it was read, with no annotation."""
+    return Document(
+        document.id,
+        document.text,
+        document.date,
+        date_source=document.date_source,
+        blocks=document.blocks,
+        message=document.message,
+        date_order=document.date_order,
+    )
+
+
+def with_events(document: Document) -> Document:
+    """As `bare`, with its events given, so that every model answers about the same ones."""
+    events = [Event(each.id, each.start, each.end, each.text) for each in document.events]
+    return replace(bare(document), events=events, events_given=True)
+
+
+@dataclass(frozen=True)
+class Passages:
+    """The `Subject` of a campaign that asks this question."""
+
+    lines: Lines
+    question: Question
+    annotate: Annotate
+
+    def items(self, keys: Collection[str]) -> dict[str, Item]:
+        return {p.item.id: p.item for line in self._with(keys) for p in line.passages}
+
+    def sentences(self) -> Iterator[tuple[str, set[str]]]:
+        for line in map(LINE.validate_json, self.lines()):
+            yield line.name, {passage.item.text for passage in line.passages}
+
+    def select(
+        self,
+        is_open: Callable[[str, str], bool],
+        size: int,
+        strategy: Strategy,
+        model: str,
+        seed: int,
+    ) -> list[str]:
+        lines, chance = self._where(is_open), random.Random(seed)
+        if strategy.uses_uncertainty:
+            doubts = ((name, key, doubt) for name, key, _, doubt in self._guesses(lines, model))
+        else:
+            doubts = ((line.name, p.item.id, 0.0) for line in lines for p in line.passages)
+        scored = (
+            (strategy.score(doubt, chance.random()), key, name) for name, key, doubt in doubts
+        )
+        best = heapq.nlargest(_SHORTLIST_FACTOR * size, scored)
+        order = strategy.rank([s for s, _, _ in best], [FAR] * len(best), [n for _, _, n in best])
+        return [best[index][1] for index in order[:size]]
+
+    def predict(self, keys: Collection[str], model: str) -> Labels:
+        return {key: answer for _, key, answer, _ in self._guesses(self._with(keys), model)}
+
+    def documents(self, labels: Labels) -> list[Document]:
+        return [
+            self.question.label(line.read(), [(p, labels[p.item.id]) for p in line.passages])
+            for line in self._with(labels)
+        ]
+
+    def _guesses(self, lines: Iterable[Line], model: str) -> Iterator[tuple[str, str, str, float]]:
+        """Each passage's document and id, and the model's answer and doubt."""
+        for page in batched(lines, _DOCUMENTS_AT_ONCE):
+            checkpoint()
+            annotated = raising_failures(self.annotate([line.read() for line in page], model))
+            for line, document in zip(page, annotated, strict=True):
+                guesses = self.question.guess(document, line.passages)
+                for passage, (answer, doubt) in zip(line.passages, guesses, strict=True):
+                    yield line.name, passage.item.id, answer, doubt
+
+    def _with(self, keys: Collection[str]) -> Iterator[Line]:
+        wanted = set(keys)
+        return self._where(lambda _, key: key in wanted)
+
+    def _where(self, test: Callable[[str, str], bool]) -> Iterator[Line]:
+        for line in map(LINE.validate_json, self.lines()):
+            if passages := [each for each in line.passages if test(line.name, each.item.id)]:
+                yield Line(passages, line.document)

@@ -1,0 +1,81 @@
+"""Makes a campaign's pool, and opens it as the subject of its rounds."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from tlink.active.campaigns.dates import Dates
+from tlink.active.campaigns.intake import Intake, Pool
+from tlink.active.campaigns.mentions import Mentions
+from tlink.active.campaigns.order import Order
+from tlink.active.campaigns.pairs import Pairs
+from tlink.active.campaigns.passages import LINE, Passages, Question
+from tlink.active.campaigns.record import Record
+from tlink.active.campaigns.rounds import Rounds
+from tlink.active.campaigns.spending import budget_of
+from tlink.active.campaigns.store import compress, expand
+from tlink.active.campaigns.subject import Annotate, Lines, Subject
+from tlink.active.strategies import strategy_named
+from tlink.formats.tables.items import ITEM
+from tlink.protocols.campaigns import Plan
+from tlink.protocols.classifier import ModelRegistry
+from tlink.protocols.parser import DocumentParser
+from tlink.protocols.tasks import MAX_ITEMS, Kind
+from tlink.runtime.errors import LimitError
+
+
+@dataclass(frozen=True)
+class Pools:
+    parser: DocumentParser
+    models: ModelRegistry
+    annotate: Annotate
+
+    def begin(self, name: str, plan: Plan, pool: Pool) -> tuple[Record, list[bytes]]:
+        """A new campaign with its test set and first round, and the chunks of its pool."""
+        budget_of(plan, 1)
+        strategy_named(plan.strategy)
+        plan = replace(plan, model=self.models.classifier(plan.model or None).info.name)
+        record, intake = Record(name, plan, pool=0), Intake()
+        if plan.design.kind is Kind.RELATIONS:
+            chunks = compress(intake.pair_lines(pool, self.parser, plan.relabel))
+        else:
+            chunks = self._passages(record, intake, pool)
+        record.pool = sum(intake.sizes.values()) + intake.ready_made
+        check_size(record)
+        if record.trains:
+            self.rounds(record, partial(expand, chunks)).begin(intake.sizes)
+        record.warnings += intake.warnings()
+        return record, chunks
+
+    def rounds(self, record: Record, lines: Lines) -> Rounds:
+        subject: Subject = Pairs(lines, self.parser, self.models)
+        if record.whole_documents:
+            subject = Passages(lines, _question(record.plan), self.annotate)
+        return Rounds(record, subject, self.models)
+
+    def _passages(self, record: Record, intake: Intake, pool: Pool) -> list[bytes]:
+        """The documents with their items or, if there will be no rounds, the items alone."""
+        plan = record.plan
+        chunks = compress(
+            intake.passage_lines(pool, plan.design.kind, _question(plan), self.annotate, plan.model)
+        )
+        if plan.rounds and not intake.ready_made:
+            record.whole_documents = len(intake.sizes) > 1
+            if record.whole_documents:
+                return chunks
+            record.warnings.append(
+                "The pool is one document, which leaves none to test on: this campaign only "
+                "collects answers."
+            )
+        passages = (p for line in expand(chunks) for p in LINE.validate_json(line).passages)
+        return compress(ITEM.dump_json(each.item, exclude_defaults=True) for each in passages)
+
+
+def check_size(record: Record) -> None:
+    if min(record.pool, budget_of(record.plan, record.pool).limit) > MAX_ITEMS:
+        raise LimitError(f"a campaign sends out up to {MAX_ITEMS:,} items: set a smaller budget")
+
+
+def _question(plan: Plan) -> Question:
+    if plan.design.kind.is_ticked:
+        return Mentions(plan.design.kind, widened=plan.rounds > 0)
+    return Order() if plan.design.kind is Kind.ORDER else Dates()
