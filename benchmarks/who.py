@@ -16,6 +16,8 @@ from tlink.parser.parser import Parser
 from training.entities.gum import Annotated, Marked, read_gum
 
 PRONOUNS = ("he", "she", "they", "it")
+SPOKEN = frozenset({"conversation", "court", "vlog"})
+"""The genres that are transcripts of unprepared talk."""
 ROWS = ("he, she", "they, it: people and organisations", "they, it: other things, or nothing")
 
 
@@ -76,6 +78,8 @@ def report(counts: Counter[tuple[str, bool | None]]) -> None:
 if __name__ == "__main__":
     documents = list(read_gum(sys.argv[1] if len(sys.argv) > 1 else "dev"))
     results = Parser().parse([gold.bare for gold in documents])
-    report(
-        Counter(each for pair in zip(documents, results, strict=True) for each in outcomes(*pair))
-    )
+    pairs = list(zip(documents, results, strict=True))
+    written = [pair for pair in pairs if pair[1].id.split("_")[1] not in SPOKEN]
+    for title, some in (("All genres", pairs), ("Without transcripts of talk", written)):
+        print(f"\n{title}: {len(some)} documents\n")
+        report(Counter(outcome for pair in some for outcome in outcomes(*pair)))

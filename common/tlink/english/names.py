@@ -14,7 +14,7 @@ TITLES = (MEN | WOMEN) | frozenset(
     officer sergeant sgt detective det agent inspector sheriff deputy chief captain capt lieutenant
     lt colonel col gen general admiral adm commander rev reverend bishop archbishop pope emperor
     spokesman spokeswoman coach manager premier speaker warden nurse leader whip senators sens reps
-    judges justices commissioners dear hi hello thanks""".split()
+    cardinal rabbi judges justices commissioners dear hi hello thanks""".split()
 )
 """These stand before a person's name, and are no part of it."""
 PARTIES = frozenset(
@@ -97,6 +97,8 @@ def read_name(text: str) -> Name:
         ending = ending or _LONG_ENDINGS.get(last, last)
     if words:
         words[0] = _NICKNAMES.get(words[0], words[0])
+    if len(words) > 1 and words[0] == "us":
+        words[:1] = "united", "states"
     initials = [word for word in words[1:-1] if len(word) == 1 and word != "s"]
     kept = (word for place, word in enumerate(words) if place == 0 or word not in initials)
     return Name(tuple(kept), "".join(initials), ending)

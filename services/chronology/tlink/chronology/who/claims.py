@@ -7,6 +7,7 @@ from tlink.chronology.status import Statuses
 from tlink.chronology.who.cast import Cast, is_passive, listed, subject_of
 from tlink.document.model import ROOT, Status
 from tlink.document.pairs import lineage
+from tlink.english.names import BODIES, plain_words
 from tlink.english.syntax import Syntax
 
 _SAYING = frozenset(
@@ -44,12 +45,14 @@ class Claim(NamedTuple):
 
 def claim_of(syntax: Syntax, statuses: Statuses, word: int) -> Claim | None:
     """The nearest source of what the word tells. None if the writer tells it."""
+    if syntax.lemmas[word] in _SAYING and (syntax.below(word, "ccomp") or _is_aside(syntax, word)):
+        source = _speaker(syntax, statuses, word)
+        return None if source is None else _claim(syntax, source, syntax.sentence.words[word])
     for clause in lineage(syntax.heads, word):
         for child in syntax.below(clause, "obl", "advcl", "nmod"):
             if syntax.markers[child] == "according to" and syntax.lemmas[child] not in _NO_SOURCES:
                 return _claim(syntax, _author_of(syntax, child), "according")
-        asides = [each for each in syntax.below(clause, "parataxis") if _is_aside(syntax, each)]
-        verbs = asides if word not in asides else []
+        verbs = [each for each in syntax.below(clause, "parataxis") if _is_aside(syntax, each)]
         if syntax.heads[clause] != ROOT and _is_reported(syntax, clause):
             verbs.append(syntax.heads[clause])
         for verb in verbs:
@@ -85,7 +88,9 @@ def with_source(phrase: str, syntax: Syntax, claim: Claim, name: str) -> str:
     if claim.cue.lower() in lower and syntax.sentence.words[claim.source].lower() in lower:
         return phrase
     joint = " " if phrase.endswith(("?", "…", ",")) else ", "
-    return f"{phrase}{joint}according to {_AS_OBJECT.get(name, name)}"
+    has_article = "the" in syntax.forms_below(claim.source, "det") and name[:4].lower() != "the "
+    article = "the " * (has_article and not BODIES.isdisjoint(plain_words(name)))
+    return f"{phrase}{joint}according to {article}{_AS_OBJECT.get(name, name)}"
 
 
 def _claim(syntax: Syntax, source: int, cue: str) -> Claim | None:

@@ -7,7 +7,7 @@ from tlink.document import Document
 from tlink.document.model import BlockKind
 from tlink.english.names import read_name
 from tlink.parser.entities.mentions import Form, Mention, Referent
-from tlink.parser.entities.naming import Spelling
+from tlink.parser.entities.spellings import Spelling
 
 _SENDER = frozenset({"i", "me", "my"})
 _RECIPIENT = frozenset({"you", "your"})

@@ -134,6 +134,7 @@ def _of_sentence(text: str, sentence: Sentence, index: int, timed: set[int]) -> 
         tops = [word for word in words if heads[word] not in words]
         head = next((word for word in tops if deprels[word] != "compound"), tops[-1])
         name = " ".join(text[sentence.starts[words[0]] : sentence.ends[words[-1]]].split())
+        name = name.replace("- ", "-")  # broken at the end of a line
         # "Judge Lee" may hang from its title.
         while title and deprels[head] == "flat" and heads[head] < head:
             head = heads[head]

@@ -9,11 +9,13 @@ _SURE = 0.5
 _NEW = frozenset("a an another other one some any every no each many several few most more".split())
 _IN_A_DESCRIPTION = frozenset({"compound", "amod", "nummod", "nmod:poss", "case", "punct"})
 _LONGEST = 5
+_PATIENT = "the patient"
 
 
 def refer_nouns(mentions: Sequence[Mention]) -> None:
     """A noun refers to what the same words last did, unless it is new: "another pilot"."""
     latest: dict[str, Referent] = {}
+    has_patient = any(mention.text == "patient" for mention in mentions)
     for mention in mentions:
         if mention.form is not Form.NOUN or mention.referent or mention.beside:
             continue
@@ -31,6 +33,19 @@ def refer_nouns(mentions: Sequence[Mention]) -> None:
             )
             latest[name] = Referent(name, kind, is_named=False)
         mention.referent = latest[name]
+        # A case report brings in "a 45-year-old woman", and goes on with "the patient".
+        if has_patient and _PATIENT not in latest and _has_age(mention) and person > _SURE:
+            latest[_PATIENT] = mention.referent
+
+
+def _has_age(noun: Mention) -> bool:
+    before = noun.sentence.words[max(noun.head - 3, 0) : noun.head]
+    return not noun.is_plural and any(word.endswith("old") for word in before)
+
+
+def _is_cut(words: list[str], start: int) -> bool:
+    """Whether a description would start inside "45-year-old", or at its last word."""
+    return words[start] in ("-", "old", "year", "years") or words[start - 1 : start] == ["-"]
 
 
 def _describe(noun: Mention) -> tuple[str, bool]:
@@ -45,6 +60,8 @@ def _describe(noun: Mention) -> tuple[str, bool]:
         and (sentence.upos[start - 1] != "PUNCT" or sentence.words[start - 1] == "-")
     ) or (start > 1 and sentence.xpos[start - 1] == "POS"):
         start -= 2 if sentence.xpos[start - 1] == "POS" and start > 1 else 1
+    while start < noun.head and _is_cut(sentence.words, start):
+        start += 1
     noun.words = range(start, noun.head + 1)
     parts = []
     for word in noun.words:

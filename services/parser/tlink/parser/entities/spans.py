@@ -13,8 +13,8 @@ _NEVER_NAMES = frozenset({"v", "vs", "id", "see", "re", "esq", "et", "al", "cc",
 _LEADING = TITLES | PARTIES | {f"{party}s" for party in PARTIES}
 _PLACES = frozenset({"district", "state", "commonwealth", "city", "county", "republic"})
 _TRADES = frozenset(
-    """gas light power electric trust savings loan paper steel iron oil life fire telephone research
-    health food water marine casualty""".split()
+    """bank gas light power electric trust savings loan paper steel iron oil life fire telephone
+    research health food water marine casualty""".split()
 )
 _MOST_WORDS = 14
 
@@ -37,7 +37,9 @@ def name_spans(sentence: Sentence, times: Collection[int] = ()) -> Iterator[Name
     named = {
         place
         for place, word in enumerate(sentence.words)
-        if (tags[place] in _PROPER or (place and tags[place] in _CAPITALISED))
+        if (
+            tags[place] in _PROPER or (tags[place] in _CAPITALISED and (place or _is_shouted(word)))
+        )
         and not word.islower()
         and word[0].isalpha()
         and place not in times
@@ -51,6 +53,10 @@ def name_spans(sentence: Sentence, times: Collection[int] = ()) -> Iterator[Name
                 stop = more
             for words in _split_by_tree(sentence, range(start, stop)):
                 yield from _split_at_title(sentence, words)
+
+
+def _is_shouted(word: str) -> bool:
+    return len(word) > 1 and word.isupper()
 
 
 def _continued(sentence: Sentence, named: set[int], start: int, stop: int) -> int | None:
@@ -84,10 +90,10 @@ def _is_one_name(sentence: Sentence, named: set[int], start: int, link: int) -> 
     while end + 1 in named:
         end += 1
     right = bare(sentence.words[end])
+    if left[-1] in _TRADES and bare(sentence.words[link + 1]) in _TRADES - {"bank"}:
+        return True
     if left[-1] in ENDINGS or left[-1] in BODIES:
         return False
-    if left[-1] in _TRADES and bare(sentence.words[link + 1]) in _TRADES:
-        return True
     if right in ENDINGS or right in BODIES:
         return "of" not in left and (sentence.deprels[link - 1] == "compound" or end == link + 1)
     return "of" in left and sentence.heads[end] == link - 1 and end == link + 1

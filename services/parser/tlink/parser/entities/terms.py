@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from tlink.english.names import BODIES, PARTIES, plain_words, read_name
 from tlink.parser.entities.mentions import Form, Mention, Referent
-from tlink.parser.entities.naming import Spelling
+from tlink.parser.entities.spellings import Spelling
 from tlink.parser.entities.weights import ORGANISATION, OTHER
 
 # What may stand between a name and its term: ", a Delaware corporation" or ", as agent".
