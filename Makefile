@@ -5,7 +5,7 @@ export TLINK_CORPORA ?= $(abspath ../shared/data)
 # The Stanza tests train a small model on a corpus, so torch is only installed where there is one.
 TEST_EXTRAS := dev$(if $(wildcard $(TLINK_CORPORA)/ud-ewt),$(shell echo ,stanza))
 
-.PHONY: demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model dating-model
+.PHONY: demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model entities-model dating-model
 
 demo: setup ## Print the timeline of the example article
 	@$(BIN)/tlink annotate examples/article.txt

@@ -1,6 +1,6 @@
 """How many of GUM's third-person subject pronouns tlink resolves, and how many rightly.
 
-python -m benchmarks.who [dev|test]
+python -m benchmarks.who [dev]
 
 tlink gets GUM's sentences and words, and makes its own trees. A pronoun is resolved if it is a
 mention of an entity. That is right if the annotators chained it with the entity's name.
@@ -76,7 +76,7 @@ def report(counts: Counter[tuple[str, bool | None]]) -> None:
 
 
 if __name__ == "__main__":
-    documents = list(read_gum(sys.argv[1] if len(sys.argv) > 1 else "dev"))
+    documents = list(read_gum(sys.argv[1] if len(sys.argv) > 1 else "test"))
     results = Parser().parse([gold.bare for gold in documents])
     pairs = list(zip(documents, results, strict=True))
     written = [pair for pair in pairs if pair[1].id.split("_")[1] not in SPOKEN]

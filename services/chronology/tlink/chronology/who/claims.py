@@ -45,7 +45,8 @@ class Claim(NamedTuple):
 
 def claim_of(syntax: Syntax, statuses: Statuses, word: int) -> Claim | None:
     """The nearest source of what the word tells. None if the writer tells it."""
-    if syntax.lemmas[word] in _SAYING and (syntax.below(word, "ccomp") or _is_aside(syntax, word)):
+    said = syntax.below(word, "ccomp")
+    if (said and _is_reported(syntax, said[0])) or _is_aside(syntax, word):
         source = _speaker(syntax, statuses, word)
         return None if source is None else _claim(syntax, source, syntax.sentence.words[word])
     for clause in lineage(syntax.heads, word):

@@ -38,9 +38,9 @@ def people_of(mentions: Iterable[Mention]) -> list[str]:
 
 def entries_of(entries: Sequence[Entry], wanted: str) -> tuple[list[Entry], list[str]]:
     """The entries in which the name takes part or is the source, and a warning if one is due."""
-    query = _Query(wanted)
     names = [_names_of(entry) for entry in entries]
     known = Counter(name for own in names for name in own)
+    query = _Query(wanted, known)
     matched = [name for name, _ in known.most_common() if query.matches(name)]
     chosen = set(matched)
     kept = [
@@ -60,9 +60,10 @@ def entries_of(entries: Sequence[Entry], wanted: str) -> tuple[list[Entry], list
 class _Query:
     """A name as a user types it. Its title, initials and legal form need not be in the text."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, known: Counter[str]) -> None:
         self._name = read_name(text)
         self._typed = " ".join(plain_words(text))
+        self._is_upper = text.isupper() or text.upper() in known
         first, *rest = self._name.words
         self._title = first if rest and first in TITLES else ""
         self.words = self._name.words[bool(self._title) :]
@@ -75,8 +76,11 @@ class _Query:
             return False
         if self._title and name.words[:1] != (self._title,) and TITLES.intersection(name.words[:1]):
             return False
-        is_acronym = len(name.acronym) >= _SHORTEST_ACRONYM and self.words == (name.acronym,)
-        return is_acronym or set(self.words) <= {*plain_words(text), *name.words}
+        if (self._is_upper and _abbreviates(own, name)) or (
+            text.isupper() and _abbreviates(name, own)
+        ):
+            return True
+        return set(self.words) <= {*plain_words(text), *name.words}
 
     def is_spelled_in(self, entry: Entry) -> bool:
         """Whether a phrase has the name in capitals, though it was not taken for anyone's."""
@@ -86,6 +90,10 @@ class _Query:
             if f" {self._typed} " in f" {' '.join(words)} ":
                 return True
         return False
+
+
+def _abbreviates(short: Name, full: Name) -> bool:
+    return len(full.acronym) >= _SHORTEST_ACRONYM and short.words == (full.acronym,)
 
 
 def _names_of(entry: Entry) -> list[str]:

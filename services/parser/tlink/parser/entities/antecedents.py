@@ -60,7 +60,8 @@ def candidates_of(text: str, mentions: Sequence[Mention]) -> Candidates:
         return Candidates(mentions, *[np.zeros(0, np.intp)] * 3)
     used, rows = np.unique([pronouns, options], return_inverse=True)
     facts = _Facts(text, mentions, used.tolist())
-    columns = _features(facts, *rows.reshape(2, -1), np.array(ranks))
+    own, other = rows.reshape(2, -1)
+    columns = _features(facts, own, other, np.array(ranks))
     features = np.stack(columns, axis=1) + VALUES * np.arange(len(columns))
     return Candidates(mentions, np.array(pronouns), np.array(options), features)
 
@@ -192,7 +193,7 @@ def _features(facts: _Facts, own: Numbers, other: Numbers, ranks: Numbers) -> li
     person, organisation, female = facts.chances[:, other]
     is_subject = np.isin(facts.role[other], (1, 2))
     # How many subjects lie between the two. Each pronoun's rows start with its own, at rank 0.
-    subjects = np.cumsum(is_subject)
+    subjects: Numbers = np.cumsum(is_subject)
     between = subjects - is_subject - subjects[np.arange(len(ranks)) - ranks]
     of_option = [
         np.digitize(ranks, _STEPS),

@@ -63,7 +63,7 @@ def _describe(noun: Mention) -> tuple[str, bool]:
     while start < noun.head and _is_cut(sentence.words, start):
         start += 1
     noun.words = range(start, noun.head + 1)
-    parts = []
+    parts: list[str] = []
     for word in noun.words:
         is_spaced = word > start and sentence.starts[word] > sentence.ends[word - 1]
         is_proper = sentence.xpos[word].startswith("NNP") or word > 0

@@ -11,7 +11,7 @@ from tlink.parser.entities.antecedents import CLASSES, HE, IT, SHE, THEY, Candid
 from tlink.parser.entities.mentions import Mention, Referent
 from tlink.parser.entities.weights import ORGANISATION, PERSON, Weights
 
-_NEEDED = {HE: 0.8, SHE: 0.8, IT: 0.8, THEY: 0.85}
+_NEEDED = {HE: 0.85, SHE: 0.85, IT: 0.85, THEY: 0.92}
 """A pronoun is resolved if one referent has this chance. Chosen on GUM's training and dev files."""
 _SETTLED = 0.9
 """From this chance on, later pronouns take a reading as certain, or a long chain would fade."""
@@ -51,7 +51,8 @@ def readings(candidates: Candidates, weights: Weights) -> Iterator[Reading]:
     known: dict[Mention, Chances] = {}
     sexes: dict[Referent | None, int] = {}
     for place, odds in options.items():
-        pronoun, chances = mentions[place], defaultdict(float)
+        pronoun = mentions[place]
+        chances: Chances = defaultdict(float)
         kind = CLASSES[pronoun.text]
         for option, share in odds:
             earlier = mentions[option]
