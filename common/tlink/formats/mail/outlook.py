@@ -91,7 +91,7 @@ def read_pst(
             else:
                 yield f"{path}#{index + 1}", partial(_pst_message, folder, index)
     unread += [
-        f"{name}: {n:,} items of the class {kind} were not read" for kind, n in others.items()
+        f"{name}: items of the class {kind} were not read: {n:,}" for kind, n in others.items()
     ]
 
 

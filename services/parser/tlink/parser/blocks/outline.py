@@ -16,7 +16,10 @@ _BULLET = re.compile(r"(?:[-*+•·▪◦●■–\uf0b7]\s+|•)(?:\[[ xX]\]\s+
 _NUMBER = re.compile(r"(?:\d{1,3}(?:\.\d\d?)*\.|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\))\s+(?=\S)")
 _SECTION_NUMBER = re.compile(r"(?:[IVX]{1,5}|[A-Z]|\d\d?(?:\.\d\d?)*)\.\s+")
 _FIELD = re.compile(r"[\w -]{1,20}:\s+\S")
-_LONG_WORD = re.compile(r"(?<![\w'’-])(?!from\b|with\b|into\b|over\b|after\b)[^\W\d_]{4,}")
+_ACCENTS = "\u0300-\u036f"  # as separate characters, the way that macOS stores them
+_LONG_WORD = re.compile(
+    rf"(?<![\w'’{_ACCENTS}-])(?!(?:from|with|into|over|after)\b)(?:[^\W\d_][{_ACCENTS}]*){{4,}}"
+)
 _LONGEST_HEADING = 100
 
 
