@@ -6,6 +6,8 @@ from tlink.protocols.chronology import Entry, Section, TimelineOptions
 
 SHORT_TIMELINE = 25
 """In a timeline of up to so many entries, all are key."""
+_PULL_OF_SOURCES = 1.5
+"""The odds that an entry is important grow with this power of the number of its sources."""
 _KEY = 0.5
 _FEWEST_KEY = 10
 _SECTIONS = {section: place for place, section in enumerate(Section)}
@@ -14,7 +16,9 @@ _SECTIONS = {section: place for place, section in enumerate(Section)}
 def rank(entries: Sequence[Entry]) -> None:
     """Sets each entry's `importance` and `key`."""
     for entry in entries:
-        entry.importance = max(mention.statement.importance for mention in entry.mentions)
+        own = max(mention.statement.importance for mention in entry.mentions)
+        weight = own * entry.sources**_PULL_OF_SOURCES
+        entry.importance = round(weight / (weight + 1 - own), 4)
     if len(entries) > SHORT_TIMELINE:
         for place, entry in enumerate(_best_first(entries)):
             is_important = entry.section is Section.DATED and entry.importance >= _KEY

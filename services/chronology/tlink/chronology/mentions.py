@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from hashlib import blake2b
 
+from tlink.chronology.happenings.tellings import Telling
 from tlink.document.model import Basis, Document, Message, Span, Statement, When
 from tlink.document.ranges import day_range
 from tlink.protocols.chronology import Mention
@@ -31,6 +32,15 @@ def event_mentions(document: Document, number: int) -> Iterator[Mention]:
             time_start=time.start if time else None,
             evidence=list(map(words, statement.when.evidence)) if statement.when else [],
         )
+
+
+def passing_mention(telling: Telling, document_id: str, sentence: str) -> Mention:
+    """The mention of an event that has no statement. Its phrase is its whole sentence."""
+    word, sentence = telling.signature.word, " ".join(sentence.split())
+    statement = Statement(sentence, word, telling.signature.sentence, telling.status, confidence=0)
+    statement.doubt = "told in passing"
+    name = _identifier(document_id, word.start, sentence)
+    return Mention(name, telling.document, document_id, statement, sentence, telling.words)
 
 
 def message_mention(document: Document, number: int) -> Mention | None:

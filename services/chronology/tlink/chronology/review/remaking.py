@@ -10,6 +10,7 @@ import msgspec
 
 from tlink.chronology.converting import Converter
 from tlink.chronology.entries import entry_of
+from tlink.chronology.merging import joined
 from tlink.chronology.review.dates import Dates, is_placed, is_same, relation_of
 from tlink.chronology.review.decisions import Action, Decision, Shown
 from tlink.chronology.review.marking import Marked
@@ -137,11 +138,6 @@ class Remaker:
     def _hash(self, entry: Entry) -> str:
         told = entry.statement.phrase, entry.statement.status, _own_dates(entry)
         return f"{crc32(msgspec.json.encode(told)):08x}"
-
-
-def joined(entries: list[Entry]) -> Entry:
-    best = max(entries, key=lambda entry: (bool(entry.when), entry.statement.confidence))
-    return replace(best, mentions=[entry.mentions[0] for entry in entries])
 
 
 def _own_dates(entry: Entry) -> Dates | None:

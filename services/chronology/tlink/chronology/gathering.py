@@ -1,0 +1,123 @@
+"""Gathers a collection's mentions document by document, and then groups them by happening."""
+
+from bisect import bisect_right
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from math import inf
+
+from tlink.chronology.converting import Converter
+from tlink.chronology.copies import Messages, copy_key
+from tlink.chronology.entries import entry_of
+from tlink.chronology.happenings.finding import sure_groups
+from tlink.chronology.happenings.scorer import bundled_scorer
+from tlink.chronology.happenings.tellings import Telling, Tellings, telling_of
+from tlink.chronology.mentions import event_mentions, message_mention, passing_mention
+from tlink.document.model import Basis, Document, Signature, Status
+from tlink.english.lexicon import REPORTING
+from tlink.protocols.chronology import Entry, EntryKind, Mention, Section, TimelineOptions
+
+
+@dataclass(slots=True)
+class _Copies:
+    """Entries of one mention each that say the same in the same words."""
+
+    entries: list[Entry] = field(default_factory=list)
+    telling: Telling | None = None
+
+
+class Gatherer:
+    """`mentions` are those of the documents' statements and messages so far."""
+
+    def __init__(self, options: TimelineOptions, converter: Converter) -> None:
+        self._min_confidence, self._converter = options.min_confidence, converter
+        self.mentions: list[Mention] = []
+        self._ages: list[float] = []
+        self._uses_of_ids: dict[str, int] = {}
+        self._copies: dict[Hashable, _Copies] = {}
+        self._messages, self._tellings = Messages(), Tellings()
+        self._in_passing: dict[Telling, tuple[str, str]] = {}
+
+    def add(self, document: Document) -> None:
+        """Takes in the next document."""
+        number, tellings = len(self._ages), []
+        self._ages.append(document.date.toordinal() if document.date else inf)
+        if mention := message_mention(document, number):
+            entry = self._entry(EntryKind.MESSAGE, mention)
+            self._copies_of(self._messages.key(document, entry)).entries.append(entry)
+        starts = [signature.word.start for signature in document.signatures]
+        for mention in event_mentions(document, number):
+            entry, start = self._entry(EntryKind.EVENT, mention), mention.statement.word.start
+            copies, place = self._copies_of(copy_key(entry)), bisect_right(starts, start)
+            copies.entries.append(entry)
+            signature = document.signatures[place - 1] if place else None
+            if copies.telling is None and signature and start < signature.word.end:
+                copies.telling = _telling(document, signature, entry)
+                tellings.append(copies.telling)
+        if tellings or not document.statements:  # or else it is a copy
+            tellings += self._told_in_passing(document, number)
+        tellings.sort(key=lambda telling: telling.signature.word.start)
+        self._tellings.add(document, tellings)
+
+    def happenings(self) -> Iterator[list[Entry]]:
+        """For each happening, an entry for each of its mentions, from the earliest document on."""
+        items = self._tellings.items
+        groups = (
+            sure_groups(self._tellings, bundled_scorer().score(self._tellings)) if items else []
+        )
+        group_of = {items[place]: group[0] for group in groups for place in group}
+        told: dict[Hashable, list[Entry]] = {}
+        for key, copies in self._copies.items():
+            name = group_of[copies.telling] if copies.telling else key
+            told.setdefault(name, []).extend(copies.entries)
+        for entries in told.values():
+            entries.sort(key=self._age)
+        # These come last, so that they do not give their entry its id.
+        for telling, (document_id, sentence) in self._in_passing.items():
+            if group_of[telling] in told:
+                mention = passing_mention(telling, document_id, sentence)
+                told[group_of[telling]].append(self._entry(EntryKind.EVENT, mention))
+        return iter(told.values())
+
+    def _age(self, entry: Entry) -> tuple[float, int, int]:
+        number = entry.mentions[0].document
+        return self._ages[number], number, entry.statement.word.start
+
+    def _copies_of(self, key: Hashable) -> _Copies:
+        return self._copies.setdefault(key, _Copies())
+
+    def _entry(self, kind: EntryKind, mention: Mention) -> Entry:
+        """Numbers the mentions that share an id, as those of "won in 1990 and 1995" do."""
+        use = self._uses_of_ids[mention.id] = self._uses_of_ids.get(mention.id, 0) + 1
+        if use > 1:
+            mention.id = f"{mention.id}-{use}"
+        self.mentions.append(mention)
+        when = self._converter.convert(mention.statement)
+        return entry_of(kind, mention, when, self._min_confidence)
+
+    def _told_in_passing(self, document: Document, number: int) -> Iterator[Telling]:
+        """The events that nothing dates. One may still confirm a happening, or deny it."""
+        listed = {event for statement in document.statements for event in statement.events}
+        events = {event.start: event for event in document.events if event.id not in listed}
+        sentences: dict[int, str] = {}
+        for signature in document.signatures:
+            event, span = events.get(signature.word.start), signature.sentence
+            if event and (signature.lemma not in REPORTING or event.status is not Status.FACT):
+                telling = telling_of(document, number, signature, event.status, event.when)
+                telling.is_listed = telling.is_sure = False
+                if span.start not in sentences:
+                    sentences[span.start] = document.text[span.start : span.end]
+                self._in_passing[telling] = document.id, sentences[span.start]
+                yield telling
+
+
+def _telling(document: Document, signature: Signature, entry: Entry) -> Telling:
+    """A day that is both unsure and inferred is no reason to keep a mention apart."""
+    mention, when, is_sure = entry.mentions[0], entry.when, entry.section is Section.DATED
+    if when and when.basis is Basis.CONTEXT and not (is_sure or when.start_time):
+        when = None
+    telling = telling_of(document, mention.document, signature, entry.statement.status, when)
+    telling.is_sure = is_sure
+    telling.phrase = entry.statement.phrase.replace(mention.time or "", "")
+    if telling.extent is None and mention.time:
+        telling.unplaced = mention.value or mention.time
+    return telling

@@ -1,0 +1,69 @@
+"""Joins tellings into happenings, the likeliest first, by the mean chance between two groups."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from heapq import heapify, heappop, heappush
+
+from tlink.chronology.happenings.scorer import Pair
+
+Join = Callable[[int, int], bool]
+"""Is asked whether the second group joins the first."""
+
+_PAIRS_EXPECTED = 3
+"""Each telling of the smaller group should have been scored with so many of the larger one."""
+
+
+class Clusters:
+    """Groups of `count` tellings, which start alone. A group is named by one of its tellings."""
+
+    def __init__(self, count: int, pairs: Iterable[Pair]) -> None:
+        self._members = {place: [place] for place in range(count)}
+        # Between two groups: the sum of the chances, and the number of pairs that were scored.
+        self._ties: defaultdict[int, dict[int, tuple[float, int]]] = defaultdict(dict)
+        for first, second, chance in pairs:
+            self._ties[first][second] = self._ties[second][first] = chance, 1
+
+    def groups(self) -> list[list[int]]:
+        """The places of each group's tellings, in order."""
+        return sorted(map(sorted, self._members.values()))
+
+    def join(self, least: float, allowed: Join | None = None) -> None:
+        """Joins groups for as long as the mean chance between two of them is at least `least`."""
+        queue = [
+            (-total / scored, first, second)
+            for first, ties in self._ties.items()
+            for second, (total, scored) in ties.items()
+            if first < second and total >= least * scored
+        ]
+        heapify(queue)
+        while queue:
+            promised, kept, joining = heappop(queue)
+            if kept not in self._members or joining not in self._members:
+                continue
+            if len(self._members[kept]) < len(self._members[joining]):
+                kept, joining = joining, kept
+            if self._mean(kept, joining) < -promised:  # one of them has grown since
+                changed = [joining]
+            elif allowed is None or allowed(kept, joining):
+                changed = self._absorb(kept, joining)
+            else:
+                continue
+            for other in changed:
+                if (chance := self._mean(kept, other)) >= least:
+                    heappush(queue, (-chance, kept, other))
+
+    def _mean(self, first: int, second: int) -> float:
+        total, scored = self._ties[first][second]
+        smaller, larger = sorted((len(self._members[first]), len(self._members[second])))
+        return total / max(scored, smaller * min(larger, _PAIRS_EXPECTED))
+
+    def _absorb(self, kept: int, joining: int) -> list[int]:
+        """Returns the groups whose tie to the kept one has changed."""
+        ties = self._ties
+        self._members[kept] += self._members.pop(joining)
+        del ties[kept][joining], ties[joining][kept]
+        for other, (total, scored) in ties[joining].items():
+            total_before, scored_before = ties[kept].get(other, (0, 0))
+            ties[kept][other] = ties[other][kept] = total_before + total, scored_before + scored
+            del ties[other][joining]
+        return list(ties.pop(joining))
