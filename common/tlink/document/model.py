@@ -376,8 +376,8 @@ class Signature:
 
     `word` is the event, or the statement's word. `lemma` and `tag` are those of its head.
     `arguments` gives the words in each role: "agent", "theme", "that" for a clause, "instance" for
-    "again" or "second", or a preposition. Only names have capitals. `amounts` gives the number of
-    each thing that is counted: {"$": "500", "worker": "3"}.
+    "again" or "second", "not", or a preposition. Only names have capitals. `amounts` gives the
+    number of each thing that is counted: {"$": "500", "worker": "3"}.
     """
 
     word: Span

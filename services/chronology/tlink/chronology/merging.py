@@ -51,7 +51,7 @@ def _lead(entries: Sequence[Entry]) -> Entry:
     if best is Section.DATED:
         by_days: defaultdict[Extent, list[Entry]] = defaultdict(list)
         for entry in rivals:
-            by_days[_extent(entry)._replace(seconds=None, zone=None)].append(entry)
+            by_days[_extent(entry).in_days()].append(entry)
         votes = {days: _support(some) for days, some in by_days.items()}
         # "In May" is a vote for 3 May too.
         support = {days: sum(votes[each] for each in votes if days.within(each)) for days in votes}
@@ -73,8 +73,8 @@ def _clarity(entry: Entry) -> float:
     return (
         statement.importance
         + 0.03 * (min(len(words), _FULL_PHRASE) - max(len(words) - 2 * _FULL_PHRASE, 0))
-        + 0.2 * _is_claimed(entry)
-        + 0.2 * (when is not None and when.start_time is not None)
+        + 0.4 * _is_claimed(entry)
+        + 0.2 * (_is_claimed(entry) and when is not None and when.start_time is not None)
         - 0.3 * bool(_UNNAMED.match(statement.phrase))
         - 0.3 * (2 * sum(word[0].isupper() for word in words) > len(words))  # a headline
         - 1.0 * (statement.status in DENIALS)
@@ -92,16 +92,17 @@ def _denial(lead: Entry, entries: Sequence[Entry]) -> Conflict | None:
 
 
 def _other_dates(lead: Entry, entries: Sequence[Entry]) -> Conflict | None:
+    """A date that was only inferred from the context is not held against its source."""
     if lead.section is not Section.DATED:
         return None
-    shown = _extent(lead)
+    shown = _extent(lead) if _is_claimed(lead) else _extent(lead).in_days()
     by_date: dict[str, list[Entry]] = {lead.label: []}
     for entry in entries:
         if entry.section is not Section.DATED:
             continue
         if not shown.clashes(_extent(entry), CLOCK_SLACK):
             by_date[lead.label].append(entry)
-        elif _is_claimed(entry) or not _is_claimed(lead):
+        elif _is_claimed(entry):
             by_date.setdefault(entry.label, []).append(entry)
     sides = [_side(label, some) for label, some in by_date.items()]
     return Conflict(ConflictKind.DATE, sides) if len(sides) > 1 else None

@@ -30,6 +30,9 @@ class Extent(NamedTuple):
     def days(self) -> float:
         return self.last - self.first + 1
 
+    def in_days(self) -> "Extent":
+        return Extent(self.first, self.last, self.origin)
+
     def within(self, other: "Extent") -> bool:
         return self.origin == other.origin and other.first <= self.first and self.last <= other.last
 

@@ -1,27 +1,30 @@
 """The people, places, things and amounts of a group of tellings, and whether two groups' differ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from tlink.chronology.happenings.signing import AGENT, CLAUSE, INSTANCE, THEME
 from tlink.chronology.happenings.tellings import Telling
-from tlink.chronology.happenings.words import WORD, stem_of, word_table
+from tlink.chronology.happenings.words import WORD, Stems, stem_of, word_table
+from tlink.english.names import ENDINGS, TITLES
 
 Words = tuple[str, ...]
 Value = TypeVar("Value")
 
-_NO_PART_OF_A_NAME = frozenset("mr mrs ms dr inc corp co ltd llc plc the s".split())
-_OF_THINGS = (AGENT, THEME, CLAUSE, INSTANCE)
+_NO_PART_OF_A_NAME = TITLES | ENDINGS | {"the", "s"}
 _PRONOUNS = frozenset("i we you he she it they his her its their our my this that who".split())
-_MOST_KEPT = 8
+_PARTIES = (AGENT, THEME, "to", "from")
+_OF_THINGS = (AGENT, THEME, CLAUSE, INSTANCE)
+_MOST_KEPT = 12
 _SYNONYMS = 0.55
 
 
 class Particulars:
     """By role, the `names` and the other `things` that fill it; and by unit, the `amounts`."""
 
-    def __init__(self, telling: Telling) -> None:
+    def __init__(self, telling: Telling, sentence: Iterable[int], stems: Stems) -> None:
         signature = telling.signature
+        self._stems, self._said = stems, set(sentence)
         self.names: dict[str, set[Words]] = {}
         self.things: dict[str, set[Words]] = {}
         self.amounts = {unit: {number} for unit, number in signature.amounts.items()}
@@ -36,33 +39,49 @@ class Particulars:
                 self.things[role] = {tuple(words)}
 
     def differ(self, other: "Particulars") -> bool:
-        """Whether both say who, what, where or how much, and say nothing alike."""
+        """Whether both say who, what, where or how much, and say nothing alike.
+
+        A place or a thing has many names, so it is enough that the other's sentences mention it.
+        A person must have the same role, since "Ann sued Bo" is not "Bo sued Ann".
+        """
         return (
-            _differ(self.amounts, other.amounts, str.__eq__)
-            or _differ(self.names, other.names, _same_name)
-            or _differ(self.things, other.things, _same_thing)
+            bool(_differing(self.amounts, other.amounts, str.__eq__))
+            or any(
+                role in _PARTIES
+                or not (self._says(other.names[role]) or other._says(self.names[role]))
+                for role in _differing(self.names, other.names, _same_name)
+            )
+            or any(
+                not (self._says(other.things[role]) or other._says(self.things[role]))
+                for role in _differing(self.things, other.things, _same_thing)
+                if role not in self.names.keys() & other.names.keys()
+            )
         )
 
-    def share_a_party(self, other: "Particulars") -> bool:
-        return any(
-            role in self.names.keys() & other.names.keys()
-            or role in self.things.keys() & other.things.keys()
-            for role in (AGENT, THEME)
-        )
+    def share_a_role(self, other: "Particulars") -> bool:
+        own, others = self.names | self.things, other.names | other.things
+        return not own.keys().isdisjoint(others)
 
     def absorb(self, other: "Particulars") -> None:
+        self._said |= other._said
         _absorb(self.names, other.names)
         _absorb(self.things, other.things)
         _absorb(self.amounts, other.amounts)
 
+    def _says(self, phrases: set[Words]) -> bool:
+        """Whether the group's sentences have all the words of one of the phrases."""
+        stems = (self._stems.of(words) for words in phrases)
+        return any(some and self._said.issuperset(some) for some in stems)
 
-def _differ(
+
+def _differing(
     own: dict[str, set[Value]], others: dict[str, set[Value]], same: Callable[[Value, Value], bool]
-) -> bool:
-    return any(
-        not any(same(one, other) for one in own[key] for other in others[key])
+) -> list[str]:
+    return [
+        key
         for key in own.keys() & others.keys()
-    )
+        if not any(same(one, other) for one in own[key] for other in others[key])
+    ]
 
 
 def _absorb(own: dict[str, set[Value]], others: dict[str, set[Value]]) -> None:

@@ -6,9 +6,10 @@ from tlink.chronology.dating.story import Story
 from tlink.document.model import ROOT, Document, Event, Signature, Span
 from tlink.document.pairs import head_word
 from tlink.document.spans import by_sentence
+from tlink.english.lexicon import NEGATIONS
 from tlink.english.syntax import Syntax
 
-AGENT, THEME, CLAUSE, INSTANCE = "agent", "theme", "that", "instance"
+AGENT, THEME, CLAUSE, INSTANCE, NEGATION = "agent", "theme", "that", "instance", "not"
 
 _MOST_WORDS = 8
 _IN_A_PHRASE = frozenset({"compound", "flat", "amod", "appos", "conj", "nmod", "nummod", "dep"})
@@ -70,6 +71,8 @@ class _Signer:
                 continue
             if syntax.forms[child] in _INSTANCES:
                 yield INSTANCE, child
+            elif syntax.forms[child] in NEGATIONS or syntax.forms[child] == "no":
+                yield NEGATION, child
             elif relation == "nsubj":
                 yield THEME if syntax.deprels[child] == "nsubj:pass" else AGENT, child
             elif relation == "obj" or (not is_verb and marker == "of"):

@@ -12,16 +12,16 @@ from tlink.document.model import Basis, Document, Signature, Status, When
 
 _IN_A_PASSAGE = 80
 _NEAR_CHARACTERS = 30
+_HEADLINE_WITHIN = 300
 
 
 @dataclass(slots=True, eq=False)
 class Telling:
     """One place where a happening is told, in the `words` that name it and a whole `phrase`.
 
-    `extent` is its date. That `is_claimed` if the text gives it, and tlink has not just inferred it
-    from the context. `unplaced` is the value of a time that has no place in the calendar. `written`
-    is the day of its document. One that `is_listed` has an entry of its own; the others can only
-    join one.
+    `extent` is its date, and `basis` how that was worked out. `unplaced` is the value of a time
+    that has no place in the calendar. `written` is the day of its document. One that `is_listed`
+    has an entry of its own; the others can only join one.
     """
 
     signature: Signature
@@ -31,7 +31,8 @@ class Telling:
     status: Status = Status.FACT
     extent: Extent | None = None
     is_sure: bool = True
-    is_claimed: bool = False
+    basis: Basis = Basis.CONTEXT
+    is_headline: bool = False
     unplaced: str | None = None
     written: float = inf
     is_listed: bool = True
@@ -44,7 +45,9 @@ def telling_of(
     words = document.text[signature.word.start : signature.word.end]
     telling = Telling(signature, number, words, " ".join(signature.arguments.values()))
     telling.status, telling.extent = status or Status.FACT, extent_of(when, number)
-    telling.is_claimed = when is not None and when.basis is not Basis.CONTEXT
+    telling.basis = when.basis if when else Basis.CONTEXT
+    is_a_title = document.text[signature.sentence.end - 1 : signature.sentence.end] != "."
+    telling.is_headline = is_a_title and signature.sentence.start < _HEADLINE_WITHIN
     telling.written = document.date.toordinal() if document.date else inf
     return telling
 
