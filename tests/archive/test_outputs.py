@@ -129,6 +129,22 @@ def test_only_the_result_is_public(tlink, folder, tmp_path, cache_folder):
     assert [stat.S_IMODE(each.stat().st_mode) for each in (cache_folder, cache)] == [0o700, 0o600]
 
 
+@pytest.mark.parametrize(
+    ("sentence", "one", "other"),
+    [
+        ("The nurse gave {} mg on 5 May 2020.", "2.5", "25"),
+        ("Acme paid ${} million on 5 May 2020.", "1.5", "15"),
+        ("On 5 May 2020 the nurse gave the patient his usual dose, which was {} mg.", "2.5", "25"),
+        ("On 5 May 2020 the bank paid the agreed sum to the supplier (invoice {}).", "41", "42"),
+        ("On 5 May 2020 the police arrested a man at the station, {}.", "Tom Vale", "Bob Lane"),
+    ],
+)
+def test_sentences_that_differ_in_one_particular_are_two_entries(sentence, one, other):
+    documents = [api.text(sentence.format(word), id=word) for word in (one, other)]
+    entries = api.build_timeline(documents).entries
+    assert [len(entry.mentions) for entry in entries] == [1, 1]
+
+
 def test_characters_that_xml_forbids_reach_a_workbook(tlink, tmp_path):
     text = "The dam \uffff opened \ufffe in 1994."
     assert tlink("annotate", "-", "--out", tmp_path / "t.xlsx", stdin=text).exit_code == 0

@@ -39,6 +39,8 @@ class Restating:
         marks, rivals = (set(_MARK.findall(each.phrase.replace(",", ""))) for each in (one, other))
         if sentences[first] == sentences[second] or (marks - rivals and rivals - marks):
             return False
+        if one.extent == other.extent and self._differ_only_in_marks(first, second):
+            return False
         in_one_document = one.document == other.document
         if in_one_document and _AGAIN.findall(one.phrase) != _AGAIN.findall(other.phrase):
             return False
@@ -50,6 +52,12 @@ class Restating:
             return False
         denial, claim = (first, second) if one.status in DENIALS else (second, first)
         return self._share(denial, claim) >= _ACROSS_DOCUMENTS
+
+    def _differ_only_in_marks(self, first: int, second: int) -> bool:
+        """The mark may lie beyond the phrase: "was paid (invoice 7)", "was paid (invoice 8)"."""
+        tellings = self._tellings
+        one, other = (tellings.sentence_texts[tellings.sentence_of[n]] for n in (first, second))
+        return one != other and _MARK.sub("", one) == _MARK.sub("", other)
 
     def _share(self, place: int, other: int) -> float:
         """How much of one's phrase is in the other's sentence or phrase. Rare words weigh more."""

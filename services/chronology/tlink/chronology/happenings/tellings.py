@@ -77,6 +77,7 @@ class Tellings:
         self.passages, self.sentences = Contexts(), Contexts()
         self.passage_of: list[int] = []
         self.sentence_of: list[int] = []
+        self.sentence_texts: list[str] = []
         self.near: list[list[int]] = []
         self.agents: list[list[int]] = []
         self.themes: list[list[int]] = []
@@ -91,7 +92,8 @@ class Tellings:
             self.passages.add(text[read:end], self.stems)
             read = end
             for span, some in groupby(passage, lambda telling: telling.signature.sentence):
-                self.sentences.add(text[span.start : span.end], self.stems)
+                self.sentence_texts.append(text[span.start : span.end])
+                self.sentences.add(self.sentence_texts[-1], self.stems)
                 for telling in some:
                     self._add(telling, text)
 
