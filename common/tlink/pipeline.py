@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from tlink.batching.parsing import parse_for
 from tlink.document import Document
+from tlink.document.links import ALL_KINDS
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.parser import DocumentParser
 
@@ -27,7 +28,9 @@ class Pipeline:
     def annotate(self, documents: Sequence[Document]) -> list[Document]:
         """The documents with all that tlink can say of them."""
         parsed = self.parser.parse(documents, all_trees=True, vectors=True)
-        classified = self.classifier.classify(parsed)
+        # Labels would add their pairs to those that tlink links.
+        unlabelled = [replace(each, date_links=[], event_links=[], tlinks=[]) for each in parsed]
+        classified = self.classifier.classify(unlabelled, ALL_KINDS)
         return [without_vectors(self.place_events(document)) for document in classified]
 
     def annotate_new(self, documents: Sequence[Document]) -> list[Document]:

@@ -14,6 +14,8 @@ from tlink.formats.corpus import read_corpus
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from training.corpora import DATA, is_development, tempeval2_test_names
+from tlink.document.links import LinkKind
+from training.labels.graph import graph_labelled
 from training.labels.load import model_labelled
 
 
@@ -37,6 +39,7 @@ CORPORA: dict[str, Callable[[], list[Document]]] = {
 SEEN_WEIGHT = 0.1
 """For labels that the parser's encoder was tuned on, whose vectors tell more than a new pair's."""
 UNDATED_SHARE = 0.2
+MODEL_DATE_WEIGHT = 0.25
 
 
 def source(name: str) -> list[Document]:
@@ -77,3 +80,20 @@ def bundled_examples(
             model_labelled(), lambda name: 1.0 if is_development(name) else SEEN_WEIGHT
         ),
     }
+
+
+def graph_examples(parser: DocumentParser) -> list[Example]:
+    """The date links and event links, with coarse labels, all on terms that allow commercial use.
+
+    Model-labelled date links count less, so that TempEval-2's conventions prevail in news.
+    """
+
+    def examples(documents: list[Document], weights: dict[LinkKind, float]) -> list[Example]:
+        unlinked = [replace(document, links=[]) for document in documents]
+        return [
+            example._replace(relation=example.relation.coarse, weight=weights.get(example.kind, 1))
+            for example in gather(unlinked, parser, TrainingOptions()).own
+        ]
+
+    expert = examples(source("TempEval-2"), {})
+    return expert + examples(graph_labelled(), {LinkKind.DATE: MODEL_DATE_WEIGHT})

@@ -130,8 +130,9 @@ class Model:
     def _read_parts(self) -> dict[str, Part]:
         arrays, manifest = storage.unzipped(self.files[ARRAYS], ARRAYS), self._manifest
         if manifest["format"] == 1:  # it had one part, and no folders
-            count = sum(manifest["labels"].values())
-            return {LinkKind.TIME.value: Part(manifest | {"examples": count}, arrays)}
+            labels, kernel = manifest["labels"], manifest.get("kernel")
+            description = {"examples": sum(labels.values()), "kernel": kernel, "labels": labels}
+            return {LinkKind.TIME.value: Part(description, arrays)}
         folders: dict[str, dict[str, bytes]] = {}
         for path, content in arrays.items():
             name, _, file = path.partition("/")

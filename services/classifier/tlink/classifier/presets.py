@@ -29,14 +29,25 @@ _TEMPLATES = (
 )
 _DEFAULT = (FragmentKernel(), CueKernel(templates=_TEMPLATES, weight=2), VectorKernel(weight=0.25))
 
+_OF_EVENTS = "a.form b.form a.kind b.kind turn first_signal second_signal".split()
+_EVENT_TEMPLATES = (
+    *((cue,) for cue in PAIR_CUES),
+    *combinations(_OF_EVENTS, 2),
+    *product("a.lemma b.lemma a.auxiliaries b.auxiliaries a.marker b.marker".split(), ["turn"]),
+    *product(["b.opening", "order"], ["gap"]),
+    *product(["a.lemma"], ["b.form", "second_signal"]),
+    ("b.lemma", "a.form"),
+    ("a.when", "b.when"),
+    ("a.form", "b.form", "turn"),
+)
 _GRAPH: dict[LinkKind, tuple[Kernel[Any], ...]] = {
     LinkKind.DATE: (
         graph.DateCueKernel(templates=tuple((cue,) for cue in NODE_CUES), weight=2),
-        graph.DateVectorKernel(),
+        graph.DateVectorKernel(weight=0.7),
     ),
     LinkKind.EVENT: (
-        graph.EventCueKernel(templates=tuple((cue,) for cue in PAIR_CUES), weight=2),
-        graph.EventVectorKernel(),
+        graph.EventCueKernel(templates=_EVENT_TEMPLATES, weight=2),
+        graph.EventVectorKernel(weight=0.5),
     ),
 }
 

@@ -46,14 +46,15 @@ class EventCueKernel(CueKernel):
 
 @dataclass(frozen=True, kw_only=True)
 class DateVectorKernel(VectorKernel):
-    """Compares the encoder's vectors of two events."""
+    """Compares the encoder's vectors of two events, as it reads them in the role of an event."""
 
     kind = "date vectors"
-    size = 4 * ROLE
+    size = 2 * ROLE
+    steps = 4  # finer ones are no more accurate, and make a model larger
 
     def vectors(self, pairs: Sequence[Sequence[Node]]) -> Floats:
         stored = [
-            node.sentence.vectors[first_word(node.sentence, node.event)]
+            node.sentence.vectors[first_word(node.sentence, node.event)][: 2 * ROLE]
             for pair in pairs
             for node in pair
         ]
@@ -66,7 +67,7 @@ class EventVectorKernel(DateVectorKernel):
     """Compares the first events' vectors, and the second events'."""
 
     kind = "event vectors"
-    size = 8 * ROLE
+    size = 4 * ROLE
 
 
 def _codes(node: Node, document: Document) -> bytes:
