@@ -8,13 +8,13 @@ from tlink.classifier.evaluation.runs import without_values
 from tlink.classifier.examples import Example
 from tlink.classifier.training import gather
 from tlink.document import Document
+from tlink.document.links import LinkKind
 from tlink.formats.corpora.dense import read_dense
 from tlink.formats.corpora.merge import merge_documents
 from tlink.formats.corpus import read_corpus
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.parser import DocumentParser
 from training.corpora import DATA, is_development, tempeval2_test_names
-from tlink.document.links import LinkKind
 from training.labels.graph import graph_labelled
 from training.labels.load import model_labelled
 

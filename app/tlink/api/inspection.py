@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from tlink.document.links import LinkKind, kind_named
 from typing import Any
 
 from tlink.api.inputs import Inputs, read_documents
@@ -40,12 +42,13 @@ class Explained(Result):
 
     document: Document
     explanations: list[Explanation]
+    kind: LinkKind = LinkKind.TIME
 
     def record(self) -> dict[str, Any]:
-        return parses.explanation_record(self.document, self.explanations)
+        return parses.explanation_record(self.document, self.explanations, self.kind)
 
     def parts(self) -> list[str]:
-        return parses.explanation_lines(self.document, self.explanations)
+        return parses.explanation_lines(self.document, self.explanations, self.kind)
 
 
 def parse(*inputs: Inputs, **options: Any) -> Listing[Parsed]:
@@ -82,19 +85,25 @@ def explain_each(
     *inputs: Inputs,
     model: "ModelSource | None" = None,
     examples: int = 3,
+    kind: str = LinkKind.TIME,
     engine: str | None = None,
     server: str | None = None,
     reporter: Reporter | None = None,
     **reading: Any,
 ) -> Iterator[Explained]:
-    """Each document's explanations, as they are ready. Given links are the ones explained."""
+    """Each document's explanations, as they are ready. Given links are the ones explained.
+
+    `kind` is "links", "date_links" or "event_links".
+    """
+    wanted = kind_named(kind)
     failures = Failures(reporter := reporter or Reporter())
     with Services(server, engine) as services:
         parser, classifier = services.parser, services.classifier(model)
 
         def explain_batch(batch: list[Document]) -> Iterator[Explained]:
-            parsed = parse_for(classifier, parser, batch)
-            return map(Explained, parsed, classifier.explain(parsed, examples))
+            parsed = parse_for(classifier, parser, batch, wanted)
+            explained = classifier.explain(parsed, examples, wanted)
+            return map(partial(Explained, kind=wanted), parsed, explained)
 
         documents = read_documents(inputs, reading, reporter)
         yield from failures.skip(each_document(explain_batch, documents))

@@ -19,6 +19,7 @@ from tlink.classifier.files import check_destination, holds_model
 from tlink.classifier.model import Model, check_new_name
 from tlink.classifier.presets import kept_by_refit
 from tlink.document import Document
+from tlink.document.links import LinkKind
 from tlink.protocols.classifier import ModelInfo, TrainingOptions
 from tlink.runtime.errors import AlreadyExistsError, OptionError
 
@@ -52,14 +53,17 @@ class TrainedModel(Result):
             "seconds": self.seconds,
             "model": self.info.id,
             "labels": self.info.labels,
+            "parts": self.info.parts,
             "skipped": self.skipped,
         }
 
     def parts(self) -> list[str]:
         info = self.info
         labels = ", ".join(f"{count:,} {label}" for label, count in info.labels.items())
-        took = f"{self.seconds:.1f} s"
-        return [f"Trained {info.id} in {took} on {info.examples:,} examples: {labels}."]
+        learnt = [f"{info.examples:,} examples: {labels}"] if labels else []
+        others = (part for part in info.parts.items() if part[0] != LinkKind.TIME)
+        learnt += [f"{count:,} {name.replace('_', ' ')}" for name, count in others]
+        return [f"Trained {info.id} in {self.seconds:.1f} s on {'; '.join(learnt)}."]
 
 
 def train(
@@ -125,7 +129,7 @@ def train(
     if out:
         result.save(out)
     warn_skipped(result.skipped, reporter)
-    if info.examples < _FEW_EXAMPLES and options == TrainingOptions():
+    if min(info.parts.values()) < _FEW_EXAMPLES and options == TrainingOptions():
         reporter.warn("with so few examples, `base` bundled is likely to give a better model")
     return result
 

@@ -5,12 +5,21 @@ from pathlib import Path
 import click
 
 from tlink.cli.options import stacked
+from tlink.document.links import LinkKind
 from tlink.protocols.classifier import PRESETS, TREE_KERNELS
 
 model_option = click.option(
     "--model",
     metavar="DIR",
     help="A trained model's folder or, with --server, its name.  [default: bundled, or active]",
+)
+
+kind_option = click.option(
+    "--kind",
+    type=click.Choice([kind.value for kind in LinkKind], case_sensitive=False),
+    default=LinkKind.TIME.value,
+    show_default=True,
+    help="Pair each event with the times in its sentence, the document's date, or other events.",
 )
 
 exclude_option = click.option(

@@ -50,6 +50,7 @@ def model_parts(info: ModelInfo) -> Iterator[Part]:
     yield f"{info.id}{' (active)' * info.active}: the {info.preset} preset"
     yield f"Trained {info.created} on {len(info.documents):,} documents, with {info.parser}"
     yield Table(("label", "examples"), info.labels.items())
+    yield from ("", Table(("part", "examples"), info.parts.items()))
 
 
 def models_table(models: Iterable[ModelInfo]) -> list[Part]:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 
 from tlink.document import Document, Link, Sentence
+from dataclasses import asdict
+from tlink.document.links import LinkKind
+from tlink.document.model import DOCUMENT_DATE
 from tlink.document.pairs import Pair, pairs_of
 from tlink.document.spans import by_sentence
 from tlink.document.trees import path_tree, time_tree
@@ -71,29 +74,33 @@ def parse_lines(document: Document) -> list[str]:
     return [*lines, ""]
 
 
-def explanation_record(document: Document, explanations: list[Explanation]) -> Record:
+def explanation_record(
+    document: Document, explanations: list[Explanation], kind: LinkKind = LinkKind.TIME
+) -> Record:
     """The document, with each link's runner-up and the examples that weighed most."""
-    names = ("event", "time", "relation", "confidence", "level")
     links = [
-        {name: getattr(each.link, name) for name in names}
+        {name: value for name, value in asdict(each.link).items() if name != "weight"}
         | {"runner_up": each.runner_up, "influences": each.influences}
         for each in explanations
     ]
-    return {**to_record(document), "links": links}
+    return {**to_record(document), kind.value: links}
 
 
-def explanation_lines(document: Document, explanations: list[Explanation]) -> list[str]:
+def explanation_lines(
+    document: Document, explanations: list[Explanation], kind: LinkKind = LinkKind.TIME
+) -> list[str]:
     """Each link, with a line for each example that weighed in it."""
     events, times = {e.id: e.text for e in document.events}, {t.id: t.text for t in document.times}
-    lines = [document.id if explanations else f"{document.id}: no event and time share a sentence"]
+    others, lack = {
+        LinkKind.TIME: (times, "no event and time share a sentence"),
+        LinkKind.DATE: ({DOCUMENT_DATE: "the date"}, "it has no date, or no event"),
+        LinkKind.EVENT: (events, "no two events are neighbours"),
+    }[kind]
+    lines = [document.id if explanations else f"{document.id}: {lack}"]
     for explanation in explanations:
         link = explanation.link
-        event, other = link.ids
-        target = (
-            times[other] if isinstance(link, Link) else events.get(other, "the document's date")
-        )
         lines.append(
-            f"  {events[event]} {link.relation} {target}"
+            f"  {events[link.ids[0]]} {link.relation} {others[link.ids[1]]}"
             f"  ({link.confidence:.2f}, rather than {explanation.runner_up})"
         )
         for each in explanation.influences:

@@ -37,7 +37,6 @@ TIMEML_NAMES = {
     Relation.OVERLAP_OR_AFTER: "BEGUN_BY",
 }
 """How ours are written in TimeML, which has no VAGUE or NOT-RELATED."""
-TIMEML_NAMES_BETWEEN_EVENTS = TIMEML_NAMES | {Relation.OVERLAP: "SIMULTANEOUS"}
 
 # Ours do not tell these apart, but no interval both holds another and lies within it.
 _EXCLUSIVE = [{"INCLUDES", "IS_INCLUDED"}, {"BEGINS", "BEGUN_BY"}, {"ENDS", "ENDED_BY"}]

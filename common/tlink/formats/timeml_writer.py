@@ -1,16 +1,16 @@
 """Writing TimeML 1.2.1, laid out as in TempEval-3."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 from lxml import etree
 
-from tlink.document import Document, Event, Time
-from tlink.document.model import DOCUMENT_DATE, TimeMLLink
+from tlink.document import Document, Event, Link, Relation, Time
+from tlink.document.model import DOCUMENT_DATE, EventLink, TimeMLLink
 from tlink.formats.corpora.merge import highest_number
 from tlink.formats.outputs import MARK
-from tlink.formats.relations import TIMEML_NAMES, TIMEML_NAMES_BETWEEN_EVENTS
+from tlink.formats.relations import TIMEML_NAMES
 from tlink.formats.timeml_attributes import (
     NOT_XML,
     event_attributes,
@@ -21,6 +21,7 @@ from tlink.formats.xml import Element
 
 _SCHEMA_INSTANCE = "http://www.w3.org/2001/XMLSchema-instance"
 _SCHEMA = "http://timeml.org/timeMLdocs/TimeML_1.2.1.xsd"
+_BETWEEN_EVENTS = TIMEML_NAMES | {Relation.OVERLAP: "SIMULTANEOUS"}
 
 Inline = tuple[int, int, Element]
 """An element, after the offsets of the text that it is to hold."""
@@ -71,18 +72,26 @@ def timeml_links(document: Document) -> list[TimeMLLink]:
 
 def _links(
     document: Document, event_ids: dict[str, str], time_ids: dict[str, str]
-) -> Iterator[tuple[TimeMLLink, float | None]]:
-    """Those of every kind that TimeML has a name for, each with its confidence."""
-    kinds = (
-        (document.links, TIMEML_NAMES, time_ids),
-        (document.date_links, TIMEML_NAMES, {DOCUMENT_DATE: DOCUMENT_DATE}),
-        (document.event_links, TIMEML_NAMES_BETWEEN_EVENTS, event_ids),
-    )
-    for links, names, target_ids in kinds:
-        for link in links:
-            if name := names.get(link.relation):
-                source, target = link.ids
-                yield TimeMLLink(event_ids[source], name, target_ids[target]), link.confidence
+) -> list[tuple[TimeMLLink, float | None]]:
+    """Those that TimeML has a name for, each with its confidence.
+
+    The surest come first, since programs that read a graph let the later of two links yield.
+    """
+    day = document.date and document.date.isoformat()
+    whens = {event.id: event.when for event in document.events}
+    found = []
+    for link in (*document.links, *document.date_links, *document.event_links):
+        (source, target), name = link.ids, TIMEML_NAMES.get(link.relation)
+        if isinstance(link, EventLink):
+            target, name = event_ids[target], _BETWEEN_EVENTS.get(link.relation)
+        elif isinstance(link, Link):
+            target = time_ids[target]
+        elif link.relation is Relation.OVERLAP:  # what holds on the day mostly outlasts it
+            when = whens[source]
+            name = name if when and when.start == when.end == day else "INCLUDES"
+        if name:
+            found.append((TimeMLLink(event_ids[source], name, target), link.confidence))
+    return sorted(found, key=lambda each: -1 if each[1] is None else -each[1])
 
 
 def _add_links(root: Element, links: Iterable[tuple[TimeMLLink, float | None]]) -> None:

@@ -6,7 +6,7 @@ import click
 
 from tlink import api
 from tlink.cli.inputs import input_options
-from tlink.cli.models import model_option
+from tlink.cli.models import kind_option, model_option
 from tlink.cli.options import engine_option, format_option, server_option
 from tlink.cli.output import show
 from tlink.cli.terminal import Terminal
@@ -15,6 +15,7 @@ from tlink.cli.terminal import Terminal
 @click.command()
 @input_options
 @model_option
+@kind_option
 @click.option(
     "--examples",
     type=click.IntRange(1, 100),

@@ -12,6 +12,7 @@ from tlink.chronology.dating.when import Whens
 from tlink.chronology.drafts import Draft
 from tlink.chronology.events import PlacedEvents
 from tlink.chronology.happenings.signing import sign
+from tlink.chronology.graph import consistent_graph
 from tlink.chronology.statements import SentenceTeller
 from tlink.chronology.who.telling import People
 from tlink.document.model import ROOT, Document
@@ -52,4 +53,4 @@ def place_events(document: Document) -> Document:
     placed.times = agreeing_times(document.times, anchors)
     placed.links = agreeing_links(placed)
     placed.signatures = sign(story, placed)
-    return placed
+    return consistent_graph(placed)

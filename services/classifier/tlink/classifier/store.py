@@ -119,6 +119,7 @@ def _entry(record: bytes) -> Entry:
     if fields["format"] > FORMAT:
         raise PreconditionError("the store holds a model of a later release: upgrade tlink")
     info = ModelInfo(**fields["info"] | {"documents": (), "sentences": ()})
+    info = replace(info, parts=info.parts or {"links": info.examples})  # 0.1.0 listed no parts
     return Entry(info, fields["recipe"], fields["size"])
 
 
