@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from tlink.document.links import LinkKind, kind_named
 from typing import Any
 
 from tlink.api.inputs import Inputs, read_documents
@@ -13,6 +12,7 @@ from tlink.api.services import ModelSource, Services, TaggerSource
 from tlink.batching.batches import each_document
 from tlink.batching.parsing import parse_for
 from tlink.document import Document, Sentence
+from tlink.document.links import LinkKind, kind_named
 from tlink.protocols.classifier import Explanation
 from tlink.reports import parses
 

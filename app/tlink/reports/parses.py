@@ -1,9 +1,9 @@
 """A parsed document, and the explanation of its links, as JSON and as lines."""
 
 from collections.abc import Iterator
-
-from tlink.document import Document, Link, Sentence
 from dataclasses import asdict
+
+from tlink.document import Document, Sentence
 from tlink.document.links import LinkKind
 from tlink.document.model import DOCUMENT_DATE
 from tlink.document.pairs import Pair, pairs_of

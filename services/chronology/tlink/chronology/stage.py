@@ -9,10 +9,9 @@ from tlink.chronology.dating.dater import date_words
 from tlink.chronology.dating.network import Network
 from tlink.chronology.dating.story import Story
 from tlink.chronology.dating.when import Whens
-from tlink.chronology.drafts import Draft
 from tlink.chronology.events import PlacedEvents
-from tlink.chronology.happenings.signing import sign
 from tlink.chronology.graph import consistent_graph
+from tlink.chronology.happenings.signing import sign
 from tlink.chronology.statements import SentenceTeller
 from tlink.chronology.who.telling import People
 from tlink.document.model import ROOT, Document
