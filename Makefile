@@ -43,6 +43,10 @@ parser-model: .venv/installed ## Rebuild the bundled parser, in under two hours 
 classifier-model: .venv/installed ## Rebuild the bundled classifier
 	$(BIN)/python -m training.classifier
 
+entities-model: .venv/installed ## Rebuild the bundled weights for names and pronouns, in a minute
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'
+	$(BIN)/python -m training.entities
+
 dating-model: .venv/installed ## Rebuild the bundled dating network, in ten minutes on one core
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'
 	$(BIN)/python -m training.chronology

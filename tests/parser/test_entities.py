@@ -54,6 +54,7 @@ def test_places_products_dates_and_cited_cases_are_nobody(parser):
             "Ann Lee",
             ["Plaintiff", "Ann Lee", "Plaintiff"],
         ),
+        ("Hale, Dorr & Co. sued. Hale won.", "Hale, Dorr & Co.", ["Hale, Dorr & Co.", "Hale"]),
         ("A 7-year-old girl was admitted. She recovered.", "the girl", ["girl", "She"]),
     ],
 )
@@ -71,6 +72,8 @@ def test_short_forms_stand_for_the_full_name(entities, text, name, mentions):
         ("Tom Vale joined in 2001. She resigned in 2010.", "She"),
         ("Acme Corp. said that it is time to leave.", "it"),
         ("Plaintiff Ann Lee and plaintiff Bo Chan sued. Plaintiff was fired.", "Plaintiff"),
+        ("ANN LEE, a member of the Yale Faculty, Plaintiff. Plaintiff was fired.", "Plaintiff"),
+        ("The Assembly Energy Committee met. Then the Assembly voted.", "Assembly"),
         ("Plaintiff Ann Lee sued. To win, a plaintiff must show harm.", "plaintiff"),
     ],
 )

@@ -14,7 +14,7 @@ TITLES = (MEN | WOMEN) | frozenset(
     officer sergeant sgt detective det agent inspector sheriff deputy chief captain capt lieutenant
     lt colonel col gen general admiral adm commander rev reverend bishop archbishop pope emperor
     spokesman spokeswoman coach manager premier speaker warden nurse leader whip senators sens reps
-    cardinal rabbi judges justices commissioners dear hi hello thanks""".split()
+    cardinal rabbi constable pm judges justices commissioners dear hi hello thanks""".split()
 )
 """These stand before a person's name, and are no part of it."""
 PARTIES = frozenset(

@@ -66,7 +66,9 @@ def _describe(noun: Mention) -> tuple[str, bool]:
     parts: list[str] = []
     for word in noun.words:
         is_spaced = word > start and sentence.starts[word] > sentence.ends[word - 1]
-        is_proper = sentence.xpos[word].startswith("NNP") or word > 0
+        is_proper = sentence.xpos[word].startswith("NNP") or (
+            word > 0 and sentence.xpos[word] != "CD"
+        )
         parts += (
             " " * is_spaced,
             sentence.words[word] if is_proper else sentence.words[word].lower(),

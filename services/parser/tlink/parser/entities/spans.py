@@ -16,6 +16,10 @@ _TRADES = frozenset(
     """bank gas light power electric trust savings loan paper steel iron oil life fire telephone
     research health food water marine casualty""".split()
 )
+_RANKS = frozenset(
+    """prime vice assistant associate senior foreign home executive acting former special staff
+    circuit district majority minority""".split()
+)
 _MOST_WORDS = 14
 
 
@@ -68,20 +72,39 @@ def _continued(sentence: Sentence, named: set[int], start: int, stop: int) -> in
     after = bare(words[stop + 1]) if stop + 1 < len(words) else ""
     if stop in named:
         return stop + 1 if last not in GENERATIONS else None
+    if link == "," and _lists_partners(words, named, start, stop):
+        return stop + 2
     if link == ",":
         is_closing = after in ENDINGS - {"company", "limited"} or after in GENERATIONS
         return stop + 2 if is_closing and words[stop + 1][0].isupper() else None
     if (link in ("of", "for", "on") and last in BODIES) or (link == "of" and last in _PLACES):
         following = stop + 1 + (after == "the")
         return following + 1 if following in named else None
-    if stop + 1 not in named:
-        return None
+    if link in PARTICLES and after == "-" and stop + 2 in named:
+        return stop + 3
+    if stop + 1 not in named:  # but for the last part of "Wong Yuk-man"
+        return (
+            stop + 2 if link == "-" and after.isalpha() and _is_given_name(sentence, stop) else None
+        )
     is_attached = sentence.ends[stop - 1] == sentence.starts[stop]
     is_hyphen = is_attached and (link == "-" or (link in ("'", "’") and not last.endswith("s")))
     is_initial = link == "." and len(last) == 1
     if link == "&" or link in PARTICLES or is_hyphen or is_initial:
         return stop + 2
     return stop + 2 if link == "and" and _is_one_name(sentence, named, start, stop) else None
+
+
+def _lists_partners(words: list[str], named: set[int], start: int, comma: int) -> bool:
+    """Whether the comma lies inside "Kidder, Peabody & Co.": single words, and then "&"."""
+    link = comma
+    while link + 2 < len(words) and words[link] == "," and link + 1 in named:
+        link += 2
+    return link > comma and words[link] == "&" and set(words[start + 1 : comma + 1 : 2]) == {","}
+
+
+def _is_given_name(sentence: Sentence, hyphen: int) -> bool:
+    is_unspaced = sentence.ends[hyphen - 1] + 1 == sentence.starts[hyphen + 1]
+    return is_unspaced and sentence.xpos[hyphen + 1] == "NNP"
 
 
 def _is_one_name(sentence: Sentence, named: set[int], start: int, link: int) -> bool:
@@ -136,6 +159,7 @@ def _split_at_title(sentence: Sentence, words: range) -> Iterator[NameSpan]:
         yield NameSpan(words, "")
         return
     first, last = words.start + leading[0], words.start + leading[-1]
-    if first > words.start and sentence.words[first - 1][0].isupper():
+    is_rank = _RANKS.issuperset(forms[: leading[0]])
+    if not is_rank and sentence.words[first - 1][0].isupper():
         yield NameSpan(range(words.start, first), "")
     yield NameSpan(range(last + 1, words.stop), forms[leading[-1]])

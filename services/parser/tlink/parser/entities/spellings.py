@@ -30,7 +30,11 @@ _ROLES = frozenset(
     receiver controller partner representative salesman personnel coroner consultant mp""".split()
 )
 _OFFICES = _ROLES | PARTIES | (TITLES - MEN - WOMEN)
-_BODIES = BODIES | ENDINGS | frozenset("firm government state circuit district national".split())
+_BODIES = (
+    BODIES
+    | ENDINGS
+    | frozenset("firm partnership government state circuit district national".split())
+)
 _COMMON = _OFFICES | TITLES | _BODIES
 _KNOWN_ALONE = frozenset({"congress", "senate"})
 

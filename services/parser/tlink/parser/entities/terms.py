@@ -65,7 +65,7 @@ def _defined(text: str, name: Mention) -> Iterator[Term]:
     terms = _QUOTED.findall(match["terms"])
     if not terms and (plain := _UNQUOTED.fullmatch(match["terms"])):
         own, short = read_name(name.text), plain_words(plain[1])
-        is_acronym = plain[1].isupper() and short[0][0] == own.words[0][0]
+        is_acronym = _is_acronym(plain[1], name.text)
         terms = [plain[1]] if is_acronym or set(short) <= {*own.words, "company"} else []
     for term in map(read_name, terms):
         if term.words and not (term.words[-1].endswith("s") and term.words[-1][:-1] in PARTIES):
@@ -80,8 +80,14 @@ def _heads_its_phrase(name: Mention) -> bool:
     if not match:
         return True
     term, own = plain_words(match[1]), read_name(name.text)
-    is_acronym = match[1].isupper() and match[1][0].lower() == own.words[0][0]
-    return is_acronym or not {*own.words, *BODIES, "company", "we"}.isdisjoint(term)
+    is_fitting = not {*own.words, *BODIES, "company", "we"}.isdisjoint(term)
+    return is_fitting or _is_acronym(match[1], name.text)
+
+
+def _is_acronym(term: str, name: str) -> bool:
+    """Whether its capitals come in the name in order, as those of "(TEXAS)" seldom do."""
+    letters = iter(name.upper())
+    return term.isupper() and all(char in letters for char in term if char.isalpha())
 
 
 def _apply_body(short: Spelling, spellings: Sequence[Spelling]) -> None:
@@ -89,6 +95,9 @@ def _apply_body(short: Spelling, spellings: Sequence[Spelling]) -> None:
     (word,) = short.name.words
     full = [each for each in spellings if word in each.name.words and each is not short]
     if word != "court" and len({each.referent for each in full}) == 1 and full[0].mentions:
+        words = full[0].name.words
+        if words[words.index(word) + 1 :][:1] not in ((), ("of",), ("for",), ("on",)):
+            return  # an "Assembly Committee" is not the Assembly
         first = full[0].mentions[0]
         if first.referent and first.referent.kind == ORGANISATION:
             for mention in short.mentions:
@@ -116,10 +125,22 @@ def _apply_parties(text: str, mentions: Sequence[Mention], citing: set[int]) -> 
 
 
 def _parties_of(text: str, name: Mention) -> Iterator[str]:
-    words = {name.title, *name.descriptions, name.word_before()}
+    words, heads, before = {name.title, *name.descriptions}, name.sentence.heads, name.words[0] - 1
+    if name.title or (before >= 0 and _is_attached(name, before, heads)):
+        words.add(name.word_before())
+        words.update([name.word_before(3)] * (name.word_before(2) == "-"))  # "plaintiff-appellant"
     yield from (word for word in words if word.rstrip("s") in PARTIES)
-    if (caption := _CAPTION.match(text, name.end)) and caption[1][0].isupper():
+    # Not the college of "Ann Lee, as a member of the College, Plaintiff".
+    last = name.word_before()
+    is_in_a_phrase = last == "," or (last.isalpha() and last not in ("v", "vs"))
+    caption = None if is_in_a_phrase else _CAPTION.match(text, name.end)
+    if caption and caption[1][0].isupper():
         yield from plain_words(caption[1])
+
+
+def _is_attached(name: Mention, word: int, heads: list[int]) -> bool:
+    """Not "plaintiff" in "told plaintiff Lee had left"."""
+    return heads[word] in name.words or word == name.head or word == heads[name.head]
 
 
 def _is_this_case(use: Mention, citing: set[int]) -> bool:
