@@ -55,6 +55,8 @@ def test_places_products_dates_and_cited_cases_are_nobody(parser):
             ["Plaintiff", "Ann Lee", "Plaintiff"],
         ),
         ("Hale, Dorr & Co. sued. Hale won.", "Hale, Dorr & Co.", ["Hale, Dorr & Co.", "Hale"]),
+        ("Ann Hill joined in May. The board fired Hill.", "Ann Hill", ["Ann Hill", "Hill"]),
+        ("Joe London lived in London. London is big.", "Joe London", ["Joe London"]),
         ("A 7-year-old girl was admitted. She recovered.", "the girl", ["girl", "She"]),
     ],
 )

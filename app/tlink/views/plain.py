@@ -17,7 +17,8 @@ _TITLES = {
 def text_lines(timeline: Timeline, width: int) -> Iterator[str]:
     """The timeline's lines, none longer than `width`."""
     if not timeline.counts()[Section.DATED]:
-        yield "No event could be dated."
+        is_chosen = timeline.chronology.unselected > 0
+        yield "No dated entry fits the options." if is_chosen else "No event could be dated."
         yield ""
     for section, members in groupby(timeline.entries, lambda entry: entry.section):
         if section in _TITLES:

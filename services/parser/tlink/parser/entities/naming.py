@@ -14,6 +14,8 @@ from tlink.parser.entities.spellings import Spelling, acts, is_common, new_refer
 from tlink.parser.entities.weights import ORGANISATION, OTHER, PERSON
 
 _SURE_OF_SEX = 0.8
+_BEFORE_A_PLACE = frozenset({"the", "in", "near", "outside"})
+_NOT_A_SURNAME = 0.95
 _NOT_A_SHORT_NAME = 0.85
 """A word with this chance of naming a place or a thing is not short for a longer name."""
 
@@ -119,6 +121,10 @@ def _may_shorten(short: Spelling, full: Spelling) -> bool:
         return bool(short.sex) or (is_first_name and not (full.is_sender and acts(short)))
     if short.text.isupper() and full.kind == ORGANISATION:
         return True
+    if full.kind == PERSON and short.name.words[-1] == full.name.words[-1]:
+        # Surnames are often places and things too: "Hill" is not "the Hill".
+        placed = sum(mention.word_before() in _BEFORE_A_PLACE for mention in short.mentions)
+        return short.chances[OTHER] < _NOT_A_SURNAME and 2 * placed <= len(short.mentions)
     is_later = not full.mentions or full.mentions[0].start < short.mentions[-1].start
     is_someone = short.chances[OTHER] < (_NOT_A_SHORT_NAME if acts(short) else 0.5)
     return is_someone and (is_later or full.kind == PERSON)

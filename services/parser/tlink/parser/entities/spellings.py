@@ -18,6 +18,7 @@ from tlink.parser.entities.sexes import FEMALE_CHANCES
 from tlink.parser.entities.weights import FEMALE, ORGANISATION, OTHER, PERSON
 
 _SURE = 0.6
+_WITH_A_FIRST_NAME = 0.2
 _SURE_ALONE = 0.85
 """A single word must be this sure to be a name, unless it does something."""
 _ACTING = frozenset({"nsubj", "nsubj:pass", "nmod:poss", "obl:agent", "iobj"})
@@ -99,6 +100,8 @@ def _kind(spelling: Spelling) -> int:
         return PERSON if chances[PERSON] > 1 - _SURE else OTHER
     if any(mention.title in _PLAIN_TITLES for mention in spelling.mentions):
         return PERSON
+    if chances[PERSON] > _WITH_A_FIRST_NAME and _has_first_name(name):
+        return PERSON
     if is_common(name) or chances[OTHER] > 1 - _SURE or len(spelling.text) < 2:
         return OTHER
     if len(name.words) == 1 and chances[OTHER] > 1 - _SURE_ALONE and not acts(spelling):
@@ -107,6 +110,11 @@ def _kind(spelling: Spelling) -> int:
     if chances[PERSON] < chances[ORGANISATION] and not is_titled:
         return ORGANISATION
     return OTHER if _is_a_class(spelling) else PERSON
+
+
+def _has_first_name(name: Name) -> bool:
+    first, *others = name.words
+    return first in FEMALE_CHANCES and len(others) == 1 and _COMMON.isdisjoint(name.words)
 
 
 def _is_a_class(spelling: Spelling) -> bool:
