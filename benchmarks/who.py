@@ -1,4 +1,4 @@
-"""How many of GUM's third-person subject pronouns tlink resolves, and how many rightly.
+"""How well tlink finds GUM's people and organisations, and resolves its subject pronouns.
 
 python -m benchmarks.who [dev]
 
@@ -16,6 +16,7 @@ from tlink.parser.parser import Parser
 from training.entities.gum import Annotated, Marked, read_gum
 
 PRONOUNS = ("he", "she", "they", "it")
+SOMEONE = ("person", "organization")
 SPOKEN = frozenset({"conversation", "court", "vlog"})
 """The genres that are transcripts of unprepared talk."""
 ROWS = ("he, she", "they, it: people and organisations", "they, it: other things, or nothing")
@@ -36,7 +37,7 @@ def outcomes(gold: Annotated, parsed: Document) -> Iterator[tuple[str, bool | No
         for word, form in enumerate(map(str.lower, sentence.words)):
             if form in PRONOUNS and sentence.deprels[word].startswith(("nsubj", "expl")):
                 mention, found = own.get((index, word)), entities[sentence.starts[word]]
-                is_someone = mention and mention.kind in ("person", "organization")
+                is_someone = mention and mention.kind in SOMEONE
                 row = ROWS[0] if form in PRONOUNS[:2] else ROWS[1 if is_someone else 2]
                 chain = chains[mention.chain] if mention else []
                 right = (_is_in(gold.document, each, chain, len(found) > 1) for each in found)
@@ -65,6 +66,16 @@ def _head_words(marked: Marked, deprels: list[str]) -> list[int]:
     return words
 
 
+def names(gold: Annotated, parsed: Document) -> Iterator[tuple[bool, bool]]:
+    """For each mention that a proper noun heads: is it of someone to GUM, and to tlink?"""
+    spans = (span for entity in parsed.entities if entity.is_named for span in entity.mentions)
+    covered = {offset for span in spans for offset in range(span.start, span.end)}
+    for marked in {(m.index, m.head): m for m in reversed(gold.marked)}.values():
+        sentence = gold.document.sentences[marked.index]
+        if sentence.upos[marked.head] == "PROPN":
+            yield marked.kind in SOMEONE, sentence.starts[marked.head] in covered
+
+
 def report(counts: Counter[tuple[str, bool | None]]) -> None:
     print("| Subject pronouns | Count | Resolved | Of those, right |\n|---|---|---|---|")
     groups = {row: [row] for row in ROWS} | {"The first two": list(ROWS[:2]), "All": list(ROWS)}
@@ -79,6 +90,10 @@ if __name__ == "__main__":
     documents = list(read_gum(sys.argv[1] if len(sys.argv) > 1 else "test"))
     results = Parser().parse([gold.bare for gold in documents])
     pairs = list(zip(documents, results, strict=True))
+    named = Counter(each for pair in pairs for each in names(*pair))
+    right, wrong, missed = named[True, True], named[False, True], named[True, False]
+    print(f"Names of people and organisations: {right + missed}")
+    print(f"Precision {right / (right + wrong):.0%}, recall {right / (right + missed):.0%}")
     written = [pair for pair in pairs if pair[1].id.split("_")[1] not in SPOKEN]
     for title, some in (("All genres", pairs), ("Without transcripts of talk", written)):
         print(f"\n{title}: {len(some)} documents\n")

@@ -19,6 +19,7 @@ from tlink.parser.entities.weights import FEMALE, ORGANISATION, OTHER, PERSON
 
 _SURE = 0.6
 _WITH_A_FIRST_NAME = 0.2
+_WITH_A_BODY = 0.1
 _SURE_ALONE = 0.85
 """A single word must be this sure to be a name, unless it does something."""
 _ACTING = frozenset({"nsubj", "nsubj:pass", "nmod:poss", "obl:agent", "iobj"})
@@ -102,6 +103,8 @@ def _kind(spelling: Spelling) -> int:
         return PERSON
     if chances[PERSON] > _WITH_A_FIRST_NAME and _has_first_name(name):
         return PERSON
+    if chances[ORGANISATION] > _WITH_A_BODY and _names_a_body(name):
+        return ORGANISATION
     if is_common(name) or chances[OTHER] > 1 - _SURE or len(spelling.text) < 2:
         return OTHER
     if len(name.words) == 1 and chances[OTHER] > 1 - _SURE_ALONE and not acts(spelling):
@@ -110,6 +113,12 @@ def _kind(spelling: Spelling) -> int:
     if chances[PERSON] < chances[ORGANISATION] and not is_titled:
         return ORGANISATION
     return OTHER if _is_a_class(spelling) else PERSON
+
+
+def _names_a_body(name: Name) -> bool:
+    """Such as "Harrow School" and "Bank of Ireland", which are places too."""
+    head = name.words[name.words.index("of") - 1] if "of" in name.words else name.words[-1]
+    return head in BODIES and not is_common(name)
 
 
 def _has_first_name(name: Name) -> bool:
