@@ -133,7 +133,7 @@ class _Facts:
         self.verb = np.array([lemmas.setdefault(_governing(m), len(lemmas)) for m in chosen])
         breaks = [0, *(match.end() for match in _BREAK.finditer(text))]
         quotes = [match.start() for match in _QUOTE.finditer(text)]
-        self.paragraph = np.searchsorted(breaks, starts, side="right")
+        self.paragraph = np.searchsorted(breaks, np.array(starts), side="right")
         opening = np.searchsorted(quotes, np.take(breaks, self.paragraph - 1))
         self.is_quoted = (np.searchsorted(quotes, starts) - opening) % 2
 
