@@ -1,0 +1,35 @@
+"""Gives an undated event the bound that follows from its link to a dated one."""
+
+from dataclasses import replace
+
+from tlink.chronology.dating.when import BOUND_WORDS
+from tlink.chronology.sequence import ordered_events
+from tlink.document.model import Basis, Document, Relation, When
+from tlink.protocols.chronology import DEFAULT_CONFIDENCE
+
+
+def with_bounds(document: Document) -> Document:
+    """The document with a `when` that is open on one side for each such event, if that is sure."""
+    whens, bounds = {event.id: event.when for event in document.events}, dict[str, When]()
+    for link, first, second in ordered_events(document):
+        for event, other, is_earlier in ((first, second, True), (second, first, False)):
+            known = whens[other]
+            if whens[event] is None and known and known.start and known.end:
+                bound = _bound(known, link.confidence or 1.0, is_earlier=is_earlier)
+                least = bounds[event].confidence if event in bounds else DEFAULT_CONFIDENCE
+                if bound.confidence >= least:
+                    bounds[event] = bound
+    events = [replace(e, when=bounds[e.id]) if e.id in bounds else e for e in document.events]
+    return replace(document, events=events)
+
+
+def _bound(known: When, confidence: float, *, is_earlier: bool) -> When:
+    """It includes the known period, since two events of one day have an order too."""
+    relation = Relation.BEFORE_OR_OVERLAP if is_earlier else Relation.OVERLAP_OR_AFTER
+    bound = replace(known, label=BOUND_WORDS[relation] + known.label, part_of_day=None)
+    bound.basis, bound.confidence = Basis.CONTEXT, round(confidence * known.confidence, 3)
+    if is_earlier:
+        bound.start = bound.start_time = None
+    else:
+        bound.end = bound.end_time = None
+    return bound
