@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tlink.batching.parsing import parse_for
 from tlink.document import Document
-from tlink.document.links import ALL_KINDS
+from tlink.document.links import ALL_KINDS, LinkKind
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.parser import DocumentParser
 
@@ -40,11 +40,14 @@ class Pipeline:
 
 
 def predict_links(
-    parser: DocumentParser, classifier: DocumentClassifier, documents: Sequence[Document]
+    parser: DocumentParser,
+    classifier: DocumentClassifier,
+    documents: Sequence[Document],
+    kind: LinkKind = LinkKind.TIME,
 ) -> list[Document]:
     """The first two stages alone: the classifier's own links, for choosing pairs to label."""
-    parsed = parse_for(classifier, parser, documents)
-    return list(map(without_vectors, classifier.classify(parsed)))
+    parsed = parse_for(classifier, parser, documents, kind)
+    return list(map(without_vectors, classifier.classify(parsed, [kind])))
 
 
 def without_vectors(document: Document) -> Document:

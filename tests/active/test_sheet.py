@@ -113,7 +113,7 @@ def test_version_1_opens_with_the_same_key_and_a_later_one_is_refused():
     }
     assert Question.from_json(stored).key == "4b03b13787de65b9"
     with pytest.raises(ValueError, match="later release"):
-        Question.from_json(stored | {"version": 2})
+        Question.from_json(stored | {"version": 3})
     with pytest.raises(ValueError, match="outside the sentence"):
         Question.from_json(stored | {"offset": 0})
 

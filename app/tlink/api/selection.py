@@ -17,6 +17,7 @@ from tlink.api.results import Result, fields_of
 from tlink.api.services import ModelSource, Services, model_name
 from tlink.batching.batches import each_document
 from tlink.document import Document, Failure
+from tlink.document.links import LinkKind, kind_named
 from tlink.formats.tables.sheet import check_new_sheet, write_sheet
 from tlink.pipeline import predict_links
 from tlink.reports.layout import Part, Table
@@ -26,6 +27,12 @@ if TYPE_CHECKING:
 
 Taken: TypeAlias = "Inputs | Selected | Iterable[Inputs | Selected]"
 """Sheets, saved or earlier selections, and labelled corpora or documents."""
+
+_NO_PAIRS = {
+    LinkKind.TIME: "no sentence of the pool has both an event and a time",
+    LinkKind.DATE: "no document of the pool has both a date and an event",
+    LinkKind.EVENT: "no two events of the pool are neighbours",
+}
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -70,6 +77,7 @@ def select(
     judgments: int = DEFAULT_JUDGMENTS,
     strategy: str = "default",
     seed: int = 0,
+    kind: str = LinkKind.TIME,
     exclude: Taken = (),
     relabel: bool = False,
     out: Place | None = None,
@@ -82,18 +90,21 @@ def select(
     """Picks pairs within a budget: a number of pairs, or money such as "300usd".
 
     `exclude` are pairs that are taken. With `relabel`, pairs that the pool itself labels may be
-    picked. `out` is a new sheet to write them to.
+    picked. `out` is a new sheet to write them to. `kind` is "links", "date_links" or
+    "event_links".
     """
     failures = Failures(reporter := reporter or Reporter())
     limit = Budget.parse(str(budget), str(price), judgments)
     strategy_named(strategy)
+    wanted = kind_named(kind)
     if out:
         check_new_sheet(Path(out))
     documents = reporter.counting(read_documents(pool, reading, reporter), "documents")
     if relabel:
-        documents = (replace(d, links=[]) if isinstance(d, Document) else d for d in documents)
+        unlabelled: dict[str, Any] = {wanted: []}
+        documents = (replace(d, **unlabelled) if isinstance(d, Document) else d for d in documents)
     with Services(server, engine) as services:
-        options: dict[str, Any] = {"strategy": strategy, "seed": seed}
+        options: dict[str, Any] = {"strategy": strategy, "seed": seed, "kind": wanted}
         options["exclude"] = sorted(_taken(exclude, services))
         if services.connection:
             options |= {"budget": str(budget), "price": str(price), "judgments": judgments}
@@ -101,7 +112,7 @@ def select(
             found = _select_there(documents, options, services.connection, failures, reporter)
             chosen = selection.Selection.from_json(found, limit)
         else:
-            link = partial(predict_links, services.parser, services.classifier(model))
+            link = partial(predict_links, services.parser, services.classifier(model), kind=wanted)
             annotated = keeping_labels(partial(each_document, link), documents)
             chosen = selection.select(failures.skip(annotated), limit, **options)
     failures.finish()
@@ -109,7 +120,7 @@ def select(
     if out and result.items:
         result.save(out)
     if result.pool.documents and len(result.items) < limit.limit:
-        reporter.warn(_shortfall(result))
+        reporter.warn(_shortfall(result, wanted))
     return result
 
 
@@ -143,11 +154,11 @@ def _select_there(
     return client.selection(job.id)
 
 
-def _shortfall(result: Selected) -> str:
+def _shortfall(result: Selected, kind: LinkKind) -> str:
     limit, found = result.budget.limit, len(result.items)
     message = f"the budget buys {limit:,} pairs, but only {found:,} could be picked"
     if not result.pool.pairs:
-        return f"{message}: no sentence of the pool has both an event and a time"
+        return f"{message}: {_NO_PAIRS[kind]}"
     if strategy_named(result.strategy).skips_level_0 and result.pool.by_level["0"]:
         return f"{message}; `strategy` uncertainty also picks from Level 0"
     return message

@@ -5,6 +5,7 @@ from typing import Any
 
 from tlink.batching.batches import isolated
 from tlink.document import Document, Failure
+from tlink.document.links import LinkKind
 from tlink.formats.jsonl import to_record
 from tlink.jobs import Json
 from tlink.jobs.documents import read_documents
@@ -45,9 +46,11 @@ def model_id(host: Host, model: str | None) -> str:
     return _classifier(host, model).info.id
 
 
-def link_items(host: Host, model: str | None, items: list[Json]) -> list[Document | Failure]:
+def link_items(
+    host: Host, model: str | None, items: list[Json], kind: LinkKind
+) -> list[Document | Failure]:
     """A chunk of a job's documents, with the classifier's own links."""
-    link = partial(predict_links, host.parser, _classifier(host, model))
+    link = partial(predict_links, host.parser, _classifier(host, model), kind=kind)
     return isolated(link, read_documents(items))
 
 

@@ -18,7 +18,7 @@ class ActiveClient:
     def start_selection(
         self, pool: Iterable[Document], budget: int | str, request_key: str = "", **options: Json
     ) -> Job:
-        """The options are `price`, `judgments`, `strategy`, `seed`, `exclude` and `model`."""
+        """The options are `price`, `judgments`, `strategy`, `seed`, `exclude`, `model`, `kind`."""
         arguments = {"budget": budget, **options}
         return self.jobs.submit("select", arguments, map(document_item, pool), request_key)
 

@@ -9,10 +9,21 @@ from hashlib import blake2b
 from typing import Any
 
 from tlink.document.brackets import bracketed
-from tlink.document.model import Document, Event, Link, Relation, Time
+from tlink.document.links import LinkKind
+from tlink.document.model import (
+    DOCUMENT_DATE,
+    DateLink,
+    Document,
+    Event,
+    EventLink,
+    Link,
+    Relation,
+    Time,
+)
 from tlink.document.spans import Mention
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""It added `kind`. A question about a time is still written in version 1."""
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _BETWEEN_SENTENCES = "\n\n"
@@ -23,7 +34,8 @@ class Question:
     """How does this event relate to this time? Offsets are the source document's.
 
     `sentence` starts at `offset`. `events` and `times` are all of its mentions, which Levels and
-    features depend on.
+    features depend on. For the other `kind`s of link, `time` stands for the document's date or
+    for a later event, and `sentence` may be two.
     """
 
     document: str
@@ -35,6 +47,17 @@ class Question:
     level: int
     events: tuple[Event, ...]
     times: tuple[Time, ...]
+    kind: LinkKind = LinkKind.TIME
+
+    def about(self, event: str, other: str, level: int) -> "Question":
+        """The same sentence's question about the pair with these ids. Raises `KeyError`."""
+        events = {each.id: each for each in self.events}
+        first = events[event]
+        if self.kind is LinkKind.TIME:
+            time = {each.id: each for each in self.times}[other]
+        else:
+            time = stand_in(first, events[other] if self.kind is LinkKind.EVENT else None)
+        return replace(self, event=first, time=time, level=level)
 
     @property
     def key(self) -> str:
@@ -43,18 +66,23 @@ class Question:
         first, second = sorted((event, time))
         parts = self.sentence[:first], self.sentence[first:second], self.sentence[second:]
         letters = [_NOT_ALPHANUMERIC.sub("", part).casefold() for part in parts]
-        return blake2b(f"{letters}{event < time}".encode(), digest_size=8).hexdigest()
+        kind = "" if self.kind is LinkKind.TIME else self.kind
+        return blake2b(f"{letters}{event < time}{kind}".encode(), digest_size=8).hexdigest()
 
     @property
     def marked(self) -> str:
         """The sentence on one line, with the [event] and the {time} in brackets."""
         mentions = (self.event, "[]"), (self.time, "{}")
-        marks = ((m.start - self.offset, m.end - self.offset, pair) for m, pair in mentions)
+        shown = mentions[:1] if self.kind is LinkKind.DATE else mentions
+        marks = ((m.start - self.offset, m.end - self.offset, pair) for m, pair in shown)
         return bracketed(self.sentence, marks)
 
     def to_json(self) -> dict[str, Any]:
+        is_timed = self.kind is LinkKind.TIME
         return {
-            "version": FORMAT_VERSION,
+            **(
+                {"version": 1} if is_timed else {"version": FORMAT_VERSION, "kind": self.kind.value}
+            ),
             "document": self.document,
             "date": self.date and self.date.isoformat(),
             "offset": self.offset,
@@ -84,19 +112,29 @@ class Question:
                 id: Time(*span(id, start, end), kind and str(kind), meaning and str(meaning))
                 for id, start, end, kind, meaning in value["times"]
             }
-            return cls(
+            event = events[value["event"]]
+            question = cls(
                 str(value["document"]),
                 datetime.date.fromisoformat(value["date"]) if value["date"] else None,
                 offset,
                 sentence,
-                events[value["event"]],
-                times[value["time"]],
-                int(value["level"]),
+                event,
+                stand_in(event, None),
+                0,
                 tuple(events.values()),
                 tuple(times.values()),
+                LinkKind(value.get("kind", LinkKind.TIME)),
             )
+            return question.about(value["event"], value["time"], int(value["level"]))
         except (KeyError, IndexError, TypeError) as error:
             raise ValueError("a field is missing or of the wrong kind") from error
+
+
+def stand_in(event: Event, other: Event | None) -> Time:
+    """The `time` of a question about two events or, with no `other`, about the document's date."""
+    if other is None:
+        return Time(DOCUMENT_DATE, event.end, event.end, "the date")
+    return Time(other.id, other.start, other.end, other.text)
 
 
 def labelled_documents(answers: Iterable[tuple[Question, Relation]]) -> list[Document]:
@@ -117,8 +155,14 @@ def labelled_documents(answers: Iterable[tuple[Question, Relation]]) -> list[Doc
         shift = shifts[place]
         _include(document.events, question.events, "e", shift)
         _include(document.times, question.times, "t", shift)
-        event, time = _moved(question.event, "e", shift), _moved(question.time, "t", shift)
-        document.links.append(Link(event.id, time.id, relation))
+        event = _moved(question.event, "e", shift).id
+        if question.kind is LinkKind.TIME:
+            document.links.append(Link(event, _moved(question.time, "t", shift).id, relation))
+        elif question.kind is LinkKind.DATE:
+            document.date_links.append(DateLink(event, relation))
+        else:
+            other = _moved(question.time, "e", shift).id
+            document.event_links.append(EventLink(event, other, relation))
     return sorted(documents.values(), key=lambda document: document.id)
 
 

@@ -28,7 +28,7 @@ from tlink.v1 import jobs_pb2 as tlink_dot_v1_dot_jobs__pb2
 from tlink.v1 import options_pb2 as tlink_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15tlink/v1/active.proto\x12\x08tlink.v1\x1a\x18tlink/v1/campaigns.proto\x1a\x17tlink/v1/document.proto\x1a\x13tlink/v1/jobs.proto\x1a\x16tlink/v1/options.proto\"\xe7\x01\n\x15StartSelectionRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\x0e\n\x06\x62udget\x18\x02 \x01(\t\x12\r\n\x05price\x18\x03 \x01(\t\x12\x11\n\tjudgments\x18\x04 \x01(\x05\x12-\n\x08strategy\x18\x05 \x01(\x0e\x32\x1b.tlink.v1.SelectionStrategy\x12\x0c\n\x04seed\x18\x06 \x01(\x03\x12\x14\n\x0c\x65xclude_keys\x18\x07 \x03(\t\x12\r\n\x05model\x18\x08 \x01(\t\x12\x13\n\x0brequest_key\x18\t \x01(\t\"4\n\x16StartSelectionResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"9\n\x13GetSelectionRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xbc\x01\n\x14GetSelectionResponse\x12%\n\x05items\x18\x01 \x03(\x0b\x32\x16.tlink.v1.SelectedPair\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0c\n\x04\x63ost\x18\x03 \x01(\x01\x12\r\n\x05saved\x18\x04 \x01(\x01\x12\"\n\x04pool\x18\x05 \x01(\x0b\x32\x14.tlink.v1.PoolCounts\x12#\n\x08\x66\x61ilures\x18\x06 \x03(\x0b\x32\x11.tlink.v1.Failure\"\xc3\x01\n\x0cSelectedPair\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x1e\n\x05\x65vent\x18\x02 \x01(\x0b\x32\x0f.tlink.v1.Event\x12\x1c\n\x04time\x18\x03 \x01(\x0b\x32\x0e.tlink.v1.Time\x12\r\n\x05level\x18\x04 \x01(\x05\x12\r\n\x05score\x18\x05 \x01(\x01\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x0b\n\x03key\x18\x07 \x01(\t\x12\x10\n\x08sentence\x18\x08 \x01(\t\x12\x16\n\x0esentence_start\x18\t \x01(\x05\"\xb7\x01\n\nPoolCounts\x12\x11\n\tdocuments\x18\x01 \x01(\x03\x12\r\n\x05pairs\x18\x02 \x01(\x03\x12\x10\n\x08repeated\x18\x03 \x01(\x03\x12\x10\n\x08labelled\x18\x04 \x01(\x03\x12\x33\n\x08\x62y_level\x18\x05 \x03(\x0b\x32!.tlink.v1.PoolCounts.ByLevelEntry\x1a.\n\x0c\x42yLevelEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01*\x9d\x01\n\x11SelectionStrategy\x12\"\n\x1eSELECTION_STRATEGY_UNSPECIFIED\x10\x00\x12!\n\x1dSELECTION_STRATEGY_NO_LEVEL_0\x10\x01\x12\"\n\x1eSELECTION_STRATEGY_UNCERTAINTY\x10\x02\x12\x1d\n\x19SELECTION_STRATEGY_RANDOM\x10\x03\x32\xd4\x07\n\rActiveService\x12S\n\x0eStartSelection\x12\x1f.tlink.v1.StartSelectionRequest\x1a .tlink.v1.StartSelectionResponse\x12M\n\x0cGetSelection\x12\x1d.tlink.v1.GetSelectionRequest\x1a\x1e.tlink.v1.GetSelectionResponse\x12U\n\x0e\x43reateCampaign\x12\x1f.tlink.v1.CreateCampaignRequest\x1a .tlink.v1.CreateCampaignResponse(\x01\x12J\n\x0bGetCampaign\x12\x1c.tlink.v1.GetCampaignRequest\x1a\x1d.tlink.v1.GetCampaignResponse\x12P\n\rListCampaigns\x12\x1e.tlink.v1.ListCampaignsRequest\x1a\x1f.tlink.v1.ListCampaignsResponse\x12V\n\x0f\x41\x64vanceCampaign\x12 .tlink.v1.AdvanceCampaignRequest\x1a!.tlink.v1.AdvanceCampaignResponse\x12_\n\x10\x41\x63tivateCampaign\x12!.tlink.v1.ActivateCampaignRequest\x1a\".tlink.v1.ActivateCampaignResponse\"\x04\x88\xb5\x18\x01\x12\\\n\x11SetCampaignBudget\x12\".tlink.v1.SetCampaignBudgetRequest\x1a#.tlink.v1.SetCampaignBudgetResponse\x12[\n\x0e\x45xportCampaign\x12\x1f.tlink.v1.ExportCampaignRequest\x1a .tlink.v1.ExportCampaignResponse\"\x04\x88\xb5\x18\x01\x30\x01\x12[\n\x0eImportCampaign\x12\x1f.tlink.v1.ImportCampaignRequest\x1a .tlink.v1.ImportCampaignResponse\"\x04\x88\xb5\x18\x01(\x01\x12Y\n\x0e\x44\x65leteCampaign\x12\x1f.tlink.v1.DeleteCampaignRequest\x1a .tlink.v1.DeleteCampaignResponse\"\x04\x88\xb5\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15tlink/v1/active.proto\x12\x08tlink.v1\x1a\x18tlink/v1/campaigns.proto\x1a\x17tlink/v1/document.proto\x1a\x13tlink/v1/jobs.proto\x1a\x16tlink/v1/options.proto\"\xf5\x01\n\x15StartSelectionRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\x0e\n\x06\x62udget\x18\x02 \x01(\t\x12\r\n\x05price\x18\x03 \x01(\t\x12\x11\n\tjudgments\x18\x04 \x01(\x05\x12-\n\x08strategy\x18\x05 \x01(\x0e\x32\x1b.tlink.v1.SelectionStrategy\x12\x0c\n\x04seed\x18\x06 \x01(\x03\x12\x14\n\x0c\x65xclude_keys\x18\x07 \x03(\t\x12\r\n\x05model\x18\x08 \x01(\t\x12\x13\n\x0brequest_key\x18\t \x01(\t\x12\x0c\n\x04kind\x18\n \x01(\t\"4\n\x16StartSelectionResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"9\n\x13GetSelectionRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xbc\x01\n\x14GetSelectionResponse\x12%\n\x05items\x18\x01 \x03(\x0b\x32\x16.tlink.v1.SelectedPair\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0c\n\x04\x63ost\x18\x03 \x01(\x01\x12\r\n\x05saved\x18\x04 \x01(\x01\x12\"\n\x04pool\x18\x05 \x01(\x0b\x32\x14.tlink.v1.PoolCounts\x12#\n\x08\x66\x61ilures\x18\x06 \x03(\x0b\x32\x11.tlink.v1.Failure\"\xc3\x01\n\x0cSelectedPair\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x1e\n\x05\x65vent\x18\x02 \x01(\x0b\x32\x0f.tlink.v1.Event\x12\x1c\n\x04time\x18\x03 \x01(\x0b\x32\x0e.tlink.v1.Time\x12\r\n\x05level\x18\x04 \x01(\x05\x12\r\n\x05score\x18\x05 \x01(\x01\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x0b\n\x03key\x18\x07 \x01(\t\x12\x10\n\x08sentence\x18\x08 \x01(\t\x12\x16\n\x0esentence_start\x18\t \x01(\x05\"\xb7\x01\n\nPoolCounts\x12\x11\n\tdocuments\x18\x01 \x01(\x03\x12\r\n\x05pairs\x18\x02 \x01(\x03\x12\x10\n\x08repeated\x18\x03 \x01(\x03\x12\x10\n\x08labelled\x18\x04 \x01(\x03\x12\x33\n\x08\x62y_level\x18\x05 \x03(\x0b\x32!.tlink.v1.PoolCounts.ByLevelEntry\x1a.\n\x0c\x42yLevelEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01*\x9d\x01\n\x11SelectionStrategy\x12\"\n\x1eSELECTION_STRATEGY_UNSPECIFIED\x10\x00\x12!\n\x1dSELECTION_STRATEGY_NO_LEVEL_0\x10\x01\x12\"\n\x1eSELECTION_STRATEGY_UNCERTAINTY\x10\x02\x12\x1d\n\x19SELECTION_STRATEGY_RANDOM\x10\x03\x32\xd4\x07\n\rActiveService\x12S\n\x0eStartSelection\x12\x1f.tlink.v1.StartSelectionRequest\x1a .tlink.v1.StartSelectionResponse\x12M\n\x0cGetSelection\x12\x1d.tlink.v1.GetSelectionRequest\x1a\x1e.tlink.v1.GetSelectionResponse\x12U\n\x0e\x43reateCampaign\x12\x1f.tlink.v1.CreateCampaignRequest\x1a .tlink.v1.CreateCampaignResponse(\x01\x12J\n\x0bGetCampaign\x12\x1c.tlink.v1.GetCampaignRequest\x1a\x1d.tlink.v1.GetCampaignResponse\x12P\n\rListCampaigns\x12\x1e.tlink.v1.ListCampaignsRequest\x1a\x1f.tlink.v1.ListCampaignsResponse\x12V\n\x0f\x41\x64vanceCampaign\x12 .tlink.v1.AdvanceCampaignRequest\x1a!.tlink.v1.AdvanceCampaignResponse\x12_\n\x10\x41\x63tivateCampaign\x12!.tlink.v1.ActivateCampaignRequest\x1a\".tlink.v1.ActivateCampaignResponse\"\x04\x88\xb5\x18\x01\x12\\\n\x11SetCampaignBudget\x12\".tlink.v1.SetCampaignBudgetRequest\x1a#.tlink.v1.SetCampaignBudgetResponse\x12[\n\x0e\x45xportCampaign\x12\x1f.tlink.v1.ExportCampaignRequest\x1a .tlink.v1.ExportCampaignResponse\"\x04\x88\xb5\x18\x01\x30\x01\x12[\n\x0eImportCampaign\x12\x1f.tlink.v1.ImportCampaignRequest\x1a .tlink.v1.ImportCampaignResponse\"\x04\x88\xb5\x18\x01(\x01\x12Y\n\x0e\x44\x65leteCampaign\x12\x1f.tlink.v1.DeleteCampaignRequest\x1a .tlink.v1.DeleteCampaignResponse\"\x04\x88\xb5\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -45,22 +45,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACTIVESERVICE'].methods_by_name['ImportCampaign']._serialized_options = b'\210\265\030\001'
   _globals['_ACTIVESERVICE'].methods_by_name['DeleteCampaign']._loaded_options = None
   _globals['_ACTIVESERVICE'].methods_by_name['DeleteCampaign']._serialized_options = b'\210\265\030\001'
-  _globals['_SELECTIONSTRATEGY']._serialized_start=1054
-  _globals['_SELECTIONSTRATEGY']._serialized_end=1211
+  _globals['_SELECTIONSTRATEGY']._serialized_start=1068
+  _globals['_SELECTIONSTRATEGY']._serialized_end=1225
   _globals['_STARTSELECTIONREQUEST']._serialized_start=132
-  _globals['_STARTSELECTIONREQUEST']._serialized_end=363
-  _globals['_STARTSELECTIONRESPONSE']._serialized_start=365
-  _globals['_STARTSELECTIONRESPONSE']._serialized_end=417
-  _globals['_GETSELECTIONREQUEST']._serialized_start=419
-  _globals['_GETSELECTIONREQUEST']._serialized_end=476
-  _globals['_GETSELECTIONRESPONSE']._serialized_start=479
-  _globals['_GETSELECTIONRESPONSE']._serialized_end=667
-  _globals['_SELECTEDPAIR']._serialized_start=670
-  _globals['_SELECTEDPAIR']._serialized_end=865
-  _globals['_POOLCOUNTS']._serialized_start=868
-  _globals['_POOLCOUNTS']._serialized_end=1051
-  _globals['_POOLCOUNTS_BYLEVELENTRY']._serialized_start=1005
-  _globals['_POOLCOUNTS_BYLEVELENTRY']._serialized_end=1051
-  _globals['_ACTIVESERVICE']._serialized_start=1214
-  _globals['_ACTIVESERVICE']._serialized_end=2194
+  _globals['_STARTSELECTIONREQUEST']._serialized_end=377
+  _globals['_STARTSELECTIONRESPONSE']._serialized_start=379
+  _globals['_STARTSELECTIONRESPONSE']._serialized_end=431
+  _globals['_GETSELECTIONREQUEST']._serialized_start=433
+  _globals['_GETSELECTIONREQUEST']._serialized_end=490
+  _globals['_GETSELECTIONRESPONSE']._serialized_start=493
+  _globals['_GETSELECTIONRESPONSE']._serialized_end=681
+  _globals['_SELECTEDPAIR']._serialized_start=684
+  _globals['_SELECTEDPAIR']._serialized_end=879
+  _globals['_POOLCOUNTS']._serialized_start=882
+  _globals['_POOLCOUNTS']._serialized_end=1065
+  _globals['_POOLCOUNTS_BYLEVELENTRY']._serialized_start=1019
+  _globals['_POOLCOUNTS_BYLEVELENTRY']._serialized_end=1065
+  _globals['_ACTIVESERVICE']._serialized_start=1228
+  _globals['_ACTIVESERVICE']._serialized_end=2208
 # @@protoc_insertion_point(module_scope)

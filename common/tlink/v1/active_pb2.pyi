@@ -64,6 +64,7 @@ class StartSelectionRequest(_message.Message):
     EXCLUDE_KEYS_FIELD_NUMBER: _builtins.int
     MODEL_FIELD_NUMBER: _builtins.int
     REQUEST_KEY_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
     budget: _builtins.str
     """Required, and never exceeded: a number of pairs ("2000") or an amount of money ("$300")."""
     price: _builtins.str
@@ -78,6 +79,8 @@ class StartSelectionRequest(_message.Message):
     """The stored model whose uncertainty counts. Empty means the active one."""
     request_key: _builtins.str
     """Sending the same key again gives the same job. Empty always makes a job."""
+    kind: _builtins.str
+    """The kind of link to pick pairs for: "links", "date_links" or "event_links". Empty means "links"."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Document]:
         """The pool. A pair whose link has no confidence counts as labelled, and is not picked."""
@@ -98,10 +101,11 @@ class StartSelectionRequest(_message.Message):
         exclude_keys: _abc.Iterable[_builtins.str] | None = ...,
         model: _builtins.str = ...,
         request_key: _builtins.str = ...,
+        kind: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["budget", b"budget", "documents", b"documents", "exclude_keys", b"exclude_keys", "judgments", b"judgments", "model", b"model", "price", b"price", "request_key", b"request_key", "seed", b"seed", "strategy", b"strategy"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["budget", b"budget", "documents", b"documents", "exclude_keys", b"exclude_keys", "judgments", b"judgments", "kind", b"kind", "model", b"model", "price", b"price", "request_key", b"request_key", "seed", b"seed", "strategy", b"strategy"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -240,7 +244,9 @@ class SelectedPair(_message.Message):
 
     @_builtins.property
     def time(self) -> _document_pb2.Time:
-        """With offsets in the document."""
+        """With offsets in the document. For a date link it is "t0", and for an event link it has the id
+        and the span of the later event.
+        """
 
     def __init__(
         self,

@@ -8,7 +8,7 @@ import click
 from tlink import api
 from tlink.api import DEFAULT_JUDGMENTS, DEFAULT_PRICE, STRATEGIES
 from tlink.cli.inputs import input_options
-from tlink.cli.models import model_option
+from tlink.cli.models import kind_option, model_option
 from tlink.cli.options import engine_option, format_option, server_option
 from tlink.cli.output import print_json, print_parts
 from tlink.cli.terminal import Terminal
@@ -58,6 +58,7 @@ _SHOWN_WITH_SHEET = 3
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write a new .csv or .xlsx sheet to label, which `tlink train` reads back.",
 )
+@kind_option
 @model_option
 @engine_option
 @server_option

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
+from tlink.active.graph_questions import graph_questions
 from tlink.active.strategies import FAR
 from tlink.document import Document, Failure, Relation
+from tlink.document.links import LinkKind, in_text_order, links_of
 from tlink.document.pairs import Pair, pairs_by_sentence
 from tlink.protocols.questions import Question
 
@@ -27,14 +29,22 @@ class Candidate:
     label: Relation | None
 
 
-def candidates_of(document: Document) -> list[Candidate]:
-    """Every pair of a parsed document. A link without a confidence is a label."""
+def candidates_of(document: Document, kind: LinkKind = LinkKind.TIME) -> list[Candidate]:
+    """Every pair of a parsed document. A link without a confidence is a label.
+
+    The pairs of the other kinds are those that the document's links name.
+    """
     confidences, labels = {}, {}
-    for link in document.links:
+    for link in in_text_order(document) if kind is LinkKind.EVENT else links_of(document, kind):
         if link.confidence is None:
-            labels[link.event, link.time] = link.relation
+            labels[link.ids] = link.relation
         else:
-            confidences[link.event, link.time] = link.confidence
+            confidences[link.ids] = link.confidence
+    if kind is not LinkKind.TIME:
+        return [
+            Candidate(question, structure, confidences.get(ids), labels.get(ids))
+            for ids, question, structure in graph_questions(document, kind, confidences | labels)
+        ]
     candidates = []
     for pairs in pairs_by_sentence(document):
         events = (pair.event for pair in pairs if pair.time is pairs[0].time)
@@ -69,8 +79,14 @@ def with_labels(result: Document | Failure, source: Document | Failure) -> Docum
     """An annotated document, with the labels that it came with beside the predictions."""
     if isinstance(result, Failure) or isinstance(source, Failure):
         return result
-    labels = [link for link in source.links if link.confidence is None]
-    return replace(result, links=result.links + labels)
+    links: dict[str, Any] = {
+        kind: [
+            *links_of(result, kind),
+            *(k for k in links_of(source, kind) if k.confidence is None),
+        ]
+        for kind in LinkKind
+    }
+    return replace(result, **links)
 
 
 def keeping_labels(
@@ -90,7 +106,7 @@ def keeping_labels(
 def pack(candidates: Iterable[Candidate]) -> list[dict[str, Any]]:
     """As JSON, with each sentence written once."""
     sentences = []
-    for _, group in groupby(candidates, key=lambda candidate: candidate.question.offset):
+    for _, group in groupby(candidates, key=lambda c: (c.question.offset, c.question.sentence)):
         same = list(group)
         pairs = [
             (q.event.id, q.time.id, q.level, c.structure, c.confidence, c.label)
@@ -104,8 +120,6 @@ def pack(candidates: Iterable[Candidate]) -> list[dict[str, Any]]:
 def unpack(sentences: Iterable[dict[str, Any]]) -> Iterator[Candidate]:
     for sentence in sentences:
         first = Question.from_json(sentence)
-        events = {event.id: event for event in first.events}
-        times = {time.id: time for time in first.times}
         for event, time, level, structure, confidence, label in sentence["pairs"]:
-            question = replace(first, event=events[event], time=times[time], level=level)
+            question = first.about(event, time, level)
             yield Candidate(question, structure, confidence, label and Relation(label))

@@ -17,6 +17,7 @@ from tlink.active.budget import Budget
 from tlink.active.candidates import Candidate, candidates_of, pack, unpack
 from tlink.active.strategies import Strategy, strategy_named
 from tlink.document import Document
+from tlink.document.links import LinkKind
 from tlink.document.pairs import LEVELS
 from tlink.protocols.questions import Question
 from tlink.runtime.errors import PreconditionError
@@ -117,12 +118,13 @@ def select(
     strategy: str = "default",
     seed: int = 0,
     exclude: Collection[str] = (),
+    kind: LinkKind = LinkKind.TIME,
 ) -> Selection:
     """Pick from parsed, classified documents. `exclude` holds keys of pairs that are taken."""
     with TemporaryFile() as spool:
 
         def first() -> Iterator[list[Candidate]]:
-            for candidates in map(candidates_of, annotated):
+            for candidates in (candidates_of(document, kind) for document in annotated):
                 spool.write(orjson.dumps(pack(candidates), option=orjson.OPT_APPEND_NEWLINE))
                 yield candidates
 

@@ -38,6 +38,7 @@ class ActiveServicer(CampaignRpcs, ActiveServiceServicer):
         if not request.documents:
             raise InputError("the pool has no documents")
         optional = {"price": request.price, "judgments": request.judgments, "model": request.model}
+        optional["kind"] = request.kind
         arguments = {
             "budget": request.budget,
             "strategy": _STRATEGIES[request.strategy],

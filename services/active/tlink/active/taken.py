@@ -11,6 +11,7 @@ import orjson
 from tlink.active.candidates import candidates_of
 from tlink.batching.parsing import parsed_batches
 from tlink.document import Document
+from tlink.document.links import LinkKind, links_of
 from tlink.formats.corpus import read_corpus
 from tlink.formats.folders import entries
 from tlink.formats.tables import sheet
@@ -57,8 +58,13 @@ def _selected(path: Path) -> list[str]:
 
 def labelled_keys(corpus: Iterable[Document], parser: DocumentParser, name: str) -> Iterator[str]:
     """The keys of the pairs that people labelled. `name` is the corpus's, for the error."""
-    documents = [d for d in corpus if any(link.confidence is None for link in d.links)]
+    documents = [
+        d
+        for d in corpus
+        if any(k.confidence is None for kind in LinkKind for k in links_of(d, kind))
+    ]
     if not documents:
         raise InputError(f"{name}: this holds no labelled or selected pairs to exclude")
     for parsed in chain.from_iterable(parsed_batches(documents, parser, vectors=False)):
-        yield from (each.question.key for each in candidates_of(parsed) if each.label)
+        for kind in LinkKind:
+            yield from (each.question.key for each in candidates_of(parsed, kind) if each.label)

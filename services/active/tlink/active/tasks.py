@@ -11,6 +11,7 @@ from tlink.active.candidates import candidates_of, pack, unpack, with_labels
 from tlink.active.selection import select_among
 from tlink.active.strategies import strategy_named
 from tlink.document import Document, Failure
+from tlink.document.links import LinkKind, kind_named
 from tlink.jobs import Json
 from tlink.jobs.documents import read_documents
 from tlink.jobs.kinds import Arguments, JobKind, Run
@@ -33,6 +34,7 @@ class SelectArguments(Arguments):
     seed: int = 0
     exclude: list[Annotated[str, Field(pattern="^[0-9a-f]{16}$")]] = Field(default_factory=list)
     model: str | None = None
+    kind: str = LinkKind.TIME.value
 
     def to_budget(self) -> Budget:
         return Budget.parse(str(self.budget), str(self.price), self.judgments)
@@ -40,18 +42,20 @@ class SelectArguments(Arguments):
 
 def selection_job(
     model_id: Callable[[str | None], str],
-    annotate: Callable[[str | None, list[Json]], list[Document | Failure]],
+    annotate: Callable[[str | None, list[Json], LinkKind], list[Document | Failure]],
 ) -> JobKind[SelectArguments]:
     """`model_id` pins the named or the active model, with which `annotate` takes a chunk."""
 
     def prepare(arguments: SelectArguments) -> SelectArguments:
         arguments.to_budget()
         strategy_named(arguments.strategy)
+        kind_named(arguments.kind)
         return arguments.model_copy(update={"model": model_id(arguments.model)})
 
     def process(arguments: SelectArguments, items: list[Json]) -> list[Json]:
-        results = map(with_labels, annotate(arguments.model, items), read_documents(items))
-        return [r if isinstance(r, Failure) else pack(candidates_of(r)) for r in results]
+        kind = kind_named(arguments.kind)
+        results = map(with_labels, annotate(arguments.model, items, kind), read_documents(items))
+        return [r if isinstance(r, Failure) else pack(candidates_of(r, kind)) for r in results]
 
     return JobKind(
         name=KIND,

@@ -4,23 +4,42 @@ from dataclasses import replace
 
 from tlink.chronology.dating.when import BOUND_WORDS
 from tlink.chronology.sequence import ordered_events
-from tlink.document.model import Basis, Document, Relation, When
+from tlink.document.model import Basis, Document, Relation, Statement, When
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 
 
 def with_bounds(document: Document) -> Document:
-    """The document with a `when` that is open on one side for each such event, if that is sure."""
+    """The document with a `when` that is open on one side for each such event, if that is sure.
+
+    A statement that had no date, or an unsure one from context, takes its event's bound.
+    """
     whens, bounds = {event.id: event.when for event in document.events}, dict[str, When]()
+    with_own_date = {
+        event
+        for statement in document.statements
+        if statement.when and statement.when.basis is not Basis.CONTEXT
+        for event in statement.events
+    }
     for link, first, second in ordered_events(document):
         for event, other, is_earlier in ((first, second, True), (second, first, False)):
             known = whens[other]
-            if whens[event] is None and known and known.start and known.end:
+            if known and _is_a_date(known) and not (whens[event] or event in with_own_date):
                 bound = _bound(known, link.confidence or 1.0, is_earlier=is_earlier)
                 least = bounds[event].confidence if event in bounds else DEFAULT_CONFIDENCE
                 if bound.confidence >= least:
                     bounds[event] = bound
+
+    def bounded(statement: Statement) -> Statement:
+        bound = bounds.get(statement.events[0]) if statement.events else None
+        return replace(statement, when=bound, confidence=bound.confidence) if bound else statement
+
     events = [replace(e, when=bounds[e.id]) if e.id in bounds else e for e in document.events]
-    return replace(document, events=events)
+    return replace(document, events=events, statements=list(map(bounded, document.statements)))
+
+
+def _is_a_date(when: When) -> bool:
+    """A bound or a window is too loose to set another."""
+    return bool(when.start and when.end) and not when.label.startswith(("between ", "as of "))
 
 
 def _bound(known: When, confidence: float, *, is_earlier: bool) -> When:

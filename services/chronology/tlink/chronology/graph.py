@@ -19,7 +19,7 @@ OneLink = TypeVar("OneLink", Link, DateLink, EventLink)
 _SETTLED = 2.0
 """The strength of a link that dates settle: more than any confidence."""
 _DISPUTED = 0.5
-"""The confidence of a link that has yielded."""
+"""The most confidence that a link has once it has yielded."""
 _NOON, _INSTANT = 0.5, 0.01
 
 
@@ -177,7 +177,8 @@ class _Graph:
         elif relation is Relation.AFTER and source.precedes(target):
             relation = Relation.BEFORE
         if relation is not claim.relation:
-            claim.relation, claim.confidence = relation, _DISPUTED
+            left = 1 - claim.strength if claim.strength < 1 else _DISPUTED
+            claim.relation, claim.confidence = relation, round(min(left, _DISPUTED), 4)
         if target and relation in (Relation.BEFORE, Relation.AFTER):
             first, second = (source, target) if relation is Relation.BEFORE else (target, source)
             first.later.append(second)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 
 from tlink.chronology.happenings.tellings import Telling
+from tlink.chronology.sequence import in_sequence
 from tlink.document.model import Basis, Document, Message, Span, Statement, When
 from tlink.document.ranges import day_range
 from tlink.protocols.chronology import Mention
@@ -18,7 +19,7 @@ def event_mentions(document: Document, number: int) -> Iterator[Mention]:
     def words(span: Span) -> str:
         return " ".join(document.text[span.start : span.end].split())
 
-    for statement in document.statements:
+    for statement in in_sequence(document):
         sentence, time = words(statement.sentence), times.get(statement.time or "")
         yield Mention(
             id=_identifier(document.id, statement.word.start, sentence),

@@ -24,7 +24,7 @@ def in_order(entries: Sequence[Entry]) -> list[Entry]:
     """The entries by section. In each come the calendar, then every story's own count of days.
 
     A long period precedes the days in it, and a bound lies at the edge that it sets. Entries at
-    one time keep the order of their documents and sentences.
+    one time keep the order of their documents, and then that of `in_sequence`.
     """
     return sorted(entries, key=sort_key(entries))
 

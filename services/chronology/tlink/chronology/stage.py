@@ -5,6 +5,7 @@ from functools import cache
 from itertools import groupby
 
 from tlink.chronology.agreement import agreeing_links, agreeing_times
+from tlink.chronology.bounds import with_bounds
 from tlink.chronology.dating.dater import date_words
 from tlink.chronology.dating.network import Network
 from tlink.chronology.dating.story import Story
@@ -52,4 +53,4 @@ def place_events(document: Document) -> Document:
     placed.times = agreeing_times(document.times, anchors)
     placed.links = agreeing_links(placed)
     placed.signatures = sign(story, placed)
-    return consistent_graph(placed)
+    return with_bounds(consistent_graph(placed))
