@@ -63,6 +63,9 @@ from .reporting import TlinkWarning as TlinkWarning
 from .reporting import describe_failure as describe_failure
 from .results import Listing as Listing
 from .results import Result as Result
+from .reviewing import Decided as Decided
+from .reviewing import Review as Review
+from .reviewing import open_review as open_review
 from .selection import Selected as Selected
 from .selection import select as select
 from .services import open_parser as open_parser

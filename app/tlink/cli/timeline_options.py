@@ -22,7 +22,7 @@ def _origins(
     return origins
 
 
-timeline_options = stacked(
+dating_options = stacked(
     click.option(
         "--min-confidence",
         type=click.FloatRange(0, 1),
@@ -43,6 +43,10 @@ timeline_options = stacked(
         metavar="ZONE",
         help="Show clock times that have a zone in this one: UTC, EST, +02:00 or Europe/Rome.",
     ),
+)
+
+timeline_options = stacked(
+    dating_options,
     click.option(
         "--review",
         type=FILE,

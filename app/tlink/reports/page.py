@@ -28,9 +28,9 @@ class Script(NamedTuple):
     hash: str
 
 
-def inline_script(name: str) -> Script:
-    """One of the scripts beside the templates."""
-    source = (files(__package__) / "templates" / name).read_text("utf-8")
+def inline_script(*names: str) -> Script:
+    """Scripts beside the templates, joined into one."""
+    source = "".join((files(__package__) / "templates" / name).read_text("utf-8") for name in names)
     return Script(Markup(source), b64encode(sha256(source.encode()).digest()).decode())
 
 

@@ -1,14 +1,9 @@
 """Serves the crowd's tasks: the store that the servicer uses, and the annotation page."""
 
 import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
-from typing import Any
-
-from waitress import wasyncore
-from waitress.server import create_server
 
 from tlink.crowd.tasks.controls import Controls
 from tlink.crowd.tasks.metrics import task_metrics
@@ -17,9 +12,9 @@ from tlink.crowd.tasks.service import Tasks
 from tlink.protocols.campaigns import CampaignRounds
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.server import address
+from tlink.runtime.web import serving_app
 from tlink.serving.host import Host
 
-MAX_PAGE_CONNECTIONS = 500
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 log = logging.getLogger(__name__)
@@ -42,37 +37,15 @@ def start_tasks(host: Host, campaigns: Callable[[], CampaignRounds]) -> Tasks:
     return tasks
 
 
-@contextmanager
 def serving_pages(
     tasks: Tasks, name: str, port: int, controls: Controls | None = None
-) -> Iterator[int]:
-    """Gives the port. Requests that have begun are finished before it stops."""
-    sockets: dict[int, Any] = {}
-    try:
-        server: Any = create_server(
-            make_app(tasks, controls),
-            sockets,
-            host="127.0.0.1" if name == "localhost" else name,
-            port=port,
-            ident="tlink",
-            threads=1,  # a task takes one answer at a time, so more would only contend
-            connection_limit=MAX_PAGE_CONNECTIONS,
-            max_request_body_size=MAX_FORM_BYTES,
-            max_request_header_size=MAX_FORM_BYTES,
-            asyncore_use_poll=True,
-        )
-    except (OSError, ValueError) as error:
-        wasyncore.close_all(sockets)
-        raise PreconditionError(
-            f"cannot serve the annotation page on {address(name, port)} ({error}): "
-            "choose another port with `http_port`"
-        ) from None
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
-    thread = threading.Thread(target=server.run, name="pages", daemon=True)
-    thread.start()
-    try:
-        yield int(server.effective_port)
-    finally:
-        server.task_dispatcher.shutdown()
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
-        thread.join(5)
+) -> AbstractContextManager[int]:
+    """Gives the port. One thread serves, since a task takes one answer at a time."""
+    app = make_app(tasks, controls)
+    return serving_app(app, name, port, _refusal, threads=1, max_bytes=MAX_FORM_BYTES)
+
+
+def _refusal(cause: str) -> PreconditionError:
+    return PreconditionError(
+        f"cannot serve the annotation page on {cause}: choose another port with `http_port`"
+    )

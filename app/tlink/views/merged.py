@@ -1,5 +1,6 @@
 """The timeline of an archive: its sources, and the chronology that is built from them."""
 
+import datetime
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,6 +9,7 @@ from dataclasses import replace
 from tlink.archive.source import Source
 from tlink.chronology.collection import build_chronology
 from tlink.chronology.converting import check_options
+from tlink.chronology.review.decisions import Action
 from tlink.chronology.review.labels import corrected_documents
 from tlink.document.model import DateSource
 from tlink.protocols.chronology import Chronology, Entry, Mention, Section, TimelineOptions
@@ -26,13 +28,14 @@ class Timeline:
         self.sources: list[Source] = []
         self.left_out: list[str] = []
         self._chronology: Chronology | None = None
+        self._dated: list[Source] | None = None
 
     def add(self, source: Source) -> None:
         """Takes in an annotated document."""
         if not self.trees:
             source = replace(source, document=replace(source.document, sentences=[]))
         self.sources.append(source)
-        self._chronology = None
+        self._chronology = self._dated = None
 
     @property
     def chronology(self) -> Chronology:
@@ -42,10 +45,23 @@ class Timeline:
             self._chronology = build_chronology(documents, self.options)
         return self._chronology
 
+    @chronology.setter
+    def chronology(self, chronology: Chronology) -> None:
+        self._chronology, self._dated = chronology, None
+
     @property
     def entries(self) -> list[Entry]:
         """Dated entries in the order of time; then the undated; then the doubtful."""
         return self.chronology.entries
+
+    def dating(self, number: int) -> tuple[datetime.date | None, str | None]:
+        """A document's date and where it came from, which may be the review."""
+        if self._dated is None:
+            may_differ = Action.DOCUMENT_DATE in self.options.decisions
+            self._dated = corrected(self.sources, self.options)[0] if may_differ else self.sources
+        source = self._dated[number]
+        origin = source.date_source or source.document.date_source
+        return source.document.date, origin and str(origin)
 
     def page(self, mention: Mention) -> int | None:
         """The page of a PDF that the mention is on."""

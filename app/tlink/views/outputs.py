@@ -35,6 +35,7 @@ FORMAT_BY_SUFFIX = {
     ".xml": "timeml",
     ".html": "html",
     ".htm": "html",
+    ".cited.html": "cited",
     **{each.suffix: name for name, each in EXPORTS.items()},
 }
 _BY_DOCUMENT = ("json", "timeml")
@@ -191,10 +192,10 @@ def write_timeline(timeline: Timeline, output: Output) -> None:
     """Every format also tells of what was left out."""
     if output.format in EXPORTS:
         content = export(output.format, timeline, mentions=output.mentions)
-    elif output.format == "html":
-        from tlink.views.page import render_page
+    elif output.format in ("html", "cited"):
+        from tlink.views.page.render import render_page
 
-        content = render_page(timeline, timeline.left_out).encode()
+        content = render_page(timeline, is_cited_only=output.format == "cited").encode()
     else:
         content = _as_text(timeline, is_saved=output.path is not None).encode()
     if output.path:

@@ -96,7 +96,7 @@ def _when_cells(dated: Entry | Mention) -> dict[str, object]:
 def _mention_cells(mention: Mention, entry: Entry, timeline: Timeline) -> dict[str, object]:
     statement, source = mention.statement, timeline.sources[mention.document]
     document = source.document
-    date_source = source.date_source or document.date_source
+    date, date_source = timeline.dating(mention.document)
     others = [each for each in entry.mentions[: _MOST_COPIES_NAMED + 1] if each is not mention]
     evidence = mention.evidence
     if statement.when and statement.when.uses_document_date:
@@ -110,8 +110,8 @@ def _mention_cells(mention: Mention, entry: Entry, timeline: Timeline) -> dict[s
         "file": source.file,
         "page": timeline.page(mention),
         "document": document.id,
-        "document_date": _day(document.date.isoformat() if document.date else None),
-        "date_source": date_source and str(date_source),
+        "document_date": _day(date.isoformat() if date else None),
+        "date_source": date_source,
         "event": mention.event,
         "time": mention.time,
         "value": mention.value,

@@ -20,7 +20,7 @@ _HEADINGS = {
     Section.UNDATED: "Entries with no calendar date",
     Section.DOUBTFUL: "Doubtful entries, to be checked against their sources",
 }
-_STATUSES = {
+STATUS_WORDS = {
     Status.FACT: "Stated as fact",
     Status.PLANNED: "Planned or due",
     Status.ALLEGED: "Alleged",
@@ -180,7 +180,7 @@ def is_on_axis(entry: Entry) -> bool:
 
 def _status(entry: Entry) -> str:
     statement = entry.statement
-    words = _STATUSES[statement.status]
+    words = STATUS_WORDS[statement.status]
     if statement.is_subordinate and statement.status is not Status.FACT:
         words += f" (“{entry.mentions[0].event}”)"
     if entry.conflict:

@@ -1,0 +1,66 @@
+"""Puts the front end and its data into one HTML file."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from tlink.formats.outputs import MARK
+from tlink.protocols.chronology import Entry
+from tlink.reports.page import inline_script, render
+from tlink.views.exports.handout import STATUS_WORDS
+from tlink.views.merged import Timeline
+from tlink.views.page.cited import keep_cited
+from tlink.views.page.data import Paper, Row, papers, row
+
+_SCRIPTS = (
+    "dom dates search model view filter histogram list source detail controls sharing".split()
+)
+_REVIEW_SCRIPTS = "server dialogs actions history".split()
+_FOLDERS = re.compile(r"(?<![^\s(\"'])(?:/[^/\n:]+)+/")
+
+
+def render_page(
+    timeline: Timeline,
+    entries: Sequence[Entry] | None = None,
+    *,
+    is_cited_only: bool = False,
+    note: str = "",
+) -> str:
+    """The page of these of the timeline's entries, or else of all. `note` says what chose them.
+
+    With `is_cited_only` it holds no more of the documents than the entries cite.
+    """
+    chosen = timeline.entries if entries is None else entries
+    documents = list(papers(timeline))
+    rows = [row(entry, timeline, rank) for rank, entry in enumerate(chosen)]
+    notices = {"Not read": left_out(timeline), "Warnings": timeline.chronology.warnings}
+    if is_cited_only:
+        documents = keep_cited(documents, rows)
+        unread = [f"Files or parts of files: {len(timeline.left_out):,}"] * bool(timeline.left_out)
+        notices = {"Not read": unread}
+        note = f"Only the cited sentences. {note}"
+    folds = entries is None and not timeline.options.selects
+    return fill(documents, rows, {"notices": notices, "note": note, "leadsWithKey": folds})
+
+
+def left_out(timeline: Timeline) -> list[str]:
+    """What was not read, without the absolute paths that would tell where it was kept."""
+    return [_FOLDERS.sub("", line) for line in timeline.left_out]
+
+
+def fill(
+    documents: list[Paper], rows: list[Row], settings: dict[str, object], *, is_served: bool = False
+) -> str:
+    """A page that `is_served` also has the controls for reviewing."""
+    names = [*_SCRIPTS, *(_REVIEW_SCRIPTS if is_served else ()), "main"]
+    data = {"documents": documents, "rows": rows, "statuses": STATUS_WORDS, "isServed": is_served}
+    return render(
+        "timeline/page.html",
+        mark=MARK,
+        subject=documents[0].name if len(documents) == 1 else f"{len(documents):,} documents",
+        is_served=is_served,
+        # With no "<" in it, no text can end the element that holds the data.
+        data=msgspec.json.encode(data | settings).decode().replace("<", "\\u003c"),
+        script=inline_script(*(f"timeline/{name}.js" for name in names)),
+    )
