@@ -1,80 +1,112 @@
-"""An archive of 2,452 news articles as one page: what it costs to make, open and filter.
+"""An archive of 2,452 news articles on the page: what it costs to open, filter and correct.
 
 The articles are saved as plain text, dated by their names. Needs Chromium and its driver.
 """
 
 import argparse
+import random
 import shutil
+import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from selenium import webdriver
 
-from benchmarks.commands import TLINK, run
+from tlink import api
 from tlink.cli.output import print_table
 from tlink.formats.corpora.timeml import read_timeml
 from training.corpora import DATA
 
+EARLIER_DECISIONS = 1000
 # Each is timed until the frame that shows its result has been drawn.
 _AFTER_PAINT = "requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));"
-_OPEN = f"const [done] = arguments, start = 0; {_AFTER_PAINT}"
+_OPEN = f"""const [done] = arguments, start = 0;
+    (function wait() {{
+      if (!document.body.matches(".ready")) return setTimeout(wait, 5);
+      {_AFTER_PAINT}
+    }})();"""
 _FILTER = f"""const [id, value, done] = arguments, start = performance.now();
     const box = document.getElementById(id);
-    box.value = value;
-    box.dispatchEvent(new Event("input", {{bubbles: true}}));
+    box[box.type === "checkbox" ? "checked" : "value"] = value;
+    box.dispatchEvent(new Event(box.matches("select, [type=checkbox]") ? "change" : "input"));
     {_AFTER_PAINT}"""
+_CORRECT = f"""const [request, done] = arguments, start = performance.now();
+    decide(request).then(() => {{ {_AFTER_PAINT} }});"""
 _FILTERS = [
-    *(("search", text) for text in ("e", "el", "election", '"prime minister" said', "")),
+    *(("q", text) for text in ("e", "el", "election", "the", '"prime minister" said', "s*", "")),
     *(("from", "2005"), ("to", "2006-11"), ("from", "2006-11-20"), ("from", ""), ("to", "")),
+    *(("who", "Bush"), ("who", ""), ("status", "planned"), ("status", "")),
+    *(("conflicts", True), ("conflicts", False), ("key", True), ("key", False)),
 ]
 
 
-def annotate(*arguments: object) -> tuple[float, float]:
-    """The seconds that the command takes: on the clock, and of processor time."""
-    return run(TLINK, "annotate", *arguments)[:2]
-
-
-def in_chromium(page: Path) -> tuple[float, list[float]]:
-    """Milliseconds to open the page, and for each filter."""
+def chromium() -> webdriver.Chrome:
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium") or ""
     for flag in ("headless", "no-sandbox", "disable-gpu", "window-size=1280,800"):
         options.add_argument(f"--{flag}")
+    options.add_argument("--disable-background-networking")
     service = webdriver.ChromeService(shutil.which("chromedriver") or "chromedriver")
-    with webdriver.Chrome(options, service) as browser:
-        browser.get(page.as_uri())
-        opening = browser.execute_async_script(_OPEN)
-        if not browser.find_elements("css selector", "#list li"):
-            raise RuntimeError("the page shows no entries")
-        return opening, [browser.execute_async_script(_FILTER, *each) for each in _FILTERS]
+    return webdriver.Chrome(options, service)
+
+
+def reading(browser: webdriver.Chrome, name: str, url: str) -> list[list[object]]:
+    """Milliseconds to open the page, and to apply each filter."""
+    openings = []
+    for _ in range(3):
+        browser.get("about:blank")
+        browser.get(url)
+        openings.append(browser.execute_async_script(_OPEN))
+    if not browser.find_elements("css selector", "#list li"):
+        raise RuntimeError("the page shows no entries")
+    filters = [browser.execute_async_script(_FILTER, *each) for each in _FILTERS]
+    return [summary(f"Opening the {name} page", openings), summary("  filtering", filters)]
+
+
+def correcting(browser: webdriver.Chrome, review: api.Review, name: str) -> list[object]:
+    """Moves ten documents by a year, and ten entries, each with all that rests on it."""
+    timeline, chance, times = review.timeline, random.Random(name), []
+    dated = [each for each in timeline.entries if each.when and each.when.start and each.when.end]
+    for number, entry in enumerate(chance.sample(dated, 20)):
+        day = "2011-03-03"
+        about = {"entry": entry.id} if number % 2 else {"document": entry.mentions[0].document}
+        action = "date" if number % 2 else "document-date"
+        request = {"action": action, "when": {"start": day, "end": day}, **about}
+        times.append(browser.execute_async_script(_CORRECT, request))
+    return summary(name, times)
+
+
+def summary(name: str, times: list[float]) -> list[object]:
+    return [name, round(median(times)), round(max(times))]
+
+
+def measure(review: api.Review, page: Path) -> list[list[object]]:
+    timeline = review.timeline
+    timeline.save(page)
+    size = page.stat().st_size / 1e6
+    print(f"{len(timeline.sources):,} documents, {len(timeline.entries):,} entries, {size:.0f} MB")
+    with chromium() as browser, review.serving() as link:
+        rows = [*reading(browser, "saved", page.as_uri()), *reading(browser, "served", link)]
+        rows.append(correcting(browser, review, "  correcting"))
+        entries = review.timeline.entries
+        for entry in random.Random(0).sample(entries, min(EARLIER_DECISIONS, len(entries))):
+            review.decide("accept", entry)
+        name = f"  correcting, after {EARLIER_DECISIONS:,} decisions"
+        return [*rows, correcting(browser, review, name)]
 
 
 def main(every: int = 1) -> None:
     with TemporaryDirectory() as scratch:
-        archive, page = Path(scratch, "archive"), Path(scratch, "timeline.html")
+        archive = Path(scratch, "archive")
         archive.mkdir()
-        for document in map(
-            read_timeml, sorted((DATA / "tempeval3" / "silver").glob("*.tml"))[::every]
-        ):
+        for path in sorted((DATA / "tempeval3" / "silver").glob("*.tml"))[::every]:
+            document = read_timeml(path)
             (archive / f"{document.id}.txt").write_text(document.text, encoding="utf-8")
-        links = annotate(archive, "--format", "json")
-        first = annotate(archive, "--out", page)
-        (archive / "new.txt").write_text("The dam opened in 1994.", encoding="utf-8")
-        second = annotate(archive, "--out", page)
-        opening, filters = in_chromium(page)
-        rows = [
-            ["Annotating to JSON Lines, s", links[0], ""],
-            ["Making the page, s", first[0], ""],
-            ["  times annotating, on the clock", first[0] / links[0], "at most 1.2"],
-            ["  times annotating, in processor time", first[1] / links[1], "at most 1.2"],
-            ["Making it again after adding a file, s", second[0], ""],
-            ["Size, MB", page.stat().st_size / 1e6, ""],
-            ["Opening, ms", round(opening), "at most 2000"],
-            ["Filtering, median, ms", round(median(filters)), ""],
-            ["Filtering, slowest, ms", round(max(filters)), "at most 200"],
-        ]
-    print_table(["", "measured", "target"], rows)
+        start = time.process_time()
+        review = api.open_review(archive, review=Path(scratch, "review.jsonl"))
+        print(f"Annotating and merging took {time.process_time() - start:.0f} s of processor time")
+        print_table(["ms", "median", "slowest"], measure(review, Path(scratch, "timeline.html")))
 
 
 if __name__ == "__main__":

@@ -76,7 +76,8 @@ def open_review(
         read_review(path)  # fails before the work rather than after it
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise PreconditionError(f"{path}: the decisions cannot be kept here; name another `review`")
-    machines = build_timeline(*inputs, reporter=reporter, **{"trees": False} | options)
+    options.setdefault("trees", False)
+    machines = build_timeline(*inputs, reporter=reporter, **options)
     if not machines.sources:
         raise InputError("there is no document to review")
     opened = Review(machines, path, getpass.getuser() if by is None else by)

@@ -18,7 +18,7 @@ from tlink.runtime.errors import NotFoundError
 from tlink.views.exports import EXPORTS, export, omissions
 from tlink.views.merged import Timeline
 from tlink.views.page.data import Row, papers, row
-from tlink.views.page.render import fill, left_out, render_page
+from tlink.views.page.render import fill, notices, render_page
 
 PAGES = {"cited": "Web page with only the cited sentences", "html": "Web page with whole documents"}
 
@@ -40,8 +40,7 @@ class Desk:
     def page(self) -> bytes:
         """The page before any decision. It asks for `state` when it opens."""
         timeline = self._machines
-        settings: dict[str, object] = {
-            "notices": {"Not read": left_out(timeline), "Warnings": timeline.chronology.warnings},
+        settings = notices(timeline) | {
             "exports": {name: each.title for name, each in EXPORTS.items()} | PAGES,
             "file": self._session.path.name,
             "by": self._session.by,

@@ -20,7 +20,7 @@ from tlink.views.merged import Timeline
 
 _DAY = 1440
 # The page wraps lines itself. Spaces take the place of a wrapped line's end, so offsets hold.
-_WRAP = re.compile(r"\r?\n(?<=[^\n]{55}\n)(?=[\w\"“(])")
+_WRAP = re.compile(r"\r?\n(?:(?<=[^\n]{55}\n)(?=[\w\"“(])|(?<=[^\n]{40}\n)\s*(?=[a-z]))")
 
 
 class Paper(Struct, rename="camel"):

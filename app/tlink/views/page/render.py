@@ -34,19 +34,19 @@ def render_page(
     chosen = timeline.entries if entries is None else entries
     documents = list(papers(timeline))
     rows = [row(entry, timeline, rank) for rank, entry in enumerate(chosen)]
-    notices = {"Not read": left_out(timeline), "Warnings": timeline.chronology.warnings}
+    settings = notices(timeline)
     if is_cited_only:
         documents = keep_cited(documents, rows)
-        unread = [f"Files or parts of files: {len(timeline.left_out):,}"] * bool(timeline.left_out)
-        notices = {"Not read": unread}
+        settings = {"unread": ["(not named here)"] * len(timeline.left_out), "warnings": []}
         note = f"Only the cited sentences. {note}"
     folds = entries is None and not timeline.options.selects
-    return fill(documents, rows, {"notices": notices, "note": note, "leadsWithKey": folds})
+    return fill(documents, rows, settings | {"note": note, "leadsWithKey": folds})
 
 
-def left_out(timeline: Timeline) -> list[str]:
-    """What was not read, without the absolute paths that would tell where it was kept."""
-    return [_FOLDERS.sub("", line) for line in timeline.left_out]
+def notices(timeline: Timeline) -> dict[str, object]:
+    """What went amiss, without the absolute paths that would tell where the files were kept."""
+    unread = [_FOLDERS.sub("", line) for line in timeline.left_out]
+    return {"unread": unread, "warnings": timeline.chronology.warnings}
 
 
 def fill(

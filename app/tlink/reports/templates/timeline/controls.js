@@ -92,8 +92,9 @@ function drawTail() {
   ].map((line) => line && make("span", line, make("br"))));
 }
 
-/** `notices` has lines by their heading. */
-function drawNotices(notices) {
+/** `own` has more lines, by their heading. */
+function drawNotices(own = {}) {
+  const notices = { "Files or parts that could not be read": data.unread, Warnings: data.warnings, ...own };
   const key = JSON.stringify(notices);
   if ($("notices").shown === key) return;
   $("notices").shown = key;

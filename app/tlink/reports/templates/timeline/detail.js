@@ -53,13 +53,13 @@ function sourcesList(row, current) {
 }
 
 function entryDetail(row, place) {
-  const people = [row.who && `Who: ${row.who.join(", ")}.`, row.accordingTo && `According to ${row.accordingTo}.`,
-    row.review?.by.length && `Reviewed by ${row.review.by.join(", ")}.`].filter(Boolean);
+  const people = [row.who && `Who: ${row.who.join("; ")}`, row.accordingTo && `According to ${row.accordingTo}`,
+    row.review?.by.length && `Reviewed by ${row.review.by.join(", ")}`].filter(Boolean);
   return [
     make("p.meta", make("span.date", capitalised(row.label)), tagsOf(row)),
     make("h2", row.review?.starred && make("span.star", "★"), row.phrase),
     datingLine(row, place),
-    people.length > 0 && make("p.quiet", people.join(" ")),
+    people.length > 0 && make("p.quiet", people.join(" · ")),
     extras.entry(row),
     ...(row.review?.notes ?? []).map((note) => make("p.note", note)),
     row.places.length > 1 && sourcesList(row, place),

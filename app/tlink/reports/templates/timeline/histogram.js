@@ -27,6 +27,7 @@ const CALENDAR_UNITS = [
 ];
 const STORY_UNITS = [1, 7, 30, 365, 3650, 365000].map((days) => ofLength(days > 1 ? `${number(days)} days` : "a day", days * DAY, (at) => `day ${dayOf(at)}`));
 
+const chartWidth = () => $("left").clientWidth - 40;
 const chart = { bins: [], pressed: null, axis: "" };
 
 /** A few far dates would squeeze all the others into one bar. */
@@ -39,7 +40,7 @@ function usualRange(rows) {
 function binsOf(rows, range, axis) {
   const usual = isFinite(range.from) && isFinite(range.to) ? [] : usualRange(rows);
   const first = isFinite(range.from) ? range.from : usual[0], last = isFinite(range.to) ? range.to : usual[1];
-  const most = (innerWidth - 40) / NARROWEST_BAR[isSmall() ? "small" : "large"];
+  const most = chartWidth() / NARROWEST_BAR[isSmall() ? "small" : "large"];
   // Bars finer than most of the entries would stand empty.
   const lengths = new Float64Array(rows.map((row) => row.span[1] - row.span[0])).sort();
   const finest = lengths[Math.floor(lengths.length / 3)], units = axis ? STORY_UNITS : CALENDAR_UNITS;
@@ -67,7 +68,7 @@ function drawHistogram({ plotted, range, axis }) {
     // The From and To boxes do the same from the keyboard.
     return Object.assign(make("button", column), { title: `${unit.words(bin.first)}: ${entries(bin.count)}`, tabIndex: -1 });
   }));
-  const step = Math.ceil(bins.length / ((innerWidth - 40) / TICK_WIDTH));
+  const step = Math.ceil(bins.length / (chartWidth() / TICK_WIDTH));
   fill($("ticks"), bins.map((bin, index) => {
     if (index % step || index + step / 1.5 > bins.length) return null;
     const tick = make("span", unit.words(bin.first));

@@ -102,7 +102,7 @@ function onKey(event) {
 async function start() {
   readAddress();
   prepareControls();
-  drawNotices(data.notices);
+  drawNotices();
   if (data.isServed) await startReview();
   show();
   addEventListener("keydown", onKey);

@@ -25,7 +25,6 @@ function takeState(state) {
   }
   session.history = state.history.map(([id, words, by, at, undoneBy, lost]) => ({ id, words, by, at, undoneBy, lost }));
   drawNotices({
-    ...data.notices,
     "Decisions that no longer find their words": session.history.filter((each) => each.lost).map(({ words, lost }) => `${words} (${lost})`),
     "Damaged lines of the review file": state.warnings,
   });
@@ -66,9 +65,9 @@ function confirmDecision(request, { id, words, moved }) {
   const undone = request.action === "undo" && session.history.find((each) => each.id === request.other);
   const told = undone ? `Undone: ${undone.words}` : request.action === "undo" ? "Redone" : words;
   const isDating = ["date", "document-date", "origin"].includes(request.action);
-  const effects = moved.length ? ` ${entries(moved.length)} moved with it.` : isDating && " No other entry moved.";
+  const effects = moved.length ? `${entries(moved.length)} moved with it.` : isDating && "No other entry moved.";
   toast([
-    make("span", `${told.length > 140 ? `${told.slice(0, 140)}…` : told}.`, effects),
+    make("span", told.length > 90 ? `${told.slice(0, 50)}…${told.slice(-35)}` : told, effects && make("b", effects)),
     moved.length > 0 && button(".link", "Show", () => go({ ...NO_FILTERS, review: "moved", tab: "dated", open: "" })),
     button(".link", undone ? "Redo" : "Undo", () => attempt({ action: "undo", other: id })),
   ]);

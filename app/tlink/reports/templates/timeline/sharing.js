@@ -23,7 +23,7 @@ function printedRow(row, index) {
 }
 
 addEventListener("beforeprint", () => {
-  const rows = sharedRows(), unread = data.notices["Not read"].length, wider = found.wider[rows[0]?.section]?.length;
+  const rows = sharedRows(), unread = data.unread.length, wider = found.wider[rows[0]?.section]?.length;
   const lines = [
     `${entries(rows.length)}. ${data.note ?? ""} ${filterWords(found)}`,
     wider && !view.wider && `Not listed, since their longer periods only touch these dates: ${entries(wider)}.`,

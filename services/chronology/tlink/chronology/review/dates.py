@@ -61,6 +61,10 @@ class Dates(Struct, frozen=True, omit_defaults=True):
         return datetime.date.fromisoformat(self.start)
 
 
+def when_of(dates: Dates | None) -> When | None:
+    return dates.as_when() if dates else None
+
+
 def is_placed(when: When) -> bool:
     return bool(when.start or when.end) or when.day is not None or when.end_day is not None
 

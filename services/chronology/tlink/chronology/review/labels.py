@@ -7,7 +7,7 @@ from itertools import count
 
 from tlink.chronology.converting import Converter
 from tlink.chronology.mentions import event_mentions, message_mention
-from tlink.chronology.review.dates import is_same
+from tlink.chronology.review.dates import is_same, when_of
 from tlink.chronology.review.decisions import Action
 from tlink.chronology.review.marking import Marked, Marker
 from tlink.chronology.review.overlay import Reviewer
@@ -104,7 +104,7 @@ def _statements(marker: Marker) -> Iterator[tuple[Statement, Marked | None]]:
         if vouched and vouched.shown and vouched.id in marked.first_in:
             done, shown = {decision.action for decision in marked.decisions}, vouched.shown
             if not marked.dated and not is_same(statement.when, shown.when):
-                statement.when = shown.when and shown.when.as_when()
+                statement.when = when_of(shown.when)
             if done.isdisjoint((Action.STATUS, Action.ADD)):
                 statement.status = shown.status
             statement.confidence, statement.doubt = 1.0, None
@@ -128,9 +128,10 @@ def _labelled(marker: Marker) -> Document:
             statement.when = replace(statement.when, basis=Basis.REVIEWED, confidence=1.0)
     tellers = {event: statement for statement in reversed(statements) for event in statement.events}
     events = [
-        replace(event, status=teller and teller.status, when=teller and teller.when)
+        replace(event, status=tellers[event.id].status, when=tellers[event.id].when)
+        if event.id in tellers
+        else replace(event, status=None, when=None)
         for event in document.events
-        for teller in [tellers.get(event.id)]
     ]
     judged = sorted(
         (span for span, all_read in read.items() if all(all_read)), key=lambda s: s.start

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tlink.chronology.mentions import event_mentions
-from tlink.chronology.review.dates import relation_of
+from tlink.chronology.review.dates import relation_of, when_of
 from tlink.chronology.review.decisions import Action, Decision, Place, Shown
 from tlink.chronology.review.documents import Found
 from tlink.chronology.review.mending import Mender, Shifts
@@ -57,7 +57,7 @@ class Marker:
         self._made: list[Mention] = []
 
     def apply(self, decision: Decision, place: Place) -> bool:
-        """Whether the place's words were found."""
+        """Whether the place was found."""
         if decision.action is Action.DOCUMENT_DATE:
             self._date_document(decision)
         elif decision.action is Action.ORIGIN:
@@ -65,11 +65,13 @@ class Marker:
         elif (spans := self._quoter.find(place)) is None:
             return False
         else:
-            for marked in self._meant(decision, place, *spans):
+            meant = self._meant(decision, place, *spans)
+            for marked in meant:
                 marked.decisions.append(decision)
                 if place is decision.places[0]:
                     marked.first_in.add(decision.id)
                 self._change(marked, decision)
+            return bool(meant or place.added) or decision.action is Action.REJECT
         return True
 
     @cached_property
@@ -81,7 +83,7 @@ class Marker:
         return {event.id: Span(event.start, event.end) for event in self.found.document.events}
 
     def _meant(self, decision: Decision, place: Place, words: Span, sentence: Span) -> list[Marked]:
-        """The mentions at a place. One that the model no longer finds is made as it was shown."""
+        """The mentions at a place. If the model now misses an entry, it is made as it was shown."""
         if place.added:
             return [self._added[place.added]] if place.added in self._added else []
         there = [
@@ -91,7 +93,7 @@ class Marker:
         there = [each for each in there if place.time in (None, each.time)]
         if decision.action is Action.ADD:  # a newer model may have found what was missed
             there = there if len(there) == 1 and not decision.alone else []
-        if there or decision.action is Action.REJECT:
+        if there or decision.action is Action.REJECT or place is not decision.places[0]:
             return list(map(self._mark, there))
         assert decision.shown is not None
         return [self._make(decision, decision.shown, words, sentence)]
@@ -108,7 +110,7 @@ class Marker:
     def _make(self, decision: Decision, shown: Shown, words: Span, sentence: Span) -> Marked:
         statement = Statement(shown.phrase, words, sentence, shown.status)
         statement.importance = _ADDED_IMPORTANCE
-        _set_date(statement, shown.when and shown.when.as_when())
+        _set_date(statement, when_of(shown.when))
         number, document = self.found
         (mention,) = event_mentions(replace(document, statements=[statement]), number)
         mention.id = f"r{decision.id}-{mention.id[1:7]}"
@@ -123,7 +125,7 @@ class Marker:
         if action is Action.ADD:
             assert decision.shown is not None
             statement.phrase, statement.status = decision.shown.phrase, decision.shown.status
-            _set_date(statement, decision.when and decision.when.as_when())
+            _set_date(statement, when_of(decision.when))
             marked.verdict, marked.dated, marked.added = Verdict.ADDED, decision, decision.id
             self._added[decision.id] = marked
         elif action is Action.REJECT:
@@ -145,7 +147,7 @@ class Marker:
                 statement.status, statement.is_subordinate = decision.status or Status.FACT, False
 
     def _date(self, marked: Marked, decision: Decision) -> None:
-        old, new = marked.statement.when, decision.when and decision.when.as_when()
+        old, new = marked.statement.when, when_of(decision.when)
         _set_date(marked.statement, new)
         marked.dated, marked.is_moved = decision, False
         if old and new and not decision.alone:

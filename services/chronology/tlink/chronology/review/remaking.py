@@ -11,9 +11,10 @@ import msgspec
 from tlink.chronology.converting import Converter
 from tlink.chronology.entries import entry_of
 from tlink.chronology.merging import joined
-from tlink.chronology.review.dates import Dates, is_placed, is_same, relation_of
+from tlink.chronology.review.dates import Dates, is_placed, is_same, relation_of, when_of
 from tlink.chronology.review.decisions import Action, Decision, Shown
 from tlink.chronology.review.marking import Marked
+from tlink.chronology.who.names import people_of
 from tlink.document.model import Statement, When
 from tlink.protocols.chronology import (
     Entry,
@@ -53,7 +54,7 @@ class Remaker:
         return Shown(entry.statement.phrase, entry.statement.status, _own_dates(entry), unreviewed)
 
     def remake(self, members: Sequence[Member]) -> Entry:
-        members = _leader_first(members)
+        members = sorted(members, key=_claim, reverse=True)
         marks = [member.marked for member in members if member.marked]
         decisions = _in_order([decision for marked in marks for decision in marked.decisions])
         entry, origins = self._joined(members), members[0].origins
@@ -68,6 +69,7 @@ class Remaker:
         if verdict and verdict is not Verdict.REJECTED:
             is_dated = entry.when is not None and is_placed(entry.when)
             entry.section, entry.doubt = Section.DATED if is_dated else Section.UNDATED, None
+        entry.who = people_of(entry.mentions)
         entry.review = _review(verdict, decisions, any(marked.is_moved for marked in marks))
         if entry.review.starred:
             entry.importance, entry.key = 1.0, True
@@ -81,15 +83,15 @@ class Remaker:
         if first and is_whole and all(map(_is_told_alike, members)):
             mentions = [replace(m.mention, statement=m.statement) for m in members]
             return replace(first, mentions=mentions)
-        entry = joined([self._alone(member) for member in members])
-        order = {member.mention.id: place for place, member in enumerate(members)}
-        entry.mentions.sort(key=lambda mention: order[mention.id])
+        singles = [self._alone(member) for member in members]
+        entry, order = joined(singles), {member.mention.id for member in members}
+        if any(_claim(members[0])):
+            _lead_with(entry, singles[0])
         entry.id = next((each.id for each in machines if each.id in order), members[0].mention.id)
         entry.importance = max(
             [each.importance for each in machines] or [entry.statement.importance]
         )
         entry.key = any(each.key for each in machines) or not machines
-        entry.who = list(dict.fromkeys(name for each in entry.mentions for name in each.who))
         return entry
 
     def _alone(self, member: Member) -> Entry:
@@ -108,7 +110,7 @@ class Remaker:
         self, entry: Entry, dates: Dates | None, origins: dict[str, datetime.date]
     ) -> None:
         """Gives the entry, and its first mention, a date that a person stands by."""
-        lead, when = entry.mentions[0], dates and dates.as_when()
+        lead, when = entry.mentions[0], when_of(dates)
         lead.statement = replace(lead.statement, when=when, confidence=1.0, doubt=None)
         lead.statement.relation = relation_of(when) if when else lead.statement.relation
         entry.when = lead.when = self._converted(lead.statement, origins)
@@ -149,17 +151,24 @@ def _own_dates(entry: Entry) -> Dates | None:
     return Dates.of(when)
 
 
-def _leader_first(members: Sequence[Member]) -> Sequence[Member]:
+def _claim(member: Member) -> tuple[float, bool]:
     """The entry shows the mention that was last reworded or given a status, or else merged into."""
+    if (marked := member.marked) is None:
+        return 0, False
+    worded = [each for each in marked.decisions if each.action in (Action.REWORD, Action.STATUS)]
+    group = marked.group
+    is_merged_into = bool(group and group.action is Action.MERGE and group.id in marked.first_in)
+    return worded[-1].at.timestamp() if worded else 0, is_merged_into
 
-    def claim(member: Member) -> tuple[float, bool]:
-        decisions = member.marked.decisions if member.marked else []
-        worded = [each for each in decisions if each.action in (Action.REWORD, Action.STATUS)]
-        marked = member.marked
-        is_merged_into = bool(marked and marked.group and marked.group.id in marked.first_in)
-        return worded[-1].at.timestamp() if worded else 0, is_merged_into
 
-    return sorted(members, key=claim, reverse=True)
+def _lead_with(entry: Entry, single: Entry) -> None:
+    """Makes the entry show one of its mentions, and that one's date if it has a sure one."""
+    lead = single.mentions[0]
+    entry.mentions.sort(key=lambda mention: mention is not lead)
+    if single.section is Section.DATED:
+        entry.when, entry.label = single.when, single.label
+    if entry.conflict:
+        entry.conflict.sides.sort(key=lambda side: lead.id not in side.mentions)
 
 
 def _is_told_alike(member: Member) -> bool:

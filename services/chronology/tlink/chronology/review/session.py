@@ -122,6 +122,7 @@ class Session:
                 shown=shown,
                 places=tuple(places),
             )
+            msgspec.json.decode(decision.line(), type=Decision)  # it must be readable later
         except ValueError as error:
             raise InputError(str(error)) from error
         file.append(self.path, decision)
