@@ -99,6 +99,18 @@ function onKey(event) {
   act();
 }
 
+let drawnWidth = innerWidth;
+
+/** Text wraps anew when a phone is turned, and so has to be scrolled to again. */
+function onResize() {
+  if (innerWidth === drawnWidth) return;
+  drawnWidth = innerWidth;
+  reader.target = "";
+  drawHistogram(found);
+  revealChoice();
+  drawPane();
+}
+
 async function start() {
   readAddress();
   prepareControls();
@@ -106,7 +118,7 @@ async function start() {
   if (data.isServed) await startReview();
   show();
   addEventListener("keydown", onKey);
-  addEventListener("resize", () => drawHistogram(found));
+  addEventListener("resize", onResize);
   addEventListener("popstate", () => {
     const wasReading = view.open;
     readAddress();

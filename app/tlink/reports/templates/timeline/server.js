@@ -41,7 +41,8 @@ async function decide(request) {
   session.asked++;
   try {
     const state = await (await ask("decide", request)).json();
-    const { place } = chosen();
+    const undone = request.action === "undo" && model.rows.find((row) => row.review?.decisions.includes(request.other));
+    const place = undone ? undone.places[0] : chosen().place;
     takeState(state);
     followChoice(request, place, state.done.id);
     show(true);
@@ -67,7 +68,7 @@ function confirmDecision(request, { id, words, moved }) {
   const isDating = ["date", "document-date", "origin"].includes(request.action);
   const effects = moved.length ? `${entries(moved.length)} moved with it.` : isDating && "No other entry moved.";
   toast([
-    make("span", told.length > 90 ? `${told.slice(0, 50)}…${told.slice(-35)}` : told, effects && make("b", effects)),
+    make("span", told.replace(/“([^”]{30}[^ ”]*) [^”]{8,}”/g, "“$1 …”").slice(0, 200), effects && make("b", effects)),
     moved.length > 0 && button(".link", "Show", () => go({ ...NO_FILTERS, review: "moved", tab: "dated", open: "" })),
     button(".link", undone ? "Redo" : "Undo", () => attempt({ action: "undo", other: id })),
   ]);

@@ -126,7 +126,10 @@ def shifted(when: When, at_start: Shift, at_end: Shift) -> When:
     years, months = divmod(at_start.months, 12)
     if at_start == at_end and years and not months and _YEAR.search(when.label):
         return replace(moved, label=_YEAR.sub(lambda year: str(int(year[0]) + years), when.label))
-    return replace(moved, label=label_of(moved))
+    label = label_of(moved)
+    if when.label.startswith("between ") and " to " in label:  # a window, and not a duration
+        label = f"between {label.replace(' to ', ' and ')}"
+    return replace(moved, label=label)
 
 
 def label_of(when: When) -> str:
@@ -158,6 +161,8 @@ def _named_period(start: str, end: str) -> str | None:
     for value in (end[:4], end[:7], *(f"{end[:4]}-{part}" for part in _YEAR_PARTS)):
         if (days := date_range(value)) and days[:2] == (first, last):
             return days.label
+    if last - first == 6 and first % 7 == 1:  # day 1 was a Monday
+        return f"week of {day_label(first)}"
     for digits in (4, 7):
         opening, closing = date_range(start[:digits]), date_range(end[:digits])
         if opening and closing and (opening.first, closing.last) == (first, last):

@@ -173,7 +173,7 @@ def read_log(text: str, known: Log | None = None, start: int = 0) -> Log:
             has_header = True
             if value[REVIEW_KEY] != VERSION:
                 raise InputError(
-                    f"the review file has version {str(value[REVIEW_KEY])[:20]}, "
+                    f"the review file has version {repr(value[REVIEW_KEY])[:20]}, "
                     f"and this tlink reads version {VERSION}: upgrade tlink"
                 )
             continue

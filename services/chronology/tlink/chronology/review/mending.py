@@ -178,7 +178,8 @@ def _following(time: Time, own: int, old: int, new: int) -> Shift:
         return Shift(round((new - old) / _MONTH_DAYS))
     if stated.weekday.isdigit() or value.unit == "week" or value.weekday == "WE":
         # A week is counted from the day that keeps the time on its side of the reference.
-        opening = own if stated.weekday.isdigit() else 1
+        is_strict = time.text.casefold().startswith("last ")  # on a Friday, a week ago
+        opening = own + is_strict if stated.weekday.isdigit() else 1
         return Shift(days=7 * ((new - opening) // 7 - (old - opening) // 7))
     size = 12 if stated.month.isdigit() or stated.season.isalpha() else _MONTHS_IN.get(value.unit)
     if size:
