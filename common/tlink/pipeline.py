@@ -7,9 +7,10 @@ from tlink.batching.parsing import parse_for
 from tlink.document import Document
 from tlink.document.links import ALL_KINDS, LinkKind
 from tlink.protocols.classifier import DocumentClassifier
+from tlink.protocols.corrections import Corrections
 from tlink.protocols.parser import DocumentParser
 
-PlaceEvents = Callable[[Document], Document]
+PlaceEvents = Callable[[Document, Corrections], Document]
 """The chronology stage: gives a classified document its statuses, dates and statements."""
 
 
@@ -27,11 +28,12 @@ class Pipeline:
 
     def annotate(self, documents: Sequence[Document]) -> list[Document]:
         """The documents with all that tlink can say of them."""
-        parsed = self.parser.parse(documents, all_trees=True, vectors=True)
+        corrections = self.classifier.corrections
+        parsed = self.parser.adapted(corrections).parse(documents, all_trees=True, vectors=True)
         # Labels would add their pairs to those that tlink links.
         unlabelled = [replace(each, date_links=[], event_links=[], tlinks=[]) for each in parsed]
         classified = self.classifier.classify(unlabelled, ALL_KINDS)
-        return [without_vectors(self.place_events(document)) for document in classified]
+        return [without_vectors(self.place_events(each, corrections)) for each in classified]
 
     def annotate_new(self, documents: Sequence[Document]) -> list[Document]:
         """As `annotate`, except that a document which has been annotated is kept as it is."""

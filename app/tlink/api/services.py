@@ -79,9 +79,10 @@ class Services:
         """The classifier of a model. None is the bundled one or, on a server, the active one."""
         if self.registry:
             return self.registry.classifier(model_name(model))
+        from tlink.chronology.stage import Dates
         from tlink.classifier.classifier import Classifier
 
-        return Classifier.of(self.model(model or BUNDLED), self.parser)
+        return Classifier.of(self.model(model or BUNDLED), self.parser, Dates())
 
     def model(self, model: ModelSource) -> "Model":
         """The whole model, which is downloaded if the server holds it."""

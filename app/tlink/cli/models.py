@@ -28,6 +28,13 @@ exclude_option = click.option(
     help="Leave out the documents that this file names, one a line.",
 )
 
+review_labels_option = click.option(
+    "--review",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Take the labels from this review file. CORPUS is then the documents that were reviewed.",
+)
+
 training_options = stacked(
     click.option(
         "--preset",

@@ -43,6 +43,7 @@ def registry(host: Host) -> ModelRegistry:
 
 @cache
 def _own_registry(host: Host) -> "Registry":
+    from tlink.chronology.stage import Dates
     from tlink.classifier.registry import Registry
 
-    return Registry(host.redis, lambda: host.parser, host.cache)
+    return Registry(host.redis, lambda: host.parser, host.cache, Dates())

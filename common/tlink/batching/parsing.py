@@ -30,6 +30,7 @@ def parse_for(
 ) -> list[Document]:
     """With only the trees and vectors that this classifier reads for this kind of link."""
     is_whole = kind in GRAPH_KINDS
+    parser = parser.adapted(classifier.corrections)
     return parser.parse(documents, all_trees=is_whole, vectors=is_whole or classifier.needs_vectors)
 
 

@@ -9,12 +9,15 @@ from tlink.batching.batches import batches
 from tlink.client.connection import Connection
 from tlink.client.documents import stream_documents
 from tlink.document import Document, Failure, Link, Relation
+from tlink.document.codec import decode
 from tlink.document.failures import raising_failures
-from tlink.document.links import LinkKind, has_labels, labels_of, links_of
+from tlink.document.links import LinkKind, labels_of, links_of
 from tlink.document.pairs import Pair, asked_about, pairs_of
 from tlink.document.proto import from_proto, relation_from_proto, to_proto
 from tlink.document.spans import by_sentence
 from tlink.protocols.classifier import Explanation, Influence, ModelInfo, TrainingOptions
+from tlink.protocols.corrections import Corrections
+from tlink.protocols.labels import teaches_anything
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.parts import batched, batched_by_size, in_parts
 from tlink.v1 import classifier_pb2 as pb
@@ -67,7 +70,9 @@ class ClassifierClient:
         return self._stub.Evaluate(request).evaluation
 
     def classifier(self, name: str | None = None) -> "RemoteClassifier":
-        return RemoteClassifier(self._stub, self.describe(name))
+        answer = self._stub.GetModel(pb.GetModelRequest(name=name or "", sources=True))
+        corrections = decode(answer.corrections, Corrections)
+        return RemoteClassifier(self._stub, _info(answer.model), corrections)
 
     def describe(self, name: str | None = None) -> ModelInfo:
         return _info(self._stub.GetModel(pb.GetModelRequest(name=name or "", sources=True)).model)
@@ -79,7 +84,7 @@ class ClassifierClient:
 
         def requests() -> Iterator[pb.TrainRequest]:
             yield pb.TrainRequest(name=name, options=pb.TrainingOptions(**asdict(options)))
-            for batch in batches(filter(has_labels, documents)):
+            for batch in batches(filter(teaches_anything, documents)):
                 yield pb.TrainRequest(documents=map(to_proto, batch))
 
         return job_from_proto(self._stub.Train(requests()).job)
@@ -118,7 +123,10 @@ class ClassifierClient:
 class RemoteClassifier:
     """A `DocumentClassifier` on a server, which stays one model."""
 
-    def __init__(self, stub: ClassifierServiceStub, info: ModelInfo) -> None:
+    def __init__(
+        self, stub: ClassifierServiceStub, info: ModelInfo, corrections: Corrections
+    ) -> None:
+        self.corrections = corrections
         self._stub, self.info, self.needs_vectors = stub, info, info.needs_vectors
 
     def classify(

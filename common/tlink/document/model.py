@@ -205,6 +205,7 @@ class Sentence:
     `vectors`, when asked for, holds the encoder's vector (see `tlink.document.vectors`) for each
     word of the sentence's events and times, by the word's index. `story` holds the vectors that
     dating reads: for those words, for others that may name a happening, and at ROOT for the whole.
+    `event_chances` and `time_chances`, when asked for, say how likely each word is to be in one.
     """
 
     words: list[str]
@@ -217,6 +218,8 @@ class Sentence:
     deprels: list[str] = field(default_factory=list)
     vectors: dict[int, bytes] = field(default_factory=dict, repr=False)
     story: dict[int, bytes] = field(default_factory=dict, repr=False)
+    event_chances: list[float] = field(default_factory=list, repr=False)
+    time_chances: list[float] = field(default_factory=list, repr=False)
 
     @property
     def start(self) -> int:
@@ -401,6 +404,7 @@ class Document:
     all.
 
     `tlinks` are a TimeML corpus's links in its own, finer terms, for scoring a whole graph.
+    `fiscal_start` is the month, from 1 to 12, in which the text's fiscal years start.
     """
 
     id: str
@@ -424,6 +428,7 @@ class Document:
     date_order: str | None = None
     signatures: list[Signature] = field(default_factory=list)
     tlinks: list[TimeMLLink] = field(default_factory=list)
+    fiscal_start: int | None = None
 
     @property
     def is_annotated(self) -> bool:

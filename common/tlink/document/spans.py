@@ -1,10 +1,11 @@
 """From character offsets to sentences and words."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
-from tlink.document.model import Event, Sentence, Time
+from tlink.document.model import Document, Event, Sentence, Time
 
 Mention = TypeVar("Mention", Event, Time)
 
@@ -35,3 +36,15 @@ def by_sentence(
         if sentence.starts[first_word(sentence, mention)] < mention.end:  # not just white space
             groups.setdefault(index, []).append(mention)
     return groups
+
+
+def judged_test(document: Document) -> Callable[[int], bool]:
+    """Tells whether annotators looked at an offset. Without `judged`, they looked at everything."""
+    spans = sorted(document.judged, key=lambda span: span.start)
+    starts, reaches = [s.start for s in spans], list(accumulate((s.end for s in spans), max))
+
+    def is_judged(offset: int) -> bool:
+        place = bisect_right(starts, offset)
+        return not spans or (place > 0 and offset < reaches[place - 1])
+
+    return is_judged

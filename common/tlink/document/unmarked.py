@@ -10,6 +10,18 @@ def unmarked(document: Document) -> Document:
     return replace(with_mentions(document, [], []), events_given=False, times_given=False)
 
 
+def raw_text(document: Document) -> Document:
+    """The document as it was read from its file, before anyone or anything annotated it."""
+    return Document(
+        *(document.id, document.text, document.date),
+        date_source=document.date_source,
+        date_order=document.date_order,
+        fiscal_start=document.fiscal_start,
+        blocks=document.blocks,
+        message=document.message,
+    )
+
+
 def with_mentions(document: Document, events: list[Event], times: list[Time]) -> Document:
     """The document with these events and times, less the links and statements that name others."""
     event_ids, time_ids = {event.id for event in events}, {time.id for time in times}

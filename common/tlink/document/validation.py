@@ -37,6 +37,8 @@ def validate(document: Document) -> None:
     """Raises `InputError`, naming the first part that does not fit the text or the other parts."""
     if document.date_order not in (None, *get_args(DateOrder)):
         raise InputError(f"date_order must be {' or '.join(get_args(DateOrder))}")
+    if document.fiscal_start not in (None, *range(1, 13)):
+        raise InputError("fiscal_start must be a month, from 1 to 12")
     _check_sentences(document.sentences, document.text)
     events = _check_mentions(document.events, "event", document.text)
     times = _check_mentions(document.times, "time", document.text)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from tlink.document import Document, Relation
 from tlink.document.links import AnyLink, LinkKind
+from tlink.protocols.corrections import Corrections
 
 BUNDLED = "bundled"
 """The name of the model that ships in the package."""
@@ -19,13 +20,16 @@ class TrainingOptions:
     """How to train. `base` names a model whose examples the new labels are added to.
 
     `tree_kernel` chooses the convolution kernel of the paper preset (PT if None), or adds one to
-    the default preset. `cost` is the SVM's C, if not the preset's.
+    the default preset. `cost` is the SVM's C, if not the preset's. `parts` are what to learn, if
+    not all that the documents have labels for. `time_words` is the text of a file of them.
     """
 
     preset: str = "default"
     base: str | None = None
     tree_kernel: str | None = None
     cost: float | None = None
+    parts: Sequence[str] = ()
+    time_words: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +91,10 @@ class DocumentClassifier(Protocol):
     def info(self) -> ModelInfo: ...
 
     @property
+    def corrections(self) -> Corrections:
+        """The model's parts that the parser and the chronology apply."""
+
+    @property
     def needs_vectors(self) -> bool:
         """Whether documents must be parsed with `vectors=True`."""
 
@@ -114,7 +122,7 @@ class ModelRegistry(Protocol):
     def train(
         self, name: str, documents: Iterable[Document], options: TrainingOptions
     ) -> ModelInfo:
-        """Train on the documents' links and store the model, without activating it.
+        """Train on the documents' labels and store the model, without activating it.
 
         Repeating a call gives the same model. It fails if another model has the name.
         """

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from tlink.document import Document
+from tlink.protocols.corrections import Corrections, Lesson
 
 
 class DocumentParser(Protocol):
@@ -21,3 +22,12 @@ class DocumentParser(Protocol):
         no event, time or pair. With `vectors`, sentences carry the encoder's vectors for the later
         stages. Raises `InputError` or `LimitError` if any document is unfit.
         """
+
+    def adapted(self, corrections: Corrections, *, chances: bool = False) -> "DocumentParser":
+        """The same parser, finding events and times as a trained model does. It is cheap to make.
+
+        With `chances`, its sentences say how likely each word is to be in an event, and in a time.
+        """
+
+    def learn(self, documents: Sequence[Document], part: str) -> Lesson:
+        """The correction that the documents' "events", or "times", teach where they are judged."""

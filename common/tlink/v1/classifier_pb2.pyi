@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from tlink.v1 import document_pb2 as _document_pb2
 from tlink.v1 import evaluation_pb2 as _evaluation_pb2
 from tlink.v1 import jobs_pb2 as _jobs_pb2
+from tlink.v1 import parser_pb2 as _parser_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -379,6 +380,8 @@ class TrainingOptions(_message.Message):
     BASE_FIELD_NUMBER: _builtins.int
     TREE_KERNEL_FIELD_NUMBER: _builtins.int
     COST_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    TIME_WORDS_FIELD_NUMBER: _builtins.int
     preset: _builtins.str
     """"default", or "paper" for Ng & Kan's two trees alone. Empty means "default"."""
     base: _builtins.str
@@ -387,6 +390,14 @@ class TrainingOptions(_message.Message):
     """"pt", "sst" or "st": the paper preset's kernel (PT if empty), or one to add to the default."""
     cost: _builtins.float
     """The SVM's C, above 0 and up to 100. Absent for the preset's own."""
+    time_words: _builtins.str
+    """The text of a file of the user's own time words. Empty to keep the base's."""
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What to learn: "events", "times", "dates", "links", "date_links" or "event_links". Empty for
+        whichever the documents have labels for.
+        """
+
     def __init__(
         self,
         *,
@@ -394,10 +405,12 @@ class TrainingOptions(_message.Message):
         base: _builtins.str = ...,
         tree_kernel: _builtins.str = ...,
         cost: _builtins.float | None = ...,
+        parts: _abc.Iterable[_builtins.str] | None = ...,
+        time_words: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cost", b"_cost", "cost", b"cost"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cost", b"_cost", "base", b"base", "cost", b"cost", "preset", b"preset", "tree_kernel", b"tree_kernel"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cost", b"_cost", "base", b"base", "cost", b"cost", "parts", b"parts", "preset", b"preset", "time_words", b"time_words", "tree_kernel", b"tree_kernel"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cost: _TypeAlias = _typing.Literal["cost"]  # noqa: Y015
     _WhichOneofArgType__cost: _TypeAlias = _typing.Literal["_cost", b"_cost"]  # noqa: Y015
@@ -651,18 +664,24 @@ class GetModelResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MODEL_FIELD_NUMBER: _builtins.int
+    CORRECTIONS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def model(self) -> Global___Model:
         """The model."""
+
+    @_builtins.property
+    def corrections(self) -> _parser_pb2.Corrections:
+        """With `sources`, what the model hands to the parser and the chronology."""
 
     def __init__(
         self,
         *,
         model: Global___Model | None = ...,
+        corrections: _parser_pb2.Corrections | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["model", b"model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["corrections", b"corrections", "model", b"model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["model", b"model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corrections", b"corrections", "model", b"model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

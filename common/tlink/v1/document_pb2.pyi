@@ -268,6 +268,7 @@ class Document(_message.Message):
     STATEMENTS_FIELD_NUMBER: _builtins.int
     JUDGED_FIELD_NUMBER: _builtins.int
     TLINKS_FIELD_NUMBER: _builtins.int
+    FISCAL_START_FIELD_NUMBER: _builtins.int
     DATE_ORDER_FIELD_NUMBER: _builtins.int
     SIGNATURES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
@@ -282,6 +283,8 @@ class Document(_message.Message):
     """Says that an empty `times` means "there are none" rather than "find them"."""
     date_source: _builtins.str
     """Where `date` came from, such as "dateline". Empty if it has none, or if nobody has said."""
+    fiscal_start: _builtins.int
+    """The month, from 1 to 12, in which the text's fiscal years start. Absent for January."""
     date_order: _builtins.str
     """How to read "03/04/2024" in the text: "day-first" or "month-first". If empty, it is inferred
     from the text's other dates.
@@ -364,14 +367,17 @@ class Document(_message.Message):
         statements: _abc.Iterable[Global___Statement] | None = ...,
         judged: _abc.Iterable[Global___TextSpan] | None = ...,
         tlinks: _abc.Iterable[Global___TimemlLink] | None = ...,
+        fiscal_start: _builtins.int | None = ...,
         date_order: _builtins.str = ...,
         signatures: _abc.Iterable[Global___Signature] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_fiscal_start", b"_fiscal_start", "fiscal_start", b"fiscal_start", "message", b"message"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "date", b"date", "date_links", b"date_links", "date_order", b"date_order", "date_source", b"date_source", "entities", b"entities", "event_links", b"event_links", "events", b"events", "events_given", b"events_given", "id", b"id", "judged", b"judged", "links", b"links", "message", b"message", "models", b"models", "sentences", b"sentences", "signatures", b"signatures", "statements", b"statements", "text", b"text", "times", b"times", "times_given", b"times_given", "tlinks", b"tlinks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fiscal_start", b"_fiscal_start", "blocks", b"blocks", "date", b"date", "date_links", b"date_links", "date_order", b"date_order", "date_source", b"date_source", "entities", b"entities", "event_links", b"event_links", "events", b"events", "events_given", b"events_given", "fiscal_start", b"fiscal_start", "id", b"id", "judged", b"judged", "links", b"links", "message", b"message", "models", b"models", "sentences", b"sentences", "signatures", b"signatures", "statements", b"statements", "text", b"text", "times", b"times", "times_given", b"times_given", "tlinks", b"tlinks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__fiscal_start: _TypeAlias = _typing.Literal["fiscal_start"]  # noqa: Y015
+    _WhichOneofArgType__fiscal_start: _TypeAlias = _typing.Literal["_fiscal_start", b"_fiscal_start"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__fiscal_start) -> _WhichOneofReturnType__fiscal_start | None: ...
 
 Global___Document: _TypeAlias = Document  # noqa: Y015
 
@@ -433,6 +439,8 @@ class Sentence(_message.Message):
     DEPRELS_FIELD_NUMBER: _builtins.int
     VECTORS_FIELD_NUMBER: _builtins.int
     STORY_FIELD_NUMBER: _builtins.int
+    EVENT_CHANCES_FIELD_NUMBER: _builtins.int
+    TIME_CHANCES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The words. In a request they default to the text between `starts` and `ends`."""
@@ -477,6 +485,14 @@ class Sentence(_message.Message):
         dated: by a word's index, and at -1 for the whole sentence.
         """
 
+    @_builtins.property
+    def event_chances(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """On request, the chance that each word is in an event."""
+
+    @_builtins.property
+    def time_chances(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """On request, the chance that each word is in a time."""
+
     def __init__(
         self,
         *,
@@ -490,10 +506,12 @@ class Sentence(_message.Message):
         deprels: _abc.Iterable[_builtins.str] | None = ...,
         vectors: _abc.Mapping[_builtins.int, _builtins.bytes] | None = ...,
         story: _abc.Mapping[_builtins.int, _builtins.bytes] | None = ...,
+        event_chances: _abc.Iterable[_builtins.float] | None = ...,
+        time_chances: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deprels", b"deprels", "ends", b"ends", "heads", b"heads", "lemmas", b"lemmas", "starts", b"starts", "story", b"story", "upos", b"upos", "vectors", b"vectors", "words", b"words", "xpos", b"xpos"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deprels", b"deprels", "ends", b"ends", "event_chances", b"event_chances", "heads", b"heads", "lemmas", b"lemmas", "starts", b"starts", "story", b"story", "time_chances", b"time_chances", "upos", b"upos", "vectors", b"vectors", "words", b"words", "xpos", b"xpos"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

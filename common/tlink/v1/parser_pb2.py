@@ -23,33 +23,46 @@ _sym_db = _symbol_database.Default()
 
 
 from tlink.v1 import document_pb2 as tlink_dot_v1_dot_document__pb2
+from tlink.v1 import options_pb2 as tlink_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15tlink/v1/parser.proto\x12\x08tlink.v1\x1a\x17tlink/v1/document.proto\"I\n\x0cParseOptions\x12\x19\n\x11only_needed_trees\x18\x01 \x01(\x08\x12\x0f\n\x07vectors\x18\x02 \x01(\x08\x12\r\n\x05pairs\x18\x03 \x01(\x08\"^\n\nParsedPair\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\x0c\n\x04time\x18\x02 \x01(\t\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x11\n\tpath_tree\x18\x04 \x01(\t\x12\x11\n\ttime_tree\x18\x05 \x01(\t\"]\n\x0cParseRequest\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\x12\'\n\x07options\x18\x02 \x01(\x0b\x32\x16.tlink.v1.ParseOptions\"Z\n\rParseResponse\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\x12#\n\x05pairs\x18\x02 \x03(\x0b\x32\x14.tlink.v1.ParsedPair\"d\n\x12ParseStreamRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\'\n\x07options\x18\x02 \x01(\x0b\x32\x16.tlink.v1.ParseOptions\"f\n\x13ParseStreamResponse\x12)\n\x07results\x18\x01 \x03(\x0b\x32\x18.tlink.v1.DocumentResult\x12$\n\x05pairs\x18\x02 \x03(\x0b\x32\x15.tlink.v1.ParsedPairs\"2\n\x0bParsedPairs\x12#\n\x05pairs\x18\x01 \x03(\x0b\x32\x14.tlink.v1.ParsedPair\"\x12\n\x10GetParserRequest\"\"\n\x11GetParserResponse\x12\r\n\x05model\x18\x01 \x01(\t2\xdf\x01\n\rParserService\x12\x38\n\x05Parse\x12\x16.tlink.v1.ParseRequest\x1a\x17.tlink.v1.ParseResponse\x12N\n\x0bParseStream\x12\x1c.tlink.v1.ParseStreamRequest\x1a\x1d.tlink.v1.ParseStreamResponse(\x01\x30\x01\x12\x44\n\tGetParser\x12\x1a.tlink.v1.GetParserRequest\x1a\x1b.tlink.v1.GetParserResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15tlink/v1/parser.proto\x12\x08tlink.v1\x1a\x17tlink/v1/document.proto\x1a\x16tlink/v1/options.proto\"\x86\x01\n\x0cParseOptions\x12\x19\n\x11only_needed_trees\x18\x01 \x01(\x08\x12\x0f\n\x07vectors\x18\x02 \x01(\x08\x12\r\n\x05pairs\x18\x03 \x01(\x08\x12*\n\x0b\x63orrections\x18\x04 \x01(\x0b\x32\x15.tlink.v1.Corrections\x12\x0f\n\x07\x63hances\x18\x05 \x01(\x08\"^\n\x0b\x43orrections\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x65vents\x18\x02 \x01(\x0c\x12\r\n\x05times\x18\x03 \x01(\x0c\x12\r\n\x05\x64\x61tes\x18\x04 \x01(\x0c\x12\x12\n\ntime_words\x18\x05 \x01(\t\"C\n\x0cLearnRequest\x12\x0c\n\x04part\x18\x01 \x01(\t\x12%\n\tdocuments\x18\x02 \x03(\x0b\x32\x12.tlink.v1.Document\"\xac\x01\n\rLearnResponse\x12\x0f\n\x07weights\x18\x01 \x01(\x0c\x12\x10\n\x08\x65xamples\x18\x02 \x01(\x05\x12\x11\n\tsentences\x18\x03 \x03(\t\x12\x35\n\x07skipped\x18\x04 \x03(\x0b\x32$.tlink.v1.LearnResponse.SkippedEntry\x1a.\n\x0cSkippedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"^\n\nParsedPair\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\x0c\n\x04time\x18\x02 \x01(\t\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x11\n\tpath_tree\x18\x04 \x01(\t\x12\x11\n\ttime_tree\x18\x05 \x01(\t\"]\n\x0cParseRequest\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\x12\'\n\x07options\x18\x02 \x01(\x0b\x32\x16.tlink.v1.ParseOptions\"Z\n\rParseResponse\x12$\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x12.tlink.v1.Document\x12#\n\x05pairs\x18\x02 \x03(\x0b\x32\x14.tlink.v1.ParsedPair\"d\n\x12ParseStreamRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12\'\n\x07options\x18\x02 \x01(\x0b\x32\x16.tlink.v1.ParseOptions\"f\n\x13ParseStreamResponse\x12)\n\x07results\x18\x01 \x03(\x0b\x32\x18.tlink.v1.DocumentResult\x12$\n\x05pairs\x18\x02 \x03(\x0b\x32\x15.tlink.v1.ParsedPairs\"2\n\x0bParsedPairs\x12#\n\x05pairs\x18\x01 \x03(\x0b\x32\x14.tlink.v1.ParsedPair\"\x12\n\x10GetParserRequest\"\"\n\x11GetParserResponse\x12\r\n\x05model\x18\x01 \x01(\t2\xa1\x02\n\rParserService\x12\x38\n\x05Parse\x12\x16.tlink.v1.ParseRequest\x1a\x17.tlink.v1.ParseResponse\x12N\n\x0bParseStream\x12\x1c.tlink.v1.ParseStreamRequest\x1a\x1d.tlink.v1.ParseStreamResponse(\x01\x30\x01\x12@\n\x05Learn\x12\x16.tlink.v1.LearnRequest\x1a\x17.tlink.v1.LearnResponse\"\x04\x88\xb5\x18\x01(\x01\x12\x44\n\tGetParser\x12\x1a.tlink.v1.GetParserRequest\x1a\x1b.tlink.v1.GetParserResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tlink.v1.parser_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PARSEOPTIONS']._serialized_start=60
-  _globals['_PARSEOPTIONS']._serialized_end=133
-  _globals['_PARSEDPAIR']._serialized_start=135
-  _globals['_PARSEDPAIR']._serialized_end=229
-  _globals['_PARSEREQUEST']._serialized_start=231
-  _globals['_PARSEREQUEST']._serialized_end=324
-  _globals['_PARSERESPONSE']._serialized_start=326
-  _globals['_PARSERESPONSE']._serialized_end=416
-  _globals['_PARSESTREAMREQUEST']._serialized_start=418
-  _globals['_PARSESTREAMREQUEST']._serialized_end=518
-  _globals['_PARSESTREAMRESPONSE']._serialized_start=520
-  _globals['_PARSESTREAMRESPONSE']._serialized_end=622
-  _globals['_PARSEDPAIRS']._serialized_start=624
-  _globals['_PARSEDPAIRS']._serialized_end=674
-  _globals['_GETPARSERREQUEST']._serialized_start=676
-  _globals['_GETPARSERREQUEST']._serialized_end=694
-  _globals['_GETPARSERRESPONSE']._serialized_start=696
-  _globals['_GETPARSERRESPONSE']._serialized_end=730
-  _globals['_PARSERSERVICE']._serialized_start=733
-  _globals['_PARSERSERVICE']._serialized_end=956
+  _globals['_LEARNRESPONSE_SKIPPEDENTRY']._loaded_options = None
+  _globals['_LEARNRESPONSE_SKIPPEDENTRY']._serialized_options = b'8\001'
+  _globals['_PARSERSERVICE'].methods_by_name['Learn']._loaded_options = None
+  _globals['_PARSERSERVICE'].methods_by_name['Learn']._serialized_options = b'\210\265\030\001'
+  _globals['_PARSEOPTIONS']._serialized_start=85
+  _globals['_PARSEOPTIONS']._serialized_end=219
+  _globals['_CORRECTIONS']._serialized_start=221
+  _globals['_CORRECTIONS']._serialized_end=315
+  _globals['_LEARNREQUEST']._serialized_start=317
+  _globals['_LEARNREQUEST']._serialized_end=384
+  _globals['_LEARNRESPONSE']._serialized_start=387
+  _globals['_LEARNRESPONSE']._serialized_end=559
+  _globals['_LEARNRESPONSE_SKIPPEDENTRY']._serialized_start=513
+  _globals['_LEARNRESPONSE_SKIPPEDENTRY']._serialized_end=559
+  _globals['_PARSEDPAIR']._serialized_start=561
+  _globals['_PARSEDPAIR']._serialized_end=655
+  _globals['_PARSEREQUEST']._serialized_start=657
+  _globals['_PARSEREQUEST']._serialized_end=750
+  _globals['_PARSERESPONSE']._serialized_start=752
+  _globals['_PARSERESPONSE']._serialized_end=842
+  _globals['_PARSESTREAMREQUEST']._serialized_start=844
+  _globals['_PARSESTREAMREQUEST']._serialized_end=944
+  _globals['_PARSESTREAMRESPONSE']._serialized_start=946
+  _globals['_PARSESTREAMRESPONSE']._serialized_end=1048
+  _globals['_PARSEDPAIRS']._serialized_start=1050
+  _globals['_PARSEDPAIRS']._serialized_end=1100
+  _globals['_GETPARSERREQUEST']._serialized_start=1102
+  _globals['_GETPARSERREQUEST']._serialized_end=1120
+  _globals['_GETPARSERRESPONSE']._serialized_start=1122
+  _globals['_GETPARSERRESPONSE']._serialized_end=1156
+  _globals['_PARSERSERVICE']._serialized_start=1159
+  _globals['_PARSERSERVICE']._serialized_end=1448
 # @@protoc_insertion_point(module_scope)

@@ -28,6 +28,8 @@ class ParseOptions(_message.Message):
     ONLY_NEEDED_TREES_FIELD_NUMBER: _builtins.int
     VECTORS_FIELD_NUMBER: _builtins.int
     PAIRS_FIELD_NUMBER: _builtins.int
+    CORRECTIONS_FIELD_NUMBER: _builtins.int
+    CHANCES_FIELD_NUMBER: _builtins.int
     only_needed_trees: _builtins.bool
     """Sentences with no time in them may be left without tags and a tree. This is faster, and
     changes no event, time or pair.
@@ -36,20 +38,154 @@ class ParseOptions(_message.Message):
     """Fill in `Sentence.vectors`."""
     pairs: _builtins.bool
     """List the event-time pairs with their Levels and subtrees."""
+    chances: _builtins.bool
+    """Fill in `Sentence.event_chances` and `Sentence.time_chances`."""
+    @_builtins.property
+    def corrections(self) -> Global___Corrections:
+        """Find events and times as a trained model does. `ClassifierService.GetModel` gives them."""
+
     def __init__(
         self,
         *,
         only_needed_trees: _builtins.bool = ...,
         vectors: _builtins.bool = ...,
         pairs: _builtins.bool = ...,
+        corrections: Global___Corrections | None = ...,
+        chances: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["corrections", b"corrections"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["only_needed_trees", b"only_needed_trees", "pairs", b"pairs", "vectors", b"vectors"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chances", b"chances", "corrections", b"corrections", "only_needed_trees", b"only_needed_trees", "pairs", b"pairs", "vectors", b"vectors"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ParseOptions: _TypeAlias = ParseOptions  # noqa: Y015
+
+@_typing.final
+class Corrections(_message.Message):
+    """What a user's labels add to the bundled parser and chronology. A part is empty where the bundled
+    one serves. Weights are little-endian floats of 16 bits, and belong to one release.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MODEL_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    TIMES_FIELD_NUMBER: _builtins.int
+    DATES_FIELD_NUMBER: _builtins.int
+    TIME_WORDS_FIELD_NUMBER: _builtins.int
+    model: _builtins.str
+    """The id of their model."""
+    events: _builtins.bytes
+    """The weights for finding events."""
+    times: _builtins.bytes
+    """The weights for finding times."""
+    dates: _builtins.bytes
+    """The weights for dating."""
+    time_words: _builtins.str
+    """The text of the user's file of time words."""
+    def __init__(
+        self,
+        *,
+        model: _builtins.str = ...,
+        events: _builtins.bytes = ...,
+        times: _builtins.bytes = ...,
+        dates: _builtins.bytes = ...,
+        time_words: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dates", b"dates", "events", b"events", "model", b"model", "time_words", b"time_words", "times", b"times"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Corrections: _TypeAlias = Corrections  # noqa: Y015
+
+@_typing.final
+class LearnRequest(_message.Message):
+    """Some of the documents to learn from."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PART_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    part: _builtins.str
+    """"events" or "times". It is read from the first request."""
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[_document_pb2.Document]:
+        """Only their `judged` sentences teach, if they have any."""
+
+    def __init__(
+        self,
+        *,
+        part: _builtins.str = ...,
+        documents: _abc.Iterable[_document_pb2.Document] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "part", b"part"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LearnRequest: _TypeAlias = LearnRequest  # noqa: Y015
+
+@_typing.final
+class LearnResponse(_message.Message):
+    """What was learnt."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class SkippedEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    WEIGHTS_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    SKIPPED_FIELD_NUMBER: _builtins.int
+    weights: _builtins.bytes
+    """For `Corrections.events` or `Corrections.times`."""
+    examples: _builtins.int
+    """The mentions that it learnt from."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The text of each sentence that it learnt from."""
+
+    @_builtins.property
+    def skipped(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """What was left out, by reason."""
+
+    def __init__(
+        self,
+        *,
+        weights: _builtins.bytes = ...,
+        examples: _builtins.int = ...,
+        sentences: _abc.Iterable[_builtins.str] | None = ...,
+        skipped: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["examples", b"examples", "sentences", b"sentences", "skipped", b"skipped", "weights", b"weights"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LearnResponse: _TypeAlias = LearnResponse  # noqa: Y015
 
 @_typing.final
 class ParsedPair(_message.Message):

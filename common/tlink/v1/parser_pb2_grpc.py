@@ -46,6 +46,11 @@ class ParserServiceStub:
                 request_serializer=tlink_dot_v1_dot_parser__pb2.ParseStreamRequest.SerializeToString,
                 response_deserializer=tlink_dot_v1_dot_parser__pb2.ParseStreamResponse.FromString,
                 _registered_method=True)
+        self.Learn = channel.stream_unary(
+                '/tlink.v1.ParserService/Learn',
+                request_serializer=tlink_dot_v1_dot_parser__pb2.LearnRequest.SerializeToString,
+                response_deserializer=tlink_dot_v1_dot_parser__pb2.LearnResponse.FromString,
+                _registered_method=True)
         self.GetParser = channel.unary_unary(
                 '/tlink.v1.ParserService/GetParser',
                 request_serializer=tlink_dot_v1_dot_parser__pb2.GetParserRequest.SerializeToString,
@@ -72,6 +77,14 @@ class ParserServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Learn(self, request_iterator, context):
+        """Learns a correction to the events, or the times, from labelled documents. It stores nothing:
+        `ClassifierService.Train` calls this, and keeps the result in a model.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetParser(self, request, context):
         """Names the model in use.
         """
@@ -91,6 +104,11 @@ def add_ParserServiceServicer_to_server(servicer, server):
                     servicer.ParseStream,
                     request_deserializer=tlink_dot_v1_dot_parser__pb2.ParseStreamRequest.FromString,
                     response_serializer=tlink_dot_v1_dot_parser__pb2.ParseStreamResponse.SerializeToString,
+            ),
+            'Learn': grpc.stream_unary_rpc_method_handler(
+                    servicer.Learn,
+                    request_deserializer=tlink_dot_v1_dot_parser__pb2.LearnRequest.FromString,
+                    response_serializer=tlink_dot_v1_dot_parser__pb2.LearnResponse.SerializeToString,
             ),
             'GetParser': grpc.unary_unary_rpc_method_handler(
                     servicer.GetParser,
@@ -154,6 +172,33 @@ class ParserService:
             '/tlink.v1.ParserService/ParseStream',
             tlink_dot_v1_dot_parser__pb2.ParseStreamRequest.SerializeToString,
             tlink_dot_v1_dot_parser__pb2.ParseStreamResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Learn(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/tlink.v1.ParserService/Learn',
+            tlink_dot_v1_dot_parser__pb2.LearnRequest.SerializeToString,
+            tlink_dot_v1_dot_parser__pb2.LearnResponse.FromString,
             options,
             channel_credentials,
             insecure,

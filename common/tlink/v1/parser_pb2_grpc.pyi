@@ -39,6 +39,10 @@ class ParserServiceStub:
     """Parses one document. A bad one gives INVALID_ARGUMENT, and one past a limit RESOURCE_EXHAUSTED."""
     ParseStream: _grpc.StreamStreamMultiCallable[_parser_pb2.ParseStreamRequest, _parser_pb2.ParseStreamResponse]
     """Parses any number of documents, with one response for each request, in order."""
+    Learn: _grpc.StreamUnaryMultiCallable[_parser_pb2.LearnRequest, _parser_pb2.LearnResponse]
+    """Learns a correction to the events, or the times, from labelled documents. It stores nothing:
+    `ClassifierService.Train` calls this, and keeps the result in a model.
+    """
     GetParser: _grpc.UnaryUnaryMultiCallable[_parser_pb2.GetParserRequest, _parser_pb2.GetParserResponse]
     """Names the model in use."""
 
@@ -53,6 +57,10 @@ class ParserServiceAsyncStub(ParserServiceStub):
     """Parses one document. A bad one gives INVALID_ARGUMENT, and one past a limit RESOURCE_EXHAUSTED."""
     ParseStream: _aio.StreamStreamMultiCallable[_parser_pb2.ParseStreamRequest, _parser_pb2.ParseStreamResponse]  # type: ignore[assignment]
     """Parses any number of documents, with one response for each request, in order."""
+    Learn: _aio.StreamUnaryMultiCallable[_parser_pb2.LearnRequest, _parser_pb2.LearnResponse]  # type: ignore[assignment]
+    """Learns a correction to the events, or the times, from labelled documents. It stores nothing:
+    `ClassifierService.Train` calls this, and keeps the result in a model.
+    """
     GetParser: _aio.UnaryUnaryMultiCallable[_parser_pb2.GetParserRequest, _parser_pb2.GetParserResponse]  # type: ignore[assignment]
     """Names the model in use."""
 
@@ -76,6 +84,16 @@ class ParserServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_parser_pb2.ParseStreamResponse], _abc.AsyncIterator[_parser_pb2.ParseStreamResponse]]:
         """Parses any number of documents, with one response for each request, in order."""
+
+    @_abc_1.abstractmethod
+    def Learn(
+        self,
+        request_iterator: _MaybeAsyncIterator[_parser_pb2.LearnRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_parser_pb2.LearnResponse, _abc.Awaitable[_parser_pb2.LearnResponse]]:
+        """Learns a correction to the events, or the times, from labelled documents. It stores nothing:
+        `ClassifierService.Train` calls this, and keeps the result in a model.
+        """
 
     @_abc_1.abstractmethod
     def GetParser(

@@ -72,7 +72,8 @@ class PlacedEvents:
 
     def _add_missed(self, index: int, word: int) -> Event | None:
         document, dated = self._story.document, self._dated.get((index, word))
-        if not dated or dated.chance < _NAMES_AN_EVENT:
+        # A user's own tagger or model knows better what they count as an event.
+        if not dated or dated.chance < _NAMES_AN_EVENT or "tagger" in document.models:
             return None
         sentence = self._story.sentences[index]
         start, end = sentence.starts[word], sentence.ends[word]

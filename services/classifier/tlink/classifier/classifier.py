@@ -15,6 +15,7 @@ from tlink.classifier.predictor import Predictor
 from tlink.document import Document
 from tlink.document.links import LinkKind, labels_of
 from tlink.protocols.classifier import Explanation, ModelInfo
+from tlink.protocols.corrections import DateLearner
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, PreconditionError
 
@@ -31,6 +32,7 @@ class Classifier:
                 f"{model.source}: another release made it, so it must be refitted"
             )
         self.model, self.info = model, info or model.info
+        self.corrections = replace(model.corrections, model=self.info.id)
         self.needs_vectors = model.info.needs_vectors
         self._predictors = {kind: Predictor(part) for kind, part in model.links.items()}
 
@@ -42,9 +44,11 @@ class Classifier:
         return cls.of(Model.load(path), parser)
 
     @classmethod
-    def of(cls, model: Model, parser: DocumentParser | None = None) -> "Classifier":
+    def of(
+        cls, model: Model, parser: DocumentParser | None = None, dates: DateLearner | None = None
+    ) -> "Classifier":
         """The classifier of a model, which is refitted if it was made with another parser."""
-        if parser is not None and model.needs_refitting(parser.model):
+        if parser is not None and model.needs_refitting(parser.model, dates):
             from tlink.classifier.training import refit
 
             _log.warning(
@@ -52,7 +56,7 @@ class Classifier:
                 "To keep the result, train with it as the base and no corpus.",
                 model.source,
             )
-            model = refit(model, parser)
+            model = refit(model, parser, dates=dates)
         return cls(model)
 
     def classify(

@@ -22,12 +22,14 @@ from tlink.classifier.parts import LinkPart, Part, reporting_damage
 from tlink.classifier.presets import preset_for
 from tlink.document.links import LinkKind
 from tlink.protocols.classifier import BUNDLED, ModelInfo, TrainingOptions
+from tlink.protocols.corrections import DATES, EVENTS, TIME_WORDS, TIMES, Corrections, DateLearner
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 FORMAT = 2
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
+_NOT_SETTINGS = ("parts", "time_words")  # the model's parts show them
 
 
 class Model:
@@ -62,6 +64,7 @@ class Model:
                 created=str(manifest["created"]),
                 parts={name: int(p.description["examples"]) for name, p in self.parts.items()},
             )
+            self.corrections = self._read_corrections()
 
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> "Model":
@@ -90,7 +93,7 @@ class Model:
             "name": name,
             "created": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
             "parser": parser,
-            "options": asdict(options),
+            "options": {k: v for k, v in asdict(options).items() if k not in _NOT_SETTINGS},
             "parts": {str(name): part.description for name, part in parts.items()},
             "documents": sorted(set(documents)),
             "sentences": sorted(set(sentences)),
@@ -118,9 +121,12 @@ class Model:
         """Whether its examples are as this release's kernels see them."""
         return all(part.is_current for part in self.links.values())
 
-    def needs_refitting(self, parser: str) -> bool:
+    def needs_refitting(self, parser: str, dates: DateLearner | None = None) -> bool:
         """The bundled model has no sources to be refitted from: it ships with its parser."""
-        return SOURCES in self.files and not (self.is_current and parser == self.info.parser)
+        part = self.parts.get(DATES)
+        is_outdated = bool(part and dates and part.description.get("network") != dates.name)
+        is_current = self.is_current and parser == self.info.parser and not is_outdated
+        return SOURCES in self.files and not is_current
 
     @property
     def examples(self) -> list[Example]:
@@ -138,6 +144,14 @@ class Model:
             name, _, file = path.partition("/")
             folders.setdefault(name, {})[file] = content
         return {name: Part(own, folders.get(name, {})) for name, own in manifest["parts"].items()}
+
+    def _read_corrections(self) -> Corrections:
+        events, times, dates = (
+            self.parts[name].array("weights", "u", -1).tobytes() if name in self.parts else b""
+            for name in (EVENTS, TIMES, DATES)
+        )
+        words = self.parts[TIME_WORDS].description["text"] if TIME_WORDS in self.parts else ""
+        return Corrections(self.info.id, events, times, dates, str(words))
 
     def _hash(self) -> str:
         content = {k: v for k, v in self._manifest.items() if k not in ("name", "created")}

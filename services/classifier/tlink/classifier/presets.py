@@ -14,6 +14,7 @@ from tlink.classifier.kernels.trees import TreeKernel
 from tlink.classifier.kernels.vectors import VectorKernel
 from tlink.document.links import ALL_KINDS, LinkKind
 from tlink.protocols.classifier import PRESETS, TREE_KERNELS, TrainingOptions
+from tlink.protocols.corrections import PARTS
 from tlink.runtime.errors import InputError
 
 MAX_COST = 100
@@ -85,14 +86,16 @@ def kept_by_refit(given: Mapping[str, Any], of_base: TrainingOptions) -> Trainin
     If no setting but the base is `given`, the model is made again as it was. Otherwise the others
     have their defaults, as in any training.
     """
-    if given.keys() == {"base"}:
-        return replace(of_base, base=given["base"])
+    if given.keys() <= {"base", "time_words"}:
+        return replace(of_base, **given)
     return TrainingOptions(**given)
 
 
 def _check(options: TrainingOptions) -> None:
     if options.preset not in PRESETS:
         raise InputError(f"the preset must be {' or '.join(PRESETS)}, not {options.preset!r:.40}")
+    if unknown := [part for part in options.parts if part not in PARTS]:
+        raise InputError(f"a part must be one of {', '.join(PARTS)}, not {unknown[0]!r:.40}")
     if options.tree_kernel not in (None, *TREE_KERNELS):
         raise InputError(f"the tree kernel must be one of {', '.join(TREE_KERNELS)}")
     if options.cost is not None and not 0 < options.cost <= MAX_COST:

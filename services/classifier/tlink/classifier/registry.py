@@ -21,6 +21,7 @@ from tlink.classifier.sources import pack_sources, sources_of
 from tlink.classifier.store import ModelStore, no_such_model, same_or_taken
 from tlink.document import Document
 from tlink.protocols.classifier import BUNDLED, ModelInfo, TrainingOptions
+from tlink.protocols.corrections import LEARNT, DateLearner
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, PreconditionError
 
@@ -36,8 +37,13 @@ class Registry:
     """The in-process `ModelRegistry`. Threads may share one. `parser` is called on first need."""
 
     def __init__(
-        self, redis: Redis, parser: Callable[[], DocumentParser], cache: Redis | None = None
+        self,
+        redis: Redis,
+        parser: Callable[[], DocumentParser],
+        cache: Redis | None = None,
+        dates: DateLearner | None = None,
     ) -> None:
+        self._dates = dates
         self._store, self._parser, self._cache = ModelStore(redis), parser, cache
         self._loaded = lru_cache(_KEPT_LOADED)(self._load)
         self._loading: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -88,6 +94,7 @@ class Registry:
                 options,
                 name=name,
                 base=base,
+                dates=self._dates,
                 cache=self._cache,
                 progress=progress,
             )
@@ -113,9 +120,12 @@ class Registry:
         check_new_name(name)
         model = Model.from_export(exported, "the upload").renamed(name)
         # Each part is read now, which raises if it is unsound, rather than when it is first used.
-        sources_of(model)
+        for part in (None, *model.parts.keys() & LEARNT):
+            sources_of(model, part)
         if model.is_current or not model.needs_refitting(self._parser().model):
             _ = Classifier(model), model.examples
+            if model.corrections.concern_the_parser:
+                self._parser().adapted(model.corrections).parse([Document(name, "")])
         return self._store.add(model.info, model.export(), model.info.id)
 
     def delete(self, name: str) -> None:
@@ -165,11 +175,13 @@ class Registry:
     def _load(self, identifier: str) -> Classifier:
         """A refitted model keeps its id: a document names its parser beside it."""
         model = stored = self._model(identifier)
-        if stored is not self._bundled and stored.needs_refitting(self._parser().model):
+        if stored is not self._bundled and stored.needs_refitting(
+            self._parser().model, self._dates
+        ):
             from tlink.classifier.training import refit
 
             _log.info("refitting a model of another parser or release", extra={"model": identifier})
-            model = refit(stored, self._parser(), self._cache)
+            model = refit(stored, self._parser(), self._cache, self._dates)
             REFITS.inc()
         return CountedClassifier(
             model, replace(model.info, id=identifier, created=stored.info.created)

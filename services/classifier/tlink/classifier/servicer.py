@@ -17,6 +17,7 @@ from tlink.classifier.pairing import Pairing
 from tlink.classifier.registry import Registry
 from tlink.classifier.tasks import TRAIN
 from tlink.document import Document
+from tlink.document.codec import encode
 from tlink.document.links import LinkKind, kind_named, labels_of
 from tlink.document.proto import (
     from_proto,
@@ -34,7 +35,7 @@ from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.parts import in_parts, joined, opening
 from tlink.v1 import classifier_pb2 as pb
-from tlink.v1 import evaluation_pb2
+from tlink.v1 import evaluation_pb2, parser_pb2
 from tlink.v1.classifier_pb2_grpc import ClassifierServiceServicer
 
 Context = grpc.ServicerContext
@@ -127,6 +128,7 @@ class ClassifierServicer(ClassifierServiceServicer):
     ) -> pb.TrainResponse:
         first, requests = opening(request_iterator)
         given = {field.name: value for field, value in first.options.ListFields()}
+        given["parts"] = list(first.options.parts)
         items = (document_item(from_proto(each)) for part in requests for each in part.documents)
         job = self._jobs.submit(TRAIN, {"name": first.name, **given}, items, first.request_key)
         return pb.TrainResponse(job=job_to_proto(job))
@@ -135,8 +137,11 @@ class ClassifierServicer(ClassifierServiceServicer):
         return pb.ListModelsResponse(models=map(_model, self._registry.models()))
 
     def GetModel(self, request: pb.GetModelRequest, context: Context) -> pb.GetModelResponse:
+        info = self._registry.describe(request.name)
+        corrections = self._registry.classifier(info.id).corrections if request.sources else None
         return pb.GetModelResponse(
-            model=_model(self._registry.describe(request.name), request.sources)
+            model=_model(info, request.sources),
+            corrections=encode(corrections, parser_pb2.Corrections) if corrections else None,
         )
 
     def ActivateModel(

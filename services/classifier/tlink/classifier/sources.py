@@ -13,22 +13,28 @@ from tlink.formats.jsonl import from_record, to_record
 _MEMBER = "documents.jsonl"
 
 
-def pack_sources(documents: Iterable[Document]) -> bytes:
+def pack_sources(documents: Iterable[Document], **of_parts: Iterable[Document]) -> bytes:
+    """The documents that label links, and those of each other part."""
+    others = {f"{part}.jsonl": _lines(own) for part, own in of_parts.items()}
+    return zipped({_MEMBER: _lines(documents)} | others)
+
+
+def _lines(documents: Iterable[Document]) -> bytes:
     """The product's JSON Lines, with the words of documents that brought their own."""
     records = (
         to_record(document) | {"words": [[s.words, s.starts, s.ends] for s in document.sentences]}
         for document in documents
     )
-    return zipped({_MEMBER: b"\n".join(map(orjson.dumps, records))})
+    return b"\n".join(map(orjson.dumps, records))
 
 
-def sources_of(model: Model) -> list[Document] | None:
-    """None for the bundled model, whose corpora may not be passed on."""
+def sources_of(model: Model, part: str | None = None) -> list[Document] | None:
+    """Those of the links, or of another part. The bundled model's may not be passed on: None."""
     if SOURCES not in model.files:
         return None
-    documents = []
+    documents, member = [], f"{part}.jsonl" if part else _MEMBER
     with reporting_damage(model.source):
-        for line in unzipped(model.files[SOURCES], SOURCES, [_MEMBER])[_MEMBER].splitlines():
+        for line in unzipped(model.files[SOURCES], SOURCES, [member])[member].splitlines():
             record = orjson.loads(line)
             documents.append(from_record(record, ""))
             documents[-1].sentences = [

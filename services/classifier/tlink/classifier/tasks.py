@@ -22,10 +22,13 @@ class TrainArguments(Arguments):
     base: str | None = None
     tree_kernel: str | None = None
     cost: float | None = None
+    parts: list[str] = []  # noqa: RUF012 - pydantic copies it
+    time_words: str = ""
 
     @property
     def options(self) -> TrainingOptions:
-        return TrainingOptions(self.preset, self.base, self.tree_kernel, self.cost)
+        settings = self.preset, self.base, self.tree_kernel, self.cost
+        return TrainingOptions(*settings, tuple(self.parts), self.time_words)
 
 
 def training_job(registry: Callable[[], "Registry"]) -> JobKind[TrainArguments]:

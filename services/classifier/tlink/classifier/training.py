@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 import numpy as np
@@ -12,6 +12,7 @@ from tlink.batching.parsing import Progress, no_progress, parsed_batches
 from tlink.classifier.cache import TileCache
 from tlink.classifier.examples import Example, examples_of
 from tlink.classifier.gram import cross_matrix, gram_matrix
+from tlink.classifier.lessons import Learnt, learn_corrections
 from tlink.classifier.model import Model, check_name
 from tlink.classifier.parts import Part, link_part
 from tlink.classifier.presets import Preset, kinds_learnt, preset_for
@@ -21,6 +22,8 @@ from tlink.document import Document, Relation
 from tlink.document.links import GRAPH_KINDS, LinkKind, has_labels, labels_of, links_of
 from tlink.formats.corpora.merge import fingerprint, merge_documents
 from tlink.protocols.classifier import BUNDLED, TrainingOptions
+from tlink.protocols.corrections import DateLearner
+from tlink.protocols.labels import has_checked_dates
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, LimitError, PreconditionError
 
@@ -80,10 +83,11 @@ def train(
     *,
     name: str = "model",
     base: Model | None = None,
+    dates: DateLearner | None = None,
     cache: "Redis | None" = None,
     progress: Progress = no_progress,
 ) -> Trained:
-    """Learn from the documents' links, and from the examples of `base` that they do not relabel.
+    """Learn from the documents' labels, and from those of `base` that they do not relabel.
 
     `base` stands for `options.base`, which only the caller knows how to find. Labels that are
     added to a base keep its tree kernel and cost, unless the options choose others.
@@ -94,23 +98,38 @@ def train(
         options = replace(
             options, tree_kernel=options.tree_kernel or tree_kernel, cost=options.cost or cost
         )
-    gathered = gather(documents, parser, options, base, progress)
+    preset_for(options)  # refuses bad options before any work
+    learnt = learn_corrections(documents, options, base, parser, dates, progress)
+    linked = [_with_wanted_links(document, options.parts) for document in documents]
+    gathered = gather(linked, parser, options, base, progress)
+    if learnt.parts and not gathered.own:
+        gathered = replace(gathered, inherited=[], sentences=[])
+    # A model without links of its own uses the bundled ones, and later labels are added to those.
+    is_plain = options.preset == "default" and not options.tree_kernel
+    has_bundled = gathered.inherited or (is_plain and not gathered.own)
     model = fit_model(
         gathered.examples,
-        replace(options, base=BUNDLED if gathered.inherited else None),
+        replace(options, base=BUNDLED if has_bundled else None),
         name=name,
         parser=parser.model,
         sentences=gathered.sentences,
-        sources=pack_sources(gathered.sources),
+        sources=pack_sources(gathered.sources, **learnt.sources),
+        learnt=learnt,
         cache=cache,
         progress=progress,
     )
-    return Trained(model, gathered.skipped)
+    return Trained(model, gathered.skipped + learnt.skipped)
 
 
-def refit(model: Model, parser: DocumentParser, cache: "Redis | None" = None) -> Model:
+def refit(
+    model: Model,
+    parser: DocumentParser,
+    cache: "Redis | None" = None,
+    dates: DateLearner | None = None,
+) -> Model:
     """The model as this release and this parser would make it from its own documents."""
-    return train([], parser, model.options, name=model.info.name, base=model, cache=cache).model
+    name = model.info.name
+    return train([], parser, model.options, name=name, base=model, dates=dates, cache=cache).model
 
 
 def gather(
@@ -159,16 +178,21 @@ def fit_model(
     parser: str,
     sentences: Iterable[str] = (),
     sources: bytes | None = None,
+    learnt: Learnt | None = None,
     cache: "Redis | None" = None,
     progress: Progress = no_progress,
 ) -> Model:
-    """A model with a part for each kind among the examples."""
+    """A model with a part for each kind among the examples, and those that were `learnt`."""
+    learnt = learnt or Learnt()
     by_kind = {kind: [each for each in examples if each.kind is kind] for kind in LinkKind}
-    parts = {
+    kinds = [kind for kind in LinkKind if by_kind[kind]]
+    parts = learnt.parts | {
         kind.value: fit_part(by_kind[kind], preset_for(options, kind), cache, progress)
-        for kind in [kind for kind in LinkKind if by_kind[kind]] or [LinkKind.TIME]
+        for kind in (kinds if kinds or learnt.parts else [LinkKind.TIME])
     }
-    documents = (example.document for example in examples)
+    documents = [example.document for example in examples]
+    documents += [document.id for own in learnt.sources.values() for document in own]
+    sentences = [*sentences, *learnt.sentences]
     return Model.build(name, options, parser, parts, documents, sentences, sources)
 
 
@@ -200,7 +224,7 @@ def numbered_labels(examples: Sequence[Example]) -> tuple[list[Relation], Rows]:
     if not present:
         raise InputError(
             "there is nothing to learn from: no link joins an event to a time in its sentence, "
-            "to the date or to another event"
+            "to the date or to another event, and no document marks events, times or dates"
         )
     if len(present) == 1:
         raise InputError(
@@ -248,6 +272,15 @@ def document_folds(names: Sequence[str], count: int, seed: int = 0) -> Rows:
     order = sorted(set(names), key=lambda name: (crc32(f"{seed} {name}".encode()), name))
     folds = {name: place % count for place, name in enumerate(order)}
     return np.array([folds[name] for name in names], np.intp)
+
+
+def _with_wanted_links(document: Document, parts: Sequence[str]) -> Document:
+    """Someone who checked a document's dates has not thereby checked tlink's own links."""
+    changes: dict[str, Any] = {kind: [] for kind in LinkKind if parts and kind not in parts}
+    checked = [link for link in document.links if link.confidence is None]
+    return replace(
+        document, **({"links": checked} if has_checked_dates(document) else {}) | changes
+    )
 
 
 def _inheritance(base: Model | None, preset: Preset) -> tuple[list[Document], Model | None]:

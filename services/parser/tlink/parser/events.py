@@ -1,11 +1,11 @@
 """Events from the encoder's probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-_THRESHOLD = 0.45  # F1 is highest at about half of its own value
+THRESHOLD = 0.45  # F1 is highest at about half of its own value
 _OUTSIDE, _INSIDE, _FIRST_CLASS = 0, 1, 2
 
 
@@ -14,7 +14,7 @@ def find_events(
 ) -> list[tuple[range, str | None]]:
     """Each event's words and TimeML class. Nearly all are one word; "buy-out" is three."""
     events: list[tuple[range, str | None]] = []
-    (words,) = (probabilities[:, _OUTSIDE] < 1 - _THRESHOLD).nonzero()
+    (words,) = (probabilities[:, _OUTSIDE] < 1 - THRESHOLD).nonzero()
     for word, scores in zip(words.tolist(), probabilities[words].tolist(), strict=True):
         best = max(scores[_FIRST_CLASS:])
         if scores[_INSIDE] <= best:
@@ -22,3 +22,11 @@ def find_events(
         elif events and events[-1][0].stop == word:
             events[-1] = (range(events[-1][0].start, word + 1), events[-1][1])
     return events
+
+
+def with_classes(
+    events: Iterable[range], probabilities: NDArray[np.float32], labels: Sequence[str]
+) -> list[tuple[range, str | None]]:
+    """Events that were found otherwise, each with the likeliest class of its first word."""
+    classes = probabilities[:, _FIRST_CLASS:].argmax(1) + _FIRST_CLASS
+    return [(words, labels[classes[words.start]]) for words in events]

@@ -1,13 +1,16 @@
 """From text to sentences, trees, events, times and entities."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.model import ROOT
 from tlink.document.spans import by_sentence, words_of
+from tlink.document.unmarked import raw_text
+from tlink.parser.adapting.corrector import Corrector, corrector_of
 from tlink.parser.blocks import with_blocks
 from tlink.parser.bundled.encoder import Encoder, Reading
 from tlink.parser.checks import check_document, check_pairs
@@ -15,11 +18,15 @@ from tlink.parser.dateline import with_own_date
 from tlink.parser.engines import open_engine
 from tlink.parser.entities.finder import find_entities
 from tlink.parser.entities.weights import Floats, read_weights
-from tlink.parser.events import find_events
+from tlink.parser.events import find_events, with_classes
 from tlink.parser.times import Habits, find_times, give_values, may_hold_time
+from tlink.protocols.corrections import Corrections, Lesson
 from tlink.runtime.cores import on_all_cores
 from tlink.runtime.parts import batched_by_size
 from tlink.runtime.stopping import checkpoint
+
+if TYPE_CHECKING:
+    from tlink.parser.adapting.fitting import Labelled
 
 _POSITIONS_AT_ONCE = 5_000  # bounds the encoder's arrays, however long a document is
 _MAY_NAME_A_HAPPENING = 0.1  # the chronology stage, which reads the whole document, decides
@@ -53,23 +60,49 @@ class Parser:
             self._models["engine"] = self._engine.name
         if tagger:
             self._models["tagger"] = tagger.name
+        self._corrections, self._chances = Corrections(), False
+
+    def adapted(self, corrections: Corrections, *, chances: bool = False) -> "Parser":
+        """A tagger, where there is one, still finds the events and times in the model's place."""
+        parser = copy(self)
+        parser._corrections, parser._chances = corrections, chances
+        return parser
+
+    def learn(self, documents: Sequence[Document], part: str) -> Lesson:
+        from tlink.parser.adapting.lessons import learn
+
+        return learn(documents, part, self._encoder, self._split_blind)
+
+    def labelled_sentences(self, documents: Sequence[Document], part: str) -> list["Labelled"]:
+        """What `learn` fits, for those who fit many subsets of it."""
+        from tlink.parser.adapting.lessons import labelled_sentences
+
+        return labelled_sentences(documents, part, self._encoder, self._split_blind)[0]
+
+    def _split_blind(self, documents: Sequence[Document]) -> list[Document]:
+        """As it splits raw text: mentions would steer the splitting into words."""
+        return self._split(list(map(raw_text, documents)))
+
+    def _split(self, documents: Sequence[Document]) -> list[Document]:
+        for document in documents:
+            check_document(document)
+        documents = [with_blocks(with_own_date(document)) for document in documents]
+        split = zip(documents, self._engine.sentences(documents), strict=True)
+        return [replace(document, sentences=sentences) for document, sentences in split]
 
     def parse(
         self, documents: Sequence[Document], *, all_trees: bool = True, vectors: bool = False
     ) -> list[Document]:
-        for document in documents:
-            check_document(document)
-        documents = [with_blocks(with_own_date(document)) for document in documents]
+        corrector = corrector_of(self._corrections)
         drafts = [
-            _Draft(document, sentences, self._models)
-            for document, sentences in zip(
-                documents, self._engine.sentences(documents), strict=True
-            )
+            _Draft(split, self._models, corrector.for_text(split.text), bool(given.sentences))
+            for given, split in zip(documents, self._split(documents), strict=True)
         ]
         places = ((draft, index) for draft in drafts for index in range(len(draft.sentences)))
         chunks = list(batched_by_size(places, _positions, _POSITIONS_AT_ONCE))
         story = all_trees and vectors
-        read = partial(self._read, all_trees=all_trees or self._tagger is not None, story=story)
+        reads_all = all_trees or self._tagger is not None or corrector.has_heads or self._chances
+        read = partial(self._read, all_trees=reads_all, story=story)
         # Callers share batches and jobs' steps out among the cores. What is longer is shared here.
         readings = on_all_cores(read, chunks) if len(chunks) > 4 else map(read, chunks)
         for chunk, results in zip(chunks, readings, strict=True):
@@ -101,11 +134,12 @@ class Parser:
             tagged, times = self._tagger.tag(sentence)
             events: list[tuple[range, str | None]] = [(words, None) for words in tagged]
         else:
-            events = find_events(reading.events, self._encoder.event_labels)
-            times = (
-                [] if reading.times is None else find_times(sentence, reading.times, draft.habits)
-            )
+            events, times = self._find(draft, sentence, reading)
         event_words, time_words = draft.add(index, events, times)
+        if self._chances:
+            of_events, of_times = draft.corrector.chances(sentence, reading)
+            of_events[list(time_words)], of_times[list(time_words)] = 0, 1
+            sentence.event_chances, sentence.time_chances = of_events.tolist(), of_times.tolist()
         words = sorted(event_words | time_words)
         is_paired = event_words and (time_words or reading.story)  # a whole parse links all events
         if vectors and is_paired and reading.vectors is not None:
@@ -116,6 +150,18 @@ class Parser:
                 words += (chances[1:] >= _MAY_NAME_A_HAPPENING).nonzero()[0].tolist()
                 words += _neighbours_in_tree(sentence, time_words)
             sentence.story = {word: told[word + 1].tobytes() for word in (ROOT, *sorted(words))}
+
+    def _find(
+        self, draft: "_Draft", sentence: Sentence, reading: Reading
+    ) -> tuple[list[tuple[range, str | None]], list[range]]:
+        """The words and class of each event, and the words of each time."""
+        labels, corrector = self._encoder.event_labels, draft.corrector
+        times = [] if reading.times is None else find_times(sentence, reading.times, draft.habits)
+        times = corrector.times(sentence, reading, times)
+        if draft.events_given or (learnt := corrector.events(sentence, reading)) is None:
+            return find_events(reading.events, labels), times
+        draft.document.models["tagger"] = self._corrections.model
+        return with_classes(learnt, reading.events, labels), times
 
 
 def _neighbours_in_tree(sentence: Sentence, words: set[int]) -> list[int]:
@@ -132,10 +178,11 @@ def _positions(place: tuple["_Draft", int]) -> int:
 class _Draft:
     """A copy of a document that gains the events and times which the caller did not give."""
 
-    def __init__(self, source: Document, sentences: list[Sentence], models: dict[str, str]) -> None:
-        self.sentences = (
-            [replace(s, vectors={}, story={}) for s in sentences] if source.sentences else sentences
-        )
+    def __init__(
+        self, source: Document, models: dict[str, str], corrector: Corrector, was_split: bool
+    ) -> None:
+        sentences, self.corrector, own_words = source.sentences, corrector, corrector.own_words
+        self.sentences = [each.without_vectors() for each in sentences] if was_split else sentences
         self.document = replace(
             source,
             sentences=self.sentences,
@@ -143,8 +190,9 @@ class _Draft:
             times=sorted(map(replace, source.times), key=lambda time: time.start),
             links=list(source.links),
             models=source.models | models,
+            fiscal_start=source.fiscal_start or (own_words.fiscal_start if own_words else None),
         )
-        self.habits = Habits(self.document)
+        self.habits = Habits(self.document, own_words)
         self.kinds: list[Floats] = []
         self.events_given = source.events_given or bool(source.events)
         self._times_given = source.times_given or bool(source.times)
@@ -152,7 +200,9 @@ class _Draft:
         self._times = by_sentence(sentences, self.document.times)
 
     def may_hold_time(self, index: int) -> bool:
-        return index in self._times or may_hold_time(self.sentences[index], self.habits)
+        sentence, own_words = self.sentences[index], self.corrector.own_words
+        is_marked = index in self._times or bool(own_words and own_words.find(sentence.words))
+        return is_marked or may_hold_time(sentence, self.habits)
 
     def add(
         self, index: int, events: Iterable[tuple[range, str | None]], times: Iterable[range]

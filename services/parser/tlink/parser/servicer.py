@@ -9,10 +9,13 @@ import grpc
 from tlink.batching.batcher import Batcher
 from tlink.batching.batches import Batch
 from tlink.document import Document, Failure
+from tlink.document.codec import decode, encode
 from tlink.document.pairs import pairs_of
 from tlink.document.proto import from_proto, read_or_fail, result_to_proto, to_proto
 from tlink.document.trees import path_tree, time_tree
+from tlink.protocols.corrections import Corrections
 from tlink.protocols.parser import DocumentParser
+from tlink.runtime.parts import opening
 from tlink.v1 import parser_pb2 as pb
 from tlink.v1.parser_pb2_grpc import ParserServiceServicer
 
@@ -20,6 +23,8 @@ from tlink.v1.parser_pb2_grpc import ParserServiceServicer
 class _Options(NamedTuple):
     all_trees: bool
     vectors: bool
+    corrections: Corrections
+    chances: bool
 
 
 class ParserServicer(ParserServiceServicer):
@@ -28,7 +33,8 @@ class ParserServicer(ParserServiceServicer):
         self._batcher = Batcher(self._parse)
 
     def _parse(self, options: _Options, documents: list[Document]) -> list[Document]:
-        return self._parser.parse(documents, all_trees=options.all_trees, vectors=options.vectors)
+        parser = self._parser.adapted(options.corrections, chances=options.chances)
+        return parser.parse(documents, all_trees=options.all_trees, vectors=options.vectors)
 
     def Parse(self, request: pb.ParseRequest, context: grpc.ServicerContext) -> pb.ParseResponse:
         document = self._batcher.run_one(_options(request.options), from_proto(request.document))
@@ -51,6 +57,13 @@ class ParserServicer(ParserServiceServicer):
                 response.pairs.extend(pb.ParsedPairs(pairs=_pairs(result)) for result in results)
             yield response
 
+    def Learn(
+        self, request_iterator: Iterator[pb.LearnRequest], context: grpc.ServicerContext
+    ) -> pb.LearnResponse:
+        first, requests = opening(request_iterator)
+        documents = [from_proto(each) for request in requests for each in request.documents]
+        return encode(self._parser.learn(documents, first.part), pb.LearnResponse)
+
     def GetParser(
         self, request: pb.GetParserRequest, context: grpc.ServicerContext
     ) -> pb.GetParserResponse:
@@ -58,7 +71,8 @@ class ParserServicer(ParserServiceServicer):
 
 
 def _options(options: pb.ParseOptions) -> _Options:
-    return _Options(not options.only_needed_trees, options.vectors)
+    corrections = decode(options.corrections, Corrections)
+    return _Options(not options.only_needed_trees, options.vectors, corrections, options.chances)
 
 
 def _pairs(result: Document | Failure) -> list[pb.ParsedPair]:

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from tlink.chronology.dating.anchor import PRESENT, Anchor, distinct
+from tlink.chronology.dating.fiscal import stated_period
 from tlink.chronology.dating.period import DAY, months_to, part_of, period_of, story_days
 from tlink.chronology.dating.readings import (
     Form,
@@ -96,7 +97,8 @@ class Anchors:
 
     def _read(self, mention: TimeMention) -> Anchor | None:
         time, row = mention.time, self._story.row(mention.sentence, mention.head)
-        parsed = self._story.today if time.value == PRESENT else period_of(time.value)
+        stated = stated_period(time, self._story.document.fiscal_start)
+        parsed = self._story.today if time.value == PRESENT else stated
         parsed = parsed and part_of(parsed, time.mod)
         parsers = self.today if time.value == PRESENT else self._by_time.get(time.anchor or "")
         if not needs_reference(time):

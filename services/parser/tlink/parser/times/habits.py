@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from tlink.document import Document
 from tlink.english.dates import MONTH
 from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, WEEKDAYS
+from tlink.parser.times.own_words import OwnWords
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.zones import ABBREVIATIONS, REGIONS, ZONE, short_name
 
@@ -38,8 +39,8 @@ _MEASURES = _HOURS | frozenset(
 class Habits:
     """What a whole document shows about its way of writing times. Each is found when needed."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, own_words: OwnWords | None = None) -> None:
+        self._document, self.own_words = document, own_words
 
     @cached_property
     def day_first(self) -> bool:

@@ -88,7 +88,10 @@ def mentions_in(
     for time, kinds in zip(times, blocks, strict=True):
         candidate, head = Candidate(sentence, words_of(sentence, time)), head_word(sentence, time)
         text = canonical(words[candidate.span.start : candidate.span.stop][:_LONGEST_PHRASE])
-        if candidate.before.lower() == "in" and _NUMBERED_WEEK.fullmatch(text):
+        written = sentence.words[candidate.span.start : candidate.span.stop]
+        if explained := habits.own_words and habits.own_words.explain(written):
+            text = explained
+        elif candidate.before.lower() == "in" and _NUMBERED_WEEK.fullmatch(text):
             text = f"calendar {text}"  # unlike "at week 5" of a trial
         elif candidate.is_beside_happening:
             text = f"{text} {candidate.after} _"

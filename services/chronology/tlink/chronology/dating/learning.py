@@ -1,0 +1,176 @@
+"""Learns a correction to the dating network from the entries that people have checked."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tlink.chronology.dating import corrected
+from tlink.chronology.dating.candidates import FAR, SLOTS, Candidates, Place
+from tlink.chronology.dating.choice import Stretches
+from tlink.chronology.dating.dater import date_words
+from tlink.chronology.dating.network import STATUSES, Floats, Network, Opinions
+from tlink.chronology.dating.period import DAY, story_days
+from tlink.chronology.dating.story import Story
+from tlink.chronology.ordering import seconds_of
+from tlink.document.model import Basis, Document, Event, Status, When
+from tlink.document.pairs import head_word
+from tlink.document.ranges import day_number
+from tlink.document.spans import judged_test, words_of
+from tlink.protocols.corrections import Lesson
+from tlink.runtime.penalised import fit_penalised
+
+_SURELY_DATED = 0.2  # enough for a word to be dated, and too little for it to sway the others
+
+
+class Answer(NamedTuple):
+    """What people said of a word. Either part is None where they said nothing."""
+
+    when: When | None
+    status: Status | None
+
+
+@dataclass
+class Choices:
+    """Questions of one kind: the features of each, the network's chances, and the right options."""
+
+    rows: list[tuple[Floats, Floats, NDArray[np.bool_]]] = field(default_factory=list)
+
+    def fit(
+        self,
+        size: int,
+        terms: Callable[[Floats, Floats], Floats],
+        gradient: Callable[[Floats, Floats], Floats],
+    ) -> Floats:
+        """The weights under which the right options are likeliest, taken together."""
+        if not self.rows:
+            return np.zeros(size, np.float32)
+        features, chances, right = map(np.array, zip(*self.rows, strict=True))
+
+        def loss(weights: Floats) -> tuple[float, Floats]:
+            now = corrected.reweighed(chances, terms(features, weights))
+            of_right = (now * right).sum(1, keepdims=True) + 1e-20
+            return -float(np.log(of_right).sum()), gradient(features, now - now * right / of_right)
+
+        return fit_penalised(loss, size)
+
+
+def learn_dates(
+    network: Network, labelled: Sequence[Document], parsed: Sequence[Document]
+) -> Lesson:
+    """Dates teach where their basis is `reviewed`. In `judged` sentences, the statements are all
+    that is to be listed, and their statuses are right."""
+    listed, statuses, periods, sentences, examples = Choices(), Choices(), Choices(), [], 0
+    for labels, document in zip(labelled, parsed, strict=True):
+        if not document.sentences:
+            continue
+        story, answers = Story(document), dict(_answers(labels, document))
+        listener = _Listener(network, answers, periods, statuses)
+        date_words(story, listener)
+        is_judged = judged_test(labels)
+        taught = {place for place in story.rows if place in answers}
+        for (index, word), row in story.rows.items() if labels.judged else ():
+            if row < len(listener.chances) and is_judged(story.sentences[index].starts[word]):
+                chance, is_listed = listener.chances[row], (index, word) in answers
+                options = np.array([1 - chance, chance]), np.array([not is_listed, is_listed])
+                listed.rows.append((listener.features[row], *options))
+                if chance >= 0.5:  # an entry that was rejected is a label too
+                    taught.add((index, word))
+        examples += len(taught)
+        own = (story.sentences[index] for index in sorted({index for index, _ in taught}))
+        sentences += [document.text[sentence.start : sentence.end] for sentence in own]
+    sizes = corrected.SIZES
+    weights = corrected.Weights(
+        listed.fit(sizes[0], corrected.listing_terms, lambda words, errors: errors[:, 1] @ words),
+        statuses.fit(sizes[1], corrected.status_terms, lambda words, errors: words.T @ errors),
+        periods.fit(sizes[2], corrected.period_terms, _period_gradient),
+    )
+    return Lesson(weights.to_bytes(), examples, sentences)
+
+
+def closest_periods(candidates: Candidates, truths: Stretches) -> NDArray[np.bool_]:
+    """The pairs of slots that come closest to each truth; or else the last column, for none."""
+    count = len(truths.firsts)
+    pairs = np.broadcast_to(np.arange(SLOTS**2), (count, SLOTS**2))
+    _, _, alike = Stretches.between(candidates, *np.divmod(pairs, SLOTS)).compare(truths)
+    alike = alike[..., 0] * candidates.allowed.reshape(count, -1)
+    best = alike.max(1, keepdims=True)
+    return np.hstack([(alike >= 0.98 * best) & (best > 0), best == 0])
+
+
+class _Listener(Network):
+    """The network, noting what it is asked about the words that have answers."""
+
+    def __init__(
+        self, network: Network, answers: dict[Place, Answer], periods: Choices, statuses: Choices
+    ) -> None:
+        vars(self).update(vars(network))
+        self._answers, self._periods, self._statuses = answers, periods, statuses
+
+    def read(self, story: Story) -> tuple[Floats, Floats]:
+        nodes, self.chances = super().read(story)
+        self.features = corrected.word_features(nodes)
+        self._by_row = {story.rows[at]: a for at, a in self._answers.items() if at in story.rows}
+        raised, rows = self.chances.copy(), list(self._by_row)
+        raised[rows] = np.maximum(raised[rows], _SURELY_DATED)
+        return nodes, raised
+
+    def judge(
+        self, nodes: Floats, rows: list[int], candidates: Candidates, statuses: list[Status]
+    ) -> Opinions:
+        opinions = super().judge(nodes, rows, candidates, statuses)
+        answers = [self._by_row.get(row, Answer(None, None)) for row in rows]
+        extents = np.array([_extent(answer.when) for answer in answers], np.float64)
+        truths = Stretches(extents[:, :1], extents[:, 1:2], extents[:, 2:].astype(np.int64))
+        right = closest_periods(candidates, truths)
+        for n, (when, status) in enumerate(answers):
+            if when:
+                self._periods.rows.append((candidates.features[n], opinions.periods[n], right[n]))
+            if status:
+                is_right = np.arange(len(STATUSES)) == STATUSES.index(status)
+                self._statuses.rows.append((self.features[rows[n]], opinions.statuses[n], is_right))
+        return opinions
+
+
+def _answers(labels: Document, parsed: Document) -> Iterator[tuple[Place, Answer]]:
+    """A statement's word stands for its other events, which are not entries of their own."""
+    checked = [s for s in labels.statements if labels.judged or _reviewed(s.when)]
+    told = {event for statement in checked for event in statement.events}
+    marks = [(e.start, e.end, e.when, None) for e in labels.events if e.id not in told]
+    answered: list[tuple[int, int, When | None, Status | None]] = [
+        *(mark for mark in marks if _reviewed(mark[2])),
+        *((s.word.start, s.word.end, s.when, s.status) for s in checked),
+    ]
+    ends = [sentence.end for sentence in parsed.sentences]
+    for start, end, when, status in answered:
+        index, mention = min(bisect_right(ends, start), len(ends) - 1), Event("", start, end, "")
+        if words_of(sentence := parsed.sentences[index], mention):
+            answer = Answer(when if _reviewed(when) else None, status)
+            yield (index, head_word(sentence, mention)), answer
+
+
+def _reviewed(when: When | None) -> bool:
+    return when is not None and when.basis is Basis.REVIEWED
+
+
+def _extent(when: When | None) -> tuple[float, float, int]:
+    """Its first and last second, and its axis. "The text does not say" has an axis of its own."""
+    if when and (when.start or when.end):
+        first, last = -FAR, FAR
+        if when.start:
+            first = day_number(when.start) * DAY + seconds_of(when.start_time or "00:00")
+        if when.end:
+            last = day_number(when.end) * DAY + seconds_of(when.end_time or "23:59") + 59
+        return first, last, 0
+    if when and (days := [day for day in (when.day, when.end_day) if day is not None]):
+        return story_days(days[0], days[-1]).extent
+    return 0, 0, 2
+
+
+def _period_gradient(features: Floats, errors: Floats) -> Floats:
+    pairs = errors[:, :-1].reshape(-1, SLOTS, SLOTS)
+    sides = [np.einsum("es,esf->f", pairs.sum(axis), features) for axis in (2, 1)]
+    return np.append(corrected.CANDIDATE_SCALE * np.concatenate(sides), errors[:, -1].sum())
