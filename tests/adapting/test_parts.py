@@ -117,7 +117,7 @@ def test_a_review_teaches_what_to_list(tlink, tmp_path):
         is_wanted = entry.mentions[0].event == "failed"
         desk.session.decide(Request(Action("accept" if is_wanted else "reject"), entry.id))
     result = tlink("train", folder, desk.path, "--base", "bundled", "--out", tmp_path / "m")
-    assert "18 checked entries" in result.stdout
+    assert f"{len(desk.machines)} checked entries" in result.stdout
     unseen = text.format(n=20, thing=things[-1], verb=verbs[-1])
     told = (api.Annotator(model=m).annotate(unseen).statements for m in (None, tmp_path / "m"))
     bundled, adapted = ([s.phrase.split()[-1] for s in own if not s.doubt] for own in told)

@@ -23,6 +23,7 @@ from tlink.document.spans import judged_test, words_of
 from tlink.protocols.corrections import Lesson
 from tlink.runtime.penalised import fit_penalised
 
+_WAS_LISTED = 0.35
 _SURELY_DATED = 0.2  # enough for a word to be dated, and too little for it to sway the others
 
 
@@ -77,7 +78,7 @@ def learn_dates(
                 chance, is_listed = listener.chances[row], (index, word) in answers
                 options = np.array([1 - chance, chance]), np.array([not is_listed, is_listed])
                 listed.rows.append((listener.features[row], *options))
-                if chance >= 0.5:  # an entry that was rejected is a label too
+                if chance >= _WAS_LISTED:  # an entry that was rejected is a label too
                     taught.add((index, word))
         examples += len(taught)
         own = (story.sentences[index] for index in sorted({index for index, _ in taught}))
