@@ -44,7 +44,6 @@ def scores() -> None:
     ]
     print_table(["", "pairs", "accuracy", "coarse", "F1", "calibration error"], rows)
     print(f"\nMATRES was trained in {trained.seconds:.0f} s on {trained.info.parts}")
-    print("TempEval-2's event-time pairs:", tempeval2.relations and tempeval2.relations.accuracy)
     print("Raw Platinum:", platinum.awareness, platinum.events, platinum.times, sep="\n")
 
 

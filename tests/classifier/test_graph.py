@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -104,6 +105,18 @@ def test_predictions_and_stray_links_are_counted_and_not_learnt(parser):
     trained = train(documents, parser)
     assert list(trained.model.parts) == ["links"]
     assert sorted(trained.skipped.values()) == [1, 1]
+
+
+def test_a_few_links_among_many_of_another_kind_do_not_replace_a_bundled_part(parser):
+    trained = train([*ordered(110), *reports(1, seed=1)], parser)
+    assert "links" not in trained.model.parts
+    assert trained.skipped == {"links, too few or too alike to learn": 2}
+
+
+def test_a_stored_model_of_format_2_gives_what_it_learnt(parser):
+    classifier = Classifier.load(Path(__file__).with_name("format-2.zip"), parser)
+    scores, _ = evaluate(ordered(10, seed=1), parser, classifier)
+    assert (scores.date_links.accuracy, scores.event_links.accuracy) == (1, 1)
 
 
 def test_every_kind_is_cross_validated(labelled_file):

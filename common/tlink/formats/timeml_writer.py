@@ -7,6 +7,7 @@ from itertools import count
 from lxml import etree
 
 from tlink.document import Document, Event, Link, Relation, Time
+from tlink.document.links import LinkKind, links_of
 from tlink.document.model import DOCUMENT_DATE, EventLink, TimeMLLink
 from tlink.formats.corpora.merge import highest_number
 from tlink.formats.outputs import MARK
@@ -80,7 +81,7 @@ def _links(
     day = document.date and document.date.isoformat()
     whens = {event.id: event.when for event in document.events}
     found = []
-    for link in (*document.links, *document.date_links, *document.event_links):
+    for link in (each for kind in LinkKind for each in links_of(document, kind)):
         (source, target), name = link.ids, TIMEML_NAMES.get(link.relation)
         if isinstance(link, EventLink):
             target, name = event_ids[target], _BETWEEN_EVENTS.get(link.relation)

@@ -34,6 +34,7 @@ MAX_EXACT = 14_000  # the matrix, and libsvm's copy of it, then take 2.4 GB
 MAX_EXAMPLES = 200_000
 MAX_WEIGHT = 100
 LANDMARKS = 4096
+_FEW = 50
 _MAX_ENTRIES = 400_000_000  # against the landmarks: 1.6 GB
 
 
@@ -45,6 +46,7 @@ class Gathered:
     inherited: list[Example]
     sentences: list[str]
     sources: list[Document]
+    stray: Sequence[Example] = ()
 
     @property
     def examples(self) -> list[Example]:
@@ -53,7 +55,7 @@ class Gathered:
     @property
     def skipped(self) -> Counter[str]:
         """The sources' links that are not among the examples, by reason."""
-        learnt = Counter(example.kind for example in self.own)
+        learnt = Counter(example.kind for example in (*self.own, *self.stray))
         weights = [link.weight for document in self.sources for link in document.links]
         counted = sum(weight > 0 for weight in weights)
         skipped = Counter({"links of weight 0": len(weights) - counted})
@@ -62,9 +64,8 @@ class Gathered:
             labels = sum(len(labels_of(document, kind)) for document in self.sources)
             links = sum(len(links_of(document, kind)) for document in self.sources)
             skipped[f"{kind.words} that are predictions, having a confidence"] = links - labels
-            skipped[f"{kind.words} that the bundled model's part stands in for"] = (
-                labels - learnt[kind]
-            )
+            skipped[f"{kind.words} that the preset does not learn"] = labels - learnt[kind]
+        skipped.update(f"{each.kind.words}, too few or too alike to learn" for each in self.stray)
         return +skipped
 
 
@@ -155,10 +156,10 @@ def gather(
                 raise LimitError(f"a model may have at most {MAX_EXAMPLES:,} {kind.words}")
     own = [example for kind in kinds for example in found[kind]]
     if bundled is None:
-        # A corpus that is labelled for one kind may hold a stray link or two of another.
-        varied = {kind for kind in kinds if len({each.relation for each in found[kind]}) > 1}
-        own = [each for each in own if each.kind in {LinkKind.TIME, *varied}] if varied else own
-        return Gathered(own, [], [fingerprint(example.sentence) for example in own], sources)
+        strays = _stray_kinds(found)
+        stray = [example for kind in strays for example in found[kind]]
+        own = [example for example in own if example.kind not in strays]
+        return Gathered(own, [], [fingerprint(each.sentence) for each in own], sources, stray)
     relabelled = {example.pair for example in own}
     inherited = [
         example
@@ -281,6 +282,17 @@ def _with_wanted_links(document: Document, parts: Sequence[str]) -> Document:
     return replace(
         document, **({"links": checked} if has_checked_dates(document) else {}) | changes
     )
+
+
+def _stray_kinds(found: dict[LinkKind, list[Example]]) -> list[LinkKind]:
+    """A corpus of one kind may hold a few links of another, too few to replace a bundled part."""
+    most = max(map(len, found.values()))
+
+    def is_stray(own: list[Example]) -> bool:
+        is_few = len(own) < min(_FEW, most / _FEW)
+        return len(own) < most and (is_few or len({each.relation for each in own}) < 2)
+
+    return [kind for kind, own in found.items() if is_stray(own)]
 
 
 def _inheritance(base: Model | None, preset: Preset) -> tuple[list[Document], Model | None]:
