@@ -9,10 +9,13 @@ import torch
 from torch import Tensor, nn
 
 from tlink.chronology.dating.network import MODEL_FOLDER
-from tlink.document.vectors import SCALE
 from tlink.parser.bundled.encoder import STORY_GRAPH
 from training.chronology.examples import Example
 from training.chronology.network import DatingNetwork
+from training.chronology.story_graph import write_story
+
+_SAMPLE = 40
+"""About how many documents fix the ranges of the int8 graph."""
 
 
 class _Finished(nn.Module):
@@ -45,20 +48,20 @@ def _write(
     )
 
 
+def _words_of(example: Example) -> dict[str, Tensor]:
+    return example.words | {"lower": example.words["lower"].float()}
+
+
 @torch.no_grad()
 def export(network: DatingNetwork, examples: list[Example]) -> None:
     """One of the examples is traced through each part."""
     example = next(each for each in examples if each.readings and each.events)
     MODEL_FOLDER.mkdir(exist_ok=True)
 
-    def as_bytes(vectors: Tensor, happenings: Tensor) -> tuple[Tensor, Tensor]:
-        return (vectors * SCALE).round().clamp(-127, 127).to(torch.int8), happenings.sigmoid()
+    sample = examples[:: max(len(examples) // _SAMPLE, 1)]
+    write_story(network.words, list(map(_words_of, sample)), STORY_GRAPH)
 
-    words = example.words | {"lower": example.words["lower"].float()}
-    order = ("lower", "upper", "tags", "deprels", "parents", "roots")
-    _write(network.words, as_bytes, {name: words[name] for name in order}, STORY_GRAPH)
-
-    vectors, _ = network.words(**words)
+    vectors, _ = network.words(**_words_of(example))
     context = {"words": vectors, "owners": example.owners}
     context |= {"sentences": vectors[example.sentence_rows], "features": example.sentence_features}
     path = MODEL_FOLDER / "context.onnx"
