@@ -157,12 +157,56 @@ def test_the_owner_settles_a_tie_corrects_gold_and_invites(paged_tasks, chromium
     ],
 )
 def test_the_mturk_template_shows_a_row_as_text(tasks, chromium, tmp_path, kind, item, sent):
-    start(tasks, [item], kind=kind, builtin_gold=False)
+    start(tasks, [item], kind=kind, template="P2", builtin_gold=False)
     files = tasks.export_items("t", Platform.MTURK)
     (row,) = csv.DictReader(io.StringIO(files["items-x3.csv"].decode()))
     filled = Template(files["template.html"].decode()).substitute(row)
     (tmp_path / "hit.html").write_text(f"<form>{filled}</form>")
     page = Page(chromium, (tmp_path / "hit.html").as_uri())
     assert (page.text("#sentence"), chromium.title) == (item.text, "")
+    can_send = "return document.forms[0].checkValidity()"
+    assert not chromium.execute_script(can_send)
+    page.all("label.choice")[-1].click()
+    assert chromium.execute_script(can_send) == (kind is Kind.RELATIONS)  # "none" needs a reason
     page.all("label.choice")[0].click()
+    assert chromium.execute_script(can_send)
     assert chromium.execute_script("return [...new FormData(document.forms[0])]") == sent
+
+
+def test_a_second_tap_does_not_answer_the_next_item(paged_tasks, visit, chromium):
+    start(paged_tasks, 3, builtin_gold=False)
+    tap_at_once = "addEventListener('load', () => document.querySelector('.choice').click())"
+    page = visit("ann")
+    script = chromium.execute_cdp_cmd(
+        "Page.addScriptToEvaluateOnNewDocument", {"source": tap_at_once}
+    )
+    page.leave(page.all(".choice")[0].click, hurry=False)
+    chromium.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
+    assert "Only the first press counted" in page.text("#ignored")
+    assert paged_tasks.status("t").paid == 1
+    WebDriverWait(chromium, 10).until(lambda _: not page.all(".changing"))
+    page.relate("AFTER")
+    assert paged_tasks.status("t").paid == 2
+
+
+def test_letters_typed_outside_the_box_go_into_it(paged_tasks, visit):
+    start(paged_tasks, 3, kind=Kind.EVENTS, builtin_gold=False)
+    page = visit("ann")
+    for _ in range(2):
+        page.leave(page.press, "2", "up, because", Keys.ENTER)
+    assert [judgment.reason for judgment in paged_tasks.judgments("t")] == ["up, because"] * 2
+
+
+def test_every_button_of_the_owners_page_is_on_a_phones_screen(paged_tasks, chromium):
+    start(paged_tasks, [pair(0, HOSTILE)], judgments=2)
+    for name, label in (("a" * 60, "BEFORE"), ("b", "AFTER")):
+        Annotator(paged_tasks, name).work(lambda _, label=label: (label,))
+    phone = {"width": 320, "height": 640, "deviceScaleFactor": 1, "mobile": True}
+    chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    Page(chromium, paged_tasks.invite_owner("t")).all("summary")[0].click()
+    edges = (
+        "return [...document.querySelectorAll('button')].map(b => b.getBoundingClientRect().right)"
+    )
+    rightmost = max(chromium.execute_script(edges))
+    chromium.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert rightmost <= 320

@@ -100,3 +100,72 @@ def test_an_unreachable_store_is_said_plainly():
     app = make_app(Tasks(Redis.from_url(f"redis://127.0.0.1:{free_port()}", retry=None)))
     response = app.test_client().post("/annotate/t/x", data={"ticket": "y", "answer": "AFTER"})
     assert (response.status_code, "may not be saved" in response.text) == (503, True)
+
+
+def test_an_undo_or_a_correction_that_comes_too_late_is_told(tasks, web):
+    start(tasks, 5, builtin_gold=False)
+    worker = Annotator(tasks, "a")
+    second = worker.answer(worker.turn(), "BEFORE")
+    worker.answer(second, "BEFORE")
+    assert "Nothing was undone" in web.post(worker.link, data={"undo": second.undo}).text
+    corrected = web.post(worker.link, data={"ticket": second.item.id, "answer": "AFTER"})
+    assert "second answer was not recorded" in corrected.text
+    assert [judgment.answer for judgment in tasks.judgments("t")] == [("BEFORE",)] * 2
+
+
+def test_undo_shows_the_answer_with_its_highlights_and_motivation(tasks, web):
+    start(tasks, 2, kind=Kind.EVENTS)
+    worker = Annotator(tasks, "a")
+    turn = worker.answer(worker.turn(), "10:16", "21:25", reason="both are verbs")
+    page = web.post(worker.link, data={"undo": turn.undo}).text
+    assert "which was “sailed; sank”" in page
+    assert (page.count(" checked"), 'value="both are verbs"' in page) == (2, True)
+
+
+def test_finished_work_says_so_and_cannot_be_reopened(tasks, web):
+    start(tasks, 1, judgments=1)
+    tasks.seal("t", final=True)
+    worker = Annotator(tasks, "a")
+    ticket = worker.turn().item.id
+    assert (
+        "nothing more to do"
+        in web.post(worker.link, data={"ticket": ticket, "answer": "AFTER"}).text
+    )
+    assert web.post(worker.link, data={"undo": ticket}).status_code == 409
+    assert tasks.status("t").finished
+
+
+@pytest.mark.parametrize("quota", [None, 135])
+def test_the_goal_is_near_where_the_work_ends(tasks, quota):
+    start(tasks, 60)
+    tasks.grant("t", quota)
+    team = [Annotator(tasks, name) for name in "abc"]
+    goal = 0
+    while (turn := team[0].turn()).item:
+        goal = turn.goal
+        for worker in team:
+            worker.work(limit=1)
+    assert abs(goal - turn.answered) <= 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("3rd of May, 2019", "2019-05-03"),
+        ("may 2019", "2019-05"),
+        ("5/2019", "2019-05"),
+        ("2019", "2019"),
+        ("unknown", "UNKNOWN"),
+        ("3/5/2019", "ambiguous"),
+        ("3 May", "not a date"),
+        ("2019-13", "not a date"),
+    ],
+)
+def test_a_date_can_be_typed(tasks, web, typed, answer):
+    start(tasks, 1, kind=Kind.DATES)
+    worker = Annotator(tasks, "a")
+    page = web.post(worker.link, data={"ticket": worker.turn().item.id, "answer": typed})
+    stored = [judgment.answer for judgment in tasks.judgments("t")]
+    assert (
+        stored == [(answer,)] if page.status_code == 200 else (answer in page.text and not stored)
+    )

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.campaigns.mock_server import serving
 from tests.campaigns.people import (
     GOLD,
     ITEMS,
@@ -22,6 +23,7 @@ from tests.campaigns.people import (
 from tlink.crowd.tasks.offline import export_items, score_results
 from tlink.formats.tables.items import GOLD_COLUMNS, read_gold, read_items, write_items
 from tlink.formats.tables.table import read_table
+from tlink.protocols.campaigns import Plan
 from tlink.protocols.tasks import TEMPLATES, Action, Design, Kind, Platform, Span
 from tlink.runtime.errors import InputError, PreconditionError
 
@@ -215,3 +217,58 @@ def test_gold_quotes_words_and_can_number_them():
 def test_bad_gold_names_the_row_and_the_cause(row, cause):
     with pytest.raises(InputError, match=f"g.csv, row 2: {cause}"):
         gold_from(f"sentence,event,time,answer\n{row}")
+
+
+def test_a_gold_question_has_one_answer():
+    rows = "sentence,event,time,answer\nHe left today.,left,today,AFTER\nHe left today.,left,today,"
+    assert len(gold_from(rows + "after")) == 1
+    with pytest.raises(InputError, match="row 3: row 2 gives the same question another answer"):
+        gold_from(rows + "BEFORE")
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "answer"),
+    [
+        (Kind.RELATIONS, {"answer": {"AFTER": True, "BEFORE": False}}, ("AFTER",)),
+        (Kind.ORDER, {"answer": "BEFORE"}, ("BEFORE",)),
+        (Kind.DATES, {"answer": {"ANOTHER": True}, "missed": "2019-05"}, ("2019-05",)),
+        (Kind.EVENTS, {"answer": {"10:16": True}, "missed": {"21:25": True}}, ("10:16", "21:25")),
+    ],
+)
+def test_a_crowd_forms_results_are_read(tasks, kind, fields, answer):
+    start(tasks, 1, kind=kind, builtin_gold=False)
+    batch = tasks.export_items("t", Platform.MTURK)["items-x3.csv"]
+    results = mturk_results(batch, {"a": lambda _: [json.dumps([fields])]})
+    tasks.import_results("t", "r.csv", results.replace(b"Answer.answer", b"Answer.taskAnswers"))
+    assert [judgment.answer for judgment in tasks.judgments("t")] == [answer]
+
+
+def test_label_studio_is_asked_for_several_annotators_through_its_api(
+    campaigns, command, monkeypatch
+):
+    campaigns.create("news", Plan(Design(Kind.EVENTS)), items=map(sentence, range(4)))
+    posted = {}
+
+    def reply(request):
+        posted[request.path] = request.body
+        if request.path == "/api/token/refresh/":
+            return 200, {"access": "brief"}
+        assert request.headers["Authorization"] == "Bearer brief"
+        if "export" in request.path:
+            batch = json.dumps(posted["/api/projects/7/import"])
+            return 200, label_studio_results(batch, dict.fromkeys([1, 2, 3], careful))
+        ours = {"id": 7, **posted.get("/api/projects/", {})}
+        return 200, ours | {"results": [ours, {"id": 8, "description": "another's"}]}
+
+    monkeypatch.setenv("LABEL_STUDIO_API_KEY", "a.b.c")
+    with serving(reply) as server:
+        assert (
+            "/projects/7/"
+            in command("send", "news", "--to=label-studio", "--url", server.url).stdout
+        )
+        assert (
+            command("collect", "news", "--url", server.url).stdout
+            == "project 7: new judgments: 24\n"
+        )
+    assert posted["/api/projects/"]["maximum_annotations"] == 3
+    assert campaigns.status("news").task.finished

@@ -1,11 +1,13 @@
 """One campaign on a server: its rounds, its people, its answers and its files."""
 
 import os
+import secrets
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from tlink.active.campaigns.running import run_rounds
+from tlink.api import campaign_workers as workers
 from tlink.api.campaign_results import Activated, CampaignReport, Invitations
 from tlink.api.inputs import Place
 from tlink.api.reporting import Reporter
@@ -15,6 +17,7 @@ from tlink.client.campaigns import CampaignClient
 from tlink.client.classifier import ClassifierClient
 from tlink.client.tasks import TaskClient
 from tlink.protocols.campaigns import CampaignStatus, RoundStatus
+from tlink.protocols.studies import Study
 from tlink.protocols.tasks import (
     Action,
     GoldStatus,
@@ -29,8 +32,13 @@ from tlink.protocols.tasks import (
 from tlink.reports import campaigns as tables
 from tlink.reports.layout import Table
 from tlink.runtime.destinations import check_empty
-from tlink.runtime.errors import OptionError, UnavailableError
+from tlink.runtime.errors import OptionError, TlinkError, UnavailableError
 from tlink.runtime.files import write_file, write_files
+
+if TYPE_CHECKING:
+    from tlink.crowd.endpoints.label_studio import LabelStudio
+
+LABEL_STUDIO_KEY = "LABEL_STUDIO_API_KEY"
 
 Gold: TypeAlias = Place | Iterable[Item]
 """Gold questions, or a table of them."""
@@ -113,6 +121,68 @@ class Campaign:
                 self._reporter.warn(f"{name} is stopped, and gets no items until reinstated.")
         return Invitations(links, self._tasks.invite_owner(self.name) if owner else None)
 
+    def open_study(
+        self,
+        *,
+        people: int,
+        items: int,
+        code: str = "",
+        parameter: str = "PROLIFIC_PID",
+        return_url: str = "",
+    ) -> workers.OpenStudy:
+        """Makes one link for paid strangers, or changes the terms of the study that is open.
+
+        The completion `code` is made up unless given. By default they are sent back to Prolific.
+        """
+        status = self._campaigns.status(self.name)
+        code = code or (
+            status.task.study.code if status.task.study else secrets.token_hex(4).upper()
+        )
+        if parameter == "PROLIFIC_PID" and not return_url:
+            return_url = workers.PROLIFIC_RETURN + code
+        study = Study(people, items, code, parameter, return_url)
+        link = self._tasks.set_study(self.name, study)
+        return workers.opened_study(status, study, link, self._reporter)
+
+    def close_study(self) -> None:
+        """Ends the study's link. Those who have begun can finish."""
+        self._tasks.set_study(self.name, None)
+
+    def payments(self) -> Listing[workers.Payment]:
+        """Who has answered, and what their answers are worth."""
+        found = workers.payments_of(self._campaigns.status(self.name))
+        return Listing(found, lambda listed: [workers.payments_table(listed)])
+
+    def save_payments(self, out: Place) -> int:
+        """Writes `payments` as CSV or xlsx, and gives the number of rows."""
+        return _save(workers.payments_table(self.payments()), out)
+
+    def work(
+        self,
+        *,
+        url: str,
+        model: str,
+        budget: int | str,
+        input_price: float | str = 0,
+        output_price: float | str = 0,
+        key_variable: str | None = None,
+        reply_tokens: int = 300,
+        decisive: bool = False,
+        follow: bool = False,
+    ) -> workers.ModelWork:
+        """Has a language model answer items, which are sent to the OpenAI-compatible `url`.
+
+        `budget` is this run's: items (200), or money ("5usd") at the prices of a million tokens.
+        Where a `decisive` model agrees with tlink, no person is asked; elsewhere it has no vote.
+        With `follow` it waits for later rounds. `key_variable` names where the API key is.
+        """
+        self._campaigns.status(self.name)  # an older campaign then marks its test set
+        amounts = str(budget), str(input_price), str(output_price)
+        order = workers.ModelOrder(
+            url, model, *amounts, key_variable, reply_tokens, decisive, follow
+        )
+        return workers.let_model_work(self._tasks, self.name, order, self._reporter)
+
     def revoke(self, worker: str) -> None:
         """Withdraws a worker's link, and keeps their work."""
         self._tasks.review(self.name, Action.REVOKE, worker)
@@ -165,6 +235,23 @@ class Campaign:
         """Imports a platform's results. Importing them again changes nothing."""
         return self._tasks.import_results(self.name, os.fspath(file), Path(file).read_bytes())
 
+    def publish(self, url: str, *, key_variable: str = LABEL_STUDIO_KEY) -> list[str]:
+        """As `send`, but makes the projects on a Label Studio server, and gives their links."""
+        studio = self._label_studio(url, key_variable)
+        files = self._tasks.export_items(self.name, Platform.LABEL_STUDIO)
+        try:
+            return list(studio.publish(self.name, files))
+        except TlinkError as error:
+            advice = "Delete any project that it made, and `recall` the items"
+            raise type(error)(f"{error}. {advice}") from error
+
+    def collect_published(
+        self, url: str, *, key_variable: str = LABEL_STUDIO_KEY
+    ) -> dict[str, ImportReport]:
+        """Imports the annotations of the projects that `publish` made, and reports on each."""
+        exports = self._label_studio(url, key_variable).results(self.name)
+        return {name: self._tasks.import_results(self.name, name, each) for name, each in exports}
+
     def recall(self) -> None:
         """Stops waiting for a platform, so that its items can go out again."""
         self._tasks.review(self.name, Action.RECALL, "")
@@ -198,9 +285,17 @@ class Campaign:
         """Deletes the campaign and its judgments. Its models stay."""
         self._campaigns.delete(self.name)
 
+    def _label_studio(self, url: str, key_variable: str) -> "LabelStudio":
+        from tlink.crowd.endpoints.endpoint import key_in
+        from tlink.crowd.endpoints.label_studio import LabelStudio
+
+        studio = LabelStudio(url, key_in(key_variable))
+        workers.warn_if_exposed(studio.is_exposed, self._reporter)
+        return studio
+
     def _standings(self) -> dict[str, Standing]:
-        workers = self._tasks.status(self.name, brief=True).workers
-        return {worker.name: worker.standing for worker in workers}
+        task = self._tasks.status(self.name, brief=True)
+        return {worker.name: worker.standing for worker in task.workers}
 
 
 def report_of(status: CampaignStatus, reporter: Reporter) -> CampaignReport:

@@ -1,6 +1,7 @@
 """A campaign's files: work for platforms, their results, labels, and the whole campaign."""
 
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,15 @@ from tlink.cli.output import print_json, print_parts, say, show, warn
 from tlink.cli.paths import FILE, FOLDER, OutputFile
 from tlink.cli.terminal import Terminal
 
+_url_option = click.option("--url", help="A Label Studio server, in place of files.")
+_key_option = click.option(
+    "--key-variable",
+    metavar="NAME",
+    default="LABEL_STUDIO_API_KEY",
+    show_default=True,
+    help="The environment variable with its access token.",
+)
+
 
 @campaign_command
 @click.option(
@@ -21,29 +31,58 @@ from tlink.cli.terminal import Terminal
     required=True,
     help="The platform.",
 )
-@click.option("--out", type=FOLDER, required=True, help="A new or empty folder.")
-def send(campaign: "api.Campaign", platform: str, out: Path, output_format: str) -> None:
-    """Write the open items, with gold among them, as a platform's files.
+@click.option("--out", type=FOLDER, help="A new or empty folder.")
+@_url_option
+@_key_option
+def send(
+    campaign: "api.Campaign",
+    platform: str,
+    out: Path | None,
+    url: str | None,
+    key_variable: str,
+    output_format: str,
+) -> None:
+    """Write the open items, with gold among them, as a platform's files or projects.
 
     Their price is set aside, and nobody else is asked, until you `collect` or `recall` them.
     """
+    if url and platform == "label-studio" and not out:
+        links = campaign.publish(url, key_variable=key_variable)
+        say(output_format, f"Send your annotators to {' and '.join(links)}", links=links)
+        return
+    if url or not out:
+        raise click.UsageError("give --out or, for Label Studio, --url")
     files = campaign.send(platform, out)
     names = ", ".join(file.name for file in files)
     advice = "Ask for N workers an item in a file named items-xN."
+    if platform == "label-studio":
+        advice += " Label Studio's free edition has no page for that, so it needs --url."
     say(output_format, f"Wrote {names} to {out}. {advice}", files=list(map(str, files)))
 
 
 @campaign_command
-@click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
-def collect(campaign: "api.Campaign", files: tuple[Path, ...], output_format: str) -> None:
-    """Import a platform's results. Importing them again changes nothing."""
-    for file in files:
-        report = campaign.collect(file)
+@click.argument("files", metavar="[FILE]...", type=FILE, nargs=-1)
+@_url_option
+@_key_option
+def collect(
+    campaign: "api.Campaign",
+    files: tuple[Path, ...],
+    url: str | None,
+    key_variable: str,
+    output_format: str,
+) -> None:
+    """Import a platform's results. Importing them again takes only what is new or rejected."""
+    if bool(url) == bool(files):
+        raise click.UsageError("give either FILE... or --url")
+    published = campaign.collect_published(url, key_variable=key_variable) if url else {}
+    if url and not published:
+        warn("Nothing has been annotated there yet.")
+    for source, report in chain(published.items(), ((str(f), campaign.collect(f)) for f in files)):
         skipped = "".join(f"; {why}: {count:,}" for why, count in report.skipped.items())
-        text = f"{file}: new judgments: {report.added:,}{skipped}"
+        text = f"{source}: new judgments: {report.added:,}{skipped}"
         if report.withdrawn:
             text += f"; taken out of the labels and the spending: {report.withdrawn:,}"
-        say(output_format, text, file=str(file), **asdict(report))
+        say(output_format, text, file=source, **asdict(report))
         if "over the budget" in report.skipped:
             budget = f"tlink campaign budget {campaign.name}"
             warn(f"To take the rest, raise `{budget}` and collect again.")

@@ -2,7 +2,7 @@
 
 import click
 
-from tlink.cli.campaign import create, files, people, rounds
+from tlink.cli.campaign import create, files, people, rounds, workers
 
 
 @click.group(
@@ -10,12 +10,13 @@ from tlink.cli.campaign import create, files, people, rounds
         create.create,
         *(rounds.list_, rounds.status, rounds.advance, rounds.run, rounds.budget, rounds.activate),
         *(people.invite, people.revoke, people.stop, people.reinstate, people.gold, people.settle),
+        *(workers.study, workers.payments, workers.work),
         *(files.send, files.collect, files.recall, files.results, files.judgments),
         *(files.export, files.import_, files.delete),
     ]
 )
 def command() -> None:
-    """Have pairs labelled by annotators or a platform, and retrain on them.
+    """Have text labelled by people or a language model, and retrain on it.
 
     Campaigns live on a server: `tlink serve` on this machine, unless --server names another.
 

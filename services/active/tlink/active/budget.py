@@ -46,8 +46,8 @@ class Budget:
         cls, budget: str, price: str = str(DEFAULT_PRICE), judgments: int = DEFAULT_JUDGMENTS
     ) -> "Budget":
         """From what people type: `2,000` or `300usd` or `$300`, at `0.04` or `4c`."""
-        each, _ = _amount(price, "price", "0.04 or 4c")
-        amount, is_money = _amount(budget, "budget", "2000 for pairs, or 300usd for money")
+        each, _ = read_amount(price, "price", "0.04 or 4c")
+        amount, is_money = read_amount(budget, "budget", "2000 for pairs, or 300usd for money")
         if is_money:
             return cls(money=amount, price=each, judgments=judgments)
         if "." in budget:
@@ -63,7 +63,7 @@ class Budget:
         return pairs * self.judgments * self.price
 
 
-def _amount(text: str, what: str, example: str) -> tuple[Decimal, bool]:
+def read_amount(text: str, what: str, example: str) -> tuple[Decimal, bool]:
     """The number, and whether it was written as money."""
     match = _AMOUNT.fullmatch(text.strip())
     if not match:
