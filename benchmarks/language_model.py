@@ -16,7 +16,7 @@ from tlink.crowd.tasks.service import Tasks
 from tlink.protocols.tasks import Design, Kind
 from tlink.runtime.stores import open_durable
 
-ITEMS_ASKED = {Kind.RELATIONS: 14, Kind.ORDER: 3, Kind.DATES: 3, Kind.EVENTS: 3}
+ITEMS_ASKED = {Kind.RELATIONS: 14, Kind.ORDER: 2, Kind.DATES: 2, Kind.EVENTS: 2}
 
 
 def main() -> None:
@@ -28,7 +28,7 @@ def main() -> None:
             for kind, count in ITEMS_ASKED.items():
                 tasks.create(kind, Design(kind))
                 tasks.add(kind, [ITEMS[kind](number) for number in range(count)])
-                chat = Chat(url, model, Allowance(items=count), reply_tokens=24)
+                chat = Chat(url, model, Allowance(items=count), reply_tokens=60)
                 shift = Shift(chat, tasks.desk, kind, tasks.enlist(kind, model))
                 replies = [shift.last_reply[:60] for _ in shift.work()]
                 (worker,) = tasks.status(kind).workers

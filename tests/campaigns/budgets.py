@@ -16,7 +16,7 @@ WAYS = ("page", "platform")
 class Untaught:
     """A parser and a registry that leave documents as they are."""
 
-    def parse(self, documents, **_):
+    def parse(self, documents, *_, **__):
         return list(documents)
 
     def classifier(self, name=None):

@@ -48,9 +48,11 @@ def no_pauses(monkeypatch):
 
 
 def test_its_labels_are_marked_cost_no_quota_and_leave_the_test_set_to_people(
-    campaigns, crowd, command, monkeypatch
+    campaigns, crowd, command, small_model, monkeypatch
 ):
-    campaigns.create("news", Plan(Design(judgments=1), "1usd", rounds=1), articles(12))
+    campaigns.create(
+        "news", Plan(Design(judgments=1), "1usd", rounds=1, model=small_model), articles(12)
+    )
     monkeypatch.setenv("MY_KEY", "secret")
     with serving(knowing("OVERLAP")) as server:
         options = "--url", server.url + "/v1", "--model", "m", "--key-variable", "MY_KEY"
@@ -139,11 +141,12 @@ def test_a_busy_server_is_tried_again_and_a_reasoning_model_gets_its_own_setting
             (429, {}, {"Retry-After": "0"}),
             (503, {}),
             (400, {"error": {"message": "Use 'max_completion_tokens' instead."}}),
+            (400, {"error": "response_format is not supported"}),
             completion("Hi"),
         ]
     )
     with serving(lambda _: next(replies)) as server:
-        assert Chat(server.url, "m", Allowance(items=1)).reply(HELLO) == "Hi"
+        assert Chat(server.url, "m", Allowance(items=1)).reply(HELLO, {}) == "Hi"
     assert server.requests[-1].body.keys() == {"model", "messages", "max_completion_tokens"}
 
 
@@ -159,7 +162,7 @@ def test_a_busy_server_is_tried_again_and_a_reasoning_model_gets_its_own_setting
 )
 def test_a_failing_server_gives_an_error_without_the_key(reply, error, requests):
     with serving(lambda _: reply) as server, pytest.raises(error) as raised:
-        Chat(server.url, "m", Allowance(items=1), key="secret").reply(HELLO)
+        Chat(server.url, "m", Allowance(items=1), key="secret").reply(HELLO, {})
     assert (len(server.requests), "secret" in str(raised.value)) == (requests, False)
 
 
@@ -167,6 +170,11 @@ def test_a_failing_server_gives_an_error_without_the_key(reply, error, requests)
     ("kind", "reply", "answer"),
     [
         (Kind.RELATIONS, "<think>Answer: 1</think>\n**Answer:** 3.", ("AFTER",)),
+        (Kind.RELATIONS, '```json\n{"answer": 2}\n```', ("OVERLAP",)),
+        (Kind.RELATIONS, '{"answer": ["1", "2"]}', None),
+        (Kind.RELATIONS, '{"answer": null}', None),
+        (Kind.EVENTS, '{"answer": ["2"], "missed": ["sank"], "why": ""}', ("10:16", "21:25")),
+        (Kind.EVENTS, '{"answer": [], "missed": []}', ("NONE",)),
         (Kind.RELATIONS, "not related", ("NOT-RELATED",)),
         (Kind.RELATIONS, "Answer: 9", None),
         (Kind.RELATIONS, "1. before\n2. during", None),

@@ -11,10 +11,8 @@ from tlink.active.campaigns.record import Record, Round
 from tlink.client.classifier import ClassifierClient
 from tlink.crowd.tasks import controls
 from tlink.crowd.tasks.pages import make_app
-from tlink.document import Document, Link, Relation
-from tlink.document.pairs import pairs_of
+from tlink.document import Document
 from tlink.protocols.campaigns import Plan, Team
-from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.studies import Study
 from tlink.protocols.tasks import Action, Design, Kind
 from tlink.reports.campaigns import status_parts
@@ -22,10 +20,10 @@ from tlink.runtime.errors import PreconditionError, UnavailableError
 from tlink.serving.classifier import registry
 
 
-def test_the_owners_page_advances_and_activates(campaigns, crowd, tasks, monkeypatch):
+def test_the_owners_page_advances_and_activates(campaigns, crowd, tasks, small_model, monkeypatch):
     monkeypatch.setattr(controls, "_PATIENCE_SECONDS", 60)
     link = campaigns.launch(
-        "news", Plan(budget="2usd", rounds=1), Team(owner=True), articles(8)
+        "news", Plan(budget="2usd", rounds=1, model=small_model), Team(owner=True), articles(8)
     ).owner_link
     web = make_app(tasks, controls.Controls(lambda: campaigns, "the-admin-token")).test_client()
     assert re.search("(?s)Collecting round 1 of 1.*0.00 of 2.00", web.get(link).text)
@@ -42,8 +40,10 @@ def test_the_owners_page_advances_and_activates(campaigns, crowd, tasks, monkeyp
     assert campaigns.status("news").in_service == "news-round-1"
 
 
-def test_a_model_whose_worker_was_stopped_is_activated_only_anyway(campaigns, crowd, command):
-    campaigns.create("news", Plan(budget="10", rounds=1), articles(8))
+def test_a_model_whose_worker_was_stopped_is_activated_only_anyway(
+    campaigns, crowd, command, small_model
+):
+    campaigns.create("news", Plan(budget="10", rounds=1, model=small_model), articles(8))
     everyone_works(crowd)
     worker = Annotator(crowd, "a", "news")
     campaigns.advance("news")
@@ -94,15 +94,9 @@ def test_spans_are_scored_by_f1_over_the_sentences():
 
 
 def test_a_campaign_keeps_its_starting_model_and_that_models_settings(
-    campaigns, crowd, connection, host, parser
+    campaigns, crowd, connection, host, small_model
 ):
-    learned = parser.parse(
-        [Document("d", "He left on Monday after he won. She came on Friday before he ate.")]
-    )
-    relations = iter([Relation.OVERLAP, Relation.BEFORE] * 9)
-    learned[0].links = [Link(*each.ids, next(relations)) for each in pairs_of(learned[0])]
-    registry(host).train("mine", learned, TrainingOptions(tree_kernel="sst", cost=3))
-    campaigns.create("news", Plan(budget="5", rounds=1, model="mine"), articles(4))
+    campaigns.create("news", Plan(budget="5", rounds=1, model=small_model), articles(4))
     with pytest.raises(PreconditionError, match="news needs mine"):
         ClassifierClient(connection).delete("mine")
     everyone_works(crowd)

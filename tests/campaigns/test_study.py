@@ -24,7 +24,7 @@ def take_part(tasks, web, address, choose=careful):
     own = urljoin(address, web.post(address).headers["Location"])
     place = own.split("/")[-2:]
     while item := tasks.desk.turn(*place).item:
-        web.post(own, data={"ticket": item.id, "answer": choose(item.text)})
+        web.post(own, data={"ticket": item.id, "answer": list(choose(item.text))})
     return web.get(own).text
 
 

@@ -1,5 +1,6 @@
 """A language model behind an OpenAI-compatible endpoint, on a budget."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -57,6 +58,7 @@ class Chat:
         self._path = "" if self._endpoint.url.endswith("/chat/completions") else "/chat/completions"
         self._reply_tokens = reply_tokens
         self._settings: dict[str, object] = {"max_tokens": reply_tokens, "temperature": 0}
+        self._takes_schemas = True
         self.model, self.allowance = model, allowance
         self.is_exposed = self._endpoint.is_exposed
         self.input_tokens = self.output_tokens = 0
@@ -65,14 +67,15 @@ class Chat:
     def spent(self) -> Decimal:
         return self.allowance.cost(self.input_tokens, self.output_tokens)
 
-    def reply(self, messages: Messages) -> str:
-        """The model's text, which is empty if it gave none."""
+    def reply(self, messages: Messages, schema: dict[str, object]) -> str:
+        """The model's text, which is empty if it gave none. It may not keep to the JSON schema."""
         # No token is shorter than a byte.
         most = _FRAMING_TOKENS + sum(len(message["content"].encode()) for message in messages)
+        most += len(str(schema))
         money = self.allowance.money
         if money is not None and self.spent + self.allowance.cost(most, self._reply_tokens) > money:
             raise BudgetSpentError("the model's budget is spent")
-        completion = self._complete(messages)
+        completion = self._complete(messages, schema)
         match completion:
             case {"usage": {"prompt_tokens": int(asked), "completion_tokens": int(told)}} if (
                 min(asked, told) > 0
@@ -87,13 +90,20 @@ class Chat:
                 return text
         return ""
 
-    def _complete(self, messages: Messages) -> Any:
-        body = {"model": self.model, "messages": messages}
+    def _complete(self, messages: Messages, schema: dict[str, object]) -> Any:
+        """Servers differ in two settings, and say so only by refusing them."""
+        body = {"model": self.model, "messages": messages, **self._settings}
+        if self._takes_schemas:
+            form = {"name": "reply", "strict": True, "schema": schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": form}
         try:
-            return self._endpoint.call(self._path, body | self._settings, RETRIES)
+            return self._endpoint.call(self._path, body, RETRIES)
         except PreconditionError as error:
-            if "max_completion_tokens" not in str(error) or "max_tokens" not in self._settings:
+            if "max_tokens" in body and "max_completion_tokens" in str(error):
+                # A reasoning model takes no temperature either.
+                self._settings = {"max_completion_tokens": self._reply_tokens}
+            elif self._takes_schemas and re.search("response_format|schema", str(error)):
+                self._takes_schemas = False
+            else:
                 raise
-        # Reasoning models have another name for the limit, and take no temperature.
-        self._settings = {"max_completion_tokens": self._reply_tokens}
-        return self._complete(messages)
+        return self._complete(messages, schema)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tlink.crowd.endpoints.chat import BudgetSpentError, Chat
-from tlink.crowd.endpoints.prompts import form_of_reply, messages_for, read_reply
+from tlink.crowd.endpoints.prompts import form_of_reply, messages_for, read_reply, schema_of_reply
 from tlink.protocols.tasks import Answer, Design, Item, Turn
 from tlink.runtime.errors import InputError, PreconditionError
 
@@ -78,7 +78,7 @@ class Shift:
         """No answer if the reply is of no use even after the model is told what is wrong."""
         messages = messages_for(design, item)
         for _ in range(2):
-            self.last_reply = self.chat.reply(messages)
+            self.last_reply = self.chat.reply(messages, schema_of_reply(design, item))
             try:
                 return read_reply(design, item, self.last_reply)
             except InputError:
