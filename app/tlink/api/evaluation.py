@@ -11,6 +11,7 @@ from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
 from tlink.api.services import ModelSource, Services, TaggerSource
 from tlink.api.training import given_options
+from tlink.chronology.happenings.evaluation import score_happenings
 from tlink.chronology.stage import place_events
 from tlink.classifier.evaluation import runs
 from tlink.document import Document
@@ -99,6 +100,7 @@ def evaluate(
                 rival,
                 own_values=own_values,
                 place_events=place_events,
+                score_happenings=score_happenings,
                 progress=progress,
             )
         if report:

@@ -44,6 +44,14 @@ def score_tables(evaluation: Evaluation) -> Iterator[Table]:
         mentions.append(["temporal awareness", graph.count, graph.f1, _span(graph.f1_interval)])
     if mentions:
         yield Table("Found in the raw text", ["", "answers", "F1", "95% interval"], mentions)
+    if groups := evaluation.happenings:
+        rows = [
+            ["CoNLL F1, likeliest grouping", groups.conll_f1],
+            ["CoNLL F1, as a timeline merges", groups.timeline_conll_f1],
+            ["precision of its merged pairs", groups.pair_precision],
+            ["recall of its merged pairs", groups.pair_recall],
+        ]
+        yield Table(f"Happenings: {groups.count:,} events", ["", "score"], rows)
 
 
 def cautions(evaluation: Evaluation) -> Iterator[str]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def register(server: grpc.Server, host: Host, check_unneeded: Callable[[str], None]) -> None:
+    from tlink.chronology.happenings.evaluation import score_happenings
     from tlink.chronology.stage import place_events
     from tlink.classifier import cache as _  # noqa: F401 - its metrics then start at zero
     from tlink.classifier.metrics import model_metrics
@@ -26,7 +27,10 @@ def register(server: grpc.Server, host: Host, check_unneeded: Callable[[str], No
     models = _own_registry(host)
     models.classifier()  # loaded, and refitted if need be, before the first call
     add_ClassifierServiceServicer_to_server(
-        ClassifierServicer(models, host.parser, place_events, host.jobs, check_unneeded), server
+        ClassifierServicer(
+            models, host.parser, place_events, host.jobs, check_unneeded, score_happenings
+        ),
+        server,
     )
     host.watch(lambda: model_metrics(models.models()))
 

@@ -37,6 +37,7 @@ class Evaluation(_message.Message):
     DATE_LINKS_FIELD_NUMBER: _builtins.int
     EVENT_LINKS_FIELD_NUMBER: _builtins.int
     AWARENESS_FIELD_NUMBER: _builtins.int
+    HAPPENINGS_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """The model's id."""
     documents: _builtins.int
@@ -73,6 +74,10 @@ class Evaluation(_message.Message):
     def awareness(self) -> Global___AwarenessScores:
         """The whole graph that tlink finds in the raw text, against the documents' `tlinks`."""
 
+    @_builtins.property
+    def happenings(self) -> Global___HappeningScores:
+        """The grouping of the documents' own events, against each one's `happening`."""
+
     def __init__(
         self,
         *,
@@ -86,14 +91,53 @@ class Evaluation(_message.Message):
         date_links: Global___GraphScores | None = ...,
         event_links: Global___GraphScores | None = ...,
         awareness: Global___AwarenessScores | None = ...,
+        happenings: Global___HappeningScores | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "event_links", b"event_links", "events", b"events", "relations", b"relations", "times", b"times"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "event_links", b"event_links", "events", b"events", "happenings", b"happenings", "relations", b"relations", "times", b"times"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "documents", b"documents", "event_links", b"event_links", "events", b"events", "model", b"model", "relations", b"relations", "times", b"times", "trained_on", b"trained_on"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "documents", b"documents", "event_links", b"event_links", "events", b"events", "happenings", b"happenings", "model", b"model", "relations", b"relations", "times", b"times", "trained_on", b"trained_on"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Evaluation: _TypeAlias = Evaluation  # noqa: Y015
+
+@_typing.final
+class HappeningScores(_message.Message):
+    """All the documents are one collection, and an event that is told only once counts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COUNT_FIELD_NUMBER: _builtins.int
+    CONLL_F1_FIELD_NUMBER: _builtins.int
+    TIMELINE_CONLL_F1_FIELD_NUMBER: _builtins.int
+    PAIR_PRECISION_FIELD_NUMBER: _builtins.int
+    PAIR_RECALL_FIELD_NUMBER: _builtins.int
+    count: _builtins.int
+    """The events in the sentences that were judged."""
+    conll_f1: _builtins.float
+    """The mean of the MUC, B-cubed and CEAF-e F1 scores, for the likeliest grouping."""
+    timeline_conll_f1: _builtins.float
+    """The same for a timeline's grouping, which merges only what is sure."""
+    pair_precision: _builtins.float
+    """Of the pairs of events that a timeline merges, the share that are of one happening."""
+    pair_recall: _builtins.float
+    """Of the pairs that are of one happening, the share that a timeline merges."""
+    def __init__(
+        self,
+        *,
+        count: _builtins.int = ...,
+        conll_f1: _builtins.float = ...,
+        timeline_conll_f1: _builtins.float = ...,
+        pair_precision: _builtins.float = ...,
+        pair_recall: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conll_f1", b"conll_f1", "count", b"count", "pair_precision", b"pair_precision", "pair_recall", b"pair_recall", "timeline_conll_f1", b"timeline_conll_f1"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HappeningScores: _TypeAlias = HappeningScores  # noqa: Y015
 
 @_typing.final
 class GraphScores(_message.Message):

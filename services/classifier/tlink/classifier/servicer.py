@@ -31,6 +31,7 @@ from tlink.jobs.proto import job_to_proto
 from tlink.jobs.queue import Jobs
 from tlink.pipeline import Pipeline, PlaceEvents, without_vectors
 from tlink.protocols.classifier import Explanation, ModelInfo
+from tlink.protocols.happenings import ScoreHappenings
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.parts import in_parts, joined, opening
@@ -59,10 +60,11 @@ class ClassifierServicer(ClassifierServiceServicer):
         place_events: PlaceEvents,
         jobs: Jobs,
         check_unneeded: Callable[[str], None] = lambda name: None,
+        score_happenings: ScoreHappenings | None = None,
     ) -> None:
         """`check_unneeded` refuses the deletion of a model that another service still needs."""
         self._check_unneeded = check_unneeded
-        self._place_events = place_events
+        self._place_events, self._score_happenings = place_events, score_happenings
         self._registry, self._parser, self._jobs = registry, parser, jobs
         self._batcher = Batcher(self._annotate)
 
@@ -114,7 +116,12 @@ class ClassifierServicer(ClassifierServiceServicer):
         against = self._registry.classifier(request.against) if request.against else None
         documents = list(map(from_proto, request.documents))
         evaluation, _ = evaluate(
-            documents, self._parser, classifier, against, place_events=self._place_events
+            documents,
+            self._parser,
+            classifier,
+            against,
+            place_events=self._place_events,
+            score_happenings=self._score_happenings,
         )
         scores = evaluation.to_json()
         for part in (scores, scores.get("against", {})):

@@ -42,7 +42,7 @@ class Dating(NamedTuple):
         return self.extent.clashes(other.extent) and not (claimed.is_claimed and is_headline)
 
     def precedes(self, other: "Dating") -> bool:
-        """Whether it was told as done before the other date had come, and so is another happening."""
+        """Whether it was told as done before the other date had come: an earlier happening."""
         told = [each.written for each in self.tellings.values() if each.status in ASSERTIONS]
         return 2 * sum(written < other.extent.first for written in told) > len(self.tellings)
 
@@ -88,7 +88,7 @@ class Datings:
         return not any(self._clashes(other))
 
     def mostly_agree(self, other: "Datings") -> bool:
-        """Their best dates agree, or several texts give one and tlink put the other just beside it."""
+        """Their best dates agree; or several texts give one, and the other is a near guess."""
         one, rival = self.best(), other.best()
         if one is None or rival is None:
             return True

@@ -1,25 +1,13 @@
 """Scores the grouping of a corpus's events against its happenings."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from tlink.chronology.happenings.finding import likely_groups, sure_groups
 from tlink.chronology.happenings.scorer import Pair, bundled_scorer
 from tlink.chronology.happenings.scores import conll_f1, pair_scores
 from tlink.chronology.happenings.tellings import Tellings, telling_of
 from tlink.document.model import Document, Span
-
-
-@dataclass(frozen=True)
-class HappeningScores:
-    """`conll_f1` is of the likeliest grouping of `count` events. The rest are of a timeline's,
-    which merges only what is sure."""
-
-    count: int
-    conll_f1: float
-    timeline_conll_f1: float
-    pair_precision: float
-    pair_recall: float
+from tlink.protocols.happenings import HappeningScores
 
 
 def score_happenings(documents: Iterable[Document]) -> HappeningScores:

@@ -8,7 +8,15 @@ import numpy as np
 from tlink.chronology.happenings.neighbours import nearest_passages
 from tlink.chronology.happenings.signing import AGENT, THEME
 from tlink.chronology.happenings.tellings import Tellings
-from tlink.chronology.happenings.words import Bags, Floats, Ints, stem_of, unit_rows, word_table
+from tlink.chronology.happenings.words import (
+    Bags,
+    Floats,
+    Ints,
+    numbered,
+    stem_of,
+    unit_rows,
+    word_table,
+)
 from tlink.english.lexicon import REPORTING
 
 LIKENESSES = 18
@@ -27,9 +35,9 @@ class Profiles:
         self.sentence_of = np.array(tellings.sentence_of, np.int32)
         self.is_listed = np.array([telling.is_listed for telling in items])
 
-        self.lemmas, self.forms = _numbered(lemmas), _numbered(forms)
+        self.lemmas, self.forms = numbered(lemmas), numbered(forms)
         roots = {lemma: stem_of(lemma) for lemma in set(lemmas)}
-        self.roots = _numbered([roots[lemma] for lemma in lemmas])
+        self.roots = numbered([roots[lemma] for lemma in lemmas])
         lemma_rows = [table.rows.get(lemma, 0) for lemma in lemmas]
         form_rows = [table.rows.get(form.partition(" ")[0], 0) for form in forms]
         self.actions = unit_rows(table.vectors[lemma_rows] + table.vectors[form_rows])
@@ -111,8 +119,3 @@ class Profiles:
             np.maximum(self.traits[first], self.traits[second]),
         ]
         return np.column_stack(columns).astype(np.float32, copy=False)
-
-
-def _numbered(words: list[str]) -> Ints:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(word, len(numbers)) for word in words], np.int32)

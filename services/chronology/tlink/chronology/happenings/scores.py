@@ -5,7 +5,8 @@ from collections.abc import Hashable, Sequence
 from math import comb
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+
+from tlink.chronology.happenings.words import numbered
 
 Labels = Sequence[Hashable]
 """For each mention, the name of its group."""
@@ -20,11 +21,9 @@ def conll_f1(gold: Labels, ours: Labels) -> float:
         sum(count**2 / groups[our] for (_, our), count in shared.items()) / len(gold),
         sum(count**2 / golds[their] for (their, _), count in shared.items()) / len(gold),
     )
-    rows, columns = ({name: n for n, name in enumerate(names)} for names in (golds, groups))
-    likeness = np.zeros((len(rows), len(columns)))
-    for (their, our), count in shared.items():
-        likeness[rows[their], columns[our]] = 2 * count / (golds[their] + groups[our])
-    aligned = float(likeness[linear_sum_assignment(likeness, maximize=True)].sum())
+    aligned = _best_alignment(
+        {(their, our): 2 * n / (golds[their] + groups[our]) for (their, our), n in shared.items()}
+    )
     return (muc + b_cubed + _f1(aligned / len(groups), aligned / len(golds))) / 3
 
 
@@ -32,6 +31,19 @@ def pair_scores(gold: Labels, ours: Labels) -> tuple[float, float]:
     """The precision and the recall of the pairs of mentions that are in one group."""
     right = _pairs(list(zip(gold, ours, strict=True)))
     return _share(right, _pairs(ours)), _share(right, _pairs(gold))
+
+
+def _best_alignment(likeness: dict[tuple[Hashable, Hashable], float]) -> float:
+    """The most likeness that can be had by giving each group at most one of the other side's."""
+    from scipy.sparse import coo_array, eye_array, hstack
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    rows, columns = (numbered([pair[side] for pair in likeness]) for side in (0, 1))
+    # Every row must be matched, so each has a column of its own that stands for no partner.
+    count = int(rows.max()) + 1
+    gains = coo_array((1 + np.array(list(likeness.values())), (rows, columns)))
+    graph = hstack([gains, eye_array(count)], format="csr")
+    return float(graph[min_weight_full_bipartite_matching(graph, maximize=True)].sum()) - count
 
 
 def _pairs(labels: Labels) -> int:

@@ -29,7 +29,7 @@ _NUMBERS = {
 
 def sign(story: Story, document: Document) -> list[Signature]:
     """A signature for each event, and for each statement's word that is in none, in text order."""
-    names = {span.start: entity.name for entity in document.entities for span in entity.mentions}
+    names = {span.end: each.name for each in document.entities for span in each.mentions}
     named = {event.id for event in document.events}
     words = {each.word for each in document.statements if named.isdisjoint(each.events)}
     mentions = [*document.events, *(Event("", word.start, word.end, "") for word in words)]
@@ -44,7 +44,7 @@ def sign(story: Story, document: Document) -> list[Signature]:
 
 class _Signer:
     """Signs one sentence's mentions. `times` are its times' words, and `names` those of entities,
-    by the offset of each mention."""
+    by the end of each mention."""
 
     def __init__(self, syntax: Syntax, times: set[int], names: dict[int, str]) -> None:
         self._syntax, self._times, self._names = syntax, times, names
@@ -120,13 +120,14 @@ class _Signer:
             words += syntax.below(head, "obj", "nsubj")
         for word in words:
             tag = syntax.tags[word]
-            if tag.startswith("PRP") and (name := self._names.get(sentence.starts[word])):
-                found.append(name)
+            if name := self._names.get(sentence.ends[word]):
+                found += name.removeprefix("the ").split()
             elif tag.startswith("NNP"):
                 found.append(sentence.words[word])
             else:
                 found.append(syntax.lemmas[word].lower())
-            if tag == "CD" and syntax.tags[syntax.heads[word]] != "CD":
+            is_an_age = syntax.relations[word] == "appos"  # "Ann Lee, 34"
+            if tag == "CD" and syntax.tags[syntax.heads[word]] != "CD" and not is_an_age:
                 counted = syntax.lemmas[syntax.heads[word]].lower() if word != head else ""
                 amounts.setdefault(counted, self._number(word))
             words += [
@@ -137,7 +138,7 @@ class _Signer:
                 and child not in self._times
                 and child not in syntax.clauses
             ]
-        return found
+        return list(dict.fromkeys(found))
 
     def _number(self, word: int) -> str:
         """Such as "3" for "three", and "1500" for "1,500.00"."""

@@ -1,7 +1,7 @@
 """The bundled table of words: how rare each is, and a small vector for what it means."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -130,6 +130,12 @@ def stem_of(word: str) -> str:
     if word[:1].isdigit():
         return word.replace(",", "")
     return _ENDING.sub("", word)[:_STEM_LETTERS]
+
+
+def numbered(names: Iterable[Hashable]) -> Ints:
+    """A number for each name, which is the same where the names are."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
 
 
 def unit_rows(rows: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Runs the parser and the models over labelled documents, and gathers the scores."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
 from tlink.pipeline import Pipeline, PlaceEvents
 from tlink.protocols.classifier import DocumentClassifier, ModelInfo
+from tlink.protocols.happenings import HappeningScores, ScoreHappenings
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
 
@@ -65,6 +66,7 @@ class Evaluation:
     date_links: GraphScores | None = None
     event_links: GraphScores | None = None
     awareness: AwarenessScores | None = None
+    happenings: HappeningScores | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self, dict_factory=lambda fields: {k: v for k, v in fields if v is not None})
@@ -78,6 +80,7 @@ def evaluate(
     *,
     own_values: bool = False,
     place_events: PlaceEvents | None = None,
+    score_happenings: ScoreHappenings | None = None,
     progress: Progress = no_progress,
 ) -> tuple[Evaluation, list[Outcome]]:
     """Links are scored given the documents' spans and, unless `own_values`, time values.
@@ -100,7 +103,11 @@ def evaluate(
     events, times = score_events(compared), score_times(compared)
     awareness = None
     if place_events:
-        awareness = _awareness(documents, Pipeline(parser, classifier, place_events), progress)
+        pipeline = Pipeline(parser, classifier, place_events)
+        awareness = _awareness(documents, pipeline, progress)
+        if score_happenings and any(e.happening for each in documents for e in each.events):
+            happenings = score_happenings(_with_given_events(documents, pipeline, progress))
+            evaluation = replace(evaluation, happenings=happenings)
     return replace(evaluation, events=events, times=times, awareness=awareness), first.outcomes
 
 
@@ -113,6 +120,16 @@ def _awareness(
         found += pipeline.annotate(batch)
         progress("linking", len(found) / len(answers))
     return score_awareness(list(zip(answers, found, strict=True)))
+
+
+def _with_given_events(
+    documents: Sequence[Document], pipeline: Pipeline, progress: Progress
+) -> Iterator[Document]:
+    """The documents annotated, with just their events in the sentences that were judged."""
+    done = 0
+    for batch in batches(judged_part(document, document) for document in documents):
+        yield from pipeline.annotate(batch)
+        progress("merging", (done := done + len(batch)) / len(documents))
 
 
 def parse_labelled(
