@@ -16,7 +16,7 @@ _ROUTINE = REPORTING | frozenset(
 )
 """These are done again and again, so that another date is another happening."""
 _MOST_DATES = 32
-_WEEK, _MONTH, _YEAR = 7, 31, 366
+_FEW_DAYS, _WEEK, _MONTH, _YEAR = 3, 7, 31, 366
 
 
 class Dating(NamedTuple):
@@ -86,6 +86,13 @@ class Datings:
 
     def agree(self, other: "Datings") -> bool:
         return not any(self._clashes(other))
+
+    def coincide(self, other: "Datings") -> bool:
+        """Whether both are of the same few days, which a text gives for at least one of them."""
+        one, rival = self.best(), other.best()
+        if one is None or rival is None or not (one.is_claimed or rival.is_claimed):
+            return False
+        return max(one.extent.days, rival.extent.days) <= _FEW_DAYS and not one.clashes(rival)
 
     def mostly_agree(self, other: "Datings") -> bool:
         """Their best dates agree; or several texts give one, and the other is a near guess."""

@@ -11,6 +11,8 @@ LIKELY = 0.33
 """The mean chance from which joining two groups is best for CoNLL F1."""
 SURE = 0.5
 """The mean chance from which a timeline joins two groups."""
+ON_ONE_DAY = 0.25
+"""The same, for groups that are dated to the same day."""
 DISPUTED = 0.55
 """The same, for groups that disagree."""
 
@@ -31,5 +33,6 @@ def sure_groups(tellings: Tellings, pairs: Sequence[Pair]) -> list[list[int]]:
     clusters, vetoes = Clusters(len(tellings.items), pairs), Vetoes(tellings)
     clusters.join(SURE, vetoes.restating)
     clusters.join(SURE, vetoes.retelling)
+    clusters.join(ON_ONE_DAY, vetoes.coinciding)
     clusters.join(DISPUTED, vetoes.disputing)
     return clusters.groups()

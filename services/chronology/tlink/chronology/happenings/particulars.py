@@ -1,5 +1,6 @@
 """The people, places, things and amounts of a group of tellings, and whether two groups' differ."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -16,6 +17,8 @@ _PRONOUNS = frozenset("i we you he she it they his her its their our my this tha
 _PARTIES = (AGENT, THEME, "to", "from")
 _OF_THINGS = (AGENT, THEME, CLAUSE, INSTANCE)
 _MOST_KEPT = 12
+_AGREEING = 0.2
+_SHORTEST = 4
 _SYNONYMS = 0.55
 
 
@@ -25,18 +28,18 @@ class Particulars:
     def __init__(self, telling: Telling, sentence: Iterable[int], stems: Stems) -> None:
         signature = telling.signature
         self._stems, self._said = stems, set(sentence)
-        self.names: dict[str, set[Words]] = {}
-        self.things: dict[str, set[Words]] = {}
-        self.amounts = {unit: {number} for unit, number in signature.amounts.items()}
+        self.names: dict[str, Counter[Words]] = {}
+        self.things: dict[str, Counter[Words]] = {}
+        self.amounts = {unit: Counter([number]) for unit, number in signature.amounts.items()}
         for role, text in signature.arguments.items():
             words = WORD.findall(text)
             name = [word.lower() for word in words if word[0].isupper()]
             if name := [word for word in name if word not in _NO_PART_OF_A_NAME]:
-                self.names[role] = {tuple(name)}
+                self.names[role] = Counter([tuple(name)])
             if text in ("he", "she"):
-                self.amounts[role] = {text}  # as unlike each other as two numbers
+                self.amounts[role] = Counter([text])  # as unlike each other as two numbers
             if role in _OF_THINGS and words and words[0].islower() and words[0] not in _PRONOUNS:
-                self.things[role] = {tuple(words)}
+                self.things[role] = Counter([tuple(words)])
 
     def differ(self, other: "Particulars") -> bool:
         """Whether both say who, what, where or how much, and say nothing alike.
@@ -44,18 +47,16 @@ class Particulars:
         A place or a thing has many names, so it is enough that the other's sentences mention it.
         A person must have the same role, since "Ann sued Bo" is not "Bo sued Ann".
         """
-        return (
-            bool(_differing(self.amounts, other.amounts, str.__eq__))
-            or any(
-                role in _PARTIES
-                or not (self._says(other.names[role]) or other._says(self.names[role]))
-                for role in _differing(self.names, other.names, _same_name)
-            )
-            or any(
-                not (self._says(other.things[role]) or other._says(self.things[role]))
-                for role in _differing(self.things, other.things, _same_thing)
-                if role not in self.names.keys() & other.names.keys()
-            )
+        if _differing(self.amounts, other.amounts, str.__eq__):
+            return True
+        for role in _differing(self.names, other.names, _same_name):
+            if role in _PARTIES or not self._mention(other, self.names[role], other.names[role]):
+                return True
+        both_named = self.names.keys() & other.names.keys()
+        return any(
+            role not in both_named
+            and not self._mention(other, self.things[role], other.things[role])
+            for role in _differing(self.things, other.things, _same_thing)
         )
 
     def share_a_role(self, other: "Particulars") -> bool:
@@ -68,32 +69,45 @@ class Particulars:
         _absorb(self.things, other.things)
         _absorb(self.amounts, other.amounts)
 
-    def _says(self, phrases: set[Words]) -> bool:
-        """Whether the group's sentences have all the words of one of the phrases."""
-        stems = (self._stems.of(words) for words in phrases)
-        return any(some and self._said.issuperset(some) for some in stems)
+    def _mention(self, other: "Particulars", own: Counter[Words], theirs: Counter[Words]) -> bool:
+        """Whether one group's sentences have what the other says once."""
+        return any(
+            phrases.total() == 1 and stems and said.issuperset(stems)
+            for said, phrases in ((self._said, theirs), (other._said, own))
+            for stems in map(self._stems.of, phrases)
+        )
 
 
 def _differing(
-    own: dict[str, set[Value]], others: dict[str, set[Value]], same: Callable[[Value, Value], bool]
+    own: dict[str, Counter[Value]], others: dict[str, Counter[Value]], same: Callable[[Value, Value], bool]
 ) -> list[str]:
-    return [
-        key
-        for key in own.keys() & others.keys()
-        if not any(same(one, other) for one in own[key] for other in others[key])
-    ]
+    """The keys under which few of one group's values agree with the other's."""
+
+    def agreement(values: Counter[Value], rivals: Counter[Value]) -> float:
+        agreeing = (values[a] * rivals[b] for a in values for b in rivals if same(a, b))
+        return sum(agreeing) / (values.total() * rivals.total())
+
+    shared = own.keys() & others.keys()
+    return [key for key in shared if agreement(own[key], others[key]) < _AGREEING]
 
 
-def _absorb(own: dict[str, set[Value]], others: dict[str, set[Value]]) -> None:
+def _absorb(own: dict[str, Counter[Value]], others: dict[str, Counter[Value]]) -> None:
     for key, values in others.items():
-        if len(own.setdefault(key, set())) < _MOST_KEPT:
-            own[key] |= values
+        if len(own.setdefault(key, Counter())) < _MOST_KEPT:
+            own[key].update(values)
 
 
 def _same_name(one: Words, other: Words) -> bool:
     """One is part of the other, or its initials."""
     short, long = sorted((one, other), key=len)
-    return set(short) <= set(long) or sorted("".join(short)) == sorted(word[0] for word in long)
+    is_part = all(any(_shortens(word, other) for other in long) for word in short)
+    return is_part or sorted("".join(short)) == sorted(word[0] for word in long)
+
+
+def _shortens(one: str, other: str) -> bool:
+    """The same word, or as "Calif" is to "California"."""
+    short, long = sorted((one, other), key=len)
+    return short == long or (long.startswith(short) and _SHORTEST <= len(short) < len(long) - 2)
 
 
 def _same_thing(one: Words, other: Words) -> bool:

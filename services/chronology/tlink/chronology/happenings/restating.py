@@ -62,8 +62,8 @@ class Restating:
     def _share(self, place: int, other: int) -> float:
         """How much of one's phrase is in the other's sentence or phrase. Rare words weigh more."""
         tellings, content = self._tellings, self._content(place)
-        if not content:  # "the shooting" points back to one, and "Resolved" need not
-            return float(tellings.items[place].signature.tag == "NN")
+        if not content:
+            return 0
         said = self._content(other).union(tellings.sentences.words[tellings.sentence_of[other]])
         rarity = tellings.stems.rarity.__getitem__
         return sum(map(rarity, content & said)) / sum(map(rarity, content))

@@ -70,6 +70,13 @@ class Vetoes:
         is_agreed = _is_widely_told(one, other) and _same_status(one, other)
         return is_agreed and one.datings.mostly_agree(other.datings) and _join(one, other)
 
+    def coinciding(self, kept: int, joining: int) -> bool:
+        """As either of those, for groups of one day. That makes up for a lower chance."""
+        one, other = self._group(kept), self._group(joining)
+        return one.datings.coincide(other.datings) and (
+            self.retelling(kept, joining) or self.restating(kept, joining)
+        )
+
     def disputing(self, kept: int, joining: int) -> bool:
         """Joins two groups that give one happening other dates, or of which one denies it."""
         one, other = self._group(kept), self._group(joining)
