@@ -50,9 +50,7 @@ def _sentence_lines(entries: list[Entry], timeline: Timeline, width: int) -> Ite
         score = f", {statement.confidence:.2f}" if statement.confidence else ""
         doubt = f" ({entry.doubt}{score})" if entry.doubt else ""
         yield from _wrapped(f"{status}{statement.phrase}{doubt}", "  * ", "    ", width)
-        if entry.conflict:
-            sides = " / ".join(timeline.conflict_sides(entry))
-            yield from _wrapped(f"Sources disagree: {sides}", "    ! ", "      ", width)
+        yield from _conflict_lines(entry, timeline, width)
     first = entries[0].mentions[0]
     if first.sentence:  # a message's header has none
         yield from _wrapped(first.sentence, "    | ", "    | ", width)
@@ -60,6 +58,16 @@ def _sentence_lines(entries: list[Entry], timeline: Timeline, width: int) -> Ite
         others = {mention.document for mention in entries[0].mentions} - {first.document}
         more = f", and {len(others)} more" if others else ""
         yield f"    | ({timeline.place(first)}{more})"
+
+
+def _conflict_lines(entry: Entry, timeline: Timeline, width: int) -> Iterator[str]:
+    """Who is on each side, with the words of the sides that the entry does not show."""
+    if entry.conflict:
+        shown, *others = timeline.conflict_sides(entry)
+        yield from _wrapped(f"Sources disagree: {shown}", "    ! ", "    !   ", width)
+        for described, side in zip(others, entry.conflict.sides[1:], strict=True):
+            phrase = entry.mentions_on(side)[0].statement.phrase
+            yield from _wrapped(f"or {described}: {phrase}", "    ! ", "    !   ", width)
 
 
 def _wrapped(text: str, first: str, rest: str, width: int) -> list[str]:

@@ -22,8 +22,9 @@ def build_chronology(documents: Iterable[Document], options: TimelineOptions) ->
         reviewer.see(number, document)
         untimed_events += _count_untimed(document)
     join_names(gatherer.mentions)
-    entries = list(map(joined, gatherer.happenings()))
-    rank(entries)
+    happenings = gatherer.happenings()
+    entries = [joined(happening.entries) for happening in happenings]
+    rank(entries, [happening.echoes for happening in happenings])
     review = reviewer.outcome(entries)
     entries = review.applied_to(entries)
     for entry in entries:

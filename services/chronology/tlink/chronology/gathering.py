@@ -1,6 +1,7 @@
 """Gathers a collection's mentions document by document, and then groups them by happening."""
 
 from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from math import inf
@@ -8,7 +9,7 @@ from math import inf
 from tlink.chronology.converting import Converter
 from tlink.chronology.copies import Messages, copy_key
 from tlink.chronology.entries import entry_of
-from tlink.chronology.happenings.finding import sure_groups
+from tlink.chronology.happenings.finding import LIKELY, sure_clusters
 from tlink.chronology.happenings.scorer import bundled_scorer
 from tlink.chronology.happenings.tellings import Telling, Tellings, telling_of
 from tlink.chronology.mentions import event_mentions, message_mention, passing_mention
@@ -23,6 +24,17 @@ class _Copies:
 
     entries: list[Entry] = field(default_factory=list)
     telling: Telling | None = None
+
+
+@dataclass(slots=True)
+class Happening:
+    """An entry for each of its mentions, from the earliest document on.
+
+    `echoes` counts the other documents that probably tell it, though not surely enough to merge.
+    """
+
+    entries: list[Entry] = field(default_factory=list)
+    echoes: int = 0
 
 
 class Gatherer:
@@ -58,25 +70,26 @@ class Gatherer:
         tellings.sort(key=lambda telling: telling.signature.word.start)
         self._tellings.add(document, tellings)
 
-    def happenings(self) -> Iterator[list[Entry]]:
-        """For each happening, an entry for each of its mentions, from the earliest document on."""
+    def happenings(self) -> list[Happening]:
+        """The happenings, in the order in which they were first met."""
         items = self._tellings.items
-        groups = (
-            sure_groups(self._tellings, bundled_scorer().score(self._tellings)) if items else []
-        )
-        group_of = {items[place]: group[0] for group in groups for place in group}
-        told: dict[Hashable, list[Entry]] = {}
+        pairs = bundled_scorer().score(self._tellings) if items else []
+        clusters = sure_clusters(self._tellings, pairs)
+        group_of = dict(zip(items, clusters.names(), strict=True))
+        told: dict[Hashable, Happening] = {}
         for key, copies in self._copies.items():
             name = group_of[copies.telling] if copies.telling else key
-            told.setdefault(name, []).extend(copies.entries)
-        for entries in told.values():
-            entries.sort(key=self._age)
+            told.setdefault(name, Happening()).entries.extend(copies.entries)
+        for happening in told.values():
+            happening.entries.sort(key=self._age)
         # These come last, so that they do not give their entry its id.
         for telling, (document_id, sentence) in self._in_passing.items():
             if group_of[telling] in told:
                 mention = passing_mention(telling, document_id, sentence)
-                told[group_of[telling]].append(self._entry(EntryKind.EVENT, mention))
-        return iter(told.values())
+                told[group_of[telling]].entries.append(self._entry(EntryKind.EVENT, mention))
+        clusters.join(LIKELY)
+        _count_echoes(told, group_of, clusters.names())
+        return list(told.values())
 
     def _age(self, entry: Entry) -> tuple[float, int, int]:
         number = entry.mentions[0].document
@@ -108,6 +121,22 @@ class Gatherer:
                     sentences[span.start] = document.text[span.start : span.end]
                 self._in_passing[telling] = document.id, sentences[span.start]
                 yield telling
+
+
+def _count_echoes(
+    told: dict[Hashable, Happening], group_of: dict[Telling, int], likely: list[int]
+) -> None:
+    """Of the happenings in a `likely` group, the one that is told most gets all its echoes."""
+    documents: defaultdict[int, set[int]] = defaultdict(set)
+    rivals: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for (telling, group), name in zip(group_of.items(), likely, strict=True):
+        documents[name].add(telling.document)
+        if group in told:
+            rivals[name][group] += 1
+    for name, groups in rivals.items():
+        happening = told[max(groups, key=groups.__getitem__)]
+        own = (entry.mentions[0].document for entry in happening.entries)
+        happening.echoes = len(documents[name].difference(own))
 
 
 def _telling(document: Document, signature: Signature, entry: Entry) -> Telling:

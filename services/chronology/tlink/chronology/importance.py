@@ -8,17 +8,19 @@ SHORT_TIMELINE = 25
 """In a timeline of up to so many entries, all are key."""
 _PULL_OF_SOURCES = 2
 """The odds that an entry is important grow with this power of the number of its sources."""
+_ECHO = 0.5
+_SUREST = 0.99
 _KEY = 0.5
 _FEWEST_KEY = 10
 _SECTIONS = {section: place for place, section in enumerate(Section)}
 
 
-def rank(entries: Sequence[Entry]) -> None:
-    """Sets each entry's `importance` and `key`."""
-    for entry in entries:
-        own = max(mention.statement.importance for mention in entry.mentions)
-        weight = own * entry.sources**_PULL_OF_SOURCES
-        entry.importance = round(weight / (weight + 1 - own), 4)
+def rank(entries: Sequence[Entry], echoes: Sequence[int]) -> None:
+    """Sets each entry's `importance` and `key`, given how many more documents may tell each."""
+    for entry, more in zip(entries, echoes, strict=True):
+        own = min(max(mention.statement.importance for mention in entry.mentions), _SUREST)
+        odds = own / (1 - own) * (entry.sources + more * _ECHO) ** _PULL_OF_SOURCES
+        entry.importance = round(odds / (odds + 1), 4)
     if len(entries) > SHORT_TIMELINE:
         for place, entry in enumerate(_best_first(entries)):
             is_important = entry.section is Section.DATED and entry.importance >= _KEY

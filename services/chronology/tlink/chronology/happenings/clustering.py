@@ -23,9 +23,10 @@ class Clusters:
         for first, second, chance in pairs:
             self._ties[first][second] = self._ties[second][first] = chance, 1
 
-    def groups(self) -> list[list[int]]:
-        """The places of each group's tellings, in order."""
-        return sorted(map(sorted, self._members.values()))
+    def names(self) -> list[int]:
+        """For each telling, the name of its group."""
+        names = {place: name for name, places in self._members.items() for place in places}
+        return [names[place] for place in range(len(names))]
 
     def join(self, least: float, allowed: Join | None = None) -> None:
         """Joins groups for as long as the mean chance between two of them is at least `least`."""

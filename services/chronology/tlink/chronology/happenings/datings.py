@@ -88,11 +88,12 @@ class Datings:
         return not any(self._clashes(other))
 
     def coincide(self, other: "Datings") -> bool:
-        """Whether both are of the same few days, which a text gives for at least one of them."""
+        """Whether both are of one period, or of the same few days, which a text gives."""
         one, rival = self.best(), other.best()
         if one is None or rival is None or not (one.is_claimed or rival.is_claimed):
             return False
-        return max(one.extent.days, rival.extent.days) <= _FEW_DAYS and not one.clashes(rival)
+        is_short = max(one.extent.days, rival.extent.days) <= _FEW_DAYS
+        return (is_short or one.extent == rival.extent) and not one.clashes(rival)
 
     def mostly_agree(self, other: "Datings") -> bool:
         """Their best dates agree; or several texts give one, and the other is a near guess."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tlink.chronology.happenings.finding import likely_groups, sure_groups
+from tlink.chronology.happenings.finding import likely_clusters, sure_clusters
 from tlink.chronology.happenings.scorer import Pair, bundled_scorer
 from tlink.chronology.happenings.scores import conll_f1, pair_scores
 from tlink.chronology.happenings.tellings import Tellings, telling_of
@@ -32,12 +32,7 @@ def event_tellings(documents: Iterable[Document]) -> tuple[Tellings, list[str]]:
 
 
 def score_pairs(tellings: Tellings, gold: Sequence[str], pairs: Sequence[Pair]) -> HappeningScores:
-    likely = _labels(likely_groups(tellings, pairs))
-    sure = _labels(sure_groups(tellings, pairs))
+    likely = likely_clusters(tellings, pairs).names()
+    sure = sure_clusters(tellings, pairs).names()
     scores = conll_f1(gold, likely), conll_f1(gold, sure), *pair_scores(gold, sure)
     return HappeningScores(len(gold), *scores)
-
-
-def _labels(groups: list[list[int]]) -> list[int]:
-    names = {place: group[0] for group in groups for place in group}
-    return [names[place] for place in range(len(names))]

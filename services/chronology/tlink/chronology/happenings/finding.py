@@ -1,4 +1,7 @@
-"""Groups a collection's tellings by the happening that they tell."""
+"""Groups a collection's tellings by the happening that they tell.
+
+The chances below were chosen on ECB+'s and Event StoryLine's training and development topics.
+"""
 
 from collections.abc import Sequence
 
@@ -8,23 +11,23 @@ from tlink.chronology.happenings.tellings import Tellings
 from tlink.chronology.happenings.vetoes import Vetoes
 
 LIKELY = 0.33
-"""The mean chance from which joining two groups is best for CoNLL F1."""
-SURE = 0.5
+"""The mean chance from which joining two groups gives the best CoNLL F1."""
+SURE = 0.7
 """The mean chance from which a timeline joins two groups."""
 ON_ONE_DAY = 0.25
 """The same, for groups that are dated to the same day."""
-DISPUTED = 0.55
-"""The same, for groups that disagree."""
+DISPUTED = 0.35
+"""The same, for groups that disagree. It can be low, since their entry shows both sides."""
 
 
-def likely_groups(tellings: Tellings, pairs: Sequence[Pair]) -> list[list[int]]:
-    """The groups for which a false merge is no worse than a missed one."""
+def likely_clusters(tellings: Tellings, pairs: Sequence[Pair]) -> Clusters:
+    """The groups by the scorer alone."""
     clusters = Clusters(len(tellings.items), pairs)
     clusters.join(LIKELY)
-    return clusters.groups()
+    return clusters
 
 
-def sure_groups(tellings: Tellings, pairs: Sequence[Pair]) -> list[list[int]]:
+def sure_clusters(tellings: Tellings, pairs: Sequence[Pair]) -> Clusters:
     """The groups that a timeline shows.
 
     Tellings that agree are joined first. So two documents that both tell of two payments give two
@@ -35,4 +38,4 @@ def sure_groups(tellings: Tellings, pairs: Sequence[Pair]) -> list[list[int]]:
     clusters.join(SURE, vetoes.retelling)
     clusters.join(ON_ONE_DAY, vetoes.coinciding)
     clusters.join(DISPUTED, vetoes.disputing)
-    return clusters.groups()
+    return clusters

@@ -10,11 +10,12 @@ from tlink.chronology.happenings.particulars import Particulars
 from tlink.chronology.happenings.restating import DENIALS, Restating
 from tlink.chronology.happenings.signing import NEGATION
 from tlink.chronology.happenings.tellings import Tellings
+from tlink.chronology.happenings.words import stem_of
 from tlink.document.model import Status
 
 _WIDELY_TOLD = 3
 """A happening of so many documents is the story's own, which they tell in many wordings."""
-_COMPARED = 4
+_COMPARED = 6
 
 
 class _Group:
@@ -30,12 +31,14 @@ class _Group:
         sentence = tellings.sentences.words[tellings.sentence_of[place]]
         self.particulars = Particulars(telling, sentence, tellings.stems)
         self.datings = Datings(telling)
+        self.stems = {stem_of(telling.signature.lemma)}
 
     def absorb(self, other: "_Group") -> None:
         self.places = (self.places + other.places)[:_COMPARED]
         self.documents |= other.documents
         self.written = max(self.written, other.written)
         self.statuses |= other.statuses
+        self.stems |= other.stems
         self.is_denial |= other.is_denial
         self.particulars.absorb(other.particulars)
         self.datings.absorb(other.datings)
@@ -45,6 +48,7 @@ class _Group:
         dating = claim.datings.best()
         return (
             self.is_denial
+            and not self.stems.isdisjoint(claim.stems)
             and not claim.statuses.isdisjoint(ASSERTIONS)
             and not (dating and self.written < dating.extent.first)
             and self.datings.agree(claim.datings)
@@ -73,26 +77,25 @@ class Vetoes:
     def coinciding(self, kept: int, joining: int) -> bool:
         """As either of those, for groups of one day. That makes up for a lower chance."""
         one, other = self._group(kept), self._group(joining)
-        return one.datings.coincide(other.datings) and (
-            self.retelling(kept, joining) or self.restating(kept, joining)
-        )
+        if min(len(one.documents), len(other.documents)) >= _WIDELY_TOLD:
+            return False  # so many pairs were scored that a low chance is no accident
+        is_one_day = one.datings.coincide(other.datings)
+        return is_one_day and (self.retelling(kept, joining) or self.restating(kept, joining))
 
     def disputing(self, kept: int, joining: int) -> bool:
         """Joins two groups that give one happening other dates, or of which one denies it."""
         one, other = self._group(kept), self._group(joining)
         if not _same_status(one, other):
             is_disputed = one.denies(other) or other.denies(one)
-        elif not (is_disputed := one.datings.dispute(other.datings)):
-            return False
-        elif _is_widely_told(one, other):
-            return _join(one, other)
+        elif (is_disputed := one.datings.dispute(other.datings)) and _is_widely_told(one, other):
+            return self._restates(one, other, over=0) and _join(one, other)
         is_alike = is_disputed and one.particulars.share_a_role(other.particulars)
         return is_alike and self._restates(one, other) and _join(one, other)
 
-    def _restates(self, one: _Group, other: _Group) -> bool:
-        """More than half must, or "the agreement is amended" would join all its amendments."""
+    def _restates(self, one: _Group, other: _Group, over: float = 0.5) -> bool:
+        """Over half of the pairs must, or "the lease is amended" would join all its amendments."""
         verdicts = [self._restating.holds(*pair) for pair in product(one.places, other.places)]
-        return 2 * sum(verdicts) > len(verdicts)
+        return sum(verdicts) > over * len(verdicts)
 
     def _group(self, place: int) -> _Group:
         if place not in self._groups:
