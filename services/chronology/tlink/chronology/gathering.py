@@ -10,6 +10,7 @@ from tlink.chronology.converting import Converter
 from tlink.chronology.copies import Messages, copy_key
 from tlink.chronology.entries import entry_of
 from tlink.chronology.happenings.finding import LIKELY, sure_clusters
+from tlink.chronology.happenings.restating import DENIALS
 from tlink.chronology.happenings.scorer import bundled_scorer
 from tlink.chronology.happenings.tellings import Telling, Tellings, telling_of
 from tlink.chronology.mentions import event_mentions, message_mention, passing_mention
@@ -82,14 +83,22 @@ class Gatherer:
             told.setdefault(name, Happening()).entries.extend(copies.entries)
         for happening in told.values():
             happening.entries.sort(key=self._age)
-        # These come last, so that they do not give their entry its id.
-        for telling, (document_id, sentence) in self._in_passing.items():
-            if group_of[telling] in told:
-                mention = passing_mention(telling, document_id, sentence)
-                told[group_of[telling]].entries.append(self._entry(EntryKind.EVENT, mention))
+        self._add_passing_mentions(told, group_of)
         clusters.join(LIKELY)
         _count_echoes(told, group_of, clusters.names())
         return list(told.values())
+
+    def _add_passing_mentions(
+        self, told: dict[Hashable, Happening], group_of: dict[Telling, int]
+    ) -> None:
+        """Those that add a document or a side. They come last, and so give no entry its id."""
+        heard = {_voice(each, group) for each, group in group_of.items() if each.is_listed}
+        for telling, (document_id, sentence) in self._in_passing.items():
+            group = group_of[telling]
+            if group in told and (voice := _voice(telling, group)) not in heard:
+                heard.add(voice)
+                mention = passing_mention(telling, document_id, sentence)
+                told[group].entries.append(self._entry(EntryKind.EVENT, mention))
 
     def _age(self, entry: Entry) -> tuple[float, int, int]:
         number = entry.mentions[0].document
@@ -115,12 +124,16 @@ class Gatherer:
         for signature in document.signatures:
             event, span = events.get(signature.word.start), signature.sentence
             if event and (signature.lemma not in REPORTING or event.status is not Status.FACT):
-                telling = telling_of(document, number, signature, event.status, event.when)
-                telling.is_listed = telling.is_sure = False
+                telling = telling_of(document, number, signature, event.status, None)
+                telling.is_listed = False
                 if span.start not in sentences:
                     sentences[span.start] = document.text[span.start : span.end]
                 self._in_passing[telling] = document.id, sentences[span.start]
                 yield telling
+
+
+def _voice(telling: Telling, group: int) -> tuple[int, int, bool]:
+    return group, telling.document, telling.status in DENIALS
 
 
 def _count_echoes(
@@ -142,11 +155,14 @@ def _count_echoes(
 def _telling(document: Document, signature: Signature, entry: Entry) -> Telling:
     """A day that is both unsure and inferred is no reason to keep a mention apart."""
     mention, when, is_sure = entry.mentions[0], entry.when, entry.section is Section.DATED
-    if when and when.basis is Basis.CONTEXT and not (is_sure or when.start_time):
-        when = None
+    if when and when.basis is Basis.CONTEXT:
+        # The context of "denies paying" dates the denial, and not the payment.
+        is_denied = entry.statement.status is Status.DENIED
+        when = when if (is_sure or when.start_time) and not is_denied else None
     telling = telling_of(document, mention.document, signature, entry.statement.status, when)
     telling.is_sure = is_sure
-    telling.phrase = entry.statement.phrase.replace(mention.time or "", "")
+    telling.phrase = entry.statement.phrase.partition(", according to ")[0]
+    telling.phrase = telling.phrase.replace(mention.time or "", "")
     if telling.extent is None and mention.time:
         telling.unplaced = mention.value or mention.time
     return telling

@@ -48,6 +48,7 @@ def _lead(entries: Sequence[Entry]) -> Entry:
     """The clearest of the entries that give the best-supported date."""
     best = min((entry.section for entry in entries), key=_SECTIONS.index)
     rivals = [entry for entry in entries if entry.section is best]
+    rivals = [entry for entry in rivals if entry.statement.status not in DENIALS] or rivals
     if best is Section.DATED:
         by_days: defaultdict[Extent, list[Entry]] = defaultdict(list)
         for entry in rivals:
@@ -77,7 +78,6 @@ def _clarity(entry: Entry) -> float:
         + 0.2 * (_is_claimed(entry) and when is not None and when.start_time is not None)
         - 0.3 * bool(_UNNAMED.match(statement.phrase))
         - 0.3 * (2 * sum(word[0].isupper() for word in words) > len(words))  # a headline
-        - 1.0 * (statement.status in DENIALS)
         - 3.0 * (statement.confidence == 0)
     )
 

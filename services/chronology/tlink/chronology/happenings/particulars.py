@@ -79,7 +79,9 @@ class Particulars:
 
 
 def _differing(
-    own: dict[str, Counter[Value]], others: dict[str, Counter[Value]], same: Callable[[Value, Value], bool]
+    own: dict[str, Counter[Value]],
+    others: dict[str, Counter[Value]],
+    same: Callable[[Value, Value], bool],
 ) -> list[str]:
     """The keys under which few of one group's values agree with the other's."""
 

@@ -84,6 +84,11 @@ class _Signer:
                 yield CLAUSE, child
             elif not is_verb and relation in ("compound", "amod", "nummod"):
                 yield relation, child
+        # The parser cannot tell whether "in Leeds" belongs to "opened" or to "a shop".
+        for child in syntax.below(word, "obj"):
+            for phrase in syntax.below(child, "nmod"):
+                if syntax.markers[phrase] not in _OF_A_PHRASE:
+                    yield syntax.markers[phrase], phrase
         if is_verb and (subject := self._unsaid_subject(word)) is not None:
             is_passive = syntax.tags[word] == "VBN" and "have" not in {
                 syntax.lemmas[each] for each in syntax.below(word, "aux")
