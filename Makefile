@@ -5,7 +5,7 @@ export TLINK_CORPORA ?= $(abspath ../shared/data)
 # The Stanza tests train a small model on a corpus, so torch is only installed where there is one.
 TEST_EXTRAS := dev$(if $(wildcard $(TLINK_CORPORA)/ud-ewt),$(shell echo ,stanza))
 
-.PHONY: demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model entities-model dating-model
+.PHONY: demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model entities-model happenings-model dating-model
 
 demo: setup ## Print the timeline of the example article
 	@$(BIN)/tlink annotate examples/article.txt
@@ -46,6 +46,10 @@ classifier-model: .venv/installed ## Rebuild the bundled classifier
 entities-model: .venv/installed ## Rebuild the bundled weights for names and pronouns, in a minute
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'
 	$(BIN)/python -m training.entities
+
+happenings-model: .venv/installed ## Rebuild the bundled word table and pair scorer, in two minutes
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'
+	$(BIN)/python -m training.happenings --words
 
 dating-model: .venv/installed ## Rebuild the bundled dating network, in ten minutes on one core
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'

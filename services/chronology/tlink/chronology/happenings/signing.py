@@ -66,24 +66,8 @@ class _Signer:
         syntax = self._syntax
         is_verb = word in syntax.clauses
         for child in syntax.children[word]:
-            relation, marker = syntax.relations[child], syntax.markers[child]
-            if syntax.tags[child] in _RELATIVE_TAGS:
-                continue
-            if syntax.forms[child] in _INSTANCES:
-                yield INSTANCE, child
-            elif syntax.forms[child] in NEGATIONS or syntax.forms[child] == "no":
-                yield NEGATION, child
-            elif relation == "nsubj":
-                yield THEME if syntax.deprels[child] == "nsubj:pass" else AGENT, child
-            elif relation == "obj" or (not is_verb and marker == "of"):
-                yield THEME, child
-            elif relation in ("obl", "nmod", "iobj"):
-                is_agent = marker == "by" or syntax.deprels[child] == "nmod:poss"
-                yield AGENT if is_agent else marker or "to", child
-            elif relation in ("ccomp", "xcomp") or (relation == "acl" and marker):
-                yield CLAUSE, child
-            elif not is_verb and relation in ("compound", "amod", "nummod"):
-                yield relation, child
+            if role := self._role(child, is_verb):
+                yield role, child
         # The parser cannot tell whether "in Leeds" belongs to "opened" or to "a shop".
         for child in syntax.below(word, "obj"):
             for phrase in syntax.below(child, "nmod"):
@@ -95,6 +79,26 @@ class _Signer:
             }
             is_object = is_passive or (syntax.is_relative(word) and self._subject(word) is not None)
             yield THEME if is_object else AGENT, subject
+
+    def _role(self, child: int, of_a_verb: bool) -> str | None:
+        syntax = self._syntax
+        relation, marker, form = syntax.relations[child], syntax.markers[child], syntax.forms[child]
+        if syntax.tags[child] in _RELATIVE_TAGS:
+            return None
+        if form in _INSTANCES:
+            return INSTANCE
+        if form in NEGATIONS or form == "no":
+            return NEGATION
+        if relation == "nsubj":
+            return THEME if syntax.deprels[child] == "nsubj:pass" else AGENT
+        if relation == "obj" or (not of_a_verb and marker == "of"):
+            return THEME
+        if relation in ("obl", "nmod", "iobj"):
+            is_agent = marker == "by" or syntax.deprels[child] == "nmod:poss"
+            return AGENT if is_agent else marker or "to"
+        if relation in ("ccomp", "xcomp") or (relation == "acl" and marker):
+            return CLAUSE
+        return relation if not of_a_verb and relation in ("compound", "amod", "nummod") else None
 
     def _subject(self, word: int) -> int | None:
         subjects = self._syntax.below(word, "nsubj")
