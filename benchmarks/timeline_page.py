@@ -4,6 +4,7 @@ The articles are saved as plain text, dated by their names. Needs Chromium and i
 """
 
 import argparse
+import gc
 import random
 import shutil
 import time
@@ -87,6 +88,7 @@ def measure(review: api.Review, page: Path) -> list[list[object]]:
     size = page.stat().st_size / 1e6
     print(f"{len(timeline.sources):,} documents, {len(timeline.entries):,} entries, {size:.0f} MB")
     with chromium() as browser, review.serving() as link:
+        gc.freeze()  # as the command does
         rows = [*reading(browser, "saved", page.as_uri()), *reading(browser, "served", link)]
         rows.append(correcting(browser, review, "  correcting"))
         entries = review.timeline.entries

@@ -1,5 +1,6 @@
 """`tlink review`: correct a timeline on its page."""
 
+import gc
 import signal
 import sys
 from contextlib import suppress
@@ -60,6 +61,7 @@ def command(
     with suppress(KeyboardInterrupt), opened.serving(port) as link:
         note(opened.timeline.summary())
         note(f"Decisions are kept in {path}. Open this link, and stop with Ctrl-C:")
+        gc.freeze()  # looking through a large timeline for garbage would delay a decision
         click.echo(link)
         if not no_browser and sys.stdout.isatty():
             click.launch(link)

@@ -48,7 +48,7 @@ function sourceActions(row, place) {
 }
 
 function paperActions(paper, row) {
-  const origin = row?.origin ?? machineRows.find((each) => each.origin && each.places[0].paper === paper)?.origin;
+  const origin = row?.origin || machineRows.find((each) => each.origin && each.places[0].paper === paper)?.origin;
   return [
     ["c", paper.day === null ? "Set date" : "Correct date", () => askPaperDate(paper), ".link"],
     ...(origin ? [["o", `Date of ${origin}`, () => askOrigin(paper, origin), ".link"]] : []),

@@ -38,7 +38,7 @@ function prepareControls() {
 }
 
 function drawControls() {
-  const { axes: origins, axis, isKeyOnly, isFiltered, lists } = found;
+  const { axis, isKeyOnly, isFiltered, lists } = found, origins = model.axes;
   offer($("axis"), origins.map((origin) => [origin, origin ? `Days from ${origin}` : "Calendar"]));
   Object.assign($("axis"), { value: axis, hidden: !origins.some(Boolean) });
   for (const name of ["q", "from", "to", "who", "source", "status", "review"]) {

@@ -15,7 +15,7 @@ const extras = { entry: () => null, source: () => null, paper: () => null, lead:
 let unfoldedEntry = null;
 
 function chosen() {
-  const row = model.byId.get(view.entry), place = row && (row.places[view.place] ?? row.places[0]);
+  const row = model.rows.find(({ id }) => id === view.entry), place = row && (row.places[view.place] ?? row.places[0]);
   return { row, place, paper: place?.paper ?? papers.find((paper) => paper.name === view.paper) };
 }
 

@@ -26,7 +26,7 @@ function readWhen(typed, row) {
   if (row?.zone && text.endsWith(` ${row.zone}`)) text = text.slice(0, -row.zone.length).trim();
   if (!text) return null;
   const days = /^days? ([+-]?\d{1,6})(?: to (?:day )?([+-]?\d{1,6}))?(?: from (.+))?$/i.exec(text);
-  if (days) return { day: +days[1], end_day: +(days[2] ?? days[1]), origin: days[3] ?? row?.origin ?? "the start" };
+  if (days) return { day: +days[1], end_day: +(days[2] ?? days[1]), origin: days[3] || row?.origin || "the start" };
   const [start, end] = sidesOf(text);
   const when = { start: start && isoDay(dayOf(start.span[0])), end: end && isoDay(dayOf(end.span[1])), start_time: start?.clock, end_time: end?.clock };
   return { ...when, zone: when.start_time || when.end_time ? row?.zone : null };

@@ -9,13 +9,6 @@ const REVIEW_FILTERS = {
   noted: ["With a note", (review) => review?.notes.length],
 };
 
-/** The origins that stories count days from, and "" for the calendar. */
-function axes() {
-  const names = new Set();
-  for (const row of model.rows) if (row.span) names.add(row.origin ?? "");
-  return [...names].sort();
-}
-
 /** The period that From and To give, with the reason if they give none. */
 function typedRange(axis) {
   const range = { from: -Infinity, to: Infinity, problems: {} };
@@ -67,16 +60,16 @@ const isOfPeriod = (paper, range, axis) => !axis && paper.day !== null && overla
 
 /** "own" if the row lies in the range, and "wider" if it only touches it. Undated, it goes by its document. */
 function relationTo(range, axis, row) {
-  if (view.axis && (row.origin ?? "") !== axis) return null;
+  if (view.axis && row.origin !== axis) return null;
   if (!range.isSet) return "own";
   if (!row.span) return isOfPeriod(row.places[0].paper, range, axis) ? "own" : null;
-  if ((row.origin ?? "") !== axis) return null;
+  if (row.origin !== axis) return null;
   return isWithin(row.span, range) ? "own" : overlaps(row.span, range) ? "wider" : null;
 }
 
 /** The view's `lists` by tab. Rows that are `wider` than its dates follow the others, if asked for. */
 function filtered() {
-  const known = axes(), axis = known.includes(view.axis) ? view.axis : known[0] ?? "";
+  const axis = model.axes.includes(view.axis) ? view.axis : model.axes[0] ?? "";
   const range = typedRange(axis), patterns = patternsOf(view.q), search = searcher(patterns), tests = rowTests();
   const isFiltered = FILTERS.some((name) => view[name] && name !== "key");
   const isKeyOnly = view.key ? view.key === "yes" : Boolean(data.leadsWithKey) && !isFiltered && model.rows.some((row) => !row.key);
@@ -91,22 +84,14 @@ function filtered() {
     else (relation === "own" ? lists : wider)[row.section].push(row);
     if (relation === "own" && (range.isSet || tests.length)) for (const place of row.places) cited.add(place.paper);
   }
-  const plotted = lists.dated.filter((row) => row.span && (row.origin ?? "") === axis);
+  const plotted = lists.dated.filter((row) => row.span && row.origin === axis);
   if (view.wider) for (const section in lists) lists[section] = lists[section].concat(wider[section]);
+  for (const row of lists.dated) row.foundBy = lists;
+  lists.check = model.queue.filter((row) => row.foundBy === lists);
   const isNarrowed = tests.length > (view.source ? 1 : 0);
   lists.documents = papers.filter((paper) => (!view.source || paper.name === view.source)
     && (cited.has(paper) || (!isNarrowed && (!range.isSet || isOfPeriod(paper, range, axis)))) && search.paper(paper));
-  return { lists, wider, plotted, folded, range, axis, axes: known, patterns, search, isKeyOnly, isFiltered };
-}
-
-/** The rows that no one has checked, the most urgent first. See chronology/review/asking.py. */
-function byUrgency(rows) {
-  const waiting = rows.filter((row) => row.urgency), { suspicions } = model;
-  for (const row of waiting) {
-    const paper = row.places[0].paper.number, ofPaper = suspicions[paper];
-    row.weight = ofPaper ? row.urgency * ofPaper * (suspicions[`${paper} ${row.label}`] ?? 1) : row.urgency;
-  }
-  return waiting.sort((a, b) => b.weight - a.weight);
+  return { lists, wider, plotted, folded, range, axis, patterns, search, isKeyOnly, isFiltered };
 }
 
 /** The filters in words, for a printout or an export. */

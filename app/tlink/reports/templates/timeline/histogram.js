@@ -2,6 +2,7 @@
 
 const NARROWEST_BAR = { small: 22, large: 11 };
 const TICK_WIDTH = 96;
+const SAMPLED = 2000;
 
 /** Bars of so many minutes. Weeks start on Mondays, as day 1 was one. */
 function ofLength(name, length, words, offset = 0) {
@@ -28,21 +29,26 @@ const CALENDAR_UNITS = [
 const STORY_UNITS = [1, 7, 30, 365, 3650, 365000].map((days) => ofLength(days > 1 ? `${number(days)} days` : "a day", days * DAY, (at) => `day ${dayOf(at)}`));
 
 const chartWidth = () => $("left").clientWidth - 40;
-const chart = { bins: [], pressed: null, axis: "" };
+const chart = { bins: [], pressed: null, axis: "", width: chartWidth() };
+
+function sortedSample(rows, measure) {
+  const stride = Math.ceil(rows.length / SAMPLED);
+  return Float64Array.from({ length: Math.ceil(rows.length / stride) }, (_, index) => measure(rows[index * stride])).sort();
+}
 
 /** A few far dates would squeeze all the others into one bar. */
 function usualRange(rows) {
-  const outliers = Math.floor(rows.length / 50);
-  const sorted = (side) => new Float64Array(rows.map((row) => row.span[side])).sort();
-  return [sorted(0)[outliers], sorted(1)[rows.length - 1 - outliers]];
+  const [starts, ends] = [0, 1].map((side) => sortedSample(rows, ({ span }) => span[side]));
+  const outliers = Math.floor(starts.length / 50);
+  return [starts[outliers], ends.at(-1 - outliers)];
 }
 
 function binsOf(rows, range, axis) {
   const usual = isFinite(range.from) && isFinite(range.to) ? [] : usualRange(rows);
   const first = isFinite(range.from) ? range.from : usual[0], last = isFinite(range.to) ? range.to : usual[1];
-  const most = chartWidth() / NARROWEST_BAR[isSmall() ? "small" : "large"];
+  const most = chart.width / NARROWEST_BAR[isSmall() ? "small" : "large"];
   // Bars finer than most of the entries would stand empty.
-  const lengths = new Float64Array(rows.map((row) => row.span[1] - row.span[0])).sort();
+  const lengths = sortedSample(rows, ({ span }) => span[1] - span[0]);
   const finest = lengths[Math.floor(lengths.length / 3)], units = axis ? STORY_UNITS : CALENDAR_UNITS;
   const unit = units.find(({ length }) => (last - first) / length < most && length * 1.03 > finest) ?? units.at(-1);
   const bins = [];
@@ -68,7 +74,7 @@ function drawHistogram({ plotted, range, axis }) {
     // The From and To boxes do the same from the keyboard.
     return Object.assign(make("button", column), { title: `${unit.words(bin.first)}: ${entries(bin.count)}`, tabIndex: -1 });
   }));
-  const step = Math.ceil(bins.length / (chartWidth() / TICK_WIDTH));
+  const step = Math.ceil(bins.length / (chart.width / TICK_WIDTH));
   fill($("ticks"), bins.map((bin, index) => {
     if (index % step || index + step / 1.5 > bins.length) return null;
     const tick = make("span", unit.words(bin.first));

@@ -1,6 +1,6 @@
 // The list of entries or documents. Only a stretch of it is in the page, and that grows as it is scrolled.
 
-const ROWS_AT_ONCE = 40;
+const ROWS_AT_ONCE = 2 * Math.ceil(Math.max(screen.height, innerHeight, 800) / 70);
 const SNIPPET = 90;
 /** The items from `first` up to `last` are in the page. Those from `widerFrom` on only touch the dates. */
 const list = { items: [], first: 0, last: 0, patterns: [], widerFrom: -1 };

@@ -41,7 +41,6 @@ function show(isAfterDecision = false) {
   const tab = openTab(), before = list.items.findIndex(isChosen);
   if (drawnTab) placesInTabs[drawnTab] = { ...placeInList(), choice: list.items[before] };
   found = filtered();
-  if (data.isServed) found.lists.check = byUrgency(found.lists.dated);
   const { row } = chosen(), items = [...found.lists[tab]];
   if (isAfterDecision && row && before >= 0 && !items.includes(row)) items.splice(before, 0, row);
   const widerFrom = view.wider && found.wider[tab] ? items.length - found.wider[tab].length : -1;
@@ -99,12 +98,10 @@ function onKey(event) {
   act();
 }
 
-let drawnWidth = innerWidth;
-
 /** Text wraps anew when a phone is turned, and so has to be scrolled to again. */
 function onResize() {
-  if (innerWidth === drawnWidth) return;
-  drawnWidth = innerWidth;
+  if (chart.width === chartWidth()) return;
+  chart.width = chartWidth();
   reader.target = "";
   drawHistogram(found);
   revealChoice();

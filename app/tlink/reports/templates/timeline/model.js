@@ -2,8 +2,11 @@
 
 const data = JSON.parse($("data").textContent);
 const papers = data.documents;
-/** `rows` are in the order of time. A review changes them, and weighs them by its `suspicions`. */
-const model = { rows: [], byId: new Map(), suspicions: {} };
+/**
+ * `rows` are in the order of time, and a review's `queue` in the order of asking. `axes` are the
+ * origins that stories count days from, with "" for the calendar.
+ */
+const model = { rows: [], queue: [], axes: [] };
 
 papers.forEach((paper, index) => {
   paper.number = index;
@@ -31,21 +34,27 @@ function countBefore(items, isPast) {
 const toUnits = (paper, offset) => offset + countBefore(paper.wide, (point) => point >= offset);
 const toPoints = (paper, offset) => offset - countBefore(paper.wide, (point, before) => point + before >= offset);
 
-/** Fills in what the data leaves out. A place's `offsets` are of its sentence, word and evidence. */
-function prepareRow(row) {
-  row.section = row.review?.verdict === "rejected" ? "rejected" : row.section ?? "dated";
-  row.status ??= "fact";
-  row.places = row.places.map(([number, page, offsets, id, label]) => {
-    const paper = papers[number];
-    return { paper, page, id, label, offsets: paper.wide.length ? offsets.map((each) => toUnits(paper, each)) : offsets };
-  });
-  return row;
+/** A place's `offsets` are of its sentence, its word and its evidence. */
+function placeOf([number, page, offsets, id, label]) {
+  const paper = papers[number];
+  return { paper, page, id, label, offsets: paper.wide.length ? offsets.map((each) => toUnits(paper, each)) : offsets };
+}
+
+/** The data leaves defaults out. Rows that all have the same fields are far quicker to filter. */
+function prepareRow({ id, rank, label, phrase, places, confidence, section = "dated", span, isBound, origin = "", zone, basis,
+  usesDocumentDate, status = "fact", statusOf, doubt, who, accordingTo, key, conflict, review, urgency = 0 }) {
+  return {
+    id, rank, label, phrase, confidence, span, isBound, origin, zone, basis, usesDocumentDate, status, statusOf, doubt,
+    who, accordingTo, key, conflict, review, urgency, places: places.map(placeOf),
+    section: review?.verdict === "rejected" ? "rejected" : section,
+    words: null, weight: 0, foundBy: null,
+  };
 }
 
 function setRows(rows) {
-  model.rows = rows;
-  model.byId = new Map();
-  for (const row of rows) model.byId.set(row.id, row);
+  const axes = new Set();
+  for (const row of rows) if (row.span) axes.add(row.origin);
+  Object.assign(model, { rows, axes: [...axes].sort() });
 }
 
 const machineRows = data.rows.map(prepareRow);

@@ -13,12 +13,22 @@ async function ask(path, body) {
   return response;
 }
 
+/** The rows that no one has checked, the most urgent first. See chronology/review/asking.py. */
+function byUrgency(suspicions) {
+  const waiting = model.rows.filter((row) => row.urgency);
+  for (const row of waiting) {
+    const paper = row.places[0].paper.number, ofPaper = suspicions[paper];
+    row.weight = ofPaper ? row.urgency * ofPaper * (suspicions[`${paper} ${row.label}`] ?? 1) : row.urgency;
+  }
+  return waiting.sort((a, b) => b.weight - a.weight);
+}
+
 function takeState(state) {
   const replaced = new Set(state.replaced), kept = machineRows.filter((row) => !replaced.has(row.id));
   const inTime = (a, b) => a.rank - b.rank || a.span?.[0] - b.span?.[0] || b.span?.[1] - a.span?.[1]
     || a.places[0].paper.number - b.places[0].paper.number || a.places[0].offsets[2] - b.places[0].offsets[2];
   setRows(kept.concat(state.rows.map(prepareRow)).sort(inTime));
-  model.suspicions = state.suspicions;
+  model.queue = byUrgency(state.suspicions);
   for (const paper of papers) {
     const date = state.dates[paper.number];
     setPaperDate(paper, date ?? paper.date, date ? "review" : paper.dateSource);
