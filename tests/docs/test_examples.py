@@ -17,6 +17,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
+import urllib3
 from markdown_it import MarkdownIt
 
 from tests.docs import stand_ins
@@ -76,6 +77,9 @@ class Reader:
         if STARTS_SERVER.match(command):
             self._serve(command)
             return
+        if command.startswith("tlink review "):
+            self._review(command)
+            return
         stand_ins.before(command, self._connect)
         command = self._readdressed(command)
         with ExitStack() as stack:
@@ -108,6 +112,17 @@ class Reader:
         self._exits.callback(self._server.stop)
         if not in_background:
             self._server.event("ready")
+
+    def _review(self, command):
+        """Makes one decision through the printed link, and stops it."""
+        arguments = shlex.split(command, comments=True)
+        with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                decision = {"action": "add", "start": 0, "end": 5}
+                link = server.stdout.readline().strip()
+                assert urllib3.request("POST", f"{link}decide", json=decision).status == 200
+            finally:
+                server.terminate()
 
     def _need_server(self):
         if self._server is None:

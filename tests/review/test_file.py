@@ -1,5 +1,6 @@
 """The review file: joined, cut short, stored by an earlier release, and on every interface."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -99,6 +100,8 @@ def test_the_command_applies_it_and_neither_reads_nor_replaces_it(tlink, tmp_pat
     desk = Desk(tmp_path / "a.review.jsonl", api.build_timeline(tmp_path).documents)
     desk.do("reject", "opened")
     desk.do("date", "closed", when=dates("2002-05"))
+    desk.do("note", "closed", text="Ask Bo")
+    desk.do("document-date", when=dates("2010-01-05"))
 
     result = tlink("annotate", tmp_path, "--review", desk.path)
     assert (result.exit_code, result.stdout.splitlines()[0]) == (0, "May 2002")
@@ -110,6 +113,10 @@ def test_the_command_applies_it_and_neither_reads_nor_replaces_it(tlink, tmp_pat
     assert [(each["text"], each["when"]["label"]) for each in record["events"]] == [
         ("closed", "May 2002")
     ]
+    table = tlink("annotate", tmp_path, "--review", desk.path, "--format", "csv").stdout
+    (row,) = csv.DictReader(table.splitlines())
+    assert (row["review"], row["notes"], row["basis"]) == ("corrected", "Ask Bo", "reviewed")
+    assert (row["document_date"], row["date_source"]) == ("2010-01-05", "review")
     refusal = tlink("annotate", tmp_path / "a.txt", "--out", desk.path)
     assert "holds a review's decisions" in refusal.stderr
 

@@ -1,6 +1,5 @@
 """Correcting a timeline, on its page or from Python."""
 
-import getpass
 import os
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -80,7 +79,7 @@ def open_review(
     machines = build_timeline(*inputs, reporter=reporter, **options)
     if not machines.sources:
         raise InputError("there is no document to review")
-    opened = Review(machines, path, getpass.getuser() if by is None else by)
+    opened = Review(machines, path, os.environ.get("USER", "") if by is None else by)
     own = opened.timeline.chronology.warnings[len(machines.chronology.warnings) :]
     (reporter or Reporter()).warn(*own)
     return opened

@@ -197,9 +197,10 @@ def take_timeline_options(options: dict[str, Any]) -> TimelineOptions:
     `review` names the file that holds its `decisions`.
     """
     from tlink.chronology.converting import check_options
-    from tlink.chronology.review.file import read_review
 
     if review := options.pop("review", None):
+        from tlink.chronology.review.file import read_review
+
         options["decisions"] = read_review(Path(review))
     names = [field.name for field in fields(TimelineOptions) if field.name in options]
     shape = TimelineOptions(**{name: options.pop(name) for name in names})

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tlink.document.model import When
 from tlink.document.ranges import day_number
-from tlink.protocols.chronology import Entry, Mention
+from tlink.protocols.chronology import Entry, EntryReview, Mention
 from tlink.views.merged import Timeline
 
 COLUMNS = {
@@ -43,6 +43,8 @@ COLUMNS = {
     "according_to": 24,
     "conflict": 40,
     "sources": 8,
+    "review": 10,
+    "notes": 40,
 }
 """Each column, with its width in a spreadsheet."""
 
@@ -65,6 +67,7 @@ def rows(
 
 
 def _entry_cells(entry: Entry, timeline: Timeline) -> dict[str, object]:
+    review = entry.review or EntryReview()
     return {
         "id": entry.id,
         "kind": entry.kind.value,
@@ -73,6 +76,8 @@ def _entry_cells(entry: Entry, timeline: Timeline) -> dict[str, object]:
         "copies": len(entry.mentions),
         "conflict": " / ".join(timeline.conflict_sides(entry)) or None,
         "sources": entry.sources,
+        "review": review.verdict.value if review.verdict else None,
+        "notes": " / ".join(review.notes) or None,
         "who": "; ".join(entry.who) or None,
     }
 
