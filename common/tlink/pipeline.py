@@ -9,6 +9,7 @@ from tlink.document.links import ALL_KINDS, LinkKind
 from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.corrections import Corrections
 from tlink.protocols.parser import DocumentParser
+from tlink.runtime.garbage import collection_put_off
 
 PlaceEvents = Callable[[Document, Corrections], Document]
 """The chronology stage: gives a classified document its statuses, dates and statements."""
@@ -26,6 +27,7 @@ class Pipeline:
     classifier: DocumentClassifier
     place_events: PlaceEvents
 
+    @collection_put_off()
     def annotate(self, documents: Sequence[Document]) -> list[Document]:
         """The documents with all that tlink can say of them."""
         corrections = self.classifier.corrections

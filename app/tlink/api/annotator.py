@@ -1,12 +1,14 @@
 """From text to links."""
 
 import datetime
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
 from tlink.api.services import ModelSource, Services, TaggerSource, model_name
 from tlink.batching.batches import each_document
+from tlink.batching.processes import each_document_in_processes
 from tlink.document import Document, Failure
 from tlink.pipeline import Pipeline
 
@@ -36,11 +38,16 @@ class Annotator:
             self._annotate_all = partial(client.annotate_all, model=name)
             return
 
-        from tlink.chronology.stage import place_events
-
-        work = Pipeline(services.parser, services.classifier(model), place_events).annotate
+        work = pipeline_of(services, model).annotate
         self._annotate = lambda document: work([document])[0]
         self._annotate_all = partial(each_document, work)
+        # Another process can load only what lies in files, and Stanza is too large to load twice.
+        paths = [
+            os.fspath(p) for p in (model or "", tagger or "") if isinstance(p, str | os.PathLike)
+        ]
+        if len(paths) == 2 and engine != "stanza":
+            command = ["-m", "tlink.api.annotator_process", *paths]
+            self._annotate_all = partial(each_document_in_processes, work, command)
 
     def annotate(self, text: str | Document, date: datetime.date | str | None = None) -> Document:
         """One text, written on `date`; or a document, which may bring its own events and times."""
@@ -61,6 +68,13 @@ class Annotator:
         if isinstance(documents, str | Document):
             raise TypeError("annotate_all takes several texts or documents; use annotate for one")
         return self._annotate_all(_as_documents(documents))
+
+
+def pipeline_of(services: Services, model: "ModelSource | None") -> Pipeline:
+    """The stages that annotate in this process."""
+    from tlink.chronology.stage import place_events
+
+    return Pipeline(services.parser, services.classifier(model), place_events)
 
 
 def _as_documents(entries: Iterable[str | Document | Failure]) -> Results:

@@ -13,6 +13,7 @@ from tlink.chronology.review.decisions import Action
 from tlink.chronology.review.labels import corrected_documents
 from tlink.document.model import DateSource
 from tlink.protocols.chronology import Chronology, Entry, Mention, Section, TimelineOptions
+from tlink.runtime.garbage import collection_put_off
 
 
 class Timeline:
@@ -42,7 +43,8 @@ class Timeline:
         """The chronology of the sources so far, built on first use."""
         if self._chronology is None:
             documents = (source.document for source in self.sources)
-            self._chronology = build_chronology(documents, self.options)
+            with collection_put_off():
+                self._chronology = build_chronology(documents, self.options)
         return self._chronology
 
     @chronology.setter

@@ -1,6 +1,7 @@
 """Spreads a stream of work over the machine's cores, in order and in bounded memory.
 
-Threads are enough, since the encoder, NumPy and the kernels let go of the interpreter.
+It uses threads, since the encoder, NumPy and the kernels let go of the interpreter. For work that
+is mostly Python, see `tlink.batching.processes`.
 """
 
 import os
@@ -26,13 +27,15 @@ def lanes() -> int:
     return min(cores(), 8)
 
 
-def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def on_all_cores(
+    work: Callable[[Item], Result], items: Iterable[Item], spare_threads: int = 2
+) -> Iterator[Result]:
     """`map`, with spare threads to keep the cores busy while others wait for the interpreter."""
     items = iter(items)
     start = list(islice(items, 2))
     if len(start) < 2 or lanes() == 1:
         return map(work, chain(start, items))
-    return map_ahead(work, chain(start, items), lanes() + 2)
+    return map_ahead(work, chain(start, items), lanes() + spare_threads)
 
 
 def map_ahead(

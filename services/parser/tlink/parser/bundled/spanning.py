@@ -7,6 +7,9 @@ from tlink.parser.bundled.packing import Packing
 
 Heads = NDArray[np.intp]
 
+_ROOT_CHARGES = (2, 6, 1e6)
+"""The last always works, but is slow, since it draws the whole sentence into cycles."""
+
 
 def best_trees(arcs: NDArray[np.float32], packing: Packing) -> Heads:
     """Each row's head, from `arcs[row, position]`, which it alters. A tree has one root word."""
@@ -21,9 +24,18 @@ def best_trees(arcs: NDArray[np.float32], packing: Packing) -> Heads:
     root_words = np.add.reduceat(heads == 0, packing.roots) - 1
     for sentence in (cyclic | (root_words != 1)).nonzero()[0]:
         rows = slice(packing.roots[sentence], packing.words[sentence].stop)
-        scores = arcs[rows, : packing.lengths[sentence]].astype(np.float64)
-        scores[:, 0] -= 1e6  # so that a second root word never pays
-        heads[rows] = _chu_liu_edmonds(scores)
+        heads[rows] = _with_one_root_word(arcs[rows, : packing.lengths[sentence]])
+    return heads
+
+
+def _with_one_root_word(arcs: NDArray[np.float32]) -> Heads:
+    """Charges for each root word, until the best tree has one. It is then the best of those too."""
+    for charge in _ROOT_CHARGES:
+        scores = arcs.astype(np.float64)
+        scores[:, 0] -= charge
+        heads = _chu_liu_edmonds(scores)
+        if np.count_nonzero(heads) == len(heads) - 2:
+            break
     return heads
 
 
