@@ -94,8 +94,9 @@ def test_a_model_of_times_alone_gives_the_bundled_graph(small_model, parser):
 
 def test_a_base_gives_its_examples_of_the_labelled_kinds_only(parser):
     documents, bundled = [replace(d, event_links=[]) for d in ordered(3)], Model.load()
-    parts = train(documents, parser, base=bundled).model.info.parts
-    assert parts == {"date_links": bundled.info.parts["date_links"] + 3}
+    model = train(documents, parser, base=bundled).model
+    assert list(model.links) == [LinkKind.DATE]
+    assert model.info.parts["date_links"] == bundled.info.parts["date_links"] + 3
 
 
 def test_predictions_and_stray_links_are_counted_and_not_learnt(parser):
