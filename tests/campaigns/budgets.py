@@ -8,6 +8,7 @@ from tlink.active.campaigns.pools import Pools
 from tlink.active.campaigns.service import Campaigns
 from tlink.protocols.campaigns import Plan, Stage
 from tlink.protocols.classifier import ModelInfo
+from tlink.protocols.corrections import Corrections
 from tlink.protocols.tasks import Design, Platform
 
 WAYS = ("page", "platform")
@@ -19,9 +20,14 @@ class Untaught:
     def parse(self, documents, *_, **__):
         return list(documents)
 
+    def adapted(self, *_, **__):
+        return self
+
     def classifier(self, name=None):
         info = ModelInfo(f"{name or 'start'}@0", "default", "", False, {})
-        return SimpleNamespace(info=info, needs_vectors=False, classify=self.parse)
+        return SimpleNamespace(
+            info=info, needs_vectors=False, classify=self.parse, corrections=Corrections()
+        )
 
     def train(self, *_):
         pass

@@ -1,5 +1,6 @@
 """Makes a campaign's pool, and opens it as the subject of its rounds."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,6 +16,8 @@ from tlink.active.campaigns.spending import budget_of
 from tlink.active.campaigns.store import compress, expand
 from tlink.active.campaigns.subject import Annotate, Lines, Subject
 from tlink.active.strategies import strategy_named
+from tlink.batching.batches import batches, isolated
+from tlink.document import Document, Failure
 from tlink.formats.tables.items import ITEM
 from tlink.protocols.campaigns import Plan
 from tlink.protocols.classifier import ModelRegistry
@@ -49,14 +52,27 @@ class Pools:
     def rounds(self, record: Record, lines: Lines) -> Rounds:
         subject: Subject = Pairs(lines, self.parser, self.models)
         if record.whole_documents:
-            subject = Passages(lines, _question(record.plan), self.annotate)
+            subject = Passages(lines, _question(record.plan), self._reader(record.plan))
         return Rounds(record, subject, self.models)
+
+    def _reader(self, plan: Plan) -> Annotate:
+        return self._parse_with_chances if plan.design.kind.is_ticked else self.annotate
+
+    def _parse_with_chances(
+        self, documents: Iterable[Document | Failure], model: str
+    ) -> Iterator[Document | Failure]:
+        """Events and times need only the parser, which also says how sure it is of each word."""
+        parser = self.parser.adapted(self.models.classifier(model).corrections, chances=True)
+        for batch in batches(documents):
+            yield from isolated(parser.parse, batch)
 
     def _passages(self, record: Record, intake: Intake, pool: Pool) -> list[bytes]:
         """The documents with their items or, if there will be no rounds, the items alone."""
         plan = record.plan
         chunks = compress(
-            intake.passage_lines(pool, plan.design.kind, _question(plan), self.annotate, plan.model)
+            intake.passage_lines(
+                pool, plan.design.kind, _question(plan), self._reader(plan), plan.model
+            )
         )
         if plan.rounds and not intake.ready_made:
             record.whole_documents = len(intake.sizes) > 1

@@ -10,9 +10,21 @@ from tlink.active.campaigns.record import Record, Round
 from tlink.active.campaigns.spending import affordable, budget_of
 from tlink.active.campaigns.subject import Labels, Subject
 from tlink.active.strategies import strategy_named
+from tlink.document.links import LinkKind
 from tlink.formats.corpora.merge import fingerprint
 from tlink.protocols.classifier import ModelRegistry, TrainingOptions
+from tlink.protocols.corrections import DATES, EVENTS, TIMES
+from tlink.protocols.tasks import Kind
 from tlink.runtime.errors import AlreadyExistsError, InputError
+
+# What each task's labels teach. The events that order and dates are asked about are tlink's own.
+_PARTS = {
+    Kind.RELATIONS: (LinkKind.TIME.value,),
+    Kind.EVENTS: (EVENTS,),
+    Kind.TIMES: (TIMES,),
+    Kind.ORDER: (LinkKind.EVENT.value,),
+    Kind.DATES: (DATES,),
+}
 
 
 @dataclass(frozen=True)
@@ -73,7 +85,9 @@ class Rounds:
             return
         documents = self.subject.documents(labels)
         preset = self.models.classifier(record.plan.model).info.preset
-        options = TrainingOptions(preset, base=record.plan.model)
+        options = TrainingOptions(
+            preset, base=record.plan.model, parts=_PARTS[record.plan.design.kind]
+        )
         name = f"{record.name}-round-{len(record.rounds) - 1}"
         try:
             self.models.train(name, documents, options)

@@ -11,7 +11,7 @@ Labels = dict[str, str]
 """Answers by their item's id. The labels of a ticked answer have spaces between them."""
 
 Annotate = Callable[[Iterable[Document | Failure], str], Iterable[Document | Failure]]
-"""Takes documents through the whole pipeline, with the stored model of this name."""
+"""Annotates documents with the stored model of this name."""
 
 Lines = Callable[[], Iterable[bytes]]
 """Reads a stored pool, which has a line for each document."""
