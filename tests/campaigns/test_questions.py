@@ -1,14 +1,15 @@
 """Each question about documents, from a pool through its rounds to a model."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from tests.campaigns.people import DAY, GOLD, Annotator
 from tlink.client.classifier import ClassifierClient
-from tlink.document import Document
+from tlink.document import Document, Event
 from tlink.protocols.campaigns import Plan, Stage
-from tlink.protocols.tasks import Design, Kind
+from tlink.protocols.tasks import Action, Design, Kind
 from tlink.protocols.verdicts import verdicts_of_results
 
 STORED = Path(__file__).with_name("stored") / "format-2.zip"
@@ -77,5 +78,15 @@ def test_without_rounds_the_answers_are_collected_for_repair(campaigns, crowd, r
 def test_a_stored_campaign_of_whole_documents_opens_and_finishes(campaigns, crowd):
     status = campaigns.restore(STORED.read_bytes())
     assert (status.task.paid, status.task.by_model, status.task.study.code) == (2, 1, "C0DE")
+    crowd.review("notes", Action.REVOKE, "bo")  # who holds an item
     answer_all(crowd, Kind.EVENTS)
     assert campaigns.advance("notes").rounds[-1].labels
+
+
+def test_a_pools_own_events_are_among_the_candidates(campaigns, crowd):
+    pool = [
+        replace(each, events=[Event("e1", 0, 7, "Patient")], events_given=True) for each in notes(4)
+    ]
+    campaigns.create("notes", Plan(Design(Kind.EVENTS), rounds=1), pool)
+    firsts = [r.item for r in crowd.results("notes") if r.item.text.startswith("Patient")]
+    assert [item.candidates[0].label for item in firsts] == ["0:7"] * len(firsts) != []
