@@ -41,7 +41,7 @@ def development() -> Iterator[Labelled]:
         given = json.loads(path.with_suffix(".json").read_text("utf-8"))
         date = given["date"] and datetime.date.fromisoformat(given["date"])
         genre = "mail" if path.suffix == ".eml" else "text"
-        labelled = Labelled(f"{genre}/{path.name}", path, slice(None), date)
+        labelled = Labelled(f"{genre}/{path.name}", path, path.read_text("utf-8"), date)
         squeezed = [at for at, character in enumerate(labelled.text) if not character.isspace()]
         text = "".join(labelled.text.split())
         for fact in given["facts"]:

@@ -33,9 +33,13 @@ function searcher(patterns) {
     const starts = startsIn(paper, term);
     return starts === "name" || (starts.length > 0 && starts[countBefore(starts, (each) => each >= start)] < end);
   };
-  const ownWords = (row) => (row.words ??= [row.phrase, row.label, row.who, row.review?.notes].join("|"));
+  // Thousands of rows share a label or a name.
+  const known = patterns.map(() => new Map());
+  const isIn = (words, term) => known[term].get(words) ?? known[term].set(words, holds(words, patterns[term])).get(words);
+  const isOwn = (row, term) => holds(row.phrase, patterns[term]) || isIn(row.label, term)
+    || row.who?.some((name) => isIn(name, term)) || row.review?.notes.some((note) => isIn(note, term));
   return {
-    row: (row) => patterns.every((pattern, term) => row.places.some((place) => isAt(place, term)) || holds(ownWords(row), pattern)),
+    row: (row) => patterns.every((_, term) => row.places.some((place) => isAt(place, term)) || isOwn(row, term)),
     paper: (paper) => patterns.every((_, term) => startsIn(paper, term).length > 0),
     place: (place) => patterns.some((_, term) => isAt(place, term)),
   };

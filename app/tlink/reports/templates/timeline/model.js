@@ -47,7 +47,7 @@ function prepareRow({ id, rank, label, phrase, places, confidence, section = "da
     id, rank, label, phrase, confidence, span, isBound, origin, zone, basis, usesDocumentDate, status, statusOf, doubt,
     who, accordingTo, key, conflict, review, urgency, places: places.map(placeOf),
     section: review?.verdict === "rejected" ? "rejected" : section,
-    words: null, weight: 0, foundBy: null,
+    weight: 0, foundBy: null,
   };
 }
 
