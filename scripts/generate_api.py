@@ -104,7 +104,8 @@ class Page:
             path = (self._file.SERVICE_FIELD_NUMBER, index)
             rows = [
                 (
-                    f"`{method.name}`" + " (administrator)" * is_admin_only(method),
+                    f"`{method.name}`",
+                    permission_of(method),
                     "stream of " * method.client_streaming + link(method.input_type),
                     "stream of " * method.server_streaming + link(method.output_type),
                     self._comments[*path, service.METHOD_FIELD_NUMBER, place],
@@ -112,7 +113,9 @@ class Page:
                 for place, method in enumerate(service.method)
             ]
             yield f"## {service.name}\n\n{self._comments[path]}\n"
-            yield from table(("Method", "Request", "Response", "Description"), rows)
+            yield from table(
+                ("Method", "[Needs](#permission)", "Request", "Response", "Description"), rows
+            )
 
     def types(self) -> Iterator[str]:
         file = self._file
@@ -156,12 +159,12 @@ class Page:
         yield from table(("Value", "Description"), rows)
 
 
-def is_admin_only(method: proto.MethodDescriptorProto) -> bool:
-    from tlink.v1.options_pb2 import admin_only
+def permission_of(method: proto.MethodDescriptorProto) -> str:
+    from tlink.v1.options_pb2 import Permission, permission
 
     # The option was an unknown field when the contracts were read.
     options = proto.MethodOptions.FromString(method.options.SerializeToString())
-    return bool(options.Extensions[admin_only])
+    return Permission.Name(options.Extensions[permission]).removeprefix("PERMISSION_").lower()
 
 
 def type_of(field: proto.FieldDescriptorProto, message: proto.DescriptorProto) -> str:

@@ -1,13 +1,11 @@
 """Malformed calls to every method in the contracts, malformed jobs, page requests and files."""
 
 import http.client
-import pkgutil
 import secrets
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
-from importlib import import_module
 from itertools import cycle, islice
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -20,13 +18,13 @@ from benchmarks.faults.damage import TEXTS, Damage
 from benchmarks.faults.files import judgment_files, run_spoiled
 from benchmarks.faults.load import Load
 from tests.stack import Stack
-from tlink import v1
 from tlink.client.campaigns import CampaignClient
 from tlink.client.parser import ParserClient
 from tlink.document.proto import to_proto
 from tlink.jobs.documents import document_item
 from tlink.protocols.campaigns import Plan
 from tlink.protocols.mirror import to_message
+from tlink.runtime.contracts import all_services
 from tlink.runtime.errors import TlinkError
 from tlink.v1 import scores_pb2, tasks_pb2
 
@@ -57,12 +55,8 @@ def send_malformed(stack: Stack, count: int, seed: int) -> tuple[Counter[str], l
 
 
 def methods() -> Iterator[MethodDescriptor]:
-    for module in pkgutil.iter_modules(v1.__path__):
-        if module.name.endswith("_pb2"):
-            for service in import_module(
-                f"tlink.v1.{module.name}"
-            ).DESCRIPTOR.services_by_name.values():
-                yield from service.methods
+    for service in all_services():
+        yield from service.methods
 
 
 class _Sender:

@@ -246,3 +246,16 @@ def test_serve_restarts_its_children_stops_them_and_keeps_its_jobs(start_server,
 def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() != psutil.STATUS_ZOMBIE
+
+
+def test_a_batch_frees_the_room_of_what_it_has_collected(tlink, server, folder):
+    def job(*options):
+        arguments = (folder, "--out", folder.parent / "out.jsonl", "--server", server.address)
+        return json.loads(tlink("batch", *arguments, "--format", "json", *options).stdout)["job"]
+
+    client, stored = JobClient(server.connection), "tlink_job_stored_bytes"
+    before, collected = metric(server.metrics(), stored), job()["id"]
+    assert metric(server.metrics(), stored) == before
+    assert client.get(collected).state == "succeeded"
+    assert "--keep" in tlink("jobs", "results", collected, "--server", server.address).stderr
+    assert len(list(client.results(job("--keep")["id"]))) == 3

@@ -13,6 +13,7 @@ from tests.processes import eventually, make_certificate
 from tlink.client.connection import Connection
 from tlink.client.jobs import JobClient
 from tlink.client.parser import ParserClient
+from tlink.client.tokens import TokenClient
 from tlink.document import Document, Event, Failure
 from tlink.parser.servicer import ParserServicer
 from tlink.runtime import errors, statuses
@@ -34,6 +35,9 @@ class Echo:
     def __init__(self):
         self.gate = threading.Event()
         self.waiting = 0
+
+    def adapted(self, *_, **__):
+        return self
 
     def parse(self, documents, **_):
         if documents[0].text == "bug":
@@ -192,13 +196,13 @@ def test_tokens_guard_everything_but_health(make_host, serve):
     client, admin = (JobClient(Connection(address, token=token)) for token in TOKENS.values())
     assert list(client.list()) == list(admin.list()) == []
     with pytest.raises(statuses.PermissionDeniedError):
-        client.delete("a")
+        TokenClient(Connection(address, token=TOKENS["token"])).list()
     with pytest.raises(errors.NotFoundError):
         admin.delete("a")
 
 
 @pytest.mark.parametrize("tokens", [{}, {"token": TOKENS["token"]}])
-def test_listening_beyond_loopback_needs_both_tokens(tokens):
+def test_listening_beyond_loopback_needs_the_administrators_token(tokens):
     with pytest.raises(errors.PreconditionError, match="TLINK_ADMIN_TOKEN"):
         check_exposure(Settings(host="0.0.0.0", **tokens))
     check_exposure(Settings(host="0.0.0.0", **TOKENS))

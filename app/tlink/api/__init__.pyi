@@ -83,5 +83,8 @@ from .timelines import Written as Written
 from .timelines import annotate_to as annotate_to
 from .timelines import build_timeline as build_timeline
 from .timelines import default_cache as default_cache
+from .tokens import add_token as add_token
+from .tokens import list_tokens as list_tokens
+from .tokens import withdraw_token as withdraw_token
 from .training import TrainedModel as TrainedModel
 from .training import train as train

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -24,7 +25,7 @@ from tlink.jobs import Job
 from tlink.jobs.chunks import dump_item
 from tlink.jobs.documents import document_item
 from tlink.runtime.destinations import check_not_read, check_ordinary_file
-from tlink.runtime.errors import InputError, LimitError, NotFoundError, OptionError
+from tlink.runtime.errors import InputError, LimitError, NotFoundError, OptionError, TlinkError
 from tlink.runtime.files import write_file, writing
 from tlink.views.exports import EXPORTS
 from tlink.views.outputs import Output, choose_outputs, format_of
@@ -58,6 +59,7 @@ def run_batch(
     model: "ModelSource | None" = None,
     arguments: Mapping[str, Any] | None = None,
     wait: bool = True,
+    keep: bool = False,
     format: str | None = None,
     mentions: bool = False,
     server: str | None = None,
@@ -68,7 +70,8 @@ def run_batch(
 
     The job goes on if the call is interrupted or does not `wait`, and the same call then resumes
     it. `arguments` are the job's own, such as `budget`. The `options` say how to read the inputs
-    and shape a timeline, as for `build_timeline`.
+    and shape a timeline, as for `build_timeline`. Results that have been written are deleted
+    from the server, unless it is to `keep` them.
     """
     failures = Failures(reporter := reporter or Reporter())
     outs, given, sources = paths_of(out), list(flattened(inputs)), SubmittedSources()
@@ -102,6 +105,9 @@ def run_batch(
             else:  # training has no results to put in the place of another job's
                 count = 0 if kind == "train" else _write_lines(lines, outs[0])
             ticket.unlink(missing_ok=True)
+            if not keep:
+                with suppress(TlinkError):  # then they expire, and the batch is still done
+                    client.delete(job.id, results_only=True)
     failures.finish()
     return Batch(job, count, failures.found, outputs)
 

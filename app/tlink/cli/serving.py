@@ -5,8 +5,7 @@ import click
 host_option = click.option(
     "--host",
     metavar="ADDRESS",
-    help="Where to listen. Beyond loopback this needs TLINK_TOKEN and TLINK_ADMIN_TOKEN.  "
-    "[default: 127.0.0.1]",
+    help="Where to listen. Beyond loopback this needs TLINK_ADMIN_TOKEN.  [default: 127.0.0.1]",
 )
 
 metrics_port_option = click.option(

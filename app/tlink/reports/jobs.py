@@ -1,4 +1,4 @@
-"""A server's jobs and models, as lines and tables."""
+"""A server's jobs, models and tokens, as lines and tables."""
 
 import datetime
 import json
@@ -8,6 +8,7 @@ from textwrap import shorten
 from tlink.jobs import Job
 from tlink.protocols.classifier import ModelInfo
 from tlink.reports.layout import Part, Table
+from tlink.runtime.access import NamedToken
 
 
 def describe_progress(job: Job) -> str:
@@ -57,6 +58,12 @@ def models_table(models: Iterable[ModelInfo]) -> list[Part]:
     """A row for each model. A star marks the active one."""
     rows = [("*" * m.active, m.name, m.id, m.preset, m.examples, m.created) for m in models]
     return [Table(("", "name", "id", "preset", "examples", "trained"), rows)]
+
+
+def tokens_table(tokens: Iterable[NamedToken]) -> list[Part]:
+    """A row for each token."""
+    rows = [(token.name, ", ".join(token.grants), _local(token.created)) for token in tokens]
+    return [Table(("name", "granted", "made"), rows) if rows else "There are no named tokens."]
 
 
 def _local(moment: datetime.datetime) -> str:

@@ -21,6 +21,7 @@ from tlink.runtime.errors import PreconditionError
 from tlink.runtime.metrics import STORED
 from tlink.runtime.settings import Settings
 from tlink.runtime.stores import open_cache, open_durable
+from tlink.runtime.tokens import Tokens
 
 
 class Host:
@@ -50,6 +51,10 @@ class Host:
     @cached_property
     def cache(self) -> Redis | None:
         return open_cache(self.settings.cache_url) if self.settings.cache_url else None
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens(self.settings, self.redis if self.settings.redis_url else None)
 
     @cached_property
     def jobs(self) -> Jobs:

@@ -42,7 +42,9 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
         host = open_host(settings, services)
         stack.push(host.exits)
         metrics_port = stack.enter_context(_metrics(settings))
-        port = stack.enter_context(serving(settings, lambda to: register(to, host, services)))
+        port = stack.enter_context(
+            serving(settings, lambda to: register(to, host, services), host.tokens)
+        )
         places = {"grpc": port, "metrics": metrics_port}
         details = {name: address(settings.host, port) for name, port in places.items()}
         log.info("ready", extra={"services": list(services), **details})

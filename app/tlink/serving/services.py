@@ -13,7 +13,9 @@ from tlink.jobs.kinds import JobKind
 from tlink.jobs.metrics import queue_metrics
 from tlink.jobs.servicer import JobServicer
 from tlink.runtime.settings import Settings
+from tlink.serving.access_servicer import AccessServicer
 from tlink.serving.host import Host
+from tlink.v1.access_pb2_grpc import add_AccessServiceServicer_to_server
 from tlink.v1.jobs_pb2_grpc import add_JobServiceServicer_to_server
 
 
@@ -48,6 +50,7 @@ def register(server: grpc.Server, host: Host, services: Collection[str]) -> None
         active.register(server, host)
     if needs_store(services):
         add_JobServiceServicer_to_server(JobServicer(host.jobs), server)
+        add_AccessServiceServicer_to_server(AccessServicer(host.tokens), server)
         host.watch(lambda: queue_metrics(host.jobs))
 
 

@@ -80,8 +80,8 @@ class JobClient:
     def cancel(self, job_id: str) -> Job:
         return job_from_proto(self._stub.CancelJob(pb.CancelJobRequest(id=job_id)).job)
 
-    def delete(self, job_id: str) -> None:
-        self._stub.DeleteJob(pb.DeleteJobRequest(id=job_id))
+    def delete(self, job_id: str, *, results_only: bool = False) -> None:
+        self._stub.DeleteJob(pb.DeleteJobRequest(id=job_id, results_only=results_only))
 
     def pages(self, job_id: str, *, failures_only: bool = False) -> Iterator[Page]:
         request = pb.ListJobResultsRequest(id=job_id, failures_only=failures_only)

@@ -7,6 +7,7 @@ from typing import Generic, Protocol, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from tlink.jobs.model import Json
+from tlink.runtime.access import Permission
 from tlink.runtime.errors import InputError
 
 # Celery's default name, so that a plain client needs no routing.
@@ -46,7 +47,8 @@ class JobKind(Generic[KindArguments]):
     `prepare` runs at submission, to check the arguments and pin what may change, such as a model.
     `process` runs on chunks of items in parallel. It gives any number of JSON values, and a
     `Failure` for a bad item. Those are the job's results, unless there is a `finish`, which then
-    runs once, on the long queue if `long`, and returns the job's summary.
+    runs once, on the long queue if `long`, and returns the job's summary. A caller must have the
+    permission that it `needs`.
     """
 
     name: str
@@ -56,6 +58,7 @@ class JobKind(Generic[KindArguments]):
     process: Callable[[KindArguments, list[Json]], Iterable[Json]] | None = None
     finish: Callable[[KindArguments, Run], Mapping[str, Json] | None] | None = None
     long: bool = False
+    needs: Permission = Permission.CLIENT
 
     def read_arguments(self, given: Json) -> KindArguments:
         try:

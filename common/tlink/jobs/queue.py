@@ -19,6 +19,7 @@ from tlink.jobs.chunks import CHUNK_BYTES, dump, dump_item, pack
 from tlink.jobs.kinds import LONG_QUEUE, SHORT_QUEUE, Arguments, JobKind
 from tlink.jobs.model import Job, Json, State
 from tlink.jobs.store import JobStore
+from tlink.runtime.access import caller
 from tlink.runtime.errors import AlreadyExistsError, InputError, LimitError, UnavailableError
 from tlink.runtime.logs import request_id
 from tlink.runtime.parts import batched_by_size
@@ -68,9 +69,10 @@ class Jobs:
         A worker takes the job's first short step itself, so no message is sent for that one.
         """
         kind = self.kind(kind_name)
+        caller.get().require(kind.needs)
         given = kind.read_arguments(arguments)
         upload = _Upload(given, _named(items) if kind.items == "documents" else items)
-        key = hashlib.sha256(dump([kind.name, request_key])).hexdigest() if request_key else ""
+        key = _stored_key(kind.name, request_key) if request_key else ""
         self.store.purge()
         if key and (earlier := self.store.redis.hget("tlink:jobs:keys", key)):
             return self._repeat(earlier.decode(), upload)
@@ -110,6 +112,7 @@ class Jobs:
             *("kind", kind.name, "arguments", arguments.model_dump_json(), "total", upload.total),
             *("digest", upload.digest(), "request_id", request_id.get() or job_id),
             *("queue", SHORT_QUEUE, "finish_queue", finish_queue),
+            *("owner", caller.get().name),
             *("keep", self.settings.job_keep_hours * 3600),
         )
 
@@ -159,9 +162,15 @@ class Jobs:
         self.store.change("stop", job_id, State.CANCELLED.value, "")
         return self.get(job_id)
 
-    def delete(self, job_id: str) -> None:
+    def delete(self, job_id: str, *, results_only: bool = False) -> None:
         self.store.record(job_id)
-        self.store.change("delete", job_id)
+        self.store.change("free" if results_only else "delete", job_id)
+
+
+def _stored_key(kind: str, request_key: str) -> str:
+    """Each caller has keys of its own, so that none can lead to another's job."""
+    owner = [name] if (name := caller.get().name) else []
+    return hashlib.sha256(dump([kind, request_key, *owner])).hexdigest()
 
 
 def _named(documents: Iterable[Json]) -> Iterator[Json]:

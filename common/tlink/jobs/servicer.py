@@ -83,7 +83,7 @@ class JobServicer(JobServiceServicer):
     def DeleteJob(
         self, request: pb.DeleteJobRequest, context: grpc.ServicerContext
     ) -> pb.DeleteJobResponse:
-        self._jobs.delete(request.id)
+        self._jobs.delete(request.id, results_only=request.results_only)
         return pb.DeleteJobResponse()
 
 

@@ -87,6 +87,14 @@ function operations.delete()
   call('DEL', job, steps, job .. ':attempts')
 end
 
+-- The job stays listed, with its summary.
+function operations.free()
+  if get('state') ~= 'succeeded' then return end
+  drop('output', 'results', 'failures')
+  release_key()
+  call('HSET', job, 'freed', 1)
+end
+
 -- Until `start`, a job is only chunks, which expire if their sender goes quiet.
 function operations.upload(number, chunk, quota)
   if number ~= '0' and call('EXISTS', job) == 0 then return 'expired' end

@@ -3,6 +3,7 @@
 import datetime
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,13 @@ import redis
 from tlink.document import Failure
 from tlink.jobs.chunks import unpack
 from tlink.jobs.model import Job, Page, State
+from tlink.runtime.access import caller
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError
 
 FORMAT = 1
 PAGE_BYTES = 2**20
 _PAGE_CHUNKS = 1_000
+_SCANNED_JOBS = 200
 
 Record = dict[str, str]
 
@@ -30,9 +33,11 @@ class JobStore:
         return self._script(args=[operation, job_id, *arguments])
 
     def record(self, job_id: str) -> Record:
+        """Every use of a job starts here, where another caller's is as good as none."""
         fields = self.redis.hgetall(f"tlink:job:{job_id}") if job_id.isalnum() else {}
         record = {key.decode(): value.decode() for key, value in fields.items()}
-        if "format" not in record or float(record.get("expires", "inf")) < time.time():
+        is_live = "format" in record and float(record.get("expires", "inf")) >= time.time()
+        if not (is_live and caller.get().sees_jobs_of(record.get("owner", ""))):
             raise NotFoundError(f"there is no job {job_id[:64]!r}: it may have expired")
         if int(record["format"]) > FORMAT:
             raise PreconditionError(f"job {job_id} was stored by a newer version of tlink")
@@ -57,13 +62,26 @@ class JobStore:
         )
 
     def newest(self, count: int, token: str = "") -> tuple[list[Job], str]:
-        """A page of jobs, and the next page's token."""
-        before = f"({_number(token) / 1e6:.6f}" if token else "+inf"
-        entries = self.redis.zrevrangebyscore(
-            "tlink:jobs:created", before, "-inf", 0, count + 1, withscores=True
-        )
-        jobs = list(self._existing([job_id for job_id, _ in entries[:count]]))
-        return jobs, str(round(entries[count - 1][1] * 1e6)) if len(entries) > count else ""
+        """A page of the caller's jobs, and the next page's token."""
+        found = list(islice(self._visible(_number(token) / 1e6 if token else None), count + 1))
+        jobs = list(self._existing([job_id for job_id, _ in found[:count]]))
+        return jobs, str(round(found[count - 1][1] * 1e6)) if len(found) > count else ""
+
+    def _visible(self, before: float | None) -> Iterator[tuple[bytes, float]]:
+        """The ids of the caller's jobs, newest first, each with its time."""
+        while entries := self.redis.zrevrangebyscore(
+            "tlink:jobs:created",
+            *("+inf" if before is None else f"({before:.6f}", "-inf", 0, _SCANNED_JOBS),
+            withscores=True,
+        ):
+            with self.redis.pipeline(transaction=False) as reads:
+                for job_id, _ in entries:
+                    reads.hget(b"tlink:job:" + job_id, "owner")
+                owners = reads.execute()
+            for entry, owner in zip(entries, owners, strict=True):
+                if caller.get().sees_jobs_of((owner or b"").decode()):
+                    yield entry
+            before = entries[-1][1]
 
     def active_ids(self) -> list[str]:
         return [job_id.decode() for job_id in self.redis.smembers("tlink:jobs:active")]
@@ -90,6 +108,7 @@ class JobStore:
             raise PreconditionError(
                 f"job {job_id} has no results, since it is {record['state']}{why}"
             )
+        _check_kept(job_id, record)
 
         chunks, has_finish = int(record["chunks"]), bool(record["finish_queue"])
         part, prefix = ("results", f"{record['attempt']}:") if has_finish else ("output", "")
@@ -110,11 +129,19 @@ class JobStore:
             results += some
             failures += failed
             place += 1
-        self.record(job_id)  # a job that was deleted meanwhile must not look like a short one
+        _check_kept(job_id, self.record(job_id))  # results freed meanwhile must not look few
         return Page(
             results,
             [Failure(**orjson.loads(line)) for line in failures],
             str(place) if place < end else "",
+        )
+
+
+def _check_kept(job_id: str, record: Record) -> None:
+    if "freed" in record:
+        raise PreconditionError(
+            f"the results of job {job_id} were collected and deleted: a batch leaves them on the "
+            "server only with --keep"
         )
 
 

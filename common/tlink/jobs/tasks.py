@@ -1,6 +1,7 @@
 """The Celery tasks: the workers' own, and those that plain Celery clients send."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -14,6 +15,7 @@ from tlink.jobs.kinds import SHORT_QUEUE, JobKind
 from tlink.jobs.model import Job, Json
 from tlink.jobs.queue import STEP_TASK, Jobs
 from tlink.jobs.steps import FAILED, run_step
+from tlink.runtime.access import UNNAMED, caller
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, TlinkError
 from tlink.runtime.logs import request_id
 
@@ -27,12 +29,15 @@ def register_tasks(jobs: Jobs) -> Celery:
     def step(job_id: str, queue: str, sent: float) -> None:
         _work_on(jobs, job_id, queue, sent, steps=1)
 
+    @_as_unnamed()
     def get(job: str) -> Json:
         return _plain(jobs.get(str(job)))
 
+    @_as_unnamed()
     def cancel(job: str) -> Json:
         return _plain(jobs.cancel(str(job)))
 
+    @_as_unnamed()
     def results(job: str, page_token: str = "") -> Json:
         return _answer(jobs, jobs.get(str(job)), str(page_token))
 
@@ -44,6 +49,16 @@ def register_tasks(jobs: Jobs) -> Celery:
         FAILED.labels(kind.name)  # Prometheus sees no rise in a series that starts at 1
         app.task(_entrance(jobs, kind), name=f"tlink.{kind.name}", bind=True, **options)
     return app
+
+
+@contextmanager
+def _as_unnamed() -> Iterator[None]:
+    """The broker's password opens no more jobs than TLINK_TOKEN does."""
+    token = caller.set(UNNAMED)
+    try:
+        yield
+    finally:
+        caller.reset(token)
 
 
 def _work_on(jobs: Jobs, job_id: str, queue: str, sent: float, steps: int) -> None:

@@ -1,6 +1,5 @@
 """What happens around every call: tokens, load shedding, errors, metrics and the log."""
 
-import hmac
 import logging
 import random
 import re
@@ -12,23 +11,21 @@ from typing import Any
 
 import grpc
 import redis
-from google.protobuf import descriptor_pool
 from google.protobuf.message import DecodeError, Message
 
+from tlink.runtime.access import caller
+from tlink.runtime.contracts import permission_for
 from tlink.runtime.errors import InputError, LimitError, TlinkError
 from tlink.runtime.logs import REQUEST_ID_HEADER, request_id
 from tlink.runtime.metrics import SHED, MethodMetrics
-from tlink.runtime.settings import Settings
 from tlink.runtime.statuses import (
     RETRY_HEADER,
     BusyError,
     DeadlineError,
-    PermissionDeniedError,
-    UnauthenticatedError,
 )
 from tlink.runtime.stopping import StoppedError, while_wanted
 from tlink.runtime.stores import store_error
-from tlink.v1.options_pb2 import admin_only
+from tlink.runtime.tokens import Tokens
 
 MAX_HELD_BYTES = 128 * 2**20
 """Of the requests being worked on. Each takes several times its size in memory."""
@@ -43,9 +40,8 @@ log = logging.getLogger(__name__)
 
 
 class Interceptor(grpc.ServerInterceptor):
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._load = _Load(settings.max_calls)
+    def __init__(self, tokens: Tokens, max_calls: int) -> None:
+        self._tokens, self._load = tokens, _Load(max_calls)
         self._handlers: dict[str, Any] = {}
 
     def intercept_service(
@@ -56,7 +52,7 @@ class Interceptor(grpc.ServerInterceptor):
             handler = continuation(handler_call_details)
             if handler is None or path.startswith(_HEALTH):
                 return handler
-            self._handlers[path] = _Method(path, handler, self._settings, self._load).handler()
+            self._handlers[path] = _Method(path, handler, self._tokens, self._load).handler()
         return self._handlers[path]
 
 
@@ -90,14 +86,13 @@ class _Method:
     request is never read, and a garbled one is the caller's error rather than an INTERNAL one.
     """
 
-    def __init__(self, path: str, inner: Any, settings: Settings, load: _Load) -> None:
-        self._path, self._inner, self._settings, self._load = path, inner, settings, load
+    def __init__(self, path: str, inner: Any, tokens: Tokens, load: _Load) -> None:
+        self._path, self._inner, self._tokens, self._load = path, inner, tokens, load
         self._behaviour = (
             inner.unary_unary or inner.unary_stream or inner.stream_unary or inner.stream_stream
         )
         self._metrics = MethodMetrics(path, inner.request_streaming, inner.response_streaming)
-        method = descriptor_pool.Default().FindMethodByName(path[1:].replace("/", "."))
-        self._admin_only = method.GetOptions().Extensions[admin_only]
+        self._permission = permission_for(path)
 
     def handler(self) -> Any:
         serialize = self._inner.response_serializer
@@ -114,6 +109,7 @@ class _Method:
     def _many(self, payloads: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Any]:
         with self._call(context):
             for response in self._behaviour(self._argument(payloads, context), context):
+                self._check_token(context)
                 self._metrics.sent.inc()
                 yield response
 
@@ -126,6 +122,7 @@ class _Method:
 
     def _requests(self, payloads: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Any]:
         for payload in payloads:
+            self._check_token(context)
             yield self._request(payload, context)
         # A broken stream ends just as a whole one does, and the cancellation arrives a moment
         # later. Reading once more waits for it, so that half an upload is never taken for all.
@@ -147,7 +144,7 @@ class _Method:
     @contextmanager
     def _call(self, context: grpc.ServicerContext) -> Iterator[None]:
         start, status = time.perf_counter(), "CANCELLED"
-        headers = {key: value for key, value in context.invocation_metadata()}  # noqa: C416
+        headers = _headers(context)
         identifier = str(headers.get(REQUEST_ID_HEADER, ""))
         if not _REQUEST_ID.fullmatch(identifier):
             identifier = f"{random.getrandbits(64):016x}"
@@ -155,7 +152,8 @@ class _Method:
         context.set_trailing_metadata(((REQUEST_ID_HEADER, identifier),))
         self._metrics.started.inc()
         try:
-            self._authorize(str(headers.get("authorization", "")))
+            caller.set(known := self._tokens.identify(str(headers.get("authorization", ""))))
+            known.require(self._permission)
             self._load.hold(context, 0)
             with while_wanted(context.is_active):
                 yield
@@ -177,23 +175,13 @@ class _Method:
                 "call", extra={"method": self._path, "code": status, "seconds": round(seconds, 5)}
             )
 
-    def _authorize(self, header: str) -> None:
-        client, admin = self._settings.token, self._settings.admin_token
-        scheme, _, token = header.partition(" ")
+    def _check_token(self, context: grpc.ServicerContext) -> None:
+        """A stream must not outlast its token."""
+        self._tokens.identify(str(_headers(context).get("authorization", "")))
 
-        def is_given(expected: str | None) -> bool:
-            same = hmac.compare_digest(token.strip().encode(), (expected or "").encode())
-            return bool(expected) and scheme.lower() == "bearer" and same
 
-        if not (client or admin) or is_given(admin):
-            return
-        if not is_given(client):
-            raise UnauthenticatedError(
-                "this server needs a valid token: set TLINK_TOKEN, "
-                "or send the header `authorization: Bearer TOKEN`"
-            )
-        if self._admin_only:
-            raise PermissionDeniedError("this needs the administrator's token (TLINK_ADMIN_TOKEN)")
+def _headers(context: grpc.ServicerContext) -> dict[str, str | bytes]:
+    return {key: value for key, value in context.invocation_metadata()}  # noqa: C416
 
 
 def _check_lists(request: Message) -> None:

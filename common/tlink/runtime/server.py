@@ -1,23 +1,22 @@
 """The gRPC server, with health checks and reflection."""
 
 import ipaddress
-import pkgutil
 import ssl
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Any
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from tlink import v1
+from tlink.runtime.contracts import all_services
 from tlink.runtime.errors import InputError, PreconditionError
 from tlink.runtime.interceptor import Interceptor
 from tlink.runtime.settings import Settings
 from tlink.runtime.statuses import MAX_REQUEST_BYTES
+from tlink.runtime.tokens import Tokens
 
 _SPARE_THREADS = 8  # for health checks and refusals, when every call's place is taken
 _OPTIONS = (
@@ -29,15 +28,15 @@ _OPTIONS = (
 
 
 def check_exposure(settings: Settings) -> None:
-    """Refuses to listen beyond this machine without tokens."""
+    """Refuses to listen beyond this machine without the administrator's token."""
     try:
         is_loopback = ipaddress.ip_address(settings.host).is_loopback
     except ValueError:
         is_loopback = settings.host == "localhost"
-    if not (is_loopback or (settings.token and settings.admin_token)):
+    if not (is_loopback or settings.admin_token):
         raise PreconditionError(
             f"listening on {settings.host} opens the server to other machines: "
-            "set TLINK_TOKEN and TLINK_ADMIN_TOKEN first"
+            "set TLINK_ADMIN_TOKEN first, and give clients TLINK_TOKEN or named tokens"
         )
 
 
@@ -46,13 +45,16 @@ def address(host: str, port: int) -> str:
 
 
 @contextmanager
-def serving(settings: Settings, register: Callable[[grpc.Server], None]) -> Iterator[int]:
+def serving(
+    settings: Settings, register: Callable[[grpc.Server], None], tokens: Tokens | None = None
+) -> Iterator[int]:
     """Serves what `register` adds, and gives the port. On leaving, calls in progress drain."""
     check_exposure(settings)
-    every_service = list(_all_services())  # also loads the contracts, which the interceptor reads
+    every_service = [service.full_name for service in all_services()]
     names = [health.SERVICE_NAME, reflection.SERVICE_NAME]
     pool = ThreadPoolExecutor(settings.max_calls + _SPARE_THREADS, "call")
-    server = grpc.server(pool, interceptors=[Interceptor(settings)], options=_OPTIONS)
+    interceptor = Interceptor(tokens or Tokens(settings), settings.max_calls)
+    server = grpc.server(pool, interceptors=[interceptor], options=_OPTIONS)
     port = _bind(server, settings)
     register(_Recording(server, names))  # type: ignore[arg-type]
 
@@ -71,13 +73,6 @@ def serving(settings: Settings, register: Callable[[grpc.Server], None]) -> Iter
         checks.enter_graceful_shutdown()
         server.stop(settings.drain_seconds).wait()
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _all_services() -> Iterator[str]:
-    for module in pkgutil.iter_modules(v1.__path__):
-        if module.name.endswith("_pb2"):
-            contract = import_module(f"{v1.__name__}.{module.name}").DESCRIPTOR
-            yield from (service.full_name for service in contract.services_by_name.values())
 
 
 class _Recording:

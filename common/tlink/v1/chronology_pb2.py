@@ -23,9 +23,10 @@ _sym_db = _symbol_database.Default()
 
 
 from tlink.v1 import document_pb2 as tlink_dot_v1_dot_document__pb2
+from tlink.v1 import options_pb2 as tlink_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tlink/v1/chronology.proto\x12\x08tlink.v1\x1a\x17tlink/v1/document.proto\"x\n\x14\x42uildTimelineRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.tlink.v1.TimelineOptions\x12\r\n\x05model\x18\x03 \x01(\t\"\x85\x02\n\x0fTimelineOptions\x12\x1b\n\x0emin_confidence\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x37\n\x07origins\x18\x02 \x03(\x0b\x32&.tlink.v1.TimelineOptions.OriginsEntry\x12\x0c\n\x04zone\x18\x03 \x01(\t\x12\x11\n\tconflicts\x18\x04 \x01(\x08\x12\x10\n\x03top\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0b\n\x03who\x18\x06 \x01(\t\x12\x11\n\tdecisions\x18\x07 \x01(\t\x1a.\n\x0cOriginsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x11\n\x0f_min_confidenceB\x06\n\x04_top\"\xb6\x01\n\x15\x42uildTimelineResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.tlink.v1.TimelineEntry\x12#\n\x08\x66\x61ilures\x18\x02 \x03(\x0b\x32\x11.tlink.v1.Failure\x12\x16\n\x0euntimed_events\x18\x03 \x01(\x05\x12\x10\n\x08warnings\x18\x04 \x03(\t\x12\x12\n\nunselected\x18\x05 \x01(\x05\x12\x10\n\x08rejected\x18\x06 \x01(\x05\"\xdf\x02\n\rTimelineEntry\x12\n\n\x02id\x18\x01 \x01(\t\x12!\n\x04kind\x18\x02 \x01(\x0e\x32\x13.tlink.v1.EntryKind\x12*\n\x07section\x18\x03 \x01(\x0e\x32\x19.tlink.v1.TimelineSection\x12\r\n\x05label\x18\x04 \x01(\t\x12+\n\x08mentions\x18\x05 \x03(\x0b\x32\x19.tlink.v1.TimelineMention\x12\x1c\n\x04when\x18\x06 \x01(\x0b\x32\x0e.tlink.v1.When\x12\r\n\x05\x64oubt\x18\x07 \x01(\t\x12\x12\n\nimportance\x18\x08 \x01(\x01\x12\x0f\n\x07sources\x18\t \x01(\x05\x12\x0b\n\x03key\x18\n \x01(\x08\x12$\n\x08\x63onflict\x18\x0b \x01(\x0b\x32\x12.tlink.v1.Conflict\x12\x0b\n\x03who\x18\x0c \x03(\t\x12%\n\x06review\x18\r \x01(\x0b\x32\x15.tlink.v1.EntryReview\"\x85\x01\n\x0b\x45ntryReview\x12(\n\x07verdict\x18\x01 \x01(\x0e\x32\x17.tlink.v1.ReviewVerdict\x12\x0f\n\x07starred\x18\x02 \x01(\x08\x12\r\n\x05notes\x18\x03 \x03(\t\x12\r\n\x05moved\x18\x04 \x01(\x08\x12\n\n\x02\x62y\x18\x05 \x03(\t\x12\x11\n\tdecisions\x18\x06 \x03(\t\"W\n\x08\x43onflict\x12$\n\x04kind\x18\x01 \x01(\x0e\x32\x16.tlink.v1.ConflictKind\x12%\n\x05sides\x18\x02 \x03(\x0b\x32\x16.tlink.v1.ConflictSide\"/\n\x0c\x43onflictSide\x12\r\n\x05label\x18\x01 \x01(\t\x12\x10\n\x08mentions\x18\x02 \x03(\t\"\x9e\x02\n\x0fTimelineMention\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x64ocument\x18\x02 \x01(\x05\x12\x13\n\x0b\x64ocument_id\x18\x03 \x01(\t\x12&\n\tstatement\x18\x04 \x01(\x0b\x32\x13.tlink.v1.Statement\x12\x10\n\x08sentence\x18\x05 \x01(\t\x12\r\n\x05\x65vent\x18\x06 \x01(\t\x12\x0c\n\x04time\x18\x07 \x01(\t\x12\r\n\x05value\x18\x08 \x01(\t\x12\x17\n\ntime_start\x18\t \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x65vidence\x18\n \x03(\t\x12\x1c\n\x04when\x18\x0b \x01(\x0b\x32\x0e.tlink.v1.When\x12\r\n\x05label\x18\x0c \x01(\t\x12\x0b\n\x03who\x18\r \x03(\tB\r\n\x0b_time_start*\xa1\x01\n\rReviewVerdict\x12\x1e\n\x1aREVIEW_VERDICT_UNSPECIFIED\x10\x00\x12\x1b\n\x17REVIEW_VERDICT_ACCEPTED\x10\x01\x12\x1c\n\x18REVIEW_VERDICT_CORRECTED\x10\x02\x12\x18\n\x14REVIEW_VERDICT_ADDED\x10\x03\x12\x1b\n\x17REVIEW_VERDICT_REJECTED\x10\x04*_\n\x0c\x43onflictKind\x12\x1d\n\x19\x43ONFLICT_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43ONFLICT_KIND_DATE\x10\x01\x12\x18\n\x14\x43ONFLICT_KIND_DENIAL\x10\x02*U\n\tEntryKind\x12\x1a\n\x16\x45NTRY_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10\x45NTRY_KIND_EVENT\x10\x01\x12\x16\n\x12\x45NTRY_KIND_MESSAGE\x10\x02*\x8c\x01\n\x0fTimelineSection\x12 \n\x1cTIMELINE_SECTION_UNSPECIFIED\x10\x00\x12\x1a\n\x16TIMELINE_SECTION_DATED\x10\x01\x12\x1c\n\x18TIMELINE_SECTION_UNDATED\x10\x02\x12\x1d\n\x19TIMELINE_SECTION_DOUBTFUL\x10\x03\x32i\n\x11\x43hronologyService\x12T\n\rBuildTimeline\x12\x1e.tlink.v1.BuildTimelineRequest\x1a\x1f.tlink.v1.BuildTimelineResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tlink/v1/chronology.proto\x12\x08tlink.v1\x1a\x17tlink/v1/document.proto\x1a\x16tlink/v1/options.proto\"x\n\x14\x42uildTimelineRequest\x12%\n\tdocuments\x18\x01 \x03(\x0b\x32\x12.tlink.v1.Document\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.tlink.v1.TimelineOptions\x12\r\n\x05model\x18\x03 \x01(\t\"\x85\x02\n\x0fTimelineOptions\x12\x1b\n\x0emin_confidence\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x37\n\x07origins\x18\x02 \x03(\x0b\x32&.tlink.v1.TimelineOptions.OriginsEntry\x12\x0c\n\x04zone\x18\x03 \x01(\t\x12\x11\n\tconflicts\x18\x04 \x01(\x08\x12\x10\n\x03top\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0b\n\x03who\x18\x06 \x01(\t\x12\x11\n\tdecisions\x18\x07 \x01(\t\x1a.\n\x0cOriginsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x11\n\x0f_min_confidenceB\x06\n\x04_top\"\xb6\x01\n\x15\x42uildTimelineResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.tlink.v1.TimelineEntry\x12#\n\x08\x66\x61ilures\x18\x02 \x03(\x0b\x32\x11.tlink.v1.Failure\x12\x16\n\x0euntimed_events\x18\x03 \x01(\x05\x12\x10\n\x08warnings\x18\x04 \x03(\t\x12\x12\n\nunselected\x18\x05 \x01(\x05\x12\x10\n\x08rejected\x18\x06 \x01(\x05\"\xdf\x02\n\rTimelineEntry\x12\n\n\x02id\x18\x01 \x01(\t\x12!\n\x04kind\x18\x02 \x01(\x0e\x32\x13.tlink.v1.EntryKind\x12*\n\x07section\x18\x03 \x01(\x0e\x32\x19.tlink.v1.TimelineSection\x12\r\n\x05label\x18\x04 \x01(\t\x12+\n\x08mentions\x18\x05 \x03(\x0b\x32\x19.tlink.v1.TimelineMention\x12\x1c\n\x04when\x18\x06 \x01(\x0b\x32\x0e.tlink.v1.When\x12\r\n\x05\x64oubt\x18\x07 \x01(\t\x12\x12\n\nimportance\x18\x08 \x01(\x01\x12\x0f\n\x07sources\x18\t \x01(\x05\x12\x0b\n\x03key\x18\n \x01(\x08\x12$\n\x08\x63onflict\x18\x0b \x01(\x0b\x32\x12.tlink.v1.Conflict\x12\x0b\n\x03who\x18\x0c \x03(\t\x12%\n\x06review\x18\r \x01(\x0b\x32\x15.tlink.v1.EntryReview\"\x85\x01\n\x0b\x45ntryReview\x12(\n\x07verdict\x18\x01 \x01(\x0e\x32\x17.tlink.v1.ReviewVerdict\x12\x0f\n\x07starred\x18\x02 \x01(\x08\x12\r\n\x05notes\x18\x03 \x03(\t\x12\r\n\x05moved\x18\x04 \x01(\x08\x12\n\n\x02\x62y\x18\x05 \x03(\t\x12\x11\n\tdecisions\x18\x06 \x03(\t\"W\n\x08\x43onflict\x12$\n\x04kind\x18\x01 \x01(\x0e\x32\x16.tlink.v1.ConflictKind\x12%\n\x05sides\x18\x02 \x03(\x0b\x32\x16.tlink.v1.ConflictSide\"/\n\x0c\x43onflictSide\x12\r\n\x05label\x18\x01 \x01(\t\x12\x10\n\x08mentions\x18\x02 \x03(\t\"\x9e\x02\n\x0fTimelineMention\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x64ocument\x18\x02 \x01(\x05\x12\x13\n\x0b\x64ocument_id\x18\x03 \x01(\t\x12&\n\tstatement\x18\x04 \x01(\x0b\x32\x13.tlink.v1.Statement\x12\x10\n\x08sentence\x18\x05 \x01(\t\x12\r\n\x05\x65vent\x18\x06 \x01(\t\x12\x0c\n\x04time\x18\x07 \x01(\t\x12\r\n\x05value\x18\x08 \x01(\t\x12\x17\n\ntime_start\x18\t \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x65vidence\x18\n \x03(\t\x12\x1c\n\x04when\x18\x0b \x01(\x0b\x32\x0e.tlink.v1.When\x12\r\n\x05label\x18\x0c \x01(\t\x12\x0b\n\x03who\x18\r \x03(\tB\r\n\x0b_time_start*\xa1\x01\n\rReviewVerdict\x12\x1e\n\x1aREVIEW_VERDICT_UNSPECIFIED\x10\x00\x12\x1b\n\x17REVIEW_VERDICT_ACCEPTED\x10\x01\x12\x1c\n\x18REVIEW_VERDICT_CORRECTED\x10\x02\x12\x18\n\x14REVIEW_VERDICT_ADDED\x10\x03\x12\x1b\n\x17REVIEW_VERDICT_REJECTED\x10\x04*_\n\x0c\x43onflictKind\x12\x1d\n\x19\x43ONFLICT_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43ONFLICT_KIND_DATE\x10\x01\x12\x18\n\x14\x43ONFLICT_KIND_DENIAL\x10\x02*U\n\tEntryKind\x12\x1a\n\x16\x45NTRY_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10\x45NTRY_KIND_EVENT\x10\x01\x12\x16\n\x12\x45NTRY_KIND_MESSAGE\x10\x02*\x8c\x01\n\x0fTimelineSection\x12 \n\x1cTIMELINE_SECTION_UNSPECIFIED\x10\x00\x12\x1a\n\x16TIMELINE_SECTION_DATED\x10\x01\x12\x1c\n\x18TIMELINE_SECTION_UNDATED\x10\x02\x12\x1d\n\x19TIMELINE_SECTION_DOUBTFUL\x10\x03\x32o\n\x11\x43hronologyService\x12Z\n\rBuildTimeline\x12\x1e.tlink.v1.BuildTimelineRequest\x1a\x1f.tlink.v1.BuildTimelineResponse\"\x04\x90\xb5\x18\x01(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,32 +35,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_TIMELINEOPTIONS_ORIGINSENTRY']._loaded_options = None
   _globals['_TIMELINEOPTIONS_ORIGINSENTRY']._serialized_options = b'8\001'
-  _globals['_REVIEWVERDICT']._serialized_start=1553
-  _globals['_REVIEWVERDICT']._serialized_end=1714
-  _globals['_CONFLICTKIND']._serialized_start=1716
-  _globals['_CONFLICTKIND']._serialized_end=1811
-  _globals['_ENTRYKIND']._serialized_start=1813
-  _globals['_ENTRYKIND']._serialized_end=1898
-  _globals['_TIMELINESECTION']._serialized_start=1901
-  _globals['_TIMELINESECTION']._serialized_end=2041
-  _globals['_BUILDTIMELINEREQUEST']._serialized_start=64
-  _globals['_BUILDTIMELINEREQUEST']._serialized_end=184
-  _globals['_TIMELINEOPTIONS']._serialized_start=187
-  _globals['_TIMELINEOPTIONS']._serialized_end=448
-  _globals['_TIMELINEOPTIONS_ORIGINSENTRY']._serialized_start=375
-  _globals['_TIMELINEOPTIONS_ORIGINSENTRY']._serialized_end=421
-  _globals['_BUILDTIMELINERESPONSE']._serialized_start=451
-  _globals['_BUILDTIMELINERESPONSE']._serialized_end=633
-  _globals['_TIMELINEENTRY']._serialized_start=636
-  _globals['_TIMELINEENTRY']._serialized_end=987
-  _globals['_ENTRYREVIEW']._serialized_start=990
-  _globals['_ENTRYREVIEW']._serialized_end=1123
-  _globals['_CONFLICT']._serialized_start=1125
-  _globals['_CONFLICT']._serialized_end=1212
-  _globals['_CONFLICTSIDE']._serialized_start=1214
-  _globals['_CONFLICTSIDE']._serialized_end=1261
-  _globals['_TIMELINEMENTION']._serialized_start=1264
-  _globals['_TIMELINEMENTION']._serialized_end=1550
-  _globals['_CHRONOLOGYSERVICE']._serialized_start=2043
-  _globals['_CHRONOLOGYSERVICE']._serialized_end=2148
+  _globals['_CHRONOLOGYSERVICE'].methods_by_name['BuildTimeline']._loaded_options = None
+  _globals['_CHRONOLOGYSERVICE'].methods_by_name['BuildTimeline']._serialized_options = b'\220\265\030\001'
+  _globals['_REVIEWVERDICT']._serialized_start=1577
+  _globals['_REVIEWVERDICT']._serialized_end=1738
+  _globals['_CONFLICTKIND']._serialized_start=1740
+  _globals['_CONFLICTKIND']._serialized_end=1835
+  _globals['_ENTRYKIND']._serialized_start=1837
+  _globals['_ENTRYKIND']._serialized_end=1922
+  _globals['_TIMELINESECTION']._serialized_start=1925
+  _globals['_TIMELINESECTION']._serialized_end=2065
+  _globals['_BUILDTIMELINEREQUEST']._serialized_start=88
+  _globals['_BUILDTIMELINEREQUEST']._serialized_end=208
+  _globals['_TIMELINEOPTIONS']._serialized_start=211
+  _globals['_TIMELINEOPTIONS']._serialized_end=472
+  _globals['_TIMELINEOPTIONS_ORIGINSENTRY']._serialized_start=399
+  _globals['_TIMELINEOPTIONS_ORIGINSENTRY']._serialized_end=445
+  _globals['_BUILDTIMELINERESPONSE']._serialized_start=475
+  _globals['_BUILDTIMELINERESPONSE']._serialized_end=657
+  _globals['_TIMELINEENTRY']._serialized_start=660
+  _globals['_TIMELINEENTRY']._serialized_end=1011
+  _globals['_ENTRYREVIEW']._serialized_start=1014
+  _globals['_ENTRYREVIEW']._serialized_end=1147
+  _globals['_CONFLICT']._serialized_start=1149
+  _globals['_CONFLICT']._serialized_end=1236
+  _globals['_CONFLICTSIDE']._serialized_start=1238
+  _globals['_CONFLICTSIDE']._serialized_end=1285
+  _globals['_TIMELINEMENTION']._serialized_start=1288
+  _globals['_TIMELINEMENTION']._serialized_end=1574
+  _globals['_CHRONOLOGYSERVICE']._serialized_start=2067
+  _globals['_CHRONOLOGYSERVICE']._serialized_end=2178
 # @@protoc_insertion_point(module_scope)

@@ -123,7 +123,8 @@ class ClassifierServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Explain(self, request, context):
-        """Finds the training examples that weighed most in predictions.
+        """Finds the training examples that weighed most in predictions. They quote a trained model's
+        documents, so any model but the bundled one needs `PERMISSION_OWNER`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

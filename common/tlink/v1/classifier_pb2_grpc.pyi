@@ -48,7 +48,9 @@ class ClassifierServiceStub:
     keeps the model that it started with.
     """
     Explain: _grpc.UnaryUnaryMultiCallable[_classifier_pb2.ExplainRequest, _classifier_pb2.ExplainResponse]
-    """Finds the training examples that weighed most in predictions."""
+    """Finds the training examples that weighed most in predictions. They quote a trained model's
+    documents, so any model but the bundled one needs `PERMISSION_OWNER`.
+    """
     Evaluate: _grpc.UnaryUnaryMultiCallable[_classifier_pb2.EvaluateRequest, _classifier_pb2.EvaluateResponse]
     """Scores a model against labelled documents."""
     Train: _grpc.StreamUnaryMultiCallable[_classifier_pb2.TrainRequest, _classifier_pb2.TrainResponse]
@@ -86,7 +88,9 @@ class ClassifierServiceAsyncStub(ClassifierServiceStub):
     keeps the model that it started with.
     """
     Explain: _aio.UnaryUnaryMultiCallable[_classifier_pb2.ExplainRequest, _classifier_pb2.ExplainResponse]  # type: ignore[assignment]
-    """Finds the training examples that weighed most in predictions."""
+    """Finds the training examples that weighed most in predictions. They quote a trained model's
+    documents, so any model but the bundled one needs `PERMISSION_OWNER`.
+    """
     Evaluate: _aio.UnaryUnaryMultiCallable[_classifier_pb2.EvaluateRequest, _classifier_pb2.EvaluateResponse]  # type: ignore[assignment]
     """Scores a model against labelled documents."""
     Train: _aio.StreamUnaryMultiCallable[_classifier_pb2.TrainRequest, _classifier_pb2.TrainResponse]  # type: ignore[assignment]
@@ -139,7 +143,9 @@ class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _classifier_pb2.ExplainRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_classifier_pb2.ExplainResponse, _abc.Awaitable[_classifier_pb2.ExplainResponse]]:
-        """Finds the training examples that weighed most in predictions."""
+        """Finds the training examples that weighed most in predictions. They quote a trained model's
+        documents, so any model but the bundled one needs `PERMISSION_OWNER`.
+        """
 
     @_abc_1.abstractmethod
     def Evaluate(

@@ -28,15 +28,69 @@ from tlink.v1 import scores_pb2 as tlink_dot_v1_dot_scores__pb2
 from tlink.v1 import tasks_pb2 as tlink_dot_v1_dot_tasks__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14tlink/v1/crowd.proto\x12\x08tlink.v1\x1a\x14tlink/v1/audit.proto\x1a\x16tlink/v1/options.proto\x1a\x15tlink/v1/scores.proto\x1a\x14tlink/v1/tasks.proto2\xd3\x10\n\x0c\x43rowdService\x12W\n\x0eScoreJudgments\x12\x1f.tlink.v1.ScoreJudgmentsRequest\x1a .tlink.v1.ScoreJudgmentsResponse(\x01\x30\x01\x12X\n\x0fSweepThresholds\x12 .tlink.v1.SweepThresholdsRequest\x1a!.tlink.v1.SweepThresholdsResponse(\x01\x12[\n\x10\x43ompareTeamSizes\x12!.tlink.v1.CompareTeamSizesRequest\x1a\".tlink.v1.CompareTeamSizesResponse(\x01\x12O\n\x0c\x45stimateCost\x12\x1d.tlink.v1.EstimateCostRequest\x1a\x1e.tlink.v1.EstimateCostResponse(\x01\x12Z\n\x0f\x45xportRelations\x12 .tlink.v1.ExportRelationsRequest\x1a!.tlink.v1.ExportRelationsResponse(\x01\x30\x01\x12<\n\x05\x41udit\x12\x16.tlink.v1.AuditRequest\x1a\x17.tlink.v1.AuditResponse(\x01\x30\x01\x12W\n\x0eListCandidates\x12\x1f.tlink.v1.ListCandidatesRequest\x1a .tlink.v1.ListCandidatesResponse(\x01\x30\x01\x12?\n\x06Repair\x12\x17.tlink.v1.RepairRequest\x1a\x18.tlink.v1.RepairResponse(\x01\x30\x01\x12G\n\nCreateTask\x12\x1b.tlink.v1.CreateTaskRequest\x1a\x1c.tlink.v1.CreateTaskResponse\x12\x41\n\x08\x41\x64\x64Items\x12\x19.tlink.v1.AddItemsRequest\x1a\x1a.tlink.v1.AddItemsResponse\x12G\n\nGrantQuota\x12\x1b.tlink.v1.GrantQuotaRequest\x1a\x1c.tlink.v1.GrantQuotaResponse\x12\x41\n\x08SealTask\x12\x19.tlink.v1.SealTaskRequest\x1a\x1a.tlink.v1.SealTaskResponse\x12>\n\x07GetTask\x12\x18.tlink.v1.GetTaskRequest\x1a\x19.tlink.v1.GetTaskResponse\x12X\n\x0fListItemResults\x12 .tlink.v1.ListItemResultsRequest\x1a!.tlink.v1.ListItemResultsResponse0\x01\x12R\n\rListJudgments\x12\x1e.tlink.v1.ListJudgmentsRequest\x1a\x1f.tlink.v1.ListJudgmentsResponse0\x01\x12\x43\n\x08ListGold\x12\x19.tlink.v1.ListGoldRequest\x1a\x1a.tlink.v1.ListGoldResponse0\x01\x12;\n\x06Invite\x12\x17.tlink.v1.InviteRequest\x1a\x18.tlink.v1.InviteResponse\x12\x41\n\x08SetStudy\x12\x19.tlink.v1.SetStudyRequest\x1a\x1a.tlink.v1.SetStudyResponse\x12J\n\x0b\x45nlistModel\x12\x1c.tlink.v1.EnlistModelRequest\x1a\x1d.tlink.v1.EnlistModelResponse\x12G\n\nReviewTask\x12\x1b.tlink.v1.ReviewTaskRequest\x1a\x1c.tlink.v1.ReviewTaskResponse\x12\x41\n\x08NextItem\x12\x19.tlink.v1.NextItemRequest\x1a\x1a.tlink.v1.NextItemResponse\x12G\n\nAnswerItem\x12\x1b.tlink.v1.AnswerItemRequest\x1a\x1c.tlink.v1.AnswerItemResponse\x12G\n\nUndoAnswer\x12\x1b.tlink.v1.UndoAnswerRequest\x1a\x1c.tlink.v1.UndoAnswerResponse\x12L\n\x0b\x45xportItems\x12\x1c.tlink.v1.ExportItemsRequest\x1a\x1d.tlink.v1.ExportItemsResponse0\x01\x12R\n\rImportResults\x12\x1e.tlink.v1.ImportResultsRequest\x1a\x1f.tlink.v1.ImportResultsResponse(\x01\x12\x43\n\x08\x44umpTask\x12\x19.tlink.v1.DumpTaskRequest\x1a\x1a.tlink.v1.DumpTaskResponse0\x01\x12\x43\n\x08LoadTask\x12\x19.tlink.v1.LoadTaskRequest\x1a\x1a.tlink.v1.LoadTaskResponse(\x01\x12M\n\nDeleteTask\x12\x1b.tlink.v1.DeleteTaskRequest\x1a\x1c.tlink.v1.DeleteTaskResponse\"\x04\x88\xb5\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14tlink/v1/crowd.proto\x12\x08tlink.v1\x1a\x14tlink/v1/audit.proto\x1a\x16tlink/v1/options.proto\x1a\x15tlink/v1/scores.proto\x1a\x14tlink/v1/tasks.proto2\xf5\x11\n\x0c\x43rowdService\x12]\n\x0eScoreJudgments\x12\x1f.tlink.v1.ScoreJudgmentsRequest\x1a .tlink.v1.ScoreJudgmentsResponse\"\x04\x90\xb5\x18\x01(\x01\x30\x01\x12^\n\x0fSweepThresholds\x12 .tlink.v1.SweepThresholdsRequest\x1a!.tlink.v1.SweepThresholdsResponse\"\x04\x90\xb5\x18\x01(\x01\x12\x61\n\x10\x43ompareTeamSizes\x12!.tlink.v1.CompareTeamSizesRequest\x1a\".tlink.v1.CompareTeamSizesResponse\"\x04\x90\xb5\x18\x01(\x01\x12U\n\x0c\x45stimateCost\x12\x1d.tlink.v1.EstimateCostRequest\x1a\x1e.tlink.v1.EstimateCostResponse\"\x04\x90\xb5\x18\x01(\x01\x12`\n\x0f\x45xportRelations\x12 .tlink.v1.ExportRelationsRequest\x1a!.tlink.v1.ExportRelationsResponse\"\x04\x90\xb5\x18\x01(\x01\x30\x01\x12\x42\n\x05\x41udit\x12\x16.tlink.v1.AuditRequest\x1a\x17.tlink.v1.AuditResponse\"\x04\x90\xb5\x18\x01(\x01\x30\x01\x12]\n\x0eListCandidates\x12\x1f.tlink.v1.ListCandidatesRequest\x1a .tlink.v1.ListCandidatesResponse\"\x04\x90\xb5\x18\x01(\x01\x30\x01\x12\x45\n\x06Repair\x12\x17.tlink.v1.RepairRequest\x1a\x18.tlink.v1.RepairResponse\"\x04\x90\xb5\x18\x01(\x01\x30\x01\x12M\n\nCreateTask\x12\x1b.tlink.v1.CreateTaskRequest\x1a\x1c.tlink.v1.CreateTaskResponse\"\x04\x90\xb5\x18\x03\x12G\n\x08\x41\x64\x64Items\x12\x19.tlink.v1.AddItemsRequest\x1a\x1a.tlink.v1.AddItemsResponse\"\x04\x90\xb5\x18\x03\x12M\n\nGrantQuota\x12\x1b.tlink.v1.GrantQuotaRequest\x1a\x1c.tlink.v1.GrantQuotaResponse\"\x04\x90\xb5\x18\x04\x12G\n\x08SealTask\x12\x19.tlink.v1.SealTaskRequest\x1a\x1a.tlink.v1.SealTaskResponse\"\x04\x90\xb5\x18\x03\x12\x44\n\x07GetTask\x12\x18.tlink.v1.GetTaskRequest\x1a\x19.tlink.v1.GetTaskResponse\"\x04\x90\xb5\x18\x03\x12^\n\x0fListItemResults\x12 .tlink.v1.ListItemResultsRequest\x1a!.tlink.v1.ListItemResultsResponse\"\x04\x90\xb5\x18\x03\x30\x01\x12X\n\rListJudgments\x12\x1e.tlink.v1.ListJudgmentsRequest\x1a\x1f.tlink.v1.ListJudgmentsResponse\"\x04\x90\xb5\x18\x03\x30\x01\x12I\n\x08ListGold\x12\x19.tlink.v1.ListGoldRequest\x1a\x1a.tlink.v1.ListGoldResponse\"\x04\x90\xb5\x18\x04\x30\x01\x12\x41\n\x06Invite\x12\x17.tlink.v1.InviteRequest\x1a\x18.tlink.v1.InviteResponse\"\x04\x90\xb5\x18\x03\x12G\n\x08SetStudy\x12\x19.tlink.v1.SetStudyRequest\x1a\x1a.tlink.v1.SetStudyResponse\"\x04\x90\xb5\x18\x03\x12P\n\x0b\x45nlistModel\x12\x1c.tlink.v1.EnlistModelRequest\x1a\x1d.tlink.v1.EnlistModelResponse\"\x04\x90\xb5\x18\x03\x12M\n\nReviewTask\x12\x1b.tlink.v1.ReviewTaskRequest\x1a\x1c.tlink.v1.ReviewTaskResponse\"\x04\x90\xb5\x18\x03\x12G\n\x08NextItem\x12\x19.tlink.v1.NextItemRequest\x1a\x1a.tlink.v1.NextItemResponse\"\x04\x90\xb5\x18\x01\x12M\n\nAnswerItem\x12\x1b.tlink.v1.AnswerItemRequest\x1a\x1c.tlink.v1.AnswerItemResponse\"\x04\x90\xb5\x18\x01\x12M\n\nUndoAnswer\x12\x1b.tlink.v1.UndoAnswerRequest\x1a\x1c.tlink.v1.UndoAnswerResponse\"\x04\x90\xb5\x18\x01\x12R\n\x0b\x45xportItems\x12\x1c.tlink.v1.ExportItemsRequest\x1a\x1d.tlink.v1.ExportItemsResponse\"\x04\x90\xb5\x18\x03\x30\x01\x12X\n\rImportResults\x12\x1e.tlink.v1.ImportResultsRequest\x1a\x1f.tlink.v1.ImportResultsResponse\"\x04\x90\xb5\x18\x03(\x01\x12I\n\x08\x44umpTask\x12\x19.tlink.v1.DumpTaskRequest\x1a\x1a.tlink.v1.DumpTaskResponse\"\x04\x90\xb5\x18\x04\x30\x01\x12I\n\x08LoadTask\x12\x19.tlink.v1.LoadTaskRequest\x1a\x1a.tlink.v1.LoadTaskResponse\"\x04\x90\xb5\x18\x04(\x01\x12M\n\nDeleteTask\x12\x1b.tlink.v1.DeleteTaskRequest\x1a\x1c.tlink.v1.DeleteTaskResponse\"\x04\x90\xb5\x18\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tlink.v1.crowd_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ScoreJudgments']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ScoreJudgments']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['SweepThresholds']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['SweepThresholds']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['CompareTeamSizes']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['CompareTeamSizes']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['EstimateCost']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['EstimateCost']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['ExportRelations']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ExportRelations']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['Audit']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['Audit']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['ListCandidates']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ListCandidates']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['Repair']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['Repair']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['CreateTask']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['CreateTask']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['AddItems']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['AddItems']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['GrantQuota']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['GrantQuota']._serialized_options = b'\220\265\030\004'
+  _globals['_CROWDSERVICE'].methods_by_name['SealTask']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['SealTask']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['GetTask']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['GetTask']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['ListItemResults']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ListItemResults']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['ListJudgments']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ListJudgments']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['ListGold']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ListGold']._serialized_options = b'\220\265\030\004'
+  _globals['_CROWDSERVICE'].methods_by_name['Invite']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['Invite']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['SetStudy']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['SetStudy']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['EnlistModel']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['EnlistModel']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['ReviewTask']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ReviewTask']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['NextItem']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['NextItem']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['AnswerItem']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['AnswerItem']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['UndoAnswer']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['UndoAnswer']._serialized_options = b'\220\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['ExportItems']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ExportItems']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['ImportResults']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['ImportResults']._serialized_options = b'\220\265\030\003'
+  _globals['_CROWDSERVICE'].methods_by_name['DumpTask']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['DumpTask']._serialized_options = b'\220\265\030\004'
+  _globals['_CROWDSERVICE'].methods_by_name['LoadTask']._loaded_options = None
+  _globals['_CROWDSERVICE'].methods_by_name['LoadTask']._serialized_options = b'\220\265\030\004'
   _globals['_CROWDSERVICE'].methods_by_name['DeleteTask']._loaded_options = None
-  _globals['_CROWDSERVICE'].methods_by_name['DeleteTask']._serialized_options = b'\210\265\030\001'
+  _globals['_CROWDSERVICE'].methods_by_name['DeleteTask']._serialized_options = b'\220\265\030\005'
   _globals['_CROWDSERVICE']._serialized_start=126
-  _globals['_CROWDSERVICE']._serialized_end=2257
+  _globals['_CROWDSERVICE']._serialized_end=2419
 # @@protoc_insertion_point(module_scope)

@@ -297,7 +297,8 @@ class CrowdServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Invite(self, request, context):
-        """Makes personal links to the annotation page, or to the owner's page.
+        """Makes personal links to the annotation page, or to the owner's page, which needs
+        `PERMISSION_OWNER`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

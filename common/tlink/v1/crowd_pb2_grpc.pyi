@@ -70,7 +70,9 @@ class CrowdServiceStub:
     ListGold: _grpc.UnaryStreamMultiCallable[_tasks_pb2.ListGoldRequest, _tasks_pb2.ListGoldResponse]
     """Gives the gold questions, and how often each was missed."""
     Invite: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.InviteRequest, _tasks_pb2.InviteResponse]
-    """Makes personal links to the annotation page, or to the owner's page."""
+    """Makes personal links to the annotation page, or to the owner's page, which needs
+    `PERMISSION_OWNER`.
+    """
     SetStudy: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.SetStudyRequest, _tasks_pb2.SetStudyResponse]
     """Opens, changes or closes a task's one link for paid strangers."""
     EnlistModel: _grpc.UnaryUnaryMultiCallable[_tasks_pb2.EnlistModelRequest, _tasks_pb2.EnlistModelResponse]
@@ -139,7 +141,9 @@ class CrowdServiceAsyncStub(CrowdServiceStub):
     ListGold: _aio.UnaryStreamMultiCallable[_tasks_pb2.ListGoldRequest, _tasks_pb2.ListGoldResponse]  # type: ignore[assignment]
     """Gives the gold questions, and how often each was missed."""
     Invite: _aio.UnaryUnaryMultiCallable[_tasks_pb2.InviteRequest, _tasks_pb2.InviteResponse]  # type: ignore[assignment]
-    """Makes personal links to the annotation page, or to the owner's page."""
+    """Makes personal links to the annotation page, or to the owner's page, which needs
+    `PERMISSION_OWNER`.
+    """
     SetStudy: _aio.UnaryUnaryMultiCallable[_tasks_pb2.SetStudyRequest, _tasks_pb2.SetStudyResponse]  # type: ignore[assignment]
     """Opens, changes or closes a task's one link for paid strangers."""
     EnlistModel: _aio.UnaryUnaryMultiCallable[_tasks_pb2.EnlistModelRequest, _tasks_pb2.EnlistModelResponse]  # type: ignore[assignment]
@@ -307,7 +311,9 @@ class CrowdServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tasks_pb2.InviteRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tasks_pb2.InviteResponse, _abc.Awaitable[_tasks_pb2.InviteResponse]]:
-        """Makes personal links to the annotation page, or to the owner's page."""
+        """Makes personal links to the annotation page, or to the owner's page, which needs
+        `PERMISSION_OWNER`.
+        """
 
     @_abc_1.abstractmethod
     def SetStudy(

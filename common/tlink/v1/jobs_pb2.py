@@ -27,17 +27,29 @@ from tlink.v1 import document_pb2 as tlink_dot_v1_dot_document__pb2
 from tlink.v1 import options_pb2 as tlink_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13tlink/v1/jobs.proto\x12\x08tlink.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17tlink/v1/document.proto\x1a\x16tlink/v1/options.proto\"\xaf\x02\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12!\n\x05state\x18\x03 \x01(\x0e\x32\x12.tlink.v1.JobState\x12\r\n\x05total\x18\x04 \x01(\x03\x12\x0c\n\x04\x64one\x18\x05 \x01(\x03\x12\x0e\n\x06\x66\x61iled\x18\x06 \x01(\x03\x12\r\n\x05stage\x18\x07 \x01(\t\x12\x10\n\x08\x66raction\x18\x08 \x01(\x01\x12\r\n\x05\x65rror\x18\t \x01(\t\x12\x16\n\x0e\x61rguments_json\x18\n \x01(\t\x12\x14\n\x0csummary_json\x18\x0b \x01(\t\x12/\n\x0b\x63reate_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"a\n\x10SubmitJobRequest\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x16\n\x0e\x61rguments_json\x18\x02 \x01(\t\x12\x13\n\x0brequest_key\x18\x03 \x01(\t\x12\x12\n\nitems_json\x18\x04 \x03(\t\"/\n\x11SubmitJobResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\",\n\x0eGetJobResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"8\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"H\n\x10ListJobsResponse\x12\x1b\n\x04jobs\x18\x01 \x03(\x0b\x32\r.tlink.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1d\n\x0fWatchJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\".\n\x10WatchJobResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"/\n\x11\x43\x61ncelJobResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"N\n\x15ListJobResultsRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x15\n\rfailures_only\x18\x03 \x01(\x08\"l\n\x16ListJobResultsResponse\x12\x14\n\x0cresults_json\x18\x01 \x03(\t\x12#\n\x08\x66\x61ilures\x18\x02 \x03(\x0b\x32\x11.tlink.v1.Failure\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"\x1e\n\x10\x44\x65leteJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x13\n\x11\x44\x65leteJobResponse*\x9a\x01\n\x08JobState\x12\x19\n\x15JOB_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10JOB_STATE_QUEUED\x10\x01\x12\x15\n\x11JOB_STATE_RUNNING\x10\x02\x12\x17\n\x13JOB_STATE_SUCCEEDED\x10\x03\x12\x14\n\x10JOB_STATE_FAILED\x10\x04\x12\x17\n\x13JOB_STATE_CANCELLED\x10\x05\x32\x80\x04\n\nJobService\x12\x46\n\tSubmitJob\x12\x1a.tlink.v1.SubmitJobRequest\x1a\x1b.tlink.v1.SubmitJobResponse(\x01\x12;\n\x06GetJob\x12\x17.tlink.v1.GetJobRequest\x1a\x18.tlink.v1.GetJobResponse\x12\x41\n\x08ListJobs\x12\x19.tlink.v1.ListJobsRequest\x1a\x1a.tlink.v1.ListJobsResponse\x12\x43\n\x08WatchJob\x12\x19.tlink.v1.WatchJobRequest\x1a\x1a.tlink.v1.WatchJobResponse0\x01\x12\x44\n\tCancelJob\x12\x1a.tlink.v1.CancelJobRequest\x1a\x1b.tlink.v1.CancelJobResponse\x12S\n\x0eListJobResults\x12\x1f.tlink.v1.ListJobResultsRequest\x1a .tlink.v1.ListJobResultsResponse\x12J\n\tDeleteJob\x12\x1a.tlink.v1.DeleteJobRequest\x1a\x1b.tlink.v1.DeleteJobResponse\"\x04\x88\xb5\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13tlink/v1/jobs.proto\x12\x08tlink.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17tlink/v1/document.proto\x1a\x16tlink/v1/options.proto\"\xaf\x02\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12!\n\x05state\x18\x03 \x01(\x0e\x32\x12.tlink.v1.JobState\x12\r\n\x05total\x18\x04 \x01(\x03\x12\x0c\n\x04\x64one\x18\x05 \x01(\x03\x12\x0e\n\x06\x66\x61iled\x18\x06 \x01(\x03\x12\r\n\x05stage\x18\x07 \x01(\t\x12\x10\n\x08\x66raction\x18\x08 \x01(\x01\x12\r\n\x05\x65rror\x18\t \x01(\t\x12\x16\n\x0e\x61rguments_json\x18\n \x01(\t\x12\x14\n\x0csummary_json\x18\x0b \x01(\t\x12/\n\x0b\x63reate_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"a\n\x10SubmitJobRequest\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x16\n\x0e\x61rguments_json\x18\x02 \x01(\t\x12\x13\n\x0brequest_key\x18\x03 \x01(\t\x12\x12\n\nitems_json\x18\x04 \x03(\t\"/\n\x11SubmitJobResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\",\n\x0eGetJobResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"8\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"H\n\x10ListJobsResponse\x12\x1b\n\x04jobs\x18\x01 \x03(\x0b\x32\r.tlink.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1d\n\x0fWatchJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\".\n\x10WatchJobResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"/\n\x11\x43\x61ncelJobResponse\x12\x1a\n\x03job\x18\x01 \x01(\x0b\x32\r.tlink.v1.Job\"N\n\x15ListJobResultsRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x15\n\rfailures_only\x18\x03 \x01(\x08\"l\n\x16ListJobResultsResponse\x12\x14\n\x0cresults_json\x18\x01 \x03(\t\x12#\n\x08\x66\x61ilures\x18\x02 \x03(\x0b\x32\x11.tlink.v1.Failure\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"4\n\x10\x44\x65leteJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0cresults_only\x18\x02 \x01(\x08\"\x13\n\x11\x44\x65leteJobResponse*\x9a\x01\n\x08JobState\x12\x19\n\x15JOB_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10JOB_STATE_QUEUED\x10\x01\x12\x15\n\x11JOB_STATE_RUNNING\x10\x02\x12\x17\n\x13JOB_STATE_SUCCEEDED\x10\x03\x12\x14\n\x10JOB_STATE_FAILED\x10\x04\x12\x17\n\x13JOB_STATE_CANCELLED\x10\x05\x32\xa4\x04\n\nJobService\x12L\n\tSubmitJob\x12\x1a.tlink.v1.SubmitJobRequest\x1a\x1b.tlink.v1.SubmitJobResponse\"\x04\x90\xb5\x18\x01(\x01\x12\x41\n\x06GetJob\x12\x17.tlink.v1.GetJobRequest\x1a\x18.tlink.v1.GetJobResponse\"\x04\x90\xb5\x18\x01\x12G\n\x08ListJobs\x12\x19.tlink.v1.ListJobsRequest\x1a\x1a.tlink.v1.ListJobsResponse\"\x04\x90\xb5\x18\x01\x12I\n\x08WatchJob\x12\x19.tlink.v1.WatchJobRequest\x1a\x1a.tlink.v1.WatchJobResponse\"\x04\x90\xb5\x18\x01\x30\x01\x12J\n\tCancelJob\x12\x1a.tlink.v1.CancelJobRequest\x1a\x1b.tlink.v1.CancelJobResponse\"\x04\x90\xb5\x18\x01\x12Y\n\x0eListJobResults\x12\x1f.tlink.v1.ListJobResultsRequest\x1a .tlink.v1.ListJobResultsResponse\"\x04\x90\xb5\x18\x01\x12J\n\tDeleteJob\x12\x1a.tlink.v1.DeleteJobRequest\x1a\x1b.tlink.v1.DeleteJobResponse\"\x04\x90\xb5\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tlink.v1.jobs_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_JOBSERVICE'].methods_by_name['SubmitJob']._loaded_options = None
+  _globals['_JOBSERVICE'].methods_by_name['SubmitJob']._serialized_options = b'\220\265\030\001'
+  _globals['_JOBSERVICE'].methods_by_name['GetJob']._loaded_options = None
+  _globals['_JOBSERVICE'].methods_by_name['GetJob']._serialized_options = b'\220\265\030\001'
+  _globals['_JOBSERVICE'].methods_by_name['ListJobs']._loaded_options = None
+  _globals['_JOBSERVICE'].methods_by_name['ListJobs']._serialized_options = b'\220\265\030\001'
+  _globals['_JOBSERVICE'].methods_by_name['WatchJob']._loaded_options = None
+  _globals['_JOBSERVICE'].methods_by_name['WatchJob']._serialized_options = b'\220\265\030\001'
+  _globals['_JOBSERVICE'].methods_by_name['CancelJob']._loaded_options = None
+  _globals['_JOBSERVICE'].methods_by_name['CancelJob']._serialized_options = b'\220\265\030\001'
+  _globals['_JOBSERVICE'].methods_by_name['ListJobResults']._loaded_options = None
+  _globals['_JOBSERVICE'].methods_by_name['ListJobResults']._serialized_options = b'\220\265\030\001'
   _globals['_JOBSERVICE'].methods_by_name['DeleteJob']._loaded_options = None
-  _globals['_JOBSERVICE'].methods_by_name['DeleteJob']._serialized_options = b'\210\265\030\001'
-  _globals['_JOBSTATE']._serialized_start=1180
-  _globals['_JOBSTATE']._serialized_end=1334
+  _globals['_JOBSERVICE'].methods_by_name['DeleteJob']._serialized_options = b'\220\265\030\001'
+  _globals['_JOBSTATE']._serialized_start=1202
+  _globals['_JOBSTATE']._serialized_end=1356
   _globals['_JOB']._serialized_start=116
   _globals['_JOB']._serialized_end=419
   _globals['_SUBMITJOBREQUEST']._serialized_start=421
@@ -65,9 +77,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTJOBRESULTSRESPONSE']._serialized_start=1016
   _globals['_LISTJOBRESULTSRESPONSE']._serialized_end=1124
   _globals['_DELETEJOBREQUEST']._serialized_start=1126
-  _globals['_DELETEJOBREQUEST']._serialized_end=1156
-  _globals['_DELETEJOBRESPONSE']._serialized_start=1158
-  _globals['_DELETEJOBRESPONSE']._serialized_end=1177
-  _globals['_JOBSERVICE']._serialized_start=1337
-  _globals['_JOBSERVICE']._serialized_end=1849
+  _globals['_DELETEJOBREQUEST']._serialized_end=1178
+  _globals['_DELETEJOBRESPONSE']._serialized_start=1180
+  _globals['_DELETEJOBRESPONSE']._serialized_end=1199
+  _globals['_JOBSERVICE']._serialized_start=1359
+  _globals['_JOBSERVICE']._serialized_end=1907
 # @@protoc_insertion_point(module_scope)

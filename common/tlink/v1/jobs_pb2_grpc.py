@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class JobServiceStub:
     """Stored jobs of every kind, which workers carry out. Arguments, items and results are JSON, the
-    same as a plain Celery client sends and gets: docs/batches.md lists them by kind.
+    same as a plain Celery client sends and gets: docs/batches.md lists them by kind. A token sees
+    only its own jobs, and gets NOT_FOUND for others. The administrator's sees them all.
     """
 
     def __init__(self, channel):
@@ -75,12 +76,13 @@ class JobServiceStub:
 
 class JobServiceServicer:
     """Stored jobs of every kind, which workers carry out. Arguments, items and results are JSON, the
-    same as a plain Celery client sends and gets: docs/batches.md lists them by kind.
+    same as a plain Celery client sends and gets: docs/batches.md lists them by kind. A token sees
+    only its own jobs, and gets NOT_FOUND for others. The administrator's sees them all.
     """
 
     def SubmitJob(self, request_iterator, context):
         """Stores a job and queues it. Once the call returns, the job survives any restart. Past the
-        quota or the queue's size it gives RESOURCE_EXHAUSTED.
+        quota or the queue's size it gives RESOURCE_EXHAUSTED. A training needs `PERMISSION_TRAIN`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -176,7 +178,8 @@ def add_JobServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class JobService:
     """Stored jobs of every kind, which workers carry out. Arguments, items and results are JSON, the
-    same as a plain Celery client sends and gets: docs/batches.md lists them by kind.
+    same as a plain Celery client sends and gets: docs/batches.md lists them by kind. A token sees
+    only its own jobs, and gets NOT_FOUND for others. The administrator's sees them all.
     """
 
     @staticmethod

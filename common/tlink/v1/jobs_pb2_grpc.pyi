@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class JobServiceStub:
     """Stored jobs of every kind, which workers carry out. Arguments, items and results are JSON, the
-    same as a plain Celery client sends and gets: docs/batches.md lists them by kind.
+    same as a plain Celery client sends and gets: docs/batches.md lists them by kind. A token sees
+    only its own jobs, and gets NOT_FOUND for others. The administrator's sees them all.
     """
 
     @_typing.overload
@@ -37,7 +38,7 @@ class JobServiceStub:
     def __new__(cls, channel: _aio.Channel) -> JobServiceAsyncStub: ...
     SubmitJob: _grpc.StreamUnaryMultiCallable[_jobs_pb2.SubmitJobRequest, _jobs_pb2.SubmitJobResponse]
     """Stores a job and queues it. Once the call returns, the job survives any restart. Past the
-    quota or the queue's size it gives RESOURCE_EXHAUSTED.
+    quota or the queue's size it gives RESOURCE_EXHAUSTED. A training needs `PERMISSION_TRAIN`.
     """
     GetJob: _grpc.UnaryUnaryMultiCallable[_jobs_pb2.GetJobRequest, _jobs_pb2.GetJobResponse]
     """Gives a job's state, or NOT_FOUND if it has expired."""
@@ -55,13 +56,14 @@ class JobServiceStub:
 @_typing.type_check_only
 class JobServiceAsyncStub(JobServiceStub):
     """Stored jobs of every kind, which workers carry out. Arguments, items and results are JSON, the
-    same as a plain Celery client sends and gets: docs/batches.md lists them by kind.
+    same as a plain Celery client sends and gets: docs/batches.md lists them by kind. A token sees
+    only its own jobs, and gets NOT_FOUND for others. The administrator's sees them all.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SubmitJob: _aio.StreamUnaryMultiCallable[_jobs_pb2.SubmitJobRequest, _jobs_pb2.SubmitJobResponse]  # type: ignore[assignment]
     """Stores a job and queues it. Once the call returns, the job survives any restart. Past the
-    quota or the queue's size it gives RESOURCE_EXHAUSTED.
+    quota or the queue's size it gives RESOURCE_EXHAUSTED. A training needs `PERMISSION_TRAIN`.
     """
     GetJob: _aio.UnaryUnaryMultiCallable[_jobs_pb2.GetJobRequest, _jobs_pb2.GetJobResponse]  # type: ignore[assignment]
     """Gives a job's state, or NOT_FOUND if it has expired."""
@@ -78,7 +80,8 @@ class JobServiceAsyncStub(JobServiceStub):
 
 class JobServiceServicer(metaclass=_abc_1.ABCMeta):
     """Stored jobs of every kind, which workers carry out. Arguments, items and results are JSON, the
-    same as a plain Celery client sends and gets: docs/batches.md lists them by kind.
+    same as a plain Celery client sends and gets: docs/batches.md lists them by kind. A token sees
+    only its own jobs, and gets NOT_FOUND for others. The administrator's sees them all.
     """
 
     @_abc_1.abstractmethod
@@ -88,7 +91,7 @@ class JobServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_jobs_pb2.SubmitJobResponse, _abc.Awaitable[_jobs_pb2.SubmitJobResponse]]:
         """Stores a job and queues it. Once the call returns, the job survives any restart. Past the
-        quota or the queue's size it gives RESOURCE_EXHAUSTED.
+        quota or the queue's size it gives RESOURCE_EXHAUSTED. A training needs `PERMISSION_TRAIN`.
         """
 
     @_abc_1.abstractmethod

@@ -25,11 +25,15 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16tlink/v1/options.proto\x12\x08tlink.v1\x1a google/protobuf/descriptor.proto:4\n\nadmin_only\x12\x1e.google.protobuf.MethodOptions\x18\xd1\x86\x03 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16tlink/v1/options.proto\x12\x08tlink.v1\x1a google/protobuf/descriptor.proto*\x9b\x01\n\nPermission\x12\x1a\n\x16PERMISSION_UNSPECIFIED\x10\x00\x12\x15\n\x11PERMISSION_CLIENT\x10\x01\x12\x14\n\x10PERMISSION_TRAIN\x10\x02\x12\x18\n\x14PERMISSION_CAMPAIGNS\x10\x03\x12\x14\n\x10PERMISSION_OWNER\x10\x04\x12\x14\n\x10PERMISSION_ADMIN\x10\x05:8\n\nadmin_only\x12\x1e.google.protobuf.MethodOptions\x18\xd1\x86\x03 \x01(\x08\x42\x02\x18\x01:J\n\npermission\x12\x1e.google.protobuf.MethodOptions\x18\xd2\x86\x03 \x01(\x0e\x32\x14.tlink.v1.Permissionb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tlink.v1.options_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['admin_only']._loaded_options = None
+  _globals['admin_only']._serialized_options = b'\030\001'
+  _globals['_PERMISSION']._serialized_start=71
+  _globals['_PERMISSION']._serialized_end=226
 # @@protoc_insertion_point(module_scope)

@@ -5,11 +5,58 @@ isort:skip_file
 
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import descriptor_pb2 as _descriptor_pb2
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf.internal import extension_dict as _extension_dict
 import builtins as _builtins
+import sys
+import typing as _typing
+
+if sys.version_info >= (3, 10):
+    from typing import TypeAlias as _TypeAlias
+else:
+    from typing_extensions import TypeAlias as _TypeAlias
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Permission:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _PermissionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Permission.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PERMISSION_UNSPECIFIED: _Permission.ValueType  # 0
+    """Never used. A method that states nothing is the administrator's alone."""
+    PERMISSION_CLIENT: _Permission.ValueType  # 1
+    """Any valid token: work on what the caller sends, and the caller's own jobs."""
+    PERMISSION_TRAIN: _Permission.ValueType  # 2
+    """Trains and stores models."""
+    PERMISSION_CAMPAIGNS: _Permission.ValueType  # 3
+    """Starts and runs campaigns and tasks, and reads their items and judgments."""
+    PERMISSION_OWNER: _Permission.ValueType  # 4
+    """Changes budgets, and reads gold answers, whole histories and models' training sentences."""
+    PERMISSION_ADMIN: _Permission.ValueType  # 5
+    """The administrator's token alone. It cannot be granted."""
+
+class Permission(_Permission, metaclass=_PermissionEnumTypeWrapper):
+    """What a token must have been granted, on a server with tokens. The administrator's has them all."""
+
+PERMISSION_UNSPECIFIED: Permission.ValueType  # 0
+"""Never used. A method that states nothing is the administrator's alone."""
+PERMISSION_CLIENT: Permission.ValueType  # 1
+"""Any valid token: work on what the caller sends, and the caller's own jobs."""
+PERMISSION_TRAIN: Permission.ValueType  # 2
+"""Trains and stores models."""
+PERMISSION_CAMPAIGNS: Permission.ValueType  # 3
+"""Starts and runs campaigns and tasks, and reads their items and judgments."""
+PERMISSION_OWNER: Permission.ValueType  # 4
+"""Changes budgets, and reads gold answers, whole histories and models' training sentences."""
+PERMISSION_ADMIN: Permission.ValueType  # 5
+"""The administrator's token alone. It cannot be granted."""
+Global___Permission: _TypeAlias = Permission  # noqa: Y015
+
 ADMIN_ONLY_FIELD_NUMBER: _builtins.int
+PERMISSION_FIELD_NUMBER: _builtins.int
 admin_only: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
-"""On a server with tokens, the method needs the administrator's."""
+"""Not read any more: see `permission`."""
+permission: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, Global___Permission.ValueType]
+"""What the method needs. Every method states it."""

@@ -46,6 +46,7 @@ DEFAULT_OUT = Path("results.jsonl")
     help="An argument of the job, such as budget=200.",
 )
 @click.option("--wait/--no-wait", default=True, help="With --no-wait, only submit the job.")
+@click.option("--keep", is_flag=True, help="Leave the results on the server once they are written.")
 @required_server_option
 @format_option("html", "timeml", "csv", "xlsx", "docx", "pdf", "markdown", "ics", "timelinejs")
 def command(

@@ -82,6 +82,6 @@ def results(job_id: str, server: str, output_format: str) -> None:
 @required_server_option
 @format_option()
 def delete(job_id: str, server: str, output_format: str) -> None:
-    """Delete a job and its results. On a server with tokens, this takes the administrator's."""
+    """Delete a job and its results."""
     api.delete_job(job_id, server=server)
     say(output_format, f"Deleted job {job_id}.", deleted=job_id)

@@ -30,9 +30,10 @@ from tlink.jobs.documents import document_item
 from tlink.jobs.proto import job_to_proto
 from tlink.jobs.queue import Jobs
 from tlink.pipeline import Pipeline, PlaceEvents, without_vectors
-from tlink.protocols.classifier import Explanation, ModelInfo
+from tlink.protocols.classifier import BUNDLED, Explanation, ModelInfo
 from tlink.protocols.happenings import ScoreHappenings
 from tlink.protocols.parser import DocumentParser
+from tlink.runtime.access import Permission, caller
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.parts import in_parts, joined, opening
 from tlink.v1 import classifier_pb2 as pb
@@ -102,6 +103,8 @@ class ClassifierServicer(ClassifierServiceServicer):
         if request.count > MAX_INFLUENCES:
             raise InputError(f"count may be at most {MAX_INFLUENCES}")
         classifier = self._registry.classifier(request.model)
+        if classifier.info.name != BUNDLED:
+            caller.get().require(Permission.OWNER, "quoting a trained model's examples")
         documents, kind = list(map(from_proto, request.documents)), kind_named(request.kind)
         parsed = parse_for(classifier, self._parser, documents, kind)
         if sum(_count_asked(each, kind) for each in parsed) > MAX_EXPLAINED:

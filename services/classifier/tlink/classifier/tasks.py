@@ -9,6 +9,7 @@ from tlink.jobs import Json
 from tlink.jobs.documents import read_documents
 from tlink.jobs.kinds import Arguments, JobKind, Run
 from tlink.protocols.classifier import TrainingOptions
+from tlink.runtime.access import Permission
 
 if TYPE_CHECKING:
     from tlink.classifier.registry import Registry
@@ -46,4 +47,6 @@ def training_job(registry: Callable[[], "Registry"]) -> JobKind[TrainArguments]:
         seconds = round(time.monotonic() - started, 3)
         return {"model": info.id, "examples": info.examples, "seconds": seconds, "skipped": skipped}
 
-    return JobKind(TRAIN, TrainArguments, prepare=prepare, finish=finish, long=True)
+    return JobKind(
+        TRAIN, TrainArguments, prepare=prepare, finish=finish, long=True, needs=Permission.TRAIN
+    )

@@ -8,6 +8,7 @@ from tlink.crowd.tasks.service import Tasks
 from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.studies import Study
 from tlink.protocols.tasks import Action, Design, Item, Platform
+from tlink.runtime.access import Permission, caller
 from tlink.runtime.parts import batched, in_parts, joined
 from tlink.v1 import tasks_pb2 as pb
 
@@ -57,6 +58,8 @@ class TaskRpcs:
             yield to_message(pb.ListGoldResponse, questions=page)
 
     def Invite(self, request: pb.InviteRequest, _: Context) -> pb.InviteResponse:
+        if request.owner:
+            caller.get().require(Permission.OWNER, "a link to the owner's page")
         links = self.tasks.invite(request.task, request.annotators)
         owner_link = self.tasks.invite_owner(request.task) if request.owner else ""
         return pb.InviteResponse(links=links, owner_link=owner_link)
