@@ -65,7 +65,7 @@ def cli(context: click.Context) -> None:
     # Documents are many small objects with no cycles, and looking for some takes up to a tenth of
     # a command's time. What runs for days keeps Python's own habits.
     if context.invoked_subcommand not in ("serve", "worker"):
-        gc.set_threshold(50_000)
+        gc.set_threshold(50_000, 100)
 
 
 def main() -> None:

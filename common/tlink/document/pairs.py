@@ -85,7 +85,8 @@ def pairs_by_sentence(document: Document) -> Iterator[list[Pair]]:
 
 def head_word(sentence: Sentence, mention: Event | Time) -> int:
     """The mention's word that is nearest the root; of several, the last."""
-    return _head_lineage(sentence, mention)[0]
+    words = words_of(sentence, mention)
+    return words[0] if len(words) == 1 else _head_lineage(sentence, mention)[0]
 
 
 def lineage(heads: Sequence[int], word: int) -> list[int]:

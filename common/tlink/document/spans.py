@@ -26,7 +26,7 @@ def by_sentence(
     sentences: Sequence[Sentence], mentions: Iterable[Mention]
 ) -> dict[int, list[Mention]]:
     """Group mentions by the index of the sentence that holds their first word."""
-    ends = [sentence.end for sentence in sentences]
+    ends = [sentence.ends[-1] for sentence in sentences]
     groups: dict[int, list[Mention]] = {}
     for mention in mentions:
         index = bisect_right(ends, mention.start)

@@ -1,6 +1,7 @@
 """Knows the copies of one text, such as a wire story or a quoted message, as one source."""
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from tlink.chronology.happenings.words import WORD
@@ -14,6 +15,7 @@ _OPENING_CHARACTERS, _OPENING_WORDS = 400, 12
 _HOURS_BETWEEN_ZONES = 14
 
 
+@lru_cache(maxsize=64)  # a sentence often has several mentions
 def wording(text: str) -> tuple[str, ...]:
     """The words and numbers, whatever their case, spacing and quotation marks."""
     return tuple(WORD.findall(text.casefold()))
@@ -25,7 +27,8 @@ def copy_key(entry: Entry) -> Hashable:
     # "Day 3" of one story is not "day 3" of another.
     counts_days = when is not None and not (when.start or when.end) and when.origin is not None
     story = mention.document if counts_days else None
-    words = wording(mention.statement.phrase), wording(mention.sentence)
+    # Joined, since the keys of a whole collection are kept.
+    words = " ".join(wording(mention.statement.phrase)), " ".join(wording(mention.sentence))
     clock = when and (when.start_time, when.zone)
     return *words, entry.label, clock, story, mention.statement.status, entry.kind
 

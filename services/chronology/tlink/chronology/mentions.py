@@ -1,6 +1,7 @@
 """A document's statements, and its message's header, as mentions that can stand without it."""
 
 from collections.abc import Iterator
+from functools import cache
 from hashlib import blake2b
 
 from tlink.chronology.happenings.tellings import Telling
@@ -19,8 +20,9 @@ def event_mentions(document: Document, number: int) -> Iterator[Mention]:
     def words(span: Span) -> str:
         return " ".join(document.text[span.start : span.end].split())
 
+    sentences = cache(words)  # the mentions of one sentence share its text
     for statement in in_sequence(document):
-        sentence, time = words(statement.sentence), times.get(statement.time or "")
+        sentence, time = sentences(statement.sentence), times.get(statement.time or "")
         yield Mention(
             id=_identifier(document.id, statement.word.start, sentence),
             document=number,

@@ -84,9 +84,8 @@ class SentenceTeller:
             status = Status.PLANNED
         draft = self._drafter.start(word, times, status)
         when, relation = self._whens.of(choice, self._index)
-        draft.statement = replace(
-            draft.statement, when=when, confidence=when.confidence, relation=relation
-        )
+        statement = draft.statement
+        statement.when, statement.confidence, statement.relation = when, when.confidence, relation
         return draft
 
     def _is_ahead(self, word: int, choice: Choice) -> bool:

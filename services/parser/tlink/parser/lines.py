@@ -30,6 +30,7 @@ _FIRST_WORD = re.compile(r"M(?:rs?|s)\.|\w+|\S")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _FINAL_STOP = re.compile(r"""[.!?:…]["'”’)\]]*$""")
 _DATE = re.compile(rf"\b{DATE}")
+_DIGIT = re.compile(r"\d")  # every date has one, and it is far quicker to look for
 _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 130
 
@@ -108,7 +109,8 @@ def _splits_a_date(above: Line, line: Line) -> bool:
     if len(above.text) < _NARROWEST_WRAP or not line.text[0].isalnum():
         return False
     ending = above.text[-20:]
-    dates = _DATE.finditer(f"{ending} {line.text[:20]}")
+    seam = f"{ending} {line.text[:20]}"
+    dates = _DATE.finditer(seam) if _DIGIT.search(seam) else ()
     is_split = any(date.start() < len(ending) < date.end() for date in dates)
     return is_split and not _DATE.match(line.text) and not LEADING_STAMP.match(line.text)
 

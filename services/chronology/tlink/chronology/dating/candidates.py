@@ -66,7 +66,7 @@ class CandidateFinder:
 
     def __init__(self, story: Story, anchors: Anchors) -> None:
         self._story, self._anchors = story, anchors
-        self._offers = Offers(story, anchors)
+        self._offers, self._paragraphs = Offers(story, anchors), np.array(story.paragraphs)
         self._features = AnchorFeatures(story, anchors, self._offers.counts)
         self._numbers: dict[Anchor | None, int] = {None: 0}
         # A row for each anchor: its network row, first, last, axis, sentence, and its features.
@@ -134,7 +134,7 @@ class CandidateFinder:
         _, now_first, now_last, now_axis, _ = facts[:, -1:].transpose(2, 0, 1)
 
         own = np.array([index for index, _ in places])[:, None]
-        paragraphs = np.array(self._story.paragraphs)
+        paragraphs = self._paragraphs
         in_text = sentences >= 0
         apart = (sentences - own) * in_text
         breaks = np.abs(paragraphs[sentences.astype(int)] - paragraphs[own]) * in_text

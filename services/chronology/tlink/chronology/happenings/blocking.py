@@ -29,7 +29,8 @@ def candidate_pairs(profiles: Profiles) -> tuple[Ints, Ints]:
         columns = firsts[others][owners] + places_in_runs(owners)
         first, second = _likeliest(profiles, rows, columns, likeness[owners])
         keys.append(np.minimum(first, second) * len(profiles.roots) + np.maximum(first, second))
-    earlier, later = np.divmod(np.unique(np.concatenate(keys)), len(profiles.roots))
+    pairs = np.sort(np.concatenate(keys))  # many times faster than `np.unique`, which hashes
+    earlier, later = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(profiles.roots))
     return earlier.astype(np.int32), later.astype(np.int32)
 
 
@@ -39,13 +40,12 @@ def _likeliest(
     """Pairs each of the `rows` with the `columns` that a rough score puts first."""
     actions = profiles.actions[rows] @ profiles.actions[columns].T
     actions[profiles.roots[rows, None] == profiles.roots[columns]] = 1
-    first, places = np.nonzero(actions >= _SIMILAR_ACTION)
-    rough = actions[first, places] + story[places]
-    first, second = rows[first], columns[places]
-    meanings = profiles.sentence_meanings
-    sentences = profiles.sentence_of[first], profiles.sentence_of[second]
-    rough += np.einsum("ij,ij->i", meanings[sentences[0]], meanings[sentences[1]])
+    meanings, sentence_of = profiles.sentence_meanings, profiles.sentence_of
+    rough = actions + story + meanings[sentence_of[rows]] @ meanings[sentence_of[columns]].T
+    likely = np.flatnonzero((actions >= _SIMILAR_ACTION) & (rough >= _WORTH_SCORING))
+    first, second = rows[likely // len(columns)], columns[likely % len(columns)]
+    rough = rough.take(likely)
     is_wanted = (first != second) & (profiles.is_listed[first] | profiles.is_listed[second])
-    kept = np.flatnonzero(is_wanted & (rough >= _WORTH_SCORING))
+    kept = np.flatnonzero(is_wanted)
     best = kept[np.lexsort((-rough[kept], first[kept]))][places_in_runs(first[kept]) < _CANDIDATES]
     return first[best], second[best]

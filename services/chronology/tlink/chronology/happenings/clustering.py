@@ -55,7 +55,9 @@ class Clusters:
 
     def _mean(self, first: int, second: int) -> float:
         total, scored = self._ties[first][second]
-        smaller, larger = sorted((len(self._members[first]), len(self._members[second])))
+        smaller, larger = len(self._members[first]), len(self._members[second])
+        if smaller > larger:
+            smaller, larger = larger, smaller
         return total / max(scored, smaller * min(larger, _PAIRS_EXPECTED))
 
     def _absorb(self, kept: int, joining: int) -> list[int]:

@@ -7,7 +7,6 @@ a case report they mostly are not: "Section 5(a) is deleted", "Section 5(b) is d
 import re
 
 from tlink.chronology.happenings.tellings import Tellings
-from tlink.chronology.happenings.words import WORD
 from tlink.document.model import Status
 from tlink.english.lexicon import GOVERNORS, MODIFIERS, REPORTING
 
@@ -71,7 +70,7 @@ class Restating:
     def _content(self, place: int) -> set[int]:
         if place not in self._contents:
             telling, stems = self._tellings.items[place], self._tellings.stems
-            own = stems.of(WORD.findall(telling.words))
-            content = set(stems.of(WORD.findall(telling.phrase)))
+            own = stems.in_text(telling.words)
+            content = set(stems.in_text(telling.phrase))
             self._contents[place] = content.difference(own, self._framing)
         return self._contents[place]

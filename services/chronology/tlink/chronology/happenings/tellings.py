@@ -7,7 +7,7 @@ from math import inf
 
 from tlink.chronology.happenings.dates import Extent, extent_of
 from tlink.chronology.happenings.signing import AGENT, THEME
-from tlink.chronology.happenings.words import WORD, Stems
+from tlink.chronology.happenings.words import Stems
 from tlink.document.model import Basis, Document, Signature, Status, When
 
 _IN_A_PASSAGE = 80
@@ -60,9 +60,8 @@ class Contexts:
     names: list[list[int]] = field(default_factory=list)
 
     def add(self, text: str, stems: Stems) -> None:
-        words = WORD.findall(text)
-        self.words.append(stems.of(words))
-        self.names.append(stems.of([word for word in words if not word.islower()]))
+        self.words.append(stems.in_text(text))
+        self.names.append(stems.names_in_text(text))
 
 
 class Tellings:
@@ -101,17 +100,15 @@ class Tellings:
         word, sentence = telling.signature.word, telling.signature.sentence
         before = text[max(sentence.start, word.start - _NEAR_CHARACTERS) : word.start]
         after = text[word.end : min(sentence.end, word.end + _NEAR_CHARACTERS)]
-        roles = {role: self._stems(words) for role, words in telling.signature.arguments.items()}
+        stems_in = self.stems.in_text
+        roles = {role: stems_in(words) for role, words in telling.signature.arguments.items()}
         self.items.append(telling)
         self.passage_of.append(len(self.passages.words) - 1)
         self.sentence_of.append(len(self.sentences.words) - 1)
-        self.near.append(self._stems(f"{before} {after}"))
+        self.near.append(stems_in(f"{before} {after}"))
         self.agents.append(roles.get(AGENT, []))
         self.themes.append(roles.get(THEME, []))
         self.arguments.append([stem for stems in roles.values() for stem in stems])
-
-    def _stems(self, text: str) -> list[int]:
-        return self.stems.of(WORD.findall(text))
 
 
 def _passages(tellings: Sequence[Telling]) -> Iterator[Sequence[Telling]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 WORDS_FILE = Path(__file__).parents[1] / "bundled" / "words.npz"
-WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*")
 SCALE = 256
 """A vector's bytes are its values times this."""
 
@@ -24,6 +24,7 @@ _STEM_LETTERS = 7
 _COMMON = 0.14
 """A word that is less rare than this says nothing of what a text is about."""
 _RARITY_OF_NUMBERS = 0.5
+_BAGS_AT_ONCE = 128  # whose vectors fit in the processor's cache
 
 
 class WordTable(NamedTuple):
@@ -66,12 +67,12 @@ class Bags(NamedTuple):
 
     def overlap(self, rows: Ints, others: "Bags", other_rows: Ints) -> Floats:
         """The cosine of each of these rows with the other bags' row that it is paired with."""
-        width, other_width = self.stems.shape[1], others.stems.shape[1]
-        is_same = self.stems[rows][:, :, None] == others.stems[other_rows][:, None, :]
-        is_same &= self.stems[rows][:, :, None] > 0
-        pair, place = np.divmod(np.flatnonzero(is_same), width * other_width)
-        products = self.weights[rows[pair], place // other_width]
-        products *= others.weights[other_rows[pair], place % other_width]
+        # NumPy is quick only along the last axis, so the pairs lie along that.
+        own, theirs = self.stems.take(rows, 0).T.copy(), others.stems.take(other_rows, 0).T.copy()
+        own[own == 0] = -1  # so that padding matches nothing
+        places, pair = np.divmod(np.flatnonzero(own[:, None] == theirs), len(rows))
+        place, other_place = np.divmod(places, len(theirs))
+        products = self.weights[rows[pair], place] * others.weights[other_rows[pair], other_place]
         return np.bincount(pair, products, len(rows)).astype(np.float32)
 
 
@@ -86,6 +87,9 @@ class Stems(dict[str, int]):
         self._table = word_table()
         self._numbers: dict[str, int] = {}
         self.rarity, self.rows = [0.0], [0]
+        # Looking up what lies between two spaces is three times as fast as finding its words.
+        self._in_piece = cache(lambda piece: tuple(self.of(WORD.findall(piece))))
+        self._names_in_piece = cache(lambda piece: tuple(self.of(_names(piece))))
 
     def __missing__(self, word: str) -> int:
         lower = word.lower()
@@ -104,6 +108,14 @@ class Stems(dict[str, int]):
         """The numbers of the words that are not common."""
         return list(filter(None, map(self.__getitem__, words)))
 
+    def in_text(self, text: str) -> list[int]:
+        """The same, for the words of a text."""
+        return list(chain.from_iterable(map(self._in_piece, text.split())))
+
+    def names_in_text(self, text: str) -> list[int]:
+        """The same, for its words that are not in lower case."""
+        return list(chain.from_iterable(map(self._names_in_piece, text.split())))
+
     def bags(self, lists: Sequence[Sequence[int]], width: int) -> Bags:
         """Keeps each list's `width` weightiest stems. One that is repeated weighs more."""
         size = len(self.rarity)
@@ -119,10 +131,14 @@ class Stems(dict[str, int]):
         """A vector of length 1 for what each bag is about."""
         vectors = self._table.vectors[self.rows]
         summed = np.zeros((len(bags.stems), vectors.shape[1]), np.float32)
-        for stems, weights in zip(bags.stems.T, bags.weights.T, strict=True):
-            rows = np.flatnonzero(stems)
-            summed[rows] += vectors[stems[rows]] * weights[rows, None]
+        for start in range(0, len(summed), _BAGS_AT_ONCE):
+            rows = slice(start, start + _BAGS_AT_ONCE)
+            summed[rows] = (bags.weights[rows, None] @ vectors.take(bags.stems[rows], 0))[:, 0]
         return unit_rows(summed)
+
+
+def _names(text: str) -> list[str]:
+    return list(filterfalse(str.islower, WORD.findall(text)))
 
 
 def stem_of(word: str) -> str:
