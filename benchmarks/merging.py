@@ -9,7 +9,6 @@ import time
 from dataclasses import replace
 
 from benchmarks.news import articles
-from benchmarks.tables import print_header, print_row
 from tlink.api import Annotator
 from tlink.chronology.collection import build_chronology
 from tlink.chronology.dating.story import Story
@@ -30,14 +29,17 @@ def seconds_to_sign(document: Document) -> float:
     return time.process_time() - start
 
 
-def seconds_to_merge(documents: list[Document]) -> tuple[float, int, int]:
-    """The least of two runs, with the numbers of entries and of conflicts."""
-    seconds = []
-    for _ in range(2):
-        start = time.process_time()
-        entries = build_chronology(documents, TimelineOptions()).entries
-        seconds.append(time.process_time() - start)
-    return min(seconds), len(entries), sum(bool(entry.conflict) for entry in entries)
+def seconds_to_merge(documents: list[Document]) -> float:
+    start = time.process_time()
+    build_chronology(documents, TimelineOptions())
+    return time.process_time() - start
+
+
+def growth(documents: list[Document]) -> tuple[float, float]:
+    """The mean seconds to merge each tenth of the documents, and the seconds to merge them all."""
+    shuffled = random.Random(0).sample(documents, len(documents))
+    tenths = [seconds_to_merge(shuffled[start::10]) for start in range(10)]
+    return sum(tenths) / 10, seconds_to_merge(documents)
 
 
 def main(count: int) -> None:
@@ -45,17 +47,12 @@ def main(count: int) -> None:
     documents = list(annotator.annotate_all(texts))
     annotating = time.process_time() - start
     signing = sum(map(seconds_to_sign, documents))
-    documents = [replace(document, sentences=[]) for document in documents]
-    tenth = random.Random(0).sample(documents, count // 10)
-    print_header("Articles", "Statements", "Seconds to merge", "Entries", "Conflicts")
-    measured = [seconds_to_merge(some) for some in (tenth, documents)]
-    for some, (seconds, *counts) in zip((tenth, documents), measured, strict=True):
-        print_row(len(some), sum(len(each.statements) for each in some), f"{seconds:.2f}", *counts)
-    small, whole = (seconds for seconds, *_ in measured)
+    tenth, whole = growth([replace(document, sentences=[]) for document in documents])
     print(
-        f"\nAnnotating took {annotating - signing:.1f} s, and signing {signing:.1f} s. "
+        f"Annotating took {annotating - signing:.1f} s, signing {signing:.1f} s, "
+        f"and the collection {whole:.1f} s. "
         f"Merging adds {(signing + whole) / (annotating - signing):.0%}. "
-        f"Ten times the articles take {whole / small:.1f} times as long."
+        f"Ten times the articles take {whole / tenth:.1f} times as long."
     )
 
 

@@ -140,40 +140,53 @@ def is_flagged(entries: list[Entry], number: int, day: str) -> bool:
     )
 
 
+def is_merged(happening: Happening, entries: list[Entry], number: int) -> bool:
+    """Whether a dated entry holds this article's mention of the happening, and another article's."""
+    return any(
+        is_own and mention.document == number
+        for entry in entries
+        if entry.section is Section.DATED and len({each.document for each in entry.mentions}) > 1
+        for mention, is_own in zip(entry.mentions, happening.mentions_in(entry), strict=True)
+    )
+
+
 def timeline(documents: list[Document]) -> list[Entry]:
     return build_chronology(documents, TimelineOptions()).entries
 
 
+def measure(topic: str, experts: list[Document], annotator: Annotator) -> Counter[str]:
+    """Prints the topic's row, and returns its counts."""
+    documents = [predicted for _, predicted in from_raw_text(annotator, experts)]
+    entries, happenings = timeline(documents), happenings_of(topic, experts)
+    lead, chance = lead_of(happenings[0], entries), random.Random(topic)
+    leads = lead.is_right and lead.rank <= LEADING
+    counts = Counter(leads=int(leads), alone=int(leads and lead.entries == 1))
+    counts.update(entries=len(entries), flags=sum(bool(entry.conflict) for entry in entries))
+    for happening in happenings:
+        for number, changed, day in changes(happening, experts, chance):
+            edited = [*documents[:number], annotator.annotate(changed), *documents[number + 1 :]]
+            flagged = is_flagged(timeline(edited), number, day)
+            merged = is_merged(happening, entries, number)
+            counts.update(changed=1, flagged=int(flagged), merged=int(merged))
+            counts.update(both=int(flagged and merged))
+    shown = (counts[name] for name in ("changed", "flagged", "flags"))
+    print_row(topic, len(happenings[0].events), *lead, *shown)
+    return counts
+
+
 def main(development: bool) -> None:
-    annotator, topics, total = Annotator(), defaultdict(list), Counter[str]()
+    annotator, topics = Annotator(), defaultdict(list)
     for document in storyline(development=development):
         topic = document.id.partition("_")[0]
-        if not (development and int(topic) in TOPICS["test"]):
+        if int(topic) not in TOPICS["test"] or not development:
             topics[topic].append(document)
-    print_header("Topic", "Entries", "Flags", "Told", *Lead._fields, "Changed", "Flagged")
-    for topic, experts in topics.items():
-        documents = [predicted for _, predicted in from_raw_text(annotator, experts)]
-        entries, happenings = timeline(documents), happenings_of(topic, experts)
-        lead, chance = lead_of(happenings[0], entries), random.Random(topic)
-        flagged = [
-            is_flagged(
-                timeline([*documents[:n], annotator.annotate(changed), *documents[n + 1 :]]), n, day
-            )
-            for happening in happenings
-            for n, changed, day in changes(happening, experts, chance)
-        ]
-        flags, leads = (
-            sum(bool(e.conflict) for e in entries),
-            lead.is_right and lead.rank <= LEADING,
-        )
-        told = len(happenings[0].events)
-        print_row(topic, len(entries), flags, told, *lead, len(flagged), sum(flagged))
-        total.update(leads=leads, alone=leads and lead.entries == 1, entries=len(entries))
-        total.update(flags=flags, changed=len(flagged), flagged=sum(flagged))
+    print_header("topic", "told", *Lead._fields, "changed", "flagged", "flags unchanged")
+    total = sum((measure(*topic, annotator) for topic in topics.items()), Counter())
     print(
         f"\nThe happening that is told most is among the first {LEADING}, with the right day, in "
-        f"{total['leads']} of {len(topics)} topics; in {total['alone']} it is one entry.\n"
-        f"Changed dates that are flagged: {total['flagged']} of {total['changed']}.\n"
+        f"{total['leads']} of {len(topics)} topics; in {total['alone']} it is also one entry.\n"
+        f"Changed dates that are flagged: {total['flagged']} of {total['changed']}; and "
+        f"{total['both']} of the {total['merged']} whose mention was merged before the change.\n"
         f"Flags in the unchanged topics: {total['flags']}, of {total['entries']:,} entries."
     )
 

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from tlink.chronology.happenings.blocking import candidate_pairs
 from tlink.chronology.happenings.features import Profiles
 from tlink.chronology.happenings.tellings import Tellings
@@ -15,6 +17,8 @@ from tlink.runtime.stopping import checkpoint
 
 SCORER_FILE = WORDS_FILE.with_name("pairs.onnx")
 _PAIRS_AT_ONCE = 4096
+_UNLIKELY = 0.2
+"""A telling with no likelier pair joins nothing, so its pairs need not be kept."""
 
 
 class Pair(NamedTuple):
@@ -41,14 +45,17 @@ class Scorer:
         """The pairs that are worth scoring, with their chances."""
         if not tellings.items:
             return []
-        profiles, pairs = Profiles(tellings), list[Pair]()
-        firsts, seconds = candidate_pairs(profiles)
-        for start in range(0, len(firsts), _PAIRS_AT_ONCE):
+        profiles = Profiles(tellings)
+        first, second = candidate_pairs(profiles)
+        chances = np.zeros(len(first), np.float32)
+        for start in range(0, len(first), _PAIRS_AT_ONCE):
             checkpoint()
-            first, second = (each[start : start + _PAIRS_AT_ONCE] for each in (firsts, seconds))
-            chances = self.chances(profiles.describe(first, second))
-            pairs += map(Pair, first.tolist(), second.tolist(), chances.tolist())
-        return pairs
+            some = slice(start, start + _PAIRS_AT_ONCE)
+            chances[some] = self.chances(profiles.describe(first[some], second[some]))
+        may_join = np.zeros(len(tellings.items), bool)
+        may_join[first[chances >= _UNLIKELY]] = may_join[second[chances >= _UNLIKELY]] = True
+        kept = may_join[first] & may_join[second]
+        return list(map(Pair, *(each[kept].tolist() for each in (first, second, chances))))
 
 
 @cache
