@@ -141,7 +141,7 @@ def is_flagged(entries: list[Entry], number: int, day: str) -> bool:
 
 
 def is_merged(happening: Happening, entries: list[Entry], number: int) -> bool:
-    """Whether a dated entry holds this article's mention of the happening, and another article's."""
+    """Whether a dated entry holds this article's mention of the happening, and another's."""
     return any(
         is_own and mention.document == number
         for entry in entries

@@ -98,7 +98,9 @@ def test_bad_options_are_refused(server):
         JobClient(server.connection).submit("timeline", {"origins": {"admission": "soon"}}, ["x"])
 
 
-@pytest.mark.parametrize("limit", ["MAX_DOCUMENTS", "MAX_STATEMENTS", "MAX_CHARACTERS"])
+@pytest.mark.parametrize(
+    "limit", ["MAX_DOCUMENTS", "MAX_STATEMENTS", "MAX_SIGNATURES", "MAX_CHARACTERS"]
+)
 def test_a_timeline_past_a_limit_is_refused(serve, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 2)
     documents = [Document(str(number), "The dam opened in 1994.") for number in range(3)]

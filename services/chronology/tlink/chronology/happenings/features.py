@@ -4,6 +4,7 @@ Dates are left out, so that two sources can be seen to tell one thing although t
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tlink.chronology.happenings.neighbours import nearest_passages
 from tlink.chronology.happenings.signing import AGENT, THEME
@@ -58,23 +59,23 @@ class Profiles:
         self.own = stems.bags([stems.of([lemma]) if lemma else [] for lemma in lemmas], 1)
 
         first_sentences = self.sentence_of[np.searchsorted(self.documents, self.documents)]
-        self.traits = np.column_stack(
-            [
-                np.array(table.rarity)[lemma_rows],
-                [telling.signature.tag.startswith("N") for telling in items],
-                [telling.signature.tag == "NNS" for telling in items],
-                [lemma in REPORTING for lemma in lemmas],
-                [AGENT in telling.signature.arguments for telling in items],
-                [THEME in telling.signature.arguments for telling in items],
-                self.agents.stems[:, 0] > 0,
-                self.themes.stems[:, 0] > 0,
-                (self.arguments.stems > 0).mean(1),
-                (self.sentences.stems > 0).mean(1)[self.sentence_of],
-                self.sentence_names.stems[self.sentence_of, 0] > 0,
-                self.sentence_of - first_sentences < 2,
-                self.own.overlap(np.arange(len(items)), self.passages, self.passage_of) * 4,
-            ]
-        ).astype(np.float32)
+        traits: list[ArrayLike] = [
+            np.array(table.rarity)[lemma_rows],
+            [telling.signature.tag.startswith("N") for telling in items],
+            [telling.signature.tag == "NNS" for telling in items],
+            [lemma in REPORTING for lemma in lemmas],
+            [AGENT in telling.signature.arguments for telling in items],
+            [THEME in telling.signature.arguments for telling in items],
+            self.agents.stems[:, 0] > 0,
+            self.themes.stems[:, 0] > 0,
+            (self.arguments.stems > 0).mean(1),
+            (self.sentences.stems > 0).mean(1)[self.sentence_of],
+            self.sentence_names.stems[self.sentence_of, 0] > 0,
+            self.sentence_of - first_sentences < 2,
+            self.own.overlap(np.arange(len(items), dtype=np.int32), self.passages, self.passage_of)
+            * 4,
+        ]
+        self.traits = np.column_stack(traits).astype(np.float32)
 
     def describe(self, first: Ints, second: Ints) -> Floats:
         """A row for each pair, which is the same whichever of the two comes first."""

@@ -27,7 +27,7 @@ def nearest_passages(passages: Bags) -> Bags:
         keys += [first * count + second, second * count + first]
         products += [weights[left] * weights[left + gap]] * 2
     pairs, back = np.unique(np.concatenate(keys), return_inverse=True)
-    likeness = np.bincount(back, np.concatenate(products))
+    likeness = np.bincount(back, np.concatenate(products)).astype(np.float32)
     own, other = np.divmod(pairs[likeness >= _RELATED], count)
     likeness = likeness[likeness >= _RELATED]
     nearest = Bags.of_weightiest(count, own, other + 1, likeness, _NEIGHBOURS + 1)

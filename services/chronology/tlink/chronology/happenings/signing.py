@@ -34,7 +34,7 @@ def sign(story: Story, document: Document) -> list[Signature]:
     words = {each.word for each in document.statements if named.isdisjoint(each.events)}
     mentions = [*document.events, *(Event("", word.start, word.end, "") for word in words)]
     mentions.sort(key=lambda mention: (mention.start, mention.end))
-    signatures = []
+    signatures: list[Signature] = []
     for index, some in by_sentence(story.sentences, mentions).items():
         times = {word for time in story.times.get(index, ()) for word in time.words}
         signer = _Signer(story.syntax(index), times, names)

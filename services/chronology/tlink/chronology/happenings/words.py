@@ -39,7 +39,7 @@ class WordTable(NamedTuple):
 def word_table(path: Path = WORDS_FILE) -> WordTable:
     with np.load(path) as stored:
         words = stored["words"].tobytes().decode().split(" ")
-        vectors = np.pad(stored["vectors"], ((1, 0), (0, 0))).astype(np.float32) / SCALE
+        vectors = (np.pad(stored["vectors"], ((1, 0), (0, 0))) / SCALE).astype(np.float32)
         rarity = [1.0, *stored["rarity"].tolist()]
     return WordTable({word: row for row, word in enumerate(words, 1)}, rarity, vectors)
 
