@@ -106,7 +106,7 @@ def test_a_bad_time_word_is_refused_by_its_line(line, cause):
 
 
 def test_a_review_teaches_what_to_list(tlink, tmp_path):
-    text = "On {n} May 2021 the {thing} failed. On {n} June 2021 the clerk {verb} the file."
+    text = "On {n} May 2021 the {thing} failed, and the clerk {verb} the file."
     things = "pump valve boiler engine motor fan belt gate lift crane".split()
     verbs = "stamped copied signed opened closed moved read checked sealed printed".split()
     (folder := tmp_path / "case").mkdir()

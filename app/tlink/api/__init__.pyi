@@ -71,6 +71,8 @@ from .reviewing import Review as Review
 from .reviewing import open_review as open_review
 from .selection import Selected as Selected
 from .selection import select as select
+from .sentence_selection import SelectedSentences as SelectedSentences
+from .sentence_selection import select_sentences as select_sentences
 from .services import open_parser as open_parser
 from .simulation import LearningCurves as LearningCurves
 from .simulation import simulate as simulate

@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tlink.api.corpora import Exclusions, load_corpus, warn_skipped
+from tlink.api.corpora import Exclusions, warn_skipped
 from tlink.api.inputs import Inputs, Place, flattened
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
+from tlink.api.reviewed import load_labels
 from tlink.api.services import ModelSource, Services, TaggerSource
 from tlink.api.training import given_options
 from tlink.chronology.happenings.evaluation import score_happenings
 from tlink.chronology.stage import place_events
 from tlink.classifier.evaluation import runs
 from tlink.document import Document
+from tlink.formats.corpora.merge import document_name
 from tlink.protocols.classifier import PRESETS, DocumentClassifier, TrainingOptions
+from tlink.protocols.labels import has_checked_dates
 from tlink.reports.layout import Part, Table
 from tlink.reports.score_tables import cautions, score_tables, verdict
 from tlink.runtime.errors import OptionError
@@ -45,6 +49,7 @@ def evaluate(
     model: "ModelSource | None" = None,
     against: "ModelSource | None" = None,
     report: Place | None = None,
+    review: Place | None = None,
     own_values: bool = False,
     same_sentence: bool = False,
     exclude: Exclusions = None,
@@ -61,7 +66,8 @@ def evaluate(
     """Scores a model, alone or `against` another, and writes a `report` page of its errors.
 
     With `folds`, it cross-validates the training that `base`, `preset`, `tree_kernel` and `cost`
-    describe, and `against` may name a preset.
+    describe, and `against` may name a preset. With a `review` file, the corpora are the documents
+    that were reviewed, and the answers are its checked entries.
     """
     reporter = reporter or Reporter()
     options = TrainingOptions(
@@ -72,7 +78,7 @@ def evaluate(
     if not folds and options != TrainingOptions():
         raise OptionError("`preset`, `base`, `tree_kernel` and `cost` need `folds`.")
     given = list(flattened(corpora))
-    corpus = load_corpus(given, exclude, reporter)
+    corpus = load_labels(given, review, exclude, reporter, engine=engine, server=server)
     with Services(server, engine, tagger) as services, reporter.stages() as progress:
         documents, parser, classifier = corpus.documents, services.parser, None
         if same_sentence:
@@ -108,7 +114,13 @@ def evaluate(
 
             write_evaluation(Path(report), evaluation, outcomes, classifier, _names(given))
     warn_skipped(corpus.skipped, reporter)
-    if predicted := sum("classifier" in document.models for document in corpus.documents):
+    if tagger and (seen := _seen_by(tagger, corpus.documents)):
+        reporter.warn(
+            f"the tagger was trained on {len(seen):,} of these documents, such as {seen[0]}, "
+            "so its scores are too high"
+        )
+    unchecked = (document for document in corpus.documents if not has_checked_dates(document))
+    if predicted := sum("classifier" in document.models for document in unchecked):
         reporter.warn(
             f"{predicted:,} of these documents hold tlink's own predictions; unless someone has"
             " corrected them, the scores only compare tlink with itself"
@@ -116,6 +128,15 @@ def evaluate(
     for caution in cautions(evaluation):
         reporter.warn(caution)
     return Evaluated(**fields_of(evaluation), skipped=dict(corpus.skipped))
+
+
+def _seen_by(tagger: "TaggerSource", documents: list[Document]) -> list[str]:
+    """A tagger keeps only the names of its documents."""
+    from tlink.parser.crf import load_tagger
+
+    own = load_tagger(tagger) if isinstance(tagger, str | PathLike) else tagger
+    names = set(map(document_name, getattr(getattr(own, "tagger", own), "documents", ())))
+    return [document.id for document in documents if document_name(document.id) in names]
 
 
 def _names(corpora: list[str | Document]) -> list[str]:

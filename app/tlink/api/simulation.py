@@ -1,13 +1,15 @@
 """Simulates selection on a corpus, with the classifier as the learner."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from tlink.active import simulation
 from tlink.active.candidates import structure_of
+from tlink.active.sentence_simulation import SHARES as WORD_SHARES
 from tlink.active.simulation import Example, Simulation, Split, folds_by_document
 from tlink.active.strategies import STRATEGIES, strategy_named
 from tlink.api.corpora import load_corpus, warn_skipped
@@ -19,11 +21,18 @@ from tlink.batching.parsing import Progress, no_progress, parse_all
 from tlink.classifier.labels import Labelled, labelled_pairs
 from tlink.classifier.subsets import SubsetLearner
 from tlink.document import Document
+from tlink.document.links import GRAPH_KINDS, LinkKind, has_labels, kind_named, labels_of
 from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
+from tlink.protocols.corrections import EVENTS, TIMES
 from tlink.protocols.parser import DocumentParser
 from tlink.reports.layout import Part, Table
 from tlink.runtime.errors import InputError
+
+_SCORED = {
+    EVENTS: "F1 on {:,} events",
+    TIMES: "F1 on the {:,} times that the bundled parser misses",
+}
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -38,22 +47,35 @@ class LearningCurves(Result, Simulation):
 
     def parts(self) -> Iterator[Part]:
         full, paper = self.full, self.no_level_0
+        # Whole sentences are bought, so the strategies' numbers of words differ a little.
+        steps = [round(share * full.labels) for share in WORD_SHARES]
         cells = [
-            {p.labels: f"{p.accuracy:.3f} ±{p.high - p.accuracy:.3f}" for p in curve}
+            {
+                steps[n] if self.task in _SCORED else p.labels: (
+                    f"{p.accuracy:.3f} ±{p.high - p.accuracy:.3f}"
+                )
+                for n, p in enumerate(curve)
+            }
             for curve in self.curves.values()
         ]
         rows = [
             [labels, f"{labels / full.labels:.0%}".rjust(5), *(row.get(labels) for row in cells)]
             for labels in sorted(set().union(*cells))
         ]
-        yield (
-            f"Coarse accuracy on {self.tested:,} pairs, "
-            f"with the 95% interval over {self.seeds} seeds:"
-        )
-        yield from ("", Table(["Labels", "Share", *self.curves], rows), "")
-        yield f"All {full.labels:,} labels give {full.accuracy:.3f}."
-        yield f"The {paper.labels:,} above Level 0 alone give {paper.accuracy:.3f}."
-        yield "Share of the labels that comes within one point of them all:"
+        unit = "words" if self.task in _SCORED else "labels"
+        scored = _SCORED.get(self.task, "Coarse accuracy on {:,} pairs").format(self.tested)
+        yield f"{scored}, with the 95% interval over {self.seeds} seeds:"
+        yield from ("", Table([unit.title(), "Share", *self.curves], rows), "")
+        yield f"All {full.labels:,} {unit} give {full.accuracy:.3f}."
+        if paper and self.task == LinkKind.TIME:
+            yield f"The {paper.labels:,} above Level 0 alone give {paper.accuracy:.3f}."
+        if full.others is not None:
+            yield f"On the pairs whose answer is not the commonest, all give {full.others:.3f}."
+        if full.others == 0:
+            yield "They teach only the commonest answer, so no share of them is enough."
+            return
+        also = "" if full.others is None else ", and within three on those pairs"
+        yield f"Share of the {unit} that comes within one point of them all{also}:"
         for name, share in self.needed.items():
             yield f"  {name}: {'not reached' if share is None else format(share, '.0%')}"
 
@@ -61,6 +83,7 @@ class LearningCurves(Result, Simulation):
 def simulate(
     *corpora: Inputs,
     test: Inputs | None = None,
+    task: str = LinkKind.TIME,
     folds: int = 5,
     seeds: int = 5,
     strategies: Sequence[str] = tuple(STRATEGIES),
@@ -71,7 +94,8 @@ def simulate(
 ) -> LearningCurves:
     """Hides a corpus's labels and buys them back in rounds, to see the saving before paying.
 
-    It scores on `test`, or else by cross-validation. A `server` only parses.
+    It scores on `test`, or else by cross-validation. `task` is "events", "times" or a kind of link.
+    For links, a `server` only parses.
     """
     reporter = reporter or Reporter()
     if folds < 2 or seeds < 1:
@@ -79,17 +103,20 @@ def simulate(
     pool = load_corpus(corpora, None, reporter)
     held_out = load_corpus(test, None, reporter) if test else None
     with Services(server, engine) as services, reporter.stages() as progress:
-        curves = simulate_corpus(
-            pool.documents,
-            services.parser,
-            test=held_out.documents if held_out else None,
-            folds=folds,
-            seeds=seeds,
-            strategies=list(dict.fromkeys(strategies)),
-            preset=preset,
-            notes=pool,
-            progress=progress,
-        )
+        names = [strategy_named(name).name for name in dict.fromkeys(strategies)]
+        options: dict[str, Any] = {"folds": folds, "seeds": seeds, "progress": progress}
+        options |= {"test": held_out.documents if held_out else None, "notes": pool}
+        if task in _SCORED:
+            from tlink.api.sentence_simulation import simulate_mentions
+            from tlink.parser.loading import load_parser
+
+            # Sentences have no Levels, so every other strategy is the default one.
+            names = list(dict.fromkeys(n if n == "random" else "default" for n in names))
+            parser = load_parser(engine)
+            curves = simulate_mentions(pool.documents, parser, task, strategies=names, **options)
+        else:
+            options |= {"strategies": names, "preset": preset, "kind": kind_named(task)}
+            curves = simulate_corpus(pool.documents, services.parser, **options)
     warn_skipped(pool.skipped + held_out.skipped if held_out else pool.skipped, reporter)
     return LearningCurves(**fields_of(curves))
 
@@ -103,33 +130,45 @@ def simulate_corpus(
     seeds: int = 5,
     strategies: Sequence[str] = tuple(STRATEGIES),
     preset: str = "default",
+    kind: LinkKind = LinkKind.TIME,
     notes: Notes | None = None,
     progress: Progress = no_progress,
 ) -> Simulation:
     """Scores on `test`, or else by cross-validation. What is left out is counted in `notes`."""
     notes = notes or Notes()
     chosen = [strategy_named(name) for name in strategies]
-    parsed = parse_all([each for each in documents if each.links], parser, progress)
+
+    def parse(some: Sequence[Document]) -> list[Document]:
+        labelled = [each for each in some if has_labels(each, [kind])]
+        return parse_all(labelled, parser, progress, all_trees=kind in GRAPH_KINDS)
+
+    parsed = parse(documents)
     held_out: list[Labelled] = []
     if test is not None:
-        parsed_test = parse_all([each for each in test if each.links], parser, progress)
+        parsed_test = parse(test)
         parsed = _apart_from(parsed_test, parsed, notes)
-        held_out = _labelled(parsed_test, "test corpus", notes)
-    pool = _labelled(parsed, "corpus", notes)
+        held_out = _labelled(parsed_test, "test corpus", kind, notes)
+    pool = _labelled(parsed, "corpus", kind, notes)
     pairs = pool + held_out
-    examples = [
-        Example(x.sentence.document.id, x.pair.level, structure_of(x.pair), x.relation)
-        for x in pairs
-    ]
+    examples = [_example(labelled, kind) for labelled in pairs]
     given = [Split(np.arange(len(pool)), np.arange(len(pool), len(pairs)))]
-    return simulation.simulate(
+    curves = simulation.simulate(
         examples,
-        SubsetLearner(pairs, preset),
+        SubsetLearner(pairs, preset, kind),
         chosen,
         lambda seed: given if held_out else folds_by_document(examples, folds, seed),
         seeds,
         lambda done: progress("simulating", done),
     )
+    return replace(curves, task=kind.value)
+
+
+def _example(labelled: Labelled, kind: LinkKind) -> Example:
+    """Only an event and a time have a Level, and a structure that others share."""
+    name, pair = labelled.sentence.document.id, labelled.pair
+    if kind is LinkKind.TIME:
+        return Example(name, pair.level, structure_of(pair), labelled.relation)
+    return Example(name, 1, f"{name} {pair.ids}", labelled.relation)
 
 
 def _apart_from(
@@ -158,9 +197,13 @@ def _named_sentences(parsed: Document) -> list[tuple[str, str]]:
     return [(name, fingerprint(parsed.text[s.start : s.end])) for s in parsed.sentences]
 
 
-def _labelled(parsed: Sequence[Document], role: str, notes: Notes) -> list[Labelled]:
-    pairs = labelled_pairs(parsed)
+def _labelled(
+    parsed: Sequence[Document], role: str, kind: LinkKind, notes: Notes
+) -> list[Labelled]:
+    pairs = labelled_pairs(parsed, kind)
     if not pairs:
-        raise InputError(f"the {role} has no labelled event-time pair within a sentence")
-    notes.skip("links across sentences", sum(len(each.links) for each in parsed) - len(pairs))
+        wanted = "event-time pair within a sentence" if kind is LinkKind.TIME else kind.words
+        raise InputError(f"the {role} has no labelled {wanted}")
+    given = sum(len(labels_of(each, kind)) for each in parsed)
+    notes.skip("links across sentences", given - len(pairs))
     return pairs

@@ -5,11 +5,14 @@ from pathlib import Path
 from matplotlib.ticker import PercentFormatter
 
 from tlink.active.simulation import TOLERANCE, Simulation
+from tlink.protocols.corrections import EVENTS, TIMES
 from tlink.reports.figures import new_plot, save_figure
 
 
 def save_curves(simulation: Simulation, path: Path) -> None:
-    figure, axes = new_plot("Labels bought", "Coarse accuracy", size=(7.2, 4.4))
+    of_words = simulation.task in (EVENTS, TIMES)
+    titles = ("Words labelled", "F1") if of_words else ("Labels bought", "Coarse accuracy")
+    figure, axes = new_plot(*titles, size=(7.2, 4.4))
     for (name, curve), marker in zip(simulation.curves.items(), "os^D", strict=False):
         labels = [point.labels for point in curve]
         (line,) = axes.plot(

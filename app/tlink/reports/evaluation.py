@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from tlink.classifier.evaluation.from_raw_text import MAX_LISTED_ERRORS
 from tlink.classifier.evaluation.relations import Outcome
 from tlink.classifier.evaluation.runs import Evaluation
 from tlink.document import Document, Sentence
@@ -81,6 +82,7 @@ def write_evaluation(
         tables=list(score_tables(evaluation)),
         kinds=sorted(kinds.items(), key=lambda kind: -len(kind[1])),
         explained=len(reasons),
+        most_listed=MAX_LISTED_ERRORS,
         within=len(within),
         wrong=len(wrong),
     )

@@ -1,6 +1,7 @@
 """An evaluation as tables and sentences, for the terminal and for the HTML report."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tlink.classifier.evaluation.graph import GraphScores
@@ -11,6 +12,8 @@ from tlink.document import Relation
 from tlink.document.links import GRAPH_KINDS, LinkKind
 
 _SIGNIFICANCE = 0.05
+_FEWER_OTHERS = 0.05
+_ERRORS_SHOWN = 10
 
 
 class Table(NamedTuple):
@@ -31,19 +34,13 @@ def score_tables(evaluation: Evaluation) -> Iterator[Table]:
         yield from _details(scores)
     for kind in GRAPH_KINDS:
         yield from _graph_table(evaluation, kind)
-    mentions: list[list[object]] = []
-    if events := evaluation.events:
-        mentions.append(["events", events.count, events.f1, _span(events.f1_interval)])
-    if times := evaluation.times:
-        mentions += [
-            ["times, strict", times.count, times.strict_f1, _span(times.strict_f1_interval)],
-            ["times, relaxed", times.count, times.relaxed_f1, _span(times.relaxed_f1_interval)],
-            ["time values", times.count, times.value_f1, _span(times.value_f1_interval)],
-        ]
+    header, rows = ["", "answers", "F1", "95% interval"], list(_raw_rows(evaluation))
     if graph := evaluation.awareness:
-        mentions.append(["temporal awareness", graph.count, graph.f1, _span(graph.f1_interval)])
-    if mentions:
-        yield Table("Found in the raw text", ["", "answers", "F1", "95% interval"], mentions)
+        rows.append(["temporal awareness", graph.count, graph.f1, _span(graph.f1_interval)])
+    yield from _beside(Table("Found in the raw text", header, rows), evaluation.against, _raw_rows)
+    header, rows = ["", "answers", "score", "95% interval"], list(_job_rows(evaluation))
+    title = "The whole job, from the raw text"
+    yield from _beside(Table(title, header, rows), evaluation.against, _job_rows)
     if groups := evaluation.happenings:
         rows = [
             ["CoNLL F1, likeliest grouping", groups.conll_f1],
@@ -52,6 +49,45 @@ def score_tables(evaluation: Evaluation) -> Iterator[Table]:
             ["recall of its merged pairs", groups.pair_recall],
         ]
         yield Table(f"Happenings: {groups.count:,} events", ["", "score"], rows)
+    errors = Counter((e.kind, e.error, e.text.lower()) for e in evaluation.mention_errors or ())
+    if errors:
+        commonest = errors.most_common(_ERRORS_SHOWN)
+        rows = [[" ".join(words.split()), kind, error, n] for (kind, error, words), n in commonest]
+        yield Table(
+            "The commonest errors in events and times", ["words", "kind", "error", "n"], rows
+        )
+
+
+def _raw_rows(scores: Evaluation | Comparison) -> Iterator[list[object]]:
+    if events := scores.events:
+        yield ["events", events.count, events.f1, _span(events.f1_interval)]
+    if times := scores.times:
+        yield ["times, strict", times.count, times.strict_f1, _span(times.strict_f1_interval)]
+        yield ["times, relaxed", times.count, times.relaxed_f1, _span(times.relaxed_f1_interval)]
+        yield ["time values", times.count, times.value_f1, _span(times.value_f1_interval)]
+
+
+def _job_rows(scores: Evaluation | Comparison) -> Iterator[list[object]]:
+    if job := scores.whole_job:
+        yield ["links made", job.count, job.found, ""]
+        yield ["links made rightly", job.count, job.accuracy, _span(job.accuracy_interval)]
+    if dates := scores.dates:
+        yield ["dates right", dates.count, dates.accuracy, _span(dates.accuracy_interval)]
+        yield ["F1 of what is listed", "", dates.listing_f1, ""]
+
+
+def _beside(
+    table: Table,
+    against: Comparison | None,
+    rows_of: Callable[[Comparison], Iterator[list[object]]],
+) -> Iterator[Table]:
+    """The table if it has rows, with a column for the other model's scores."""
+    others = {row[0]: row[2] for row in rows_of(against)} if against else {}
+    if against and others:
+        rows = [[*row, others.get(row[0], "")] for row in table.rows]
+        yield Table(table.title, [*table.header, against.model], rows)
+    elif table.rows:
+        yield table
 
 
 def cautions(evaluation: Evaluation) -> Iterator[str]:
@@ -59,7 +95,7 @@ def cautions(evaluation: Evaluation) -> Iterator[str]:
         if run and (seen := run.trained_on):
             yield (
                 f"{run.model} was trained on {len(seen):,} of these documents, such as {seen[0]}, "
-                "so its relation scores are too high"
+                "so its scores are too high"
             )
     if evaluation.relations and (across := evaluation.relations.across_sentences):
         yield (
@@ -69,16 +105,38 @@ def cautions(evaluation: Evaluation) -> Iterator[str]:
 
 
 def verdict(model: str, against: Comparison) -> str:
-    if against.p_value >= _SIGNIFICANCE:
-        finding = f"These pairs cannot tell {model} from {against.model}"
-    else:
-        finding = (
-            f"{model} is {'better' if against.difference > 0 else 'worse'} than {against.model}"
+    """A sentence on the links, and one on each other score in which the two differ at all."""
+    findings = [_on_links(model, against)]
+    for gain in (each for each in against.gains or () if any(each.interval)):
+        (low, high), other = gain.interval, against.model
+        finding = f"{model} is {'better' if low > 0 else 'worse'} than {other}"
+        if low <= 0 <= high:
+            finding = f"These documents cannot tell {model} from {other}"
+        findings.append(
+            f"{finding}: {gain.score} {gain.difference:+.3f} "
+            f"(95% interval {low:+.3f} to {high:+.3f})."
         )
+    return " ".join(filter(None, findings)) or f"{model} and {against.model} score the same."
+
+
+def _on_links(model: str, against: Comparison) -> str:
+    difference, p, rest = against.difference, against.p_value, against.uncommon
+    if difference is None or p is None or against.difference_interval is None:
+        return ""
+    if p >= _SIGNIFICANCE:
+        finding = f"These pairs cannot tell {model} from {against.model}"
+    elif difference > 0 and rest and (rest.first < rest.second - _FEWER_OTHERS or not rest.first):
+        finding = f"{model} is right more often than {against.model} only on {rest.commonest}"
+    else:
+        finding = f"{model} is {'better' if difference > 0 else 'worse'} than {against.model}"
     low, high = against.difference_interval
+    others = rest and (
+        f" Of the {rest.count:,} pairs that are not {rest.commonest}, it gets {rest.first:.0%} "
+        f"right, against {rest.second:.0%}."
+    )
     return (
-        f"{finding}: coarse accuracy {against.difference:+.3f} "
-        f"(95% interval {low:+.3f} to {high:+.3f}; paired t-test p = {against.p_value:.2g})."
+        f"{finding}: coarse accuracy {difference:+.3f} "
+        f"(95% interval {low:+.3f} to {high:+.3f}; paired t-test p = {p:.2g}).{others or ''}"
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tlink.document import Document
 from tlink.document.failures import raising_failures
-from tlink.formats.corpora import dense, matres, tempeval2, timeml
+from tlink.formats.corpora import brat, dense, inception, matres, tempeval2, timeml
 from tlink.formats.corpora.cat import from_cat
 from tlink.formats.corpora.conllu import read_conllu
 from tlink.formats.corpora.merge import document_name, merge_documents
@@ -15,24 +15,29 @@ from tlink.formats.folders import walk
 from tlink.formats.json_values import JSON_OPENING
 from tlink.formats.jsonl import read_jsonl
 from tlink.formats.notes import Notes
-from tlink.formats.tables import sheet
+from tlink.formats.tables import sentence_sheet, sheet
 from tlink.formats.text import Lines, decode, opening
 from tlink.formats.xml import parse_xml
 from tlink.runtime.errors import InputError, NotFoundError
 
-_FORMATS = "TimeML, TempEval, MATRES, CAT XML, JSON Lines, CoNLL-U, a labelling sheet or .txt"
+_FORMATS = (
+    "TimeML, TempEval, MATRES, CAT XML, brat, INCEpTION's XMI or TSV, JSON Lines, CoNLL-U, "
+    "a labelling sheet or .txt"
+)
 _LISTS = {"dense": dense.read_dense, "matres": matres.read_matres}
 """Lists of links between the events and times of TimeML files."""
-_ANNOTATED = {"xml", "tempeval2", *_LISTS}
+_ANNOTATED = {"xml", "tempeval2", "brat", "webanno", *_LISTS}
 _BY_SUFFIX = {
     ".tml": "xml",
+    ".xmi": "xml",
+    ".ann": "brat",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".conllu": "conllu",
     **dict.fromkeys(sheet.SUFFIXES, "sheet"),
 }
 _BY_OPENING = {
-    "xml": re.compile(r"(?s)^(?=<).*?<(?:TimeML|TempEval|Document\s[^>]*doc_name)\b"),
+    "xml": re.compile(r"(?s)^(?=<).*?<(?:TimeML|TempEval|xmi:XMI|Document\s[^>]*doc_name)\b"),
     "jsonl": JSON_OPENING,
     "dense": dense.ROW,
     "matres": matres.ROW,
@@ -97,12 +102,14 @@ def is_corpus(path: str | Path) -> bool:
 def _format(path: Path) -> str | None:
     if path.is_dir():
         return "tempeval2" if (path / tempeval2.TOKENS).is_file() else None
-    if (suffix := path.suffix.lower()) in _BY_SUFFIX:
+    if (suffix := path.suffix.lower()) in _BY_SUFFIX and suffix != ".tsv":
         return _BY_SUFFIX[suffix]
     if not path.is_file():
         return None
     with path.open("rb") as file:
         start = opening(file)
+    if suffix == ".tsv":
+        return "webanno" if inception.TSV_OPENING.search(start) else "sheet"
     found = (kind for kind, pattern in _BY_OPENING.items() if pattern.search(start))
     return next(found, "text" if suffix in (".txt", ".text") else None)
 
@@ -126,7 +133,8 @@ def _sources(path: Path, notes: Notes) -> dict[Path, str]:
     }
     if not sources:
         raise InputError(f"{path}: no file in this folder is {_FORMATS}")
-    notes.skip("files that are not part of a corpus", len(found) - len(sources))
+    texts = sum(file.with_suffix(".txt") in found for file in sources if sources[file] == "brat")
+    notes.skip("files that are not part of a corpus", len(found) - len(sources) - texts)
     return sources
 
 
@@ -138,8 +146,14 @@ def _is_about_the_corpus(file: Path, kind: str, *, annotated: bool) -> bool:
 
 def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable[Document]:
     match kind:
+        case "sheet" if sentence_sheet.holds_sentences(path):
+            return sentence_sheet.read_sentences(path, corpus.skipped)
         case "sheet":
             return sheet.read_sheet(path, corpus.skipped)
+        case "brat":
+            return [brat.read_brat(path, corpus)]
+        case "webanno":
+            return [inception.read_webanno(path, corpus)]
         case "tempeval2":
             return tempeval2.read_tempeval2(path, corpus)
         case "dense" | "matres":
@@ -147,6 +161,8 @@ def _read(path: Path, kind: str, corpus: Corpus, others: list[Path]) -> Iterable
             return _LISTS[kind](path, [*others, *beside], corpus)
         case "xml":
             root = parse_xml(path.read_bytes(), str(path))
+            if root.tag.endswith("}XMI"):
+                return [inception.from_xmi(root, path, corpus)]
             if root.tag == "Document":
                 return [from_cat(root, path, corpus)]
             document = timeml.from_timeml(root, path, corpus)

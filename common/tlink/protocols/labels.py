@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tlink.document.links import has_labels
-from tlink.document.model import Basis, Document
+from tlink.document.model import Basis, Document, When
 from tlink.protocols.corrections import DATES, EVENTS
 
 
@@ -13,18 +13,22 @@ def teaches_anything(document: Document) -> bool:
     return bool(is_marked) or has_labels(document) or has_checked_dates(document)
 
 
+def is_checked(when: When | None) -> bool:
+    """Whether a person has set the date, or accepted it."""
+    return when is not None and when.basis is Basis.REVIEWED
+
+
 def has_checked_dates(document: Document) -> bool:
     """Whether a person has dated one of its events, or has checked a sentence's entries."""
     whens = [each.when for each in document.events] + [each.when for each in document.statements]
-    is_dated = any(when and when.basis is Basis.REVIEWED for when in whens)
-    return is_dated or bool(document.judged and document.is_annotated)
+    return any(map(is_checked, whens)) or bool(document.judged and document.is_annotated)
 
 
 def teaching(documents: Sequence[Document], part: str, *, is_asked: bool = False) -> list[Document]:
     """The documents that teach a part. Unless it `is_asked` for, the doubtful ones are left out.
 
     Those are the ones whose mentions may be there only to carry other labels: the ends of links, or
-    tlink's own events with dates that a person has checked.
+    tlink's own with links or dates that a person has checked.
     """
     if part == DATES:
         return list(filter(has_checked_dates, documents))
@@ -46,9 +50,11 @@ def _marks(document: Document, part: str) -> bool:
 
 
 def _marks_only_pairs(document: Document) -> bool:
-    """As a labelling sheet does. Annotators who mark all events leave some of them unlinked."""
-    if document.judged or document.tlinks or not has_labels(document):
+    """As a sheet of pairs does. Annotators who mark all events leave some of them unlinked."""
+    if not has_labels(document):
         return False
+    if document.models or document.judged or document.tlinks:
+        return bool(document.models)
     ends = {end for link in document.links for end in link.ids}
     ends.update(link.event for link in document.date_links)
     ends.update(end for pair in document.event_links for end in pair.ids)

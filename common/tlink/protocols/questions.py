@@ -147,6 +147,7 @@ def labelled_documents(answers: Iterable[tuple[Question, Relation]]) -> list[Doc
             documents[source] = Document(
                 question.document, "", question.date, events_given=True, times_given=True
             )
+            documents[source].models["mentions"] = "tlink"  # nobody has checked them
         document = documents[source]
         place = (*source, question.offset, question.sentence)
         if place not in shifts:

@@ -37,6 +37,9 @@ class Evaluation(_message.Message):
     DATE_LINKS_FIELD_NUMBER: _builtins.int
     EVENT_LINKS_FIELD_NUMBER: _builtins.int
     AWARENESS_FIELD_NUMBER: _builtins.int
+    WHOLE_JOB_FIELD_NUMBER: _builtins.int
+    DATES_FIELD_NUMBER: _builtins.int
+    MENTION_ERRORS_FIELD_NUMBER: _builtins.int
     HAPPENINGS_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """The model's id."""
@@ -75,6 +78,18 @@ class Evaluation(_message.Message):
         """The whole graph that tlink finds in the raw text, against the documents' `tlinks`."""
 
     @_builtins.property
+    def whole_job(self) -> Global___WholeJobScores:
+        """The labelled links of every kind, as tlink finds them in the raw text."""
+
+    @_builtins.property
+    def dates(self) -> Global___DateScores:
+        """The dates that people have checked, as tlink finds them in the raw text."""
+
+    @_builtins.property
+    def mention_errors(self) -> _containers.RepeatedCompositeFieldContainer[Global___MentionError]:
+        """The first 2,000 events and times that are missed, spurious or cut differently."""
+
+    @_builtins.property
     def happenings(self) -> Global___HappeningScores:
         """The grouping of the documents' own events, against each one's `happening`."""
 
@@ -91,11 +106,14 @@ class Evaluation(_message.Message):
         date_links: Global___GraphScores | None = ...,
         event_links: Global___GraphScores | None = ...,
         awareness: Global___AwarenessScores | None = ...,
+        whole_job: Global___WholeJobScores | None = ...,
+        dates: Global___DateScores | None = ...,
+        mention_errors: _abc.Iterable[Global___MentionError] | None = ...,
         happenings: Global___HappeningScores | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "event_links", b"event_links", "events", b"events", "happenings", b"happenings", "relations", b"relations", "times", b"times"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "dates", b"dates", "event_links", b"event_links", "events", b"events", "happenings", b"happenings", "relations", b"relations", "times", b"times", "whole_job", b"whole_job"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "documents", b"documents", "event_links", b"event_links", "events", b"events", "happenings", b"happenings", "model", b"model", "relations", b"relations", "times", b"times", "trained_on", b"trained_on"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "awareness", b"awareness", "date_links", b"date_links", "dates", b"dates", "documents", b"documents", "event_links", b"event_links", "events", b"events", "happenings", b"happenings", "mention_errors", b"mention_errors", "model", b"model", "relations", b"relations", "times", b"times", "trained_on", b"trained_on", "whole_job", b"whole_job"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -542,6 +560,12 @@ class ModelComparison(_message.Message):
     P_VALUE_FIELD_NUMBER: _builtins.int
     DATE_LINKS_FIELD_NUMBER: _builtins.int
     EVENT_LINKS_FIELD_NUMBER: _builtins.int
+    UNCOMMON_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    TIMES_FIELD_NUMBER: _builtins.int
+    WHOLE_JOB_FIELD_NUMBER: _builtins.int
+    DATES_FIELD_NUMBER: _builtins.int
+    GAINS_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """Its id."""
     difference: _builtins.float
@@ -570,6 +594,30 @@ class ModelComparison(_message.Message):
     def event_links(self) -> Global___GraphScores:
         """Its scores on the event links."""
 
+    @_builtins.property
+    def uncommon(self) -> Global___UncommonScores:
+        """Both models on the pairs whose answer is not the commonest."""
+
+    @_builtins.property
+    def events(self) -> Global___EventScores:
+        """Its events in the raw text."""
+
+    @_builtins.property
+    def times(self) -> Global___TimeScores:
+        """Its times in the raw text."""
+
+    @_builtins.property
+    def whole_job(self) -> Global___WholeJobScores:
+        """Its links in the raw text."""
+
+    @_builtins.property
+    def dates(self) -> Global___DateScores:
+        """Its dates in the raw text."""
+
+    @_builtins.property
+    def gains(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScoreGain]:
+        """The first model's gains over it, in the raw text."""
+
     def __init__(
         self,
         *,
@@ -581,14 +629,214 @@ class ModelComparison(_message.Message):
         p_value: _builtins.float = ...,
         date_links: Global___GraphScores | None = ...,
         event_links: Global___GraphScores | None = ...,
+        uncommon: Global___UncommonScores | None = ...,
+        events: Global___EventScores | None = ...,
+        times: Global___TimeScores | None = ...,
+        whole_job: Global___WholeJobScores | None = ...,
+        dates: Global___DateScores | None = ...,
+        gains: _abc.Iterable[Global___ScoreGain] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["date_links", b"date_links", "event_links", b"event_links", "relations", b"relations"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["date_links", b"date_links", "dates", b"dates", "event_links", b"event_links", "events", b"events", "relations", b"relations", "times", b"times", "uncommon", b"uncommon", "whole_job", b"whole_job"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["date_links", b"date_links", "difference", b"difference", "difference_interval", b"difference_interval", "event_links", b"event_links", "model", b"model", "p_value", b"p_value", "relations", b"relations", "trained_on", b"trained_on"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date_links", b"date_links", "dates", b"dates", "difference", b"difference", "difference_interval", b"difference_interval", "event_links", b"event_links", "events", b"events", "gains", b"gains", "model", b"model", "p_value", b"p_value", "relations", b"relations", "times", b"times", "trained_on", b"trained_on", "uncommon", b"uncommon", "whole_job", b"whole_job"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ModelComparison: _TypeAlias = ModelComparison  # noqa: Y015
+
+@_typing.final
+class UncommonScores(_message.Message):
+    """Two models on the pairs whose coarse answer is not the commonest."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMMONEST_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    FIRST_FIELD_NUMBER: _builtins.int
+    SECOND_FIELD_NUMBER: _builtins.int
+    commonest: _builtins.str
+    """The commonest coarse answer."""
+    count: _builtins.int
+    """The other pairs."""
+    first: _builtins.float
+    """The first model's coarse accuracy on them."""
+    second: _builtins.float
+    """The second's."""
+    def __init__(
+        self,
+        *,
+        commonest: _builtins.str = ...,
+        count: _builtins.int = ...,
+        first: _builtins.float = ...,
+        second: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commonest", b"commonest", "count", b"count", "first", b"first", "second", b"second"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UncommonScores: _TypeAlias = UncommonScores  # noqa: Y015
+
+@_typing.final
+class ScoreGain(_message.Message):
+    """One model's score less another's."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCORE_FIELD_NUMBER: _builtins.int
+    DIFFERENCE_FIELD_NUMBER: _builtins.int
+    INTERVAL_FIELD_NUMBER: _builtins.int
+    score: _builtins.str
+    """"event F1", "relaxed time F1", "dates" or "listing F1"."""
+    difference: _builtins.float
+    """The first's less the second's."""
+    @_builtins.property
+    def interval(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Of `difference`, drawing whole documents."""
+
+    def __init__(
+        self,
+        *,
+        score: _builtins.str = ...,
+        difference: _builtins.float = ...,
+        interval: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "interval", b"interval", "score", b"score"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ScoreGain: _TypeAlias = ScoreGain  # noqa: Y015
+
+@_typing.final
+class WholeJobScores(_message.Message):
+    """Labelled links, when tlink has to find their events and times too."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COUNT_FIELD_NUMBER: _builtins.int
+    FOUND_FIELD_NUMBER: _builtins.int
+    ACCURACY_FIELD_NUMBER: _builtins.int
+    ACCURACY_INTERVAL_FIELD_NUMBER: _builtins.int
+    count: _builtins.int
+    """The labelled links."""
+    found: _builtins.float
+    """The share for which tlink finds both ends, and links them."""
+    accuracy: _builtins.float
+    """The share that it also gives the right coarse relation."""
+    @_builtins.property
+    def accuracy_interval(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Of `accuracy`."""
+
+    def __init__(
+        self,
+        *,
+        count: _builtins.int = ...,
+        found: _builtins.float = ...,
+        accuracy: _builtins.float = ...,
+        accuracy_interval: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accuracy", b"accuracy", "accuracy_interval", b"accuracy_interval", "count", b"count", "found", b"found"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WholeJobScores: _TypeAlias = WholeJobScores  # noqa: Y015
+
+@_typing.final
+class DateScores(_message.Message):
+    """The dates that people have checked."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COUNT_FIELD_NUMBER: _builtins.int
+    ACCURACY_FIELD_NUMBER: _builtins.int
+    ACCURACY_INTERVAL_FIELD_NUMBER: _builtins.int
+    LISTING_F1_FIELD_NUMBER: _builtins.int
+    count: _builtins.int
+    """The checked dates."""
+    accuracy: _builtins.float
+    """The share that tlink gives the same first and last day."""
+    listing_f1: _builtins.float
+    """The F1 of what is listed with a date, in the sentences whose every entry was checked."""
+    @_builtins.property
+    def accuracy_interval(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Of `accuracy`."""
+
+    def __init__(
+        self,
+        *,
+        count: _builtins.int = ...,
+        accuracy: _builtins.float = ...,
+        accuracy_interval: _abc.Iterable[_builtins.float] | None = ...,
+        listing_f1: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_listing_f1", b"_listing_f1", "listing_f1", b"listing_f1"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_listing_f1", b"_listing_f1", "accuracy", b"accuracy", "accuracy_interval", b"accuracy_interval", "count", b"count", "listing_f1", b"listing_f1"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__listing_f1: _TypeAlias = _typing.Literal["listing_f1"]  # noqa: Y015
+    _WhichOneofArgType__listing_f1: _TypeAlias = _typing.Literal["_listing_f1", b"_listing_f1"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__listing_f1) -> _WhichOneofReturnType__listing_f1 | None: ...
+
+Global___DateScores: _TypeAlias = DateScores  # noqa: Y015
+
+@_typing.final
+class MentionError(_message.Message):
+    """An event or a time about which tlink and the answers differ."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    FOUND_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document's id."""
+    kind: _builtins.str
+    """"event" or "time"."""
+    error: _builtins.str
+    """"missed", "not in the answers" or "other boundaries"."""
+    start: _builtins.int
+    """Where the answer starts or, if there is none, tlink's mention."""
+    end: _builtins.int
+    """Where it ends."""
+    text: _builtins.str
+    """Its words."""
+    found: _builtins.str
+    """tlink's words, where the boundaries differ."""
+    before: _builtins.str
+    """Some text before it."""
+    after: _builtins.str
+    """Some text after it."""
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        kind: _builtins.str = ...,
+        error: _builtins.str = ...,
+        start: _builtins.int = ...,
+        end: _builtins.int = ...,
+        text: _builtins.str = ...,
+        found: _builtins.str = ...,
+        before: _builtins.str = ...,
+        after: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "document", b"document", "end", b"end", "error", b"error", "found", b"found", "kind", b"kind", "start", b"start", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MentionError: _TypeAlias = MentionError  # noqa: Y015
 
 @_typing.final
 class EventScores(_message.Message):

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from tlink import api
-from tlink.cli.models import exclude_option, model_option, training_options
+from tlink.cli.models import exclude_option, model_option, review_labels_option, training_options
 from tlink.cli.options import engine_option, format_option, server_option, tagger_option
 from tlink.cli.output import note, show
 from tlink.cli.paths import OutputFile
@@ -31,6 +31,7 @@ from tlink.cli.terminal import Terminal
     "--own-values", is_flag=True, help="Classify with tlink's time values, not the corpus's."
 )
 @click.option("--same-sentence", is_flag=True, help="Leave out the links that span sentences.")
+@review_labels_option
 @exclude_option
 @click.option(
     "--folds",
@@ -45,10 +46,10 @@ from tlink.cli.terminal import Terminal
 def command(
     corpora: tuple[str, ...], report: Path | None, output_format: str, **options: Any
 ) -> None:
-    """Score relations, events and times against a corpus's answers.
+    """Score a model against a corpus's answers, or a review's.
 
-    Relations are scored given the corpus's own events and times; events and times are found in the
-    raw text.
+    Relations are scored given the corpus's own events and times. Events, times, dates and the whole
+    job are scored from the raw text.
     """
     show(api.evaluate(corpora, report=report, reporter=Terminal(), **options), output_format)
     if report:

@@ -12,6 +12,7 @@ from tlink.cli.models import kind_option, model_option
 from tlink.cli.options import engine_option, format_option, server_option
 from tlink.cli.output import print_json, print_parts
 from tlink.cli.terminal import Terminal
+from tlink.protocols.corrections import EVENTS, TIMES
 
 _SHOWN_WITH_SHEET = 3
 
@@ -22,7 +23,7 @@ _SHOWN_WITH_SHEET = 3
     "--budget",
     required=True,
     metavar="N",
-    help="A number of pairs (2000), or an amount of money (300usd, '$300').",
+    help="A number of pairs or sentences (2000), or an amount of money (300usd, '$300').",
 )
 @click.option(
     "--price",
@@ -58,20 +59,31 @@ _SHOWN_WITH_SHEET = 3
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write a new .csv or .xlsx sheet to label, which `tlink train` reads back.",
 )
+@click.option(
+    "--task",
+    type=click.Choice([EVENTS, TIMES], case_sensitive=False),
+    help="Pick sentences in which to mark these, and not pairs.",
+)
 @kind_option
 @model_option
 @engine_option
 @server_option
 @format_option()
 def command(files: tuple[str, ...], out: Path | None, output_format: str, **options: Any) -> None:
-    """Pick the pairs of a pool that are worth paying labels for.
+    """Pick the pairs, or the sentences, of a pool that are worth paying labels for.
 
     The pool is any files or folders that `tlink annotate` reads.
 
     \b
     tlink select news/ --budget 300usd --out round1.csv
+    tlink select reports/ --task events --budget 150 --out round1.xlsx
     """
     terminal = Terminal()
+    if task := options.pop("task"):
+        del options["kind"]
+        picked = api.select_sentences(files, task=task, out=out, reporter=terminal, **options)
+        _show_sentences(picked, out, output_format, terminal)
+        return
     selected = api.select(files, out=out, reporter=terminal, **options)
     if not selected.pool.documents:
         terminal.finish()  # rather than print what looks like an empty pool
@@ -83,5 +95,23 @@ def command(files: tuple[str, ...], out: Path | None, output_format: str, **opti
             click.echo(
                 f"Fill in the label column of {out} with BEFORE, AFTER, OVERLAP, VAGUE, "
                 f"NOT-RELATED or BAD, then:\n  tlink train {out} --base bundled --out my-model"
+            )
+    terminal.finish()
+
+
+def _show_sentences(
+    picked: "api.SelectedSentences", out: Path | None, output_format: str, terminal: Terminal
+) -> None:
+    if not picked.documents:
+        terminal.finish()
+    if output_format == "json":
+        print_json(picked.record())
+    else:
+        print_parts(picked.parts(_SHOWN_WITH_SHEET if out else None))
+        if out and picked.items:
+            click.echo(
+                f"In {out}, put {{braces}} round the {picked.task} and nothing else, and an x "
+                f"under `checked` in each row that is done. Then:\n"
+                f"  tlink train {out} --out my-model"
             )
     terminal.finish()

@@ -11,10 +11,18 @@ from tlink.cli.options import engine_option, format_option, server_option
 from tlink.cli.output import show
 from tlink.cli.terminal import Terminal
 from tlink.protocols.classifier import PRESETS
+from tlink.protocols.corrections import DATES, PARTS
 
 
 @click.command()
 @click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
+@click.option(
+    "--task",
+    type=click.Choice([part for part in PARTS if part != DATES], case_sensitive=False),
+    default="links",
+    show_default=True,
+    help="What the labels are of.",
+)
 @click.option("--test", metavar="CORPUS", help="Score on this, rather than by cross-validation.")
 @click.option(
     "--folds",
@@ -54,8 +62,8 @@ def command(
 ) -> None:
     """Draw each strategy's learning curve, to see the saving before paying.
 
-    Hides a corpus's labels, and buys them back in rounds from a random 5%. With --server, the
-    server parses and the fitting is done here.
+    Hides a corpus's labels, and buys them back in rounds: links from a random 5%, and events or
+    times from the bundled model. With --server, the server parses for links.
     """
     curves = api.simulate(corpora, reporter=Terminal(), **options)
     show(curves, output_format)

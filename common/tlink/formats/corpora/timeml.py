@@ -7,6 +7,7 @@ from lxml import etree
 
 from tlink.document import Document, Event, Time
 from tlink.document.model import DOCUMENT_DATE, TimeMLLink
+from tlink.formats.corpora.judged import read_judged
 from tlink.formats.corpora.links import Statement, attach_links
 from tlink.formats.dates import date_of_value
 from tlink.formats.notes import Notes
@@ -67,6 +68,7 @@ def from_timeml(root: Element, path: Path, notes: Notes) -> Document:
             time.mod, time.freq, time.quant = map(element.get, ("mod", "freq", "quant"))
             document.times.append(time)
     document.events_given = document.times_given = bool(placed)
+    read_judged(root, document)
     statements = list(_statements(root, placed | unplaced))
     date_ids = {date.get("tid") for date in dates}
     attach_links(document, statements, notes, dates=date_ids, unplaced=unplaced - placed)

@@ -13,6 +13,7 @@ from tlink.classifier.presets import preset_for
 from tlink.classifier.svm import ExactLearner
 from tlink.classifier.training import MAX_EXACT
 from tlink.document import Relation
+from tlink.document.links import LinkKind
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.errors import LimitError
 
@@ -22,12 +23,14 @@ _NUMBERS = {relation: number for number, relation in enumerate(Relation)}
 class SubsetLearner:
     """Computes the pairs' Gram matrix once. A row is a pair's place in `pairs`."""
 
-    def __init__(self, pairs: Sequence[Labelled], preset: str = "default") -> None:
+    def __init__(
+        self, pairs: Sequence[Labelled], preset: str = "default", kind: LinkKind = LinkKind.TIME
+    ) -> None:
         if len(pairs) > MAX_EXACT:
             raise LimitError(
                 f"{len(pairs):,} pairs are too many to compare; the most is {MAX_EXACT:,}"
             )
-        kernel, cost = preset_for(TrainingOptions(preset))
+        kernel, cost = preset_for(TrainingOptions(preset), kind)
         gram = gram_matrix(kernel, views_of(kernel, pairs))
         self._learner = ExactLearner(gram, len(Relation), cost)
 

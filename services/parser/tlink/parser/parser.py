@@ -73,11 +73,13 @@ class Parser:
 
         return learn(documents, part, self._encoder, self._split_blind)
 
-    def labelled_sentences(self, documents: Sequence[Document], part: str) -> list["Labelled"]:
-        """What `learn` fits, for those who fit many subsets of it."""
+    def labelled_sentences(
+        self, documents: Sequence[Document], part: str
+    ) -> tuple[list["Labelled"], int]:
+        """What `learn` fits, for those who fit many subsets of it; and the number left out."""
         from tlink.parser.adapting.lessons import labelled_sentences
 
-        return labelled_sentences(documents, part, self._encoder, self._split_blind)[0]
+        return labelled_sentences(documents, part, self._encoder, self._split_blind)
 
     def _split_blind(self, documents: Sequence[Document]) -> list[Document]:
         """As it splits raw text: mentions would steer the splitting into words."""

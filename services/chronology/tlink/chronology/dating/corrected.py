@@ -6,13 +6,12 @@ import numpy as np
 
 from tlink.chronology.dating.candidates import CANDIDATE_FEATURES, SLOTS, Candidates
 from tlink.chronology.dating.network import STATUSES, Floats, Network, Opinions
-from tlink.chronology.dating.story import Story
 from tlink.document.model import Status
 from tlink.protocols.corrections import packed, unpacked
 
 NODE = 96
 # Every weight has one penalty, so a feature's scale says how freely it is learnt.
-_NODE_SCALE, _CONSTANT, CANDIDATE_SCALE = 0.08, 0.3, 0.15
+_NODE_SCALE, _CONSTANT, CANDIDATE_SCALE = 0.2, 0.6, 0.1
 
 
 class Weights(NamedTuple):
@@ -42,10 +41,9 @@ class CorrectedNetwork(Network):
         vars(self).update(vars(network))  # shares its graphs
         self._weights = weights
 
-    def read(self, story: Story) -> tuple[Floats, Floats]:
-        nodes, chances = super().read(story)
+    def listed(self, nodes: Floats, chances: Floats) -> Floats:
         terms = listing_terms(word_features(nodes), self._weights.listed)
-        return nodes, reweighed(np.column_stack([1 - chances, chances]), terms)[:, 1]
+        return reweighed(np.column_stack([1 - chances, chances]), terms)[:, 1]
 
     def judge(
         self, nodes: Floats, rows: list[int], candidates: Candidates, statuses: list[Status]

@@ -49,10 +49,12 @@ def date_words(story: Story, network: Network) -> tuple[Anchors, list[DatedWord]
     in_times = {(mention.sentence, word) for mention in mentions for word in mention.words}
     rows = {place: story.row(*place) for place in _places(story) if place not in in_times}
     nodes, chances = network.read(story)
+    listed = network.listed(nodes, chances)
     anchors = Anchors(story, partial(network.weigh, story, nodes))
 
     modified = {(m.sentence, governor_of(story.syntax(m.sentence), m)) for m in mentions}
-    places = [p for p, row in rows.items() if chances[row] >= _WORTH_DATING or p in modified]
+    is_worth_it = (chances >= _WORTH_DATING) | (listed >= _WORTH_DATING)
+    places = [place for place, row in rows.items() if is_worth_it[row] or place in modified]
     finder, dated = CandidateFinder(story, anchors), []
     for first in range(0, len(places), _WORDS_AT_ONCE):
         checkpoint()
@@ -63,7 +65,7 @@ def date_words(story: Story, network: Network) -> tuple[Anchors, list[DatedWord]
         opinions = network.judge(nodes, own_rows, candidates, ruled)
         choices = choose(candidates, opinions.periods, chances[own_rows], network.calibration)
         for n, ((index, word), choice) in enumerate(zip(some, choices, strict=True)):
-            chance = float(chances[own_rows[n]])
+            chance = float(listed[own_rows[n]])
             status, sureness = _status(opinions.statuses[n].tolist(), ruled[n])
             importance = _importance(float(opinions.importance[n]), chance)
             dated.append(DatedWord(index, word, chance, choice, status, sureness, importance))

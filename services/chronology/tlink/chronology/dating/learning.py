@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,15 +17,20 @@ from tlink.chronology.dating.network import STATUSES, Floats, Network, Opinions
 from tlink.chronology.dating.period import DAY, story_days
 from tlink.chronology.dating.story import Story
 from tlink.chronology.ordering import seconds_of
-from tlink.document.model import Basis, Document, Event, Status, When
+from tlink.document.model import Document, Event, Status, When
 from tlink.document.pairs import head_word
 from tlink.document.ranges import day_number
 from tlink.document.spans import judged_test, words_of
 from tlink.protocols.corrections import Lesson
+from tlink.protocols.labels import is_checked
 from tlink.runtime.penalised import fit_penalised
 
 _WAS_LISTED = 0.35
-_SURELY_DATED = 0.2  # enough for a word to be dated, and too little for it to sway the others
+_NO_AXIS = 2
+_FOLDS = 3
+_FREEDOMS = (1, 4)
+"""How far the weights may move. They get more room only if that is clearly better."""
+_CLEARLY_LESS = 0.8
 
 
 class Answer(NamedTuple):
@@ -46,17 +52,32 @@ class Choices:
         terms: Callable[[Floats, Floats], Floats],
         gradient: Callable[[Floats, Floats], Floats],
     ) -> Floats:
-        """The weights under which the right options are likeliest, taken together."""
-        if not self.rows:
-            return np.zeros(size, np.float32)
-        features, chances, right = map(np.array, zip(*self.rows, strict=True))
+        """The weights under which the right options are likeliest, taken together.
 
-        def loss(weights: Floats) -> tuple[float, Floats]:
-            now = corrected.reweighed(chances, terms(features, weights))
+        They are zero unless those from a part of the labels also help with the rest of them.
+        """
+        nothing = np.zeros(size, np.float32)
+        if len(self.rows) < _FOLDS:
+            return nothing
+        columns = list(map(np.array, zip(*self.rows, strict=True)))
+
+        def loss(rows: NDArray[np.bool_], freedom: float, weights: Floats) -> tuple[float, Floats]:
+            features, chances, right = (column[rows] for column in columns)
+            now = corrected.reweighed(chances, terms(features, freedom * weights))
             of_right = (now * right).sum(1, keepdims=True) + 1e-20
-            return -float(np.log(of_right).sum()), gradient(features, now - now * right / of_right)
+            slope = freedom * gradient(features, now - now * right / of_right)
+            return -float(np.log(of_right).sum()), slope
 
-        return fit_penalised(loss, size)
+        def fitted(rows: NDArray[np.bool_], freedom: float) -> Floats:
+            return freedom * fit_penalised(partial(loss, rows, freedom), size)
+
+        folds = np.arange(len(self.rows)) * _FOLDS // len(self.rows)
+        best, least = nothing, loss(folds >= 0, 1, nothing)[0]
+        for freedom in _FREEDOMS:
+            held_out = (loss(folds == n, 1, fitted(folds != n, freedom))[0] for n in range(_FOLDS))
+            if (surprise := sum(held_out)) < _CLEARLY_LESS * least - 1:
+                best, least = fitted(folds >= 0, freedom), surprise
+        return best
 
 
 def learn_dates(
@@ -115,9 +136,11 @@ class _Listener(Network):
         nodes, self.chances = super().read(story)
         self.features = corrected.word_features(nodes)
         self._by_row = {story.rows[at]: a for at, a in self._answers.items() if at in story.rows}
-        raised, rows = self.chances.copy(), list(self._by_row)
-        raised[rows] = np.maximum(raised[rows], _SURELY_DATED)
-        return nodes, raised
+        return nodes, self.chances
+
+    def listed(self, nodes: Floats, chances: Floats) -> Floats:
+        """Has every word with an answer dated."""
+        return np.maximum(chances, np.isin(np.arange(len(chances)), list(self._by_row)))
 
     def judge(
         self, nodes: Floats, rows: list[int], candidates: Candidates, statuses: list[Status]
@@ -128,7 +151,8 @@ class _Listener(Network):
         truths = Stretches(extents[:, :1], extents[:, 1:2], extents[:, 2:].astype(np.int64))
         right = closest_periods(candidates, truths)
         for n, (when, status) in enumerate(answers):
-            if when:
+            # A date that no candidate comes near says nothing about the choice among them.
+            if when and (extents[n, 2] == _NO_AXIS or not right[n, -1]):
                 self._periods.rows.append((candidates.features[n], opinions.periods[n], right[n]))
             if status:
                 is_right = np.arange(len(STATUSES)) == STATUSES.index(status)
@@ -138,23 +162,19 @@ class _Listener(Network):
 
 def _answers(labels: Document, parsed: Document) -> Iterator[tuple[Place, Answer]]:
     """A statement's word stands for its other events, which are not entries of their own."""
-    checked = [s for s in labels.statements if labels.judged or _reviewed(s.when)]
+    checked = [s for s in labels.statements if labels.judged or is_checked(s.when)]
     told = {event for statement in checked for event in statement.events}
     marks = [(e.start, e.end, e.when, None) for e in labels.events if e.id not in told]
     answered: list[tuple[int, int, When | None, Status | None]] = [
-        *(mark for mark in marks if _reviewed(mark[2])),
+        *(mark for mark in marks if is_checked(mark[2])),
         *((s.word.start, s.word.end, s.when, s.status) for s in checked),
     ]
     ends = [sentence.end for sentence in parsed.sentences]
     for start, end, when, status in answered:
         index, mention = min(bisect_right(ends, start), len(ends) - 1), Event("", start, end, "")
         if words_of(sentence := parsed.sentences[index], mention):
-            answer = Answer(when if _reviewed(when) else None, status)
+            answer = Answer(when if is_checked(when) else None, status)
             yield (index, head_word(sentence, mention)), answer
-
-
-def _reviewed(when: When | None) -> bool:
-    return when is not None and when.basis is Basis.REVIEWED
 
 
 def _extent(when: When | None) -> tuple[float, float, int]:
@@ -168,7 +188,7 @@ def _extent(when: When | None) -> tuple[float, float, int]:
         return first, last, 0
     if when and (days := [day for day in (when.day, when.end_day) if day is not None]):
         return story_days(days[0], days[-1]).extent
-    return 0, 0, 2
+    return 0, 0, _NO_AXIS
 
 
 def _period_gradient(features: Floats, errors: Floats) -> Floats:

@@ -55,6 +55,10 @@ class Network:
         )
         return nodes, chances
 
+    def listed(self, nodes: Floats, chances: Floats) -> Floats:
+        """The chance that this chronology lists each row's word, which a user's labels may move."""
+        return chances
+
     def weigh(self, story: Story, nodes: Floats, readings: Readings, features: Floats) -> Floats:
         """The probability of each of a time's readings."""
         row = story.rows[readings.mention.sentence, readings.mention.head]

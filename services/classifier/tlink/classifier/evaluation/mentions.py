@@ -35,12 +35,26 @@ class TimeScores:
     value_f1_interval: Interval | None
 
 
-def score_events(documents: Compared) -> EventScores | None:
-    tallies = [
+def event_tallies(documents: Compared) -> list[tuple[int, int, int]]:
+    """For each document with answers: the events that are right, found, and in the answers."""
+    return [
         (_same_spans(matches(gold.events, found.events)), len(found.events), len(gold.events))
         for gold, found in documents
         if gold.events or gold.events_given
     ]
+
+
+def time_tallies(documents: Compared) -> list[tuple[int, int, int]]:
+    """The same for times, which are right if they overlap an answer."""
+    return [
+        (len(matches(gold.times, found.times)), len(found.times), len(gold.times))
+        for gold, found in documents
+        if gold.times or gold.times_given
+    ]
+
+
+def score_events(documents: Compared) -> EventScores | None:
+    tallies = event_tallies(documents)
     if not any(expected for _, _, expected in tallies):
         return None
     scores = label_scores(*np.sum(tallies, 0).tolist())
@@ -48,12 +62,11 @@ def score_events(documents: Compared) -> EventScores | None:
 
 
 def score_times(documents: Compared) -> TimeScores | None:
-    strict, relaxed, value = [], [], []
+    strict, relaxed, value = [], time_tallies(documents), []
     for gold, found in documents:
         if gold.times or gold.times_given:
             pairs, sizes = matches(gold.times, found.times), (len(found.times), len(gold.times))
             strict.append((_same_spans(pairs), *sizes))
-            relaxed.append((len(pairs), *sizes))
             if any(time.value for time in gold.times) or not gold.times:
                 value.append((sum(a.value == b.value for a, b in pairs if a.value), *sizes))
     if not (count := sum(expected for _, _, expected in strict)):

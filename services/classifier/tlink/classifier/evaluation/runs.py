@@ -1,34 +1,40 @@
 """Runs the parser and the models over labelled documents, and gathers the scores."""
 
-from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 from tlink.batching.batches import batches
-from tlink.batching.parsing import Progress, no_progress, parse_all, parsed_batches
-from tlink.classifier.evaluation.awareness import AwarenessScores, score_awareness
+from tlink.batching.parsing import Progress, no_progress, parse_all
+from tlink.classifier.evaluation.awareness import AwarenessScores
+from tlink.classifier.evaluation.from_raw_text import FromRawText, trained_on
 from tlink.classifier.evaluation.graph import GraphOutcome, GraphScores, graph_outcomes, score_graph
 from tlink.classifier.evaluation.intervals import Interval, paired_test
-from tlink.classifier.evaluation.mentions import EventScores, TimeScores, score_events, score_times
+from tlink.classifier.evaluation.mentions import EventScores, TimeScores
+from tlink.classifier.evaluation.raw import (
+    DateScores,
+    Gain,
+    MentionError,
+    WholeJobScores,
+    judged_part,
+)
 from tlink.classifier.evaluation.relations import (
     Outcome,
     RelationScores,
     outcomes_of,
     score_relations,
 )
-from tlink.document import Document, Event, Time
+from tlink.document import Document
 from tlink.document.links import GRAPH_KINDS, LinkKind, has_labels
 from tlink.document.pairs import pairs_of
-from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.formats.notes import Notes
 from tlink.pipeline import Pipeline, PlaceEvents
-from tlink.protocols.classifier import DocumentClassifier, ModelInfo
+from tlink.protocols.classifier import DocumentClassifier
 from tlink.protocols.happenings import HappeningScores, ScoreHappenings
+from tlink.protocols.labels import has_checked_dates
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
-
-_TELLING_WORDS = 12  # a shorter sentence may well be in two documents
 
 
 class Run(NamedTuple):
@@ -41,15 +47,31 @@ class Run(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Uncommon:
+    """The pairs whose answer is not the `commonest`, and each model's coarse accuracy on them."""
+
+    commonest: str
+    count: int
+    first: float
+    second: float
+
+
+@dataclass(frozen=True)
 class Comparison:
     model: str
     trained_on: list[str]
     relations: RelationScores | None
-    difference: float
-    difference_interval: Interval
-    p_value: float
+    difference: float | None = None
+    difference_interval: Interval | None = None
+    p_value: float | None = None
     date_links: GraphScores | None = None
     event_links: GraphScores | None = None
+    uncommon: Uncommon | None = None
+    events: EventScores | None = None
+    times: TimeScores | None = None
+    whole_job: WholeJobScores | None = None
+    dates: DateScores | None = None
+    gains: list[Gain] | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +88,9 @@ class Evaluation:
     date_links: GraphScores | None = None
     event_links: GraphScores | None = None
     awareness: AwarenessScores | None = None
+    whole_job: WholeJobScores | None = None
+    dates: DateScores | None = None
+    mention_errors: list[MentionError] | None = None
     happenings: HappeningScores | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -85,41 +110,30 @@ def evaluate(
 ) -> tuple[Evaluation, list[Outcome]]:
     """Links are scored given the documents' spans and, unless `own_values`, time values.
 
-    With `place_events`, the whole pipeline's graph of the raw text is scored too.
+    With `place_events`, the whole pipeline's links and dates from the raw text are scored too.
     """
-    if not any(document.events or document.times for document in documents):
+    if not any(d.events or d.times or has_checked_dates(d) for d in documents):
         raise InputError("there is nothing to score: the documents have no events, times or links")
-    _, parsed = parse_labelled(documents, parser, progress, own_values=own_values)
+    # In a review, only the dates were checked: the events and links are tlink's own.
+    marked = [document for document in documents if not has_checked_dates(document)]
+    _, parsed = parse_labelled(marked, parser, progress, own_values=own_values)
     first = run_model(parsed, classifier, GRAPH_KINDS)
     second = run_model(parsed, against, GRAPH_KINDS) if against else None
-    raw = [Document(document.id, document.text, document.date) for document in documents]
-    tagged = parsed_batches(raw, parser, lambda _, done: progress("tagging", done), vectors=False)
-    found = (replace(document, sentences=[]) for batch in tagged for document in batch)
-    compared = [
-        (judged_part(gold, gold), judged_part(ours, gold))
-        for gold, ours in zip(documents, found, strict=True)
-    ]
-    evaluation = summarise(len(documents), first, second)
-    events, times = score_events(compared), score_times(compared)
-    awareness = None
-    if place_events:
+    has_links = bool(first.outcomes or first.graph)
+    evaluation = summarise(len(documents), first, second if has_links else None)
+    ours = FromRawText(documents, parser, classifier, place_events, progress)
+    comparison = evaluation.against
+    if against:
+        theirs = FromRawText(documents, parser, against, place_events, progress)
+        comparison = comparison or Comparison(against.info.id, [], None)
+        seen = list(dict.fromkeys([*comparison.trained_on, *theirs.trained_on]))
+        comparison = replace(comparison, trained_on=seen, gains=ours.gains(theirs), **theirs.scores)
+    seen = list(dict.fromkeys([*evaluation.trained_on, *ours.trained_on]))
+    scores = ours.scores | {"awareness": ours.awareness, "mention_errors": ours.errors}
+    if place_events and score_happenings and any(e.happening for d in marked for e in d.events):
         pipeline = Pipeline(parser, classifier, place_events)
-        awareness = _awareness(documents, pipeline, progress)
-        if score_happenings and any(e.happening for each in documents for e in each.events):
-            happenings = score_happenings(_with_given_events(documents, pipeline, progress))
-            evaluation = replace(evaluation, happenings=happenings)
-    return replace(evaluation, events=events, times=times, awareness=awareness), first.outcomes
-
-
-def _awareness(
-    documents: Sequence[Document], pipeline: Pipeline, progress: Progress
-) -> AwarenessScores | None:
-    answers = [document for document in documents if document.tlinks]
-    found: list[Document] = []
-    for batch in batches(Document(each.id, each.text, each.date) for each in answers):
-        found += pipeline.annotate(batch)
-        progress("linking", len(found) / len(answers))
-    return score_awareness(list(zip(answers, found, strict=True)))
+        scores["happenings"] = score_happenings(_with_given_events(marked, pipeline, progress))
+    return replace(evaluation, trained_on=seen, against=comparison, **scores), first.outcomes
 
 
 def _with_given_events(
@@ -139,20 +153,6 @@ def parse_labelled(
     labelled = [without_values(d) if own_values else d for d in documents if has_labels(d)]
     is_whole = any(has_labels(document, GRAPH_KINDS) for document in labelled)
     return labelled, parse_all(labelled, parser, progress, all_trees=is_whole)
-
-
-def judged_part(document: Document, gold: Document) -> Document:
-    """The document with only its mentions in the sentences that the gold's annotators marked."""
-    if not gold.judged:
-        return document
-    spans = sorted(gold.judged, key=lambda span: span.start)
-
-    def is_judged(mention: Event | Time) -> bool:
-        place = bisect_right(spans, mention.start, key=lambda span: span.start)
-        return place > 0 and mention.start < spans[place - 1].end
-
-    events, times = filter(is_judged, document.events), filter(is_judged, document.times)
-    return replace(document, events=list(events), times=list(times))
 
 
 def run_model(
@@ -180,6 +180,7 @@ def summarise(documents: int, first: Run, second: Run | None = None) -> Evaluati
         comparison = Comparison(
             second.model, second.trained_on, _relations(second), *test, **_graph_scores(second)
         )
+        comparison = replace(comparison, uncommon=_uncommon(first, second))
     return Evaluation(
         first.model,
         documents,
@@ -190,26 +191,28 @@ def summarise(documents: int, first: Run, second: Run | None = None) -> Evaluati
     )
 
 
+def _uncommon(first: Run, second: Run) -> Uncommon | None:
+    answers = [outcome.answer.relation.coarse for outcome in first.outcomes or first.graph]
+    commonest = Counter(sorted(answers)).most_common(1)[0][0]
+    if not (count := len(answers) - answers.count(commonest)):
+        return None
+    ours, theirs = (
+        sum(
+            outcome.coarsely_right
+            for outcome in run.outcomes or run.graph
+            if outcome.answer.relation.coarse is not commonest
+        )
+        for run in (first, second)
+    )
+    return Uncommon(commonest.value, count, ours / count, theirs / count)
+
+
 def _relations(run: Run) -> RelationScores | None:
     return score_relations(run.outcomes) if run.outcomes else None
 
 
 def _graph_scores(run: Run) -> dict[str, Any]:
     return {kind.value: score_graph(run.graph, kind) for kind in GRAPH_KINDS}
-
-
-def trained_on(parsed: Sequence[Document], info: ModelInfo) -> list[str]:
-    """Those that share a sentence with the model's: a long one, or any if the names agree."""
-    names, sentences = set(map(document_name, info.documents)), set(info.sentences)
-    return [
-        document.id
-        for document in parsed
-        if any(
-            fingerprint(document.text[sentence.start : sentence.end]) in sentences
-            and (len(sentence.words) >= _TELLING_WORDS or document_name(document.id) in names)
-            for sentence in document.sentences
-        )
-    ]
 
 
 def without_values(document: Document) -> Document:

@@ -14,6 +14,7 @@ from tlink.crowd.audit.repair import repair_documents
 from tlink.crowd.audit.sharing import shared_documents
 from tlink.document import Document
 from tlink.protocols.audit import FINDING_KINDS, Audit, NamedCorpus, Repaired
+from tlink.protocols.corrections import Corrections
 from tlink.protocols.parser import DocumentParser
 from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, Item, Kind
 from tlink.protocols.verdicts import Verdict
@@ -55,7 +56,8 @@ class Auditor:
         if kind is Kind.RELATIONS:
             raise InputError("candidates are events or times")
         _check_ids(documents)
-        return candidate_items(mark_up("", documents, self._parser, self._progress), kind, systems)
+        parser = self._parser.adapted(Corrections(), chances=True)
+        return candidate_items(mark_up("", documents, parser, self._progress), kind, systems)
 
     def repair(
         self,

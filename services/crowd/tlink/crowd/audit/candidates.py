@@ -8,6 +8,7 @@ from tlink.crowd.audit.marked import EVENT, TIME, MarkedSentence
 from tlink.crowd.audit.omissions import omissions
 from tlink.crowd.audit.usage import usage
 from tlink.document import Document
+from tlink.document.doubt import WORTH_OFFERING, Unsure, best_first
 from tlink.formats.corpora.alignment import Alignment
 from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.protocols.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, Item, Kind, Span
@@ -22,7 +23,10 @@ _LEAST_RATE = 0.05
 def candidate_items(
     sentences: Sequence[MarkedSentence], kind: Kind, systems: Sequence[Document]
 ) -> list[Item]:
-    """A sentence is the more doubtful the more omissions it is likely to have."""
+    """A sentence is the more doubtful the more omissions it is likely to have.
+
+    Where nobody has marked any, it is so by how unsure the parser is of its words.
+    """
     name = EVENT if kind is Kind.EVENTS else TIME
     spans: dict[MarkedSentence, set[tuple[int, int]]] = {sentence: set() for sentence in sentences}
     doubt: dict[MarkedSentence, float] = defaultdict(float)
@@ -36,10 +40,22 @@ def candidate_items(
             uses.unmarked if len(uses.marked) >= _LEAST_RATE * uses.total else ()
         ):
             spans[sentence].add(sentence.span(words))
-    for score, (sentence, words) in omissions(sentences, name, _POSSIBLE):
+    unsure = []
+    for sentence in sentences:
+        own, document = sentence.sentence, sentence.document
+        chances = own.event_chances if kind is Kind.EVENTS else own.time_chances
+        unsure.append(Unsure.of(own.words, chances))
+        if not (document.events if kind is Kind.EVENTS else document.times):
+            found = {word for mark in sentence.found[name] for word in mark.words}
+            likely = {word for word, chance in enumerate(chances) if chance >= WORTH_OFFERING}
+            spans[sentence].update(sentence.span(range(w, w + 1)) for w in likely - found)
+    is_marked = any(sentence.marks[name] for sentence in sentences)
+    for score, (sentence, words) in omissions(sentences, name, _POSSIBLE) if is_marked else ():
         spans[sentence].add(sentence.span(words))
         doubt[sentence] += score
-    ranked = sorted(sentences, key=lambda sentence: -doubt[sentence])
+    ranked = sorted(
+        (sentences[n] for n in best_first(unsure)), key=lambda sentence: -doubt[sentence]
+    )
     return [_item(sentence, kind, spans[sentence]) for sentence in ranked if spans[sentence]]
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from tlink.batching.parsing import Progress, parsed_batches
 from tlink.document import Document, Event, Time
-from tlink.document.model import DOCUMENT_DATE
+from tlink.document.model import DOCUMENT_DATE, Span
 from tlink.document.unmarked import unmarked
+from tlink.formats.corpora.judged import with_judged
 from tlink.formats.corpora.timeml import from_timeml
 from tlink.formats.notes import Notes
 from tlink.formats.relations import TIMEML_NAMES
@@ -69,6 +70,7 @@ class _Repair:
         self._source, self._original = source, document
         self._numbers = count(first_free_number(document, root))
         self._changes: list[Change] = []
+        self._verdicts: Sequence[Verdict] = ()
         self.document = replace(
             unmarked(document),  # its links wait in the original until the mentions are settled
             events=document.events,
@@ -80,7 +82,7 @@ class _Repair:
     def apply(self, verdicts: Sequence[Verdict], threshold: float, classes: dict[str, str]) -> None:
         """A mention that the crowd was not asked about stays."""
         text = self.document.text
-        judged = _judged_mentions(verdicts, text)
+        self._verdicts, judged = verdicts, _judged_mentions(verdicts, text)
         own = [(_key(mention, text), mention) for mention in self._mentions()]
         kept: list[Event | Time] = []
         rejected: dict[tuple[type, str], _Scored] = {}
@@ -128,9 +130,24 @@ class _Repair:
                     lost.append(("", f"{link.event} {link.relation} {link.time}"))
             lost += self._restore_other_links(parsed)
             timeml = write_timeml(parsed)
+        timeml = self._with_judged(timeml)
         changes = sorted(self._changes, key=lambda change: change.start or 0)
         changes += [Change("removed", "link", identifier, text) for identifier, text in lost]
         return Repaired(parsed.id, timeml, changes)
+
+    def _with_judged(self, timeml: str) -> str:
+        """Of a text that was not wholly annotated, the rest must not pass for having no events."""
+        original, kinds = self._original, {verdict.kind for verdict in self._verdicts}
+        is_whole = (original.events or original.times) and not original.judged
+        if is_whole or not (kinds or original.judged):
+            return timeml
+        kinds |= {Kind.EVENTS} if original.events else set()
+        kinds |= {Kind.TIMES} if original.times else set()
+        asked = [{v.sentence for v in self._verdicts if v.kind is kind} for kind in kinds]
+        # With answers on both events and times, a sentence is done once it has both.
+        done = set.intersection(*asked) or set.union(*asked) if asked else set()
+        spans = [*original.judged, *(Span(span.start, span.end) for span in done)]
+        return with_judged(timeml, [kind.value for kind in kinds or [Kind.EVENTS]], spans)
 
     def _restore_other_links(self, parsed: Document) -> list[tuple[str, str]]:
         """Gives back the date links and event links that can be written. Returns the others."""

@@ -18,6 +18,7 @@ class Labelled(NamedTuple):
 
     document: str
     text: str
+    spelled: list[str]
     words: Words
     labels: NDArray[np.int8]
     mentions: int

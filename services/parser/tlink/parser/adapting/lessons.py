@@ -8,7 +8,7 @@ from random import Random
 from tlink.document import Document, Sentence
 from tlink.document.spans import Mention, by_sentence, judged_test, words_of
 from tlink.parser.adapting.fitting import Labelled, fit_head
-from tlink.parser.adapting.news import reads_like_news
+from tlink.parser.adapting.news import holds_news
 from tlink.parser.adapting.words import UNKNOWN, event_words, labels_of, time_words
 from tlink.parser.bundled.encoder import Encoder, Reading
 from tlink.parser.times import Habits, find_times, may_hold_time
@@ -21,7 +21,6 @@ from tlink.runtime.stopping import checkpoint
 MAX_SENTENCES = 5_000
 """Past this, a random sample is learnt from: its vectors take about 700 MB while it is fitted."""
 _SENTENCES_AT_ONCE = 200
-_MOSTLY_NEWS = 1 / 3
 
 Split = Callable[[Sequence[Document]], list[Document]]
 """Gives documents their sentences, as the parser would without knowing their mentions."""
@@ -32,8 +31,7 @@ def learn(documents: Sequence[Document], part: str, encoder: Encoder, split: Spl
     if part not in (EVENTS, TIMES):
         raise InputError(f"the parser learns {EVENTS} or {TIMES}, not {part!r:.40}")
     sentences, left_out = labelled_sentences(documents, part, encoder, split)
-    news = sum(reads_like_news(document.text) for document in documents)
-    head = replace(fit_head(sentences), spares_news=news < _MOSTLY_NEWS * len(documents))
+    head = replace(fit_head(sentences), spares_news=not holds_news([d.text for d in documents]))
     texts = [sentence.text for sentence in sentences]
     reason = f"sentences past the {MAX_SENTENCES:,} that {part} are learnt from"
     skipped = {reason: left_out} if left_out else {}
@@ -100,7 +98,7 @@ class _Reader:
             labels[[*found, *known]] = UNKNOWN
         words = (event_words if self._part == EVENTS else time_words)(sentence, reading)
         text = self.text[sentence.start : sentence.end]
-        return Labelled(self._id, text, words, labels, int(count))
+        return Labelled(self._id, text, sentence.words, words, labels, int(count))
 
     def _is_judged(self, index: int) -> list[bool]:
         return list(map(self._is_judged_at, self.sentences[index].starts))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,8 @@ CONSTANT = ""
 
 _WORD = re.compile(r'[^\W\d_]+|\d+|["“”(:]')
 _CHARACTERS_READ = 20_000
+_PASSAGE = 2_500
+_A_GOOD_PART = 1 / 3
 _FEWEST_WORDS = 60  # a shorter text has no style to go by
 
 
@@ -28,6 +31,14 @@ def reads_like_news(text: str) -> bool:
     """Whether the text is likelier to be news than a report, a court paper, a filing or mail."""
     weights = _weights()
     return sum(weights.get(word, 0) * share for word, share in usage(text).items()) > 0
+
+
+def holds_news(texts: Sequence[str]) -> bool:
+    """Whether a good part of the texts is news. Short ones are read together."""
+    joined = " ".join(text[:_PASSAGE] for text in texts)
+    starts = range(0, max(len(joined) - _PASSAGE // 2, 1), _PASSAGE)
+    news = sum(reads_like_news(joined[start : start + _PASSAGE]) for start in starts)
+    return news >= _A_GOOD_PART * len(starts)
 
 
 def is_plain_news(text: str) -> bool:

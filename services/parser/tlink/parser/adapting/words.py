@@ -24,6 +24,8 @@ _LOWER_SCALE, _UPPER_SCALE, _ODDS_SCALE, _CONSTANT = 0.25, 0.006, 0.2, 0.5
 _SUREST = 5.0  # in log odds; a few labels could not move a word that the encoder is surer of
 _MISSED_TIME = -1.5
 """The most that a word starts from, in log odds, where the grammar has found no time."""
+_NUMBER = -3.0
+"""The least that a number starts from: most of a domain's own times have one."""
 
 
 class Words(NamedTuple):
@@ -50,9 +52,11 @@ def event_words(sentence: Sentence, reading: Reading) -> Words:
 
 def time_words(sentence: Sentence, reading: Reading) -> Words:
     """The words of a parsed sentence, as candidates for times that the bundled parser misses."""
-    if reading.times is None:
-        return _words(sentence, reading, np.full((len(sentence.words), 2), -_SUREST, np.float32))
-    return _words(sentence, reading, np.minimum(_log_odds(reading.times), _MISSED_TIME))
+    least = [[_NUMBER if word[-1].isdigit() else -_SUREST] * 2 for word in sentence.words]
+    odds = np.array(least, np.float32)
+    if reading.times is not None:
+        odds = np.clip(_log_odds(reading.times), odds, _MISSED_TIME)
+    return _words(sentence, reading, odds)
 
 
 def labels_of(length: int, mentions: Iterable[range]) -> NDArray[np.int8]:

@@ -10,7 +10,7 @@ import pycrfsuite
 
 from tlink.batching.parsing import Progress, no_progress, parsed_blind
 from tlink.document import Document
-from tlink.document.spans import by_sentence, words_of
+from tlink.document.spans import by_sentence, judged_test, words_of
 from tlink.parser.crf.features import word_features
 from tlink.parser.crf.tagger import LABELS, NEVER, CrfTagger, encode_labels
 from tlink.protocols.parser import DocumentParser
@@ -27,10 +27,19 @@ Example = tuple[Sequence[Sequence[str]], Sequence[str]]
 def train_tagger(
     documents: Sequence[Document], parser: DocumentParser, progress: Progress = no_progress
 ) -> CrfTagger:
-    """A tagger that marks events and times as these documents do. Plain texts are left out."""
+    """A tagger that marks events and times as these documents do. Unjudged text is left out."""
     if not any(document.events or document.times for document in documents):
         raise InputError("the corpus marks no events or times, so there is nothing to learn")
     marked = [d for d in documents if d.events or d.times or d.events_given or d.times_given]
+    # One that has only times must not teach that it has no events, if others do have both.
+    needs_events, needs_times = any(d.events for d in marked), any(d.times for d in marked)
+    whole = [
+        d
+        for d in marked
+        if (d.events or d.events_given or not needs_events)
+        and (d.times or d.times_given or not needs_times)
+    ]
+    marked = whole or marked
     examples = chain.from_iterable(starmap(_examples, parsed_blind(marked, parser, progress)))
     return fit(examples, [document.id for document in marked])
 
@@ -62,7 +71,10 @@ def fit(examples: Iterable[Example], documents: Sequence[str] = ()) -> CrfTagger
 def _examples(document: Document, parsed: Document) -> Iterator[Example]:
     sentences = parsed.sentences
     events, times = by_sentence(sentences, document.events), by_sentence(sentences, document.times)
+    is_judged = judged_test(document)
     for index, sentence in enumerate(sentences):
+        if not any(map(is_judged, sentence.starts)):
+            continue
         labels = encode_labels(
             len(sentence.words),
             (words_of(sentence, event) for event in events.get(index, ())),
