@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SHARED = {"__main__", "commands", "news", "tables"}
+SHARED = {"__main__", "commands", "genres", "news", "tables"}
 
 names = [m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.name not in SHARED]
 options = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -1,6 +1,6 @@
 """Whether ten times the input takes each command at most twelve times as long, and in what memory.
 
-The text is silver news, the only corpus with enough of it, as many documents and as one long one.
+The text is from every genre of the pool, as many documents and as one long one.
 Each command runs on a hundredth, a tenth and all of it. Start-up flatters the ratio of the last two
 times, so "net" is the ratio of the two increases, in which it cancels: linear growth gives 10.
 The target does not bind those that train, whose Gram matrix is quadratic. Memory is that of the
@@ -12,8 +12,8 @@ import argparse
 from benchmarks.commands import Run, temporary_server
 from benchmarks.matrix.features import Feature, chosen_features, feature_option
 from benchmarks.matrix.sample import Sample
-from benchmarks.matrix.texts import book
-from benchmarks.news import articles, count_words
+from benchmarks.matrix.texts import book, dated_pool
+from benchmarks.news import count_words
 from benchmarks.tables import print_header, print_row
 from tests.processes import Server
 from tlink.document import Document
@@ -21,13 +21,13 @@ from tlink.document import Document
 TARGET = 12
 FLAT = 1.5  # the caches of words and trees are still filling on the smaller input
 _NOISE_SECONDS = 0.1
-_UNITS_AN_ARTICLE = 35  # which makes a tenth of the judgments as many as Inel & Aroyo had
+_UNITS_A_DOCUMENT = 100  # which makes a tenth of the judgments about as many as Inel & Aroyo had
 
 
-def part_of(news: list[Document], every: int, server: Server, *, is_book: bool) -> Sample:
-    """Articles are taken in order of length, so that a tenth of them is a tenth of the text."""
-    part = sorted(news, key=lambda document: len(document.text))[every // 2 :: every]
-    return Sample([book(part)] if is_book else part, _UNITS_AN_ARTICLE * len(part), server)
+def part_of(pool: list[Document], every: int, server: Server, *, is_book: bool) -> Sample:
+    """Documents are taken in order of length, so that a tenth of them is a tenth of the text."""
+    part = sorted(pool, key=lambda document: len(document.text))[every // 2 :: every]
+    return Sample([book(part)] if is_book else part, _UNITS_A_DOCUMENT * len(part), server)
 
 
 def best_run(feature: Feature, sample: Sample) -> Run:
@@ -60,18 +60,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.scaling", description=__doc__)
     feature_option(parser)
     parser.add_argument("--shape", choices=["documents", "book"], help="(default: both)")
-    parser.add_argument("--articles", type=int, default=1200, help="in the larger input")
+    parser.add_argument("--every", type=int, default=2, help="of the pool's files, one in so many")
     parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
     options = parser.parse_args()
     clock = "cpu_seconds" if options.cpu else "seconds"
-    news = articles(options.articles)
+    pool = dated_pool(options.every)
     with temporary_server() as server:
         for shape in [options.shape] if options.shape else ["documents", "book"]:
             is_book = shape == "book"
-            samples = [part_of(news, every, server, is_book=is_book) for every in (100, 10, 1)]
-            what = "One document" if is_book else f"{len(news):,} documents"
+            samples = [part_of(pool, every, server, is_book=is_book) for every in (100, 10, 1)]
+            what = "One document" if is_book else f"{len(pool):,} documents"
             judged = "" if is_book else f", or {samples[-1].units:,} units for the crowd"
-            print(f"\n**{what}**: {count_words(news):,} words{judged}.\n")
+            print(f"\n**{what}**: {count_words(pool):,} words{judged}.\n")
             print_header("", "1/100, s", "1/10, s", "All, s", "Ratio", "Net", "1/10, MB", "All, MB")
             for feature in chosen_features(options.feature):
                 if feature.reads_a_book or not is_book:

@@ -3,8 +3,8 @@
 The command line starts from cold. The other interfaces are warm, and share the machine with their
 server. A cell is the best of three runs, or of as many as begin within half a second.
 
-The text is the development parts of Event StoryLine, EWT and GUM, which guided some choices but
-trained no model. Labels are tlink's own, and the crowd is simulated, with 15 judgments a unit.
+The text is a tenth of the pool, with every genre. Labels are tlink's own, and the crowd is
+simulated, with 15 judgments a unit.
 """
 
 import argparse

@@ -9,7 +9,7 @@ import zipfile
 
 from tlink.active import selection
 from tlink.active.budget import Budget
-from tlink.api import Annotator, open_parser
+from tlink.api import Annotator, build_timeline, open_parser
 from tlink.api.simulation import simulate_corpus
 from tlink.batching.batches import each_document
 from tlink.classifier import training
@@ -18,6 +18,7 @@ from tlink.classifier.evaluation import runs
 from tlink.client.active import ActiveClient
 from tlink.client.audit import AuditClient
 from tlink.client.campaigns import CampaignClient
+from tlink.client.chronology import ChronologyClient
 from tlink.client.classifier import ClassifierClient
 from tlink.client.connection import Connection
 from tlink.client.scores import ScoreClient
@@ -34,7 +35,6 @@ from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.scores import CrowdInput, Prices, Sampling, Source
 from tlink.protocols.tasks import Kind
 from tlink.reports.parses import parse_record
-from tlink.timeline.frame import timeline_frame
 
 
 class Services:
@@ -58,9 +58,12 @@ def annotate(services, documents):
     return map(to_record, list(services.annotator.annotate_all(documents)))
 
 
-def timeline(services, text_file):
-    frame = timeline_frame(text_file, annotator=services.annotator)
-    return frame[["section", "status"]].to_dict("records")
+def timeline(services, documents):
+    if services.connection:
+        entries = ChronologyClient(services.connection).build_timeline(documents).entries
+    else:
+        entries = build_timeline(documents, annotator=services.annotator, trees=False).entries
+    return ({"id": each.id, "section": each.section, "when": each.label} for each in entries)
 
 
 def parse(services, documents):
@@ -193,6 +196,11 @@ def _counts(status):
 
 def annotate_job(celery, documents):
     return _job(celery, "annotate", documents=list(map(to_record, documents)))[1]
+
+
+def timeline_job(celery, documents):
+    _, entries = _job(celery, "timeline", documents=list(map(to_record, documents)))
+    return ({"id": e["id"], "section": e["section"], "when": e["label"]} for e in entries)
 
 
 def select_job(celery, documents, budget):

@@ -14,7 +14,7 @@ from zlib import crc32
 
 from benchmarks.commands import TLINK, Run, run, temporary_server
 from tests.processes import Server
-from tlink.api import Annotator
+from tlink.api import Annotator, open_review
 from tlink.client.campaigns import CampaignClient
 from tlink.client.classifier import ClassifierClient
 from tlink.client.jobs import JobClient
@@ -75,6 +75,14 @@ class Sample:
         return folder
 
     @cached_property
+    def review_file(self) -> Path:
+        """It accepts the first hundred entries."""
+        review = open_review(self.text_file, review=self.out.with_suffix(".review.jsonl"))
+        for entry in review.timeline.entries[:100]:
+            review.decide("accept", entry)
+        return review.path
+
+    @cached_property
     def job(self) -> str:
         """One that has ended."""
         client = JobClient(self.server.connection)
@@ -87,7 +95,12 @@ class Sample:
         for document in Annotator().annotate_all(self.documents):
             links = {k.time: Link(k.event, k.time, k.relation) for k in document.links}
             marks = {"links": list(links.values()), "events_given": True, "times_given": True}
-            corpus.append(replace(document, sentences=[], models={}, **marks))
+            marks["events"] = [
+                replace(e, status=None, when=None, participants=[]) for e in document.events
+            ]
+            corpus.append(
+                Document(document.id, document.text, document.date, times=document.times, **marks)
+            )
         return corpus
 
     @cached_property

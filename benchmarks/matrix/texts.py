@@ -1,15 +1,13 @@
-"""Text that no bundled model was trained on: news, web pages, e-mail, reviews, talk and papers."""
+"""The text of each size, from every genre of the pool."""
 
 import datetime
 import re
 from functools import cache
 from itertools import pairwise
 
+from benchmarks.genres import documents_in, pool_files
 from benchmarks.news import articles, sentences
-from benchmarks.timeline_accuracy import storyline
 from tlink.document import Document
-from tlink.formats.corpus import read_corpus
-from training.corpora import DATA
 
 SIZES = {
     "sentence": "One sentence",
@@ -17,28 +15,26 @@ SIZES = {
     "book": "A book",
     "documents": "2,000 short documents",
 }
-_DATE = datetime.date(2013, 3, 22)
+_DATE = datetime.date(2025, 3, 22)
+_EVERY = 10
 
 
 @cache
-def unseen() -> list[Document]:
-    """The development parts of Event StoryLine and of both treebanks, as raw text."""
-    treebanks = DATA.glob("ud-*/dev.conllu")
-    documents = storyline(development=True) + read_corpus(sorted(treebanks)).documents
+def dated_pool(every: int) -> list[Document]:
+    """One file in `every`, as plain text with a date."""
+    documents = documents_in(pool_files(every))
     return [Document(str(n), d.text, d.date or _DATE) for n, d in enumerate(documents)]
 
 
 @cache
 def texts(size: str) -> list[Document]:
     """The book and the 2,000 documents are each the whole text once, since caches love repeats."""
-    documents = unseen()
-    news = [document for document in documents if document.date != _DATE]
-    article = min(news, key=lambda document: abs(len(document.text) - 4000))
+    documents = dated_pool(_EVERY)
     match size:
         case "sentence":
-            return [next(s for s in sentences(news[:20]) if re.search(r" on \w+day", s.text))]
+            return [next(s for s in sentences(documents) if re.search(r" on \w+day", s.text))]
         case "article":
-            return [article]
+            return [min(documents, key=lambda document: abs(len(document.text) - 4000))]
         case "book":
             return [book(documents)]
     pieces = sentences(documents)
