@@ -133,8 +133,7 @@ def build_timeline(
     failures = Failures(reporter := reporter or Reporter())
     timeline = Timeline(take_timeline_options(options), trees=trees)
     sources = _annotated(inputs, options, annotator, cache, Tally(), failures, reporter, trees)
-    for source in failures.skip(sources):
-        timeline.add(source)
+    timeline.build_from(failures.skip(sources))
     timeline.failures, timeline.left_out = failures.found, failures.lines()
     reporter.warn(*timeline.chronology.warnings)
     failures.finish()

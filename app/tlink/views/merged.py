@@ -3,7 +3,7 @@
 import datetime
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from tlink.archive.source import Source
@@ -11,9 +11,8 @@ from tlink.chronology.collection import build_chronology
 from tlink.chronology.converting import check_options
 from tlink.chronology.review.decisions import Action
 from tlink.chronology.review.labels import corrected_documents
-from tlink.document.model import DateSource
+from tlink.document.model import DateSource, Document
 from tlink.protocols.chronology import Chronology, Entry, Mention, Section, TimelineOptions
-from tlink.runtime.garbage import collection_put_off
 
 
 class Timeline:
@@ -38,13 +37,23 @@ class Timeline:
         self.sources.append(source)
         self._chronology = self._dated = None
 
+    def build_from(self, sources: Iterable[Source]) -> None:
+        """Adds these, and builds the chronology as they come, while other cores make the rest."""
+
+        def documents() -> Iterator[Document]:
+            yield from (source.document for source in self.sources)
+            for source in sources:
+                self.add(source)
+                yield source.document
+
+        self.chronology = build_chronology(documents(), self.options)
+
     @property
     def chronology(self) -> Chronology:
         """The chronology of the sources so far, built on first use."""
         if self._chronology is None:
             documents = (source.document for source in self.sources)
-            with collection_put_off():
-                self._chronology = build_chronology(documents, self.options)
+            self._chronology = build_chronology(documents, self.options)
         return self._chronology
 
     @chronology.setter

@@ -4,9 +4,9 @@ import re
 import shutil
 import sys
 from codecs import BOM_UTF8
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, product
@@ -102,20 +102,11 @@ def write_outputs(
     """
     merged = [output for output in outputs if output.is_merged]
     timeline = Timeline(options)
-    with ExitStack() as exits:
-        writers = [DocumentWriter(each, exits) for each in outputs if not each.is_merged]
-        if options.decisions and writers:  # a decision's document is known once all are read
-            sources = list(sources)
-            reviewed, warnings = corrected(sources, options)
-            warn(*(() if merged else warnings))
-            for source, writer in product(reviewed, writers):
-                writer.write(source)
-            writers = []
-        for source in sources:
-            for writer in writers:
-                writer.write(source)
-            if merged:
-                timeline.add(source)
+    with closing(_written(sources, outputs, options, warn)) as written:
+        if merged:
+            timeline.build_from(written)
+        else:
+            deque(written, maxlen=0)
     timeline.left_out = list(left_out())
     refusals = []
     for output in merged if timeline.sources else ():
@@ -127,6 +118,28 @@ def write_outputs(
     if refusals:
         raise InputError("; ".join(refusals))
     return timeline if merged else None
+
+
+def _written(
+    sources: Iterable[Source],
+    outputs: Sequence[Output],
+    options: TimelineOptions,
+    warn: Callable[..., None],
+) -> Generator[Source, None, None]:
+    """Each source, once it is in the outputs that take documents. Those close after the last."""
+    with ExitStack() as exits:
+        writers = [DocumentWriter(each, exits) for each in outputs if not each.is_merged]
+        if options.decisions and writers:  # a decision's document is known once all are read
+            sources = list(sources)
+            reviewed, warnings = corrected(sources, options)
+            warn(*(() if any(each.is_merged for each in outputs) else warnings))
+            for source, writer in product(reviewed, writers):
+                writer.write(source)
+            writers = []
+        for source in sources:
+            for writer in writers:
+                writer.write(source)
+            yield source
 
 
 class DocumentWriter:

@@ -10,7 +10,8 @@ from tlink.chronology.ordering import in_order
 from tlink.chronology.review.overlay import Reviewer
 from tlink.chronology.who.names import entries_of, join_names, people_of
 from tlink.document.model import Document
-from tlink.protocols.chronology import Chronology, TimelineOptions
+from tlink.protocols.chronology import Chronology, Entry, TimelineOptions
+from tlink.runtime.garbage import collection_put_off
 
 
 def build_chronology(documents: Iterable[Document], options: TimelineOptions) -> Chronology:
@@ -18,13 +19,11 @@ def build_chronology(documents: Iterable[Document], options: TimelineOptions) ->
     converter, reviewer = Converter(options), Reviewer(options)
     gatherer, untimed_events = Gatherer(options, converter), 0
     for number, document in enumerate(documents):
-        gatherer.add(document)
+        with collection_put_off():
+            gatherer.add(document)
         reviewer.see(number, document)
         untimed_events += _count_untimed(document)
-    join_names(gatherer.mentions)
-    happenings = gatherer.happenings()
-    entries = [joined(happening.entries) for happening in happenings]
-    rank(entries, [happening.echoes for happening in happenings])
+    entries = _ranked_entries(gatherer)
     review = reviewer.outcome(entries)
     entries = review.applied_to(entries)
     for entry in entries:
@@ -36,6 +35,15 @@ def build_chronology(documents: Iterable[Document], options: TimelineOptions) ->
     return Chronology(
         in_order(chosen), untimed_events, warnings, [], unselected, len(review.rejected)
     )
+
+
+@collection_put_off()
+def _ranked_entries(gatherer: Gatherer) -> list[Entry]:
+    join_names(gatherer.mentions)
+    happenings = gatherer.happenings()
+    entries = [joined(happening.entries) for happening in happenings]
+    rank(entries, [happening.echoes for happening in happenings])
+    return entries
 
 
 def _count_untimed(document: Document) -> int:

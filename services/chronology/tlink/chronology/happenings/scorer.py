@@ -13,6 +13,7 @@ from tlink.chronology.happenings.blocking import candidate_pairs
 from tlink.chronology.happenings.features import Profiles
 from tlink.chronology.happenings.tellings import Tellings
 from tlink.chronology.happenings.words import WORDS_FILE, Floats
+from tlink.runtime.cores import on_all_cores
 from tlink.runtime.stopping import checkpoint
 
 SCORER_FILE = WORDS_FILE.with_name("pairs.onnx")
@@ -47,11 +48,16 @@ class Scorer:
             return []
         profiles = Profiles(tellings)
         first, second = candidate_pairs(profiles)
-        chances = np.zeros(len(first), np.float32)
-        for start in range(0, len(first), _PAIRS_AT_ONCE):
+        if not len(first):
+            return []
+
+        def chances_from(start: int) -> Floats:
             checkpoint()
             some = slice(start, start + _PAIRS_AT_ONCE)
-            chances[some] = self.chances(profiles.describe(first[some], second[some]))
+            return self.chances(profiles.describe(first[some], second[some]))
+
+        starts = range(0, len(first), _PAIRS_AT_ONCE)
+        chances = np.concatenate(list(on_all_cores(chances_from, starts)))
         may_join = np.zeros(len(tellings.items), bool)
         may_join[first[chances >= _UNLIKELY]] = may_join[second[chances >= _UNLIKELY]] = True
         kept = may_join[first] & may_join[second]
