@@ -19,8 +19,8 @@ def notes(count):
     return [
         Document(
             f"note-{number}",
-            f"Patient {number} was admitted on {number + 1} May 2019 with a rash. The nurse on ward "
-            f"{number} noted the rash at POD {number + 2} and called the surgeon, who operated.",
+            f"Patient {number} was admitted on {number + 1} May 2019 with a rash. A nurse on ward "
+            f"{number} noted the rash at POD {number + 2} and called a surgeon, who operated.",
             DAY,
         )
         for number in range(count)
@@ -90,3 +90,12 @@ def test_a_pools_own_events_are_among_the_candidates(campaigns, crowd):
     campaigns.create("notes", Plan(Design(Kind.EVENTS), rounds=1), pool)
     firsts = [r.item for r in crowd.results("notes") if r.item.text.startswith("Patient")]
     assert [item.candidates[0].label for item in firsts] == ["0:7"] * len(firsts) != []
+
+
+def test_a_date_question_shows_the_far_sentence_that_dates_it(campaigns, crowd):
+    steps = "The crew then checked valve {}. " * 30
+    text = "On 3 May 2019 the pump failed. " + steps.format(*range(30)) + "The manager resigned."
+    campaigns.create("notes", Plan(Design(Kind.DATES), rounds=0), [Document("a", text)])
+    *_, last = (result.item for result in crowd.results("notes"))
+    assert last.marked.startswith("On 3 May 2019 the pump failed. … The crew")
+    assert (last.marked.endswith("[resigned]."), "2019-05-03" in last.options) == (True, True)

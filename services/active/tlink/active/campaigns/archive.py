@@ -74,7 +74,7 @@ def _checked_pool(record: Record, lines: Iterable[bytes]) -> Iterator[bytes]:
         elif record.whole_documents:
             stored = LINE.validate_json(line)
             text = stored.read().text
-            if not all(text.startswith(each.item.text, each.offset) for each in stored.passages):
+            if not all(each.is_in(text) for each in stored.passages):
                 raise InputError("this campaign is damaged: an item is not in its document")
             missing -= {each.item.id for each in stored.passages}
         elif candidates := next(candidates_in([line])):

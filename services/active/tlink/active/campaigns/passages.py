@@ -27,14 +27,21 @@ _DOCUMENTS_AT_ONCE = 32
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """An item whose text begins at `offset` in its document."""
+    """An item whose offsets are its document's, less `offset`.
+
+    The first `lead` characters of its text are extracts from further up.
+    """
 
     item: Item
     offset: int = 0
+    lead: int = 0
 
     @property
     def end(self) -> int:
         return self.offset + len(self.item.text)
+
+    def is_in(self, text: str) -> bool:
+        return text.startswith(self.item.text[self.lead :], self.offset + self.lead)
 
     def place_of(self, span: Span | None) -> tuple[int, int]:
         """Where a span of the item lies in the document."""
