@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
-from tlink.active.campaigns.passages import Passage, with_events
+from tlink.active.campaigns.passages import Guess, Passage, with_events
 from tlink.document.model import Basis, Document, Event, Time, When
 from tlink.document.ranges import date_range, iso_day
 from tlink.document.spans import by_sentence
@@ -37,11 +37,14 @@ class Dates:
     def stored(self, annotated: Document) -> Document:
         return with_events(annotated)
 
-    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[tuple[str, float]]:
+    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[Guess]:
         whens = {(event.start, event.end): event.when for event in annotated.events}
         for passage in asked:
             when = whens[passage.place_of(passage.item.event)]
-            yield (_period(when.start, when.end), 1 - when.confidence) if when else (UNKNOWN, 0.5)
+            if when:
+                yield Guess(_period(when.start, when.end), 1 - when.confidence)
+            else:
+                yield Guess(UNKNOWN, 0.5)
 
     def label(self, stored: Document, answers: Sequence[tuple[Passage, str]]) -> Document:
         whens = {passage.place_of(passage.item.event): _when(answer) for passage, answer in answers}

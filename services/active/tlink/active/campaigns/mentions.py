@@ -1,9 +1,11 @@
 """The question of which words of a sentence are events, or times."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tlink.active.campaigns.passages import Passage, bare
+from tlink.active.campaigns.passages import Guess, Passage, bare
+from tlink.active.sentences import Unsure
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.model import Span as Stretch
 from tlink.document.spans import by_sentence
@@ -11,7 +13,8 @@ from tlink.protocols.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, NONE, Ite
 from tlink.protocols.verdicts import item_id
 
 _LIKELY_TAGS = {Kind.EVENTS: ("VERB", "NOUN"), Kind.TIMES: ("NUM",)}
-_MOST_ADDED = 12
+_WORTH_OFFERING = 0.1
+_MOST_ADDED = 8
 
 
 @dataclass(frozen=True)
@@ -38,17 +41,19 @@ class Mentions:
     def stored(self, annotated: Document) -> Document:
         return bare(annotated)
 
-    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[tuple[str, float]]:
-        """A sentence is the more doubtful the more of its candidates are left unmarked."""
+    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[Guess]:
+        """A passage is a sentence, unless a mention ran over the edge of one."""
         found = [span for spans in self._found(annotated).values() for span in spans]
+        ends = [sentence.end for sentence in annotated.sentences]
         for passage in asked:
             own = [
                 Span(span.start - passage.offset, min(span.end, passage.end) - passage.offset)
                 for span in found
                 if passage.offset <= span.start < passage.end
             ]
-            unmarked = len(set(passage.item.candidates).difference(own))
-            yield " ".join(span.label for span in own) or NONE, 1 - 1 / (2 + unmarked)
+            sentence = annotated.sentences[min(bisect_right(ends, passage.offset), len(ends) - 1)]
+            unsure = Unsure.of(sentence.words, self._chances(sentence))
+            yield Guess(" ".join(span.label for span in own) or NONE, unsure.worth(), unsure)
 
     def label(self, stored: Document, answers: Sequence[tuple[Passage, str]]) -> Document:
         spans: list[tuple[str, int, int, str]] = []
@@ -72,13 +77,18 @@ class Mentions:
             for index, mentions in (events if self.kind is Kind.EVENTS else times).items()
         }
 
+    def _chances(self, sentence: Sentence) -> list[float]:
+        own = sentence.event_chances if self.kind is Kind.EVENTS else sentence.time_chances
+        return own or [0.0] * len(sentence.words)  # a pool's own mentions have none
+
     def _others(self, sentence: Sentence, found: list[Span]) -> list[Span]:
-        """Verbs and then nouns, or numbers, that are neither found nor part of a compound."""
+        """Words that may be one, the likeliest first. A new domain's can have next to no chance."""
+        chances, tags = self._chances(sentence), _LIKELY_TAGS[self.kind]
         words = [
             Span(sentence.starts[word], sentence.ends[word])
-            for tag in _LIKELY_TAGS[self.kind]
-            for word, own in enumerate(sentence.upos)
-            if own == tag and sentence.deprels[word] != "compound"
+            for word in sorted(range(len(chances)), key=lambda word: -chances[word])
+            if chances[word] >= _WORTH_OFFERING
+            or (sentence.upos[word] in tags and sentence.deprels[word] != "compound")
         ]
         apart = [w for w in words if not any(s.start < w.end and w.start < s.end for s in found)]
         return apart[:_MOST_ADDED]

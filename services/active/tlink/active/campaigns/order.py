@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tlink.active.campaigns.pairs import as_answer
-from tlink.active.campaigns.passages import Passage, with_events
+from tlink.active.campaigns.passages import Guess, Passage, with_events
 from tlink.document.links import in_text_order
 from tlink.document.model import Document, EventLink, Relation
 from tlink.document.spans import by_sentence
@@ -33,12 +33,12 @@ class Order:
     def stored(self, annotated: Document) -> Document:
         return with_events(annotated)
 
-    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[tuple[str, float]]:
+    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[Guess]:
         links = {
-            link.ids: (as_answer(link.relation), 1 - (link.confidence or 0))
+            link.ids: Guess(as_answer(link.relation), 1 - (link.confidence or 0))
             for link in in_text_order(annotated)
         }
-        unlinked = as_answer(Relation.VAGUE), 0.5
+        unlinked = Guess(as_answer(Relation.VAGUE), 0.5)
         return (links.get(pair, unlinked) for pair in _pairs(annotated, asked))
 
     def label(self, stored: Document, answers: Sequence[tuple[Passage, str]]) -> Document:

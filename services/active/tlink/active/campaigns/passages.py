@@ -8,11 +8,13 @@ import heapq
 import random
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from itertools import islice
+from typing import Any, NamedTuple, Protocol
 
 from pydantic import TypeAdapter
 
 from tlink.active.campaigns.subject import Annotate, Labels, Lines
+from tlink.active.sentences import Unsure, best_first
 from tlink.active.strategies import FAR, Strategy
 from tlink.document import Document, Event
 from tlink.document.failures import raising_failures
@@ -21,7 +23,7 @@ from tlink.protocols.tasks import Item, Span
 from tlink.runtime.parts import batched
 from tlink.runtime.stopping import checkpoint
 
-_SHORTLIST_FACTOR = 5
+_SHORTLIST_FACTOR = 20
 _DOCUMENTS_AT_ONCE = 32
 
 
@@ -66,6 +68,14 @@ class Line:
 LINE = TypeAdapter(Line)
 
 
+class Guess(NamedTuple):
+    """A model's answer, its doubt from 0 to 1, and perhaps the words that it is `unsure` of."""
+
+    answer: str
+    doubt: float
+    unsure: Unsure | None = None
+
+
 class Question(Protocol):
     """One kind of question about documents."""
 
@@ -75,8 +85,8 @@ class Question(Protocol):
     def stored(self, annotated: Document) -> Document:
         """The document without what the campaign's models are to predict."""
 
-    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[tuple[str, float]]:
-        """For each passage, the answer that the annotations give, and its doubt from 0 to 1."""
+    def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[Guess]:
+        """For each passage, the answer that the annotations give."""
 
     def label(self, stored: Document, answers: Sequence[tuple[Passage, str]]) -> Document:
         """The document with these answers as its labels."""
@@ -130,18 +140,29 @@ class Passages:
     ) -> list[str]:
         lines, chance = self._where(is_open), random.Random(seed)
         if strategy.uses_uncertainty:
-            doubts = ((name, key, doubt) for name, key, _, doubt in self._guesses(lines, model))
+            guesses = self._guesses(lines, model)
         else:
-            doubts = ((line.name, p.item.id, 0.0) for line in lines for p in line.passages)
+            guesses = (
+                (line.name, p.item.id, Guess("", 0)) for line in lines for p in line.passages
+            )
         scored = (
-            (strategy.score(doubt, chance.random()), key, name) for name, key, doubt in doubts
+            (
+                guess.doubt if guess.unsure else strategy.score(guess.doubt, chance.random()),
+                name,
+                key,
+                guess.unsure,
+            )
+            for name, key, guess in guesses
         )
-        best = heapq.nlargest(_SHORTLIST_FACTOR * size, scored)
-        order = strategy.rank([s for s, _, _ in best], [FAR] * len(best), [n for _, _, n in best])
-        return [best[index][1] for index in order[:size]]
+        best = heapq.nlargest(_SHORTLIST_FACTOR * size, scored, key=lambda each: each[0])
+        if words := [unsure for *_, unsure in best if unsure]:
+            order: Iterable[int] = best_first(words)
+        else:
+            order = strategy.rank([b[0] for b in best], [FAR] * len(best), [b[1] for b in best])
+        return [best[index][2] for index in islice(order, size)]
 
     def predict(self, keys: Collection[str], model: str) -> Labels:
-        return {key: answer for _, key, answer, _ in self._guesses(self._with(keys), model)}
+        return {key: guess.answer for _, key, guess in self._guesses(self._with(keys), model)}
 
     def documents(self, labels: Labels) -> list[Document]:
         return [
@@ -149,15 +170,15 @@ class Passages:
             for line in self._with(labels)
         ]
 
-    def _guesses(self, lines: Iterable[Line], model: str) -> Iterator[tuple[str, str, str, float]]:
-        """Each passage's document and id, and the model's answer and doubt."""
+    def _guesses(self, lines: Iterable[Line], model: str) -> Iterator[tuple[str, str, Guess]]:
+        """Each passage's document and id, and the model's guess."""
         for page in batched(lines, _DOCUMENTS_AT_ONCE):
             checkpoint()
             annotated = raising_failures(self.annotate([line.read() for line in page], model))
             for line, document in zip(page, annotated, strict=True):
                 guesses = self.question.guess(document, line.passages)
-                for passage, (answer, doubt) in zip(line.passages, guesses, strict=True):
-                    yield line.name, passage.item.id, answer, doubt
+                for passage, guess in zip(line.passages, guesses, strict=True):
+                    yield line.name, passage.item.id, guess
 
     def _with(self, keys: Collection[str]) -> Iterator[Line]:
         wanted = set(keys)
