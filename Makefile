@@ -5,7 +5,7 @@ export TLINK_CORPORA ?= $(abspath ../shared/data)
 # The Stanza tests train a small model on a corpus, so torch is only installed where there is one.
 TEST_EXTRAS := dev$(if $(wildcard $(TLINK_CORPORA)/ud-ewt),$(shell echo ,stanza))
 
-.PHONY: demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model entities-model happenings-model dating-model
+.PHONY: unusable demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model entities-model happenings-model dating-model
 
 demo: setup ## Print the timeline of the example article
 	@$(BIN)/tlink annotate examples/article.txt
@@ -55,15 +55,19 @@ dating-model: .venv/installed ## Rebuild the bundled dating network, in ten minu
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'
 	$(BIN)/python -m training.chronology
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# A .venv of too old a Python is made anew.
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+$(BIN)/pip: $(if $(shell $(BIN)/python $(NEW_ENOUGH) 2>/dev/null && echo yes),,unusable)
+	@$(PYTHON) $(NEW_ENOUGH) || { echo "tlink needs Python 3.11 or later, which $(PYTHON) is not." \
+		"Name one: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 
-.venv/installed: pyproject.toml | $(BIN)/pip
+.venv/installed: pyproject.toml $(BIN)/pip
 	@echo "Installing tlink into .venv ..." >&2
 	@$(BIN)/pip install --quiet --editable .
 	@$(BIN)/python -m compileall -q app common services
 	@touch $@
 
-.venv/installed-for-tests: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/installed-for-tests: pyproject.toml constraints.txt $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[$(TEST_EXTRAS)]'
 	@touch $@ .venv/installed

@@ -25,6 +25,10 @@ x-environment: &environment
   TLINK_MAX_JOBS: ${TLINK_MAX_JOBS:-}
   TLINK_MAX_CALLS: ${TLINK_MAX_CALLS:-}
 
+x-annotating: &annotating
+  <<: *environment
+  TLINK_SERVER_PROCESSES: ${TLINK_SERVER_PROCESSES:-2}
+
 x-service: &service
   <<: *container
   image: tlink
@@ -55,9 +59,11 @@ services:
     <<: *service
     build: {context: ., dockerfile: deploy/Dockerfile}
     command: [tlink, serve, parser]
+    environment: *annotating
+    deploy: {replicas: "${TLINK_PARSERS:-1}"}
     depends_on: []
 
-  # Answers to the name "parser": start it with --scale parser=0.
+  # Answers to the name "parser": it needs TLINK_PARSERS=0.
   parser-stanza:
     <<: *service
     profiles: [stanza]
@@ -71,6 +77,7 @@ services:
   classifier:
     <<: *service
     command: [tlink, serve, classifier]
+    environment: *annotating
 
   crowd:
     <<: *service
@@ -83,6 +90,7 @@ services:
   worker:
     <<: *service
     command: [tlink, worker]
+    deploy: {replicas: "${TLINK_WORKERS:-1}"}
     environment:
       <<: *environment
       # Workers parse for themselves, unless this names the gateway.
@@ -96,30 +104,18 @@ services:
 
   redis:
     <<: *redis
-    # Outside clients are "celery", who may add to the short queue and read a result by its id.
-    # Their messages can name any key as a queue, so our own Celery runs as "broker", which reaches
-    # no data.
-    command: >-
-      redis-server --bind 0.0.0.0 --dir /data --save ""
-      --appendonly yes --appendfsync always --maxmemory-policy noeviction
-      --requirepass ${REDIS_PASSWORD}
-      --user broker on ">${REDIS_PASSWORD}" +@all -@dangerous "&celery-task-meta-*"
-      ~celery* ~_kombu.* ~unacked*
-      --user celery on ">${CELERY_PASSWORD:?run deploy/up.sh to make the secrets}"
-      +ping +hello +select +multi +exec +discard +subscribe +unsubscribe
-      "&celery-task-meta-*"
-      "(+lpush +llen +exists ~celery ~celery???)"
-      "(+sadd +smembers ~_kombu.binding*.celery)"
-      "(+get +mget +del ~celery-task-meta-*)"
-    ports: ["${TLINK_BROKER_BIND:-127.0.0.1}:6379:6379"]
-    volumes: ["redis:/data"]
+    command: [sh, /etc/tlink/redis.sh]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD}
+      CELERY_PASSWORD: ${CELERY_PASSWORD:?run deploy/up.sh to make the secrets}
+    ports: ["${TLINK_BROKER_BIND:-127.0.0.1}:${TLINK_BROKER_PORT:-6379}:6379"]
+    volumes: ["./deploy/redis/durable.sh:/etc/tlink/redis.sh:ro", "redis:/data"]
     stop_grace_period: 60s
 
   cache:
     <<: *redis
-    command: >-
-      redis-server --bind 0.0.0.0 --dir /tmp --save ""
-      --maxmemory 1gb --maxmemory-policy allkeys-lru --requirepass ${REDIS_PASSWORD}
+    command: [sh, /etc/tlink/redis.sh]
+    volumes: ["./deploy/redis/cache.sh:/etc/tlink/redis.sh:ro"]
 
   gateway:
     <<: *container
@@ -160,7 +156,14 @@ services:
     environment:
       GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?run deploy/up.sh to make the secrets}
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/provisioning/dashboards/tlink.json
+      # Each of these would otherwise call out to the internet.
       GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
+      GF_ANALYTICS_CHECK_FOR_PLUGIN_UPDATES: "false"
+      GF_NEWS_NEWS_FEED_ENABLED: "false"
+      GF_PLUGINS_PREINSTALL_DISABLED: "true"
+      GF_PLUGINS_PUBLIC_KEY_RETRIEVAL_DISABLED: "true"
+      GF_SECURITY_DISABLE_GRAVATAR: "true"
     ports: ["${TLINK_GRAFANA_BIND:-127.0.0.1}:3000:3000"]
     volumes: ["./deploy/grafana:/etc/grafana/provisioning:ro", "grafana:/var/lib/grafana"]
     healthcheck:

@@ -120,7 +120,7 @@ class RedisServer(Process):
 
 
 class Server(Process):
-    """`tlink serve` on free ports, with its data and its log in `folder`."""
+    """`tlink serve` on free ports, with its data and its log in `folder`. It has one process."""
 
     def __init__(self, folder, *arguments, env=None, **options):
         self.folder = Path(folder)
@@ -129,6 +129,7 @@ class Server(Process):
         self.metrics_url = f"http://127.0.0.1:{metrics_port}/metrics"
         command = [*TLINK, "serve", *arguments, "--data-dir", self.folder / "data", "--port", port]
         command += ["--metrics-port", metrics_port, "--http-port", http_port]
+        env = {"TLINK_SERVER_PROCESSES": 1} | (env or {})
         super().__init__(command, self.folder / "serve.log", env, **options)
 
     def start(self):

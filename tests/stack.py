@@ -17,6 +17,7 @@ import struct
 import subprocess
 import sys
 import threading
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -50,6 +51,7 @@ class Stack:
         subprocess.run([ROOT / "deploy/make-secrets.sh", self.folder / ".env"], check=True)
         self.secrets = dict(line.split("=") for line in (self.folder / ".env").read_text().split())
         services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+        variables = {"TLINK_SERVER_PROCESSES": 1} | variables
         self.compose = json.loads(interpolate(json.dumps(services), self.secrets | variables))
 
         network = f"127.{random.randrange(64, 255)}.{random.randrange(255)}"
@@ -132,6 +134,7 @@ class Stack:
         def local(text):
             text = re.sub(rf"(?<![\w/])({inside})\b", lambda path: f"{root}{path[0]}", text)
             text = text.replace("0.0.0.0", address).replace("127.0.0.11", self._dns.address)
+            text = _for_this_nginx(text)
             return re.sub(r"(?m)^(\s*listen )(\d+)", rf"\g<1>{address}:\2", text)
 
         for source, target in mounts:
@@ -178,6 +181,19 @@ def _program(command):
     known = {"tlink": TLINK, "python": [sys.executable]}
     # Debian keeps nginx in /usr/sbin, which is not on every user's path.
     return [*(known.get(first) or [shutil.which(first) or f"/usr/sbin/{first}"]), *rest]
+
+
+@cache
+def _nginx_version():
+    said = subprocess.run(_program(["nginx", "-v"]), capture_output=True, text=True).stderr
+    return tuple(map(int, re.search(r"(\d+)\.(\d+)\.(\d+)", said).groups()))
+
+
+def _for_this_nginx(text):
+    """Debian 12's is older than the directive `http2`."""
+    if _nginx_version() >= (1, 25, 1):
+        return text
+    return re.sub(r"(listen 5005\d[^;]*)", r"\1 http2", text.replace("http2 on;", ""))
 
 
 def _mount(source, target, rewrite):

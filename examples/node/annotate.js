@@ -11,7 +11,9 @@ const contracts = loader.loadSync("tlink/v1/classifier.proto", {
 });
 const { ClassifierService } = grpc.loadPackageDefinition(contracts).tlink.v1;
 const address = process.argv[2] ?? "localhost:50051";
-const client = new ClassifierService(address, grpc.credentials.createInsecure());
+// gRPC takes answers of up to 4 MiB unless told otherwise, and a book's is larger.
+const options = { "grpc.max_receive_message_length": 512 * 2 ** 20 };
+const client = new ClassifierService(address, grpc.credentials.createInsecure(), options);
 
 const headers = new grpc.Metadata();
 if (process.env.TLINK_TOKEN) headers.set("authorization", `Bearer ${process.env.TLINK_TOKEN}`);

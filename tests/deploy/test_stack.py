@@ -4,6 +4,7 @@ import json
 import re
 from urllib.parse import urlencode
 
+import psutil
 import pytest
 import redis
 import yaml
@@ -63,6 +64,12 @@ def test_a_campaign_round_ends_in_a_stored_model(stack, campaign):
 @pytest.mark.parametrize("name", ["parser", "worker", "redis", "cache"])
 def test_the_health_checks_pass(stack, name):
     assert stack.is_healthy(name)
+
+
+def test_no_process_shows_a_secret_in_its_arguments(stack):
+    started = [word for process in stack.all_processes() for word in process.command]
+    running = [psutil.Process(process.process.pid).cmdline() for process in stack.all_processes()]
+    assert not any(secret in str([started, running]) for secret in stack.secrets.values())
 
 
 def test_calls_reach_every_replica(stack):

@@ -3,15 +3,18 @@
 from pathlib import Path
 
 import pytest
+from prometheus_client import REGISTRY
 
 from tests.campaigns import people
 from tlink.client.campaigns import CampaignClient
 from tlink.client.classifier import ClassifierClient
 from tlink.client.jobs import JobClient
 from tlink.client.tasks import TaskClient
+from tlink.document import Document
 from tlink.protocols.campaigns import Stage
 from tlink.runtime.backup import restore
 from tlink.serving import SERVICES
+from tlink.serving.batch import pipeline_for
 
 BACKUPS = sorted(Path(__file__).with_name("stored").glob("*.backup"))
 
@@ -58,3 +61,13 @@ def test_the_stored_campaign_keeps_its_judgments_and_can_be_finished(connection)
         assert annotator.work()
         status = campaigns.advance("news")
     assert status.rounds[-1].labels
+
+
+def test_a_stored_model_is_refitted_once_and_not_at_every_start(connection, make_host):
+    refits = REGISTRY.get_sample_value("tlink_model_refits_total")
+    first = ClassifierClient(connection).annotate("Mill 99 closed after 1950.")
+    assert make_host().redis.keys("tlink-refitted:mills@*")
+    restarted = pipeline_for(make_host(), None)
+    (again,) = restarted.annotate([Document(first.id, first.text)])
+    assert (again.links, again.models) == (first.links, first.models)
+    assert REGISTRY.get_sample_value("tlink_model_refits_total") == refits

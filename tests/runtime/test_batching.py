@@ -7,7 +7,7 @@ import pytest
 
 from tests.processes import eventually
 from tlink.batching.batcher import Batcher
-from tlink.batching.batches import isolated
+from tlink.batching.batches import effort, isolated
 from tlink.document import Document, Failure
 from tlink.runtime.cores import map_ahead
 from tlink.runtime.errors import InputError, UnavailableError
@@ -59,7 +59,7 @@ def test_calls_that_queue_share_a_batch_but_not_their_errors_or_options():
     with ThreadPoolExecutor(5) as pool:
         for suffix, text in [("", "first"), ("", "a"), ("!", "other"), ("", "bad"), ("", "b")]:
             calls.append(pool.submit(batcher.run_one, suffix, *named(text)))
-            eventually(lambda: len(seen) + len(batcher._waiting) == len(calls))
+            eventually(lambda: len(seen) + len(batcher._small._waiting) == len(calls))
         gate.set()
     assert seen[:2] == [["first"], ["a", "bad", "b"]]
     assert isinstance(calls.pop(3).exception(), InputError)
@@ -88,3 +88,27 @@ def test_a_result_comes_before_the_next_item_does():
         assert next(results) == str(number)
     items.put(None)
     assert list(results) == []
+
+
+def test_a_sentence_waits_for_no_larger_work_and_huge_documents_go_one_at_a_time():
+    running, gate = [], threading.Event()
+
+    def work(_, documents):
+        if len(documents[0].text) > 100:
+            running.extend(document.id for document in documents)
+            gate.wait()
+        return documents
+
+    dense = Document("dense", "opened 1987, closed 1992, " * 2_500)
+    article = Document("article", "The mill that opened in 1987 has closed. " * 1_600)
+    assert len(dense.text) < len(article.text) < effort(dense) / 5
+    batcher = Batcher(work, width=2)
+    with ThreadPoolExecutor(5) as pool:
+        try:
+            for document in [dense] * 3 + [article] * 2:
+                pool.submit(batcher.run_one, "", document)
+            eventually(lambda: len(running) + len(batcher._huge._waiting) == 5, 10)
+            assert sorted(running) == ["article", "article", "dense"]
+            assert batcher.run_one("", *named("a")).text == "a"
+        finally:
+            gate.set()

@@ -1,7 +1,9 @@
 import json
 import logging
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from queue import SimpleQueue
 
 import grpc
 import pytest
@@ -16,7 +18,7 @@ from tlink.client.parser import ParserClient
 from tlink.client.tokens import TokenClient
 from tlink.document import Document, Event, Failure
 from tlink.parser.servicer import ParserServicer
-from tlink.runtime import errors, statuses
+from tlink.runtime import errors, load, statuses
 from tlink.runtime.logs import JsonFormatter, request_id
 from tlink.runtime.server import check_exposure, serving
 from tlink.runtime.settings import Settings, load_settings
@@ -158,7 +160,7 @@ def test_a_deadline_stops_the_work_and_is_counted(start, echo):
 
 
 def test_overload_sheds_calls_while_health_still_answers(start, echo):
-    connection = Connection(start(max_calls=1))
+    connection = Connection(start(max_calls=1), patience=0)
     held = ParserServiceStub(connection.channel).Parse.future(request("wait"))
     eventually(lambda: echo.waiting)
     with pytest.raises(statuses.BusyError):
@@ -237,3 +239,44 @@ def test_a_port_in_use_is_refused(start):
     port = int(start().rpartition(":")[2])
     with pytest.raises(errors.PreconditionError, match="`port`"):
         start(port=port)
+
+
+def idle_stream(connection):
+    """A stream that has had one answer, and is then left open."""
+    requests = SimpleQueue()
+    requests.put(pb.ParseStreamRequest())
+    call = ParserServiceStub(connection.channel).ParseStream(iter(requests.get, None))
+    next(call)
+    return call, requests
+
+
+def test_idle_streams_take_no_place_and_the_oldest_of_too_many_is_ended(start, monkeypatch):
+    monkeypatch.setattr(load, "MAX_IDLE", 3)
+    monkeypatch.setattr(load, "_IDLE_SECONDS", 0)
+    monkeypatch.setattr(load, "_ABANDONED_SECONDS", 0)
+    connection = Connection(start(max_calls=2), patience=0)
+    streams = [idle_stream(connection) for _ in range(5)]
+    assert connection.stub(ParserServiceStub).Parse(request("x")).document.text == "x"
+    eventually(lambda: any(call.done() for call, _ in streams), 10)
+    for _, requests in streams:
+        requests.put(None)
+    ends = sorted(call.code().name for call, _ in streams)
+    assert ends == ["CANCELLED", "OK", "OK", "OK", "OK"]
+
+
+def test_a_client_tries_a_busy_server_again_with_its_whole_stream(start, echo):
+    def shed():
+        return REGISTRY.get_sample_value("tlink_calls_shed_total")
+
+    connection, before = Connection(start(max_calls=1)), shed()
+    held = ParserServiceStub(connection.channel).Parse.future(request("wait"))
+    eventually(lambda: echo.waiting, 10)
+    documents = [Document(str(number), "x" * 5_000) for number in range(40)]
+    client = ParserClient(connection)
+    with ThreadPoolExecutor(2) as pool:
+        streamed = pool.submit(list, client.parse_all(iter(documents)))
+        plain = pool.submit(client.parse, documents[:1])
+        eventually(lambda: shed() >= before + 3, 10)
+        echo.gate.set()
+    assert (streamed.result(), plain.result()) == (documents, documents[:1])
+    assert held.result()

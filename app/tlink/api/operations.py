@@ -9,7 +9,6 @@ from typing import IO, TYPE_CHECKING, Any
 from tlink.runtime.errors import NotFoundError, OptionError, TlinkError
 from tlink.runtime.files import writing
 from tlink.serving import SERVICES
-from tlink.serving.environment import serving_environment
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -17,7 +16,9 @@ if TYPE_CHECKING:
     from tlink.api.inputs import Place
 
 
-def serve(*services: str, worker: bool | None = None, **settings: Any) -> None:
+def serve(
+    *services: str, worker: bool | None = None, processes: int | None = None, **settings: Any
+) -> None:
     """Serves the named services, or all, until SIGTERM or Ctrl-C.
 
     It takes over the process's logging, signals and metrics, so call it from the main thread of a
@@ -27,11 +28,14 @@ def serve(*services: str, worker: bool | None = None, **settings: Any) -> None:
         raise OptionError(
             f"there is no service {min(unknown)!r}: choose from {', '.join(SERVICES)}"
         )
+    from tlink.serving.environment import serving_environment
+
     with serving_environment():
         from tlink.runtime.settings import load_settings
         from tlink.serving.run import run_server
 
-        run_server(load_settings(**settings), list(dict.fromkeys(services or SERVICES)), worker)
+        chosen = load_settings(**settings, server_processes=processes)
+        run_server(chosen, list(dict.fromkeys(services or SERVICES)), worker)
 
 
 def run_worker(
@@ -41,6 +45,8 @@ def run_worker(
 
     `processes` run short steps, by default one a core. `long_processes` train models.
     """
+    from tlink.serving.environment import serving_environment
+
     with serving_environment(share_metrics=not metrics):
         from tlink.jobs.kinds import LONG_QUEUE, SHORT_QUEUE
         from tlink.runtime.cores import cores
@@ -90,34 +96,50 @@ def restore(
 ) -> int:
     """Puts back what `back_up` saved, whole or not at all, and gives the number of keys.
 
-    The store must be empty, unless what it holds is to be `replace`d.
+    The store must be empty, unless what it holds is to be `replace`d. Files that Redis cannot read
+    are then kept in the data folder, under a name that begins "damaged-".
     """
     from tlink.runtime import backup
 
     with ExitStack() as stack:
         if isinstance(file, str | os.PathLike):
             file = stack.enter_context(Path(file).open("rb"))
-        store = stack.enter_context(_open_store(data_dir, may_be_new=True))
+        store = stack.enter_context(_open_store(data_dir, may_be_new=True, replace=replace))
         return backup.restore(store, file, getattr(file, "name", "the input"), replace=replace)
 
 
 @contextmanager
-def _open_store(data_dir: "Place | None", *, may_be_new: bool) -> Iterator["Redis"]:
+def _open_store(
+    data_dir: "Place | None", *, may_be_new: bool, replace: bool = False
+) -> Iterator["Redis"]:
     """The configured Redis, or else the data folder's, which is started if it is not running."""
     from redis import RedisError
 
-    from tlink.runtime.private_redis import durable_redis, running_url
+    from tlink.runtime.private_redis import DATA, running_url
+    from tlink.runtime.processes import tidying_up_on_signals
     from tlink.runtime.settings import load_settings
     from tlink.runtime.stores import open_durable, store_error
 
     settings = load_settings(data_dir=data_dir)
     folder = settings.data_dir
-    with ExitStack() as stack:
+    with tidying_up_on_signals(), ExitStack() as stack:
         # A folder that is named here counts for more than the environment's Redis.
         url = (None if data_dir else settings.redis_url) or running_url(folder)
-        if not (url or may_be_new or (folder / "appendonlydir").is_dir()):
+        if not (url or may_be_new or (folder / DATA).is_dir()):
             raise NotFoundError(f"{folder} holds no data: use `data_dir`, or set TLINK_REDIS_URL")
         try:
-            yield open_durable(url or stack.enter_context(durable_redis(folder)).url)
+            yield open_durable(url or _start_store(folder, stack, replace=replace))
         except RedisError as error:
             raise store_error(error) or TlinkError(f"Redis refused: {error}") from None
+
+
+def _start_store(folder: Path, stack: ExitStack, *, replace: bool) -> str:
+    from tlink.runtime.private_redis import DamagedStoreError, damage_set_aside, durable_redis
+
+    try:
+        return stack.enter_context(durable_redis(folder)).url
+    except DamagedStoreError:
+        if not replace:
+            raise
+    stack.enter_context(damage_set_aside(folder))
+    return stack.enter_context(durable_redis(folder)).url

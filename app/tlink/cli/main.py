@@ -1,6 +1,7 @@
 """The `tlink` command: finds the subcommands, and turns errors into one message."""
 
 import gc
+import io
 import os
 import pkgutil
 import sys
@@ -35,6 +36,12 @@ class Commands(click.Group):
             raise click.UsageError(_shown(str(error), ctx)) from error
         except TlinkError as error:
             raise click.ClickException(_shown(str(error), ctx)) from error
+        except ModuleNotFoundError as error:
+            if error.name != "fcntl":  # file locks, which Windows has in another form
+                raise
+            raise click.ClickException(
+                "this needs Linux or macOS: on Windows, run it in WSL or Docker"
+            ) from error
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except OSError as error:
@@ -69,4 +76,7 @@ def cli(context: click.Context) -> None:
 
 
 def main() -> None:
+    # Windows gives a redirected stream the system's code page, which lacks most characters.
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     cli(sys.argv[1:], prog_name="tlink")

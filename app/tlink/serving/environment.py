@@ -1,9 +1,11 @@
 """What has to be in the environment before a server or worker imports its libraries."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+
+from tlink.runtime.temporary import temporary_folder
 
 
 @contextmanager
@@ -16,6 +18,11 @@ def serving_environment(*, share_metrics: bool = False) -> Iterator[None]:
     if share_metrics and "PROMETHEUS_MULTIPROC_DIR" in os.environ:
         yield
         return
-    with tempfile.TemporaryDirectory(prefix="tlink-metrics-") as folder:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+    with temporary_folder("tlink-metrics-") as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(folder)
         yield
+
+
+def metrics_folder() -> Path:
+    """Where a server's processes count. It goes when the server does."""
+    return Path(os.environ["PROMETHEUS_MULTIPROC_DIR"])

@@ -27,7 +27,8 @@ from tlink.runtime.tokens import Tokens
 class Host:
     """The stores, the parser and the queue of one process. Make one with `services.open_host`.
 
-    `services` are those that this process serves. `exits` closes when it stops.
+    `services` are those that this process serves. `exits` closes when it stops. A replica leaves
+    the pages to its server's first process.
     """
 
     def __init__(
@@ -35,9 +36,11 @@ class Host:
         settings: Settings,
         services: Collection[str],
         job_kinds: Callable[["Host"], Iterable[JobKind[Any]]],
+        *,
+        is_replica: bool = False,
     ) -> None:
         self.settings, self.services, self._job_kinds = settings, services, job_kinds
-        self.exits = ExitStack()
+        self.exits, self.is_replica = ExitStack(), is_replica
         self._parser: DocumentParser | None = None
         self._loading = threading.Lock()
 

@@ -1,25 +1,37 @@
 """Starts and stops a server or a worker, with everything that it needs."""
 
 import logging
-import os
 import sys
+import tempfile
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from prometheus_client import CollectorRegistry, ProcessCollector, start_http_server
 from prometheus_client.multiprocess import MultiProcessCollector
+from redis import RedisError
 
+from tlink.runtime.erasing import erase_what_is_due
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.logs import start_logging
 from tlink.runtime.metrics import STORED
-from tlink.runtime.private_redis import EVICTING, durable_redis, private_redis, running_url
+from tlink.runtime.private_redis import (
+    EVICTING,
+    PrivateRedis,
+    durable_redis,
+    private_redis,
+    running_url,
+)
 from tlink.runtime.processes import Child, stop_signal
-from tlink.runtime.server import address, check_exposure, serving
-from tlink.runtime.settings import Settings
+from tlink.runtime.server import address, check_exposure, claim_port
+from tlink.runtime.settings import Settings, environment_of
 from tlink.runtime.stores import celery_url
+from tlink.runtime.temporary import keep_folder
 from tlink.serving import SERVICES
 from tlink.serving.agreement import Agreement
-from tlink.serving.services import needs_store, open_host, register
+from tlink.serving.environment import metrics_folder
+from tlink.serving.host import Host
+from tlink.serving.replica import await_ready, count_processes, replica
+from tlink.serving.services import needs_store, open_host, serving_host
 
 log = logging.getLogger(__name__)
 
@@ -39,20 +51,47 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
         if with_worker:
             children.append(stack.enter_context(_worker(settings)))
 
+        processes = count_processes(settings, services)
+        if processes > 1:
+            settings = settings.model_copy(update={"port": claim_port(settings)})
         host = open_host(settings, services)
         stack.push(host.exits)
         metrics_port = stack.enter_context(_metrics(settings))
-        port = stack.enter_context(
-            serving(settings, lambda to: register(to, host, services), host.tokens)
-        )
+        port, replicas = _start_processes(host, processes, stack)
         places = {"grpc": port, "metrics": metrics_port}
         details = {name: address(settings.host, port) for name, port in places.items()}
-        log.info("ready", extra={"services": list(services), **details})
+        log.info("ready", extra={"services": list(services), "processes": processes, **details})
         while not stop.wait(1):
-            agreement.announce()
-            for child in children:
+            keep_folder(metrics_folder())
+            for child in [*children, *replicas]:
                 child.keep_alive()
+            agreement.announce()
+            if needs_store(services):
+                with suppress(RedisError):
+                    erase_what_is_due(host.redis)
         log.info("draining")
+        for child in replicas:  # all drain at once
+            child.process.terminate()
+
+
+def _start_processes(host: Host, count: int, stack: ExitStack) -> tuple[int, list[Child]]:
+    """Serves here and in replicas, and gives the port. No call is answered until all are ready."""
+    replicas: list[Child] = []
+
+    def start_replicas() -> None:
+        # They come second, so that a model which has to be refitted is refitted once.
+        settings = host.settings
+        if "crowd" in host.services:
+            from tlink.serving import crowd
+
+            settings = settings.model_copy(update={"public_url": crowd.open_pages(host)})
+        replicas.extend(
+            stack.enter_context(replica(settings, host.services)) for _ in range(count - 1)
+        )
+        for child in replicas:
+            await_ready(child)
+
+    return stack.enter_context(serving_host(host, shared=count > 1, then=start_replicas)), replicas
 
 
 def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: bool) -> None:
@@ -70,6 +109,7 @@ def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: 
     # With a gateway, parsing is left to the parser service, which may have another engine.
     agreement = Agreement(settings, parses=not settings.gateway)
     agreement.check()
+    tempfile.tempdir = str(metrics_folder())  # Celery's own files then go with it, after any end
     with ExitStack() as stack:
         host = open_host(settings, set(SERVICES) - {"parser"})
         worker = stack.enter_context(Worker(host.jobs, processes))
@@ -79,11 +119,14 @@ def run_worker(settings: Settings, processes: Mapping[str, int], serve_metrics: 
             details["metrics"] = address(settings.host, stack.enter_context(_metrics(settings)))
         log.info("worker ready", extra=details)
         while not stop.wait(1):
+            keep_folder(metrics_folder())
             agreement.check()
             worker.look_after()
 
 
-def _start_stores(settings: Settings, stack: ExitStack) -> tuple[Settings, list[Child]]:
+def _start_stores(
+    settings: Settings, stack: ExitStack
+) -> tuple[Settings, list[Child | PrivateRedis]]:
     stores = {"redis_url": stack.enter_context(durable_redis(settings.data_dir))}
     if not settings.cache_url:
         stores["cache_url"] = stack.enter_context(
@@ -91,15 +134,13 @@ def _start_stores(settings: Settings, stack: ExitStack) -> tuple[Settings, list[
         )
     log.info("Redis started", extra={"broker": celery_url(stores["redis_url"].url)})
     urls = {name: store.url for name, store in stores.items()}
-    return settings.model_copy(update=urls), [store.child for store in stores.values()]
+    return settings.model_copy(update=urls), [*stores.values()]
 
 
 def _worker(settings: Settings) -> Child:
     """Its metrics reach the server's port through the folder that they share."""
-    given = settings.model_dump(exclude_none=True)
-    environment = os.environ | {f"TLINK_{name}".upper(): str(given[name]) for name in given}
     command = [sys.executable, "-P", "-m", "tlink.cli", "worker", "--no-metrics"]
-    return Child("worker", command, settings.drain_seconds + 5, env=environment)
+    return Child("worker", command, settings.drain_seconds + 5, env=environment_of(settings))
 
 
 @contextmanager

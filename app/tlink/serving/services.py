@@ -3,7 +3,9 @@
 Each is imported only where it is served, so that a process has only its own services' metrics.
 """
 
-from collections.abc import Collection
+import sys
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -12,21 +14,43 @@ import grpc
 from tlink.jobs.kinds import JobKind
 from tlink.jobs.metrics import queue_metrics
 from tlink.jobs.servicer import JobServicer
+from tlink.runtime.server import serving
 from tlink.runtime.settings import Settings
+from tlink.runtime.stores import answers
 from tlink.serving.access_servicer import AccessServicer
 from tlink.serving.host import Host
 from tlink.v1.access_pb2_grpc import add_AccessServiceServicer_to_server
 from tlink.v1.jobs_pb2_grpc import add_JobServiceServicer_to_server
 
+_SWITCH_SECONDS = 0.0005
 
-def open_host(settings: Settings, services: Collection[str]) -> Host:
+
+def open_host(settings: Settings, services: Collection[str], *, is_replica: bool = False) -> Host:
     """The host of a process that does the work of these services."""
-    return Host(settings, services, _job_kinds)
+    return Host(settings, services, _job_kinds, is_replica=is_replica)
 
 
 def needs_store(services: Collection[str]) -> bool:
     """Whether any of these services keeps data in Redis."""
     return set(services) != {"parser"}
+
+
+def serving_host(
+    host: Host, *, shared: bool = False, then: Callable[[], None] = lambda: None
+) -> AbstractContextManager[int]:
+    """Serves the host's services. `then` is called once they have loaded, before the first call."""
+
+    def load(server: grpc.Server) -> None:
+        register(server, host, host.services)
+        then()
+
+    def is_well() -> bool:
+        return not needs_store(host.services) or answers(host.redis)
+
+    # A thread gets the interpreter back only this long after asking. A short call asks hundreds of
+    # times, so Python's 5 ms would make it wait seconds beside a long one.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    return serving(host.settings, load, host.tokens, is_well=is_well, shared=shared)
 
 
 def register(server: grpc.Server, host: Host, services: Collection[str]) -> None:

@@ -12,6 +12,7 @@ from tlink.batching.batches import (
     Batch,
     batches,
     bisecting,
+    effort,
     failure,
     in_place_of_documents,
 )
@@ -21,7 +22,7 @@ from tlink.runtime.stopping import checkpoint, current_cancellation_check, while
 
 Options = TypeVar("Options", bound=Hashable)
 
-_LONG_CHARACTERS = 200_000
+_SMALL, _HUGE = 1_000, 400_000  # in characters of plain prose: a sentence or two, and a book
 
 
 @dataclass(eq=False)
@@ -35,21 +36,17 @@ class _Call(Generic[Options]):
 
 
 class Batcher(Generic[Options]):
-    """Runs `work(options, documents)` on at most `width` batches, by default one a core.
+    """Runs `work(options, documents)` in lanes: by default one a core for ordinary calls.
 
-    A call that finds a free core works at once, in its own thread. The others queue, and the first
-    of them then takes along those with equal options. So batches form only under load, and nobody
-    waits for one to fill.
+    Small calls have a lane of their own, and so have huge ones, so that none waits for a kind that
+    takes far longer, and one process holds one huge document at a time.
     """
 
     def __init__(
         self, work: Callable[[Options, list[Document]], list[Document]], width: int | None = None
     ) -> None:
-        self._work = work
-        self._lanes = self._free = width or lanes()
-        self._waiting: deque[_Call[Options]] = deque()
-        self._lock = threading.Lock()
-        self._long_lanes = threading.Semaphore(self._lanes)
+        self._width = width or lanes()
+        self._small, self._ordinary, self._huge = (_Lanes(work, n) for n in (1, self._width, 1))
 
     def run_one(self, options: Options, document: Document) -> Document:
         """Raises what the document raised."""
@@ -73,18 +70,29 @@ class Batcher(Generic[Options]):
         self, requests: Iterable[tuple[Options, Iterable[Document | Failure]]]
     ) -> Iterator[Batch]:
         """`run` on each request, several at a time, answering in order."""
-        return map_ahead(lambda request: self.run(*request), requests, self._lanes + 1)
+        return map_ahead(lambda request: self.run(*request), requests, self._width + 1)
 
     def _submit(self, options: Options, documents: list[Document]) -> list[Document | Exception]:
-        call = _Call(options, documents, sum(len(document.text) for document in documents))
-        if call.size > _LONG_CHARACTERS:  # books have their own lanes, so as not to block sentences
-            while not self._long_lanes.acquire(timeout=0.1):
-                checkpoint()
-            try:
-                return self._attempt(options, documents)
-            finally:
-                self._long_lanes.release()
+        size = sum(map(effort, documents))
+        kind = self._small if size <= _SMALL else self._ordinary if size <= _HUGE else self._huge
+        return kind.run(_Call(options, documents, size))
 
+
+class _Lanes(Generic[Options]):
+    """A call that finds a free lane works at once, in its own thread.
+
+    The others queue, and the first of them then takes along those with equal options. So batches
+    form only under load, and nobody waits for one to fill.
+    """
+
+    def __init__(
+        self, work: Callable[[Options, list[Document]], list[Document]], width: int
+    ) -> None:
+        self._work, self._free = work, width
+        self._waiting: deque[_Call[Options]] = deque()
+        self._lock = threading.Lock()
+
+    def run(self, call: _Call[Options]) -> list[Document | Exception]:
         with self._lock:
             if has_lane := self._free > 0:
                 self._free -= 1

@@ -1,6 +1,7 @@
 """Runs documents in batches, in which a bad one fails alone."""
 
 import logging
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -18,6 +19,8 @@ Batch = list[Document | Failure]
 
 BATCH_CHARACTERS = 18_000
 BATCH_DOCUMENTS = 256
+_NUMBER = re.compile(r"\d+")
+_MOST_IN_A_SENTENCE, _PAIR_CHARACTERS = 50, 2
 # What faulty logic raises on an input that nobody foresaw. Stores and sockets raise none of them.
 _BUGS = (
     ArithmeticError,
@@ -48,6 +51,18 @@ def _characters(entry: Document | Failure) -> int:
     """The size of an entry in a batch. Even an empty one counts, so that a batch has an end."""
     length = len(entry.text) if isinstance(entry, Document) else 0
     return max(length, BATCH_CHARACTERS // BATCH_DOCUMENTS)
+
+
+def effort(document: Document) -> int:
+    """About how long a document takes, in characters of plain prose.
+
+    Every time in a sentence is paired with every event there, so a list of dates takes far longer
+    than its length says. Before it is parsed, its numbers stand for its times.
+    """
+    text = document.text
+    times = max(len(document.times), len(_NUMBER.findall(text)))
+    in_a_sentence = min(times // (text.count(". ") + text.count("\n") + 1), _MOST_IN_A_SENTENCE)
+    return len(text) + _PAIR_CHARACTERS * times * in_a_sentence
 
 
 def bisecting(

@@ -12,6 +12,7 @@ from tlink.jobs.model import Job, Json, Page
 from tlink.jobs.proto import job_from_proto
 from tlink.runtime.errors import UnavailableError
 from tlink.runtime.parts import batched_by_size
+from tlink.runtime.stopping import StoppedError, checkpoint
 from tlink.v1 import jobs_pb2 as pb
 from tlink.v1.jobs_pb2_grpc import JobServiceStub
 
@@ -64,7 +65,8 @@ class JobClient:
                 for response in self._stub.WatchJob(pb.WatchJobRequest(id=job_id)):
                     was_answered = True
                     yield (job := job_from_proto(response.job))
-            except UnavailableError:
+            except (UnavailableError, StoppedError):  # a crowded server ends its oldest watch
+                checkpoint()
                 if was_answered:
                     give_up = time.monotonic() + _OUTAGE_SECONDS
                 elif time.monotonic() > give_up:

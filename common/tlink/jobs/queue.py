@@ -20,6 +20,7 @@ from tlink.jobs.kinds import LONG_QUEUE, SHORT_QUEUE, Arguments, JobKind
 from tlink.jobs.model import Job, Json, State
 from tlink.jobs.store import JobStore
 from tlink.runtime.access import caller
+from tlink.runtime.erasing import erase_within_an_hour
 from tlink.runtime.errors import AlreadyExistsError, InputError, LimitError, UnavailableError
 from tlink.runtime.logs import request_id
 from tlink.runtime.parts import batched_by_size
@@ -165,6 +166,7 @@ class Jobs:
     def delete(self, job_id: str, *, results_only: bool = False) -> None:
         self.store.record(job_id)
         self.store.change("free" if results_only else "delete", job_id)
+        erase_within_an_hour(self.store.redis)
 
 
 def _stored_key(kind: str, request_key: str) -> str:

@@ -11,12 +11,13 @@ from tlink.jobs.model import Json
 from tlink.jobs.proto import job_to_proto
 from tlink.jobs.queue import Jobs
 from tlink.runtime.errors import InputError
+from tlink.runtime.load import waiting
 from tlink.runtime.stopping import checkpoint
 from tlink.v1 import document_pb2
 from tlink.v1 import jobs_pb2 as pb
 from tlink.v1.jobs_pb2_grpc import JobServiceServicer
 
-_POLL_SECONDS = 0.002, 0.05  # a small job is soon over, so a watch looks often at first
+_POLL_SECONDS = 0.002, 0.25  # a small job is soon over, so a watch looks often at first
 
 
 class JobServicer(JobServiceServicer):
@@ -54,14 +55,15 @@ class JobServicer(JobServiceServicer):
         self, request: pb.WatchJobRequest, context: grpc.ServicerContext
     ) -> Iterator[pb.WatchJobResponse]:
         last, (pause, longest) = None, _POLL_SECONDS
-        while True:
-            if (job := self._jobs.get(request.id)) != last:
-                yield pb.WatchJobResponse(job=job_to_proto(last := job))
-            if job.has_ended:
-                return
-            time.sleep(pause)
-            pause = min(1.1 * pause, longest)
-            checkpoint()
+        with waiting.get()():
+            while True:
+                if (job := self._jobs.get(request.id)) != last:
+                    yield pb.WatchJobResponse(job=job_to_proto(last := job))
+                if job.has_ended:
+                    return
+                time.sleep(pause)
+                pause = min(1.05 * pause, longest)
+                checkpoint()
 
     def CancelJob(
         self, request: pb.CancelJobRequest, context: grpc.ServicerContext

@@ -14,6 +14,7 @@ from tlink.document import Failure
 from tlink.jobs.chunks import unpack
 from tlink.jobs.model import Job, Page, State
 from tlink.runtime.access import caller
+from tlink.runtime.erasing import erase_within_an_hour
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError
 
 FORMAT = 1
@@ -97,6 +98,7 @@ class JobStore:
         """Deletes what has expired."""
         for job_id in self.redis.zrangebyscore("tlink:jobs:expiry", "-inf", time.time()):
             self.change("delete", job_id.decode())
+            erase_within_an_hour(self.redis)
 
     def lines(self, job_id: str, part: str, field: str | int) -> list[bytes]:
         return unpack(self.redis.hget(f"tlink:job:{job_id}:{part}", field))

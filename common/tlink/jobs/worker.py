@@ -12,6 +12,7 @@ from contextlib import suppress
 from multiprocessing.process import BaseProcess
 from typing import Self
 
+import billiard
 import redis
 from celery.exceptions import SecurityWarning
 from celery.signals import setup_logging
@@ -70,6 +71,8 @@ class Worker:
             signal.signal(number, signal.SIG_DFL)
         warnings.simplefilter("ignore", SecurityWarning)  # about root and pickle, which is off
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Celery says its farewells there, not as JSON
+        # On macOS billiard would spawn, and its processes would know none of our tasks.
+        billiard.set_start_method("fork", force=True)
         self._jobs.celery.set_current()
         self._jobs.celery.Worker(
             hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",

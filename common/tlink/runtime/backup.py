@@ -1,27 +1,37 @@
 """Backups of the durable store: gzipped JSON Lines that any Redis or Valkey can take back.
 
 Both ways go through scratch keys. So a backup shows one instant, a restore happens whole or not at
-all, and neither holds the store's contents in this process's memory.
+all, and neither holds the store's contents in this process's memory. The scratch keys are on a
+short lease, so that they go by themselves if this process is killed.
 """
 
 import gzip
 import secrets
+import threading
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import IO, Any
 
 import orjson
+from redis import RedisError
 
-from tlink.runtime.errors import InputError, PreconditionError
+from tlink.runtime.erasing import erase_soon
+from tlink.runtime.errors import InputError, PreconditionError, UnavailableError
 
 FORMAT = 1
-_SCRATCH_SECONDS = 6 * 3_600
+LEASE_SECONDS = 15
 _PIECE_BYTES = 2**20
 _LONGEST_LINE = 2**30
 _DAMAGE = (AttributeError, EOFError, KeyError, TypeError, ValueError, gzip.BadGzipFile, zlib.error)
 
+# The bare prefix is the lease's key. It never outlasts another, so while it is there, all are.
+_RENEW = """
+if redis.call('EXPIRE', ARGV[1], ARGV[2]) == 0 then return end
+for _, key in ipairs(redis.call('KEYS', ARGV[1] .. '?*')) do redis.call('EXPIRE', key, ARGV[2]) end
+"""
 _COPY = """
 local copied = {}
 for _, key in ipairs(redis.call('KEYS', 'tlink:*')) do
@@ -32,6 +42,7 @@ end
 return copied
 """
 _SWAP = """
+if redis.call('EXISTS', ARGV[1]) == 0 then return -1 end
 local old = redis.call('KEYS', 'tlink:*')
 if #old > 0 and ARGV[2] == '0' then return 0 end
 for _, key in ipairs(old) do redis.call('UNLINK', key) end
@@ -54,43 +65,68 @@ _WRITERS = {
 
 def back_up(client: Any, stream: IO[bytes]) -> int:
     """Writes every key of tlink's, and gives their number."""
-    scratch = f"tlink-backup:{secrets.token_hex(8)}:"
-    keys = sorted(client.eval(_COPY, 0, scratch, _SCRATCH_SECONDS))
-    try:
-        with gzip.GzipFile("", "wb", 3, stream) as out:
-            out.write(_line({"tlink_backup": FORMAT}))
-            for key, kind, expires in keys:
-                head = {"key": key.decode(), "type": kind.decode(), "expires": expires}
-                for piece in _pieces(client, scratch + key.decode(), kind.decode()):
-                    out.write(_line(head | {"values": [b64encode(v).decode() for v in piece]}))
-            out.write(_line({"keys": len(keys)}))
-    finally:
-        _discard(client, scratch)
+    with _scratch(client, "backup") as scratch, gzip.GzipFile("", "wb", 3, stream) as out:
+        keys = sorted(client.eval(_COPY, 0, scratch, LEASE_SECONDS))
+        out.write(_line({"tlink_backup": FORMAT}))
+        for key, kind, expires in keys:
+            head = {"key": key.decode(), "type": kind.decode(), "expires": expires}
+            for piece in _pieces(client, scratch + key.decode(), kind.decode()):
+                out.write(_line(head | {"values": [b64encode(v).decode() for v in piece]}))
+        if not client.exists(scratch):
+            raise _lapsed("backup")
+        out.write(_line({"keys": len(keys)}))
     return len(keys)
 
 
 def restore(client: Any, stream: IO[bytes], name: str, *, replace: bool) -> int:
     """Gives the number of keys. Unless told to `replace` it, the store must be empty."""
-    scratch = f"tlink-restore:{secrets.token_hex(8)}:"
     expiry: dict[str, str] = {}
-    try:
+    with _scratch(client, "restore") as scratch:
         writes, size = client.pipeline(), 0
         for key, command, values, expires in _read(stream, name):
             writes.execute_command(command, scratch + key, *values)
-            if key not in expiry:
-                writes.expire(scratch + key, _SCRATCH_SECONDS)
-                expiry[key] = str(expires)
+            writes.expire(scratch + key, LEASE_SECONDS)
+            expiry[key] = str(expires)
             if (size := size + sum(map(len, values)) + 100) > _PIECE_BYTES:
                 writes.execute()
                 size = 0
         writes.execute()
-        if not client.eval(_SWAP, 0, scratch, int(replace), orjson.dumps(expiry)):
-            raise PreconditionError(
-                "the store already holds data: add `replace` to put the backup in its place"
-            )
-    finally:
-        _discard(client, scratch)
+        outcome = client.eval(_SWAP, 0, scratch, int(replace), orjson.dumps(expiry))
+    if outcome < 0:
+        raise _lapsed("restore")
+    if not outcome:
+        raise PreconditionError(
+            "the store already holds data: add `replace` to put the backup in its place"
+        )
+    if replace:
+        erase_soon(client)
     return len(expiry)
+
+
+@contextmanager
+def _scratch(client: Any, work: str) -> Iterator[str]:
+    """A prefix for keys that last as long as the block."""
+    prefix, over = f"tlink-{work}:{secrets.token_hex(8)}:", threading.Event()
+
+    def renew() -> None:
+        while not over.wait(LEASE_SECONDS / 5):
+            with suppress(RedisError):
+                client.eval(_RENEW, 0, prefix, LEASE_SECONDS)
+
+    client.set(prefix, "", ex=LEASE_SECONDS)
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield prefix
+    finally:
+        over.set()
+        for key in client.scan_iter(f"{prefix}*", 1_000):
+            client.unlink(key)
+
+
+def _lapsed(work: str) -> UnavailableError:
+    return UnavailableError(
+        f"the {work} stood still for over {LEASE_SECONDS} seconds, and was dropped: run it again"
+    )
 
 
 def _line(value: object) -> bytes:
@@ -147,8 +183,3 @@ def _read(stream: IO[bytes], name: str) -> Iterator[tuple[str, str, list[bytes],
             file.read(1)  # at its end, gzip checks its sum
     except (*_DAMAGE, StopIteration):
         raise InputError(f"{name} is not a tlink backup, or is cut short or damaged") from None
-
-
-def _discard(client: Any, scratch: str) -> None:
-    for key in client.scan_iter(f"{scratch}*", 1_000):
-        client.unlink(key)

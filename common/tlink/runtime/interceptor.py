@@ -3,10 +3,10 @@
 import logging
 import random
 import re
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import grpc
@@ -16,8 +16,9 @@ from google.protobuf.message import DecodeError, Message
 from tlink.runtime.access import caller
 from tlink.runtime.contracts import permission_for
 from tlink.runtime.errors import InputError, LimitError, TlinkError
+from tlink.runtime.load import Load, waiting
 from tlink.runtime.logs import REQUEST_ID_HEADER, request_id
-from tlink.runtime.metrics import SHED, MethodMetrics
+from tlink.runtime.metrics import MethodMetrics
 from tlink.runtime.statuses import (
     RETRY_HEADER,
     BusyError,
@@ -27,8 +28,6 @@ from tlink.runtime.stopping import StoppedError, while_wanted
 from tlink.runtime.stores import store_error
 from tlink.runtime.tokens import Tokens
 
-MAX_HELD_BYTES = 128 * 2**20
-"""Of the requests being worked on. Each takes several times its size in memory."""
 MAX_LISTED = 100_000
 """Of the messages in one list. An empty one takes two bytes to send, and hundreds to hold."""
 
@@ -41,7 +40,7 @@ log = logging.getLogger(__name__)
 
 class Interceptor(grpc.ServerInterceptor):
     def __init__(self, tokens: Tokens, max_calls: int) -> None:
-        self._tokens, self._load = tokens, _Load(max_calls)
+        self._tokens, self._load = tokens, Load(max_calls)
         self._handlers: dict[str, Any] = {}
 
     def intercept_service(
@@ -56,29 +55,6 @@ class Interceptor(grpc.ServerInterceptor):
         return self._handlers[path]
 
 
-class _Load:
-    """The calls in progress, each with the size of the request that it is working on."""
-
-    def __init__(self, max_calls: int) -> None:
-        self._max_calls = max_calls
-        self._held: dict[grpc.ServicerContext, int] = {}
-        self._lock = threading.Lock()
-
-    def hold(self, call: grpc.ServicerContext, size: int) -> None:
-        with self._lock:
-            if call in self._held or (not size and len(self._held) < self._max_calls):
-                self._held[call] = size
-                # Small requests go on beside large ones.
-                if size < 2**20 or sum(self._held.values()) <= MAX_HELD_BYTES:
-                    return
-        SHED.inc()
-        raise BusyError("the server is at its limit of work in progress: try again shortly")
-
-    def release(self, call: grpc.ServicerContext) -> None:
-        with self._lock:
-            self._held.pop(call, None)
-
-
 class _Method:
     """Wraps one method.
 
@@ -86,7 +62,7 @@ class _Method:
     request is never read, and a garbled one is the caller's error rather than an INTERNAL one.
     """
 
-    def __init__(self, path: str, inner: Any, tokens: Tokens, load: _Load) -> None:
+    def __init__(self, path: str, inner: Any, tokens: Tokens, load: Load) -> None:
         self._path, self._inner, self._tokens, self._load = path, inner, tokens, load
         self._behaviour = (
             inner.unary_unary or inner.unary_stream or inner.stream_unary or inner.stream_stream
@@ -111,17 +87,18 @@ class _Method:
             for response in self._behaviour(self._argument(payloads, context), context):
                 self._check_token(context)
                 self._metrics.sent.inc()
-                yield response
+                with self._load.waiting(context):
+                    yield response
 
     def _argument(self, payloads: Iterator[bytes], context: grpc.ServicerContext) -> Any:
         if self._inner.request_streaming:
             return self._requests(payloads, context)
-        if (payload := next(payloads, None)) is None:
+        if (payload := self._next(payloads, context)) is None:
             raise InputError("the call has no request")
         return self._request(payload, context)
 
     def _requests(self, payloads: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Any]:
-        for payload in payloads:
+        while (payload := self._next(payloads, context)) is not None:
             self._check_token(context)
             yield self._request(payload, context)
         # A broken stream ends just as a whole one does, and the cancellation arrives a moment
@@ -130,9 +107,13 @@ class _Method:
         if not context.is_active():
             raise StoppedError("the caller has gone")
 
+    def _next(self, payloads: Iterator[bytes], context: grpc.ServicerContext) -> bytes | None:
+        with self._load.waiting(context):
+            return next(payloads, None)
+
     def _request(self, payload: bytes, context: grpc.ServicerContext) -> Any:
         self._metrics.received.inc()
-        self._load.hold(context, len(payload) or 1)
+        self._load.hold(context, len(payload))
         try:
             request = self._inner.request_deserializer(payload)
         except DecodeError:
@@ -154,7 +135,8 @@ class _Method:
         try:
             caller.set(known := self._tokens.identify(str(headers.get("authorization", ""))))
             known.require(self._permission)
-            self._load.hold(context, 0)
+            self._load.admit(context)
+            waiting.set(partial(self._load.waiting, context))
             with while_wanted(context.is_active):
                 yield
             status = "OK" if context.is_active() else _gone(context).status

@@ -1,7 +1,9 @@
 """The gRPC server, with health checks and reflection."""
 
 import ipaddress
+import socket
 import ssl
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,13 +16,13 @@ from grpc_reflection.v1alpha import reflection
 from tlink.runtime.contracts import all_services
 from tlink.runtime.errors import InputError, PreconditionError
 from tlink.runtime.interceptor import Interceptor
+from tlink.runtime.load import MAX_IDLE
 from tlink.runtime.settings import Settings
 from tlink.runtime.statuses import MAX_REQUEST_BYTES
 from tlink.runtime.tokens import Tokens
 
 _SPARE_THREADS = 8  # for health checks and refusals, when every call's place is taken
 _OPTIONS = (
-    ("grpc.so_reuseport", 0),  # or a second server would share the port in silence
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     ("grpc.keepalive_time_ms", 60_000),  # frees the places of callers that vanished
     ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
@@ -44,17 +46,44 @@ def address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
+def claim_port(settings: Settings) -> int:
+    """The port for several processes to share, once it is sure that no other server has it.
+
+    gRPC cannot tell, since sharing would work with another server's processes too.
+    """
+    try:
+        family, kind, *_, place = socket.getaddrinfo(
+            settings.host, settings.port, type=socket.SOCK_STREAM
+        )[0]
+        with socket.socket(family, kind) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind(place)
+            return int(probe.getsockname()[1])
+    except OSError:
+        raise _port_taken(settings) from None
+
+
 @contextmanager
 def serving(
-    settings: Settings, register: Callable[[grpc.Server], None], tokens: Tokens | None = None
+    settings: Settings,
+    register: Callable[[grpc.Server], None],
+    tokens: Tokens | None = None,
+    *,
+    is_well: Callable[[], bool] = lambda: True,
+    shared: bool = False,
 ) -> Iterator[int]:
-    """Serves what `register` adds, and gives the port. On leaving, calls in progress drain."""
+    """Serves what `register` adds, and gives the port. On leaving, calls in progress drain.
+
+    The server's health is what `is_well` says. A `shared` port must come from `claim_port`.
+    """
     check_exposure(settings)
     every_service = [service.full_name for service in all_services()]
     names = [health.SERVICE_NAME, reflection.SERVICE_NAME]
-    pool = ThreadPoolExecutor(settings.max_calls + _SPARE_THREADS, "call")
+    pool = ThreadPoolExecutor(settings.max_calls + MAX_IDLE + _SPARE_THREADS, "call")
     interceptor = Interceptor(tokens or Tokens(settings), settings.max_calls)
-    server = grpc.server(pool, interceptors=[interceptor], options=_OPTIONS)
+    server = grpc.server(
+        pool, interceptors=[interceptor], options=[*_OPTIONS, ("grpc.so_reuseport", int(shared))]
+    )
     port = _bind(server, settings)
     register(_Recording(server, names))  # type: ignore[arg-type]
 
@@ -67,12 +96,23 @@ def serving(
         {*names, *every_service} if settings.gateway else names, server
     )
     server.start()
+    over = threading.Event()
+    threading.Thread(target=_report_health, args=[checks, is_well, over], daemon=True).start()
     try:
         yield port
     finally:
+        over.set()
         checks.enter_graceful_shutdown()
         server.stop(settings.drain_seconds).wait()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _report_health(checks: Any, is_well: Callable[[], bool], over: threading.Event) -> None:
+    """In a thread, so that a check is answered at once even if the store hangs."""
+    states = health_pb2.HealthCheckResponse
+    while not over.is_set():
+        checks.set("", states.SERVING if is_well() else states.NOT_SERVING)
+        over.wait(0.5)
 
 
 class _Recording:
@@ -103,6 +143,11 @@ def _bind(server: grpc.Server, settings: Settings) -> int:
             f"{settings.tls_cert} and {settings.tls_key} are not a PEM certificate and its key"
         ) from None
     except RuntimeError:
-        raise PreconditionError(
-            f"cannot listen on {place}: if another program has the port, choose one with `port`"
-        ) from None
+        raise _port_taken(settings) from None
+
+
+def _port_taken(settings: Settings) -> PreconditionError:
+    return PreconditionError(
+        f"cannot listen on {address(settings.host, settings.port)}: if another program has the "
+        "port, choose one with `port`"
+    )

@@ -1,5 +1,6 @@
 """The settings of servers and workers, read from `TLINK_*` environment variables."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -44,6 +45,7 @@ class Settings(BaseSettings):
     engine: Literal["bundled", "stanza"] = "bundled"
     tagger: DirectoryPath | None = None
 
+    server_processes: PositiveInt | None = None
     max_calls: PositiveInt = 64
     drain_seconds: PositiveFloat = 25
     max_jobs: PositiveInt = 1_000
@@ -60,6 +62,12 @@ class Settings(BaseSettings):
         if self.token and self.token == self.admin_token:
             raise InputError("TLINK_TOKEN and TLINK_ADMIN_TOKEN must differ")
         return self
+
+
+def environment_of(settings: Settings) -> dict[str, str]:
+    """The environment for a child process that is to have the same settings."""
+    given = settings.model_dump(exclude_none=True)
+    return dict(os.environ) | {f"TLINK_{name}".upper(): str(given[name]) for name in given}
 
 
 def load_settings(**options: Any) -> Settings:

@@ -4,7 +4,7 @@ import click
 
 from tlink import api
 from tlink.cli.options import format_option
-from tlink.cli.output import say
+from tlink.cli.output import note, say
 from tlink.cli.serving import (
     required_server_option,
 )
@@ -19,4 +19,5 @@ def command(wait: bool, server: str, output_format: str) -> None:
     status = api.health(server=server, wait=wait)
     say(output_format, status, status=status)
     if status != "SERVING":
+        note("It is stopping, or its Redis does not answer: its log says which, and why.")
         raise click.exceptions.Exit(1)

@@ -22,6 +22,11 @@ from tlink.cli.serving import (
 @click.option(
     "--http-port", type=click.IntRange(0, 65535), help="For the annotation page.  [default: 8080]"
 )
+@click.option(
+    "--processes",
+    type=click.IntRange(1),
+    help="How many serve gRPC.  [env: TLINK_SERVER_PROCESSES; default: one a core, up to 8]",
+)
 @data_dir_option
 @engine_option
 @tagger_option

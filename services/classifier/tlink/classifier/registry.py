@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -23,7 +24,7 @@ from tlink.document import Document
 from tlink.protocols.classifier import BUNDLED, ModelInfo, TrainingOptions
 from tlink.protocols.corrections import LEARNT, DateLearner
 from tlink.protocols.parser import DocumentParser
-from tlink.runtime.errors import InputError, PreconditionError
+from tlink.runtime.errors import InputError, PreconditionError, TlinkError
 
 LEASE_SECONDS = 0.25
 """How long a replica may go on without asking which model is active."""
@@ -175,17 +176,27 @@ class Registry:
     def _load(self, identifier: str) -> Classifier:
         """A refitted model keeps its id: a document names its parser beside it."""
         model = stored = self._model(identifier)
-        if stored is not self._bundled and stored.needs_refitting(
-            self._parser().model, self._dates
-        ):
-            from tlink.classifier.training import refit
-
-            _log.info("refitting a model of another parser or release", extra={"model": identifier})
-            model = refit(stored, self._parser(), self._cache, self._dates)
-            REFITS.inc()
+        if stored is not self._bundled and self._is_outdated(stored):
+            model = self._refitted(identifier, stored)
         return CountedClassifier(
             model, replace(model.info, id=identifier, created=stored.info.created)
         )
+
+    def _is_outdated(self, model: Model) -> bool:
+        return model.needs_refitting(self._parser().model, self._dates)
+
+    def _refitted(self, identifier: str, stored: Model) -> Model:
+        if content := self._store.refitted(identifier):
+            with suppress(TlinkError):  # a later release's cannot be read
+                if not self._is_outdated(model := Model.from_export(content, identifier)):
+                    return model
+        from tlink.classifier.training import refit
+
+        _log.info("refitting a model of another parser or release", extra={"model": identifier})
+        model = refit(stored, self._parser(), self._cache, self._dates)
+        REFITS.inc()
+        self._store.keep_refitted(identifier, model.export())
+        return model
 
 
 def _required(name: str) -> str:

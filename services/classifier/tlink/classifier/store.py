@@ -1,12 +1,14 @@
 """Models in the durable Redis: their names, their exported bytes, and which one is active."""
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 import orjson
-from redis import Redis
+from redis import Redis, RedisError
 
 from tlink.protocols.classifier import ModelInfo
+from tlink.runtime.erasing import erase_soon
 from tlink.runtime.errors import AlreadyExistsError, LimitError, NotFoundError, PreconditionError
 
 FORMAT = 1
@@ -52,6 +54,18 @@ class ModelStore:
             raise no_such_model(identifier)
         return content
 
+    def refitted(self, identifier: str) -> bytes | None:
+        """The model as it was last refitted. The original stays, for an earlier release."""
+        content: bytes | None = self._redis.get(_refitted_key(identifier))
+        return content
+
+    def keep_refitted(self, identifier: str, content: bytes) -> None:
+        is_deleted = self._redis.ttl(_content_key(identifier)) != -1
+        with suppress(RedisError):  # a full store costs another refit, and no more
+            self._redis.set(
+                _refitted_key(identifier), content, DELETED_SECONDS if is_deleted else None
+            )
+
     def add(self, info: ModelInfo, content: bytes, recipe: str) -> ModelInfo:
         """Gives the model that is now stored: the earlier one, if the recipe is the same."""
         info = replace(info, documents=(), sentences=())
@@ -90,6 +104,8 @@ class ModelStore:
                 raise PreconditionError(f"{name} is the active model: activate another first")
             pipeline.multi()
             pipeline.hdel(_NAMES, name).expire(_content_key(identifier), DELETED_SECONDS)
+            pipeline.unlink(_refitted_key(identifier))
+            erase_soon(pipeline, after_seconds=DELETED_SECONDS + 60)
 
         self._redis.transaction(change, _NAMES, _ACTIVE)
 
@@ -121,6 +137,10 @@ def _entry(record: bytes) -> Entry:
     info = ModelInfo(**fields["info"] | {"documents": (), "sentences": ()})
     info = replace(info, parts=info.parts or {"links": info.examples})  # 0.1.0 listed no parts
     return Entry(info, fields["recipe"], fields["size"])
+
+
+def _refitted_key(identifier: str) -> str:
+    return f"tlink-refitted:{identifier}"  # it can be made again, so backups leave it out
 
 
 def _content_key(identifier: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from redis import Redis
 
 from tlink.active.campaigns.record import RECORD, Record
+from tlink.runtime.erasing import erase_soon
 from tlink.runtime.errors import AlreadyExistsError, LimitError, NotFoundError, PreconditionError
 from tlink.runtime.parts import batched
 from tlink.runtime.stopping import checkpoint
@@ -92,6 +93,7 @@ class Store:
 
     def delete(self, name: str) -> None:
         self._redis.pipeline().unlink(*_keys(name)).hdel(_SIZES, name).execute()
+        erase_soon(self._redis)
 
 
 def _keys(name: str) -> tuple[str, str]:

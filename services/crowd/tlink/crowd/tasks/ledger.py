@@ -15,6 +15,7 @@ from redis import Redis
 
 from tlink.crowd.tasks.facts import FACTS, Created, Fact
 from tlink.crowd.tasks.state import TaskState
+from tlink.runtime.erasing import erase_soon
 from tlink.runtime.errors import NotFoundError, TlinkError
 from tlink.runtime.parts import batched
 
@@ -128,6 +129,7 @@ class Ledger:
 
     def delete(self, name: str) -> None:
         self._redis.pipeline().unlink(_key(name)).srem(_NAMES, name).execute()
+        erase_soon(self._redis)
 
     def _new_book(self, name: str) -> Book:
         self._require(name)
