@@ -40,7 +40,7 @@ def test_too_old_a_python_is_named_and_its_environment_is_not_kept(tmp_path):
         script(tmp_path / ".venv/bin" / name, "exit 1")
     assert "needs Python 3.11" in setup(script(tmp_path / "old", "exit 1")).stderr
     # It stands in for a Python whose `venv` makes programs that succeed.
-    venv = "for p in python pip; do echo 'exit 0' > .venv/bin/$p; done; echo made >> log"
+    venv = "for p in python pip; do echo '#!/bin/sh' > .venv/bin/$p; done; echo made >> log"
     new = script(tmp_path / "new", f'[ "$1" = -c ] || {{ {venv}; }}')
     assert [setup(new).returncode for _ in range(2)] == [0, 0]
     assert (tmp_path / "log").read_text() == "made\n"
