@@ -10,6 +10,7 @@ from benchmarks.faults.kills import kill_in_turn
 from benchmarks.faults.load import Load
 from benchmarks.faults.malformed import send_malformed
 from benchmarks.faults.pressure import overload, soak
+from benchmarks.faults.review import Reviewed, kill_while_deciding, send_malformed_decisions
 from tests.stack import Stack
 from tlink.cli.output import print_table
 
@@ -47,16 +48,32 @@ def malformed(stack: Stack, options: argparse.Namespace) -> Iterator[Row]:
     yield f"INTERNAL or tracebacks in {dict(sent)}", str(len(faults)), "0", not faults
 
 
+def review(stack: Stack, options: argparse.Namespace) -> Iterator[Row]:
+    page = Reviewed(stack.folder / "review")
+    try:
+        kill_while_deciding(page, kills := max(options.kills // 5, 1), options.seed)
+        lost, confirmed = list(page.faults()), len(page.confirmed)
+        faults = list(send_malformed_decisions(page, sent := options.inputs // 10, options.seed))
+        page.restart()
+        faults += page.faults()
+    finally:
+        page.process.stop()
+    print(*lost, *faults, sep="\n", file=sys.stderr)
+    yield f"lost of {confirmed:,} review decisions in {kills} kills", str(len(lost)), "0", not lost
+    yield f"faults in {sent:,} malformed review requests", str(len(faults)), "0", not faults
+
+
 def _ledger(load: Load, faults: list[str]) -> Row:
     print(*faults, sep="\n", file=sys.stderr)
     counts = (
         f"{len(load.judgments):,} judgments, {len(load.documents_by_job):,} jobs, "
-        f"{len(load.model_by_job)} models, beside {load.annotations:,} annotations"
+        f"{len(load.timeline_by_job)} timelines, {len(load.model_by_job)} models, "
+        f"beside {load.annotations:,} annotations"
     )
     return f"lost or doubled of {counts}", str(len(faults)), "0", not faults
 
 
-PARTS = {part.__name__: part for part in (kills, memory, capacity, malformed)}
+PARTS = {part.__name__: part for part in (kills, memory, capacity, malformed, review)}
 
 
 def main() -> None:

@@ -38,8 +38,9 @@ def kill_in_turn(stack: Stack, load: Load, kills: int) -> Outcome:
 
 
 def _await_service(load: Load) -> None:
-    """Until an annotation, a read from the crowd and a whole new job have all worked."""
+    """Until an annotation, a timeline, a read from the crowd and a whole new job have worked."""
     load.annotate()
+    insist(lambda: load.chronology.build_timeline([samples.labelled(0)]))
     insist(lambda: load.tasks.status(load.name, brief=True))
     job_id = load.submit()
     insist(lambda: load.jobs.wait(job_id))

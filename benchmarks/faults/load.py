@@ -12,6 +12,7 @@ from itertools import count
 
 from benchmarks.faults import samples
 from tests.stack import Stack
+from tlink.client.chronology import ChronologyClient
 from tlink.client.classifier import ClassifierClient
 from tlink.client.jobs import JobClient
 from tlink.client.tasks import TaskClient
@@ -41,6 +42,7 @@ class Load:
     def __init__(self, stack: Stack, items: int = _ITEMS) -> None:
         connection = stack.connect(timeout=120)
         self.classifier, self.jobs = ClassifierClient(connection), JobClient(connection)
+        self.chronology = ChronologyClient(connection)
         self.tasks, self.name = TaskClient(connection), f"load-{secrets.token_hex(4)}"
         self.tasks.create(self.name, Design(builtin_gold=False))
         self.tasks.add(self.name, list(map(samples.item, range(items))))
@@ -53,6 +55,7 @@ class Load:
         self.judgments: list[tuple[str, str]] = []
         self.documents_by_job: dict[str, list[str]] = {}
         self.model_by_job: dict[str, str] = {}
+        self.timeline_by_job: dict[str, list[str]] = {}
 
     def annotate(self) -> None:
         document = samples.article(next(self._numbers))
@@ -73,6 +76,16 @@ class Load:
         self.documents_by_job[job.id] = [document.id for document in documents]
         return job.id
 
+    def build_timeline(self) -> None:
+        """In a call, and as a job, which must come to the same entries."""
+        documents = [samples.article(next(self._numbers)) for _ in range(2)]
+        built = insist(lambda: self.chronology.build_timeline(documents))
+        if built.failures or not built.entries:
+            raise AssertionError(f"a timeline came back without entries: {built.failures}")
+        items, key = list(map(document_item, documents)), f"{self.name}-{documents[0].id}"
+        job = insist(lambda: self.jobs.submit("timeline", {}, items, key))
+        self.timeline_by_job[job.id] = [entry.id for entry in built.entries]
+
     def train(self) -> None:
         number = next(self._numbers)
         name, items = (
@@ -92,7 +105,8 @@ class Load:
                 action()
 
         judges = [(partial(self.judge, annotator), 0.15) for annotator in _ANNOTATORS]
-        plan = [(self.annotate, 0.1), (self.submit, 1), (self.train, 15), *judges]
+        plan = [(self.annotate, 0.1), (self.submit, 1), (self.build_timeline, 2)]
+        plan += [(self.train, 15), *judges]
         with ThreadPoolExecutor(len(plan)) as pool:
             threads = [pool.submit(repeat, *entry) for entry in plan]
             try:
@@ -110,13 +124,14 @@ class Load:
         if len(set(self.judgments)) < len(self.judgments):
             faults.append("an acknowledged judgment was asked for again")
 
-        acknowledged = {*self.documents_by_job, *self.model_by_job}
+        results_by_job = self.documents_by_job | self.timeline_by_job
+        acknowledged = {*results_by_job, *self.model_by_job}
         listed = [job.id for job in self.jobs.list() if job.id not in self._earlier_jobs]
         faults += _differences("job", acknowledged, listed)
         for job in map(self.jobs.wait, acknowledged.intersection(listed)):
             if job.state is not State.SUCCEEDED:
                 faults.append(f"job {job.id} {job.state}: {job.error}")
-            elif expected := self.documents_by_job.get(job.id):
+            elif expected := results_by_job.get(job.id):
                 faults += _differences(
                     "result", expected, [r["id"] for r in self.jobs.results(job.id)]
                 )

@@ -18,6 +18,7 @@ from benchmarks.faults.damage import TEXTS, Damage
 from benchmarks.faults.files import judgment_files, run_spoiled
 from benchmarks.faults.load import Load
 from tests.stack import Stack
+from tlink.chronology.review.decisions import HEADER
 from tlink.client.campaigns import CampaignClient
 from tlink.client.parser import ParserClient
 from tlink.document.proto import to_proto
@@ -33,6 +34,7 @@ _CLEAN = {
     *("OK", "INVALID_ARGUMENT", "NOT_FOUND", "ALREADY_EXISTS", "FAILED_PRECONDITION"),
     *("RESOURCE_EXHAUSTED", "PERMISSION_DENIED", "UNAUTHENTICATED"),
 }
+_STORY = "Ann Lee resigned at 14:05 on Friday. Two days later, police said she had left."
 _BUG = "bug in tlink"
 
 
@@ -76,6 +78,9 @@ class _Sender:
             load.tasks.invite_owner(campaign),
         ]
         (self.document,) = ParserClient(self._connection).parse([samples.labelled(1)], vectors=True)
+        # An annotated document goes straight into a timeline, so its statements are input too.
+        annotated = load.classifier.annotate(replace(samples.article(0), text=_STORY))
+        self._annotated = document_item(annotated)
 
         token = self._links[0].rpartition("/")[2]
         self._tables = [*judgment_files().values()]
@@ -102,8 +107,11 @@ class _Sender:
                 "token": [token],
                 "ticket": [load.tasks.turn(campaign, token).item.id],
                 "budget": ["5", "$2"],
-                "kind": ["annotate", "select", "train", "score"],
-                "Document": [to_proto(self.document), *map(to_proto, pool[:3])],
+                "kind": ["annotate", "select", "train", "score", "timeline"],
+                "zone": ["UTC", "Europe/London"],
+                "who": ["Mill"],
+                "decisions": ["", HEADER],
+                "Document": list(map(to_proto, [self.document, annotated, *pool[:3]])),
                 item.DESCRIPTOR.name: [item],
             },
         )
@@ -139,10 +147,12 @@ class _Sender:
             *(document_item(samples.labelled(n)) for n in range(6)),
         ]
         judgments = [{"unit": "u", "worker": "w", "answer": ["A"], "gold": "A"}] * 2
+        shape = {"zone": "UTC", "origins": {"start": "2020-01-01"}, "top": 5, "decisions": HEADER}
         sound = [
             ("annotate", {"model": self._names["ClassifierService"][0]}, documents[:2]),
             ("select", {"budget": 2, "price": 0.04, "seed": 1, "judgments": 3}, documents[:2]),
             ("score", {"labels": ["A"], "method": "majority", "min_judgments": 1}, judgments),
+            ("timeline", shape, [*documents[:2], self._annotated]),
             ("train", {"name": "", "preset": "default", "cost": 1}, documents),
         ]
         client, submitted = self._load.jobs, []

@@ -187,6 +187,7 @@ def test_nothing_is_lost_or_doubled_when_each_part_is_killed(stack):
     assert kill_in_turn(stack, load, len(VICTIMS)).faults == []
     assert load.judgments
     assert load.model_by_job
+    assert load.timeline_by_job
 
 
 def test_the_gateway_takes_tls_from_two_settings(tmp_path):

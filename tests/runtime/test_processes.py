@@ -20,6 +20,7 @@ from tlink.client.tasks import TaskClient
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.server import claim_port
 from tlink.runtime.settings import Settings
+from tlink.serving.services import serving_host
 
 VOTES = [{"unit": 1, "worker": 1, "answer": 1}]
 
@@ -101,13 +102,9 @@ def test_kill_9_leaves_no_process_and_no_folder(server):
 
 
 def test_health_tells_of_a_store_that_is_down(make_host, tmp_path):
-    from tlink.serving.services import serving_host
-
-    interval = sys.getswitchinterval()
     host = make_host(redis_url=f"unix://{tmp_path}/none.sock")
     host.services = ["active"]
     with serving_host(host) as port:
-        sys.setswitchinterval(interval)
         eventually(lambda: api.health(server=f"127.0.0.1:{port}") == "NOT_SERVING", 10)
 
 

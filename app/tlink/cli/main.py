@@ -70,7 +70,7 @@ def cli(context: click.Context) -> None:
     Start with: tlink annotate article.txt --date 2024-03-13
     """
     # Documents are many small objects with no cycles, and looking for some takes up to a tenth of
-    # a command's time. What runs for days keeps Python's own habits.
+    # a command's time. Servers and workers have a setting of their own.
     if context.invoked_subcommand not in ("serve", "worker"):
         gc.set_threshold(50_000, 100)
 

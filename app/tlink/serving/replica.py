@@ -14,6 +14,7 @@ from tlink.runtime.errors import PreconditionError, TlinkError
 from tlink.runtime.logs import start_logging
 from tlink.runtime.processes import Child, stop_signal
 from tlink.runtime.settings import Settings, environment_of, load_settings
+from tlink.serving.environment import tune_interpreter
 from tlink.serving.services import open_host, serving_host
 
 log = logging.getLogger("tlink.serving.replica")
@@ -44,6 +45,7 @@ def await_ready(child: Child) -> None:
 
 def _serve(services: list[str]) -> None:
     settings, stop = load_settings(), stop_signal()
+    tune_interpreter()
     start_logging(settings.log_level)
     host = open_host(settings, services, is_replica=True)
     try:

@@ -3,7 +3,6 @@
 Each is imported only where it is served, so that a process has only its own services' metrics.
 """
 
-import sys
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from functools import partial
@@ -21,8 +20,6 @@ from tlink.serving.access_servicer import AccessServicer
 from tlink.serving.host import Host
 from tlink.v1.access_pb2_grpc import add_AccessServiceServicer_to_server
 from tlink.v1.jobs_pb2_grpc import add_JobServiceServicer_to_server
-
-_SWITCH_SECONDS = 0.0005
 
 
 def open_host(settings: Settings, services: Collection[str], *, is_replica: bool = False) -> Host:
@@ -47,9 +44,6 @@ def serving_host(
     def is_well() -> bool:
         return not needs_store(host.services) or answers(host.redis)
 
-    # A thread gets the interpreter back only this long after asking. A short call asks hundreds of
-    # times, so Python's 5 ms would make it wait seconds beside a long one.
-    sys.setswitchinterval(_SWITCH_SECONDS)
     return serving(host.settings, load, host.tokens, is_well=is_well, shared=shared)
 
 

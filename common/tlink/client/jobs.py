@@ -37,7 +37,7 @@ class JobClient:
             given = dump(dict(arguments)).decode()
             yield pb.SubmitJobRequest(kind=kind, arguments_json=given, request_key=request_key)
             for chunk in batched_by_size(map(dump_item, items), len, _REQUEST_BYTES):
-                yield pb.SubmitJobRequest(items_json=[line.decode() for line in chunk])
+                yield pb.SubmitJobRequest(items_json=map(bytes.decode, chunk))
 
         return job_from_proto(self._stub.SubmitJob(requests()).job)
 

@@ -23,7 +23,7 @@ from tlink.runtime.access import caller
 from tlink.runtime.erasing import erase_within_an_hour
 from tlink.runtime.errors import AlreadyExistsError, InputError, LimitError, UnavailableError
 from tlink.runtime.logs import request_id
-from tlink.runtime.parts import batched_by_size
+from tlink.runtime.parts import PART_BYTES, batched_by_size
 from tlink.runtime.settings import Settings
 from tlink.runtime.stopping import checkpoint
 
@@ -72,7 +72,9 @@ class Jobs:
         kind = self.kind(kind_name)
         caller.get().require(kind.needs)
         given = kind.read_arguments(arguments)
-        upload = _Upload(given, _named(items) if kind.items == "documents" else items)
+        # Each chunk is a write to disk, and only those that are steps need to be small.
+        size = CHUNK_BYTES if kind.process else PART_BYTES
+        upload = _Upload(given, _named(items) if kind.items == "documents" else items, size)
         key = _stored_key(kind.name, request_key) if request_key else ""
         self.store.purge()
         if key and (earlier := self.store.redis.hget("tlink:jobs:keys", key)):
@@ -187,13 +189,13 @@ def _named(documents: Iterable[Json]) -> Iterator[Json]:
 class _Upload:
     """Items on their way in, counted and hashed as they pass."""
 
-    def __init__(self, arguments: Arguments, items: Iterable[Json]) -> None:
+    def __init__(self, arguments: Arguments, items: Iterable[Json], size: int) -> None:
         self._hash = hashlib.sha256(arguments.model_dump_json(exclude_defaults=True).encode())
         self.total = self.chunk_count = 0
-        self.chunks = self._read(items)
+        self.chunks = self._read(items, size)
 
-    def _read(self, items: Iterable[Json]) -> Iterator[list[bytes]]:
-        for chunk in batched_by_size(map(dump_item, items), len, CHUNK_BYTES):
+    def _read(self, items: Iterable[Json], size: int) -> Iterator[list[bytes]]:
+        for chunk in batched_by_size(map(dump_item, items), len, size):
             checkpoint()
             self._hash.update(b"\n" + b"\n".join(chunk))
             self.total += len(chunk)

@@ -3,9 +3,10 @@
 import json
 import time
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, count
 
 import grpc
+import msgspec
 
 from tlink.jobs.model import Json
 from tlink.jobs.proto import job_to_proto
@@ -33,8 +34,8 @@ class JobServicer(JobServiceServicer):
         )
         job = self._jobs.submit(
             first.kind,
-            _load(first.arguments_json or "{}", "arguments_json"),
-            (_load(text, f"item {number}") for number, text in enumerate(texts, 1)),
+            _load(first.arguments_json or "{}"),
+            map(_load, texts, count(1)),
             first.request_key,
         )
         return pb.SubmitJobResponse(job=job_to_proto(job))
@@ -89,9 +90,13 @@ class JobServicer(JobServiceServicer):
         return pb.DeleteJobResponse()
 
 
-def _load(text: str, name: str) -> Json:
+def _load(text: str, item: int | None = None) -> Json:
     try:
-        # Unlike orjson, this reads half a surrogate pair, so that only its own document fails.
+        return msgspec.json.decode(text)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        name = f"item {item}" if item else "arguments_json"
+    try:
+        # This is slower, but reads half a surrogate pair, so that only its own document fails.
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not JSON: {error}") from None

@@ -14,16 +14,18 @@ from redis.retry import Retry
 
 from tlink.batching.batches import bisecting, failure
 from tlink.document import Failure
-from tlink.jobs.chunks import CHUNK_BYTES, dump, pack
+from tlink.jobs.chunks import dump, pack
 from tlink.jobs.kinds import JobKind
 from tlink.jobs.model import Json, State, item_id
 from tlink.jobs.queue import Jobs
+from tlink.jobs.store import PAGE_BYTES
 from tlink.runtime.errors import LimitError, TlinkError, UnavailableError
 from tlink.runtime.logs import request_id
 from tlink.runtime.parts import batched_by_size
 from tlink.runtime.stopping import StoppedError, checkpoint, while_wanted
 
 MAX_ATTEMPTS = 5
+_RESULT_BYTES = PAGE_BYTES // 4
 
 STEPS = Counter("tlink_job_steps", "Steps of jobs that workers took up.", ["outcome"])
 FAILED = Counter("tlink_jobs_failed", "Jobs that ended in failure.", ["kind"])
@@ -112,7 +114,7 @@ class _Step:
         checkpoint()
 
     def emit(self, results: Iterable[Json]) -> None:
-        for chunk in batched_by_size(self._without_failures(results), len, CHUNK_BYTES):
+        for chunk in batched_by_size(self._without_failures(results), len, _RESULT_BYTES):
             checkpoint()
             self._store("emit", f"{self._attempt}:{self._parts}", pack(chunk), self._quota)
             self._parts += 1
