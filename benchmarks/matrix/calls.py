@@ -6,6 +6,7 @@ prints, or some of its keys. What it leaves to an iterator is done once the cloc
 
 import io
 import zipfile
+from functools import partial
 
 from tlink.active import selection
 from tlink.active.budget import Budget
@@ -29,6 +30,7 @@ from tlink.formats.corpora.verdicts import read_scores
 from tlink.formats.jsonl import to_record
 from tlink.formats.notes import Notes
 from tlink.parser.crf import training as crf
+from tlink.pipeline import predict_links
 from tlink.protocols.audit import DEFAULT_THRESHOLD, NamedCorpus
 from tlink.protocols.campaigns import Plan
 from tlink.protocols.classifier import TrainingOptions
@@ -83,8 +85,10 @@ def explain(services, documents):
 
 def select(services, documents, budget):
     if not services.connection:
-        annotated = services.annotator.annotate_all(documents)
-        return selection.select(annotated, Budget.parse(str(budget), "0.04", 3)).to_json()
+        linked = each_document(
+            partial(predict_links, services.parser, services.classifier), documents
+        )
+        return selection.select(linked, Budget.parse(str(budget), "0.04", 3)).to_json()
     client = ActiveClient(services.connection)
     return client.selection(client.jobs.wait(client.start_selection(documents, budget).id).id)
 

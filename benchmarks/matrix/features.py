@@ -23,6 +23,11 @@ def _lines(output: bytes) -> list:
     return list(map(orjson.loads, output.splitlines()))
 
 
+def _documents(output: bytes) -> list:
+    """Only the command has read the date from a file, and can say where."""
+    return [record | {"date_source": None} for record in _lines(output)]
+
+
 def _rows(output: bytes) -> list[dict]:
     return list(csv.DictReader(io.StringIO(output.decode("utf-8-sig"), newline="")))
 
@@ -75,7 +80,7 @@ FEATURES = [
         "annotate {text_file}" + _JSON,
         calls.annotate,
         job=calls.annotate_job,
-        read=_lines,
+        read=_documents,
         streams=True,
     ),
     Feature("timeline as text", _TIMELINE),
