@@ -53,7 +53,9 @@ class Drafter:
     def finish(self, drafts: list[Draft]) -> list[Draft]:
         """The distinct statements in text order, each with its phrase."""
         syntax = self._syntax
-        kept = list(_distinct(sorted(drafts, key=lambda draft: -draft.statement.importance)))
+        kept = list(
+            _distinct(syntax, sorted(drafts, key=lambda draft: -draft.statement.importance))
+        )
         for draft in (each for each in kept if not each.statement.phrase):
             words = draft.phrase - self._repeated_date(draft)
             needed = [draft.word, *draft.also, *(w for time in draft.times for w in time.words)]
@@ -98,14 +100,17 @@ class Drafter:
         return adverbial if is_plain and is_main and len(draft.phrase - adverbial) > 1 else set()
 
 
-def _distinct(most_important_first: list[Draft]) -> Iterator[Draft]:
-    """One statement stands for all the words that have its phrase, date and status."""
-    first: dict[tuple[object, ...], Draft] = {}
+def _distinct(syntax: Syntax, most_important_first: list[Draft]) -> Iterator[Draft]:
+    """One statement stands for all the words that have its phrase and date.
+
+    Where their statuses differ, as in "denied that it paid", it has that of the governing word.
+    """
+    alike: dict[tuple[object, ...], list[Draft]] = {}
     for draft in most_important_first:
-        statement = draft.statement
-        when = statement.when.label if statement.when else statement.time
-        kept = first.setdefault((frozenset(draft.phrase), when, statement.status), draft)
-        if kept is draft:
-            yield draft
-        else:
-            kept.also.append(draft.word)
+        when = draft.statement.when.label if draft.statement.when else draft.statement.time
+        alike.setdefault((frozenset(draft.phrase), when), []).append(draft)
+    for drafts in alike.values():
+        governing = min(drafts, key=lambda draft: len(lineage(syntax.heads, draft.word)))
+        kept, *others = (d for d in drafts if d.statement.status is governing.statement.status)
+        kept.also += [draft.word for draft in others]
+        yield kept

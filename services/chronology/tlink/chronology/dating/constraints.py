@@ -7,7 +7,7 @@ from tlink.chronology.dating.anchor import Anchor
 from tlink.chronology.dating.features import AnchorFeatures
 from tlink.chronology.dating.readings import Form
 from tlink.chronology.dating.story import Story
-from tlink.chronology.dating.wording import bound_of, marker_of
+from tlink.chronology.dating.wording import WITHIN, bound_of, marker_of
 from tlink.document import Relation
 
 
@@ -32,23 +32,35 @@ def obey_prepositions(
     anchors: list[Anchor | None],
     allowed: NDArray[np.bool_],
 ) -> None:
-    """Rules out "in May" for "closed until May", whatever the network would make of it."""
+    """Rules out "in May" for "closed until May", and "May to June" for "closed in June", whatever
+    the network would make of them."""
     syntax = story.syntax(index)
     verb = syntax.predicate(word)
     outside = [n for n, anchor in enumerate(anchors) if anchor and anchor.sentence != index]
     for slot, anchor in enumerate(anchors):
-        if not anchor or not anchor.mention or slot in outside or anchor.form >= Form.COUNTED:
+        if not anchor or not anchor.mention or slot in outside or anchor in features.edges:
             continue
-        bound = bound_of(syntax, anchor.mention)
-        is_own = bound and features.modifies(anchor, verb)
-        if not is_own or anchor in features.edges or marker_of(syntax, anchor.mention) == "from":
+        if anchor.form >= Form.COUNTED and anchor.mention.time.type == "DURATION":
+            continue
+        marker, bound = marker_of(syntax, anchor.mention), bound_of(syntax, anchor.mention)
+        if marker == "from" or not features.modifies(anchor, verb):
             continue
         kept = np.zeros_like(allowed)
-        if story.statuses(index).is_only_delayed(verb):
+        if bound and story.statuses(index).is_only_delayed(verb):
             kept[slot, slot] = True
         elif bound in (Relation.BEFORE, Relation.BEFORE_OR_OVERLAP):
             kept[:, slot], kept[[slot, *outside], slot] = True, False
-        else:
+        elif bound:
             kept[slot, :], kept[slot, [slot, *outside]] = True, False
+        elif marker in ("", *WITHIN):
+            apart = _apart_from(anchor, anchors)
+            kept[:] = True
+            kept[slot, apart] = kept[apart, slot] = False
         if (allowed & kept).any():
             allowed &= kept
+
+
+def _apart_from(anchor: Anchor, anchors: list[Anchor | None]) -> list[int]:
+    """The slots of the open side, and of the periods that share no moment with the anchor's."""
+    others = enumerate(anchors)
+    return [slot for slot, other in others if not (other and other.period.overlaps(anchor.period))]
