@@ -40,7 +40,7 @@ class TreeLayer(nn.Module):
     def forward(self, words: Tensor, parents: Tensor) -> Tensor:
         below = torch.zeros_like(words).scatter_add(0, parents[:, None].expand_as(words), words)
         heard = self.mix(torch.cat([words, words.index_select(0, parents), below / 2], -1)).relu()
-        return self.norm(words + dropout(heard, 0.15, self.training))
+        return self.norm(words + dropout(heard, 0.25, self.training))
 
 
 class Words(nn.Module):
@@ -70,7 +70,7 @@ class Words(nn.Module):
         roots: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """The vectors, and the log-odds that each word names a happening."""
-        read = dropout(torch.cat([lower, upper.float() / SCALE], -1), 0.2, self.training)
+        read = dropout(torch.cat([lower, upper.float() / SCALE], -1), 0.3, self.training)
         words = self.project(read).relu() + self.tags(tags) + self.deprels(deprels)
         for layer in self.layers:
             words = layer(words, parents)
@@ -104,7 +104,7 @@ class Context(nn.Module):
         around = self.around(dropout(torch.cat([own, read, whole], -1), 0.15, self.training))
         words = self.word(words)
         nodes = self.norm(words + self.node((words + around.index_select(0, owners)).relu()))
-        nodes = dropout(torch.cat([self.fixed, nodes]), 0.1, self.training)
+        nodes = dropout(torch.cat([self.fixed, nodes]), 0.15, self.training)
         return nodes, self.entry(nodes)[:, 0]
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tlink.chronology.dating.when import BOUND_WORDS
+from tlink.chronology.labels import AS_OF, BOUND_WORDS, WINDOW
 from tlink.chronology.sequence import ordered_events
 from tlink.document.model import Basis, Document, Relation, Statement, When
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE
@@ -39,7 +39,7 @@ def with_bounds(document: Document) -> Document:
 
 def _is_a_date(when: When) -> bool:
     """A bound or a window is too loose to set another."""
-    return bool(when.start and when.end) and not when.label.startswith(("between ", "as of "))
+    return bool(when.start and when.end) and not when.label.startswith((WINDOW, AS_OF))
 
 
 def _bound(known: When, confidence: float, *, is_earlier: bool) -> When:

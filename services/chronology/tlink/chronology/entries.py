@@ -1,15 +1,8 @@
 """Makes the entry of one mention."""
 
-from tlink.document.model import Relation, When
+from tlink.chronology.labels import BOUND_WORDS
+from tlink.document.model import When
 from tlink.protocols.chronology import Entry, EntryKind, Mention, Section
-
-BOUNDS = {
-    Relation.BEFORE: "before ",
-    Relation.BEFORE_OR_OVERLAP: "up to ",
-    Relation.OVERLAP_OR_AFTER: "from ",
-    Relation.AFTER: "after ",
-    Relation.VAGUE: "unclear against ",
-}
 
 
 def entry_of(kind: EntryKind, mention: Mention, when: When | None, min_confidence: float) -> Entry:
@@ -18,7 +11,7 @@ def entry_of(kind: EntryKind, mention: Mention, when: When | None, min_confidenc
     doubt = statement.doubt or ("low confidence" if statement.confidence < min_confidence else None)
     if when is None:
         section = Section.UNDATED
-        words = f"{BOUNDS.get(statement.relation, '')}“{mention.time}”"
+        words = f"{BOUND_WORDS.get(statement.relation, '')}“{mention.time}”"
         label = words if mention.time else "no date"
     else:
         is_placed = when.start or when.end or when.day is not None or when.end_day is not None

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from math import inf
 
+from tlink.chronology.labels import WINDOW
 from tlink.document.model import When
 from tlink.document.ranges import day_number
 from tlink.document.values import PARTS_OF_DAY
@@ -69,6 +70,8 @@ def _position(when: When, first: int | None, last: int | None, shift: float) -> 
     start = moment(first, when.start_time, 0)
     if last is None:  # "after 14:05" follows what happened then; "after Monday" precedes Tuesday
         return start, _LAST if when.start_time or when.part_of_day else (1, -inf)
+    if when.label.startswith(WINDOW):  # it follows the entry that opens its window
+        return start + _DAY - 1 if not when.start_time else start, (_LAST[0], end)
     return start, (1, -end)
 
 

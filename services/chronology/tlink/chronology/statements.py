@@ -6,19 +6,21 @@ from dataclasses import replace
 from tlink.chronology.dating.anchor import Anchor
 from tlink.chronology.dating.choice import Choice
 from tlink.chronology.dating.dater import DatedWord
+from tlink.chronology.dating.period import DAY
 from tlink.chronology.dating.scales import gap
 from tlink.chronology.dating.series import life_span, listed_together
 from tlink.chronology.dating.story import Story
 from tlink.chronology.dating.when import Whens
 from tlink.chronology.dating.wording import bound_of, governor_of
 from tlink.chronology.drafts import Draft, Drafter
-from tlink.document.model import Relation, Span, Status
+from tlink.document.model import Basis, Relation, Span, Status
 from tlink.document.pairs import lineage
 
 LISTED = 0.35
 """A word makes a statement if it has this chance of being in a chronology of everything."""
 _LISTED_FOR_ITS_DATE = 0.08
-"""The same, for the likeliest word of a date that would otherwise be lost."""
+"""The same, for the likeliest word of a date that would otherwise be lost. A day that is stated
+whole needs no chance at all."""
 _WORTH_DOUBTING = 0.4
 """A date from context with less confidence than this is not even listed as doubtful."""
 _CLEAR_STATUS = 0.6
@@ -44,7 +46,8 @@ class SentenceTeller:
         for anchor in self._anchors:
             users = [word for word in placed if anchor in self._own(word.choice)]
             best = max(users, key=lambda word: word.chance, default=None)
-            if anchor not in used and best and best.chance >= _LISTED_FOR_ITS_DATE:
+            is_whole = anchor.basis is Basis.STATED and anchor.period.length <= DAY
+            if anchor not in used and best and (is_whole or best.chance >= _LISTED_FOR_ITS_DATE):
                 chosen.append(best)
                 used.update(self._own(best.choice))
 

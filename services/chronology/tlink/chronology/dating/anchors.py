@@ -7,6 +7,7 @@ from tlink.chronology.dating.fiscal import stated_period
 from tlink.chronology.dating.period import DAY, months_to, part_of, period_of, story_days
 from tlink.chronology.dating.readings import (
     Form,
+    amount_of,
     needs_reference,
     readings_from,
     starts_at_one,
@@ -99,8 +100,11 @@ class Anchors:
         time, row = mention.time, self._story.row(mention.sentence, mention.head)
         stated = stated_period(time, self._story.document.fiscal_start)
         parsed = self._story.today if time.value == PRESENT else stated
-        parsed = parsed and part_of(parsed, time.mod)
         parsers = self.today if time.value == PRESENT else self._by_time.get(time.anchor or "")
+        if time.type == "SET":
+            return None
+        is_unfounded = self._story.is_case_report and time.anchor and not parsers
+        parsed = part_of(parsed, time.mod) if parsed and not is_unfounded else None
         if not needs_reference(time):
             basis = Basis.COMPLETED if parsers else Basis.STATED
             sureness = parsers.confidence if parsers else 1.0
@@ -127,17 +131,19 @@ class Anchors:
     def _references(self, mention: TimeMention, parsers: Anchor | None) -> dict[Anchor, int]:
         """The anchors that the time could be read from, each with the bits of its `Source`."""
         if is_speakers_day(mention):  # only a dated heading, as in a diary, can stand for today
-            return distinct(
-                [(None if parsers else self.headings[mention.sentence], Source.HEADING)]
-            )
+            heading = None if parsers else self.headings[mention.sentence]
+            return distinct([(heading, Source.HEADING)])
         named = counted_from(self._story.syntax(mention.sentence), mention)
+        following = self._following.get(mention.time.id)
+        if following and following.sentence != mention.sentence and amount_of(mention.time):
+            following = None  # a later date may lend its year, but nothing is counted from it
         offered = [
             *((anchor, 1 << rank) for rank, anchor in enumerate(self.recent(len(self.in_order)))),
             (self.headings[mention.sentence], Source.HEADING),
             (self.today, Source.DOCUMENT_DATE),
             (self._dated_origin or self.origin, Source.ORIGIN),
             (named and self._in_force_at.get(named.lemma), Source.NAMED),
-            (self._following.get(mention.time.id), Source.FOLLOWING),
+            (following, Source.FOLLOWING),
             (parsers, Source.PARSERS),
             (self.in_order[0] if self.in_order else None, Source.FIRST),
         ]

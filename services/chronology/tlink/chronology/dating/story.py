@@ -31,6 +31,12 @@ OPEN_ROW, DATE_ROW, ORIGIN_ROW = range(3)
 """The network's rows for an open side, the document's date and the story's origin."""
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
+_OPENING = 3000
+_AGED = re.compile(r"(?i)\b(?:year|month|week|day|yr)s?\W{1,3}old\b|\baged? \d")
+_PRESENTING = re.compile(r"(?i)\b(?:patient|presented (?:to|with|at)|was (?:admitted|referred))\b")
+_OF_THIS_WEEK = re.compile(
+    r"(?i)(?:to|yester|mon|tues|wednes|thurs|fri|satur|sun)day|to(?:morrow|night)"
+)
 
 
 @dataclass(slots=True)
@@ -46,12 +52,15 @@ class TimeMention:
 class Story:
     """`kinds`, `depths` and `paragraphs` hold each sentence's block, heading level and paragraph.
 
+    `today` is the document's date, unless it is a case report, whose date is its publication's.
     `rows` gives each (sentence, word) that the network reads its row, after the three fixed ones.
     """
 
     def __init__(self, document: Document) -> None:
         self.document, self.sentences = document, document.sentences
-        self.today: Period | None = period_of(document.date.isoformat()) if document.date else None
+        self.is_case_report = _is_case_report(document)
+        date = None if self.is_case_report else document.date
+        self.today: Period | None = period_of(date.isoformat()) if date else None
         self.kinds, self.depths = _blocks_of_sentences(document)
         ends = [0, *(sentence.end for sentence in self.sentences)]
         self.paragraphs = list(
@@ -102,6 +111,15 @@ class Story:
     def _mention(self, index: int, time: Time) -> TimeMention:
         sentence = self.sentences[index]
         return TimeMention(time, index, words_of(sentence, time), head_word(sentence, time))
+
+
+def _is_case_report(document: Document) -> bool:
+    """Whether it introduces a patient by age, and never speaks from its own day as news does."""
+    opening = document.text[:_OPENING]
+    is_of_a_patient = _AGED.search(opening) and _PRESENTING.search(opening)
+    return bool(is_of_a_patient) and not (
+        document.message or any(_OF_THIS_WEEK.search(time.text) for time in document.times)
+    )
 
 
 def _blocks_of_sentences(document: Document) -> tuple[list[BlockKind | None], list[int]]:

@@ -9,17 +9,11 @@ from tlink.chronology.dating.period import DAY, Period, widened
 from tlink.chronology.dating.readings import Form
 from tlink.chronology.dating.story import DATE_ROW, Story
 from tlink.chronology.dating.wording import bound_of, counted_from, tells_of_admission
+from tlink.chronology.labels import AS_OF, BOUND_WORDS, as_window
 from tlink.document.model import Basis, Relation, Span, When
 from tlink.document.ranges import iso_day
 from tlink.document.values import read_value
 
-BOUND_WORDS = {
-    Relation.BEFORE: "before ",
-    Relation.BEFORE_OR_OVERLAP: "up to ",
-    Relation.OVERLAP_OR_AFTER: "from ",
-    Relation.AFTER: "after ",
-    Relation.VAGUE: "unclear against ",
-}
 _MOST_EVIDENCE = 12
 _NO_ORIGIN = "the start"
 _OWN_BASES = (Basis.COMPUTED, Basis.COMPLETED, Basis.STATED)
@@ -82,10 +76,10 @@ class Whens:
     ) -> None:
         """Adds the zone, and tells a window or "now" from a date."""
         if len(sides) == 2 and any(anchor.sentence != sentence for anchor in sides):
-            when.label = f"between {when.label.replace(' to ', ' and ')}"
+            when.label = as_window(when.label)
         time = sides[0].mention.time if sides[0].mention else None
         if time and time.value == PRESENT and len(sides) == 1 and relation is Relation.OVERLAP:
-            when.label = f"as of {when.label}"
+            when.label = AS_OF + when.label
         if when.start_time or when.end_time:
             # "Two hours later" is in the zone of the time that it is counted from.
             chain = (link for anchor in sides if anchor.period.clock for link in _chain(anchor))

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
+from tlink.chronology.labels import WINDOW, as_window
 from tlink.document.model import Basis, Relation, When
 from tlink.document.ranges import date_range, day_label, day_number, iso_day
 from tlink.document.validation import MAX_DAYS_FROM_ORIGIN
@@ -127,8 +128,8 @@ def shifted(when: When, at_start: Shift, at_end: Shift) -> When:
     if at_start == at_end and years and not months and _YEAR.search(when.label):
         return replace(moved, label=_YEAR.sub(lambda year: str(int(year[0]) + years), when.label))
     label = label_of(moved)
-    if when.label.startswith("between ") and " to " in label:  # a window, and not a duration
-        label = f"between {label.replace(' to ', ' and ')}"
+    if when.label.startswith(WINDOW) and " to " in label:  # a window, and not a duration
+        label = as_window(label)
     return replace(moved, label=label)
 
 
