@@ -159,7 +159,7 @@ def test_logs_and_clock_times(text, date, expected):
         ('This Agreement is dated as of June 1, 2021 (the "Effective Date"). Buyer shall pay the'
          " fee within thirty (30) days after the Effective Date. Seller shall clear the site no"
          " later than July 15, 2021.", None,
-         {"dated": "1 June 2021", "pay": "1 June 2021 to 1 July 2021 [planned]",
+         {"dated": "1 June 2021", "pay": "between 1 June 2021 and 1 July 2021 [planned]",
           "clear": "up to 15 July 2021 [planned]"}),
     ],
 )  # fmt: skip

@@ -13,7 +13,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from training.chronology.examples import Example
 from training.chronology.network import BARRED, DatingNetwork
 
-EPOCHS, RATE, WEIGHT_DECAY = 10, 1.5e-3, 0.1
+EPOCHS, RATE, WEIGHT_DECAY = 8, 1.5e-3, 0.1
 DOCUMENTS_A_STEP = 2
 LOSS_WEIGHTS = {
     "happenings": 0.3,

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from tlink.document.model import Failure, Statement, Status, When
 
-DEFAULT_CONFIDENCE = 0.75
+DEFAULT_CONFIDENCE = 0.8
 """Statements below this are doubtful. `benchmarks/timeline_accuracy.py` shows what it trades."""
 ALL_ENTRIES = 2**31 - 1
 """As `top`, asks for every entry, with none folded away."""

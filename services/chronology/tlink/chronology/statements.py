@@ -19,8 +19,8 @@ from tlink.document.pairs import lineage
 LISTED = 0.35
 """A word makes a statement if it has this chance of being in a chronology of everything."""
 _LISTED_FOR_ITS_DATE = 0.08
-"""The same, for the likeliest word of a date that would otherwise be lost. A day that is stated
-whole needs no chance at all."""
+"""The same, for the likeliest word of a date that would otherwise be lost. A day that a clause
+states whole needs no chance at all."""
 _WORTH_DOUBTING = 0.4
 """A date from context with less confidence than this is not even listed as doubtful."""
 _CLEAR_STATUS = 0.6
@@ -43,11 +43,13 @@ class SentenceTeller:
         placed = [word for word in words if self._is_placed(word)]
         chosen = [word for word in placed if word.chance >= LISTED]
         used = {anchor for word in chosen for anchor in self._own(word.choice)}
+        used.update(life[1:] if life else ())
         for anchor in self._anchors:
             users = [word for word in placed if anchor in self._own(word.choice)]
             best = max(users, key=lambda word: word.chance, default=None)
             is_whole = anchor.basis is Basis.STATED and anchor.period.length <= DAY
-            if anchor not in used and best and (is_whole or best.chance >= _LISTED_FOR_ITS_DATE):
+            least = 0 if is_whole and self._syntax.finite else _LISTED_FOR_ITS_DATE
+            if anchor not in used and best and best.chance >= least:
                 chosen.append(best)
                 used.update(self._own(best.choice))
 

@@ -140,9 +140,9 @@ def _signals(
         for sides in (candidates.is_own, candidates.modifies, candidates.axes < 0)
     ]
     weakest = np.minimum(sureness[events, starts], sureness[events, ends])
-    has_clock = options.lasts - options.firsts < DAY - 1
+    lengths = options.lasts - options.firsts + 1
     signals: list[ArrayLike] = [*log_odds, _logit(weakest), 1 - weakest, *of_sides]
-    signals += [has_clock, options.axes, 1.0]
+    signals += [lengths < DAY, options.axes, options.axes * (lengths > 2 * DAY), 1.0]
     return np.stack(np.broadcast_arrays(*signals), -1)
 
 

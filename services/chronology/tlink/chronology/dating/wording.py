@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tlink.chronology.dating.period import duration_of
+from tlink.chronology.dating.readings import is_numbered_day
 from tlink.chronology.dating.story import TimeMention
 from tlink.document import Sentence
 from tlink.document.model import ROOT, Relation
@@ -77,9 +78,10 @@ def is_citation(syntax: Syntax, mention: TimeMention) -> bool:
 
 
 def is_restatement(syntax: Syntax, before: TimeMention, mention: TimeMention) -> bool:
-    """Whether this is the second time of "19:00 IST (13:30 GMT)"."""
+    """Whether this is the second time of "19:00 IST (13:30 GMT)" or "the next day (day 4)"."""
     is_bracketed = syntax.forms[before.words.stop : mention.words.start] == ["("]
-    return is_bracketed and before.time.type == mention.time.type == "TIME"
+    are_clocks = before.time.type == mention.time.type == "TIME"
+    return is_bracketed and (are_clocks or is_numbered_day(mention.time))
 
 
 def is_speakers_day(mention: TimeMention) -> bool:
