@@ -198,7 +198,7 @@ class TimelineOptions(_message.Message):
     WHO_FIELD_NUMBER: _builtins.int
     DECISIONS_FIELD_NUMBER: _builtins.int
     min_confidence: _builtins.float
-    """Statements below this are doubtful. From 0 to 1; absent means 0.75."""
+    """Statements below this are doubtful. From 0 to 1; absent means 0.8."""
     zone: _builtins.str
     """Shows the clock times that have a zone in this one: UTC, EST, +02:00 or Europe/Rome."""
     conflicts: _builtins.bool

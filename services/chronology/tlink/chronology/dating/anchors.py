@@ -1,6 +1,6 @@
 """Reads a document's times in order, and gives each its place on a timeline."""
 
-from itertools import pairwise
+from collections.abc import Collection
 
 from tlink.chronology.dating.anchor import PRESENT, Anchor, distinct
 from tlink.chronology.dating.fiscal import stated_period
@@ -24,15 +24,16 @@ from tlink.chronology.dating.weighing import (
 from tlink.chronology.dating.wording import (
     ADMISSION,
     counted_from,
-    is_citation,
-    is_restatement,
+    is_of_the_present,
     is_speakers_day,
     is_time_limit,
-    months_of_account,
+    lasts_onward,
+    telling_times,
     tells_of_admission,
 )
 from tlink.document.model import DOCUMENT_DATE, Basis, BlockKind
 
+_ALL_FORMS = frozenset(Form)
 _LOOK_BACK = 60
 """Bounds the search for recent anchors, where a log names one day again and again."""
 
@@ -78,17 +79,10 @@ class Anchors:
                 self._in_force_at.setdefault(lemma.lower(), current)
 
     def _read_times(self, index: int, mentions: list[TimeMention]) -> None:
-        syntax, before = self._story.syntax(index), len(self.in_order)
-        passed_over = {each.time.id for each in mentions if is_citation(syntax, each)}
-        months: dict[str, int] = {}
-        for first, second in pairwise(mentions):
-            if is_restatement(syntax, first, second):
-                passed_over.add(second.time.id)
-            elif length := months_of_account(syntax, first, second):
-                passed_over.add(first.time.id)
-                months[second.time.id] = length
-        for mention in _days_first(mentions):
-            if mention.time.id not in passed_over and (anchor := self._read(mention)):
+        before = len(self.in_order)
+        telling, months = telling_times(self._story.syntax(index), mentions)
+        for mention in _days_first(telling):
+            if anchor := self._read(mention):
                 if length := months.get(mention.time.id):
                     anchor.period = months_to(anchor.period, length) or anchor.period
                 self.in_order.append(anchor)
@@ -111,25 +105,32 @@ class Anchors:
             return parsed and Anchor(parsed, row, mention, basis, parsers, sureness)
 
         readings = Readings(mention)
-        is_within = is_time_limit(self._story.syntax(mention.sentence), mention)
+        forms = self._forms(mention)
         if parsed:
             readings.add(Form.AS_PARSED, parsed, parsers, 0)
         for reference, sources in self._references(mention, parsers).items():
             for form, period in readings_from(time, reference.period):
-                if form >= Form.LASTING_FROM or not is_within:
+                if form in forms:
                     readings.add(form, part_of(period, time.mod), reference, sources)
         if len(readings.forms) == 1:
             return None
-        previous, following = (
-            self.in_order[-1] if self.in_order else None,
-            self._following.get(time.id),
-        )
+        previous = self.in_order[-1] if self.in_order else None
+        following = self._following.get(time.id)
         features = features_of(readings, self._story, previous, following, self._whole_days)
         chances = self._weigh(readings, features)
         return likeliest_anchor(readings, chances.tolist(), row)
 
+    def _forms(self, mention: TimeMention) -> Collection[Form]:
+        """The ways of reading the time that its words leave open."""
+        syntax = self._story.syntax(mention.sentence)
+        if is_time_limit(syntax, mention):
+            return Form.LASTING_FROM, Form.LASTING_TO
+        return (Form.LASTING_FROM,) if lasts_onward(syntax, mention) else _ALL_FORMS
+
     def _references(self, mention: TimeMention, parsers: Anchor | None) -> dict[Anchor, int]:
         """The anchors that the time could be read from, each with the bits of its `Source`."""
+        if parsers and parsers is self.today and is_of_the_present(mention):
+            return {}
         if is_speakers_day(mention):  # only a dated heading, as in a diary, can stand for today
             heading = None if parsers else self.headings[mention.sentence]
             return distinct([(heading, Source.HEADING)])
@@ -154,7 +155,8 @@ class Anchors:
                 a: sources for a, sources in found.items() if not sources & Source.DOCUMENT_DATE
             }
         from_origin = named.lemma in ADMISSION if named else starts_at_one(mention.time)
-        if from_origin and self._dated_origin:
+        is_in_calendar = self.in_order and not self.in_order[-1].period.is_relative
+        if from_origin and (self._dated_origin or not is_in_calendar):
             return {anchor: sources for anchor, sources in found.items() if sources & Source.ORIGIN}
         return found
 

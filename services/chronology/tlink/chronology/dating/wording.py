@@ -1,5 +1,6 @@
 """What the words around a time say of it: that it is a bound, a citation or a count."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from tlink.chronology.dating.period import duration_of
@@ -36,6 +37,7 @@ _COUNTING = frozenset({"after", "before", "following", "from", "of", "prior", "s
 _LONGEST_NAME = 6
 _CLOSING = (["ended"], ["ending"], ["to"], ["ended", "on"], ["ending", "on"])
 _SPEAKERS_DAYS = frozenset({"today", "tonight", "tomorrow", "yesterday"})
+_OF_THE_PRESENT = frozenset({"this", "last", "next", "ago"})
 _MONTHS_IN = {"quarter": 3, "year": 12}
 
 
@@ -68,7 +70,7 @@ def bound_of(syntax: Syntax, mention: TimeMention) -> Relation | None:
     return bound
 
 
-def is_citation(syntax: Syntax, mention: TimeMention) -> bool:
+def _is_citation(syntax: Syntax, mention: TimeMention) -> bool:
     """Whether this is the year of "(Ng and Kan, 2012)", which dates a source and not the story."""
     word = mention.head
     if not mention.time.text.isdigit() or not is_bracketed_year(syntax.sentence, word):
@@ -77,11 +79,40 @@ def is_citation(syntax: Syntax, mention: TimeMention) -> bool:
     return syntax.tags[name] == "NNP" or syntax.forms[name].endswith(".")
 
 
-def is_restatement(syntax: Syntax, before: TimeMention, mention: TimeMention) -> bool:
-    """Whether this is the second time of "19:00 IST (13:30 GMT)" or "the next day (day 4)"."""
-    is_bracketed = syntax.forms[before.words.stop : mention.words.start] == ["("]
-    are_clocks = before.time.type == mention.time.type == "TIME"
-    return is_bracketed and (are_clocks or is_numbered_day(mention.time))
+def telling_times(
+    syntax: Syntax, mentions: list[TimeMention]
+) -> tuple[list[TimeMention], dict[str, int]]:
+    """A sentence's times, less citations and with two that name one period as one.
+
+    Also gives the months of each period of account, by the id of the time that ends it.
+    """
+    telling: list[TimeMention] = []
+    months: dict[str, int] = {}
+    for mention in (each for each in mentions if not _is_citation(syntax, each)):
+        last = telling[-1] if telling else None
+        is_bracketed = last and syntax.forms[last.words.stop : mention.words.start] == ["("]
+        if last and is_bracketed and is_numbered_day(mention.time):  # "the next morning (day 4)"
+            telling[-1] = replace(last, time=mention.time)
+        elif last and is_bracketed and last.time.type == mention.time.type == "TIME":
+            continue  # "19:00 IST (13:30 GMT)"
+        elif last and (length := _months_of_account(syntax, last, mention)):
+            telling[-1], months[mention.time.id] = mention, length
+        else:
+            telling.append(mention)
+    return telling, months
+
+
+def is_of_the_present(mention: TimeMention) -> bool:
+    """Whether it is like "this morning", "last week" or "a year ago", and not "the next day"."""
+    words = mention.time.text.lower().split()
+    return "the" not in words and not _OF_THE_PRESENT.isdisjoint(words)
+
+
+def lasts_onward(syntax: Syntax, mention: TimeMention) -> bool:
+    """Whether this is the length of a next step, as in "began in May and ran for a month"."""
+    verb = syntax.heads[mention.head]
+    is_next_step = verb != ROOT and (syntax.relations[verb], syntax.tags[verb]) == ("conj", "VBD")
+    return is_next_step and mention.time.type == "DURATION" and marker_of(syntax, mention) == "for"
 
 
 def is_speakers_day(mention: TimeMention) -> bool:
@@ -97,7 +128,7 @@ def is_time_limit(syntax: Syntax, mention: TimeMention) -> bool:
     )
 
 
-def months_of_account(syntax: Syntax, length: TimeMention, end: TimeMention) -> int | None:
+def _months_of_account(syntax: Syntax, length: TimeMention, end: TimeMention) -> int | None:
     """12 for "the year ended 31 March", and 6 for "the six months to June"."""
     words = syntax.forms[length.words.start : length.words.stop]
     if syntax.forms[length.words.stop : end.words.start] not in _CLOSING:
