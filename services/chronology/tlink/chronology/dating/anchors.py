@@ -154,9 +154,13 @@ class Anchors:
             return {
                 a: sources for a, sources in found.items() if not sources & Source.DOCUMENT_DATE
             }
-        from_origin = named.lemma in ADMISSION if named else starts_at_one(mention.time)
+        has_date = self._dated_origin is not None
         is_in_calendar = self.in_order and not self.in_order[-1].period.is_relative
-        if from_origin and (self._dated_origin or not is_in_calendar):
+        if named:
+            from_origin = named.lemma in ADMISSION and has_date
+        else:
+            from_origin = starts_at_one(mention.time) and (has_date or not is_in_calendar)
+        if from_origin:
             return {anchor: sources for anchor, sources in found.items() if sources & Source.ORIGIN}
         return found
 

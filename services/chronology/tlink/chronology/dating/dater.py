@@ -80,7 +80,7 @@ def _places(story: Story) -> Iterator[Place]:
 
 def _importance(key: float, chance: float) -> float:
     """`key` was learnt from listed words alone, so it is lowered for one that may not be listed."""
-    return round(key * math.sqrt(math.sqrt(chance)), 3)
+    return round(key * math.sqrt(chance), 3)
 
 
 def _status(chances: list[float], ruled: Status) -> tuple[Status, float]:
