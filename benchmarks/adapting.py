@@ -93,7 +93,7 @@ def f1(test: Sequence[Document], corrections: Corrections) -> tuple[float, float
 
 
 def ten_documents() -> None:
-    news = read_corpus([DATA / "tempeval3" / "aquaint"]).documents
+    news = read_corpus([DATA / "tempeval3" / "platinum"]).documents
     news_events, news_times = f1(news, Corrections())
     rows = []
     for name, (pool, test) in domains().items():

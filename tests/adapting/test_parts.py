@@ -169,3 +169,10 @@ def test_a_stored_model_is_activated_rolled_back_and_kept_by_a_job(serve, host, 
     work()
     (result,) = JobClient(connection).results(job.id)
     assert "shift 7" in [time["text"] for time in result["times"]]
+
+
+def test_a_job_fails_rather_than_mix_two_taggers(host, make_host, work, tmp_path):
+    job = host.jobs.submit("annotate", {}, [{"id": "a", "text": UNSEEN}])
+    api.train_tagger(ward_notes(2), out=tmp_path)
+    work(make_host(tagger=tmp_path).jobs)
+    assert "began with the tagger bundled" in host.jobs.get(job.id).error

@@ -44,3 +44,15 @@ def test_the_campaign_keeps_its_judgments_and_can_be_finished(saved, serve):
             assert annotator.work()
             status = campaign.advance()
     assert status.rounds[-1].labels
+
+
+def test_a_model_with_corrections_finds_what_it_learned_and_keeps_its_labels():
+    saved = Path(__file__).with_name("stored") / "ward-model.zip"
+    document = api.Annotator(model=saved).annotate("A tremor appeared during shift 7, at go-live.")
+    assert [time.text for time in document.times] == ["shift 7", "go-live"]
+    assert api.train(base=saved).info.parts == {
+        "time_words": 1,
+        "events": 60,
+        "times": 20,
+        "dates": 1,
+    }

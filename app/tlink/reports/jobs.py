@@ -50,14 +50,18 @@ def model_parts(info: ModelInfo) -> Iterator[Part]:
     """How a model was trained, and on which labels."""
     yield f"{info.id}{' (active)' * info.active}: the {info.preset} preset"
     yield f"Trained {info.created} on {len(info.documents):,} documents, with {info.parser}"
-    yield Table(("label", "examples"), info.labels.items())
+    if info.labels:
+        yield Table(("label", "examples"), info.labels.items())
     yield from ("", Table(("part", "examples"), info.parts.items()))
 
 
 def models_table(models: Iterable[ModelInfo]) -> list[Part]:
     """A row for each model. A star marks the active one."""
-    rows = [("*" * m.active, m.name, m.id, m.preset, m.examples, m.created) for m in models]
-    return [Table(("", "name", "id", "preset", "examples", "trained"), rows)]
+    rows = [
+        ("*" * m.active, m.name, m.id, m.preset, m.examples, m.created, ", ".join(m.parts))
+        for m in models
+    ]
+    return [Table(("", "name", "id", "preset", "examples", "trained", "parts"), rows)]
 
 
 def tokens_table(tokens: Iterable[NamedToken]) -> list[Part]:

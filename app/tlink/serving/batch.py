@@ -11,22 +11,33 @@ from tlink.jobs import Json
 from tlink.jobs.documents import read_documents
 from tlink.jobs.kinds import Arguments, JobKind
 from tlink.pipeline import Pipeline, predict_links
-from tlink.protocols.classifier import DocumentClassifier
+from tlink.protocols.classifier import BUNDLED, DocumentClassifier
+from tlink.runtime.errors import PreconditionError
 from tlink.serving.host import Host
 
 
 class AnnotateArguments(Arguments):
-    """With `sentences`, each result also has its sentences and their trees."""
+    """With `sentences`, each result also has its sentences and their trees.
+
+    `tagger` is set on submission, to the server's own or to "bundled".
+    """
 
     model: str | None = None
+    tagger: str | None = None
     sentences: bool = False
 
 
 def job_kinds(host: Host) -> list[JobKind[Any]]:
     def pin_model(arguments: AnnotateArguments) -> AnnotateArguments:
-        return arguments.model_copy(update={"model": model_id(host, arguments.model)})
+        pinned = {"model": model_id(host, arguments.model), "tagger": _tagger(host)}
+        return arguments.model_copy(update=pinned)
 
     def annotate(arguments: AnnotateArguments, items: list[Json]) -> list[Json]:
+        if arguments.tagger not in (None, tagger := _tagger(host)):
+            raise PreconditionError(
+                f"this job began with the tagger {arguments.tagger}, and the server now has "
+                f"{tagger}: submit it again"
+            )
         results = isolated(pipeline_for(host, arguments.model).annotate, read_documents(items))
         write = partial(to_record, sentences=arguments.sentences)
         return [result if isinstance(result, Failure) else write(result) for result in results]
@@ -52,6 +63,11 @@ def link_items(
     """A chunk of a job's documents, with the classifier's own links."""
     link = partial(predict_links, host.parser, _classifier(host, model), kind=kind)
     return isolated(link, read_documents(items))
+
+
+def _tagger(host: Host) -> str:
+    """A tagger is a server's setting and not a stored model, so a restart can change it."""
+    return host.parser.parse([Document("tagger", "")])[0].models.get("tagger", BUNDLED)
 
 
 def _classifier(host: Host, model: str | None) -> DocumentClassifier:

@@ -80,6 +80,8 @@ def read_webanno(path: Path, notes: Notes) -> Document:
                 raise LimitError(
                     f"{path}, line {number}: an offset may be {_LONGEST_TEXT:,} at most"
                 )
+            if row[4].count("\t") + 1 < max((layer.columns.stop for layer in layers), default=0):
+                raise InputError(f"{path}, line {number}: a column is missing from this row")
             if sentence:
                 gap = int(row[2]) - len(units) // 2
                 if gap < 0:

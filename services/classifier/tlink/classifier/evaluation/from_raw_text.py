@@ -15,6 +15,7 @@ from tlink.document.unmarked import raw_text
 from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.pipeline import Pipeline, PlaceEvents
 from tlink.protocols.classifier import DocumentClassifier, ModelInfo
+from tlink.protocols.corrections import LEARNT
 from tlink.protocols.labels import has_checked_dates
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.cores import on_all_cores
@@ -54,7 +55,8 @@ class FromRawText:
         linked, done = [], 0
         for results in on_all_cores(run, batches(documents)):
             progress("tagging", (done := done + len(results)) / len(documents))
-            self.trained_on += trained_on([found for _, found, _ in results], classifier.info)
+            if not classifier.info.parts.keys().isdisjoint(LEARNT):
+                self.trained_on += trained_on([found for _, found, _ in results], classifier.info)
             for gold, found, placed in results:
                 if placed:
                     (self._dated if has_checked_dates(gold) else linked).append((gold, placed))
