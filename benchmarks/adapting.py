@@ -151,7 +151,8 @@ def _when(label: Label) -> When:
     if label.period.is_relative:
         return When("", day=first, end_day=last, basis=Basis.REVIEWED)
     start, end = (iso_day(day) if 0 < day < 10**6 else None for day in (first, last))
-    return When("", start, end, basis=Basis.REVIEWED)
+    clocks = [side.partition("T")[2] or None for side in label.when.split("..")]
+    return When("", start, end, clocks[0], clocks[-1], basis=Basis.REVIEWED)
 
 
 def dates() -> None:

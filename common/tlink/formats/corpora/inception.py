@@ -68,31 +68,9 @@ class _Layer(NamedTuple):
 
 
 def read_webanno(path: Path, notes: Notes) -> Document:
-    """The file keeps only the sentences, so the gaps between them become spaces or line breaks."""
     lines = re.split(r"\r\n?|\n", decode(path.read_bytes(), str(path)))
-    layers, sentence = list(_layers(lines)), list[str]()
-    units, rows = bytearray(), []
-    for number, line in enumerate(lines, 1):
-        if line.startswith("#Text="):
-            sentence.append(_unescaped(line.removeprefix("#Text=")))
-        elif row := _TOKEN.fullmatch(line.strip(" ")):
-            if int(row[3]) > _LONGEST_TEXT:
-                raise LimitError(
-                    f"{path}, line {number}: an offset may be {_LONGEST_TEXT:,} at most"
-                )
-            if row[4].count("\t") + 1 < max((layer.columns.stop for layer in layers), default=0):
-                raise InputError(f"{path}, line {number}: a column is missing from this row")
-            if sentence:
-                gap = int(row[2]) - len(units) // 2
-                if gap < 0:
-                    raise InputError(f"{path}, line {number}: this sentence overlaps the last one")
-                before = " " if gap == 1 else "\n" * gap
-                units += (before + "\n".join(sentence)).encode("utf-16-le", "surrogatepass")
-                sentence = []
-            rows.append(row)
-        elif line.strip() and not line.lstrip().startswith("#"):
-            raise InputError(f"{path}, line {number}: this is not a row of WebAnno TSV")
-    text = units.decode("utf-16-le", "replace")
+    layers = list(_layers(lines))
+    text, rows = _text_and_rows(lines, max((each.columns.stop for each in layers), default=0), path)
     offsets, spans, relations, ids = code_point_offsets(text), dict[str, Marked](), [], {}
     for row in rows:
         start, end = (_offset(side, offsets, path) for side in row.group(2, 3))
@@ -117,6 +95,30 @@ def read_webanno(path: Path, notes: Notes) -> Document:
     # A project's export has a folder for each text, and in it a file for each annotator.
     name = path.parent.name if path.parent.suffix.lower() == ".txt" else path.stem
     return standoff_document(name, text, spans.values(), related, notes)
+
+
+def _text_and_rows(lines: list[str], columns: int, path: Path) -> tuple[str, list[re.Match[str]]]:
+    """The file keeps only the sentences, so the gaps between them become spaces or line breaks."""
+    units, sentence, rows = bytearray(), list[str](), []
+    for number, line in enumerate(lines, 1):
+        place = f"{path}, line {number}"
+        if line.startswith("#Text="):
+            sentence.append(_unescaped(line.removeprefix("#Text=")))
+        elif row := _TOKEN.fullmatch(line.strip(" ")):
+            if int(row[3]) > _LONGEST_TEXT:
+                raise LimitError(f"{place}: an offset may be {_LONGEST_TEXT:,} at most")
+            if row[4].count("\t") + 1 < columns:
+                raise InputError(f"{place}: a column is missing from this row")
+            if sentence:
+                if not 0 <= (gap := int(row[2]) - len(units) // 2) <= int(row[3]):
+                    raise InputError(f"{place}: this sentence overlaps the last one")
+                before = " " if gap == 1 else "\n" * gap
+                units += (before + "\n".join(sentence)).encode("utf-16-le", "surrogatepass")
+                sentence = []
+            rows.append(row)
+        elif line.strip() and not line.lstrip().startswith("#"):
+            raise InputError(f"{place}: this is not a row of WebAnno TSV")
+    return units.decode("utf-16-le", "replace"), rows
 
 
 def _layers(lines: list[str]) -> Iterator[_Layer]:

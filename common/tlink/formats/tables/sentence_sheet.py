@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
 from tlink.document.model import Document, Event, Span, Time
-from tlink.formats.corpora.merge import fingerprint
 from tlink.formats.tables.table import open_table, unguarded, write_table
 from tlink.protocols.corrections import EVENTS, TIMES
 from tlink.runtime.errors import InputError
@@ -99,7 +99,7 @@ def _unmarked(marked: str) -> tuple[str, list[Span]]:
 def _document(sentences: list[MarkedSentence]) -> Document:
     """Its id is not the text's own, with which it would be merged as if it were a copy."""
     first, text = sentences[0], "\n\n".join(sentence.text for sentence in sentences)
-    document, start = Document(f"{first.document}#{first.task}-{fingerprint(text)[:6]}", text), 0
+    document, start = Document(f"{first.document}#{first.task}-{crc32(text.encode()):08x}", text), 0
     document.events_given, document.times_given = first.task == EVENTS, first.task == TIMES
     for sentence in sentences:
         document.judged.append(Span(start, start + len(sentence.text)))

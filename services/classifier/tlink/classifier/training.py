@@ -278,21 +278,9 @@ def document_folds(names: Sequence[str], count: int, seed: int = 0) -> Rows:
 def _with_wanted_links(document: Document, parts: Sequence[str]) -> Document:
     """Someone who checked a document's dates has not thereby checked tlink's own links."""
     changes: dict[str, Any] = {kind: [] for kind in LinkKind if parts and kind not in parts}
-    checked = [link for link in document.links if link.confidence is None]
-    return replace(
-        document, **({"links": checked} if has_checked_dates(document) else {}) | changes
-    )
-
-
-def _stray_kinds(found: dict[LinkKind, list[Example]]) -> list[LinkKind]:
-    """A corpus of one kind may hold a few links of another, too few to replace a bundled part."""
-    most = max(map(len, found.values()))
-
-    def is_stray(own: list[Example]) -> bool:
-        is_few = len(own) < min(_FEW, most / _FEW)
-        return len(own) < most and (is_few or len({each.relation for each in own}) < 2)
-
-    return [kind for kind, own in found.items() if is_stray(own)]
+    if has_checked_dates(document):
+        changes.setdefault("links", [link for link in document.links if link.confidence is None])
+    return replace(document, **changes)
 
 
 def _inheritance(base: Model | None, preset: Preset) -> tuple[list[Document], Model | None]:

@@ -52,7 +52,8 @@ class FromRawText:
 
         self._tagged: list[tuple[Document, Document]] = []
         self._dated: list[tuple[Document, Document]] = []
-        linked, done = [], 0
+        linked: list[tuple[Document, Document]] = []
+        done = 0
         for results in on_all_cores(run, batches(documents)):
             progress("tagging", (done := done + len(results)) / len(documents))
             if not classifier.info.parts.keys().isdisjoint(LEARNT):

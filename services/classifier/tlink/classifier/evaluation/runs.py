@@ -129,7 +129,8 @@ def evaluate(
         seen = list(dict.fromkeys([*comparison.trained_on, *theirs.trained_on]))
         comparison = replace(comparison, trained_on=seen, gains=ours.gains(theirs), **theirs.scores)
     seen = list(dict.fromkeys([*evaluation.trained_on, *ours.trained_on]))
-    scores = ours.scores | {"awareness": ours.awareness, "mention_errors": ours.errors}
+    scores: dict[str, Any] = {"awareness": ours.awareness, "mention_errors": ours.errors}
+    scores |= ours.scores
     if place_events and score_happenings and any(e.happening for d in marked for e in d.events):
         pipeline = Pipeline(parser, classifier, place_events)
         scores["happenings"] = score_happenings(_with_given_events(marked, pipeline, progress))

@@ -32,7 +32,8 @@ class Corrector:
 
     def events(self, sentence: Sentence, reading: Reading) -> list[range] | None:
         """The words of each event, or None if the encoder's own stand."""
-        return self._events and spans_in(self._events.chances(event_words(sentence, reading)))
+        head = self._events
+        return spans_in(head.chances(event_words(sentence, reading))) if head else None
 
     def times(self, sentence: Sentence, reading: Reading, bundled: list[range]) -> list[range]:
         """The user's own time words; the bundled times; and the head's, where there is room."""
