@@ -84,7 +84,7 @@ def test_what_cannot_be_learnt_is_refused(parser, documents, options, message):
 
 
 def test_too_many_examples_are_refused(parser, monkeypatch):
-    monkeypatch.setattr(training, "MAX_EXAMPLES", 5)
+    monkeypatch.setattr("tlink.classifier.gathering.MAX_EXAMPLES", 5)
     with pytest.raises(LimitError):
         train(reports(3), parser)
 

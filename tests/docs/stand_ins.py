@@ -41,7 +41,7 @@ def seed(folder):
     shutil.copytree(EXAMPLES, folder / "examples", ignore=shutil.ignore_patterns("node_modules"))
     shutil.copy(EXAMPLES / "article.txt", folder)
     shutil.copy(EXAMPLES / "crowd/judgments.csv", folder)
-    for name in ("articles", "news"):
+    for name in ("articles", "news", "reports"):
         shutil.copytree(EXAMPLES / "articles", folder / name)
 
     scores = ["document,sentence,label,score"]
@@ -91,6 +91,11 @@ def before(command, connect):
     elif "--campaign round1" in command:
         for annotator in _team(connect(), "round1"):
             annotator.work(_tick)
+    elif "--exclude picked.csv" in command:  # the sample pool is too small for both budgets
+        Path("reports/more.txt").write_text(" ".join(f"It rained {n} times." for n in range(9)))
+    elif command.startswith("tlink train picked.csv"):
+        for sheet in map(Path, ("picked.csv", "test.csv")):
+            sheet.write_text(re.sub("(?m)^,", "x,", sheet.read_text("utf-8")), "utf-8")
     elif command.startswith("tlink train round1.csv"):
         rows = rows_of(Path("round1.csv").read_bytes())
         with Path("round1.csv").open("w", newline="") as sheet:

@@ -11,11 +11,12 @@ from scipy.special import softmax
 
 from tlink.classifier.evaluation.relations import Outcome, score_relations
 from tlink.classifier.examples import Example
+from tlink.classifier.gathering import gather
 from tlink.classifier.gram import cross_matrix, gram_matrix
 from tlink.classifier.kernels.base import Floats, KernelSum
 from tlink.classifier.presets import preset_for
 from tlink.classifier.svm import ExactLearner, fit_calibrated
-from tlink.classifier.training import document_folds, gather, numbered_labels
+from tlink.classifier.training import document_folds, numbered_labels
 from tlink.cli.output import print_table
 from tlink.document import Document, Link, Relation
 from tlink.parser.parser import Parser

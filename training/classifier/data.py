@@ -6,7 +6,7 @@ from zlib import crc32
 
 from tlink.classifier.evaluation.runs import without_values
 from tlink.classifier.examples import Example
-from tlink.classifier.training import gather
+from tlink.classifier.gathering import gather
 from tlink.document import Document
 from tlink.document.links import LinkKind
 from tlink.formats.corpora.dense import read_dense

@@ -6,8 +6,8 @@ from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.evaluation.folds import cross_validate
 from tlink.classifier.evaluation.relations import Outcome
 from tlink.classifier.evaluation.runs import Evaluation, Run, parse_labelled, run_model, summarise
+from tlink.classifier.gathering import gather
 from tlink.classifier.model import Model
-from tlink.classifier.training import gather
 from tlink.document import Document
 from tlink.protocols.classifier import DocumentClassifier, TrainingOptions
 from tlink.protocols.parser import DocumentParser
