@@ -18,7 +18,7 @@ from tlink.parser.parser import Parser
 from tlink.protocols.labels import teaching
 from tlink.runtime.errors import InputError
 
-_FEWEST_SENTENCES = 20
+_FEWEST_SENTENCES = 10
 
 
 @dataclass(frozen=True)
