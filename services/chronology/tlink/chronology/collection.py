@@ -40,8 +40,9 @@ def build_chronology(documents: Iterable[Document], options: TimelineOptions) ->
 @collection_put_off()
 def _ranked_entries(gatherer: Gatherer) -> list[Entry]:
     join_names(gatherer.mentions)
-    happenings = gatherer.happenings()
-    entries = [joined(happening.entries) for happening in happenings]
+    with collection_put_off():
+        happenings = gatherer.happenings()
+        entries = [joined(happening.entries) for happening in happenings]
     rank(entries, [happening.echoes for happening in happenings])
     return entries
 
