@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tlink.active.campaigns.passages import Guess, Passage, bare
-from tlink.active.sentences import Unsure
 from tlink.document import Document, Event, Sentence, Time
+from tlink.document.doubt import Unsure
 from tlink.document.model import Span as Stretch
 from tlink.document.spans import by_sentence
 from tlink.protocols.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, NONE, Item, Kind, Span

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, Protocol
 from pydantic import TypeAdapter
 
 from tlink.active.campaigns.subject import Annotate, Labels, Lines
-from tlink.active.sentences import Unsure, best_first
 from tlink.active.strategies import FAR, Strategy
 from tlink.document import Document, Event
+from tlink.document.doubt import Unsure, best_first
 from tlink.document.failures import raising_failures
 from tlink.formats.jsonl import from_record, to_record
 from tlink.protocols.tasks import Item, Span
