@@ -3,6 +3,7 @@
 Each is imported only where it is served, so that a process has only its own services' metrics.
 """
 
+import gc
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from functools import partial
@@ -39,6 +40,7 @@ def serving_host(
 
     def load(server: grpc.Server) -> None:
         register(server, host, host.services)
+        gc.freeze()  # or every full search for garbage would go through the models
         then()
 
     def is_well() -> bool:

@@ -18,7 +18,9 @@ from tlink.protocols.classifier import Explanation, ModelInfo
 from tlink.protocols.corrections import DateLearner
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, PreconditionError
+from tlink.runtime.parts import batched_by_size
 
+_PAIRS_AT_ONCE = 4_000  # a pair's views take kilobytes, and a document may have 500,000 pairs
 _log = logging.getLogger(__name__)
 
 
@@ -70,8 +72,13 @@ class Classifier:
         for kind in kinds:
             sentences = [self._sentences(pairing, kind) for pairing in pairings]
             every, predictor = list(chain.from_iterable(sentences)), self.predictor(kind)
-            probabilities = predictor.probabilities(predictor.kernel.views(every))
-            links = predictor.links(_pairs(every), probabilities)
+            links = (
+                link
+                for some in batched_by_size(every, lambda each: len(each.pairs), _PAIRS_AT_ONCE)
+                for link in predictor.links(
+                    _pairs(some), predictor.probabilities(predictor.kernel.views(some))
+                )
+            )
             for change, own in zip(changes, sentences, strict=True):
                 change[kind.value] = list(islice(links, sum(len(each.pairs) for each in own)))
         return [replace(each, **change) for each, change in zip(documents, changes, strict=True)]
