@@ -68,7 +68,7 @@ def test_an_entry_keeps_its_id_when_a_later_document_tells_it_better():
         ("fractured", "Ann Okafor fractured her {} wrist at the warehouse", "left", "right"),
         ("deleted", "Section 5.03({}) of the lease was deleted", "a", "b"),
         ("filed", "Harlow Mills filed {}", "a motion", "a tax return"),
-        ("sign", "Ann Okafor {} the Fenwick warehouse lease", "signed", "may have signed"),
+        ("sign", "Ann Okafor {} the Fenwick warehouse lease", "signed", "allegedly signed"),
     ],
 )
 def test_other_particulars_keep_entries_apart(word, sentence, one, other):
