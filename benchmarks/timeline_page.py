@@ -8,10 +8,14 @@ import gc
 import random
 import shutil
 import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import psutil
 from selenium import webdriver
 
 from tlink import api
@@ -52,16 +56,35 @@ def chromium() -> webdriver.Chrome:
     return webdriver.Chrome(options, service)
 
 
+def timed(work: Callable[[], float]) -> tuple[float, float]:
+    """The milliseconds that the page reports, and those of processor time that the work took.
+
+    The latter add up every thread of the browser and the server, so other load hardly sways them.
+    """
+
+    def used() -> dict[int, float]:
+        seconds = {}
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                seconds[process.pid] = sum(process.cpu_times()[:2])
+        return seconds
+
+    before, start = used(), time.process_time()
+    on_the_clock = work()
+    server = time.process_time() - start
+    browser = sum(seconds - before.get(pid, 0) for pid, seconds in used().items())
+    return on_the_clock, 1000 * (server + browser)
+
+
 def reading(browser: webdriver.Chrome, name: str, url: str) -> list[list[object]]:
     """Milliseconds to open the page, and to apply each filter."""
     openings = []
     for _ in range(3):
         browser.get("about:blank")
-        browser.get(url)
-        openings.append(browser.execute_async_script(_OPEN))
+        openings.append(timed(lambda: browser.get(url) or browser.execute_async_script(_OPEN)))
     if not browser.find_elements("css selector", "#list li"):
         raise RuntimeError("the page shows no entries")
-    filters = [browser.execute_async_script(_FILTER, *each) for each in _FILTERS]
+    filters = [timed(partial(browser.execute_async_script, _FILTER, *each)) for each in _FILTERS]
     return [summary(f"Opening the {name} page", openings), summary("  filtering", filters)]
 
 
@@ -74,12 +97,12 @@ def correcting(browser: webdriver.Chrome, review: api.Review, name: str) -> list
         about = {"entry": entry.id} if number % 2 else {"document": entry.mentions[0].document}
         action = "date" if number % 2 else "document-date"
         request = {"action": action, "when": {"start": day, "end": day}, **about}
-        times.append(browser.execute_async_script(_CORRECT, request))
+        times.append(timed(partial(browser.execute_async_script, _CORRECT, request)))
     return summary(name, times)
 
 
-def summary(name: str, times: list[float]) -> list[object]:
-    return [name, round(median(times)), round(max(times))]
+def summary(name: str, times: list[tuple[float, float]]) -> list[object]:
+    return [name, *(round(of(some)) for some in zip(*times, strict=True) for of in (median, max))]
 
 
 def measure(review: api.Review, page: Path) -> list[list[object]]:
@@ -108,7 +131,8 @@ def main(every: int = 1) -> None:
         start = time.process_time()
         review = api.open_review(archive, review=Path(scratch, "review.jsonl"))
         print(f"Annotating and merging took {time.process_time() - start:.0f} s of processor time")
-        print_table(["ms", "median", "slowest"], measure(review, Path(scratch, "timeline.html")))
+        columns = ["ms", "median", "slowest", "processor time: median", "most"]
+        print_table(columns, measure(review, Path(scratch, "timeline.html")))
 
 
 if __name__ == "__main__":
