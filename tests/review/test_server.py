@@ -100,10 +100,10 @@ def test_the_cited_page_from_the_command(tlink, tmp_path):
 
 
 def test_the_doubtful_and_what_others_rest_on_are_asked_first(tmp_path):
-    unsure = marked_up("b", "It *sank* in [1990|1990].", "Salvors *came*.", confidence=0.8)
+    unsure = marked_up("b", "It *sank* in [1990|1990].", "Salvors *came*.", confidence=0.86)
     desk = Desk(
         tmp_path / "r",
-        [lease(), unsure, marked_up("c", "Gold *rose* in [1980|1980].", confidence=0.78)],
+        [lease(), unsure, marked_up("c", "Gold *rose* in [1980|1980].", confidence=0.85)],
     )
     urgency = Urgency(desk.documents)
 
