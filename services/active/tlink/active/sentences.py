@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
 
 from tlink.document import Document, Sentence
-from tlink.document.doubt import WORTH_OFFERING, Unsure, best_first
+from tlink.document.doubt import Unsure, best_first
 from tlink.document.model import Span
 from tlink.document.spans import by_sentence, judged_test, words_of
 from tlink.formats.corpora.merge import fingerprint
@@ -17,26 +16,6 @@ from tlink.protocols.corrections import EVENTS
 
 _SHORTLIST = 20
 """A large pool is cut to this many times the budget, by doubt alone, before variety counts."""
-
-
-class Doubt(NamedTuple):
-    """`sentence` is an index. `spans` are the mentions that were found, and those that may be."""
-
-    sentence: int
-    doubt: float
-    spans: list[Span]
-
-
-def doubts(parsed: Document, task: str) -> Iterator[Doubt]:
-    """One for each sentence of a document that was parsed with its `chances`."""
-    found = _found(parsed, task)
-    for index, sentence in enumerate(parsed.sentences):
-        chances, own = _chances(sentence, task), found.get(index, [])
-        taken = {word for words in own for word in words}
-        likely = (w for w, chance in enumerate(chances) if chance >= WORTH_OFFERING)
-        offered = own + [range(word, word + 1) for word in likely if word not in taken]
-        spans = sorted((_span(sentence, words) for words in offered), key=lambda span: span.start)
-        yield Doubt(index, Unsure.of(sentence.words, chances).worth(), spans)
 
 
 @dataclass(frozen=True)

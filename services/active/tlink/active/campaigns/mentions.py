@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 
 from tlink.active.campaigns.passages import Guess, Passage, bare
 from tlink.document import Document, Event, Sentence, Time
-from tlink.document.doubt import Unsure
+from tlink.document.doubt import WORTH_OFFERING, Unsure
 from tlink.document.model import Span as Stretch
 from tlink.document.spans import by_sentence
 from tlink.protocols.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, NONE, Item, Kind, Span
 from tlink.protocols.verdicts import item_id
 
 _LIKELY_TAGS = {Kind.EVENTS: ("VERB", "NOUN"), Kind.TIMES: ("NUM",)}
-_WORTH_OFFERING = 0.1
 _MOST_ADDED = 8
 
 
@@ -87,7 +86,7 @@ class Mentions:
         words = [
             Span(sentence.starts[word], sentence.ends[word])
             for word in sorted(range(len(chances)), key=lambda word: -chances[word])
-            if chances[word] >= _WORTH_OFFERING
+            if chances[word] >= WORTH_OFFERING
             or (sentence.upos[word] in tags and sentence.deprels[word] != "compound")
         ]
         apart = [w for w in words if not any(s.start < w.end and w.start < s.end for s in found)]

@@ -53,7 +53,7 @@ class Auditor:
     def candidates(
         self, documents: Sequence[Document], kind: Kind, systems: Sequence[Document] = ()
     ) -> list[Item]:
-        if kind is Kind.RELATIONS:
+        if not kind.is_ticked:
             raise InputError("candidates are events or times")
         _check_ids(documents)
         parser = self._parser.adapted(Corrections(), chances=True)
@@ -87,7 +87,7 @@ def _check_ids(documents: Sequence[Document]) -> None:
 
 def _check_verdict(verdict: Verdict, length: int) -> None:
     place = f"the scores for document {verdict.document!r}"
-    if verdict.kind is Kind.RELATIONS:
+    if not verdict.kind.is_ticked:
         raise InputError(f"{place} must be of events or of times")
     for span, score in verdict.scores.items():
         if not 0 <= span.start < span.end <= min(length, span.start + MAX_ITEM_CHARACTERS):
