@@ -44,7 +44,8 @@ class Reviewed:
 
     def post(self, path: str, body: bytes) -> int:
         response = _HTTP.request("POST", self._link + path, body=body, headers=_JSON)
-        if path == "decide" and response.status == 200:
+        # The page's history lists what was undone, and not the undoing.
+        if path == "decide" and response.status == 200 and b'"undo"' not in body:
             self.confirmed.append(response.json()["done"]["id"])
         return response.status
 
