@@ -108,13 +108,13 @@ def score(server: Server, options: argparse.Namespace) -> Iterator[Row]:
 
 
 def timeline(server: Server, options: argparse.Namespace) -> Iterator[Row]:
-    """Each document is a few sentences of news, as long as a short mail, and no two are alike."""
-    jobs, short = JobClient(server.connection), sentences(articles(options.documents // 3))
-    groups = zip(short[::3], short[1::3], short[2::3], strict=False)
-    documents = [Document(a.id, f"{a.text} {b.text} {c.text}", a.date) for a, b, c in groups]
+    """Each document is two sentences of news, as long as a short mail, and no two are alike."""
+    jobs, short = JobClient(server.connection), sentences(articles(options.documents // 5))
+    groups = zip(short[::2], short[1::2], strict=False)
+    documents = [Document(a.id, f"{a.text} {b.text}", a.date) for a, b in groups]
     jobs.wait(jobs.submit("timeline", {}, map(document_item, documents[:500])).id)
     for count in (options.documents // 4, options.documents):
-        items, start = map(document_item, islice(cycle(documents), count)), time.perf_counter()
+        items, start = map(document_item, documents[:count]), time.perf_counter()
         with _largest_process(server) as megabytes:
             job = jobs.submit("timeline", {}, items)
             merging = next((time.perf_counter() for j in jobs.watch(job.id) if j.done == count), 0)
@@ -197,7 +197,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--documents", type=int, default=12_000, help="for the larger timeline")
+    parser.add_argument("--documents", type=int, default=10_000, help="for the larger timeline")
     parser.add_argument("--processes", type=int, default=lanes())
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

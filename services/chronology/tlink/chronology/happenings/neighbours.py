@@ -10,6 +10,7 @@ _NEIGHBOURS = 20
 _RELATED = 0.06
 _ONE_STORY = 0.5
 """Passages that are more alike than this, as one is with itself, count as just so alike."""
+_AT_ONCE = 128  # passages, each of which has up to a thousand pairs to sum
 
 
 def nearest_passages(passages: Bags) -> Bags:
@@ -20,15 +21,26 @@ def nearest_passages(passages: Bags) -> Bags:
     stems, weights = passages.stems[owners, places], passages.weights[owners, places]
     order = np.lexsort((weights, stems))
     owners, stems, weights = owners[order], stems[order], weights[order]
-    keys, products = [np.arange(count) * (count + 1)], [np.full(count, 2.0)]
-    for gap in range(1, _SHARERS + 1):
-        left = np.flatnonzero(stems[gap:] == stems[:-gap])
-        first, second = owners[left], owners[left + gap]
-        keys += [first * count + second, second * count + first]
-        products += [weights[left] * weights[left + gap]] * 2
-    pairs, back = np.unique(np.concatenate(keys), return_inverse=True)
-    likeness = np.bincount(back, np.concatenate(products)).astype(np.float32)
-    own, other = np.divmod(pairs[likeness >= _RELATED], count)
-    likeness = likeness[likeness >= _RELATED]
-    nearest = Bags.of_weightiest(count, own, other + 1, likeness, _NEIGHBOURS + 1)
-    return Bags(nearest.stems, np.minimum(nearest.weights, _ONE_STORY))
+    sorted_at = np.empty_like(order)  # where each went, so that a run of passages finds its stems
+    sorted_at[order] = np.arange(len(order))
+    firsts = np.searchsorted(owners[sorted_at], np.arange(count + 1))
+    gaps = np.r_[-_SHARERS:0, 1 : _SHARERS + 1]
+
+    def nearest_to(start: int, end: int) -> Bags:
+        left = sorted_at[firsts[start] : firsts[end]]
+        left, right = np.repeat(left, len(gaps)), (left[:, None] + gaps).ravel()
+        shares = (
+            (right >= 0) & (right < len(stems)) & (stems[left] == stems.take(right, mode="clip"))
+        )
+        left, right = left[shares], right[shares]
+        keys = np.r_[np.arange(start, end) * (count + 1), owners[left] * count + owners[right]]
+        products = np.r_[np.full(end - start, 2.0), weights[left] * weights[right]]
+        pairs, back = np.unique(keys, return_inverse=True)
+        likeness = np.bincount(back, products).astype(np.float32)
+        own, other = np.divmod(pairs[likeness >= _RELATED], count)
+        likeness = likeness[likeness >= _RELATED]
+        return Bags.of_weightiest(end - start, own - start, other + 1, likeness, _NEIGHBOURS + 1)
+
+    blocks = [nearest_to(n, min(n + _AT_ONCE, count)) for n in range(0, count, _AT_ONCE)]
+    nearest, likeness = map(np.concatenate, zip(*blocks, strict=True))
+    return Bags(nearest, np.minimum(likeness, _ONE_STORY))
