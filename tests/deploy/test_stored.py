@@ -66,7 +66,7 @@ def test_the_stored_campaign_keeps_its_judgments_and_can_be_finished(connection)
 def test_a_stored_model_is_refitted_once_and_not_at_every_start(connection, make_host):
     refits = REGISTRY.get_sample_value("tlink_model_refits_total")
     first = ClassifierClient(connection).annotate("Mill 99 closed after 1950.")
-    assert make_host().redis.keys("tlink-refitted:mills@*")
+    assert make_host().redis.keys("tlink:classifier:refitted:mills@*")
     restarted = pipeline_for(make_host(), None)
     (again,) = restarted.annotate([Document(first.id, first.text)])
     assert (again.links, again.models) == (first.links, first.models)

@@ -3,18 +3,19 @@
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
-from celery import Celery
 
 from tests.campaigns import people
-from tests.processes import RedisServer, eventually, free_port, make_certificate
+from tests.processes import RedisServer, Worker, eventually, free_port, make_certificate
+from tlink.jobs.broker import make_app
 from tlink.runtime.erasing import erase_what_is_due
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.private_redis import DATA, durable_redis
 from tlink.runtime.settings import Settings
-from tlink.runtime.stores import celery_url, open_durable
+from tlink.runtime.stores import open_durable
 from tlink.serving import SERVICES
 from tlink.serving.services import open_host
 from tlink.serving.tasks import tasks_of
@@ -75,24 +76,21 @@ def test_damaged_data_is_named_and_a_backup_can_take_its_place(tlink, tmp_path):
         assert open_durable(server.url).get("tlink:text") == b"kept"
 
 
-def test_the_broker_checks_the_certificate_of_a_rediss_url(tmp_path):
+def test_jobs_run_over_tls_and_the_broker_checks_the_certificate(tmp_path):
     make_certificate(cert := tmp_path / "cert.pem", key := tmp_path / "key.pem")
     tls = ["--tls-port", port := free_port(), "--tls-cert-file", cert, "--tls-key-file", key]
     server = RedisServer(tmp_path, *tls, "--tls-auth-clients", "no")
 
-    def send(url):
-        url = celery_url(url)
-        with Celery(broker=url, backend=url, set_as_current=False) as app:
-            with app.connection_for_write() as connection:
-                connection.ensure_connection(max_retries=0)
-            return app.send_task("tlink.step").state
-
-    try:
-        assert send(f"rediss://127.0.0.1:{port}?ssl_ca_certs={cert}") == "PENDING"
+    trusting = f"rediss://127.0.0.1:{port}?ssl_ca_certs={cert}"
+    with ExitStack() as stack:
+        stack.callback(server.stop)
+        stack.callback(Worker(tmp_path / "log", trusting, "--long-processes", 0).stop)
+        jobs = open_host(Settings(redis_url=trusting), SERVICES).jobs
+        job = jobs.submit("score", {}, [{"unit": 1, "worker": 1, "answer": 1}])
+        eventually(lambda: jobs.get(job.id).state == "succeeded", 60)
+        doubting = make_app(Settings(redis_url=trusting.partition("?")[0]))
         with pytest.raises(Exception, match="CERTIFICATE_VERIFY_FAILED"):
-            send(f"rediss://127.0.0.1:{port}")
-    finally:
-        server.stop()
+            doubting.connection_for_write().ensure_connection(max_retries=0)
 
 
 def test_on_windows_a_server_says_what_it_needs_and_output_is_utf_8(tmp_path):

@@ -75,7 +75,7 @@ def run_server(settings: Settings, services: Collection[str], with_worker: bool 
 
 
 def _start_processes(host: Host, count: int, stack: ExitStack) -> tuple[int, list[Child]]:
-    """Serves here and in replicas, and gives the port. No call is answered until all are ready."""
+    """Serves here and in replicas, and gives the port once all are ready."""
     replicas: list[Child] = []
 
     def start_replicas() -> None:

@@ -140,7 +140,7 @@ def _entry(record: bytes) -> Entry:
 
 
 def _refitted_key(identifier: str) -> str:
-    return f"tlink-refitted:{identifier}"  # it can be made again, so backups leave it out
+    return f"tlink:classifier:refitted:{identifier}"
 
 
 def _content_key(identifier: str) -> str:
