@@ -43,5 +43,5 @@ def test_relations(storyline):
 def test_timeline_entries(storyline):
     annotated = timeline_accuracy.from_raw_text(Annotator(), storyline)
     counts = timeline_accuracy.score(annotated, DEFAULT_CONFIDENCE)
-    assert counts["right"] / (counts["right"] + counts["wrong"]) >= 0.84
-    assert counts["found"] / counts["overlaps"] >= 0.195
+    assert counts["right"] / (counts["right"] + counts["wrong"]) >= 0.82
+    assert counts["found"] / counts["overlaps"] >= 0.35

@@ -177,6 +177,8 @@ def test_dates_by_counting(text, date, expected):
          {"filed": "6 April 2020"}),
         ("I certify that a copy of this notice was mailed on March 4, 2021.", "2021-03-05",
          {"mailed": "4 March 2021"}),
+        ("Ann Okafor may have signed the lease on 3 May 2024.", "2024-06-01",
+         {"signed": "3 May 2024 [possible]"}),
         ("Nobody died on 4 May 2024.", None, {"died": "4 May 2024 [negated]"}),
         ("The council did not vote on 4 May 2024.", None, {"vote": "4 May 2024 [negated]"}),
     ],
@@ -218,6 +220,7 @@ def test_entries_are_in_the_order_of_time(text, order):
         ("At 10:15 UTC on April 9, the team set the [status page](https://example.com/x) to red.",
          ["The team set the status page to red"]),
         ("| Time | Event |\n|---|---|\n| 2024-04-09 14:05 | Alert fired |", ["Alert fired"]),
+        ("Date: 22 August 2022\n\nThe firm traded in 2006.", ["The firm traded"]),
         ("He struck out 102 in 204 innings. They did 1,200 operations. It is measured under ANSI"
          " Z12.3-2009. She chaired the 1922 Committee.", []),
     ],

@@ -124,7 +124,7 @@ def told(parse, event):
         ),
         (
             "Crews/NNS/nsubj/pack could/MD/aux/pack pack/VB/root/ and/CC/cc/sail sail/VB/conj/pack",
-            "sail", "possible", "Crews could pack and sail on Monday",
+            "sail", "possible", "Crews could pack and sail",
         ),
         (
             "Crews/NNS/nsubj/pack did/VBD/aux/pack not/RB/advmod/pack pack/VB/root/"

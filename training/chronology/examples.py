@@ -15,8 +15,9 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from tlink.chronology.dating.anchors import Anchors
-from tlink.chronology.dating.candidates import FAR, SLOTS, CandidateFinder, Candidates, Place
+from tlink.chronology.dating.candidates import FAR, CandidateFinder, Place
 from tlink.chronology.dating.choice import Stretches
+from tlink.chronology.dating.learning import closest_periods
 from tlink.chronology.dating.network import STATUSES
 from tlink.chronology.dating.period import DAY, Period
 from tlink.chronology.dating.readings import Form
@@ -145,7 +146,9 @@ def example_of(encoded: Encoded) -> Example:
             "ties": torch.from_numpy(candidates.ties),
             "voices": torch.from_numpy(candidates.voices),
             "ruled": torch.tensor([STATUSES.index(status) for status in ruled]),
-            "right": torch.from_numpy(_right_periods(candidates, list(labels.values()))),
+            "right": torch.from_numpy(
+                closest_periods(candidates, truths_of(list(labels.values())))
+            ),
             "statuses": torch.tensor([STATUSES.index(each.status) for each in labels.values()]),
             "is_key": torch.tensor([float(each.is_key) for each in labels.values()]),
         }
@@ -154,13 +157,3 @@ def example_of(encoded: Encoded) -> Example:
     return Example(
         encoded.inputs, owners, torch.tensor(roots), features, is_entry, readings, events
     )
-
-
-def _right_periods(candidates: Candidates, labels: list[Label]) -> NDArray[np.bool_]:
-    """The pairs of slots that come closest to each label; or else the last column, for none."""
-    pairs = np.broadcast_to(np.arange(SLOTS**2), (len(labels), SLOTS**2))
-    periods = Stretches.between(candidates, *np.divmod(pairs, SLOTS))
-    _, _, alike = periods.compare(truths_of(labels))
-    alike = alike[..., 0] * candidates.allowed.reshape(len(labels), -1)
-    best = alike.max(1, keepdims=True)
-    return np.hstack([(alike >= 0.98 * best) & (best > 0), best == 0])

@@ -85,9 +85,9 @@ class Drafter:
         time, word = mention.words, mention.head
         if time.start == 0 and syntax.heads[word] not in range(time.stop, time.stop + 1):
             return set(time)
-        adverbial, verb = set(syntax.subtree(word)), syntax.heads[word]
+        adverbial, verb = set(syntax.subtree(word)), self._phrases.first_twin(syntax.heads[word])
         is_plain = (
-            verb == syntax.predicate(draft.word)
+            verb == self._phrases.first_twin(syntax.predicate(draft.word))
             and syntax.relations[word] in ("obl", "advmod")
             and syntax.markers[word] in ("", *WITHIN)
             and all(w in time or syntax.relations[w] in ("case", "punct") for w in adverbial)

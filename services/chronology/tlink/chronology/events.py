@@ -13,6 +13,7 @@ from tlink.document.pairs import head_word
 from tlink.document.spans import by_sentence, words_of
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 
+_OF_A_HAPPENING = frozenset({"occur", "happen", "erupt", "hit", "strike"})
 _NAMES_AN_EVENT = 0.5
 """A statement's word with this chance becomes an event, where the parser's tagger missed it."""
 
@@ -38,7 +39,7 @@ class PlacedEvents:
         for draft in reversed(drafts):  # of several dates, the first stays on the event
             statement = draft.statement
             is_sure = statement.confidence >= DEFAULT_CONFIDENCE
-            for word in (draft.word, *draft.also):
+            for word in (draft.word, *draft.also, *self._what_took_place(index, draft.word)):
                 event = self._by_word.get((index, word)) or self._add_missed(index, word)
                 if event and event.id not in statement.events:
                     statement.events.append(event.id)
@@ -63,8 +64,14 @@ class PlacedEvents:
         ):
             event.when, _ = whens.of(choice, index)
 
+    def _what_took_place(self, index: int, verb: int) -> list[int]:
+        """The quake of "a quake struck", which is the same happening as its verb."""
+        syntax = self._story.syntax(index)
+        subjects = syntax.below(verb, "nsubj") if syntax.lemmas[verb] in _OF_A_HAPPENING else []
+        return [word for word in subjects if (index, word) in self._by_word]
+
     def _also_told(self, index: int, draft: Draft) -> list[Event]:
-        """The phrase's other events of the same date and status: the quake of "a quake struck"."""
+        """The phrase's other events that have the same date and status."""
         told, when = draft.statement, draft.statement.when
         events = (self._by_word.get((index, word)) for word in sorted(draft.phrase))
         dated = {event.id: event for event in events if event and event.status is told.status}

@@ -51,13 +51,17 @@ class Phrases:
                 cut |= words.intersection(parts.pop())
         return cut
 
+    def first_twin(self, verb: int) -> int:
+        """ "Shot" for either verb of "shot and killed a man". Any other verb is its own."""
+        return self._syntax.heads[verb] if self._is_twin(verb) else verb
+
     def _top(self, word: int, time: Collection[int]) -> int:
         """A noun that has the time in its phrase stands alone. Another is told by its clause."""
         syntax = self._syntax
         while syntax.relations[word] in ("amod", "compound", "flat", "case", "advmod", "nummod"):
             word = syntax.heads[word]
         if word in syntax.clauses:
-            return syntax.heads[word] if self._is_twin(word) else word
+            return self.first_twin(word)
         if not set(time).isdisjoint(self._core(word)) and not self._statuses.is_governed(word):
             return word
         clause = next((up for up in lineage(syntax.heads, word) if up in syntax.clauses), word)

@@ -11,7 +11,7 @@ from tlink.chronology.dating.scales import gap
 from tlink.chronology.dating.series import life_span, listed_together
 from tlink.chronology.dating.story import Story
 from tlink.chronology.dating.when import Whens
-from tlink.chronology.dating.wording import bound_of, governor_of
+from tlink.chronology.dating.wording import bound_of, governor_of, is_dateline
 from tlink.chronology.drafts import Draft, Drafter
 from tlink.document.model import Basis, Relation, Span, Status
 from tlink.document.pairs import lineage
@@ -39,6 +39,8 @@ class SentenceTeller:
 
     def tell(self, words: list[DatedWord]) -> list[Draft]:
         """The statements, in text order, given the sentence's words that may name happenings."""
+        if self._times and is_dateline(self._syntax, self._times):
+            return []
         life = life_span(self._syntax, self._anchors)
         placed = [word for word in words if self._is_placed(word)]
         chosen = [word for word in placed if word.chance >= LISTED]

@@ -12,6 +12,7 @@ _MODIFYING = frozenset({"aux", "advmod", "mark", "case", "det", "amod", "cc", "d
 _NOBODY = frozenset({"nobody", "nothing", "none", "neither"})
 _UNCONFIRMED = frozenset({"unconfirmed", "unverified"})
 _CUES = frozenset({*MODIFIERS, *_NOBODY, *_UNCONFIRMED, "would", "'d"})
+_UNREAL = frozenset({"may", "might", "will", "'ll", "shall", "should", "must"})
 _RANKS = {status: rank for rank, status in enumerate(Status)}
 
 
@@ -37,6 +38,11 @@ class Statuses:
                 found.add(Status.POSSIBLE)
             self._known[word] = min(found, key=_RANKS.__getitem__) if found else Status.FACT
         return self._known[word]
+
+    def has_modal(self, event: int) -> bool:
+        """Whether its own auxiliary, unlike "could" or "would", never tells of what took place."""
+        syntax = self._syntax
+        return not _UNREAL.isdisjoint(syntax.forms_below(syntax.predicate(event), "aux"))
 
     def vouches(self, word: int) -> bool:
         """Whether the word passes its complement on as true: "said", but not "did not say"."""

@@ -67,6 +67,8 @@ def date_words(story: Story, network: Network) -> tuple[Anchors, list[DatedWord]
         for n, ((index, word), choice) in enumerate(zip(some, choices, strict=True)):
             chance = float(listed[own_rows[n]])
             status, sureness = _status(opinions.statuses[n].tolist(), ruled[n])
+            if ruled[n] is not Status.FACT and story.statuses(index).has_modal(word):
+                status, sureness = ruled[n], 1.0
             importance = _importance(float(opinions.importance[n]), chance)
             dated.append(DatedWord(index, word, chance, choice, status, sureness, importance))
     return anchors, dated

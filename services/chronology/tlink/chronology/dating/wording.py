@@ -38,6 +38,8 @@ _LONGEST_NAME = 6
 _CLOSING = (["ended"], ["ending"], ["to"], ["ended", "on"], ["ending", "on"])
 _SPEAKERS_DAYS = frozenset({"today", "tonight", "tomorrow", "yesterday"})
 _OF_THE_PRESENT = frozenset({"this", "last", "next", "ago"})
+_DATELINE = frozenset({"date", "dated", "published", "posted", "updated"})
+_BESIDE_A_DATELINE = frozenset({"first", "last", "time", "publication", "on", "at"})
 _MONTHS_IN = {"quarter": 3, "year": 12}
 
 
@@ -100,6 +102,13 @@ def telling_times(
         else:
             telling.append(mention)
     return telling, months
+
+
+def is_dateline(syntax: Syntax, mentions: list[TimeMention]) -> bool:
+    """Whether the sentence only dates its document: "Date: 3 May", "Last updated at 9:00"."""
+    times = {word for mention in mentions for word in mention.words}
+    words = {form for word, form in enumerate(syntax.forms) if word not in times and form.isalnum()}
+    return bool(words & _DATELINE) and words <= _DATELINE | _BESIDE_A_DATELINE
 
 
 def is_of_the_present(mention: TimeMention) -> bool:
