@@ -11,6 +11,7 @@ from tlink.batching.batches import effort, isolated
 from tlink.document import Document, Failure
 from tlink.runtime.cores import map_ahead
 from tlink.runtime.errors import InputError, UnavailableError
+from tlink.runtime.properties import cached_property
 from tlink.runtime.stopping import StoppedError, while_wanted
 
 
@@ -112,3 +113,18 @@ def test_a_sentence_waits_for_no_larger_work_and_huge_documents_go_one_at_a_time
             assert batcher.run_one("", *named("a")).text == "a"
         finally:
             gate.set()
+
+
+def test_one_objects_cached_property_does_not_hold_up_anothers():
+    both = threading.Barrier(2, timeout=10)
+
+    class Slow:
+        @cached_property
+        def place(self):
+            return both.wait()
+
+    objects = [Slow(), Slow()]
+    with ThreadPoolExecutor(2) as pool:
+        places = list(pool.map(lambda each: each.place, objects))
+    assert sorted(places) == [0, 1]
+    assert [each.place for each in objects] == places

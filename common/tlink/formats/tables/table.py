@@ -11,7 +11,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TextIO, cast
@@ -35,6 +34,7 @@ from tlink.formats.tables.header import (
 from tlink.formats.text import Lines
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.files import write_file, writing
+from tlink.runtime.properties import cached_property
 
 if TYPE_CHECKING:
     from tlink.formats.tables.workbook import Sheet

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -14,6 +13,7 @@ from tlink.document.pairs import Pair, head_word, lineage, pairs_by_sentence
 from tlink.document.spans import by_sentence
 from tlink.english.clauses import Clauses
 from tlink.runtime.errors import InputError
+from tlink.runtime.properties import cached_property
 
 
 @dataclass(slots=True, eq=False)

@@ -1,12 +1,12 @@
 """Judgments as sparse arrays: the one input of every aggregator."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tlink.runtime.errors import LimitError
+from tlink.runtime.properties import cached_property
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]

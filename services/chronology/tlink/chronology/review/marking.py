@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from tlink.chronology.mentions import event_mentions
 from tlink.chronology.review.dates import relation_of, when_of
@@ -14,6 +13,7 @@ from tlink.chronology.review.places import Quoter
 from tlink.chronology.review.undated import from_document_date
 from tlink.document.model import Relation, Span, Statement, Status, When
 from tlink.protocols.chronology import Mention, Verdict
+from tlink.runtime.properties import cached_property
 
 _ADDED_IMPORTANCE = 0.8
 

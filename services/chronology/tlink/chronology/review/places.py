@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import accumulate
 
 from tlink.chronology.review.decisions import DocumentKey, Place
 from tlink.chronology.review.documents import digest_of, key_of
 from tlink.document.model import Document, Span
+from tlink.runtime.properties import cached_property
 
 _MOST_QUOTED = 40
 """Of the sentence's words and marks, on each side."""

@@ -1,10 +1,10 @@
 """Words that may be a time, with what stands around them."""
 
 import re
-from functools import cached_property
 
 from tlink.document import Sentence
 from tlink.parser.times.rules import Meaning
+from tlink.runtime.properties import cached_property
 
 _SHORT_PERIODS = frozenset("day week month year morning afternoon evening night".split())
 _AT_A_DAY = frozenset("on during by until since from".split())

@@ -6,7 +6,7 @@ in April.
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from tlink.document import Document
 from tlink.english.dates import MONTH
@@ -14,6 +14,7 @@ from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, WEEKDAYS
 from tlink.parser.times.own_words import OwnWords
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.zones import ABBREVIATIONS, REGIONS, ZONE, short_name
+from tlink.runtime.properties import cached_property
 
 _IN_FIGURES = re.compile(r"(?<![\d/.-])(\d\d?)([/-])(\d\d?)\2(\d{4}|\d\d)(?![\d/])( \S+ ?[AP]M)?")
 # A mail header's "Tue, 29 Aug 2000 10:06:00" is day first everywhere, and so shows nothing.

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property, partial
+from functools import partial
 from typing import TypeVar
 
 from tlink.parser.times import lexicon
 from tlink.parser.times.periods import Anchor, Direction, day_of
+from tlink.runtime.properties import cached_property
 
 _OUTSIDE_THE_CALENDAR = re.compile(r"0000|\d{5}")
 
