@@ -40,9 +40,8 @@ def build_chronology(documents: Iterable[Document], options: TimelineOptions) ->
 @collection_put_off()
 def _ranked_entries(gatherer: Gatherer) -> list[Entry]:
     join_names(gatherer.mentions)
-    with collection_put_off():
-        happenings = gatherer.happenings()
-        entries = [joined(happening.entries) for happening in happenings]
+    happenings = gatherer.happenings()
+    entries = [joined(happening.entries) for happening in happenings]
     rank(entries, [happening.echoes for happening in happenings])
     return entries
 
