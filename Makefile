@@ -5,10 +5,14 @@ export TLINK_CORPORA ?= $(abspath ../shared/data)
 # The Stanza tests train a small model on a corpus, so torch is only installed where there is one.
 TEST_EXTRAS := dev$(if $(wildcard $(TLINK_CORPORA)/ud-ewt),$(shell echo ,stanza))
 
-.PHONY: unusable demo setup test-setup test lint check-deployment up benchmarks parser-model classifier-model entities-model happenings-model dating-model
+.PHONY: unusable demo site setup test-setup test lint check-deployment up benchmarks parser-model classifier-model entities-model happenings-model dating-model
 
-demo: setup ## Print the timeline of the example article
-	@$(BIN)/tlink annotate examples/article.txt
+demo: setup ## Print the chronology of the example case, and write it in Word
+	@mkdir -p build
+	@$(BIN)/tlink annotate examples/case/ --format text --out build/chronology.docx --no-cache
+
+site: .venv/installed-for-tests ## Build the manual in build/site, checking its links and anchors
+	$(BIN)/mkdocs build --strict
 
 setup: .venv/installed ## Leave the command at .venv/bin/tlink
 
@@ -18,7 +22,7 @@ test-setup: .venv/installed-for-tests
 test: test-setup ## Run every test
 	$(BIN)/pytest -q
 
-lint: .venv/installed-for-tests ## Check style, types, imports and contracts
+lint: site ## Check style, types, imports, contracts and the manual's links
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -33,7 +37,7 @@ check-deployment: test-setup ## Validate docker-compose.yml, and call a server f
 up: ## Start the containers
 	deploy/up.sh
 
-benchmarks: test-setup ## Measure everything in docs/results.md
+benchmarks: test-setup ## Measure everything in benchmarks/README.md
 	$(BIN)/python -m benchmarks
 
 parser-model: .venv/installed ## Rebuild the bundled parser, in under two hours on one core

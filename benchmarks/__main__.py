@@ -1,4 +1,4 @@
-"""Run every benchmark in turn, or the named ones. Each prints its figures beside their targets."""
+"""Run every benchmark in turn, or the named ones. README.md has their methods and figures."""
 
 import argparse
 import pkgutil

@@ -56,11 +56,11 @@ def tables(gold, platinum, parser):
         ("Table 4 distinct lemmas", 90, every.lemmas.distinct),
     ]
     print_table(
-        ["Count (target: within 10%)", "Paper", "Ours", "Difference"],
+        ["Count", "Paper", "Ours", "Difference"],
         [(name, paper, ours, f"{ours / paper - 1:+.1%}") for name, paper, ours in rows],
     )
     conflicts = [finding.text for finding in audit.findings if finding.kind == "type-conflict"]
-    print(f"\nType conflicts (target: season, tenure, election): {', '.join(conflicts)}\n")
+    print(f"\nType conflicts (the paper's: season, tenure, election): {', '.join(conflicts)}\n")
 
 
 def hits_among_omissions(gold, parser, seed):

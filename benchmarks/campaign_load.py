@@ -60,7 +60,7 @@ async def measure(tasks: TaskClient, name: str, pause: float, quota: int) -> Non
     waits.sort()
     print(
         f"{pause:g} s an answer: next item in {1000 * waits[len(waits) // 2]:.1f} ms (median), "
-        f"{1000 * waits[int(0.95 * len(waits))]:.1f} ms (95th percentile; target 100), "
+        f"{1000 * waits[int(0.95 * len(waits))]:.1f} ms (95th percentile), "
         f"{answered / seconds:.0f} answers a second\n"
         f"  {answered} acknowledged, {paid} stored, quota {quota}, {doubled} doubled, "
         f"at most {most} an item (3 asked)"

@@ -72,11 +72,11 @@ def screening() -> None:
         facts.Added(item) for item in (*owner.builtin_gold(Design()), *map(pair, range(400)))
     ]
     ever = mean(stopped_after(honest, opening) is not None for _ in range(SCREENED))
-    print(f"honest workers ever stopped, through all the gold: {ever:.1%} (target: at most 5%)")
+    print(f"honest workers ever stopped, through all the gold: {ever:.1%}")
     for name, spammer in SPAMMERS.items():
         ends = [stopped_after(spammer, opening) or 10**6 for _ in range(SCREENED)]
         share, median = mean(end <= 30 for end in ends), sorted(ends)[SCREENED // 2]
-        print(f"spammers ({name}) stopped within 30: {share:.1%} (target: 95%); median {median}")
+        print(f"spammers ({name}) stopped within 30: {share:.1%}; median {median}")
 
 
 class Experiment:
@@ -148,7 +148,7 @@ class Experiment:
         gain = paired_gain(marks["crowd"], marks["experts"])
         print(
             f"crowd less experts on {len(marks['crowd'])} held-out pairs: {gain.difference:+.1%} "
-            f"({gain.low:+.1%} to {gain.high:+.1%}; target: within 2 points)"
+            f"({gain.low:+.1%} to {gain.high:+.1%})"
         )
 
 

@@ -55,7 +55,7 @@ def against_package() -> None:
     gap = max(abs(w["quality"] - expected[w["id"]]) for w in json.loads(ours.output)["workers"])
     print(f"snow-temp: tlink {ours}; crowdtruth {theirs}")
     ratio = theirs.seconds / ours.seconds
-    print(f"  {ratio:.0f} times as fast (target 20); worker qualities differ by {gap:.0e}")
+    print(f"  {ratio:.0f} times as fast; worker qualities differ by {gap:.0e}")
 
 
 def figure_4() -> None:
@@ -66,7 +66,7 @@ def figure_4() -> None:
     )
     curve = json.loads(result.output)
     runs = curve["runs"] * len(curve["points"])
-    print(f"Figure 4, {runs:,} runs: {result} (target: seconds); enough workers: {curve['enough']}")
+    print(f"Figure 4, {runs:,} runs: {result}; enough workers: {curve['enough']}")
 
 
 def main() -> None:

@@ -60,7 +60,7 @@ def matrix_against_fit(examples: list[Example]) -> None:
     matrix = best_time(lambda: gram_matrix(kernel, views))
     fit = best_time(lambda: SVC(kernel="precomputed").fit(gram, labels))
     print(f"{len(views):,} examples, two trees, PT: the matrix takes {matrix:.2f} s,", end=" ")
-    print(f"SVC.fit {fit:.2f} s. Target: no longer.\n")
+    print(f"SVC.fit {fit:.2f} s.\n")
 
 
 def cache_row(options: TrainingOptions, examples: list[Example], url: str) -> list[object]:
@@ -121,8 +121,8 @@ def large() -> None:
     print(f"\nHeld-out accuracy on the bundled model's {len(examples):,} examples: exact", end=" ")
     print(f"{exact:.3f}, Nyström {accuracy(examples):.3f}, which starts past {limit:,}.\n")
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        rows = [[*pool.apply(train_on_news, [n]), gb] for n, gb in ((9_000, 2), (90_000, 4))]
-    print_table(["examples", "seconds, parsing included", "peak GB", "target"], rows)
+        rows = [pool.apply(train_on_news, [count]) for count in (9_000, 90_000)]
+    print_table(["examples", "seconds, parsing included", "peak GB"], rows)
 
 
 def main() -> None:
@@ -142,7 +142,6 @@ def main() -> None:
     print(f"{count:,} examples, shuffled, after {COUNT:,} of them; times in seconds")
     matrices = ["matrix: no cache", "cold", "warm"]
     print_table(["preset", "computed", *matrices, "whole fit", "cold costs", "warm costs"], rows)
-    print("Targets: at most 25% computed; warm is faster; cold costs at most 15%.")
     if arguments.large:
         large()
 

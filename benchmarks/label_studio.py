@@ -84,7 +84,7 @@ def main() -> None:
                 whole.append(found == {(3, careful(items[0].text) + highlighted)})
                 if not whole[-1]:
                     print(f"{folder.name} as {path.parent.name}: {found}, {report}")
-    print(f"{sum(whole)} of {4 * len(designs)} round trips came back whole (target: all)")
+    print(f"{sum(whole)} of {4 * len(designs)} round trips came back whole")
 
 
 if __name__ == "__main__":

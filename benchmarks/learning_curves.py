@@ -45,11 +45,11 @@ def main() -> None:
         - np.interp(point.labels, [p.labels for p in random], [p.accuracy for p in random])
         for point in result.curves["default"]
     )
-    rows = [["Default less random at its worst, points", f"{100 * lead:+.2f}", "at least -0.5"]]
+    rows = [["Default less random at its worst, points", f"{100 * lead:+.2f}"]]
     for name, share in result.needed.items():
         needed = "not reached" if share is None else f"{share:.0%}"
-        rows.append([f"Labels to come within a point: {name}", needed, "the best: at most 40%"])
-    print_table(["Figure", "Measured", "Target"], rows)
+        rows.append([f"Labels to come within a point: {name}", needed])
+    print_table(["Figure", "Measured"], rows)
 
 
 if __name__ == "__main__":

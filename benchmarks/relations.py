@@ -61,8 +61,7 @@ def cross_validation(parser: Parser, training: list[Document]) -> None:
     runs = {"default": default, "default, no dates": run(dateless, DEFAULT), "paper": paper}
     print("Five folds by document of TempEval-2's training set, with coarse labels")
     print_table(HEADER, [row(*named) for named in runs.items()])
-    print(verdict("default", summarise(len(training), default, paper).against))
-    print("Targets: default at least 4 points above paper; calibration error at most 0.05.\n")
+    print(verdict("default", summarise(len(training), default, paper).against), end="\n\n")
 
 
 def test_sets(parser: Parser, training: list[Document]) -> None:
@@ -84,17 +83,15 @@ def test_sets(parser: Parser, training: list[Document]) -> None:
     }
     print(f"Test sets: {bundled.info.id} with {parser.model}")
     print_table(HEADER, [row(*named) for named in runs.items()])
-    print(
-        "Targets: paper 66; bundled 75 (104 right), macro F1 75; Platinum above OVERLAP, F1 60.\n"
-    )
+    print()
     events, times = scores.events, scores.times
     print_table(
-        ["Platinum, from raw text", "F1", "target"],
+        ["Platinum, from raw text", "F1"],
         [
-            ["events", percent(events.f1, events.f1_interval), 84],
-            ["times, strict", percent(times.strict_f1, times.strict_f1_interval), 88],
-            ["times, relaxed", percent(times.relaxed_f1, times.relaxed_f1_interval), 95],
-            ["time values", percent(times.value_f1, times.value_f1_interval), 83],
+            ["events", percent(events.f1, events.f1_interval)],
+            ["times, strict", percent(times.strict_f1, times.strict_f1_interval)],
+            ["times, relaxed", percent(times.relaxed_f1, times.relaxed_f1_interval)],
+            ["time values", percent(times.value_f1, times.value_f1_interval)],
         ],
     )
 
@@ -104,7 +101,7 @@ def speed(parser: Parser) -> None:
     classifier, loaded = Classifier.load(), time.process_time()
     pairs = sum(len(classifier.classify([document])[0].links) for document in parsed)
     each = (time.process_time() - loaded) / pairs
-    print(f"Loading takes {loaded - started:.2f} s, and a pair {1e6 * each:.0f} µs (target: 80).\n")
+    print(f"Loading takes {loaded - started:.2f} s, and a pair {1e6 * each:.0f} µs.\n")
 
 
 def main() -> None:

@@ -39,7 +39,7 @@ def main() -> None:
         small, large = (worker_megabytes(server, part, budget) for part in (pool[::10], pool))
     print(
         f"Picking {budget:,} pairs, a worker peaks at {small:.0f} MB on a tenth of "
-        f"{len(pool):,} documents and {large:.0f} MB on all (target: flat)"
+        f"{len(pool):,} documents and {large:.0f} MB on all"
     )
 
 

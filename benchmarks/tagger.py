@@ -38,7 +38,7 @@ def main():
     results = run_experiments(gold, platinum, verdicts, parser, THRESHOLDS)
     crowd = f"crowd at {results.train_threshold} -> crowd at {results.test_threshold}"
     print_table(
-        ["On Platinum", "Target", "Measured"],
+        ["On Platinum", "ClearTK", "Measured"],
         [
             ("Event F1, experts -> experts", 0.788, results.expert_expert),
             (f"Event F1, {crowd}", 0.830, results.chosen),
@@ -50,7 +50,7 @@ def main():
                 strict_f1(platinum, found, "events"),
             ),
             ("Strict time F1 of the same", None, strict_f1(platinum, found, "times")),
-            ("Processor seconds to parse and train", 60.0, seconds),
+            ("Processor seconds to parse and train", None, seconds),
         ],
     )
 

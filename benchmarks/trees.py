@@ -14,8 +14,6 @@ from tlink.formats.corpora.conllu import read_conllu
 from tlink.parser.parser import Parser
 from training.corpora import DATA
 
-TARGET_LAS = 0.90
-
 
 def head(sentence: Sentence, word: int) -> int | None:
     return sentence.starts[sentence.heads[word]] if sentence.heads[word] >= 0 else None
@@ -56,7 +54,6 @@ def main() -> None:
             scores = [2 * len(found[k] & v) / (len(found[k]) + len(v)) for k, v in expected.items()]
             rows.append([f"{name} {split}, {condition}", *(f"{100 * s:.2f}" for s in scores)])
     print_table([parser.model, "sentences", *MEASURES], rows)
-    print(f"Target: LAS {100 * TARGET_LAS:.0f} on EWT's test file, given the words.")
 
 
 if __name__ == "__main__":

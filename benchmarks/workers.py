@@ -62,12 +62,12 @@ def main() -> None:
         one, two = speeds
         is_whole = survives(client, documents, worker, redis)
     print_table(
-        ("", "measured", "target"),
+        ("", "measured"),
         [
-            ("one worker, words a second", f"{one:,.0f}", ""),
-            ("two workers, words a second", f"{two:,.0f}", ""),
-            ("two against one", f"{two / one:.2f}", "1.7"),
-            ("each document once, after kill -9 of a worker and Redis", str(is_whole), "True"),
+            ("one worker, words a second", f"{one:,.0f}"),
+            ("two workers, words a second", f"{two:,.0f}"),
+            ("two against one", f"{two / one:.2f}"),
+            ("each document once, after kill -9 of a worker and Redis", str(is_whole)),
         ],
     )
 

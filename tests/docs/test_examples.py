@@ -1,7 +1,8 @@
-"""Runs the manual's examples, a page at a time in a scratch folder, and follows its links.
+"""Runs the manual's examples, a page at a time in a scratch folder.
 
 Every `sh`, `console` and `python` block runs, unless the line above it is
 `<!-- not run: REASON -->`. Each must succeed, and print what the page shows: see `shown.py`.
+`make site` checks the links.
 """
 
 import io
@@ -14,7 +15,6 @@ import sys
 from contextlib import ExitStack, redirect_stdout
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import pytest
 import urllib3
@@ -36,12 +36,8 @@ CALLS_SERVER = re.compile(r"tlink (batch|campaign|health|jobs|models)\b|--campai
 NEEDS_SHELL = re.compile(r"^(?!tlink )|[$|&;<>*`]")
 
 
-def tokens(page):
-    return MarkdownIt().enable("table").parse(Path(ROOT, page).read_text())
-
-
 def examples(page):
-    blocks = pairwise(tokens(page))
+    blocks = pairwise(MarkdownIt().parse(Path(ROOT, page).read_text()))
     unmarked = (block for above, block in blocks if not NOT_RUN.fullmatch(above.content.strip()))
     return [block for block in unmarked if block.info in ("sh", "console", "python")]
 
@@ -176,24 +172,3 @@ def test_the_examples_run(page, reader):
 )
 def test_shown_output_is_compared(shown, printed, agrees):
     assert (missing(shown, printed) is None) == agrees
-
-
-def anchors(page):
-    """As GitHub makes them from the headings, and those that the page sets itself."""
-    titles = [text.content for tag, text in pairwise(tokens(page)) if tag.type == "heading_open"]
-    made = {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
-    return made | set(re.findall(r'<a (?:id|name)="(.*?)"', page.read_text()))
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_the_links_resolve(page):
-    parts = [part for token in tokens(page) for part in token.children or ()]
-    links = {part.attrs.get("href") or part.attrs.get("src") for part in parts} - {None}
-    broken, known = [], {}
-    for link in (link for link in map(urlsplit, sorted(links)) if not link.scheme):
-        target = (ROOT / page).parent / unquote(link.path) if link.path else ROOT / page
-        if target.suffix == ".md" and target.exists() and target not in known:
-            known[target] = anchors(target)
-        if not target.exists() or (link.fragment and link.fragment not in known.get(target, ())):
-            broken.append(link.geturl())
-    assert broken == []
