@@ -12,7 +12,7 @@ demo: setup ## Print the chronology of the example case, and write it in Word
 	@$(BIN)/tlink annotate examples/case/ --format text --out build/chronology.docx --no-cache
 
 site: .venv/installed-for-tests ## Build the manual in build/site, checking its links and anchors
-	$(BIN)/mkdocs build --strict
+	$(BIN)/python -m mkdocs build
 
 setup: .venv/installed ## Leave the command at .venv/bin/tlink
 

@@ -4,9 +4,8 @@ strict: true
 # The site opens from a folder, and fetches nothing.
 use_directory_urls: false
 theme:
-  name: material
-  font: false
-  features: [content.code.copy, navigation.sections, navigation.tabs]
+  name: mkdocs
+  highlightjs: false
 hooks: [scripts/site_files.py]
 plugins:
   - search
@@ -25,7 +24,6 @@ markdown_extensions:
   - pymdownx.superfences
   - tables
   - toc:
-      permalink: true
       toc_depth: 3
       # GitHub's anchors, so that a link works both there and here.
       slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}
