@@ -6,7 +6,7 @@ use_directory_urls: false
 theme:
   name: mkdocs
   highlightjs: false
-hooks: [scripts/site_files.py]
+hooks: [scripts/site_hooks.py]
 plugins:
   - search
   - mkdocstrings:
@@ -14,6 +14,9 @@ plugins:
         python:
           paths: [app, common]
           options:
+            heading_level: 3
+            inherited_members: true
+            show_root_full_path: false
             filters: ["!^_"]
             separate_signature: true
             show_if_no_docstring: true
@@ -34,7 +37,7 @@ validation:
   anchors: warn
 not_in_nav: training/
 
-# Paths are the repository's: see scripts/site_files.py.
+# Paths are the repository's: see scripts/site_hooks.py.
 nav:
   - Home: README.md
   - Chronologies:
