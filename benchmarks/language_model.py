@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from tests.campaigns.people import ITEMS
 from tests.processes import RedisServer
 from tlink.crowd.endpoints.chat import Allowance, Chat
-from tlink.crowd.endpoints.working import Shift
+from tlink.crowd.endpoints.working import ModelShift
 from tlink.crowd.tasks.service import Tasks
 from tlink.protocols.tasks import Design, Kind
 from tlink.runtime.stores import open_durable
@@ -29,7 +29,7 @@ def main() -> None:
                 tasks.create(kind, Design(kind))
                 tasks.add(kind, [ITEMS[kind](number) for number in range(count)])
                 chat = Chat(url, model, Allowance(items=count), reply_tokens=60)
-                shift = Shift(chat, tasks.desk, kind, tasks.enlist(kind, model))
+                shift = ModelShift(chat, tasks.desk, kind, tasks.enlist(kind, model))
                 replies = [shift.last_reply[:60] for _ in shift.work()]
                 (worker,) = tasks.status(kind).workers
                 print(

@@ -13,7 +13,13 @@ from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation.folds import cross_validate
 from tlink.classifier.evaluation.intervals import Interval
 from tlink.classifier.evaluation.relations import score_relations
-from tlink.classifier.evaluation.runs import Run, evaluate, run_model, summarise, without_values
+from tlink.classifier.evaluation.runs import (
+    EvaluationRun,
+    evaluate,
+    run_model,
+    summarise,
+    without_values,
+)
 from tlink.classifier.examples import examples_of
 from tlink.classifier.presets import preset_for
 from tlink.classifier.training import fit_model
@@ -33,7 +39,7 @@ def percent(score: float | None, interval: Interval | None) -> str:
     return f"{100 * score:.1f} ({100 * interval[0]:.1f}-{100 * interval[1]:.1f})"
 
 
-def row(name: str, run: Run) -> list[object]:
+def row(name: str, run: EvaluationRun) -> list[object]:
     assert not run.trained_on, f"{run.model} has seen {run.trained_on}"
     s = score_relations(run.outcomes)
     accuracy = percent(s.coarse_accuracy, s.coarse_accuracy_interval)
@@ -42,7 +48,7 @@ def row(name: str, run: Run) -> list[object]:
     return [name, s.count, right, accuracy, f1, s.calibration_error, f"{100 * overlap:.1f}"]
 
 
-def within_a_sentence(run: Run) -> Run:
+def within_a_sentence(run: EvaluationRun) -> EvaluationRun:
     return run._replace(outcomes=[o for o in run.outcomes if o.prediction.level is not None])
 
 
@@ -51,7 +57,7 @@ def coarse(document: Document) -> Document:
 
 
 def cross_validation(parser: Parser, training: list[Document]) -> None:
-    def run(parsed: list[Document], options: TrainingOptions) -> Run:
+    def run(parsed: list[Document], options: TrainingOptions) -> EvaluationRun:
         parsed = list(map(coarse, parsed))
         examples = examples_of(preset_for(options).kernel, parsed)
         return within_a_sentence(cross_validate(parsed, examples, options, 5))
@@ -73,7 +79,7 @@ def test_sets(parser: Parser, training: list[Document]) -> None:
     )
     parsed = parse_all(test, parser)
     scores, outcomes = evaluate(platinum, parser, bundled, own_values=True)
-    on_platinum = Run(scores.model, scores.trained_on, outcomes)
+    on_platinum = EvaluationRun(scores.model, scores.trained_on, outcomes)
     runs = {
         "TempEval-2, paper preset": run_model(parsed, paper),
         "TempEval-2, bundled": run_model(parsed, bundled),

@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from tlink.active.simulation import Example, Split, folds_by_document, simulate
+from tlink.active.simulation import SimulatedPair, Split, folds_by_document, simulate
 from tlink.active.strategies import STRATEGIES
 from tlink.document import Relation
 from tlink.runtime.errors import InputError
 
 # Nine tenths of the pairs are of one easy structure. Each other structure has to be seen once.
 EXAMPLES = [
-    Example(f"d{n // 4}", 1, f"rare{n // 10 % 8}", Relation.BEFORE)
+    SimulatedPair(f"d{n // 4}", 1, f"rare{n // 10 % 8}", Relation.BEFORE)
     if n % 10 == 0
-    else Example(f"d{n // 4}", n % 2, "easy", Relation.OVERLAP_OR_AFTER)
+    else SimulatedPair(f"d{n // 4}", n % 2, "easy", Relation.OVERLAP_OR_AFTER)
     for n in range(400)
 ]
 

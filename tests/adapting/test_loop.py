@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.fixtures.adapting import UNSEEN, found, labelled, save, ward_notes
 from tests.fixtures.review import dates
 from tlink import api
-from tlink.active.simulation import Point, share_needed
+from tlink.active.simulation import CurvePoint, share_needed
 from tlink.classifier.evaluation.raw import score_whole_job
 from tlink.classifier.evaluation.runs import Comparison, Uncommon
 from tlink.client.classifier import ClassifierClient
@@ -136,7 +136,11 @@ def test_verdicts_look_past_the_commonest_label():
     )
     said = verdict("new", replace(won, uncommon=Uncommon("OVERLAP", 9, 0, 0.6)))
     assert "better" not in said and "only on OVERLAP" in said
-    curve = [Point(5, 0.97, 0, 1, 0), Point(50, 0.975, 0, 1, 0.4), Point(100, 0.975, 0, 1, 0.4)]
+    curve = [
+        CurvePoint(5, 0.97, 0, 1, 0),
+        CurvePoint(50, 0.975, 0, 1, 0.4),
+        CurvePoint(100, 0.975, 0, 1, 0.4),
+    ]
     assert share_needed(curve, curve[-1]) == 0.5
     assert share_needed(curve[:1], curve[0]) is None
 

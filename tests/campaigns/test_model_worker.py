@@ -11,7 +11,7 @@ from tests.campaigns.people import GOLD, ITEMS, Annotator, articles, everyone_wo
 from tlink.crowd.endpoints import chat as chatting
 from tlink.crowd.endpoints.chat import Allowance, Chat
 from tlink.crowd.endpoints.prompts import messages_for, read_reply
-from tlink.crowd.endpoints.working import Shift
+from tlink.crowd.endpoints.working import ModelShift
 from tlink.protocols.campaigns import Plan
 from tlink.protocols.tasks import Action, Design, Kind
 from tlink.runtime.errors import InputError, LimitError, PreconditionError, UnavailableError
@@ -37,7 +37,7 @@ def knowing(otherwise):
 
 def work(tasks, server, allowance=None, decisive=False):
     chat = Chat(server.url, "m", allowance or Allowance(items=1000))
-    shift = Shift(chat, tasks.desk, "t", tasks.enlist("t", "m", decisive=decisive))
+    shift = ModelShift(chat, tasks.desk, "t", tasks.enlist("t", "m", decisive=decisive))
     list(shift.work())
     return shift
 

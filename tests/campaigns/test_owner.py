@@ -7,7 +7,7 @@ import pytest
 from tests.campaigns.people import Annotator, articles, everyone_works, sentence, start
 from tlink.active.campaigns import progress, running
 from tlink.active.campaigns.gains import score_choices, score_spans
-from tlink.active.campaigns.record import Record, Round
+from tlink.active.campaigns.record import CampaignRecord, Round
 from tlink.client.classifier import ClassifierClient
 from tlink.crowd.tasks import controls
 from tlink.crowd.tasks.pages import make_app
@@ -62,10 +62,10 @@ def test_a_worse_round_is_not_advised(tasks):
     test = {f"t{number}": ("BEFORE", "AFTER")[number % 2] for number in range(20)}
     answers = progress.Answers(test | {"a": "AFTER", "b": "AFTER"})
     rounds = [Round(model="start", predictions=test)] + [
-        Round([keys[-1]], keys, len(keys), progress.digest_of(answers.among(keys)), predictions)
+        Round([keys[-1]], keys, len(keys), progress.labels_digest(answers.among(keys)), predictions)
         for keys, predictions in (("a", test), ("ab", {}))
     ]
-    record = Record("t", Plan(rounds=2), 22, test=list(test), rounds=rounds)
+    record = CampaignRecord("t", Plan(rounds=2), 22, test=list(test), rounds=rounds)
     status = progress.status_of(record, tasks.status("t"), answers)
     assert status.warnings == (
         "Round 2's model: it does worse on the test set than the starting model.",

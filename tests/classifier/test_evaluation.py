@@ -11,7 +11,7 @@ from tests.fixtures.classifier import report, reports
 from tlink.classifier.evaluation import folds
 from tlink.classifier.evaluation.intervals import interval, paired_test
 from tlink.classifier.evaluation.mentions import score_events, score_times
-from tlink.classifier.evaluation.relations import MAIN, Outcome, score_relations
+from tlink.classifier.evaluation.relations import MAIN, LinkOutcome, score_relations
 from tlink.classifier.evaluation.runs import trained_on
 from tlink.classifier.examples import examples_of
 from tlink.classifier.presets import preset_for
@@ -23,7 +23,7 @@ relations = st.sampled_from(Relation)
 
 
 def outcome(answer, prediction, confidence=0.5, level=0):
-    return Outcome(None, Link("e", "t", answer), Link("e", "t", prediction, confidence, level))
+    return LinkOutcome(None, Link("e", "t", answer), Link("e", "t", prediction, confidence, level))
 
 
 @given(st.lists(st.tuples(relations, relations, st.sampled_from([None, 0, 1])), min_size=1))

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 
 from tlink.crowd.exports.answers import split_answer
-from tlink.crowd.loading import load
+from tlink.crowd.loading import load_judgments
 from tlink.crowd.scorer import Scorer
 from tlink.protocols.scores import CrowdInput, Options, Reading, Source
 from tlink.runtime.errors import InputError
@@ -292,7 +292,7 @@ def test_experts_spans_as_pandas_saves_them():
     export = b"unit,worker,answer,doc_id,sentence_id\nu,a,x,d,1\n"
     key = b"Doc Id,Sentence Id,Token,Start Offset,End Offset\nD,1.0,Met,3.0,6.0\n"
     work = CrowdInput([Source("e", BytesIO(export))], experts=[Source("k", BytesIO(key))])
-    assert load(work).notes.experts == {"u": {"met__3__6"}}
+    assert load_judgments(work).notes.experts == {"u": {"met__3__6"}}
 
 
 def test_what_is_not_read_in_a_folder_is_reported(tmp_path, tlink):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from tlink.classifier.evaluation.relations import Outcome, score_relations
+from tlink.classifier.evaluation.relations import LinkOutcome, score_relations
 from tlink.classifier.examples import Example
 from tlink.classifier.gathering import gather
 from tlink.classifier.gram import cross_matrix, gram_matrix
@@ -89,7 +89,7 @@ def main() -> None:
         links = iter(held_out_links(variant, sources, [e for own in sets.values() for e in own]))
         scores = [
             score_relations(
-                [Outcome(nowhere, Link("", "", e.relation.coarse), next(links)) for e in own]
+                [LinkOutcome(nowhere, Link("", "", e.relation.coarse), next(links)) for e in own]
             )
             for own in sets.values()
         ]

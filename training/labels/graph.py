@@ -15,7 +15,7 @@ FILE = Path(__file__).with_name("graph.tsv")
 
 
 def graph_labelled() -> list[Document]:
-    """A document for each passage, with a blank line after each sentence. The parser finds times."""
+    """A document for each passage, with a blank line after each sentence, and no times."""
     texts = open_texts()
     with FILE.open(encoding="utf-8", newline="") as file:
         passages = groupby(csv.DictReader(file, delimiter="\t"), itemgetter("document"))

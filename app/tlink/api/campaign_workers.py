@@ -145,7 +145,7 @@ def let_model_work(
     """The model has a token only while it works, so that no item stays held for it."""
     from tlink.crowd.endpoints.chat import Allowance, Chat
     from tlink.crowd.endpoints.endpoint import key_in
-    from tlink.crowd.endpoints.working import Shift
+    from tlink.crowd.endpoints.working import ModelShift
 
     amount, is_money = read_amount(order.budget, "budget", "200 for items, or 5usd for money")
     if not (amount > 0 and (is_money or amount == int(amount))):
@@ -156,7 +156,7 @@ def let_model_work(
     chat = Chat(order.url, order.model, allowance, key=key, reply_tokens=order.reply_tokens)
     warn_if_exposed(chat.is_exposed, reporter)
     token = tasks.enlist(name, order.model, decisive=order.decisive)
-    shift, worker = Shift(chat, tasks, name, token), tasks.turn(name, token).annotator
+    shift, worker = ModelShift(chat, tasks, name, token), tasks.turn(name, token).annotator
     try:
         for _ in reporter.counting(shift.work(follow=order.follow), "items"):
             pass

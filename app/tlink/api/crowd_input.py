@@ -43,7 +43,7 @@ def score_items(
 
     Workers who failed a platform's test questions are screened out here, as those are not sent.
     """
-    from tlink.crowd.loading import load
+    from tlink.crowd.loading import load_judgments
     from tlink.crowd.score_job import SCORE_JOB
     from tlink.crowd.scoring import skipped_rows
     from tlink.crowd.screening import answers_on, screen
@@ -56,7 +56,9 @@ def score_items(
     given = SCORE_JOB.read_arguments(arguments)
     with ExitStack() as stack:
         exports = open_sources(map(Path, files), stack, reporter)
-        judgments = load(CrowdInput(exports, reading=Reading(labels=given.labels, **columns)))
+        judgments = load_judgments(
+            CrowdInput(exports, reading=Reading(labels=given.labels, **columns))
+        )
     votes = screen(judgments, given.options).votes
     skipped = describe_skipped(skipped_rows(judgments, votes))
     for warning in filter(None, [skipped, *judgments.notes.warnings]):

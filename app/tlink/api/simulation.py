@@ -10,7 +10,7 @@ import numpy as np
 from tlink.active import simulation
 from tlink.active.candidates import structure_of
 from tlink.active.sentence_simulation import SHARES as WORD_SHARES
-from tlink.active.simulation import Example, Simulation, Split, folds_by_document
+from tlink.active.simulation import SimulatedPair, Simulation, Split, folds_by_document
 from tlink.active.strategies import STRATEGIES, strategy_named
 from tlink.api.corpora import load_corpus, warn_skipped
 from tlink.api.inputs import Inputs, Place
@@ -18,7 +18,7 @@ from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
 from tlink.api.services import Services
 from tlink.batching.parsing import Progress, no_progress, parse_all
-from tlink.classifier.labels import Labelled, labelled_pairs
+from tlink.classifier.labels import LabelledPair, labelled_pairs
 from tlink.classifier.subsets import SubsetLearner
 from tlink.document import Document
 from tlink.document.links import GRAPH_KINDS, LinkKind, has_labels, kind_named, labels_of
@@ -143,7 +143,7 @@ def simulate_corpus(
         return parse_all(labelled, parser, progress, all_trees=kind in GRAPH_KINDS)
 
     parsed = parse(documents)
-    held_out: list[Labelled] = []
+    held_out: list[LabelledPair] = []
     if test is not None:
         parsed_test = parse(test)
         parsed = _apart_from(parsed_test, parsed, notes)
@@ -163,12 +163,12 @@ def simulate_corpus(
     return replace(curves, task=kind.value)
 
 
-def _example(labelled: Labelled, kind: LinkKind) -> Example:
+def _example(labelled: LabelledPair, kind: LinkKind) -> SimulatedPair:
     """Only an event and a time have a Level, and a structure that others share."""
     name, pair = labelled.sentence.document.id, labelled.pair
     if kind is LinkKind.TIME:
-        return Example(name, pair.level, structure_of(pair), labelled.relation)
-    return Example(name, 1, f"{name} {pair.ids}", labelled.relation)
+        return SimulatedPair(name, pair.level, structure_of(pair), labelled.relation)
+    return SimulatedPair(name, 1, f"{name} {pair.ids}", labelled.relation)
 
 
 def _apart_from(
@@ -199,7 +199,7 @@ def _named_sentences(parsed: Document) -> list[tuple[str, str]]:
 
 def _labelled(
     parsed: Sequence[Document], role: str, kind: LinkKind, notes: Notes
-) -> list[Labelled]:
+) -> list[LabelledPair]:
     pairs = labelled_pairs(parsed, kind)
     if not pairs:
         wanted = "event-time pair within a sentence" if kind is LinkKind.TIME else kind.words

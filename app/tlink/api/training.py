@@ -18,7 +18,7 @@ from tlink.api.results import Result
 from tlink.api.reviewed import load_labels
 from tlink.api.services import ModelSource, Services, model_name
 from tlink.classifier.files import check_destination, holds_model
-from tlink.classifier.model import Model, check_new_name
+from tlink.classifier.model import Model, check_new_model_name
 from tlink.classifier.presets import kept_by_refit
 from tlink.document import Document
 from tlink.document.links import LinkKind
@@ -111,7 +111,7 @@ def train(
     if out:
         _check_out(Path(out), base, replace)
     name = name or (_name_for(Path(out)) if out else "model")
-    check_new_name(name)
+    check_new_model_name(name)
     started, words = time.monotonic(), _read_time_words(Path(time_words)) if time_words else None
     corpus = load_labels(
         inputs, review, exclude, reporter, model=base, engine=engine, server=server

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tlink.classifier.evaluation.from_raw_text import MAX_LISTED_ERRORS
-from tlink.classifier.evaluation.relations import Outcome
+from tlink.classifier.evaluation.relations import LinkOutcome
 from tlink.classifier.evaluation.runs import Evaluation
 from tlink.document import Document, Sentence
 from tlink.document.pairs import pairs_of
@@ -47,7 +47,7 @@ class Reasons(NamedTuple):
 class Error(NamedTuple):
     """`text` is its sentences in pieces, each with its kind: "event", "time" or ""."""
 
-    outcome: Outcome
+    outcome: LinkOutcome
     text: list[tuple[str, str]]
     reasons: Reasons | None
 
@@ -55,7 +55,7 @@ class Error(NamedTuple):
 def write_evaluation(
     path: Path,
     evaluation: Evaluation,
-    outcomes: Sequence[Outcome],
+    outcomes: Sequence[LinkOutcome],
     classifier: DocumentClassifier | None,
     corpora: Sequence[str] = (),
 ) -> None:
@@ -89,7 +89,7 @@ def write_evaluation(
 
 
 def _reasons(
-    outcomes: Sequence[Outcome], classifier: DocumentClassifier | None
+    outcomes: Sequence[LinkOutcome], classifier: DocumentClassifier | None
 ) -> Iterator[tuple[int, Reasons]]:
     """By the `id` of each outcome. Those of one document come together, and within a sentence."""
     groups = [list(group) for _, group in groupby(outcomes, lambda outcome: id(outcome.document))]
@@ -104,7 +104,7 @@ def _reasons(
             yield id(outcome), Reasons(*trees, examples.get(ends, []))
 
 
-def _pieces(outcome: Outcome) -> list[tuple[str, str]]:
+def _pieces(outcome: LinkOutcome) -> list[tuple[str, str]]:
     """The sentence of the event and the time or, if they have two, both with a gap between."""
     document, link = outcome.document, outcome.answer
     event = next(each for each in document.events if each.id == link.event)

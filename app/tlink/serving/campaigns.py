@@ -17,7 +17,7 @@ from tlink.serving.host import Host
 
 if TYPE_CHECKING:
     from tlink.active.campaigns.service import Campaigns
-    from tlink.active.campaigns.subject import Annotate
+    from tlink.active.campaigns.stored_pool import Annotate
 
 
 def start_campaigns(host: Host) -> "Campaigns":

@@ -36,7 +36,9 @@ class TaskClient:
         return sum(self._stub.AddItems(request).added for request in requests)
 
     def grant(self, task: str, quota: int | None) -> None:
-        self._stub.GrantQuota(pb.GrantQuotaRequest(task=task, quota=quota, unlimited=quota is None))
+        self._stub.GrantQuota(
+            pb.GrantQuotaRequest(task=task, quota=quota or 0, unlimited=quota is None)
+        )
 
     def seal(self, task: str, *, final: bool) -> None:
         self._stub.SealTask(pb.SealTaskRequest(task=task, final=final))

@@ -55,7 +55,7 @@ class Pick:
 
 
 @dataclass(frozen=True, slots=True)
-class Pool:
+class PoolCounts:
     """Each of the `pairs` is `repeated`, `labelled` (or handed out), or open and in `by_level`."""
 
     documents: int
@@ -72,7 +72,7 @@ class Pool:
 @dataclass(frozen=True, slots=True)
 class Selection:
     items: list[Pick]
-    pool: Pool
+    pool: PoolCounts
     budget: Budget
     strategy: str
     seed: int
@@ -108,7 +108,7 @@ class Selection:
     def from_json(cls, value: dict[str, Any], budget: Budget) -> "Selection":
         """The selection that `to_json` wrote, which was made within this budget."""
         items = list(map(Pick.from_json, value["items"]))
-        return cls(items, Pool(**value["pool"]), budget, value["strategy"], value["seed"])
+        return cls(items, PoolCounts(**value["pool"]), budget, value["strategy"], value["seed"])
 
 
 def select(
@@ -236,9 +236,11 @@ def _pick(entries: list[_Entry], strategy: Strategy, limit: int) -> list[Pick]:
     return picks
 
 
-def _count(documents: int, keys: "array[int]", levels: "array[int]", taken: set[str]) -> Pool:
+def _count(documents: int, keys: "array[int]", levels: "array[int]", taken: set[str]) -> PoolCounts:
     distinct, first = np.unique(np.frombuffer(keys, np.uint64), return_index=True)
     is_taken = np.isin(distinct, np.array([int(key, 16) for key in taken], np.uint64))
     counts = np.bincount(np.frombuffer(levels, np.uint8)[first[~is_taken]], minlength=len(LEVELS))
     by_level = dict(zip(LEVELS, counts.tolist(), strict=True))
-    return Pool(documents, len(keys), len(keys) - len(distinct), int(is_taken.sum()), by_level)
+    return PoolCounts(
+        documents, len(keys), len(keys) - len(distinct), int(is_taken.sum()), by_level
+    )

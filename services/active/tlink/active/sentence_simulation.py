@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.active.simulation import Point, Rows, Simulation, Split, points_of, share_needed
+from tlink.active.simulation import CurvePoint, Rows, Simulation, Split, points_of, share_needed
 from tlink.document.doubt import Unsure, best_first
 
 SHARES = (0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0)
@@ -73,7 +73,9 @@ def simulate_sentences(
             words, right, found, wanted = np.sum(curves, axis=0).T
             f1 = 2 * right / np.maximum(found + wanted, 1)
             own.append(np.column_stack([words / len(splits), f1]))
-    curves_by_name: dict[str, list[Point]] = {name: points_of(own) for name, own in runs.items()}
+    curves_by_name: dict[str, list[CurvePoint]] = {
+        name: points_of(own) for name, own in runs.items()
+    }
     full = next(iter(curves_by_name.values()))[-1]
     needed = {name: share_needed(curve, full) for name, curve in curves_by_name.items()}
     return Simulation(curves_by_name, full, None, needed, seeds, int(wanted[-1]), task)

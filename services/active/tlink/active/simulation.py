@@ -28,7 +28,7 @@ _COARSE = np.array([_RELATIONS.index(relation.coarse) for relation in _RELATIONS
 Rows = NDArray[np.intp]
 
 
-class Learner(Protocol):
+class PairLearner(Protocol):
     def probabilities(
         self, train_rows: Rows, relations: Sequence[Relation], rows: Rows, /
     ) -> NDArray[Any]:
@@ -36,7 +36,7 @@ class Learner(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class SimulatedPair:
     document: str
     level: int
     structure: str
@@ -52,7 +52,7 @@ class Split:
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class CurvePoint:
     """Coarse accuracy with this many labels: the mean over seeds, and its 95% interval.
 
     `others` is the coarse accuracy on the pairs whose answer is not the commonest. For events and
@@ -74,9 +74,9 @@ class Simulation:
     `full`, on the other answers too, or None if it never does or if `full` gets none of those.
     """
 
-    curves: dict[str, list[Point]]
-    full: Point
-    no_level_0: Point | None
+    curves: dict[str, list[CurvePoint]]
+    full: CurvePoint
+    no_level_0: CurvePoint | None
     needed: dict[str, float | None]
     seeds: int
     tested: int
@@ -97,8 +97,8 @@ def folds_by_document(examples: Sequence[InDocument], count: int, seed: int) -> 
 
 
 def simulate(
-    examples: Sequence[Example],
-    learner: Learner,
+    examples: Sequence[SimulatedPair],
+    learner: PairLearner,
     strategies: Sequence[Strategy],
     splits_of: Callable[[int], Sequence[Split]],
     seeds: int,
@@ -130,7 +130,7 @@ class _Lab:
     """Fits and scores. Every outcome is the labels bought, the test pairs answered rightly,
     and those of them whose answer is not the commonest."""
 
-    def __init__(self, examples: Sequence[Example], learner: Learner) -> None:
+    def __init__(self, examples: Sequence[SimulatedPair], learner: PairLearner) -> None:
         self._examples = examples
         self._learner = learner
         self._levels = np.array([example.level for example in examples])
@@ -178,26 +178,26 @@ class _Lab:
         return (int(right.sum()), int(right[self.is_other[test]].sum())), uncertainty.tolist()
 
 
-def points_of(runs: list[NDArray[Any]]) -> list[Point]:
+def points_of(runs: list[NDArray[Any]]) -> list[CurvePoint]:
     """From each seed's (labels, accuracy) or (labels, accuracy, others) at each step."""
     labels, accuracy, *others = np.mean(runs, axis=0).T
     spread = np.zeros_like(accuracy)
     if len(runs) > 1:
         spread = stats.t.ppf(0.975, len(runs) - 1) * stats.sem(np.array(runs)[:, :, 1], axis=0)
     return [
-        Point(round(count), mean, max(0.0, mean - half), min(1.0, mean + half), *rest)
+        CurvePoint(round(count), mean, max(0.0, mean - half), min(1.0, mean + half), *rest)
         for count, mean, half, *rest in np.column_stack(
             [labels, accuracy, spread, *others]
         ).tolist()
     ]
 
 
-def _while_growing(curve: list[Point]) -> list[Point]:
+def _while_growing(curve: list[CurvePoint]) -> list[CurvePoint]:
     """A curve ends where its strategy has no pair left to pick."""
     return list({point.labels: point for point in curve}.values())
 
 
-def share_needed(curve: list[Point], full: Point) -> float | None:
+def share_needed(curve: list[CurvePoint], full: CurvePoint) -> float | None:
     if full.others == 0:  # always giving the commonest answer would do as well
         return None
     reached = (

@@ -130,7 +130,7 @@ def path_cues(pair: Pair, clauses: Clauses, nearest: Pair, nearest_when: str) ->
         f"{min(len(rising), 2)}{min(len(path) - top - 1, 3)}",
         signal_of(rising[::-1], clauses),
         signal_of(falling, clauses),
-        f"{order_of(nearest.time, pair.time)} {nearest.level == 0}" if has_rival else "",
+        f"{rival_order(nearest.time, pair.time)} {nearest.level == 0}" if has_rival else "",
         nearest_when if has_rival and nearest.level == 0 else "",
         VERB_KINDS.get(sentence.lemmas[path[top]], ""),
         str(min(abs(path[0] - path[-1]).bit_length(), 5)),
@@ -187,7 +187,7 @@ def _unit(kind: str | None, value: str | None) -> str:
     return parts.unit
 
 
-def order_of(rival: Time, time: Time) -> str:
+def rival_order(rival: Time, time: Time) -> str:
     """Where the rival lies from the time."""
     ours, theirs = date_range(time.value), date_range(rival.value)
     if ours is None or theirs is None:

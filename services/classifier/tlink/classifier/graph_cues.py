@@ -3,8 +3,8 @@
 import datetime
 from typing import NamedTuple
 
-from tlink.classifier.cues import EventCues, event_cues, order_of, signal_of, time_cues
-from tlink.classifier.pairing import EventPair, Node
+from tlink.classifier.cues import EventCues, event_cues, rival_order, signal_of, time_cues
+from tlink.classifier.pairing import EventNode, EventPair
 from tlink.document.pairs import tree_path
 
 
@@ -42,7 +42,7 @@ PAIR_CUES = (
 """Those of the first event, of the second, and of what lies between them."""
 
 
-def node_cues(node: Node, date: datetime.date | None) -> tuple[str, ...]:
+def node_cues(node: EventNode, date: datetime.date | None) -> tuple[str, ...]:
     """The values of `NODE_CUES`."""
     clauses, sentence, above = node.clauses, node.sentence, node.above
     when = preposition = reach = governor = governor_form = ""
@@ -78,7 +78,7 @@ def between_cues(pair: EventPair) -> BetweenCues:
     order = ""
     if first.timed and second.timed:
         is_one = first.timed.time is second.timed.time
-        order = "one" if is_one else order_of(first.timed.time, second.timed.time)
+        order = "one" if is_one else rival_order(first.timed.time, second.timed.time)
         order += f" {first.timed.level == 0} {second.timed.level == 0}"
     up, down = first.sentence.deprels, second.sentence.deprels
     return BetweenCues(

@@ -9,7 +9,7 @@ from tlink.document import Document, Link, Relation
 from tlink.document.links import LinkKind, labels_of
 
 
-class Labelled(NamedTuple):
+class LabelledPair(NamedTuple):
     """`pair` is one of the sentence's, of the kind that was asked for."""
 
     sentence: PairedSentence[Any]
@@ -18,7 +18,9 @@ class Labelled(NamedTuple):
     weight: float
 
 
-def labelled_pairs(documents: Iterable[Document], kind: LinkKind = LinkKind.TIME) -> list[Labelled]:
+def labelled_pairs(
+    documents: Iterable[Document], kind: LinkKind = LinkKind.TIME
+) -> list[LabelledPair]:
     """The parsed documents' labels that name a pair. Of several for a pair, the last counts."""
     labelled = []
     for document in documents:
@@ -27,11 +29,11 @@ def labelled_pairs(documents: Iterable[Document], kind: LinkKind = LinkKind.TIME
             for pair in sentence.pairs:
                 if link := links.get(pair.ids):
                     weight = link.weight if isinstance(link, Link) else 1.0
-                    labelled.append(Labelled(sentence, pair, link.relation, weight))
+                    labelled.append(LabelledPair(sentence, pair, link.relation, weight))
     return labelled
 
 
-def views_of(kernel: KernelSum, labelled: Sequence[Labelled]) -> list[Views]:
+def views_of(kernel: KernelSum, labelled: Sequence[LabelledPair]) -> list[Views]:
     sentences = list({id(label.sentence): label.sentence for label in labelled}.values())
     pairs = (id(pair) for sentence in sentences for pair in sentence.pairs)
     views = dict(zip(pairs, kernel.views(sentences), strict=True))

@@ -54,7 +54,7 @@ class Model:
             }
             of_times = self.links.get(LinkKind.TIME)
             self.info = ModelInfo(
-                id=f"{check_name(manifest['name'])}@{self._hash()}",
+                id=f"{check_model_name(manifest['name'])}@{self._hash()}",
                 preset=self.options.preset,
                 parser=str(manifest["parser"]),
                 needs_vectors=of_times.kernel.needs_vectors if of_times else True,
@@ -161,7 +161,7 @@ class Model:
         return digest.hexdigest()[:12]
 
 
-def check_name(name: str) -> str:
+def check_model_name(name: str) -> str:
     if not _NAME.fullmatch(name):
         raise InputError(
             f"{name[:110]!r} cannot name a model: use up to 100 letters, digits, dots, dashes and "
@@ -170,6 +170,6 @@ def check_name(name: str) -> str:
     return name
 
 
-def check_new_name(name: str) -> None:
-    if check_name(name) == BUNDLED:
+def check_new_model_name(name: str) -> None:
+    if check_model_name(name) == BUNDLED:
         raise AlreadyExistsError(f"{BUNDLED} names the model that ships with tlink: choose another")

@@ -17,7 +17,7 @@ from tlink.runtime.properties import cached_property
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class EventNode:
     """An event in its sentence's tree.
 
     `number` is the sentence's place in the document, `above` the event's head word and the words
@@ -40,7 +40,7 @@ class Node:
 class DatePair(NamedTuple):
     """An event and the document's date."""
 
-    node: Node
+    node: EventNode
 
     @property
     def ids(self) -> tuple[str, str]:
@@ -50,8 +50,8 @@ class DatePair(NamedTuple):
 class EventPair(NamedTuple):
     """Two events, in text order."""
 
-    first: Node
-    second: Node
+    first: EventNode
+    second: EventNode
 
     @property
     def ids(self) -> tuple[str, str]:
@@ -90,7 +90,7 @@ class Pairing:
         ]
 
     @cached_property
-    def _nodes(self) -> dict[int, list[Node]]:
+    def _nodes(self) -> dict[int, list[EventNode]]:
         """By the number of their sentence."""
         known = {each.clauses.sentence.start: each.clauses for each in self._with_times}
         nearest: dict[str, Pair] = {}
@@ -105,7 +105,7 @@ class Pairing:
             clauses = known[sentence.start] if sentence.start in known else Clauses(sentence)
             lineages = (lineage(sentence.heads, head_word(sentence, event)) for event in events)
             nodes[number] = [
-                Node(event, number, clauses, above, nearest.get(event.id))
+                EventNode(event, number, clauses, above, nearest.get(event.id))
                 for event, above in zip(events, lineages, strict=True)
             ]
         return nodes

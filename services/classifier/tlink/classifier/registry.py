@@ -16,7 +16,7 @@ from redis import Redis, RedisError
 from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.metrics import REFITS, TRAINING_SECONDS, CountedClassifier
-from tlink.classifier.model import Model, check_new_name
+from tlink.classifier.model import Model, check_new_model_name
 from tlink.classifier.presets import preset_for
 from tlink.classifier.sources import pack_sources, sources_of
 from tlink.classifier.store import ModelStore, no_such_model, same_or_taken
@@ -104,7 +104,7 @@ class Registry:
 
     def pinned(self, name: str, options: TrainingOptions) -> TrainingOptions:
         """Checks a request to train, and names its base by id."""
-        check_new_name(name)
+        check_new_model_name(name)
         preset_for(options)
         return replace(options, base=options.base and self._identify(options.base))
 
@@ -118,7 +118,7 @@ class Registry:
         return self._model(self._identify(name) if name else self._active_id()).export()
 
     def add(self, name: str, exported: bytes) -> ModelInfo:
-        check_new_name(name)
+        check_new_model_name(name)
         model = Model.from_export(exported, "the upload").renamed(name)
         # Each part is read now, which raises if it is unsound, rather than when it is first used.
         for part in (None, *model.parts.keys() & LEARNT):

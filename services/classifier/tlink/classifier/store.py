@@ -21,7 +21,7 @@ _NAMES = "tlink:classifier:models"
 _ACTIVE = "tlink:classifier:active"
 
 
-class Entry(NamedTuple):
+class ModelEntry(NamedTuple):
     """`recipe` is a hash of what the model was made from, by which a repeated request is known."""
 
     info: ModelInfo
@@ -35,11 +35,11 @@ class ModelStore:
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ModelEntry]:
         entries = map(_entry, self._redis.hvals(_NAMES))
         return sorted(entries, key=lambda entry: (entry.info.created, entry.info.id))
 
-    def entry(self, name: str) -> Entry | None:
+    def entry(self, name: str) -> ModelEntry | None:
         record = self._redis.hget(_NAMES, name)
         return _entry(record) if record else None
 
@@ -110,7 +110,7 @@ class ModelStore:
         self._redis.transaction(change, _NAMES, _ACTIVE)
 
 
-def same_or_taken(entry: Entry, recipe: str, identifier: str = "") -> ModelInfo:
+def same_or_taken(entry: ModelEntry, recipe: str, identifier: str = "") -> ModelInfo:
     if recipe != entry.recipe and identifier != entry.info.id:
         raise AlreadyExistsError(
             f"another model is named {entry.info.name}: choose a new name, or delete that one"
@@ -130,13 +130,13 @@ def _require(pipeline: Any, identifier: str) -> str:
     return name
 
 
-def _entry(record: bytes) -> Entry:
+def _entry(record: bytes) -> ModelEntry:
     fields = orjson.loads(record)
     if fields["format"] > FORMAT:
         raise PreconditionError("the store holds a model of a later release: upgrade tlink")
     info = ModelInfo(**fields["info"] | {"documents": (), "sentences": ()})
     info = replace(info, parts=info.parts or {"links": info.examples})  # 0.1.0 listed no parts
-    return Entry(info, fields["recipe"], fields["size"])
+    return ModelEntry(info, fields["recipe"], fields["size"])
 
 
 def _refitted_key(identifier: str) -> str:

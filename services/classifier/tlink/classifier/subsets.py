@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from tlink.classifier.gram import gram_matrix
 from tlink.classifier.kernels.base import Floats
-from tlink.classifier.labels import Labelled, views_of
+from tlink.classifier.labels import LabelledPair, views_of
 from tlink.classifier.presets import preset_for
 from tlink.classifier.svm import ExactLearner
 from tlink.classifier.training import MAX_EXACT
@@ -24,7 +24,7 @@ class SubsetLearner:
     """Computes the pairs' Gram matrix once. A row is a pair's place in `pairs`."""
 
     def __init__(
-        self, pairs: Sequence[Labelled], preset: str = "default", kind: LinkKind = LinkKind.TIME
+        self, pairs: Sequence[LabelledPair], preset: str = "default", kind: LinkKind = LinkKind.TIME
     ) -> None:
         if len(pairs) > MAX_EXACT:
             raise LimitError(

@@ -14,7 +14,7 @@ from tlink.classifier.examples import Example
 from tlink.classifier.gathering import gather, with_wanted_links
 from tlink.classifier.gram import cross_matrix, gram_matrix
 from tlink.classifier.lessons import Learnt, learn_corrections
-from tlink.classifier.model import Model, check_name
+from tlink.classifier.model import Model, check_model_name
 from tlink.classifier.parts import Part, link_part
 from tlink.classifier.presets import Preset, preset_for
 from tlink.classifier.sources import pack_sources
@@ -59,7 +59,7 @@ def train(
     `base` stands for `options.base`, which only the caller knows how to find. Labels that are
     added to a base keep its tree kernel and cost, unless the options choose others.
     """
-    check_name(name)
+    check_model_name(name)
     if (documents := list(documents)) and base and base.options.preset == options.preset:
         tree_kernel, cost = base.options.tree_kernel, base.options.cost
         options = replace(

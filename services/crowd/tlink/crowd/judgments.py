@@ -22,7 +22,7 @@ MAX_CLOSED_CELLS = 20_000_000
 
 
 @dataclass
-class Notes:
+class JudgmentNotes:
     """What reading finds besides the judgments. Inputs and sets of labels are by unit."""
 
     skipped: Counter[str] = field(default_factory=Counter)
@@ -38,7 +38,7 @@ class Notes:
 @dataclass(frozen=True)
 class Judgments:
     votes: Votes
-    notes: Notes
+    notes: JudgmentNotes
 
 
 class _Source(NamedTuple):
@@ -58,7 +58,7 @@ class Collector:
     """Of a worker's judgments on one unit, the latest counts: by its time, and then by source."""
 
     def __init__(self, labels: Sequence[str] = ()) -> None:
-        self.notes = Notes()
+        self.notes = JudgmentNotes()
         self._declared = list(dict.fromkeys(label.strip() for label in labels if label.strip()))
         self._units, self._workers, self._labels = (_numbering() for _ in range(3))
         # By row, but for `_label`, which has each row's `_size` labels end to end.

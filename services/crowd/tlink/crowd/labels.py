@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tlink.crowd.exports.answers import Span, has_astral, in_code_points
+from tlink.crowd.exports.answers import QuotedSpan, has_astral, in_code_points
 from tlink.document import Document, Event, Link, Time
 from tlink.formats.corpora.merge import only_place
 from tlink.formats.relations import parse_relation
@@ -79,11 +79,15 @@ def _span(unit: UnitScore, role: str) -> tuple[int, int, str]:
     text, words = unit.inputs["text"], unit.inputs.get(role, "").strip()
     start, end = (whole_number(unit.inputs.get(f"{role}_{side}", "")) for side in ("start", "end"))
     if start is not None and end is not None:
-        if words and has_astral(text) and (span := in_code_points(Span(words, start, end), text)):
+        if (
+            words
+            and has_astral(text)
+            and (span := in_code_points(QuotedSpan(words, start, end), text))
+        ):
             start, end = span.start, span.end
         if end > len(text) or not text[start:end].strip():
             raise InputError(f"{role}_start and {role}_end ({start}, {end}) miss the text")
-        if words and not Span(words, start, end).fits(text):
+        if words and not QuotedSpan(words, start, end).fits(text):
             raise InputError(f"the text at {start}-{end} is not the {role} {words[:60]!r}")
         return start, end, text[start:end]
     if not (place := only_place(words, text)):

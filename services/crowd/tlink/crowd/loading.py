@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from tlink.crowd.exports import open_export
-from tlink.crowd.exports.answers import NONE, SEPARATORS, Span, split_answer
+from tlink.crowd.exports.answers import NONE, SEPARATORS, QuotedSpan, split_answer
 from tlink.crowd.exports.platforms import ANSWER_NAMES, FALSE, PLAIN, TRUE
-from tlink.crowd.judgments import Collector, Judgments, Notes
+from tlink.crowd.judgments import Collector, JudgmentNotes, Judgments
 from tlink.crowd.spellings import read_id
 from tlink.crowd.votes import Flags, Floats, Votes
 from tlink.formats.tables.table import Table, read_score, read_table, whole_number
@@ -30,8 +30,8 @@ _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
 _KEY_NAMES = {*PLAIN.unit, *_LABEL_NAMES, *(name for names in _SPAN_NAMES for name in names)}
 
 
-def sources_of(
-    work: CrowdInput, notes: Notes, *, answers: bool = True
+def judgments_by_source(
+    work: CrowdInput, notes: JudgmentNotes, *, answers: bool = True
 ) -> Iterator[tuple[Iterable[Judgment], str, bool]]:
     """Each source's judgments, its name, and whether its rows are labels of one judgment."""
     for source in work.exports:
@@ -41,12 +41,12 @@ def sources_of(
     yield work.judgments, "judgments", False
 
 
-def load(work: CrowdInput) -> Judgments:
+def load_judgments(work: CrowdInput) -> Judgments:
     labels = list(work.reading.labels)
     if labels and work.reading.empty_as_none and NONE not in map(str.casefold, labels):
         labels.append(NONE)
     collector = Collector(labels)
-    for rows, name, label_rows in sources_of(work, collector.notes):
+    for rows, name, label_rows in judgments_by_source(work, collector.notes):
         collector.add(rows, name, label_rows=label_rows)
     judgments = collector.finish()
     notes = judgments.notes
@@ -96,7 +96,9 @@ def _read_key(
         raise InputError(f"{source.name}: none of its rows is about a unit of the judgments")
 
 
-def _label_rows(table: Table, reading: Reading, notes: Notes) -> Iterator[tuple[str, list[str]]]:
+def _label_rows(
+    table: Table, reading: Reading, notes: JudgmentNotes
+) -> Iterator[tuple[str, list[str]]]:
     """An `expert` column of ones and zeros makes the table a list of candidates as well."""
     unit_column = table.column(*PLAIN.unit, *filter(None, [reading.unit]), "_unit_id", "id")
     label_column = table.column(*_LABEL_NAMES, *filter(None, [reading.answer]), "expert")
@@ -110,7 +112,7 @@ def _label_rows(table: Table, reading: Reading, notes: Notes) -> Iterator[tuple[
             yield unit, list(labels)
 
 
-def _span_rows(table: Table, notes: Notes) -> Iterator[tuple[str, list[str]]]:
+def _span_rows(table: Table, notes: JudgmentNotes) -> Iterator[tuple[str, list[str]]]:
     """The experts have read every sentence: one that they do not list has no span."""
     columns = [table.column(*names) for names in _SPAN_NAMES]
     spans = defaultdict(list)
@@ -119,7 +121,7 @@ def _span_rows(table: Table, notes: Notes) -> Iterator[tuple[str, list[str]]]:
         start, end = whole_number(first), whole_number(last)
         if start is None or end is None:
             raise InputError(f"{table.name}, row {number}: {first!r} to {last!r} are not offsets")
-        spans[_place(document, sentence)].append(Span(text, start, end).label)
+        spans[_place(document, sentence)].append(QuotedSpan(text, start, end).label)
     places = {
         unit: _place(inputs["document"], inputs["sentence"])
         for unit, inputs in notes.inputs.items()

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from tlink.active.campaigns.pairs import candidates_in, item_of
 from tlink.active.campaigns.passages import LINE
-from tlink.active.campaigns.record import RECORD, Record
+from tlink.active.campaigns.record import RECORD, CampaignRecord
 from tlink.active.campaigns.spending import budget_of
 from tlink.active.campaigns.store import compress
 from tlink.formats.tables.items import ITEM
@@ -23,15 +23,18 @@ _RECORD, _POOL, _HISTORY, _MODELS = "campaign.json", "pool.jsonl", "task.jsonl",
 
 
 @dataclass(frozen=True)
-class Archive:
-    record: Record
+class ExportedCampaign:
+    record: CampaignRecord
     chunks: list[bytes]
     history: bytes
     models: dict[str, bytes]
 
 
 def write(
-    record: Record, pool: Iterable[bytes], history: Iterable[bytes], models: dict[str, bytes]
+    record: CampaignRecord,
+    pool: Iterable[bytes],
+    history: Iterable[bytes],
+    models: dict[str, bytes],
 ) -> bytes:
     members = {
         _RECORD: [RECORD.dump_json(record, indent=1)],
@@ -46,7 +49,7 @@ def write(
     return content.getvalue()
 
 
-def read(content: bytes) -> Archive:
+def read(content: bytes) -> ExportedCampaign:
     with open_zip(
         io.BytesIO(content), "the upload", "exported campaign", MAX_ARCHIVE_BYTES
     ) as file:
@@ -62,10 +65,10 @@ def read(content: bytes) -> Archive:
             for name in file.namelist()
             if name.startswith(_MODELS) and name.endswith(".zip")
         }
-        return Archive(record, chunks, read_member(file, _HISTORY), models)
+        return ExportedCampaign(record, chunks, read_member(file, _HISTORY), models)
 
 
-def _checked_pool(record: Record, lines: Iterable[bytes]) -> Iterator[bytes]:
+def _checked_pool(record: CampaignRecord, lines: Iterable[bytes]) -> Iterator[bytes]:
     budget_of(record.plan, record.pool)
     missing = {*record.test, *record.training_pairs}
     for line in lines:

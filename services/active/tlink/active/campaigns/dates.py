@@ -18,7 +18,7 @@ _MOST_OPTIONS = 7  # with "does not say" and "bad sentence", each has a key
 _START = attrgetter("start")
 
 
-class Dates:
+class DateQuestions:
     """A `Question`, on each event that a timeline would tell and that a calendar could date."""
 
     def ask(self, annotated: Document) -> Iterator[Passage]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.active.campaigns.subject import Labels
+from tlink.active.campaigns.stored_pool import Labels
 from tlink.protocols.campaigns import Gain, Verdict
 from tlink.protocols.tasks import NONE, Span
 
@@ -17,7 +17,7 @@ _FEWEST_CHANGES = 6
 _RESAMPLES = 1000
 
 
-class Score(NamedTuple):
+class RoundScore(NamedTuple):
     """`rare` is the accuracy on the items that lack the commonest label."""
 
     value: float
@@ -25,7 +25,7 @@ class Score(NamedTuple):
     rare: float | None = None
 
 
-def score_choices(test: Labels, answers: Labels, at_start: Labels) -> Score:
+def score_choices(test: Labels, answers: Labels, at_start: Labels) -> RoundScore:
     """Accuracy. A model cannot come out better by giving the commonest label more often."""
     right, before = ([each.get(key) == test[key] for key in test] for each in (answers, at_start))
     ((commonest, _),) = Counter(test.values()).most_common(1)
@@ -37,10 +37,10 @@ def score_choices(test: Labels, answers: Labels, at_start: Labels) -> Score:
     loses_rare = rare and paired_gain(rare_right, rare_before).verdict is Verdict.WORSE
     if gain.verdict is Verdict.CANNOT_TELL and loses_rare:
         gain = replace(gain, verdict=Verdict.WORSE)
-    return Score(sum(right) / len(right), gain, sum(rare_right) / len(rare) if rare else None)
+    return RoundScore(sum(right) / len(right), gain, sum(rare_right) / len(rare) if rare else None)
 
 
-def score_spans(test: Labels, answers: Labels, at_start: Labels) -> Score:
+def score_spans(test: Labels, answers: Labels, at_start: Labels) -> RoundScore:
     """F1, in which spans match if they overlap. The interval comes of resampling the sentences."""
     counts = np.array(
         [[_matches(test[key], each.get(key, NONE)) for each in (answers, at_start)] for key in test]
@@ -53,7 +53,9 @@ def score_spans(test: Labels, answers: Labels, at_start: Labels) -> Score:
     scores = _f1(np.array(samples))
     low, high = map(float, np.quantile(scores[:, 0] - scores[:, 1], [0.025, 0.975]))
     changes = int((counts[:, 0] != counts[:, 1]).any(axis=1).sum())
-    return Score(float(now), Gain(float(now - before), low, high, _verdict(low, high, changes)))
+    return RoundScore(
+        float(now), Gain(float(now - before), low, high, _verdict(low, high, changes))
+    )
 
 
 def paired_gain(right: list[bool], right_at_start: list[bool]) -> Gain:

@@ -8,8 +8,8 @@ from itertools import groupby
 
 import orjson
 
-from tlink.active.campaigns.passages import LINE, Line, Passage, Question, line_of
-from tlink.active.campaigns.subject import Annotate
+from tlink.active.campaigns.passages import LINE, Passage, PoolLine, Questions, line_of
+from tlink.active.campaigns.stored_pool import Annotate
 from tlink.active.candidates import Candidate, candidates_of, pack
 from tlink.batching.batches import Batch, batches, isolated
 from tlink.document import Document, Failure
@@ -21,7 +21,7 @@ from tlink.runtime.stopping import checkpoint
 
 MAX_POOL_PAIRS = 1_000_000
 
-Pool = Iterable[Document | Failure | Item]
+PoolInput = Iterable[Document | Failure | Item]
 
 
 class Intake:
@@ -33,7 +33,7 @@ class Intake:
         self.sizes: Counter[str] = Counter()
         self.ready_made = 0
 
-    def pair_lines(self, pool: Pool, parser: DocumentParser, relabel: bool) -> Iterator[bytes]:
+    def pair_lines(self, pool: PoolInput, parser: DocumentParser, relabel: bool) -> Iterator[bytes]:
         """A pair is kept only where it first comes, so wire copy cannot leak into the test set."""
         seen: set[str] = set()
         parse = partial(isolated, lambda some: parser.parse(some, all_trees=False))
@@ -53,7 +53,7 @@ class Intake:
                 yield orjson.dumps(pack(kept))
 
     def passage_lines(
-        self, pool: Pool, kind: Kind, question: Question, annotate: Annotate, model: str
+        self, pool: PoolInput, kind: Kind, question: Questions, annotate: Annotate, model: str
     ) -> Iterator[bytes]:
         """As with pairs, a passage that the pool repeats is asked about once."""
         ids: set[str] = set()
@@ -62,7 +62,7 @@ class Intake:
             if isinstance(entry, Item):
                 self._check_ready_made(entry, kind)
                 passages = [Passage(entry)]
-                yield LINE.dump_json(Line(passages), exclude_defaults=True)
+                yield LINE.dump_json(PoolLine(passages), exclude_defaults=True)
             else:
                 asked = {_content(each.item): each for each in question.ask(entry)}
                 if passages := [each for content, each in asked.items() if content not in seen]:
@@ -106,7 +106,7 @@ class Intake:
         self.ready_made += 1
 
     def _through(
-        self, stage: Callable[[Batch], Iterable[Document | Failure]], pool: Pool
+        self, stage: Callable[[Batch], Iterable[Document | Failure]], pool: PoolInput
     ) -> Iterator[Document | Item]:
         """The pool's items as they are, and its documents as the stage leaves them."""
         for are_items, run in groupby(pool, lambda entry: isinstance(entry, Item)):

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tlink.active.campaigns.passages import Guess, Passage, bare
+from tlink.active.campaigns.passages import Guess, Passage, without_annotations
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.doubt import WORTH_OFFERING, Unsure
 from tlink.document.model import Span as Stretch
@@ -17,7 +17,7 @@ _MOST_ADDED = 8
 
 
 @dataclass(frozen=True)
-class Mentions:
+class MentionQuestions:
     """A `Question`. Its candidates are what tlink found, and the words that it may have missed."""
 
     kind: Kind
@@ -38,7 +38,7 @@ class Mentions:
                 yield Passage(Item(name, text, annotated.date, candidates=shown), start)
 
     def stored(self, annotated: Document) -> Document:
-        return bare(annotated)
+        return without_annotations(annotated)
 
     def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[Guess]:
         """A passage is a sentence, unless a mention ran over the edge of one."""

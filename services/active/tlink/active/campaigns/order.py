@@ -11,7 +11,7 @@ from tlink.document.spans import by_sentence
 from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, Item, Span
 
 
-class Order:
+class OrderQuestions:
     """A `Question`, on the pairs that tlink links, within a sentence or across two."""
 
     def ask(self, annotated: Document) -> Iterator[Passage]:

@@ -7,7 +7,7 @@ from itertools import tee
 import orjson
 
 from tlink.active.budget import Budget
-from tlink.active.campaigns.subject import Labels, Lines
+from tlink.active.campaigns.stored_pool import Labels, Lines
 from tlink.active.candidates import Candidate, unpack
 from tlink.active.selection import select_among
 from tlink.active.strategies import Strategy
@@ -22,8 +22,8 @@ from tlink.runtime.stopping import checkpoint
 
 
 @dataclass(frozen=True)
-class Pairs:
-    """The `Subject` of a campaign for relations. An item's id is its `Question.key`."""
+class PairPool:
+    """The `StoredPool` of a campaign for relations. An item's id is its `Question.key`."""
 
     lines: Lines
     parser: DocumentParser

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Protocol
 
 from pydantic import TypeAdapter
 
-from tlink.active.campaigns.subject import Annotate, Labels, Lines
+from tlink.active.campaigns.stored_pool import Annotate, Labels, Lines
 from tlink.active.strategies import FAR, Strategy
 from tlink.document import Document, Event
 from tlink.document.doubt import Unsure, best_first
@@ -51,7 +51,7 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class PoolLine:
     """A ready-made item has no `document`."""
 
     passages: list[Passage]
@@ -65,7 +65,7 @@ class Line:
         return from_record(self.document, "the campaign's pool")
 
 
-LINE = TypeAdapter(Line)
+LINE = TypeAdapter(PoolLine)
 
 
 class Guess(NamedTuple):
@@ -76,7 +76,7 @@ class Guess(NamedTuple):
     unsure: Unsure | None = None
 
 
-class Question(Protocol):
+class Questions(Protocol):
     """One kind of question about documents."""
 
     def ask(self, annotated: Document) -> Iterator[Passage]:
@@ -93,10 +93,10 @@ class Question(Protocol):
 
 
 def line_of(document: Document, passages: list[Passage]) -> bytes:
-    return LINE.dump_json(Line(passages, to_record(document)), exclude_defaults=True)
+    return LINE.dump_json(PoolLine(passages, to_record(document)), exclude_defaults=True)
 
 
-def bare(document: Document) -> Document:
+def without_annotations(document: Document) -> Document:
     """The document as it was read, with no annotation."""
     return Document(
         document.id,
@@ -112,15 +112,15 @@ def bare(document: Document) -> Document:
 def with_events(document: Document) -> Document:
     """As `bare`, with its events given, so that every model answers about the same ones."""
     events = [Event(each.id, each.start, each.end, each.text) for each in document.events]
-    return replace(bare(document), events=events, events_given=True)
+    return replace(without_annotations(document), events=events, events_given=True)
 
 
 @dataclass(frozen=True)
-class Passages:
-    """The `Subject` of a campaign that asks this question."""
+class PassagePool:
+    """The `StoredPool` of a campaign that asks this question."""
 
     lines: Lines
-    question: Question
+    question: Questions
     annotate: Annotate
 
     def items(self, keys: Collection[str]) -> dict[str, Item]:
@@ -170,7 +170,7 @@ class Passages:
             for line in self._with(labels)
         ]
 
-    def _guesses(self, lines: Iterable[Line], model: str) -> Iterator[tuple[str, str, Guess]]:
+    def _guesses(self, lines: Iterable[PoolLine], model: str) -> Iterator[tuple[str, str, Guess]]:
         """Each passage's document and id, and the model's guess."""
         for page in batched(lines, _DOCUMENTS_AT_ONCE):
             checkpoint()
@@ -180,11 +180,11 @@ class Passages:
                 for passage, guess in zip(line.passages, guesses, strict=True):
                     yield line.name, passage.item.id, guess
 
-    def _with(self, keys: Collection[str]) -> Iterator[Line]:
+    def _with(self, keys: Collection[str]) -> Iterator[PoolLine]:
         wanted = set(keys)
         return self._where(lambda _, key: key in wanted)
 
-    def _where(self, test: Callable[[str, str], bool]) -> Iterator[Line]:
+    def _where(self, test: Callable[[str, str], bool]) -> Iterator[PoolLine]:
         for line in map(LINE.validate_json, self.lines()):
             if passages := [each for each in line.passages if test(line.name, each.item.id)]:
-                yield Line(passages, line.document)
+                yield PoolLine(passages, line.document)

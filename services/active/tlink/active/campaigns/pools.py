@@ -1,20 +1,20 @@
-"""Makes a campaign's pool, and opens it as the subject of its rounds."""
+"""Makes a campaign's pool, and opens it as the pool of its rounds."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tlink.active.campaigns.dates import Dates
-from tlink.active.campaigns.intake import Intake, Pool
-from tlink.active.campaigns.mentions import Mentions
-from tlink.active.campaigns.order import Order
-from tlink.active.campaigns.pairs import Pairs
-from tlink.active.campaigns.passages import LINE, Passages, Question
-from tlink.active.campaigns.record import Record
+from tlink.active.campaigns.dates import DateQuestions
+from tlink.active.campaigns.intake import Intake, PoolInput
+from tlink.active.campaigns.mentions import MentionQuestions
+from tlink.active.campaigns.order import OrderQuestions
+from tlink.active.campaigns.pairs import PairPool
+from tlink.active.campaigns.passages import LINE, PassagePool, Questions
+from tlink.active.campaigns.record import CampaignRecord
 from tlink.active.campaigns.rounds import Rounds
 from tlink.active.campaigns.spending import budget_of
-from tlink.active.campaigns.store import compress, expand
-from tlink.active.campaigns.subject import Annotate, Lines, Subject
+from tlink.active.campaigns.store import compress, decompress
+from tlink.active.campaigns.stored_pool import Annotate, Lines, StoredPool
 from tlink.active.strategies import strategy_named
 from tlink.batching.batches import batches, isolated
 from tlink.document import Document, Failure
@@ -32,12 +32,12 @@ class Pools:
     models: ModelRegistry
     annotate: Annotate
 
-    def begin(self, name: str, plan: Plan, pool: Pool) -> tuple[Record, list[bytes]]:
+    def begin(self, name: str, plan: Plan, pool: PoolInput) -> tuple[CampaignRecord, list[bytes]]:
         """A new campaign with its test set and first round, and the chunks of its pool."""
         budget_of(plan, 1)
         strategy_named(plan.strategy)
         plan = replace(plan, model=self.models.classifier(plan.model or None).info.name)
-        record, intake = Record(name, plan, pool=0), Intake()
+        record, intake = CampaignRecord(name, plan, pool=0), Intake()
         if plan.design.kind is Kind.RELATIONS:
             chunks = compress(intake.pair_lines(pool, self.parser, plan.relabel))
         else:
@@ -45,15 +45,15 @@ class Pools:
         record.pool = sum(intake.sizes.values()) + intake.ready_made
         check_size(record)
         if record.trains:
-            self.rounds(record, partial(expand, chunks)).begin(intake.sizes)
+            self.rounds(record, partial(decompress, chunks)).begin(intake.sizes)
         record.warnings += intake.warnings()
         return record, chunks
 
-    def rounds(self, record: Record, lines: Lines) -> Rounds:
-        subject: Subject = Pairs(lines, self.parser, self.models)
+    def rounds(self, record: CampaignRecord, lines: Lines) -> Rounds:
+        pool: StoredPool = PairPool(lines, self.parser, self.models)
         if record.whole_documents:
-            subject = Passages(lines, _question(record.plan), self._reader(record.plan))
-        return Rounds(record, subject, self.models)
+            pool = PassagePool(lines, _question(record.plan), self._reader(record.plan))
+        return Rounds(record, pool, self.models)
 
     def _reader(self, plan: Plan) -> Annotate:
         return self._parse_with_chances if plan.design.kind.is_ticked else self.annotate
@@ -66,7 +66,7 @@ class Pools:
         for batch in batches(documents):
             yield from isolated(parser.parse, batch)
 
-    def _passages(self, record: Record, intake: Intake, pool: Pool) -> list[bytes]:
+    def _passages(self, record: CampaignRecord, intake: Intake, pool: PoolInput) -> list[bytes]:
         """The documents with their items or, if there will be no rounds, the items alone."""
         plan = record.plan
         chunks = compress(
@@ -82,16 +82,16 @@ class Pools:
                 "The pool is one document, which leaves none to test on: this campaign only "
                 "collects answers."
             )
-        passages = (p for line in expand(chunks) for p in LINE.validate_json(line).passages)
+        passages = (p for line in decompress(chunks) for p in LINE.validate_json(line).passages)
         return compress(ITEM.dump_json(each.item, exclude_defaults=True) for each in passages)
 
 
-def check_size(record: Record) -> None:
+def check_size(record: CampaignRecord) -> None:
     if min(record.pool, budget_of(record.plan, record.pool).limit) > MAX_ITEMS:
         raise LimitError(f"a campaign sends out up to {MAX_ITEMS:,} items: set a smaller budget")
 
 
-def _question(plan: Plan) -> Question:
+def _question(plan: Plan) -> Questions:
     if plan.design.kind.is_ticked:
-        return Mentions(plan.design.kind, widened=plan.rounds > 0)
-    return Order() if plan.design.kind is Kind.ORDER else Dates()
+        return MentionQuestions(plan.design.kind, widened=plan.rounds > 0)
+    return OrderQuestions() if plan.design.kind is Kind.ORDER else DateQuestions()

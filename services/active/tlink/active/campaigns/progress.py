@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
 from tlink.active.campaigns.gains import score_choices, score_spans
-from tlink.active.campaigns.record import Record
+from tlink.active.campaigns.record import CampaignRecord
 from tlink.active.campaigns.spending import affordable, budget_of
-from tlink.active.campaigns.subject import Labels
+from tlink.active.campaigns.stored_pool import Labels
 from tlink.protocols.campaigns import CampaignStatus, RoundStatus, Stage, Verdict
 from tlink.protocols.tasks import BAD_SENTENCE, ItemResult, Outcome, Standing, TaskStatus
 from tlink.runtime.errors import PreconditionError
@@ -37,12 +37,12 @@ def answers_of(results: Iterable[ItemResult]) -> Answers:
     return answers
 
 
-def digest_of(labels: Labels) -> str:
+def labels_digest(labels: Labels) -> str:
     content = " ".join(f"{key}={answer}" for key, answer in labels.items())
     return blake2b(content.encode(), digest_size=8).hexdigest() if labels else ""
 
 
-def next_round_size(record: Record, task: TaskStatus) -> int:
+def next_round_size(record: CampaignRecord, task: TaskStatus) -> int:
     """What is left, in equal parts over the rounds that are left."""
     left = record.plan.rounds - (len(record.rounds) - 1)
     if left < 1 or record.pool_used_up:
@@ -50,18 +50,18 @@ def next_round_size(record: Record, task: TaskStatus) -> int:
     return -(-affordable(budget_of(record.plan, record.pool), task) // left)
 
 
-def stage_of(record: Record, task: TaskStatus, answers: Answers) -> Stage:
+def stage_of(record: CampaignRecord, task: TaskStatus, answers: Answers) -> Stage:
     if not task.finished:
         return Stage.COLLECTING
     if not record.trains:
         return Stage.FINISHED
     last = record.rounds[-1]
-    is_trained = last.model and last.digest == digest_of(answers.among(record.training_pairs))
+    is_trained = last.model and last.digest == labels_digest(answers.among(record.training_pairs))
     return Stage.FINISHED if is_trained and not next_round_size(record, task) else Stage.READY
 
 
 def status_of(
-    record: Record, task: TaskStatus, answers: Answers, in_service: str = ""
+    record: CampaignRecord, task: TaskStatus, answers: Answers, in_service: str = ""
 ) -> CampaignStatus:
     budget = budget_of(record.plan, record.pool)
     rounds = tuple(_round_status(record, n, task, answers) for n in range(len(record.rounds)))
@@ -106,7 +106,9 @@ def trained_round(status: CampaignStatus, number: int | None = None) -> RoundSta
     raise PreconditionError(f"{status.name} has no model {which}: its status lists the rounds")
 
 
-def _round_status(record: Record, number: int, task: TaskStatus, answers: Answers) -> RoundStatus:
+def _round_status(
+    record: CampaignRecord, number: int, task: TaskStatus, answers: Answers
+) -> RoundStatus:
     this = record.rounds[number]
     status = RoundStatus(
         number, len(this.pairs), this.model, this.labels, model_made=this.model_made
@@ -119,7 +121,9 @@ def _round_status(record: Record, number: int, task: TaskStatus, answers: Answer
     return replace(status, objection=_objection(record, status, task, answers))
 
 
-def _objection(record: Record, status: RoundStatus, task: TaskStatus, answers: Answers) -> str:
+def _objection(
+    record: CampaignRecord, status: RoundStatus, task: TaskStatus, answers: Answers
+) -> str:
     if not status.labels:
         return ""
     if status.gain and status.gain.verdict is Verdict.WORSE:
@@ -128,6 +132,6 @@ def _objection(record: Record, status: RoundStatus, task: TaskStatus, answers: A
     has_stopped = any(worker.standing is Standing.STOPPED for worker in task.workers)
     if has_stopped and not (task.finished or answers.open.isdisjoint(keys)):
         return "a worker has been stopped, and items that it learned from are being judged again"
-    if digest_of(answers.among(keys)) != record.rounds[status.number].digest:
+    if labels_digest(answers.among(keys)) != record.rounds[status.number].digest:
         return "the labels that it learned from have since changed"
     return ""

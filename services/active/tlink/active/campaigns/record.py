@@ -30,7 +30,7 @@ class Round:
 
 
 @dataclass
-class Record:
+class CampaignRecord:
     """`pool` counts what can be asked, and `held_out` names the test set's documents.
 
     A change is stored first and `published` to the crowd after, so a crash between loses nothing.
@@ -68,4 +68,4 @@ class Record:
         return not self.trains or len(self.rounds) > self.plan.rounds or bool(self.rounds[-1].model)
 
 
-RECORD = TypeAdapter(Record)
+RECORD = TypeAdapter(CampaignRecord)

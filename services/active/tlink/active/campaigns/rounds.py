@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from tlink.active.campaigns.holding_out import hold_out
-from tlink.active.campaigns.progress import digest_of
-from tlink.active.campaigns.record import Record, Round
+from tlink.active.campaigns.progress import labels_digest
+from tlink.active.campaigns.record import CampaignRecord, Round
 from tlink.active.campaigns.spending import affordable, budget_of
-from tlink.active.campaigns.subject import Labels, Subject
+from tlink.active.campaigns.stored_pool import Labels, StoredPool
 from tlink.active.strategies import strategy_named
 from tlink.document.links import LinkKind
 from tlink.formats.corpora.merge import fingerprint
@@ -31,8 +31,8 @@ _PARTS = {
 class Rounds:
     """Each step changes `record`, which the caller then stores."""
 
-    record: Record
-    subject: Subject
+    record: CampaignRecord
+    pool: StoredPool
     models: ModelRegistry
 
     def begin(self, sizes: dict[str, int]) -> None:
@@ -50,10 +50,10 @@ class Rounds:
                 "every round's accuracy is too high. Use a pool that it has not seen."
             )
         held_out, at_random = set(record.held_out), strategy_named("random")
-        record.test = self.subject.select(
+        record.test = self.pool.select(
             lambda document, _: document in held_out, wanted, at_random, plan.model, plan.seed
         )
-        predictions = self.subject.predict(record.test, plan.model)
+        predictions = self.pool.predict(record.test, plan.model)
         record.rounds = [Round(model=plan.model, predictions=predictions)]
         self.open_next(math.ceil((items - len(record.test)) / plan.rounds))
         if record.pool_used_up:
@@ -65,7 +65,7 @@ class Rounds:
     def open_next(self, size: int) -> None:
         record, model = self.record, self.record.newest_model.model
         held_out, taken = set(record.held_out), set(record.training_pairs)
-        keys = self.subject.select(
+        keys = self.pool.select(
             lambda document, key: document not in held_out and key not in taken,
             size,
             strategy_named(record.plan.strategy),
@@ -73,17 +73,17 @@ class Rounds:
             record.plan.seed,
         )
         if keys:
-            record.rounds.append(Round(keys, guesses=self.subject.predict(keys, model)))
+            record.rounds.append(Round(keys, guesses=self.pool.predict(keys, model)))
         record.pool_used_up = not keys
 
     def train(self, labels: Labels, model_made: Collection[str]) -> None:
         """Gives the last round a model of what the starting model knows and all these labels."""
-        record, digest = self.record, digest_of(labels)
+        record, digest = self.record, labels_digest(labels)
         last, before = record.rounds[-1], record.newest_model if labels else record.rounds[0]
         if digest == before.digest:
             record.rounds[-1] = replace(before, pairs=last.pairs, guesses=last.guesses)
             return
-        documents = self.subject.documents(labels)
+        documents = self.pool.documents(labels)
         preset = self.models.classifier(record.plan.model).info.preset
         options = TrainingOptions(
             preset, base=record.plan.model, parts=_PARTS[record.plan.design.kind]
@@ -99,7 +99,7 @@ class Rounds:
             model=name,
             labels=len(labels),
             digest=digest,
-            predictions=self.subject.predict(record.test, name),
+            predictions=self.pool.predict(record.test, name),
             model_made=sum(key in model_made for key in labels),
         )
 
@@ -108,6 +108,6 @@ class Rounds:
         learned = set(self.models.classifier(self.record.plan.model).info.sentences)
         return {
             document
-            for document, sentences in self.subject.sentences()
+            for document, sentences in self.pool.sentences()
             if not learned.isdisjoint(map(fingerprint, sentences))
         }

@@ -8,12 +8,12 @@ from itertools import islice
 from redis import Redis
 
 from tlink.active.campaigns import archive, progress
-from tlink.active.campaigns.intake import Pool
+from tlink.active.campaigns.intake import PoolInput
 from tlink.active.campaigns.pools import Pools, check_size
-from tlink.active.campaigns.record import Record
+from tlink.active.campaigns.record import CampaignRecord
 from tlink.active.campaigns.rounds import Rounds
 from tlink.active.campaigns.spending import affordable, budget_of, check_change, quota_of
-from tlink.active.campaigns.store import Store
+from tlink.active.campaigns.store import CampaignStore
 from tlink.formats.tables.items import ITEM
 from tlink.protocols.campaigns import (
     MAX_ROUNDS,
@@ -40,7 +40,7 @@ class Campaigns:
     """Each campaign asks through the crowd's task of the same name."""
 
     def __init__(self, redis: Redis, crowd: Crowd, pools: Pools) -> None:
-        self._store = Store(redis)
+        self._store = CampaignStore(redis)
         self._crowd, self._pools, self._models = crowd, pools, pools.models
 
     def names(self) -> list[str]:
@@ -58,11 +58,11 @@ class Campaigns:
             and self.status(record.name).stage is not Stage.FINISHED
         ]
 
-    def create(self, name: str, plan: Plan, pool: Pool) -> CampaignStatus:
+    def create(self, name: str, plan: Plan, pool: PoolInput) -> CampaignStatus:
         """Starts a campaign that has no annotators yet."""
         return self.launch(name, plan, Team(), pool).campaign
 
-    def launch(self, name: str, plan: Plan, team: Team, pool: Pool) -> Launched:
+    def launch(self, name: str, plan: Plan, team: Team, pool: PoolInput) -> Launched:
         """Starts a campaign with its gold questions and annotators. A refusal leaves nothing.
 
         `pool` holds documents or, for any task but relations, ready-made items.
@@ -81,7 +81,7 @@ class Campaigns:
                 self.delete(name)
             raise
 
-    def _store_new(self, name: str, plan: Plan, pool: Pool) -> None:
+    def _store_new(self, name: str, plan: Plan, pool: PoolInput) -> None:
         self._check_free(name)
         with suppress(NotFoundError):
             self._crowd.status(name, brief=True)
@@ -176,10 +176,10 @@ class Campaigns:
     def _answers(self, name: str) -> progress.Answers:
         return progress.answers_of(self._crowd.results(name))
 
-    def _rounds(self, record: Record) -> Rounds:
+    def _rounds(self, record: CampaignRecord) -> Rounds:
         return self._pools.rounds(record, lambda: self._store.pool(record.name))
 
-    def _open(self, name: str) -> tuple[Record, Callable[[], None]]:
+    def _open(self, name: str) -> tuple[CampaignRecord, Callable[[], None]]:
         """The record, once the crowd has been told all that it holds."""
         record, save = self._store.edit(name)
         while not record.published or record.format < 2:
@@ -190,7 +190,7 @@ class Campaigns:
             record, save = self._store.edit(name)
         return record, save
 
-    def _publish(self, record: Record) -> None:
+    def _publish(self, record: CampaignRecord) -> None:
         name, budget = record.name, budget_of(record.plan, record.pool)
         self._crowd.create(name, record.plan.design)
         self._crowd.grant(name, quota_of(budget))
@@ -201,9 +201,9 @@ class Campaigns:
             self._crowd.add(name, [ITEM.validate_json(line) for line in lines])
         self._crowd.seal(name, final=record.is_on_last_round)
 
-    def _sent_items(self, record: Record) -> list[Item]:
+    def _sent_items(self, record: CampaignRecord) -> list[Item]:
         """The test set, and then each round's items with tlink's own answers."""
-        items = self._rounds(record).subject.items(record.test + record.training_pairs)
+        items = self._rounds(record).pool.items(record.test + record.training_pairs)
         return [replace(items[key], held_out=True) for key in record.test] + [
             replace(items[key], guess=tuple(each.guesses.get(key, "").split()))
             for each in record.rounds
@@ -212,7 +212,7 @@ class Campaigns:
 
 
 def _check_may_cut_short(
-    record: Record, task: TaskStatus, answers: progress.Answers, partial: bool
+    record: CampaignRecord, task: TaskStatus, answers: progress.Answers, partial: bool
 ) -> None:
     if not partial:
         waiting = f"{task.open:,} of {task.items:,} items still want judgments."

@@ -7,7 +7,7 @@ from typing import Any
 
 from redis import Redis
 
-from tlink.active.campaigns.record import RECORD, Record
+from tlink.active.campaigns.record import RECORD, CampaignRecord
 from tlink.runtime.erasing import erase_soon
 from tlink.runtime.errors import AlreadyExistsError, LimitError, NotFoundError, PreconditionError
 from tlink.runtime.parts import batched
@@ -45,13 +45,13 @@ def compress(lines: Iterable[bytes]) -> list[bytes]:
     return chunks
 
 
-def expand(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def decompress(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         checkpoint()
         yield from zlib.decompress(chunk).split(b"\n")
 
 
-class Store:
+class CampaignStore:
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
         self._create = redis.register_script(_CREATE)
@@ -64,7 +64,7 @@ class Store:
         if self._redis.hexists(_SIZES, name):
             raise _taken(name)
 
-    def create(self, record: Record, chunks: list[bytes]) -> None:
+    def create(self, record: CampaignRecord, chunks: list[bytes]) -> None:
         sizes = sum(map(len, chunks)), MAX_BYTES_OF_ALL_POOLS
         arguments: list[Any] = [record.name, *sizes, RECORD.dump_json(record), *chunks]
         outcome = self._create([_SIZES, *_keys(record.name)], arguments)
@@ -74,7 +74,7 @@ class Store:
             limit = MAX_BYTES_OF_ALL_POOLS >> 20
             raise LimitError(f"the campaigns' pools fill their {limit} MiB: delete an old campaign")
 
-    def edit(self, name: str) -> tuple[Record, Callable[[], None]]:
+    def edit(self, name: str) -> tuple[CampaignRecord, Callable[[], None]]:
         """The record, and a function that stores it unless another caller has changed it."""
         key, _ = _keys(name)
         if (stored := self._redis.get(key)) is None:
@@ -89,7 +89,7 @@ class Store:
 
     def pool(self, name: str) -> Iterator[bytes]:
         (_, key), places = _keys(name), count()
-        return expand(iter(lambda: self._redis.lindex(key, next(places)), None))
+        return decompress(iter(lambda: self._redis.lindex(key, next(places)), None))
 
     def delete(self, name: str) -> None:
         self._redis.pipeline().unlink(*_keys(name)).hdel(_SIZES, name).execute()

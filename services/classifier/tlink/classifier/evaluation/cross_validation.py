@@ -4,8 +4,14 @@ from collections.abc import Sequence
 
 from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.evaluation.folds import cross_validate
-from tlink.classifier.evaluation.relations import Outcome
-from tlink.classifier.evaluation.runs import Evaluation, Run, parse_labelled, run_model, summarise
+from tlink.classifier.evaluation.relations import LinkOutcome
+from tlink.classifier.evaluation.runs import (
+    Evaluation,
+    EvaluationRun,
+    parse_labelled,
+    run_model,
+    summarise,
+)
 from tlink.classifier.gathering import gather
 from tlink.classifier.model import Model
 from tlink.document import Document
@@ -24,13 +30,13 @@ def evaluate_by_folds(
     against: TrainingOptions | DocumentClassifier | None = None,
     own_values: bool = False,
     progress: Progress = no_progress,
-) -> tuple[Evaluation, list[Outcome]]:
+) -> tuple[Evaluation, list[LinkOutcome]]:
     """`base` stands for `options.base`. A rival way of training gets the same folds."""
     if folds < 2:
         raise InputError("cross-validation needs at least 2 folds")
     linked, parsed = parse_labelled(documents, parser, progress, own_values=own_values)
 
-    def run(options: TrainingOptions, base: Model | None) -> Run:
+    def run(options: TrainingOptions, base: Model | None) -> EvaluationRun:
         examples = gather(linked, parser, options, base, progress, parsed).examples
         known = base.info.sentences if base else ()
         return cross_validate(parsed, examples, options, folds, progress=progress, known=known)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation.graph import GraphOutcome
-from tlink.classifier.evaluation.relations import Outcome
-from tlink.classifier.evaluation.runs import Run, run_model
+from tlink.classifier.evaluation.relations import LinkOutcome
+from tlink.classifier.evaluation.runs import EvaluationRun, run_model
 from tlink.classifier.examples import Example
 from tlink.classifier.training import document_folds, fit_model
 from tlink.document import Document
@@ -25,7 +25,7 @@ def cross_validate(
     seed: int = 0,
     progress: Progress = no_progress,
     known: Iterable[str] = (),
-) -> Run:
+) -> EvaluationRun:
     """Each document's outcomes, in order, from a model of the examples outside its fold.
 
     The examples may come from further corpora, whose copies of a fold's documents are left out.
@@ -35,7 +35,7 @@ def cross_validate(
         raise InputError(f"{folds} folds need as many documents with links, not {len(parsed)}")
     fold_of = document_folds([document.id for document in parsed], folds, seed)
     copies = _Copies(examples, {document.id for document in parsed}, set(known))
-    outcomes: list[Outcome] = []
+    outcomes: list[LinkOutcome] = []
     graph: list[GraphOutcome] = []
     kinds = [kind for kind in GRAPH_KINDS if any(example.kind is kind for example in examples)]
     for fold in range(folds):
@@ -50,7 +50,7 @@ def cross_validate(
     places = {id(document): place for place, document in enumerate(parsed)}
     outcomes.sort(key=lambda outcome: places[id(outcome.document)])
     graph.sort(key=lambda outcome: (outcome.kind, places[id(outcome.document)]))
-    return Run(f"{options.preset} preset, {folds} folds", [], outcomes, graph)
+    return EvaluationRun(f"{options.preset} preset, {folds} folds", [], outcomes, graph)
 
 
 class _Copies:

@@ -75,7 +75,7 @@ class FromRawText:
         errors = (each for each in raw.mention_errors(self._tagged) if each.kind in kinds)
         self.errors = list(islice(errors, MAX_LISTED_ERRORS)) or None
 
-    def gains(self, other: "FromRawText") -> list[raw.Gain]:
+    def gains(self, other: "FromRawText") -> list[raw.ScoreGain]:
         """Over another model, on the same documents."""
         return list(filter(None, map(raw.gain, self._tallies(), other._tallies())))
 

@@ -54,7 +54,7 @@ class DateScores:
 
 
 @dataclass(frozen=True)
-class Gain:
+class ScoreGain:
     """One model's score less another's, with its 95% interval when documents are drawn again."""
 
     score: str
@@ -147,7 +147,7 @@ def listing_tallies(documents: Compared) -> Tallies:
     return Tallies("listing F1", rows)
 
 
-def gain(first: Tallies, second: Tallies) -> Gain | None:
+def gain(first: Tallies, second: Tallies) -> ScoreGain | None:
     """None if there are no answers. The two are of the same documents."""
     if not any(expected for _, _, expected in first.rows):
         return None
@@ -156,7 +156,9 @@ def gain(first: Tallies, second: Tallies) -> Gain | None:
     def difference(sums: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.asarray(mean_f1(sums[:, :3]) - mean_f1(sums[:, 3:]))
 
-    return Gain(first.score, float(difference(rows.sum(0)[None])[0]), bootstrap(rows, difference))
+    return ScoreGain(
+        first.score, float(difference(rows.sum(0)[None])[0]), bootstrap(rows, difference)
+    )
 
 
 def _dates_right(gold: Document, found: Document) -> Iterator[bool]:

@@ -17,7 +17,7 @@ ACROSS = "across"
 _BINS = 10
 
 
-class Outcome(NamedTuple):
+class LinkOutcome(NamedTuple):
     """A labelled link of a parsed document, and the model's link for the same pair."""
 
     document: Document
@@ -69,7 +69,9 @@ class RelationScores:
     confusion: dict[str, dict[str, int]]
 
 
-def outcomes_of(parsed: Sequence[Document], classifier: DocumentClassifier) -> Iterator[Outcome]:
+def outcomes_of(
+    parsed: Sequence[Document], classifier: DocumentClassifier
+) -> Iterator[LinkOutcome]:
     """One for each link. One across sentences gets the model's commonest label, and no Level."""
     labels = classifier.info.labels
     commonest = Relation(max(sorted(labels), key=labels.__getitem__, default=Relation.OVERLAP))
@@ -77,10 +79,10 @@ def outcomes_of(parsed: Sequence[Document], classifier: DocumentClassifier) -> I
         links = {(link.event, link.time): link for link in predicted.links}
         for answer in document.links:
             guess = Link(answer.event, answer.time, commonest)
-            yield Outcome(document, answer, links.get((answer.event, answer.time), guess))
+            yield LinkOutcome(document, answer, links.get((answer.event, answer.time), guess))
 
 
-def score_relations(outcomes: Sequence[Outcome]) -> RelationScores:
+def score_relations(outcomes: Sequence[LinkOutcome]) -> RelationScores:
     right = [outcome.right for outcome in outcomes]
     coarsely_right = [outcome.coarsely_right for outcome in outcomes]
     answers = np.array([outcome.answer.relation.coarse.value for outcome in outcomes])
@@ -133,7 +135,7 @@ def _tallies(expected: NDArray[np.bool_], predicted: NDArray[np.bool_]) -> NDArr
     return np.column_stack([expected & predicted, predicted, expected])
 
 
-def _by_level(outcomes: Iterable[Outcome]) -> dict[str, LevelScores]:
+def _by_level(outcomes: Iterable[LinkOutcome]) -> dict[str, LevelScores]:
     levels = defaultdict(list)
     for outcome in outcomes:
         levels[outcome.prediction.level].append(outcome)
@@ -148,7 +150,7 @@ def _by_level(outcomes: Iterable[Outcome]) -> dict[str, LevelScores]:
     }
 
 
-def _confusion(outcomes: Sequence[Outcome]) -> dict[str, dict[str, int]]:
+def _confusion(outcomes: Sequence[LinkOutcome]) -> dict[str, dict[str, int]]:
     return {
         name: _counted(o.prediction.relation for o in outcomes if o.answer.relation == name)
         for name in _counted(outcome.answer.relation for outcome in outcomes)

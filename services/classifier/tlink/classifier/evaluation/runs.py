@@ -14,13 +14,13 @@ from tlink.classifier.evaluation.intervals import Interval, paired_test
 from tlink.classifier.evaluation.mentions import EventScores, TimeScores
 from tlink.classifier.evaluation.raw import (
     DateScores,
-    Gain,
     MentionError,
+    ScoreGain,
     WholeJobScores,
     judged_part,
 )
 from tlink.classifier.evaluation.relations import (
-    Outcome,
+    LinkOutcome,
     RelationScores,
     outcomes_of,
     score_relations,
@@ -37,12 +37,12 @@ from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError
 
 
-class Run(NamedTuple):
+class EvaluationRun(NamedTuple):
     """A model's outcomes, and the ids of the documents that it was trained on."""
 
     model: str
     trained_on: list[str]
-    outcomes: list[Outcome]
+    outcomes: list[LinkOutcome]
     graph: Sequence[GraphOutcome] = ()
 
 
@@ -71,7 +71,7 @@ class Comparison:
     times: TimeScores | None = None
     whole_job: WholeJobScores | None = None
     dates: DateScores | None = None
-    gains: list[Gain] | None = None
+    gains: list[ScoreGain] | None = None
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def evaluate(
     place_events: PlaceEvents | None = None,
     score_happenings: ScoreHappenings | None = None,
     progress: Progress = no_progress,
-) -> tuple[Evaluation, list[Outcome]]:
+) -> tuple[Evaluation, list[LinkOutcome]]:
     """Links are scored given the documents' spans and, unless `own_values`, time values.
 
     With `place_events`, the whole pipeline's links and dates from the raw text are scored too.
@@ -158,14 +158,16 @@ def parse_labelled(
 
 def run_model(
     parsed: Sequence[Document], classifier: DocumentClassifier, graph: Sequence[LinkKind] = ()
-) -> Run:
+) -> EvaluationRun:
     """The outcomes of the event-time links, and of the `graph`'s kinds."""
     info, outcomes = classifier.info, list(outcomes_of(parsed, classifier))
     others = [each for kind in graph for each in graph_outcomes(parsed, classifier, kind)]
-    return Run(info.id, trained_on(parsed, info), outcomes, others)
+    return EvaluationRun(info.id, trained_on(parsed, info), outcomes, others)
 
 
-def summarise(documents: int, first: Run, second: Run | None = None) -> Evaluation:
+def summarise(
+    documents: int, first: EvaluationRun, second: EvaluationRun | None = None
+) -> Evaluation:
     """The two runs' outcomes are for the same links, in the same order.
 
     They are compared on the event-time links or, if there are none, on the others.
@@ -192,7 +194,7 @@ def summarise(documents: int, first: Run, second: Run | None = None) -> Evaluati
     )
 
 
-def _uncommon(first: Run, second: Run) -> Uncommon | None:
+def _uncommon(first: EvaluationRun, second: EvaluationRun) -> Uncommon | None:
     answers = [outcome.answer.relation.coarse for outcome in first.outcomes or first.graph]
     commonest = Counter(sorted(answers)).most_common(1)[0][0]
     if not (count := len(answers) - answers.count(commonest)):
@@ -208,11 +210,11 @@ def _uncommon(first: Run, second: Run) -> Uncommon | None:
     return Uncommon(commonest.value, count, ours / count, theirs / count)
 
 
-def _relations(run: Run) -> RelationScores | None:
+def _relations(run: EvaluationRun) -> RelationScores | None:
     return score_relations(run.outcomes) if run.outcomes else None
 
 
-def _graph_scores(run: Run) -> dict[str, Any]:
+def _graph_scores(run: EvaluationRun) -> dict[str, Any]:
     return {kind.value: score_graph(run.graph, kind) for kind in GRAPH_KINDS}
 
 

@@ -29,7 +29,7 @@ def _compiled(function: Function) -> Function:
     return cast(Function, compiler(function))
 
 
-class Rule(NamedTuple):
+class Recurrence(NamedTuple):
     """Which recurrence gives Δ, and its decays λ and μ."""
 
     variant: int
@@ -47,7 +47,7 @@ class _Table(NamedTuple):
 
 
 def normalised_kernels(
-    rule: Rule, rows: Forest, row_scales: Floats, columns: Forest, column_scales: Floats
+    rule: Recurrence, rows: Forest, row_scales: Floats, columns: Forest, column_scales: Floats
 ) -> Floats:
     """K(T, U) times the scales of T and U, for each tree T of `rows` and U of `columns`."""
     table = _empty_table(rows, columns)
@@ -58,7 +58,7 @@ def normalised_kernels(
     return kernels
 
 
-def self_kernels(rule: Rule, forest: Forest) -> Floats:
+def self_kernels(rule: Recurrence, forest: Forest) -> Floats:
     """K(T, T) for each tree."""
     kernels, work = np.zeros(len(forest.tree_starts) - 1), np.empty((2, len(forest.children)))
     _sum_within_trees(rule, forest, _empty_table(forest, forest), work, kernels)
@@ -94,7 +94,9 @@ def _known(table: _Table, n: int, m: int) -> float:
 
 
 @_compiled
-def _whole_productions(rule: Rule, a: Forest, n: int, b: Forest, m: int, table: _Table) -> float:
+def _whole_productions(
+    rule: Recurrence, a: Forest, n: int, b: Forest, m: int, table: _Table
+) -> float:
     """ST: λ · Π Δ(nᵢ, mᵢ), two leaves counting 1. SST: λ · Π (1 + Δ(nᵢ, mᵢ)). A leaf gives 0."""
     count = min(
         a.child_starts[n + 1] - a.child_starts[n], b.child_starts[m + 1] - b.child_starts[m]
@@ -116,7 +118,14 @@ def _is_leaf(forest: Forest, n: int) -> bool:
 
 @_compiled
 def _partial_productions(
-    rule: Rule, a: Forest, n: int, b: Forest, first: int, last: int, table: _Table, work: Floats
+    rule: Recurrence,
+    a: Forest,
+    n: int,
+    b: Forest,
+    first: int,
+    last: int,
+    table: _Table,
+    work: Floats,
 ) -> None:
     """PT: μ · (λ² + Σ λ^gaps · Π Δ) over equally long subsequences of two nodes' children.
 
@@ -154,7 +163,14 @@ def _partial_productions(
 
 @_compiled
 def _store(
-    rule: Rule, a: Forest, n: int, b: Forest, first: int, last: int, table: _Table, work: Floats
+    rule: Recurrence,
+    a: Forest,
+    n: int,
+    b: Forest,
+    first: int,
+    last: int,
+    table: _Table,
+    work: Floats,
 ) -> None:
     """Works out Δ(n, m) for `first <= m < last`."""
     if rule.variant == PT:
@@ -165,7 +181,7 @@ def _store(
 
 
 @_compiled
-def _fill(rule: Rule, a: Forest, b: Forest, table: _Table, work: Floats) -> None:
+def _fill(rule: Recurrence, a: Forest, b: Forest, table: _Table, work: Floats) -> None:
     for n in a.order:
         _store(rule, a, n, b, table.first[n], table.last[n], table, work)
 
@@ -194,7 +210,7 @@ def _sum_by_tree(
 
 @_compiled
 def _sum_within_trees(
-    rule: Rule, forest: Forest, table: _Table, work: Floats, kernels: Floats
+    rule: Recurrence, forest: Forest, table: _Table, work: Floats, kernels: Floats
 ) -> None:
     for tree in range(len(kernels)):
         nodes = forest.tree_nodes[forest.tree_starts[tree] : forest.tree_starts[tree + 1]]

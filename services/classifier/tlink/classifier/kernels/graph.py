@@ -10,7 +10,7 @@ from tlink.classifier.kernels.base import Floats
 from tlink.classifier.kernels.cues import CueKernel
 from tlink.classifier.kernels.features import encode
 from tlink.classifier.kernels.vectors import VectorKernel
-from tlink.classifier.pairing import DatePair, EventPair, Node, PairedSentence
+from tlink.classifier.pairing import DatePair, EventNode, EventPair, PairedSentence
 from tlink.document import Document
 from tlink.document.spans import first_word
 from tlink.document.vectors import ROLE, SCALE
@@ -52,7 +52,7 @@ class DateVectorKernel(VectorKernel):
     size = 2 * ROLE
     steps = 4  # finer ones are no more accurate, and make a model larger
 
-    def vectors(self, pairs: Sequence[Sequence[Node]]) -> Floats:
+    def vectors(self, pairs: Sequence[Sequence[EventNode]]) -> Floats:
         stored = [
             node.sentence.vectors[first_word(node.sentence, node.event)][: 2 * ROLE]
             for pair in pairs
@@ -70,6 +70,6 @@ class EventVectorKernel(DateVectorKernel):
     size = 4 * ROLE
 
 
-def _codes(node: Node, document: Document) -> bytes:
+def _codes(node: EventNode, document: Document) -> bytes:
     node.cues = node.cues or encode(node_cues(node, document.date))
     return node.cues

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from tlink.crowd.audit.marked import EVENT, TIME, MarkedSentence
+from tlink.crowd.audit.marked import EVENT, TIME, AuditedSentence
 from tlink.crowd.audit.omissions import omissions
 from tlink.crowd.audit.usage import usage
 from tlink.document import Document
@@ -21,15 +21,15 @@ _LEAST_RATE = 0.05
 
 
 def candidate_items(
-    sentences: Sequence[MarkedSentence], kind: Kind, systems: Sequence[Document]
+    sentences: Sequence[AuditedSentence], kind: Kind, systems: Sequence[Document]
 ) -> list[Item]:
     """A sentence is the more doubtful the more omissions it is likely to have.
 
     Where nobody has marked any, it is so by how unsure the parser is of its words.
     """
     name = EVENT if kind is Kind.EVENTS else TIME
-    spans: dict[MarkedSentence, set[tuple[int, int]]] = {sentence: set() for sentence in sentences}
-    doubt: dict[MarkedSentence, float] = defaultdict(float)
+    spans: dict[AuditedSentence, set[tuple[int, int]]] = {sentence: set() for sentence in sentences}
+    doubt: dict[AuditedSentence, float] = defaultdict(float)
     for sentence in sentences:
         for _, mention in (*sentence.marks[name], *sentence.found[name]):
             spans[sentence].add((mention.start, mention.end))
@@ -59,7 +59,7 @@ def candidate_items(
     return [_item(sentence, kind, spans[sentence]) for sentence in ranked if spans[sentence]]
 
 
-def _item(sentence: MarkedSentence, kind: Kind, spans: set[tuple[int, int]]) -> Item:
+def _item(sentence: AuditedSentence, kind: Kind, spans: set[tuple[int, int]]) -> Item:
     """The text reaches as far as its candidates do, should one run past the sentence's end."""
     document = sentence.document
     own = {trimmed(Span(*span), document.text) for span in spans}
@@ -74,10 +74,10 @@ def _item(sentence: MarkedSentence, kind: Kind, spans: set[tuple[int, int]]) -> 
 
 
 def _from_systems(
-    sentences: Sequence[MarkedSentence], systems: Sequence[Document], kind: Kind
-) -> Iterator[tuple[MarkedSentence, tuple[int, int]]]:
+    sentences: Sequence[AuditedSentence], systems: Sequence[Document], kind: Kind
+) -> Iterator[tuple[AuditedSentence, tuple[int, int]]]:
     """A system's document is known by its name or its text, and its offsets need not be ours."""
-    documents: dict[str, list[MarkedSentence]] = defaultdict(list)
+    documents: dict[str, list[AuditedSentence]] = defaultdict(list)
     for sentence in sentences:
         documents[sentence.document.id].append(sentence)
     by_name = {document_name(name): own for name, own in documents.items()}

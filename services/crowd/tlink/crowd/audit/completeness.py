@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from tlink.crowd.audit.marked import EVENT, TIME, MarkedSentence
+from tlink.crowd.audit.marked import EVENT, TIME, AuditedSentence
 from tlink.crowd.audit.usage import Usage, usage, within
 from tlink.protocols.audit import (
     Completeness,
@@ -21,7 +21,7 @@ from tlink.protocols.audit import (
 class Census:
     """Counts what some corpora mark, and what they leave unmarked."""
 
-    def __init__(self, sentences: Sequence[MarkedSentence]) -> None:
+    def __init__(self, sentences: Sequence[AuditedSentence]) -> None:
         self._sentences = sentences
         self._tokens = {kind: usage(sentences, kind, lemmas=False) for kind in (EVENT, TIME)}
         self._lemmas = {kind: usage(sentences, kind, lemmas=True) for kind in (EVENT, TIME)}
@@ -67,15 +67,15 @@ class Census:
 
 
 def _eventless(
-    sentences: Sequence[MarkedSentence], events: Usage
-) -> list[tuple[MarkedSentence, int, int]]:
+    sentences: Sequence[AuditedSentence], events: Usage
+) -> list[tuple[AuditedSentence, int, int]]:
     """Each sentence without an event, with its counts of verbs and of known event lemmas."""
     known = Counter(use.sentence for uses in events.values() for use in uses.unmarked)
     return [(s, s.pos.count("VB"), known[s]) for s in sentences if not s.marks[EVENT]]
 
 
 def _mentions(
-    sentences: Sequence[MarkedSentence],
+    sentences: Sequence[AuditedSentence],
     kind: str,
     words: Counter[str],
     tokens: Usage,

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from tlink.crowd.audit.marked import EVENT, TIME, MarkedSentence
+from tlink.crowd.audit.marked import EVENT, TIME, AuditedSentence
 from tlink.crowd.audit.time_values import fault_in
 from tlink.crowd.audit.usage import Use
 from tlink.document import Time
 from tlink.protocols.audit import Finding, Place, Problem
 
 
-def type_conflicts(sentences: Sequence[MarkedSentence]) -> Iterator[Finding]:
+def type_conflicts(sentences: Sequence[AuditedSentence]) -> Iterator[Finding]:
     """Events whose text is elsewhere a time or, as in "election day", a word of one."""
     events, wholes, parts = (defaultdict[str, list[Use]](list) for _ in range(3))
     for sentence in sentences:
@@ -40,7 +40,7 @@ def type_conflicts(sentences: Sequence[MarkedSentence]) -> Iterator[Finding]:
     return iter(sorted(conflicts, key=lambda finding: (finding.text not in wholes, finding.text)))
 
 
-def guideline_faults(sentence: MarkedSentence) -> Iterator[Finding]:
+def guideline_faults(sentence: AuditedSentence) -> Iterator[Finding]:
     """An event is one word and no numeral, and mentions do not overlap."""
     for words, event in sentence.marks[EVENT]:
         tags = {sentence.pos[word] for word in words}
@@ -62,7 +62,7 @@ def guideline_faults(sentence: MarkedSentence) -> Iterator[Finding]:
             yield Finding("overlapping-mentions", second.mention.text, detail, places)
 
 
-def invalid_values(sentences: Sequence[MarkedSentence]) -> Iterator[Finding]:
+def invalid_values(sentences: Sequence[AuditedSentence]) -> Iterator[Finding]:
     """A missing value is a fault only in a corpus that gives most of its times one."""
     times = [(s, w, t) for s in sentences for w, t in s.marks[TIME] if isinstance(t, Time)]
     expected = 2 * sum(time.value is not None for _, _, time in times) > len(times)
@@ -72,7 +72,7 @@ def invalid_values(sentences: Sequence[MarkedSentence]) -> Iterator[Finding]:
 
 
 def reading_faults(
-    problems: Iterable[Problem], sentences: Sequence[MarkedSentence]
+    problems: Iterable[Problem], sentences: Sequence[AuditedSentence]
 ) -> Iterator[Finding]:
     """A problem with no mention in the text points to its document's first sentence."""
     firsts = {sentence.document.id: sentence for sentence in reversed(sentences)}

@@ -19,7 +19,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class MarkedSentence:
+class AuditedSentence:
     """`marks` are the corpus's and `found` the tagger's, both by EVENT and TIME.
 
     `tokens` and `lemmas` are in lower case, and `pos` has the first two letters of each Penn tag.
@@ -55,17 +55,17 @@ def mark_up(
     documents: Sequence[Document],
     parser: DocumentParser,
     progress: Progress = no_progress,
-) -> list[MarkedSentence]:
+) -> list[AuditedSentence]:
     pairs = parsed_blind(documents, parser, progress)
     return [sentence for pair in pairs for sentence in _sentences(corpus, *pair)]
 
 
-def _sentences(corpus: str, document: Document, parsed: Document) -> Iterator[MarkedSentence]:
+def _sentences(corpus: str, document: Document, parsed: Document) -> Iterator[AuditedSentence]:
     sentences = parsed.sentences
     events, times = _marks(sentences, document.events), _marks(sentences, document.times)
     found_events, found_times = _marks(sentences, parsed.events), _marks(sentences, parsed.times)
     for index, sentence in enumerate(sentences):
-        yield MarkedSentence(
+        yield AuditedSentence(
             corpus,
             document,
             index + 1,

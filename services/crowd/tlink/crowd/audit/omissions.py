@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.crowd.audit.marked import EVENT, TIME, Mark, MarkedSentence
+from tlink.crowd.audit.marked import EVENT, TIME, AuditedSentence, Mark
 from tlink.crowd.audit.usage import Use, usage
 from tlink.document.model import ROOT
 from tlink.protocols.audit import Finding
@@ -48,7 +48,7 @@ class Omission(NamedTuple):
 
 
 def omissions(
-    sentences: Sequence[MarkedSentence], kind: str, least: float = LIKELY
+    sentences: Sequence[AuditedSentence], kind: str, least: float = LIKELY
 ) -> list[Omission]:
     """The unmarked spans that score at least `least`, best first. None overlaps a mention."""
     if not any(sentence.marks[kind] for sentence in sentences):
@@ -57,14 +57,14 @@ def omissions(
     return sorted(found, key=lambda omission: -omission.score)
 
 
-def omission_findings(sentences: Sequence[MarkedSentence]) -> Iterator[Finding]:
+def omission_findings(sentences: Sequence[AuditedSentence]) -> Iterator[Finding]:
     ranked = [(omission, kind) for kind in (EVENT, TIME) for omission in omissions(sentences, kind)]
     for (score, (sentence, words)), kind in sorted(ranked, key=lambda item: -item[0].score):
         place = sentence.place(words)
         yield Finding("omission", place.text, f"unmarked {kind}", [place], round(score, 4))
 
 
-def _events(sentences: Sequence[MarkedSentence], least: float) -> Iterator[Omission]:
+def _events(sentences: Sequence[AuditedSentence], least: float) -> Iterator[Omission]:
     checkpoint()
     starts = np.cumsum([0, *(len(sentence.tokens) for sentence in sentences)])
 
@@ -98,7 +98,7 @@ def _events(sentences: Sequence[MarkedSentence], least: float) -> Iterator[Omiss
         yield Omission(score, Use(sentences[index], range(word, word + 1)))
 
 
-def _traits(sentences: Sequence[MarkedSentence], starts: Codes, rows: Codes) -> dict[str, Codes]:
+def _traits(sentences: Sequence[AuditedSentence], starts: Codes, rows: Codes) -> dict[str, Codes]:
     """What the contexts are made of, as numbers, for the words at these places in the corpus."""
 
     def coded(values: Iterable[Iterable[str]]) -> Codes:
@@ -129,7 +129,7 @@ def _traits(sentences: Sequence[MarkedSentence], starts: Codes, rows: Codes) -> 
     return {name: codes[rows] for name, codes in traits.items()}
 
 
-def _dependents(marked: MarkedSentence) -> tuple[list[str], list[str]]:
+def _dependents(marked: AuditedSentence) -> tuple[list[str], list[str]]:
     """For each word, the function words below it, and the roles of its other dependents."""
     sentence = marked.sentence
     helpers, roles = [""] * len(marked.pos), [""] * len(marked.pos)
@@ -173,9 +173,9 @@ def _sigmoid(odds: Floats) -> Floats:
     return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
-def _times(sentences: Sequence[MarkedSentence], least: float) -> Iterator[Omission]:
+def _times(sentences: Sequence[AuditedSentence], least: float) -> Iterator[Omission]:
     """The rate at which the same words are a time elsewhere, leaning on the tagger's opinion."""
-    counts: dict[MarkedSentence, dict[range, tuple[int, int]]] = defaultdict(dict)
+    counts: dict[AuditedSentence, dict[range, tuple[int, int]]] = defaultdict(dict)
     for uses in usage(sentences, TIME, lemmas=False).values():
         for sentence, words in uses.unmarked:
             counts[sentence][words] = (len(uses.marked), uses.total - 1)

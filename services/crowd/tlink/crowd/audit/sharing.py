@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from tlink.crowd.audit.marked import MarkedSentence
+from tlink.crowd.audit.marked import AuditedSentence
 from tlink.formats.corpora.merge import plain_words
 from tlink.protocols.audit import Finding
 
@@ -12,12 +12,12 @@ _LEAST_SHARE = 0.5
 
 
 def shared_documents(
-    sentences: Sequence[MarkedSentence], tests: Collection[str]
+    sentences: Sequence[AuditedSentence], tests: Collection[str]
 ) -> Iterator[Finding]:
     """Two documents are one if half of the shorter one's six-word runs are in the other."""
     # For each corpus, the first document in which each run occurs, known by its first sentence.
-    owners: dict[str, dict[int, MarkedSentence]] = defaultdict(dict)
-    sizes: dict[MarkedSentence, int] = {}
+    owners: dict[str, dict[int, AuditedSentence]] = defaultdict(dict)
+    sizes: dict[AuditedSentence, int] = {}
     for first in (sentence for sentence in sentences if sentence.number == 1):
         words = plain_words(first.document.text)
         runs = {hash(tuple(words[i : i + _RUN])) for i in range(max(len(words) - _RUN, 0) + 1)}

@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tlink.crowd.audit.marked import MarkedSentence
+from tlink.crowd.audit.marked import AuditedSentence
 from tlink.runtime.stopping import checkpoint
 
 
 class Use(NamedTuple):
-    sentence: MarkedSentence
+    sentence: AuditedSentence
     words: range
 
 
@@ -29,11 +29,11 @@ Phrase = tuple[tuple[str, str], ...]
 Usage = dict[Phrase, Uses]
 
 
-def usage(sentences: Sequence[MarkedSentence], kind: str, *, lemmas: bool) -> Usage:
+def usage(sentences: Sequence[AuditedSentence], kind: str, *, lemmas: bool) -> Usage:
     """The uses of each phrase that is somewhere a mention of this kind."""
     checkpoint()
 
-    def phrase(sentence: MarkedSentence) -> Phrase:
+    def phrase(sentence: AuditedSentence) -> Phrase:
         return tuple(zip(sentence.lemmas if lemmas else sentence.tokens, sentence.pos, strict=True))
 
     uses: Usage = defaultdict(Uses)

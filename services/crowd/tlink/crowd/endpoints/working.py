@@ -14,7 +14,7 @@ MOST_UNUSABLE_IN_A_ROW = 5
 _POLL_SECONDS = 2
 
 
-class Desk(Protocol):
+class WorkerDesk(Protocol):
     """The annotator's side of a task, in process or on a server."""
 
     def turn(self, task: str, token: str) -> Turn: ...
@@ -27,14 +27,14 @@ class Desk(Protocol):
 
 
 @dataclass
-class Shift:
+class ModelShift:
     """One spell of a model's work. `ended` says why it is over.
 
     An item is `skipped` if two replies to it were of no use, and `late` if it had gone to another.
     """
 
     chat: Chat
-    desk: Desk
+    desk: WorkerDesk
     task: str
     token: str
     answered: int = 0

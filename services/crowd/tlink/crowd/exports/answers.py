@@ -20,7 +20,7 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _MAX_DEPTH = 12
 
 
-class Span(NamedTuple):
+class QuotedSpan(NamedTuple):
     text: str
     start: int
     end: int
@@ -34,9 +34,9 @@ class Span(NamedTuple):
         return text[self.start : self.end].lower().split() == self.text.lower().split()
 
 
-def parse_span(label: str) -> Span | None:
+def parse_span(label: str) -> QuotedSpan | None:
     match = _SPAN.fullmatch(label) if "__" in label and len(label) < 2000 else None
-    return Span(match[1], int(match[2]), int(match[3]), match[4]) if match else None
+    return QuotedSpan(match[1], int(match[2]), int(match[3]), match[4]) if match else None
 
 
 def split_answer(cell: str, separator: str = "") -> tuple[str, ...]:
@@ -76,7 +76,7 @@ def labels_in(value: Any, depth: int = 0) -> Iterator[str]:
     elif isinstance(value, dict) and depth < _MAX_DEPTH:
         start, end = (value.get(side, value.get(f"{side}Offset")) for side in ("start", "end"))
         if type(start) is int and type(end) is int:
-            span = Span(json_cell(value.get("text")), start, end).label
+            span = QuotedSpan(json_cell(value.get("text")), start, end).label
             kinds = labels_in([value.get(key) for key in ("labels", "label", "choices")], depth + 1)
             yield from [f"{span}__{kind}" for kind in kinds] or [span]
             return
@@ -97,7 +97,7 @@ def has_astral(text: str) -> bool:
     return not text.isascii() and bool(_ASTRAL.search(text))
 
 
-def in_code_points(span: Span, text: str) -> Span | None:
+def in_code_points(span: QuotedSpan, text: str) -> QuotedSpan | None:
     """The span with offsets that fit the text, if they do as they are or as UTF-16 units."""
     if span.fits(text):
         return span

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from tlink.crowd.exports import label_studio, mechanical_turk
-from tlink.crowd.exports.platforms import HEADER_NAMES, PLAIN, ROLES, TOLOKA, platform_of
+from tlink.crowd.exports.platforms import HEADER_NAMES, PLAIN, ROLES, TOLOKA, layout_of
 from tlink.crowd.exports.questions import (
     by_elimination,
     named_questions,
@@ -14,7 +14,7 @@ from tlink.crowd.exports.questions import (
     question_name,
 )
 from tlink.crowd.exports.rows import Columns, RowReader
-from tlink.crowd.judgments import Notes
+from tlink.crowd.judgments import JudgmentNotes
 from tlink.formats.tables.date_cells import month_first
 from tlink.formats.tables.table import SAMPLE_ROWS, Table, read_table
 from tlink.protocols.scores import Judgment, Reading, Source
@@ -34,7 +34,7 @@ class Export:
         if label_studio.is_task_list(table):
             table, self._questions = label_studio.annotation_table(table)
         self._table = table = mechanical_turk.with_form_fields(table, reading.answer)
-        self.platform = platform_of(table)
+        self.platform = layout_of(table)
         self._reading = reading = by_elimination(table, reading) if self.label_rows else reading
         self._head = list(islice(table.rows, SAMPLE_ROWS))
         optional = reading.gold_column, reading.expert_column, reading.candidates_column
@@ -54,10 +54,10 @@ class Export:
         prefixes = "", self.platform.input_prefix, self.platform.answer_prefix
         return self._table.find(*(prefix + name for prefix in prefixes))
 
-    def judgments(self, notes: Notes, answer: str = "") -> Iterator[Judgment]:
+    def judgments(self, notes: JudgmentNotes, answer: str = "") -> Iterator[Judgment]:
         return (judgment for judgment, _ in self.rows(notes, answer))
 
-    def work(self, notes: Notes) -> Iterator[Judgment]:
+    def work(self, notes: JudgmentNotes) -> Iterator[Judgment]:
         """Who judged what and when, even where it is not clear which column is the answer."""
         try:
             answer = self._answer_name()
@@ -65,7 +65,7 @@ class Export:
             answer = self._table.header[self._columns.worker]
         return self.judgments(notes, answer)
 
-    def rows(self, notes: Notes, answer: str = "") -> Iterator[tuple[Judgment, list[str]]]:
+    def rows(self, notes: JudgmentNotes, answer: str = "") -> Iterator[tuple[Judgment, list[str]]]:
         """Every judgment, even those to leave out, with its row. `notes` gets the units' inputs."""
         table = self._table
         if not self._head:

@@ -16,7 +16,7 @@ _REASONS = ("rejected", "skipped", "tainted")
 
 
 @dataclass(frozen=True)
-class Platform:
+class ExportLayout:
     """A table is this platform's if it has all of `marks`.
 
     `left_out` maps a column to the values that exclude a row, and those to the reason.
@@ -39,7 +39,7 @@ class Platform:
     left_out_if_filled: Mapping[str, str] = field(default_factory=dict)
 
 
-FIGURE_EIGHT = Platform(
+FIGURE_EIGHT = ExportLayout(
     marks=("_unit_id", "_worker_id"),
     unit=("_unit_id",),
     worker=("_worker_id",),
@@ -49,7 +49,7 @@ FIGURE_EIGHT = Platform(
     submitted=("_created_at",),
     left_out={"_tainted": dict.fromkeys(TRUE, "tainted"), "_golden": dict.fromkeys(TRUE, "gold")},
 )
-MECHANICAL_TURK = Platform(
+MECHANICAL_TURK = ExportLayout(
     marks=("HITId", "WorkerId"),
     unit=("HITId",),
     worker=("WorkerId",),
@@ -63,7 +63,7 @@ MECHANICAL_TURK = Platform(
     left_out={"AssignmentStatus": {"rejected": "rejected"}},
     left_out_if_filled={"Reject": "rejected"},
 )
-TOLOKA = Platform(
+TOLOKA = ExportLayout(
     marks=("ASSIGNMENT:worker_id",),
     unit=("ASSIGNMENT:task_id",),
     worker=("ASSIGNMENT:worker_id",),
@@ -82,7 +82,7 @@ TOLOKA = Platform(
     },
     left_out_if_filled={"HINT:text": "training", "GOLDEN:{}": "gold"},
 )
-LABEL_STUDIO = Platform(
+LABEL_STUDIO = ExportLayout(
     marks=("id", "annotator", "annotation_id"),
     unit=("id",),
     worker=("annotator",),
@@ -93,7 +93,7 @@ LABEL_STUDIO = Platform(
         "ground_truth": dict.fromkeys(TRUE, "reference"),
     },
 )
-PLAIN = Platform(
+PLAIN = ExportLayout(
     marks=(),
     unit=("unit", "unit_id", "item", "item_id", "task", "task_id", "orig_id"),
     worker=(
@@ -124,7 +124,7 @@ HEADER_NAMES = {
 }
 
 
-def platform_of(table: Table) -> Platform:
+def layout_of(table: Table) -> ExportLayout:
     names = set(map(name_key, table.header))
     if "_trustedjudgments" in names and "_workerid" not in names:
         raise InputError(f"{table.name}: an aggregated report has no workers; use the full report")

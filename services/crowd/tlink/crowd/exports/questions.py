@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, NoReturn
 
 from tlink.crowd.exports.label_studio import OWN_COLUMNS
-from tlink.crowd.exports.platforms import ANSWER_NAMES, LABEL_STUDIO, PLAIN, ROLES, Platform
+from tlink.crowd.exports.platforms import ANSWER_NAMES, LABEL_STUDIO, PLAIN, ROLES, ExportLayout
 from tlink.formats.tables.header import name_key
 from tlink.formats.tables.table import Row, Table
 from tlink.protocols.scores import Reading
@@ -18,7 +18,7 @@ _PLATFORMS_OWN = re.compile(r"(?i)_.*|.*_gold")  # Figure Eight's
 _TICKED, _LOOSE_BOXES = ".on", "boxes"
 
 
-class Question(NamedTuple):
+class AnswerColumn(NamedTuple):
     """One column, or `boxes`: a true-or-false column for each label.
 
     `item` is the question's number in a page that bundles several units.
@@ -30,12 +30,12 @@ class Question(NamedTuple):
     item: str = ""
 
 
-def named_questions(table: Table, platform: Platform, name: str) -> list[Question]:
+def named_questions(table: Table, platform: ExportLayout, name: str) -> list[AnswerColumn]:
     """The column of that name, or those that add a number, or a dot and a label, to it."""
     name = name.removeprefix(platform.answer_prefix)
     full = platform.answer_prefix + name
     if (column := table.find(full, name, f"{full}.label")) is not None:
-        return [Question(name, column)]
+        return [AnswerColumn(name, column)]
     stem = name_key(full)
     boxes, items = [], []
     for column, own in enumerate(table.header):
@@ -43,11 +43,15 @@ def named_questions(table: Table, platform: Platform, name: str) -> list[Questio
         if name_key(group) == stem or (name == _LOOSE_BOXES and _is_loose_box(own, platform)):
             boxes.append((label, column))
         elif (match := _NUMBERED.fullmatch(own)) and name_key(match[1]) == stem:
-            items.append(Question(name + own[len(match[1]) :], column, item=match[2]))
-    return [Question(name, boxes=boxes)] if boxes else items or [Question(name, table.column(name))]
+            items.append(AnswerColumn(name + own[len(match[1]) :], column, item=match[2]))
+    return (
+        [AnswerColumn(name, boxes=boxes)]
+        if boxes
+        else items or [AnswerColumn(name, table.column(name))]
+    )
 
 
-def question_name(table: Table, platform: Platform, head: list[Row], unit: list[int]) -> str:
+def question_name(table: Table, platform: ExportLayout, head: list[Row], unit: list[int]) -> str:
     """The name of the table's only question."""
     if platform is PLAIN:
         return table.header[plain_column(table, ANSWER_NAMES, "answer")]
@@ -75,7 +79,7 @@ def question_name(table: Table, platform: Platform, head: list[Row], unit: list[
     )
 
 
-def _prefixed(table: Table, platform: Platform) -> list[str]:
+def _prefixed(table: Table, platform: ExportLayout) -> list[str]:
     """Numbered answers are one question if the inputs are numbered in the same way."""
 
     def without(prefix: str) -> list[str]:
@@ -95,7 +99,7 @@ def _prefixed(table: Table, platform: Platform) -> list[str]:
     return list(dict.fromkeys(group.rsplit(".", 1)[0] for group in groups))
 
 
-def _is_loose_box(column: str, platform: Platform) -> bool:
+def _is_loose_box(column: str, platform: ExportLayout) -> bool:
     name = column.removeprefix(platform.answer_prefix)
     return name.endswith(_TICKED) and name.count(".") == 1
 

@@ -13,9 +13,9 @@ from tlink.crowd.exports.answers import (
     parse_span,
     split_answer,
 )
-from tlink.crowd.exports.platforms import INPUT_NAMES, LABEL_STUDIO, TRUE, Platform
-from tlink.crowd.exports.questions import Question
-from tlink.crowd.judgments import Notes
+from tlink.crowd.exports.platforms import INPUT_NAMES, LABEL_STUDIO, TRUE, ExportLayout
+from tlink.crowd.exports.questions import AnswerColumn
+from tlink.crowd.judgments import JudgmentNotes
 from tlink.crowd.spellings import read_id
 from tlink.formats.tables.table import Table, unguarded
 from tlink.protocols.scores import Judgment, Reading
@@ -41,11 +41,11 @@ class RowReader:
     def __init__(
         self,
         table: Table,
-        platform: Platform,
+        platform: ExportLayout,
         reading: Reading,
         columns: Columns,
-        question: Question,
-        notes: Notes,
+        question: AnswerColumn,
+        notes: JudgmentNotes,
     ) -> None:
         self.span_faults: Counter[str] = Counter()
         self._platform, self._columns = platform, columns
@@ -144,7 +144,7 @@ class RowReader:
         return (fitted or span).label
 
 
-def _separator(platform: Platform, reading: Reading) -> str:
+def _separator(platform: ExportLayout, reading: Reading) -> str:
     """A pattern. In a closed task, any usual separator will do that no label holds."""
     if reading.separator:
         return re.escape(reading.separator)
@@ -153,7 +153,7 @@ def _separator(platform: Platform, reading: Reading) -> str:
     return "|".join(filter(None, [platform.separator, *usual]))
 
 
-def _input_columns(table: Table, platform: Platform, question: Question) -> dict[str, int]:
+def _input_columns(table: Table, platform: ExportLayout, question: AnswerColumn) -> dict[str, int]:
     columns = {}
     for key, names in INPUT_NAMES.items():
         prefixed = (platform.input_prefix + name + question.item for name in names)

@@ -9,7 +9,7 @@ from tlink.protocols.campaigns import RoundStatus
 LEFT, RIGHT, TOP, BOTTOM = 52, 400, 14, 170
 
 
-class Point(NamedTuple):
+class PlottedRound(NamedTuple):
     """`low` and `high` are the heights of the ends of the gain's interval, from the start."""
 
     round: RoundStatus
@@ -22,7 +22,7 @@ class Point(NamedTuple):
 class Curve(NamedTuple):
     """`ticks` has the height of each score that is marked on the axis."""
 
-    points: list[Point]
+    points: list[PlottedRound]
     ticks: dict[float, float]
 
 
@@ -45,7 +45,7 @@ def curve_of(rounds: Sequence[RoundStatus]) -> Curve | None:
         return round(BOTTOM - (BOTTOM - TOP) * (10 * score - lowest) / (highest - lowest), 1)
 
     points = [
-        Point(
+        PlottedRound(
             each, round(LEFT + (RIGHT - LEFT) * each.labels / most, 1), *map(height, (score, *ends))
         )
         for (each, score), ends in zip(scored, ranges, strict=True)

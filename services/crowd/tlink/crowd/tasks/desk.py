@@ -9,7 +9,7 @@ from prometheus_client import Counter
 from tlink.crowd.tasks import dispatch
 from tlink.crowd.tasks.facts import Fact, Lapsed, Leased
 from tlink.crowd.tasks.ledger import Book, Ledger
-from tlink.crowd.tasks.members import Worker
+from tlink.crowd.tasks.members import CrowdWorker
 from tlink.crowd.tasks.owner import token_hash
 from tlink.crowd.tasks.state import TaskState
 from tlink.protocols.tasks import Role, Turn
@@ -88,7 +88,7 @@ def _view(state: TaskState, token: str) -> Turn:
     return replace(turn, goal=lease.goal, item=shown)
 
 
-def _worker(state: TaskState, token: str) -> Worker:
+def _worker(state: TaskState, token: str) -> CrowdWorker:
     if (worker := state.by_token.get(token_hash(token))) is None:
         raise NotFoundError("this invitation is not valid, or has been withdrawn")
     return worker

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.answers import checked_answer, checked_reason, highlighted
-from tlink.crowd.tasks.members import Entry, Worker
+from tlink.crowd.tasks.members import CrowdWorker, ItemEntry
 from tlink.crowd.tasks.rules import GAP_WHEN_TRUSTED, gold_gap
 from tlink.crowd.tasks.state import TaskState
 from tlink.crowd.tasks.wording import in_words
@@ -18,7 +18,7 @@ GOAL_STEP = 10
 _ANSWERS_AN_ITEM = 1.15  # with the gold that comes between items
 
 
-def lease(state: TaskState, worker: Worker, now: float) -> list[facts.Fact]:
+def lease(state: TaskState, worker: CrowdWorker, now: float) -> list[facts.Fact]:
     """The next step towards the worker's holding an item; nothing once there is no more to do."""
     if lapsed := lapses(state, now):
         return lapsed
@@ -27,7 +27,7 @@ def lease(state: TaskState, worker: Worker, now: float) -> list[facts.Fact]:
 
 def judge(
     state: TaskState,
-    worker: Worker,
+    worker: CrowdWorker,
     ticket: str,
     labels: Sequence[str],
     missed: Sequence[str],
@@ -57,13 +57,13 @@ def judge(
     return [judged] if late or lapses(state, now) else [judged, *_next(state, worker, now, entry)]
 
 
-def skip(state: TaskState, worker: Worker, ticket: str) -> list[facts.Fact]:
+def skip(state: TaskState, worker: CrowdWorker, ticket: str) -> list[facts.Fact]:
     if not worker.is_model:
         raise InputError("only a model may skip an item")
     return [facts.Skipped(worker.name, _leased(state, worker, ticket).item.id)]
 
 
-def undo(state: TaskState, worker: Worker, ticket: str, now: float) -> list[facts.Fact]:
+def undo(state: TaskState, worker: CrowdWorker, ticket: str, now: float) -> list[facts.Fact]:
     """Takes back the worker's last answer, and hands them that item again."""
     if worker.stopped or (worker.undone and worker.undone_by == ticket):
         return []
@@ -79,7 +79,7 @@ def undo(state: TaskState, worker: Worker, ticket: str, now: float) -> list[fact
     return [facts.Undone(worker.name, last.item), again]
 
 
-def undoable(state: TaskState, worker: Worker) -> facts.Leased | None:
+def undoable(state: TaskState, worker: CrowdWorker) -> facts.Leased | None:
     """The lease of the worker's last answer, unless taking it back would reopen finished work."""
     return None if worker.stopped or (state.final and state.is_finished) else worker.undoable
 
@@ -92,19 +92,25 @@ def _ticket() -> str:
     return secrets.token_urlsafe(9)
 
 
-def _leased(state: TaskState, worker: Worker, ticket: str) -> Entry:
+def _leased(state: TaskState, worker: CrowdWorker, ticket: str) -> ItemEntry:
     if worker.lease is None or worker.lease.ticket != ticket:
         raise PreconditionError("that item is no longer open, so this answer was not recorded")
     return state.entries[worker.lease.item]
 
 
-def _answer(state: TaskState, entry: Entry, labels: Sequence[str], missed: Sequence[str]) -> Answer:
+def _answer(
+    state: TaskState, entry: ItemEntry, labels: Sequence[str], missed: Sequence[str]
+) -> Answer:
     spans = highlighted(state.design.kind, entry.item.text, missed)
     return checked_answer(state.design, entry.item, [*labels, *spans])
 
 
 def _check_same(
-    state: TaskState, worker: Worker, entry: Entry, labels: Sequence[str], missed: Sequence[str]
+    state: TaskState,
+    worker: CrowdWorker,
+    entry: ItemEntry,
+    labels: Sequence[str],
+    missed: Sequence[str],
 ) -> None:
     first = entry.judged[worker.name].answer
     try:
@@ -125,7 +131,9 @@ def _can_pay(state: TaskState, late: bool) -> bool:
     return state.quota is None or state.paid + state.awaited < state.quota
 
 
-def _next(state: TaskState, worker: Worker, now: float, *answering: Entry) -> list[facts.Fact]:
+def _next(
+    state: TaskState, worker: CrowdWorker, now: float, *answering: ItemEntry
+) -> list[facts.Fact]:
     """A lease on the worker's next item, counting the one that they are `answering` as done."""
     answered = len(worker.entries) + len(answering)
     if answered >= _cap(state, worker) or not (worker.is_model or state.affords(1)):
@@ -142,22 +150,22 @@ def _next(state: TaskState, worker: Worker, now: float, *answering: Entry) -> li
     return [facts.Leased(worker.name, item.id, _ticket(), expires, date, goal)]
 
 
-def _cap(state: TaskState, worker: Worker) -> int:
+def _cap(state: TaskState, worker: CrowdWorker) -> int:
     """The most answers that the worker may give."""
     return state.study.items if state.study and worker.role is Role.PARTICIPANT else 2**30
 
 
-def _has_room(entry: Entry, worker: Worker) -> bool:
+def _has_room(entry: ItemEntry, worker: CrowdWorker) -> bool:
     if not _is_new(entry, worker) or (worker.is_model and entry.item.held_out):
         return False
     return bool(entry.wanted and entry.item.guess) if worker.decisive else entry.room > 0
 
 
-def _is_new(entry: Entry, worker: Worker) -> bool:
+def _is_new(entry: ItemEntry, worker: CrowdWorker) -> bool:
     return worker.name not in entry.judged and entry.item.id not in worker.skipped
 
 
-def _gold_due(state: TaskState, worker: Worker, recent: list[Entry]) -> Entry | None:
+def _gold_due(state: TaskState, worker: CrowdWorker, recent: list[ItemEntry]) -> ItemEntry | None:
     """Gold comes at uneven gaps, in another order for each worker, and never twice."""
     chance = random.Random(state.disguise(worker.name, str(len(worker.gold))))
     gap = chance.randint(*gold_gap(worker.gold_answered, worker.gold_missed))
@@ -167,7 +175,7 @@ def _gold_due(state: TaskState, worker: Worker, recent: list[Entry]) -> Entry | 
     return chance.choice(unseen) if unseen else None
 
 
-def _goal(state: TaskState, worker: Worker, answered: int) -> int:
+def _goal(state: TaskState, worker: CrowdWorker, answered: int) -> int:
     """About how many answers the worker will have given when nothing is left for them.
 
     It is revised only every GOAL_STEP answers, since a count that skipped gold would betray it.

@@ -8,7 +8,7 @@ from tlink.protocols.tasks import Answer, Item, Role, Standing
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class ItemEntry:
     """An item with its judgments by worker, the workers who hold it, and how many more it wants."""
 
     item: Item
@@ -32,7 +32,7 @@ class Entry:
 
 
 @dataclass(slots=True, eq=False)
-class Worker:
+class CrowdWorker:
     """`lease` outlives its hold on the item, so that a late answer can still be taken.
 
     `undone` is the answer that they last took back, by the ticket `undone_by`. The first `forgiven`
@@ -44,13 +44,13 @@ class Worker:
     decisive: bool = False
     invited: bool = False
     token_hash: str | None = None
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ItemEntry] = field(default_factory=list)
     lease: facts.Leased | None = None
     undoable: facts.Leased | None = None
     undone: facts.Judged | None = None
     undone_by: str = ""
     skipped: set[str] = field(default_factory=set)
-    gold: list[Entry] = field(default_factory=list)
+    gold: list[ItemEntry] = field(default_factory=list)
     forgiven: int = 0
     forgotten: int = 0
     gold_answered: int = 0

@@ -14,7 +14,9 @@ from tlink.protocols.tasks import Design, ImportReport, Item, ItemResult, Platfo
 def export_items(items: Iterable[Item], design: Design, platform: Platform) -> dict[str, bytes]:
     """The platform's files by name, with gold mixed in."""
     state = _state(items, design)
-    return platforms.write_files(platform, design, platforms.batches(state, platforms.send(state)))
+    return platforms.platform_files(
+        platform, design, platforms.shuffled_batches(state, platforms.send(state))
+    )
 
 
 def score_results(

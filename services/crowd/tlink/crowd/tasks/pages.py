@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from tlink.crowd.tasks.controls import Controls
 from tlink.crowd.tasks.owner_page import OwnerPage
-from tlink.crowd.tasks.responses import HEADERS, message, page
+from tlink.crowd.tasks.responses import HEADERS, message_page, page
 from tlink.crowd.tasks.service import Tasks
 from tlink.crowd.tasks.study import check_participant
 from tlink.crowd.tasks.wording import highlighted_words, render
@@ -45,7 +45,7 @@ def make_app(tasks: Tasks, controls: Controls | None = None) -> Flask:
 
     @app.get("/")
     def home() -> Response:
-        return message(200, "tlink annotation", "Open the personal link that you were sent.")
+        return message_page(200, "tlink annotation", "Open the personal link that you were sent.")
 
     app.register_error_handler(Exception, _failure)
     return app
@@ -95,12 +95,12 @@ def _study(tasks: Tasks, task: str, token: str) -> Response:
 
 def _failure(error: Exception) -> Response:
     if isinstance(error, NotFoundError):
-        return message(404, "This link does not work", "Ask whoever sent it for a new one.")
+        return message_page(404, "This link does not work", "Ask whoever sent it for a new one.")
     if isinstance(error, HTTPException):
-        return message(error.code or 400, error.name, "Open the link that you were sent.")
+        return message_page(error.code or 400, error.name, "Open the link that you were sent.")
     if isinstance(error, RedisError):
         advice = "Your last answer may not be saved yet. Reload this page in a moment."
-        return message(503, "The store cannot be reached", advice)
+        return message_page(503, "The store cannot be reached", advice)
     # Flask's own report would name the path, which is a secret.
     _log.error("a page failed", exc_info=error)
-    return message(500, "Something went wrong", "Reload this page in a moment.")
+    return message_page(500, "Something went wrong", "Reload this page in a moment.")

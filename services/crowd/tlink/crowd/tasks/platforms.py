@@ -10,7 +10,7 @@ from itertools import count, groupby, islice
 import orjson
 
 from tlink.crowd.tasks.facts import Sent
-from tlink.crowd.tasks.members import Entry
+from tlink.crowd.tasks.members import ItemEntry
 from tlink.crowd.tasks.report import describe_awaited
 from tlink.crowd.tasks.state import TaskState
 from tlink.crowd.tasks.wording import ANOTHER, choices, macro, render
@@ -25,7 +25,7 @@ Batches = dict[int, list[Item]]
 """Items by how many workers each should go to, since platforms set that for a whole file."""
 
 
-def key_of(state: TaskState, item: Item, sending: int = 0) -> str:
+def platform_key(state: TaskState, item: Item, sending: int = 0) -> str:
     """What a platform knows an item by. The letter keeps spreadsheets from seeing a number."""
     return "i" + state.disguise(item.id, item.text + (f"\0{sending}" if sending else ""))
 
@@ -33,7 +33,7 @@ def key_of(state: TaskState, item: Item, sending: int = 0) -> str:
 def send(state: TaskState) -> list[Sent]:
     """As many open items as the quota pays for, and gold to go with them."""
     unused_first = sorted(
-        state.gold, key=lambda e: (len(e.judged) + e.awaited, key_of(state, e.item))
+        state.gold, key=lambda e: (len(e.judged) + e.awaited, platform_key(state, e.item))
     )
     gold = [entry for entry in unused_first if entry.item.gold]
 
@@ -41,7 +41,7 @@ def send(state: TaskState) -> list[Sent]:
         return min(len(gold), items, max(_FEWEST_GOLD, math.ceil(_GOLD_SHARE * items)))
 
     free = deque(entry for entry in state.queue if entry.room > 0)
-    groups: dict[int, list[Entry]] = {}
+    groups: dict[int, list[ItemEntry]] = {}
     spare = state.spare
     while free:
         workers = free[0].room
@@ -72,7 +72,7 @@ def send(state: TaskState) -> list[Sent]:
     return sent
 
 
-def batches(state: TaskState, sent: Sequence[Sent]) -> Batches:
+def shuffled_batches(state: TaskState, sent: Sequence[Sent]) -> Batches:
     """The items, shuffled with their gold, which is made to look like them."""
     found = {}
     for workers, group in groupby(sent, lambda fact: fact.judgments):
@@ -81,12 +81,12 @@ def batches(state: TaskState, sent: Sequence[Sent]) -> Batches:
         items, gold = [i for i in chosen if not i.gold], [i for i in chosen if i.gold]
         dates = [item.date for item in items[:: len(items) // max(len(gold), 1)]]
         items += [replace(g, date=g.date or d) for g, d in zip(gold, dates, strict=False)]
-        hidden = (replace(i, id=key_of(state, i, sendings[i.id]), gold=()) for i in items)
+        hidden = (replace(i, id=platform_key(state, i, sendings[i.id]), gold=()) for i in items)
         found[workers] = sorted(hidden, key=lambda item: item.id)
     return found
 
 
-def write_files(platform: Platform, design: Design, groups: Batches) -> dict[str, bytes]:
+def platform_files(platform: Platform, design: Design, groups: Batches) -> dict[str, bytes]:
     """By file name. `items-x3` is for three workers an item."""
     if platform is Platform.LABEL_STUDIO:
         files = {"config.xml": render("label-studio.xml", design=design).encode()}

@@ -22,5 +22,5 @@ def page(
     return Response(render(template, problem=told, **values), code, HEADERS)
 
 
-def message(code: int, title: str, advice: str) -> Response:
+def message_page(code: int, title: str, advice: str) -> Response:
     return page("error.html", code, title=title, advice=advice)

@@ -7,10 +7,10 @@ from typing import BinaryIO
 from tlink.crowd.exports import open_export
 from tlink.crowd.exports.answers import in_code_points, parse_span, split_answer
 from tlink.crowd.exports.platforms import LABEL_STUDIO, MECHANICAL_TURK
-from tlink.crowd.judgments import Notes
+from tlink.crowd.judgments import JudgmentNotes
 from tlink.crowd.tasks.answers import MAX_REASON_CHARACTERS, checked_answer, highlighted
 from tlink.crowd.tasks.facts import Fact, Judged, Rejected
-from tlink.crowd.tasks.platforms import key_of
+from tlink.crowd.tasks.platforms import platform_key
 from tlink.crowd.tasks.state import TaskState
 from tlink.formats.dates import moment
 from tlink.protocols.scores import Reading, Source
@@ -22,7 +22,7 @@ MAX_RESULTS_ROWS = 500_000
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ResultRow:
     ticked: tuple[str, ...]
     missed: tuple[str, ...]
     reason: str
@@ -31,11 +31,11 @@ class Row:
 
 
 @dataclass
-class Results:
+class ResultsFile:
     """A file's latest row for each item key and worker. `skipped` counts the rest, by reason."""
 
     name: str
-    rows: dict[tuple[str, str], Row]
+    rows: dict[tuple[str, str], ResultRow]
     left_out: Counter[str]
     rejected: set[tuple[str, str]] = field(default_factory=set)
     skipped: Counter[str] = field(default_factory=Counter)
@@ -43,7 +43,7 @@ class Results:
     def new_facts(self, state: TaskState) -> list[Fact]:
         """The judgments that the task lacks, as far as its quota goes, and the rejections."""
         sent = {
-            key_of(state, entry.item, sending): (entry, sending)
+            platform_key(state, entry.item, sending): (entry, sending)
             for entry in state.entries.values()
             for sending in entry.possible_sendings
         }
@@ -77,18 +77,18 @@ class Results:
         return facts
 
 
-def read_results(file: BinaryIO, name: str) -> Results:
+def read_results(file: BinaryIO, name: str) -> ResultsFile:
     export = open_export(Source(name, file), Reading(unit="item", answer="answer"))
     missed, reason = export.find("missed"), export.find("reason")
     status = export.find("AssignmentStatus")
     known = (LABEL_STUDIO, "label-studio"), (MECHANICAL_TURK, "mturk")
     prefix = next((short for platform, short in known if platform is export.platform), "file")
-    results = Results(name, {}, Counter())
-    for number, (judgment, cells) in enumerate(export.rows(Notes())):
+    results = ResultsFile(name, {}, Counter())
+    for number, (judgment, cells) in enumerate(export.rows(JudgmentNotes())):
         checkpoint()
         if number >= MAX_RESULTS_ROWS:
             raise LimitError(f"{name}: import up to {MAX_RESULTS_ROWS:,} judgments at a time")
-        row = Row(
+        row = ResultRow(
             judgment.labels,
             ()
             if missed is None or cells[missed] in export.platform.blanks
@@ -110,7 +110,7 @@ def read_results(file: BinaryIO, name: str) -> Results:
     return results
 
 
-def _answer(design: Design, item: Item, row: Row) -> Answer:
+def _answer(design: Design, item: Item, row: ResultRow) -> Answer:
     """Empty if the row's answer does not fit. Label Studio gives whole spans; a form, words."""
     try:
         if design.kind is Kind.DATES:  # a typed date comes as `missed`

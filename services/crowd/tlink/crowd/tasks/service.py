@@ -139,8 +139,8 @@ class Tasks:
         with self._ledger.open(task) as book:
             book.record(lambda state: dispatch.lapses(state, time.time()))
             sent = book.record(platforms.send)
-            design, batches = book.state.design, platforms.batches(book.state, sent)
-        return platforms.write_files(platform, design, batches)
+            design, batches = book.state.design, platforms.shuffled_batches(book.state, sent)
+        return platforms.platform_files(platform, design, batches)
 
     def import_results(self, task: str, name: str, content: bytes) -> ImportReport:
         results = results_files.read_results(BytesIO(content), name)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from hashlib import sha256
 
 from tlink.crowd.tasks import facts
-from tlink.crowd.tasks.members import Entry, Worker
+from tlink.crowd.tasks.members import CrowdWorker, ItemEntry
 from tlink.crowd.tasks.rules import judgments_wanted
 from tlink.protocols.studies import Study
 from tlink.protocols.tasks import Action, Answer
@@ -19,11 +19,11 @@ class TaskState:
         self.design = created.design
         self.salt = created.salt
         self.quota: int | None = None
-        self.entries: dict[str, Entry] = {}
-        self.gold: list[Entry] = []
-        self.queue: list[Entry] = []  # the entries that want judgments, by place
-        self.workers: dict[str, Worker] = {}
-        self.by_token: dict[str, Worker] = {}
+        self.entries: dict[str, ItemEntry] = {}
+        self.gold: list[ItemEntry] = []
+        self.queue: list[ItemEntry] = []  # the entries that want judgments, by place
+        self.workers: dict[str, CrowdWorker] = {}
+        self.by_token: dict[str, CrowdWorker] = {}
         self.owner_token_hash: str | None = None
         self.study: Study | None = None
         self.study_token_hash: str | None = None
@@ -53,7 +53,7 @@ class TaskState:
     def affords(self, judgments: int) -> bool:
         return judgments <= self.spare
 
-    def kept(self, entry: Entry) -> dict[str, Answer]:
+    def kept(self, entry: ItemEntry) -> dict[str, Answer]:
         """The entry's answers, by worker, that count."""
         answers = {
             name: judged.answer
@@ -64,12 +64,12 @@ class TaskState:
             return answers
         return {name: given for name, given in answers.items() if not self.workers[name].decisive}
 
-    def _is_confirmed(self, entry: Entry, answers: dict[str, Answer]) -> bool:
+    def _is_confirmed(self, entry: ItemEntry, answers: dict[str, Answer]) -> bool:
         """Whether a decisive model has given tlink's guess, and nobody anything else."""
         has_model = any(self.workers[name].decisive for name in answers)
         return has_model and set(answers.values()) == {entry.item.guess}
 
-    def judgment(self, entry: Entry, worker: str, sending: int) -> facts.Judged | None:
+    def judgment(self, entry: ItemEntry, worker: str, sending: int) -> facts.Judged | None:
         first = entry.judged.get(worker)
         if first and first.sending == sending:
             return first
@@ -84,7 +84,7 @@ class TaskState:
             getattr(self, f"_on_{fact.type}")(fact)
 
     def _on_added(self, fact: facts.Added) -> None:
-        entry = Entry(fact.item, len(self.entries), is_gold=bool(fact.item.gold))
+        entry = ItemEntry(fact.item, len(self.entries), is_gold=bool(fact.item.gold))
         self.entries[fact.item.id] = entry
         if entry.is_gold:
             self.gold.append(entry)
@@ -207,7 +207,7 @@ class TaskState:
         else:
             self._withdraw(self.workers[fact.worker], self.entries[fact.item])
 
-    def _withdraw(self, worker: Worker, entry: Entry) -> None:
+    def _withdraw(self, worker: CrowdWorker, entry: ItemEntry) -> None:
         worker.entries.remove(entry)
         del entry.judged[worker.name]
         self.paid -= not worker.is_model
@@ -219,21 +219,21 @@ class TaskState:
             self._screen(worker)
         self._requeue(entry)
 
-    def _revoke(self, worker: Worker) -> None:
+    def _revoke(self, worker: CrowdWorker) -> None:
         self.by_token.pop(worker.token_hash or "", None)
         worker.token_hash = None
         self._release(worker)
 
-    def _worker(self, name: str) -> Worker:
+    def _worker(self, name: str) -> CrowdWorker:
         if name not in self.workers:
-            self.workers[name] = Worker(name)
+            self.workers[name] = CrowdWorker(name)
         return self.workers[name]
 
-    def _release(self, worker: Worker) -> None:
+    def _release(self, worker: CrowdWorker) -> None:
         if lease := self.held.pop(worker.name, None):
             self.entries[lease.item].holders.discard(worker.name)
 
-    def _screen(self, worker: Worker) -> None:
+    def _screen(self, worker: CrowdWorker) -> None:
         stopped = worker.mark_gold() or worker.barred
         if stopped != worker.stopped:
             worker.stopped = stopped
@@ -241,7 +241,7 @@ class TaskState:
             for entry in worker.entries:
                 self._requeue(entry)
 
-    def _requeue(self, entry: Entry) -> None:
+    def _requeue(self, entry: ItemEntry) -> None:
         kept = self.kept(entry)
         closed = entry.is_gold or entry.settled or (self.models and self._is_confirmed(entry, kept))
         wanted = 0 if closed else judgments_wanted(self.design, Counter(kept.values()))

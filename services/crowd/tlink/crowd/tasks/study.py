@@ -3,7 +3,7 @@
 import hmac
 
 from tlink.crowd.tasks import facts, owner
-from tlink.crowd.tasks.members import Worker
+from tlink.crowd.tasks.members import CrowdWorker
 from tlink.crowd.tasks.state import TaskState
 from tlink.protocols.studies import PARTICIPANT_PREFIX, PLAIN_WORD, Study
 from tlink.protocols.tasks import Role
@@ -45,22 +45,24 @@ def join(state: TaskState, token: str, participant: str) -> list[facts.Fact]:
             raise PreconditionError("your place in this study has been withdrawn")
         if known.token_hash == owner.token_hash(own):
             return []
-    elif participants(state) >= study.people:
+    elif participant_count(state) >= study.people:
         raise PreconditionError("this study is full")
     elif not (state.affords(1) and any(entry.room > 0 for entry in state.queue)):
         raise PreconditionError("this study has no items left at the moment")
     return owner.invite(state, {name: own}, Role.PARTICIPANT)
 
 
-def participants(state: TaskState) -> int:
+def participant_count(state: TaskState) -> int:
     return sum(worker.role is Role.PARTICIPANT for worker in state.workers.values())
 
 
 def has_places(state: TaskState) -> bool:
-    return bool(state.study and state.study_token_hash and participants(state) < state.study.people)
+    return bool(
+        state.study and state.study_token_hash and participant_count(state) < state.study.people
+    )
 
 
-def is_at_cap(state: TaskState, worker: Worker) -> bool:
+def is_at_cap(state: TaskState, worker: CrowdWorker) -> bool:
     """Whether it is a participant who has given all the answers that they may."""
     is_participant = worker.role is Role.PARTICIPANT
     return bool(is_participant and state.study and len(worker.entries) >= state.study.items)

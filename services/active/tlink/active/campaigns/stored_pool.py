@@ -17,7 +17,7 @@ Lines = Callable[[], Iterable[bytes]]
 """Reads a stored pool, which has a line for each document."""
 
 
-class Subject(Protocol):
+class StoredPool(Protocol):
     def items(self, keys: Collection[str]) -> dict[str, Item]:
         """The items with these ids."""
 
