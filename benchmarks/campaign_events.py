@@ -16,7 +16,8 @@ from tlink.classifier.registry import Registry
 from tlink.crowd.tasks.service import Tasks
 from tlink.document.unmarked import raw_text
 from tlink.protocols.campaigns import Plan, Stage
-from tlink.protocols.tasks import NONE, Design, Kind
+from tlink.protocols.items import NONE, Kind
+from tlink.protocols.tasks import Design
 from tlink.protocols.verdicts import origin_of
 from tlink.reports.campaigns import status_parts
 from tlink.reports.layout import as_lines

@@ -25,8 +25,9 @@ from tlink.formats.corpus import read_corpus
 from tlink.parser.parser import Parser
 from tlink.protocols.campaigns import Plan, Stage
 from tlink.protocols.classifier import TrainingOptions
+from tlink.protocols.items import RELATION_ANSWERS, Item
 from tlink.protocols.questions import labelled_documents
-from tlink.protocols.tasks import RELATION_ANSWERS, Design, Item
+from tlink.protocols.tasks import Design
 from tlink.runtime.stores import open_durable
 from training.corpora import DATA
 

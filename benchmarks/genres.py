@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tlink.archive.inputs import Archive
-from tlink.archive.source import Reading, Source
+from tlink.archive.source import ReadingOptions, Source
 from tlink.document import Document
 from training.corpora import DATA
 
@@ -19,4 +19,4 @@ def pool_files(every: int = 1, first: int = 0) -> list[Path]:
 
 def documents_in(paths: list[Path]) -> list[Document]:
     """As tlink reads them. Each message of a thread is a document."""
-    return [each.document for each in Archive(paths, Reading()) if isinstance(each, Source)]
+    return [each.document for each in Archive(paths, ReadingOptions()) if isinstance(each, Source)]

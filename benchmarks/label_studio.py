@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 
 from tests.campaigns.people import careful, pair, sentence
 from tlink.crowd.tasks.offline import export_items, score_results
-from tlink.protocols.tasks import TEMPLATES, Design, Kind, Platform
+from tlink.protocols.items import Kind
+from tlink.protocols.tasks import TEMPLATES, Design, Platform
 
 SDK = Path(__file__).parents[1] / "build" / "label-studio-sdk"
 SDK_SCRIPT = """

@@ -21,7 +21,8 @@ from tests.campaigns.people import GOLD, ITEMS, careful
 from tests.processes import free_port
 from tlink.crowd.endpoints.label_studio import LabelStudio
 from tlink.crowd.tasks.offline import export_items, score_results
-from tlink.protocols.tasks import Design, Kind, Platform
+from tlink.protocols.items import Kind
+from tlink.protocols.tasks import Design, Platform
 
 ENVIRONMENT = Path(__file__).parents[1] / "build" / "label-studio"
 NO_CALLS_HOME = {

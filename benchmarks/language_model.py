@@ -13,7 +13,8 @@ from tests.processes import RedisServer
 from tlink.crowd.endpoints.chat import Allowance, Chat
 from tlink.crowd.endpoints.working import ModelShift
 from tlink.crowd.tasks.service import Tasks
-from tlink.protocols.tasks import Design, Kind
+from tlink.protocols.items import Kind
+from tlink.protocols.tasks import Design
 from tlink.runtime.stores import open_durable
 
 ITEMS_ASKED = {Kind.RELATIONS: 14, Kind.ORDER: 2, Kind.DATES: 2, Kind.EVENTS: 2}

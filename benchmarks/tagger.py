@@ -11,7 +11,7 @@ from tlink.formats.notes import Notes
 from tlink.parser.crf.experiments import run_experiments
 from tlink.parser.crf.training import train_tagger
 from tlink.parser.parser import Parser
-from tlink.protocols.tasks import Kind
+from tlink.protocols.items import Kind
 from training.corpora import DATA
 
 SCORES = DATA / "crowd" / "main" / "M1-events-scores.csv.zip"

@@ -4,7 +4,7 @@ import datetime
 
 from tests.stack import ROOT
 from tlink.document import Document, Event, Link, Relation, Time
-from tlink.protocols.tasks import Item, Span
+from tlink.protocols.items import Item, ItemSpan
 
 DATE = datetime.date(2024, 3, 13)
 ARTICLE = (ROOT / "examples/article.txt").read_text(encoding="utf-8")
@@ -35,5 +35,5 @@ def labelled(number: int) -> Document:
 
 def item(number: int) -> Item:
     document = labelled(number)
-    event, time = (Span(m.start, m.end) for m in (*document.events, *document.times))
+    event, time = (ItemSpan(m.start, m.end) for m in (*document.events, *document.times))
     return Item(document.id, document.text, DATE, event, time)

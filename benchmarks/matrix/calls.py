@@ -34,8 +34,8 @@ from tlink.pipeline import predict_links
 from tlink.protocols.audit import DEFAULT_THRESHOLD, NamedCorpus
 from tlink.protocols.campaigns import Plan
 from tlink.protocols.classifier import TrainingOptions
+from tlink.protocols.items import Kind
 from tlink.protocols.scores import CrowdInput, Prices, Sampling, Source
-from tlink.protocols.tasks import Kind
 from tlink.reports.parses import parse_record
 
 

@@ -25,7 +25,8 @@ from tlink.formats.jsonl import to_record, write_jsonl
 from tlink.parser.sentences import split_sentences
 from tlink.protocols.campaigns import Plan
 from tlink.protocols.classifier import TrainingOptions
-from tlink.protocols.tasks import Design, Item, Kind, Platform, Span
+from tlink.protocols.items import Item, ItemSpan, Kind
+from tlink.protocols.tasks import Design, Platform
 
 _WORKERS, _WORKERS_A_UNIT, _RIGHT = 160, 15, 4
 _numbers = count()
@@ -177,7 +178,7 @@ class Sample:
     @property
     def new_campaign(self) -> str:
         """Of events, with an item for each unit."""
-        spans = tuple(Span(start, start + 5) for start in range(0, 78, 6))
+        spans = tuple(ItemSpan(start, start + 5) for start in range(0, 78, 6))
         items = (Item(str(n), f"{n:05} " * 25, candidates=spans) for n in range(self.units))
         plan = Plan(Design(Kind.EVENTS, builtin_gold=False))
         return CampaignClient(self.server.connection).create(self.name, plan, items=items).name

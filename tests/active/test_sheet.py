@@ -9,7 +9,7 @@ from tlink.active.candidates import candidates_of
 from tlink.document import Relation
 from tlink.formats.corpus import read_corpus
 from tlink.formats.tables.sheet import read_rows, read_sheet, write_sheet
-from tlink.formats.tables.table import write_table
+from tlink.formats.tables.writing import write_table
 from tlink.protocols.questions import Question, labelled_documents
 from tlink.runtime.errors import InputError
 

@@ -20,7 +20,7 @@ from tlink.document import Document, Link, Relation
 from tlink.document.doubt import Unsure, best_first
 from tlink.document.model import EventLink
 from tlink.formats.corpus import read_corpus
-from tlink.protocols.tasks import Kind, Span
+from tlink.protocols.items import ItemSpan, Kind
 from tlink.protocols.verdicts import Verdict
 from tlink.reports.score_tables import verdict
 from tlink.runtime.errors import InputError
@@ -71,20 +71,22 @@ def test_a_stray_brace_is_refused_by_its_row(tmp_path):
 def test_repair_asks_the_doubtful_first_and_keeps_the_rest_unjudged(parser, tmp_path):
     pool, auditor = [Document("a", f"He left. He came back. {HARD}")], Auditor(parser)
     assert auditor.candidates(pool, Kind.EVENTS)[0].text == HARD
-    answer = Verdict("a", Kind.EVENTS, Span(0, 8), {Span(3, 7): 1.0})
+    answer = Verdict("a", Kind.EVENTS, ItemSpan(0, 8), {ItemSpan(3, 7): 1.0})
     (repaired,) = auditor.repair(pool, [answer], 0.5, {})
     (path := tmp_path / "a.tml").write_text(repaired.timeml)
     (document,) = read_corpus([path]).documents
     assert parser.learn([document], "events").sentences == ["He left."]
     assert not document.times_given
-    later = Verdict("a", Kind.EVENTS, Span(9, 22), {Span(12, 16): 1.0})
+    later = Verdict("a", Kind.EVENTS, ItemSpan(9, 22), {ItemSpan(12, 16): 1.0})
     path.write_text(auditor.repair([document], [later], 0.5, {"a": path.read_bytes()})[0].timeml)
     assert len(parser.learn(read_corpus([path]).documents, "events").sentences) == 2
 
 
 def test_a_tagger_learns_nothing_from_unjudged_sentences():
     notes = ward_notes(3)
-    longer = [replace(n, text=f"{n.text} {UNSEEN}", judged=[Span(0, len(n.text))]) for n in notes]
+    longer = [
+        replace(n, text=f"{n.text} {UNSEEN}", judged=[ItemSpan(0, len(n.text))]) for n in notes
+    ]
     assert api.train_tagger(longer).name == api.train_tagger(notes).name
 
 

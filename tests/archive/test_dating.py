@@ -5,7 +5,7 @@ import pytest
 
 from tlink.archive.dating import date_in_name
 from tlink.archive.inputs import Archive
-from tlink.archive.source import Reading
+from tlink.archive.source import ReadingOptions
 from tlink.formats.dates import parse_date
 from tlink.parser.dateline import dateline
 
@@ -90,7 +90,7 @@ def test_the_order_of_sources(tmp_path, make_pdf):
     make_pdf(tmp_path / "3_2024-03-03.pdf", ["It rained."])
     make_pdf(tmp_path / "4.pdf", ["It rained."])
     (tmp_path / "5.txt").write_text("It rained.")
-    archive = Archive([tmp_path], Reading(date=DAY))
+    archive = Archive([tmp_path], ReadingOptions(date=DAY))
     assert [(str(source.document.date), source.date_source) for source in archive] == [
         ("2024-03-01", "manifest"),
         ("2024-03-02", "dateline"),
@@ -123,5 +123,5 @@ def test_an_ambiguous_date_is_not_guessed(tmp_path):
     (source,) = Archive([tmp_path])
     assert source.document.date is None
     assert "`date_order`" in source.date_warnings[0]
-    (source,) = Archive([tmp_path], Reading(date_order="day-first"))
+    (source,) = Archive([tmp_path], ReadingOptions(date_order="day-first"))
     assert source.document.date == datetime.date(2024, 2, 1)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tlink import api
 from tlink.archive.inputs import Archive
-from tlink.archive.source import Reading
+from tlink.archive.source import ReadingOptions
 from tlink.document import Failure
 
 DAY = datetime.date(2024, 3, 13)
@@ -31,7 +31,7 @@ PAGE = f"""<!doctype html><html><head><title>Bridge | The Daily</title>{{head}}<
 def read(path, content=None, **options):
     if content is not None:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    items = Archive([path], Reading(**options))
+    items = Archive([path], ReadingOptions(**options))
     return [item if isinstance(item, Failure) else item.document for item in items]
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.archive.test_files import read
 from tlink.archive.inputs import Archive
-from tlink.archive.source import Reading
+from tlink.archive.source import ReadingOptions
 from tlink.document.model import Block, BlockKind, Message
 from tlink.formats.mail.people import read_people
 from tlink.formats.mail.thread import split_text
@@ -100,7 +100,7 @@ def test_prose_and_forms_are_not_mail(tmp_path, text):
 def test_a_date_with_two_readings(tmp_path, stamps, days):
     quotes = "".join(f"From: Bo\nSent: {stamp}\nSubject: Pump\n\n{BODY}\n\n" for stamp in stamps)
     (tmp_path / "a.eml").write_text(TOP + quotes)
-    _, *quoted = Archive([tmp_path / "a.eml"], Reading())
+    _, *quoted = Archive([tmp_path / "a.eml"], ReadingOptions())
     assert [str(source.document.date) for source in quoted] == days
     assert bool(quoted[0].date_warnings) == (days == ["None"])
 

@@ -6,7 +6,7 @@ import pytest
 from tests.archive.test_files import read
 from tlink.archive.inputs import Archive
 from tlink.document.model import Message
-from tlink.formats.mail.mapi import Item, Property, Value, envelope_of
+from tlink.formats.mail.mapi import MapiItem, MapiValue, Property, envelope_of
 
 NOON_ON_13_MARCH_2024 = (1_710_331_200 + 11_644_473_600) * 10**7
 
@@ -14,10 +14,10 @@ NOON_ON_13_MARCH_2024 = (1_710_331_200 + 11_644_473_600) * 10**7
 def item(**values):
     def stored(value):
         if isinstance(value, str):
-            return Value(0x1F, value.encode("utf-16-le"))
-        return Value(0x102, value if isinstance(value, bytes) else value.to_bytes(8, "little"))
+            return MapiValue(0x1F, value.encode("utf-16-le"))
+        return MapiValue(0x102, value if isinstance(value, bytes) else value.to_bytes(8, "little"))
 
-    return Item({Property[name.upper()]: stored(value) for name, value in values.items()})
+    return MapiItem({Property[name.upper()]: stored(value) for name, value in values.items()})
 
 
 def test_a_message_that_never_left_outlook_has_its_time_in_utc():

@@ -19,7 +19,7 @@ import tlink as package
 from tests.archive.test_mail import SAMPLES
 from tlink import api
 from tlink.cli.main import cli
-from tlink.formats.tables.table import write_table
+from tlink.formats.tables.writing import write_table
 from tlink.runtime.files import write_file, write_files, writing
 
 NAMES = ["t.txt", "t.html", "t.csv", "t.xlsx", "t.jsonl"]

@@ -11,7 +11,8 @@ from tlink.document import Document, Event, Link, Relation, Time
 from tlink.formats.corpora.timeml import read_timeml
 from tlink.formats.corpus import read_corpus
 from tlink.formats.tables.items import read_items
-from tlink.protocols.tasks import Design, Kind, Span
+from tlink.protocols.items import ItemSpan, Kind
+from tlink.protocols.tasks import Design
 from tlink.protocols.verdicts import Verdict
 from tlink.runtime.errors import InputError
 
@@ -36,8 +37,8 @@ def verdict(document, kind, **scores):
     spans = {}
     for words, score in scores.items():
         start = document.text.index(words.replace("_", " ").strip())
-        spans[Span(start, start + len(words.strip("_")))] = score
-    return Verdict(document.id, kind, Span(0, len(document.text)), spans)
+        spans[ItemSpan(start, start + len(words.strip("_")))] = score
+    return Verdict(document.id, kind, ItemSpan(0, len(document.text)), spans)
 
 
 def repair(auditor, path, *verdicts):
@@ -112,7 +113,7 @@ def test_a_server_repairs_alike_and_checks_its_input(parser, source, serve):
         [document], Kind.TIMES
     )
     with pytest.raises(InputError, match="0:999 is not a span"):
-        repair(client, source, Verdict("doc", Kind.EVENTS, Span(0, 9), {Span(0, 999): 1}))
+        repair(client, source, Verdict("doc", Kind.EVENTS, ItemSpan(0, 9), {ItemSpan(0, 999): 1}))
 
 
 def sent(tlink, out, *arguments):

@@ -7,7 +7,8 @@ import json
 
 from tlink.crowd.tasks.owner import builtin_gold
 from tlink.document import Document
-from tlink.protocols.tasks import Design, Item, Kind, Span
+from tlink.protocols.items import Item, ItemSpan, Kind
+from tlink.protocols.tasks import Design
 
 DAY = datetime.date(2024, 3, 13)
 GOLD = {item.text: item.gold for kind in Kind for item in builtin_gold(Design(kind))}
@@ -15,12 +16,12 @@ GOLD = {item.text: item.gold for kind in Kind for item in builtin_gold(Design(ki
 
 def pair(number, tail=""):
     text = f"Ship {number:04} sailed on Monday{tail}."
-    return Item(f"pair-{number}", text, DAY, Span(10, 16), Span(20, 26))
+    return Item(f"pair-{number}", text, DAY, ItemSpan(10, 16), ItemSpan(20, 26))
 
 
 def sentence(number, tail=""):
     text = f"Ship {number:04} sailed and sank{tail}."
-    return Item(f"sentence-{number}", text, DAY, candidates=(Span(0, 4), Span(10, 16)))
+    return Item(f"sentence-{number}", text, DAY, candidates=(ItemSpan(0, 4), ItemSpan(10, 16)))
 
 
 def two_events(number):
@@ -28,14 +29,14 @@ def two_events(number):
         f"order-{number}",
         f"Ship {number:04} left, then sank.",
         DAY,
-        Span(10, 14),
-        other=Span(21, 25),
+        ItemSpan(10, 14),
+        other=ItemSpan(21, 25),
     )
 
 
 def dated(number):
     text = f"Ship {number:04} sailed on 3 May 2019."
-    return Item(f"date-{number}", text, DAY, Span(10, 16), options=("2019-05-03", "2024-03-13"))
+    return Item(f"date-{number}", text, DAY, ItemSpan(10, 16), options=("2019-05-03", "2024-03-13"))
 
 
 ITEMS = dict(zip(Kind, (pair, sentence, sentence, two_events, dated), strict=True))

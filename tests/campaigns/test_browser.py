@@ -11,7 +11,8 @@ from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.campaigns.people import GOLD, Annotator, careful, pair, sentence, start
-from tlink.protocols.tasks import RELATION_ANSWERS, Kind, Platform
+from tlink.protocols.items import RELATION_ANSWERS, Kind
+from tlink.protocols.tasks import Platform
 
 HOSTILE = " 🎉 <script>document.title='hacked'</script> <b>&amp;</b> ${shown}"
 

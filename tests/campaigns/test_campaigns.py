@@ -24,9 +24,10 @@ from tlink.active.campaigns.service import Campaigns
 from tlink.document import Document, Link, Relation
 from tlink.document.pairs import pairs_of
 from tlink.formats.tables.items import write_items
-from tlink.protocols.campaigns import Plan, Stage, Team, Verdict
+from tlink.protocols.campaigns import GainVerdict, Plan, Stage, Team
 from tlink.protocols.classifier import TrainingOptions
-from tlink.protocols.tasks import Action, Design, Kind, Platform
+from tlink.protocols.items import Kind
+from tlink.protocols.tasks import Design, OwnerAction, Platform
 from tlink.runtime.errors import (
     AlreadyExistsError,
     InputError,
@@ -57,7 +58,7 @@ def test_rounds_from_a_pool_to_a_model_that_waits_to_be_activated(campaigns, cro
     start, _, last = final.rounds
     assert (last.model, last.labels) == ("news-round-2", 16)
     assert last.gain.difference == pytest.approx(last.accuracy - start.accuracy)
-    assert last.gain.verdict is Verdict.CANNOT_TELL
+    assert last.gain.verdict is GainVerdict.CANNOT_TELL
 
     models = registry(host)
     assert models.classifier().info.name == "bundled"
@@ -73,13 +74,13 @@ def test_bad_pairs_and_ties_are_left_out_until_the_owner_settles_them(campaigns,
     for name, label in zip("abc", ("BEFORE", "AFTER", "OVERLAP"), strict=True):
         Annotator(crowd, name, "news").work(lambda text, label=label: GOLD.get(text, (label,)))
     *_, bad, good = crowd.results("news")
-    crowd.review("news", Action.SETTLE, bad.item.id, ["BAD-SENTENCE"])
+    crowd.review("news", OwnerAction.SETTLE, bad.item.id, ["BAD-SENTENCE"])
     untrained = campaigns.advance("news")
     assert (untrained.rounds[1].model, untrained.rounds[1].gain) == ("bundled", None)
-    crowd.review("news", Action.SETTLE, good.item.id, ["AFTER"])
+    crowd.review("news", OwnerAction.SETTLE, good.item.id, ["AFTER"])
     assert campaigns.status("news").stage is Stage.READY
     assert campaigns.advance("news").rounds[1].labels == 1
-    crowd.review("news", Action.SETTLE, good.item.id, ["BEFORE"])
+    crowd.review("news", OwnerAction.SETTLE, good.item.id, ["BEFORE"])
     assert campaigns.advance("news").rounds[1].model.startswith("news-round-1-")
 
 

@@ -13,7 +13,8 @@ from tlink.crowd.endpoints.chat import Allowance, Chat
 from tlink.crowd.endpoints.prompts import messages_for, read_reply
 from tlink.crowd.endpoints.working import ModelShift
 from tlink.protocols.campaigns import Plan
-from tlink.protocols.tasks import Action, Design, Kind
+from tlink.protocols.items import Kind
+from tlink.protocols.tasks import Design, OwnerAction
 from tlink.runtime.errors import InputError, LimitError, PreconditionError, UnavailableError
 
 USAGE = {"prompt_tokens": 300, "completion_tokens": 5}
@@ -84,7 +85,7 @@ def test_people_are_asked_only_where_a_decisive_model_and_tlink_disagree(campaig
         for each in crowd.results("news")
     }
     assert found == {(True, 1, 1), (False, 3, 0)}
-    crowd.review("news", Action.STOP, "model:m")
+    crowd.review("news", OwnerAction.STOP, "model:m")
     assert {r.item.guess for r in crowd.results("news") if r.outcome == "open"} == {("OVERLAP",)}
 
 

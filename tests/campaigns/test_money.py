@@ -13,7 +13,8 @@ from tests.campaigns.people import (
     start,
 )
 from tlink.protocols.campaigns import Plan, Stage
-from tlink.protocols.tasks import Design, Kind, Platform
+from tlink.protocols.items import Kind
+from tlink.protocols.tasks import Design, Platform
 from tlink.runtime.errors import InputError, PreconditionError
 
 

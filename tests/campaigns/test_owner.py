@@ -13,8 +13,9 @@ from tlink.crowd.tasks import controls
 from tlink.crowd.tasks.pages import make_app
 from tlink.document import Document
 from tlink.protocols.campaigns import Plan, Team
+from tlink.protocols.items import Kind
 from tlink.protocols.studies import Study
-from tlink.protocols.tasks import Action, Design, Kind
+from tlink.protocols.tasks import Design, OwnerAction
 from tlink.reports.campaigns import status_parts
 from tlink.runtime.errors import PreconditionError, UnavailableError
 from tlink.serving.classifier import registry
@@ -129,7 +130,7 @@ def test_a_reinstated_worker_keeps_their_record(tasks):
     start(tasks, 60)
     Annotator(tasks, "a").work()
     before = tasks.status("t").workers
-    for action in (Action.STOP, Action.REINSTATE):
+    for action in (OwnerAction.STOP, OwnerAction.REINSTATE):
         tasks.review("t", action, "a")
     assert tasks.status("t").workers == before
     assert before[0].gold_answered >= 7

@@ -11,7 +11,8 @@ from tlink.crowd.tasks.answers import highlighted
 from tlink.crowd.tasks.pages import make_app
 from tlink.crowd.tasks.service import Tasks
 from tlink.crowd.tasks.wording import words
-from tlink.protocols.tasks import TEMPLATES, Item, Kind, Span
+from tlink.protocols.items import Item, ItemSpan, Kind
+from tlink.protocols.tasks import TEMPLATES
 
 
 @pytest.fixture
@@ -92,7 +93,7 @@ def test_an_incomplete_answer_comes_back_with_its_ticks(tasks, web):
 )
 def test_highlighted_words_make_spans(kind, text, spans):
     tapped = [label for _, label in reversed(words(Item("a", text))) if label]
-    found = map(Span.from_label, highlighted(kind, text, tapped))
+    found = map(ItemSpan.from_label, highlighted(kind, text, tapped))
     assert [text[span.start : span.end] for span in found] == spans
 
 

@@ -24,7 +24,8 @@ from tlink.crowd.tasks.offline import export_items, score_results
 from tlink.formats.tables.items import GOLD_COLUMNS, read_gold, read_items, write_items
 from tlink.formats.tables.table import read_table
 from tlink.protocols.campaigns import Plan
-from tlink.protocols.tasks import TEMPLATES, Action, Design, Kind, Platform, Span
+from tlink.protocols.items import ItemSpan, Kind
+from tlink.protocols.tasks import TEMPLATES, Design, OwnerAction, Platform
 from tlink.runtime.errors import InputError, PreconditionError
 
 TRIPS = {
@@ -80,7 +81,7 @@ def test_a_second_answer_to_an_item_is_paid_for_and_the_item_goes_out_again(task
     batch = tasks.export_items("t", Platform.MTURK)["items-x3.csv"]
     first = mturk_results(batch, dict.fromkeys("abc", careful))
     tasks.import_results("t", "first", first)
-    tasks.review("t", Action.STOP, "mturk:c")
+    tasks.review("t", OwnerAction.STOP, "mturk:c")
     batch = tasks.export_items("t", Platform.MTURK)["items-x1.csv"]
     second = mturk_results(batch, {"a": second_answer})
     assert tasks.import_results("t", "second", second).added == 4
@@ -97,7 +98,7 @@ def test_highlights_and_reasons_come_back_from_both_platforms(tasks):
     item = sentence(0, " 🎉 and burned")
     start(tasks, [item], kind=Kind.EVENTS, builtin_gold=False)
     start_at = item.text.index("burned")
-    burned = Span(start_at, start_at + 6).label
+    burned = ItemSpan(start_at, start_at + 6).label
     in_utf_16 = {"start": start_at + 1, "end": start_at + 7, "text": "burned", "labels": ["Missed"]}
     more = (
         {"from_name": "missed", "value": in_utf_16},
@@ -105,7 +106,7 @@ def test_highlights_and_reasons_come_back_from_both_platforms(tasks):
     )
     batch = tasks.export_items("t", Platform.LABEL_STUDIO)["items-x3.json"]
     tasks.import_results("t", "r.json", label_studio_results(batch, {1: careful}, *more))
-    tasks.review("t", Action.RECALL, "")
+    tasks.review("t", OwnerAction.RECALL, "")
     batch = tasks.export_items("t", Platform.MTURK)["items-x2.csv"]
     columns = {"Answer.missed": burned, "Answer.reason": "a|b"}
     tasks.import_results("t", "r.csv", mturk_results(batch, {"A": careful}, **columns))
@@ -156,7 +157,7 @@ def test_a_recall_frees_what_the_platform_did_not_answer(tasks):
     assert tasks.status("copy").warnings[0].startswith("4 judgments are awaited")
     annotator = Annotator(tasks, "ann")
     assert annotator.work() == []
-    tasks.review("t", Action.RECALL, "")
+    tasks.review("t", OwnerAction.RECALL, "")
     assert len(annotator.work()) == 4
     assert tasks.status("t").finished
 

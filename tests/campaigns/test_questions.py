@@ -9,7 +9,8 @@ from tests.campaigns.people import DAY, GOLD, Annotator
 from tlink.client.classifier import ClassifierClient
 from tlink.document import Document, Event
 from tlink.protocols.campaigns import Plan, Stage
-from tlink.protocols.tasks import Action, Design, Kind
+from tlink.protocols.items import Kind
+from tlink.protocols.tasks import Design, OwnerAction
 from tlink.protocols.verdicts import verdicts_of_results
 
 STORED = Path(__file__).with_name("stored") / "format-2.zip"
@@ -78,7 +79,7 @@ def test_without_rounds_the_answers_are_collected_for_repair(campaigns, crowd, r
 def test_a_stored_campaign_of_whole_documents_opens_and_finishes(campaigns, crowd):
     status = campaigns.restore(STORED.read_bytes())
     assert (status.task.paid, status.task.by_model, status.task.study.code) == (2, 1, "C0DE")
-    crowd.review("notes", Action.REVOKE, "bo")  # who holds an item
+    crowd.review("notes", OwnerAction.REVOKE, "bo")  # who holds an item
     answer_all(crowd, Kind.EVENTS)
     assert campaigns.advance("notes").rounds[-1].labels
 

@@ -10,7 +10,7 @@ from tests.campaigns.people import articles, careful, careless, rows_of, start
 from tlink.crowd.tasks.pages import make_app
 from tlink.protocols.campaigns import Plan
 from tlink.protocols.studies import Study
-from tlink.protocols.tasks import Action
+from tlink.protocols.tasks import OwnerAction
 from tlink.runtime.errors import InputError
 
 
@@ -63,7 +63,7 @@ def test_nobody_joins_where_there_is_no_work_or_once_revoked(tasks, web):
     link = tasks.set_study("t", Study(5, 5, "C", "id"))
     take_part(tasks, web, link + "?id=a")
     assert "no items left" in web.post(link + "?id=b").text
-    tasks.review("t", Action.REVOKE, "study:a")
+    tasks.review("t", OwnerAction.REVOKE, "study:a")
     assert "withdrawn" in web.post(link + "?id=a").text
     assert link.rpartition("/")[2].encode() not in b"".join(tasks.dump("t"))
 

@@ -15,7 +15,8 @@ from tlink.crowd.tasks.desk import Desk
 from tlink.crowd.tasks.ledger import Ledger
 from tlink.crowd.tasks.rules import is_right, judgments_wanted
 from tlink.crowd.tasks.service import Tasks
-from tlink.protocols.tasks import Action, Design, Kind, Outcome, Span, Standing
+from tlink.protocols.items import ItemSpan, Kind
+from tlink.protocols.tasks import Design, ItemOutcome, OwnerAction, Standing
 from tlink.runtime.errors import AlreadyExistsError, InputError, NotFoundError, PreconditionError
 from tlink.runtime.stores import open_durable
 
@@ -38,10 +39,10 @@ def test_each_item_gets_three_judgments_from_different_people(tasks):
 @pytest.mark.parametrize(
     ("answers", "outcome", "winner"),
     [
-        (["AFTER", "BEFORE", "AFTER"], Outcome.DECIDED, ("AFTER",)),
-        (["AFTER", "BEFORE", "OVERLAP"], Outcome.TIED, ()),
-        (["BAD-SENTENCE", "BEFORE", "BAD-SENTENCE"], Outcome.BAD, ("BAD-SENTENCE",)),
-        (["AFTER"], Outcome.OPEN, ("AFTER",)),
+        (["AFTER", "BEFORE", "AFTER"], ItemOutcome.DECIDED, ("AFTER",)),
+        (["AFTER", "BEFORE", "OVERLAP"], ItemOutcome.TIED, ()),
+        (["BAD-SENTENCE", "BEFORE", "BAD-SENTENCE"], ItemOutcome.BAD, ("BAD-SENTENCE",)),
+        (["AFTER"], ItemOutcome.OPEN, ("AFTER",)),
     ],
 )
 def test_outcomes(tasks, answers, outcome, winner):
@@ -56,9 +57,9 @@ def test_the_owner_settles_a_tie_and_can_take_that_back(tasks):
     start(tasks, 1, judgments=2)
     Annotator(tasks, "a").work(saying("AFTER"))
     Annotator(tasks, "b").work(saying("BEFORE"))
-    tasks.review("t", Action.SETTLE, "pair-0", ["not_related"])
+    tasks.review("t", OwnerAction.SETTLE, "pair-0", ["not_related"])
     assert [(r.outcome, r.answer) for r in tasks.results("t")] == [("settled", ("NOT-RELATED",))]
-    tasks.review("t", Action.SETTLE, "pair-0")
+    tasks.review("t", OwnerAction.SETTLE, "pair-0")
     assert tasks.status("t").tied == 1
 
 
@@ -108,7 +109,7 @@ def test_a_reinstated_worker_has_their_judgments_back_and_can_fail_again(tasks):
     worker = Annotator(tasks, "a")
     worker.work(careless)
     discarded = tasks.status("t").discarded
-    tasks.review("t", Action.REINSTATE, "a")
+    tasks.review("t", OwnerAction.REINSTATE, "a")
     assert (tasks.status("t").kept, tasks.status("t").discarded) == (discarded, 0)
     assert worker.work(careless)
     assert worker.turn().stopped
@@ -120,7 +121,7 @@ def test_mending_gold_clears_the_worker_who_failed_on_it(tasks, correction):
     Annotator(tasks, "a").work(careless)
     worst = tasks.gold("t")[0]
     assert worst.missed == 1
-    tasks.review("t", Action.SETTLE, worst.item.id, correction)
+    tasks.review("t", OwnerAction.SETTLE, worst.item.id, correction)
     status = tasks.status("t")
     assert (status.workers[0].standing, status.discarded) == (Standing.ACTIVE, 0)
 
@@ -192,7 +193,7 @@ def test_a_revoked_or_replaced_link_is_dead_and_the_work_stays(tasks):
     old.work(limit=1)
     new = Annotator(tasks, "a")
     assert new.turn().answered == 1
-    tasks.review("t", Action.REVOKE, "a")
+    tasks.review("t", OwnerAction.REVOKE, "a")
     for worker in (old, new):
         with pytest.raises(NotFoundError):
             worker.turn()
@@ -328,6 +329,6 @@ def test_bad_requests_name_their_cause(tasks):
     with pytest.raises(InputError, match="two different items"):
         tasks.add("t", [pair(0, " again")])
     with pytest.raises(InputError, match="not in its sentence"):
-        replace(pair(0), event=Span(3, 99))
+        replace(pair(0), event=ItemSpan(3, 99))
     with pytest.raises(NotFoundError, match="nobody"):
-        tasks.review("t", Action.STOP, "nobody")
+        tasks.review("t", OwnerAction.STOP, "nobody")

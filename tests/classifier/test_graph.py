@@ -19,7 +19,8 @@ from tlink.document import Document, Relation
 from tlink.document.links import ALL_KINDS, GRAPH_KINDS, LinkKind, in_text_order
 from tlink.document.model import DateLink, EventLink, TimeMLLink
 from tlink.formats.corpus import read_corpus
-from tlink.formats.tables.table import open_table, write_table
+from tlink.formats.tables.table import open_table
+from tlink.formats.tables.writing import write_table
 from tlink.formats.timeml_writer import write_timeml
 from tlink.runtime.errors import InputError
 

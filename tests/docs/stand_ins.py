@@ -22,7 +22,7 @@ from tlink.classifier.training import train
 from tlink.client.tasks import TaskClient
 from tlink.formats.corpus import read_corpus
 from tlink.formats.jsonl import write_jsonl
-from tlink.protocols.tasks import NONE
+from tlink.protocols.items import NONE
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

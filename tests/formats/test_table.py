@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from tlink.formats.tables.table import open_table, read_score, read_table, write_table
+from tlink.formats.tables.cells import read_score
+from tlink.formats.tables.table import open_table, read_table
+from tlink.formats.tables.writing import write_table
 from tlink.runtime.errors import InputError
 
 CLEAN = 'unit,worker,answer\n007,Zoë,NA\n8,b,"x, y; z"\n'

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from tlink.archive.inputs import Archive
-from tlink.archive.source import Reading, Source
+from tlink.archive.source import ReadingOptions, Source
 from tlink.chronology.dating.candidates import FAR
 from tlink.chronology.dating.period import Period, period_of, story_days
 from tlink.document import Document
@@ -108,7 +108,7 @@ def documents_of(labelled: Labelled) -> Iterator[tuple[Document, list[Label]]]:
     if labelled.genre == "news":
         documents = [Document(labelled.name, as_published(labelled.text), labelled.date)]
     elif labelled.genre == "mail":
-        sources = Archive([labelled.path], Reading())
+        sources = Archive([labelled.path], ReadingOptions())
         documents = [source.document for source in sources if isinstance(source, Source)]
     else:
         yield Document(labelled.name, labelled.text, labelled.date), labelled.labels

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tlink.archive.inputs import Archive
-from tlink.archive.source import Reading, Source
+from tlink.archive.source import ReadingOptions, Source
 from tlink.document import Document
 from tlink.parser.bundled.encoder import Encoder
 from tlink.parser.entities.antecedents import CLASSES, HE, SHE, candidates_of
@@ -94,7 +94,7 @@ def labelled_words(encoder: Encoder) -> Iterator[Word]:
         path, name, label = line.split("\t")
         labels[path][name] = label
     for path, names in labels.items():
-        sources = Archive([DATA / "chronologies" / "pool" / path], Reading())
+        sources = Archive([DATA / "chronologies" / "pool" / path], ReadingOptions())
         uses = dict.fromkeys(names, _USES_OF_A_NAME)
         for source in (each for each in sources if isinstance(each, Source)):
             yield from _uses(encoder, source.document, names, uses)

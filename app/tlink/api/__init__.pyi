@@ -5,13 +5,13 @@ from .auditing import audit as audit
 from .batches import Batch as Batch
 from .batches import run_batch as run_batch
 from .campaign import Campaign as Campaign
+from .campaign_endpoints import ModelWork as ModelWork
 from .campaign_results import Activated as Activated
 from .campaign_results import CampaignReport as CampaignReport
 from .campaign_results import Invitations as Invitations
 from .campaign_results import NewCampaign as NewCampaign
-from .campaign_workers import ModelWork as ModelWork
-from .campaign_workers import OpenStudy as OpenStudy
-from .campaign_workers import Payment as Payment
+from .campaign_study import OpenStudy as OpenStudy
+from .campaign_study import Payment as Payment
 from .campaigns import create_campaign as create_campaign
 from .campaigns import import_campaign as import_campaign
 from .campaigns import list_campaigns as list_campaigns

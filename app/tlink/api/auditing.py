@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tlink.api.corpora import load_mentions
-from tlink.api.inputs import Inputs, Place, flattened
+from tlink.api.inputs import FilePath, Inputs, flattened
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result
 from tlink.api.services import Services, TaggerSource
@@ -24,7 +24,7 @@ class Audited(Result, Audit):
 
     skipped: dict[str, int]
 
-    def save(self, report: Place) -> None:
+    def save(self, report: FilePath) -> None:
         """Writes a page with the tables, the plots and the findings in context."""
         from tlink.reports.audit import write_audit_report
 

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import orjson
 
-from tlink.api.inputs import Collection, Inputs, Place, flattened, paths_of, reading_of
+from tlink.api.inputs import Collection, FilePath, Inputs, flattened, paths_of, reading_options
 from tlink.api.jobs import fetch_results, follow
 from tlink.api.reporting import Failures, Reporter
 from tlink.api.results import Result, fields_of
@@ -54,7 +54,7 @@ class Batch(Result):
 
 def run_batch(
     *inputs: Inputs,
-    out: Place | Sequence[Place] = "results.jsonl",
+    out: FilePath | Sequence[FilePath] = "results.jsonl",
     kind: str = "annotate",
     model: "ModelSource | None" = None,
     arguments: Mapping[str, Any] | None = None,
@@ -87,7 +87,7 @@ def run_batch(
 
         items = score_items(files, arguments, reporter)
     else:  # an earlier run's results may lie in a folder that is being read
-        collection = Collection(given, reading_of(options | {"ignored": frozenset(outs)}))
+        collection = Collection(given, reading_options(options | {"ignored": frozenset(outs)}))
         read = failures.skip(reporter.counting(collection.sources(reporter), "read"))
         items = map(document_item, map(sources.add, read))
     ticket, count = outs[0].with_name(f".{outs[0].name}.resume"), None

@@ -1,19 +1,20 @@
 """Creates, lists and imports the campaigns of a server."""
 
 from collections.abc import Iterable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from tlink.api.campaign import Gold, checked_budget, gold_questions, report_of, split_names
+from tlink.api.campaign_input import Gold, checked_budget, gold_questions, split_names
+from tlink.api.campaign_reporting import report_of
 from tlink.api.campaign_results import CampaignReport, NewCampaign
-from tlink.api.inputs import Inputs, Place, read_documents
+from tlink.api.inputs import FilePath, Inputs, read_documents, take_fields
 from tlink.api.reporting import Failures, Reporter
 from tlink.api.results import Listing, fields_of
 from tlink.api.services import connect
 from tlink.client.campaigns import CampaignClient
 from tlink.protocols.campaigns import Plan, Team
-from tlink.protocols.tasks import Design, Item, Kind
+from tlink.protocols.items import Item, Kind
+from tlink.protocols.tasks import Design
 from tlink.reports.campaigns import campaigns_table
 from tlink.runtime.errors import InputError
 
@@ -23,7 +24,7 @@ def create_campaign(
     *pool: Inputs,
     budget: int | str,
     task: str = "relations",
-    items: Place | Iterable[Place | Item] = (),
+    items: FilePath | Iterable[FilePath | Item] = (),
     invite: str | Iterable[str] = (),
     gold: "Gold | None" = None,
     server: str | None = None,
@@ -37,9 +38,9 @@ def create_campaign(
     `Plan` and `Design`, such as `rounds` and `judgments`, and those for reading the pool.
     """
     failures = Failures(reporter := reporter or Reporter())
-    design = Design(Kind(task), **_take(Design, options))
+    design = Design(Kind(task), **take_fields(Design, options))
     amount = checked_budget(budget)
-    settings = _take(Plan, options)
+    settings = take_fields(Plan, options)
     if "price" in settings:
         settings["price"] = str(settings["price"])
     plan = Plan(design, amount, **settings)
@@ -63,7 +64,7 @@ def list_campaigns(*, server: str | None = None) -> Listing[CampaignReport]:
 
 
 def import_campaign(
-    file: Place, name: str = "", *, server: str | None = None, reporter: Reporter | None = None
+    file: FilePath, name: str = "", *, server: str | None = None, reporter: Reporter | None = None
 ) -> CampaignReport:
     """Restores a campaign from its export, under its own name unless given another."""
     with connect(server) as connection:
@@ -74,12 +75,7 @@ def import_campaign(
     return report_of(status, reporter or Reporter())
 
 
-def _take(kind: type[Design | Plan], options: dict[str, Any]) -> dict[str, Any]:
-    """Removes the fields of `kind` from the options, and returns them."""
-    return {each.name: options.pop(each.name) for each in fields(kind) if each.name in options}
-
-
-def _items(given: Place | Iterable[Place | Item]) -> list[Item]:
+def _items(given: FilePath | Iterable[FilePath | Item]) -> list[Item]:
     from tlink.formats.tables.items import read_items
 
     items = []

@@ -6,16 +6,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from tlink.api.inputs import Inputs, Place, flattened
+from tlink.api.inputs import FilePath, Inputs, flattened
 from tlink.api.reporting import Reporter
 from tlink.document import Document
 from tlink.formats.corpora.merge import document_name
 from tlink.formats.corpus import EXCLUDED, Corpus, read_corpus, read_exclusions
 from tlink.formats.notes import Notes
-from tlink.protocols.tasks import Kind
+from tlink.protocols.items import Kind
 from tlink.protocols.verdicts import Verdict
 
-Exclusions: TypeAlias = Place | Collection[str] | None
+Exclusions: TypeAlias = FilePath | Collection[str] | None
 """The names of documents to leave out, or a file that has one a line."""
 
 

@@ -8,14 +8,13 @@ and `Options` in `tlink.protocols.scores`, which are the options of `tlink crowd
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import fields
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from tlink.api.crowd_input import open_sources
 from tlink.api.crowd_results import CrowdCost, CrowdScores, CrowdSizes, CrowdSweep
-from tlink.api.inputs import Place
+from tlink.api.inputs import FilePath, take_fields
 from tlink.api.reporting import Reporter
 from tlink.api.results import fields_of
 from tlink.api.services import Services
@@ -37,7 +36,9 @@ from tlink.reports.crowd_summary import describe_skipped
 if TYPE_CHECKING:
     import pandas
 
-Work: TypeAlias = "Place | pandas.DataFrame | Iterable[Place | Judgment | tuple[Any, Any, Any]]"
+Work: TypeAlias = (
+    "FilePath | pandas.DataFrame | Iterable[FilePath | Judgment | tuple[Any, Any, Any]]"
+)
 Settings = TypeVar("Settings", Reading, Options, Sampling, Prices)
 
 
@@ -64,7 +65,7 @@ def compare_crowd_sizes(
     *work: Work, write_ins: bool = False, reporter: Reporter | None = None, **options: Any
 ) -> CrowdSizes:
     """F1 against the `experts` by the number of workers. It takes the fields of `Sampling` too."""
-    sampling = _take(Sampling, options)
+    sampling = _take_settings(Sampling, options)
     with _opened(work, options, reporter := reporter or Reporter()) as (scorer, given):
         curve = scorer.team_curve(given, sampling, write_ins=write_ins)
     _warn_of(curve, reporter)
@@ -73,7 +74,7 @@ def compare_crowd_sizes(
 
 def crowd_cost(*work: Work, reporter: Reporter | None = None, **options: Any) -> CrowdCost:
     """The cost of the work, or of a planned job. It takes the fields of `Prices` too."""
-    prices = _take(Prices, options)
+    prices = _take_settings(Prices, options)
     with _opened(work, options, reporter or Reporter()) as (scorer, given):
         return CrowdCost(**fields_of(scorer.cost(given, prices)))
 
@@ -85,7 +86,7 @@ def _opened(
     """The scorer, here or on the server, and the input that the options describe."""
     if isinstance(labels := options.get("labels"), str):
         options["labels"] = [label.strip() for label in labels.split(",") if label.strip()]
-    reading, scoring = _take(Reading, options), _take(Options, options)
+    reading, scoring = _take_settings(Reading, options), _take_settings(Options, options)
     keys = [options.pop(role, None) for role in ("gold", "experts")]
     server = options.pop("server", None)
     if options:
@@ -129,9 +130,9 @@ def _tables(given: Any, stack: ExitStack, reporter: Reporter) -> list[Source]:
     return [each for each in items if isinstance(each, Source)]
 
 
-def _take(kind: type[Settings], options: dict[str, Any]) -> Settings:
-    """Removes the fields of `kind` from the options. One that is None keeps its default."""
-    given = {field.name: options.pop(field.name, None) for field in fields(kind)}
+def _take_settings(kind: type[Settings], options: dict[str, Any]) -> Settings:
+    """Makes `kind` of its fields among the options. One that is None keeps its default."""
+    given = take_fields(kind, options)
     chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     return kind(**chosen)
 

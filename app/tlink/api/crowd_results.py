@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tlink.api.inputs import Place
+from tlink.api.inputs import FilePath
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
 from tlink.document import Document
@@ -36,7 +36,7 @@ class CrowdScores(Result, Scores):
         return documents
 
     def save(
-        self, path: Place, threshold: float | None = None, reporter: Reporter | None = None
+        self, path: FilePath, threshold: float | None = None, reporter: Reporter | None = None
     ) -> None:
         """Writes a report (.html), the labels (.csv, .tsv, .xlsx) or a corpus (.jsonl)."""
         check_not_read(path := Path(path), self.exports + self.keys)
@@ -72,7 +72,7 @@ class CrowdScores(Result, Scores):
 
 
 class _Plotted(Result):
-    def save(self: Any, plot: Place) -> None:
+    def save(self: Any, plot: FilePath) -> None:
         """Draws it in a .png, .svg or .pdf file."""
         from tlink.reports.crowd import analysis_figure
         from tlink.reports.figures import save_figure

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tlink.api.corpora import Exclusions, warn_skipped
-from tlink.api.inputs import Inputs, Place, flattened
+from tlink.api.inputs import FilePath, Inputs, flattened
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
 from tlink.api.reviewed import load_labels
@@ -48,8 +48,8 @@ def evaluate(
     *corpora: Inputs,
     model: "ModelSource | None" = None,
     against: "ModelSource | None" = None,
-    report: Place | None = None,
-    review: Place | None = None,
+    report: FilePath | None = None,
+    review: FilePath | None = None,
     own_values: bool = False,
     same_sentence: bool = False,
     exclude: Exclusions = None,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tlink.api.reporting import Reporter
-from tlink.archive.source import Reading, Source
+from tlink.archive.source import ReadingOptions, Source
 from tlink.document import Document, Failure
 from tlink.document.model import DateOrder, DateSource
 from tlink.formats.dates import parse_date
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from tlink.archive.cache import Cache
     from tlink.archive.inputs import Archive
 
-Place: TypeAlias = str | os.PathLike[str]
+FilePath: TypeAlias = str | os.PathLike[str]
 """A file or a folder."""
-Inputs: TypeAlias = Place | Document | Iterable["Inputs"]
+Inputs: TypeAlias = FilePath | Document | Iterable["Inputs"]
 """A path, a document, or any number of either. A str is a path, and `-` is standard input."""
 
 
@@ -36,16 +36,21 @@ def read_date(date: datetime.date | str, order: DateOrder | None = None) -> date
     return date.date() if isinstance(date, datetime.datetime) else date
 
 
-def reading_of(options: dict[str, Any]) -> Reading:
-    """The `Reading` that has these fields, in which a date or a path may be a str."""
-    if unknown := options.keys() - {field.name for field in fields(Reading)}:
+def take_fields(kind: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """Removes the fields of the dataclass `kind` from the options, and returns them."""
+    return {each.name: options.pop(each.name) for each in fields(kind) if each.name in options}
+
+
+def reading_options(options: dict[str, Any]) -> ReadingOptions:
+    """The `ReadingOptions` that has these fields, in which a date or a path may be a str."""
+    if unknown := options.keys() - {field.name for field in fields(ReadingOptions)}:
         raise TypeError(f"there is no option named {min(unknown)!r}")
     given = {name: value for name, value in options.items() if value is not None}
     if "date" in given:
         given["date"] = read_date(given["date"], given.get("date_order"))
     if "manifest" in given:
         given["manifest"] = Path(given["manifest"])
-    return Reading(**given)
+    return ReadingOptions(**given)
 
 
 def flattened(inputs: Inputs) -> Iterator[str | Document]:
@@ -61,7 +66,7 @@ def flattened(inputs: Inputs) -> Iterator[str | Document]:
         raise TypeError(f"an input must be a path or a Document, not {type(inputs).__name__}")
 
 
-def paths_of(places: Place | Iterable[Place] | None) -> list[Path]:
+def paths_of(places: FilePath | Iterable[FilePath] | None) -> list[Path]:
     """None, one path or several, as a list."""
     if isinstance(places, str | os.PathLike):
         return [Path(places)]
@@ -71,7 +76,9 @@ def paths_of(places: Place | Iterable[Place] | None) -> list[Path]:
 class Collection:
     """The files, folders and documents of one call, to be read once and in order."""
 
-    def __init__(self, inputs: Inputs, reading: Reading, cache: "Cache | None" = None) -> None:
+    def __init__(
+        self, inputs: Inputs, reading: ReadingOptions, cache: "Cache | None" = None
+    ) -> None:
         self._reading = reading
         self._archives: list[Archive] = []
         self._runs = [
@@ -129,5 +136,5 @@ def read_documents(
     inputs: Inputs, reading: dict[str, Any], reporter: Reporter
 ) -> Iterator[Document | Failure]:
     """The documents of the inputs, in order. What cannot be read is a `Failure`."""
-    sources = Collection(inputs, reading_of(reading)).sources(reporter)
+    sources = Collection(inputs, reading_options(reading)).sources(reporter)
     return (item if isinstance(item, Failure) else item.document for item in sources)

@@ -29,13 +29,13 @@ class JobStatus(Result, Job):
 def list_jobs(limit: int | None = 50, *, server: str | None = None) -> Listing[JobStatus]:
     """The newest jobs, up to `limit`."""
     with connect(server) as connection:
-        return Listing(map(status_of, islice(JobClient(connection).list(), limit)), jobs_table)
+        return Listing(map(job_status, islice(JobClient(connection).list(), limit)), jobs_table)
 
 
 def get_job(job_id: str, *, server: str | None = None) -> JobStatus:
     """Where a job stands."""
     with connect(server) as connection:
-        return status_of(JobClient(connection).get(job_id))
+        return job_status(JobClient(connection).get(job_id))
 
 
 def wait_for_job(
@@ -49,7 +49,7 @@ def wait_for_job(
 def cancel_job(job_id: str, *, server: str | None = None) -> JobStatus:
     """Stops a job. One that has ended stays as it is."""
     with connect(server) as connection:
-        return status_of(JobClient(connection).cancel(job_id))
+        return job_status(JobClient(connection).cancel(job_id))
 
 
 def delete_job(job_id: str, *, server: str | None = None) -> None:
@@ -85,7 +85,7 @@ def follow(client: JobClient, job_id: str, reporter: Reporter) -> JobStatus:
         raise TlinkError(f"job {job_id} was cancelled")
     if job.state is State.FAILED:
         raise TlinkError(f"job {job_id} failed: {printable(job.error)}")
-    return status_of(job)
+    return job_status(job)
 
 
 def fetch_results(client: JobClient, job_id: str) -> Iterator[bytes | Failure]:
@@ -95,6 +95,6 @@ def fetch_results(client: JobClient, job_id: str) -> Iterator[bytes | Failure]:
         yield from page.results
 
 
-def status_of(job: Job) -> JobStatus:
+def job_status(job: Job) -> JobStatus:
     """The job, as a result that shows itself."""
     return JobStatus(**fields_of(job))

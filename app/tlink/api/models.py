@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tlink.api.inputs import Place
+from tlink.api.inputs import FilePath
 from tlink.api.results import Listing, Result, fields_of
 from tlink.api.services import ModelSource, Services, connect
 from tlink.client.classifier import ClassifierClient
@@ -49,7 +49,7 @@ def activate_model(name: str, *, server: str | None = None) -> StoredModel:
         return StoredModel(ClassifierClient(connection).activate(name))
 
 
-def export_model(name: str, out: Place, *, server: str | None = None) -> StoredModel:
+def export_model(name: str, out: FilePath, *, server: str | None = None) -> StoredModel:
     """Saves a stored model as a folder, or as a .zip. It includes its training documents."""
     from tlink.classifier.model import Model
 

@@ -13,7 +13,7 @@ from tlink.serving import SERVICES
 if TYPE_CHECKING:
     from redis import Redis
 
-    from tlink.api.inputs import Place
+    from tlink.api.inputs import FilePath
 
 
 def serve(
@@ -77,7 +77,7 @@ def health(*, server: str | None = None, wait: bool = False) -> str:
     return str(HealthCheckResponse.ServingStatus.Name(status))
 
 
-def back_up(file: "Place | IO[bytes]", *, data_dir: "Place | None" = None) -> int:
+def back_up(file: "FilePath | IO[bytes]", *, data_dir: "FilePath | None" = None) -> int:
     """Saves a server's models, campaigns, judgments and jobs, and gives the number of keys.
 
     It reads `data_dir`, or else TLINK_REDIS_URL, or else the default folder.
@@ -92,7 +92,7 @@ def back_up(file: "Place | IO[bytes]", *, data_dir: "Place | None" = None) -> in
 
 
 def restore(
-    file: "Place | IO[bytes]", *, replace: bool = False, data_dir: "Place | None" = None
+    file: "FilePath | IO[bytes]", *, replace: bool = False, data_dir: "FilePath | None" = None
 ) -> int:
     """Puts back what `back_up` saved, whole or not at all, and gives the number of keys.
 
@@ -110,7 +110,7 @@ def restore(
 
 @contextmanager
 def _open_store(
-    data_dir: "Place | None", *, may_be_new: bool, replace: bool = False
+    data_dir: "FilePath | None", *, may_be_new: bool, replace: bool = False
 ) -> Iterator["Redis"]:
     """The configured Redis, or else the data folder's, which is started if it is not running."""
     from redis import RedisError

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from tlink.api.corpora import load_mentions, read_verdicts, warn_skipped
-from tlink.api.inputs import Inputs, Place, flattened, paths_of
+from tlink.api.inputs import FilePath, Inputs, flattened, paths_of
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result
 from tlink.api.services import Services, TaggerSource, connect
 from tlink.formats.tables.items import read_items, write_items
-from tlink.formats.tables.table import write_table
+from tlink.formats.tables.writing import write_table
 from tlink.protocols.audit import CHANGES_FILE, DEFAULT_THRESHOLD, ITEMS_FILE, Change, Repaired
-from tlink.protocols.tasks import Design, Item, ItemResult, Kind, Platform
+from tlink.protocols.items import Item, Kind
+from tlink.protocols.tasks import Design, ItemResult, Platform
 from tlink.protocols.verdicts import origin_of, verdicts_of_results
 from tlink.reports.layout import Part, Table
 from tlink.runtime.destinations import check_empty
@@ -51,7 +52,7 @@ class RepairedCorpus(Result):
         """Every change, with the id of its document."""
         return [{"document": d.document, **asdict(c)} for d in self.documents for c in d.changes]
 
-    def save(self, folder: Place) -> None:
+    def save(self, folder: FilePath) -> None:
         """Writes a file for each document, and one of the changes, into a new or empty folder."""
         check_empty(out := Path(folder))
         out.mkdir(parents=True, exist_ok=True)
@@ -79,7 +80,7 @@ class RepairedCorpus(Result):
 
 def repair_candidates(
     *corpora: Inputs,
-    out: Place | None = None,
+    out: FilePath | None = None,
     task: str = "events",
     systems: Inputs = (),
     limit: int | None = None,
@@ -120,11 +121,11 @@ def repair_candidates(
 
 def repair(
     *corpora: Inputs,
-    out: Place | None = None,
+    out: FilePath | None = None,
     campaigns: str | Sequence[str] = (),
-    items: Place | None = None,
-    results: Place | Iterable[Place] = (),
-    scores: Place | Iterable[Place] = (),
+    items: FilePath | None = None,
+    results: FilePath | Iterable[FilePath] = (),
+    scores: FilePath | Iterable[FilePath] = (),
     task: str = "events",
     threshold: float = DEFAULT_THRESHOLD,
     engine: str | None = None,

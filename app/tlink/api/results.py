@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 JSON_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
 
-class Shown:
+class Displayable:
     """Prints as the command's text, and shows as tables in a notebook.
 
     A dataclass that inherits this needs `repr=False`, or it writes a `__repr__` of its own.
@@ -30,7 +30,7 @@ class Shown:
         return as_html(self.parts())
 
 
-class Result(Shown):
+class Result(Displayable):
     """The result of a command."""
 
     def record(self) -> dict[str, Any]:
@@ -43,7 +43,7 @@ class Result(Shown):
         return plain
 
 
-class Listing(Shown, list[Item]):
+class Listing(Displayable, list[Item]):
     """A list that shows itself as `show` lays it out."""
 
     def __init__(self, items: Iterable[Item], show: Callable[[list[Item]], Iterable[Part]]) -> None:
@@ -54,7 +54,7 @@ class Listing(Shown, list[Item]):
         return self._show(self)
 
 
-def one_after_another(results: Iterable[Shown]) -> Iterator[Part]:
+def one_after_another(results: Iterable[Displayable]) -> Iterator[Part]:
     """Lays out a `Listing` of results that show themselves."""
     for result in results:
         yield from result.parts()

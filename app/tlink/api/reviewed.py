@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tlink.api.corpora import Exclusions, load_corpus
-from tlink.api.inputs import Inputs, Place, flattened
+from tlink.api.inputs import FilePath, Inputs, flattened
 from tlink.api.reporting import Reporter
 from tlink.chronology.review.decisions import HEADER
 from tlink.formats.corpus import Corpus
@@ -15,7 +15,11 @@ _REVIEW_OPENING = HEADER.partition(":")[0]
 
 
 def load_labels(
-    inputs: Inputs, review: Place | None, exclude: Exclusions, reporter: Reporter, **annotating: Any
+    inputs: Inputs,
+    review: FilePath | None,
+    exclude: Exclusions,
+    reporter: Reporter,
+    **annotating: Any,
 ) -> Corpus:
     """A review file is `review`, or among the inputs. `annotating` is as for `build_timeline`."""
     given = list(flattened(inputs))

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, cast
 
 import msgspec
 
-from tlink.api.inputs import Inputs, Place
+from tlink.api.inputs import FilePath, Inputs
 from tlink.api.reporting import Reporter
 from tlink.api.timelines import Timeline, build_timeline
 from tlink.chronology.review.file import read_review
 from tlink.chronology.review.session import Request
 from tlink.protocols.chronology import Entry
-from tlink.reviewing.desk import Desk
+from tlink.reviewing.desk import ReviewDesk
 from tlink.runtime.errors import InputError, OptionError, PreconditionError
 
 
@@ -28,8 +28,8 @@ class Decided(NamedTuple):
 class Review:
     """A timeline under review, whose decisions go to the file at `path`."""
 
-    def __init__(self, machines: Timeline, path: Path, by: str) -> None:
-        self.path, self._desk = path, Desk(machines, path, by)
+    def __init__(self, unreviewed: Timeline, path: Path, by: str) -> None:
+        self.path, self._desk = path, ReviewDesk(unreviewed, path, by)
 
     @property
     def timeline(self) -> Timeline:
@@ -59,7 +59,7 @@ class Review:
 
 def open_review(
     *inputs: Inputs,
-    review: Place,
+    review: FilePath,
     by: str | None = None,
     reporter: Reporter | None = None,
     **options: Any,
@@ -76,10 +76,10 @@ def open_review(
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise PreconditionError(f"{path}: the decisions cannot be kept here; name another `review`")
     options.setdefault("trees", False)
-    machines = build_timeline(*inputs, reporter=reporter, **options)
-    if not machines.sources:
+    unreviewed = build_timeline(*inputs, reporter=reporter, **options)
+    if not unreviewed.sources:
         raise InputError("there is no document to review")
-    opened = Review(machines, path, os.environ.get("USER", "") if by is None else by)
-    own = opened.timeline.chronology.warnings[len(machines.chronology.warnings) :]
+    opened = Review(unreviewed, path, os.environ.get("USER", "") if by is None else by)
+    own = opened.timeline.chronology.warnings[len(unreviewed.chronology.warnings) :]
     (reporter or Reporter()).warn(*own)
     return opened

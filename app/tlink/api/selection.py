@@ -11,7 +11,7 @@ from tlink.active.budget import DEFAULT_JUDGMENTS, DEFAULT_PRICE, Budget
 from tlink.active.candidates import keeping_labels
 from tlink.active.strategies import strategy_named
 from tlink.active.taken import labelled_keys, taken_keys
-from tlink.api.inputs import Inputs, Place, flattened, read_documents
+from tlink.api.inputs import FilePath, Inputs, flattened, read_documents
 from tlink.api.reporting import Failures, Reporter
 from tlink.api.results import Result, fields_of
 from tlink.api.services import ModelSource, Services, model_name
@@ -39,7 +39,7 @@ _NO_PAIRS = {
 class Selected(Result, selection.Selection):
     """The picked pairs, the best first, with what they cost and save."""
 
-    def save(self, sheet: Place) -> None:
+    def save(self, sheet: FilePath) -> None:
         """Writes a new .csv or .xlsx sheet to label, which `train` reads back."""
         check_new_sheet(Path(sheet))
         write_sheet(Path(sheet), (pick.question for pick in self.items))
@@ -80,7 +80,7 @@ def select(
     kind: str = LinkKind.TIME,
     exclude: Taken = (),
     relabel: bool = False,
-    out: Place | None = None,
+    out: FilePath | None = None,
     model: "ModelSource | None" = None,
     engine: str | None = None,
     server: str | None = None,

@@ -9,7 +9,7 @@ from tlink.active.budget import DEFAULT_JUDGMENTS, DEFAULT_PRICE, Budget
 from tlink.active.sentences import PickedSentences, pick_sentences
 from tlink.active.strategies import strategy_named
 from tlink.api.corpora import load_corpus
-from tlink.api.inputs import Inputs, Place, flattened, read_documents
+from tlink.api.inputs import FilePath, Inputs, flattened, read_documents
 from tlink.api.reporting import Failures, Reporter
 from tlink.api.results import Result, fields_of
 from tlink.api.services import ModelSource, Services
@@ -32,7 +32,7 @@ from tlink.runtime.errors import OptionError
 class SelectedSentences(Result, PickedSentences):
     """The picked sentences, the best first, with the model's guesses marked."""
 
-    def save(self, sheet: Place) -> None:
+    def save(self, sheet: FilePath) -> None:
         """Writes a new .csv or .xlsx sheet to correct, which `train` reads back."""
         check_new_sheet(Path(sheet))
         sentence_sheet.write_sentences(Path(sheet), self.items)
@@ -65,7 +65,7 @@ def select_sentences(
     seed: int = 0,
     exclude: Inputs = (),
     relabel: bool = False,
-    out: Place | None = None,
+    out: FilePath | None = None,
     model: "ModelSource | None" = None,
     engine: str | None = None,
     server: str | None = None,

@@ -13,7 +13,7 @@ from tlink.active.sentence_simulation import SHARES as WORD_SHARES
 from tlink.active.simulation import SimulatedPair, Simulation, Split, folds_by_document
 from tlink.active.strategies import STRATEGIES, strategy_named
 from tlink.api.corpora import load_corpus, warn_skipped
-from tlink.api.inputs import Inputs, Place
+from tlink.api.inputs import FilePath, Inputs
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
 from tlink.api.services import Services
@@ -39,7 +39,7 @@ _SCORED = {
 class LearningCurves(Result, Simulation):
     """Each strategy's accuracy, by the number of labels that were bought."""
 
-    def save(self, plot: Place) -> None:
+    def save(self, plot: FilePath) -> None:
         """Draws the curves in a .png, .svg or .pdf file."""
         from tlink.reports.curves import save_curves
 

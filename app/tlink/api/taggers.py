@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from tlink.api.corpora import Exclusions, load_mentions, read_verdicts
-from tlink.api.inputs import Inputs, Place, paths_of
+from tlink.api.inputs import FilePath, Inputs, paths_of
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
 from tlink.api.services import open_parser
 from tlink.document import Sentence
 from tlink.parser.crf import CrfTagger, training
 from tlink.parser.crf.experiments import Experiments, run_experiments
+from tlink.protocols.items import Kind
 from tlink.protocols.scores import THRESHOLDS
-from tlink.protocols.tasks import Kind
 from tlink.reports.layout import Part, Table
 
 
@@ -37,7 +37,7 @@ class TrainedTagger(Result):
         """The words of each event, and of each time, in a parsed sentence."""
         return self.tagger.tag(sentence)
 
-    def save(self, folder: Place) -> None:
+    def save(self, folder: FilePath) -> None:
         """Writes the tagger into a folder."""
         self.tagger.save(folder)
 
@@ -53,7 +53,7 @@ class TrainedTagger(Result):
 class TaggerExperiments(Result, Experiments):
     """Event F1, trained on the experts or the crowd, and tested on either."""
 
-    def save(self, report: Place) -> None:
+    def save(self, report: FilePath) -> None:
         """Writes a page with the plots and the table."""
         from tlink.reports.experiments import write_experiments_report
 
@@ -77,7 +77,7 @@ class TaggerExperiments(Result, Experiments):
 
 def train_tagger(
     *corpora: Inputs,
-    out: Place | None = None,
+    out: FilePath | None = None,
     exclude: Exclusions = None,
     engine: str | None = None,
     reporter: Reporter | None = None,
@@ -105,7 +105,7 @@ def train_tagger(
 def tagger_experiments(
     *corpora: Inputs,
     test: Inputs,
-    scores: Place | Iterable[Place],
+    scores: FilePath | Iterable[FilePath],
     thresholds: Sequence[float] = (),
     engine: str | None = None,
     reporter: Reporter | None = None,

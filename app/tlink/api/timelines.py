@@ -2,16 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tlink.api.annotator import Annotator, bundled_annotator
-from tlink.api.inputs import Collection, Inputs, Place, flattened, paths_of, read_date, reading_of
+from tlink.api.inputs import (
+    Collection,
+    FilePath,
+    Inputs,
+    flattened,
+    paths_of,
+    read_date,
+    reading_options,
+    take_fields,
+)
 from tlink.api.reporting import Failures, Reporter
-from tlink.api.results import Shown
+from tlink.api.results import Displayable
 from tlink.archive.annotating import Tally, annotate_sources
-from tlink.archive.source import Reading, Source
+from tlink.archive.source import ReadingOptions, Source
 from tlink.document import Document, Failure
 from tlink.document.model import DateSource
 from tlink.protocols.chronology import Entry, Section, TimelineOptions
@@ -33,7 +42,7 @@ if TYPE_CHECKING:
 _ANNOTATOR_OPTIONS = ("engine", "model", "tagger", "server")
 
 
-class Timeline(Shown, merged.Timeline):
+class Timeline(Displayable, merged.Timeline):
     """The timeline of some documents. `entries` are in order, and `failures` were left out."""
 
     def __init__(self, options: TimelineOptions, *, trees: bool = True) -> None:
@@ -45,7 +54,7 @@ class Timeline(Shown, merged.Timeline):
         """The annotated documents. A mention's `document` is a place in this list."""
         return [source.document for source in self.sources]
 
-    def save(self, path: Place, format: str | None = None, *, mentions: bool = False) -> None:
+    def save(self, path: FilePath, format: str | None = None, *, mentions: bool = False) -> None:
         """Writes a file in the format that its name says, as `tlink annotate --out` does.
 
         With `format="timeml"`, the path may be a folder. With `mentions`, a table has a row for
@@ -117,7 +126,7 @@ class Written:
 
 def build_timeline(
     *inputs: Inputs,
-    cache: Place | bool | None = None,
+    cache: FilePath | bool | None = None,
     trees: bool = True,
     annotator: Annotator | None = None,
     reporter: Reporter | None = None,
@@ -141,11 +150,11 @@ def build_timeline(
 
 
 def annotate_to(
-    out: Place | Sequence[Place],
+    out: FilePath | Sequence[FilePath],
     *inputs: Inputs,
     format: str | None = None,
     mentions: bool = False,
-    cache: Place | bool | None = None,
+    cache: FilePath | bool | None = None,
     annotator: Annotator | None = None,
     reporter: Reporter | None = None,
     **options: Any,
@@ -201,8 +210,7 @@ def take_timeline_options(options: dict[str, Any]) -> TimelineOptions:
         from tlink.chronology.review.file import read_review
 
         options["decisions"] = read_review(Path(review))
-    names = [field.name for field in fields(TimelineOptions) if field.name in options]
-    shape = TimelineOptions(**{name: options.pop(name) for name in names})
+    shape = TimelineOptions(**take_fields(TimelineOptions, options))
     shape = replace(shape, origins={name: read_date(day) for name, day in shape.origins.items()})
     check_options(shape)
     return shape
@@ -212,7 +220,7 @@ def _annotated(
     inputs: Inputs,
     options: dict[str, Any],
     annotator: Annotator | None,
-    cache: Place | bool | None,
+    cache: FilePath | bool | None,
     tally: Tally,
     failures: Failures,
     reporter: Reporter,
@@ -223,11 +231,9 @@ def _annotated(
     if annotator and chosen:
         raise OptionError(f"`{min(chosen)}` is the annotator's to choose: give only one of them")
     if cache is True:
-        from tlink.archive.cache import default_cache_path
-
-        cache = default_cache_path()
+        cache = default_cache()
     ignored = frozenset([*paths_of(options.pop("ignored", None)), *paths_of(cache or None)])
-    reading = reading_of(options | {"ignored": ignored})
+    reading = reading_options(options | {"ignored": ignored})
     with ExitStack() as exits:
         store = None
         if cache:
@@ -249,7 +255,7 @@ def _annotated(
     reporter.warn(*_unused_date(reading, tally))
 
 
-def _unused_date(reading: Reading, tally: Tally) -> Iterator[str]:
+def _unused_date(reading: ReadingOptions, tally: Tally) -> Iterator[str]:
     """With one document, `date` was surely meant for it."""
     if reading.date and tally.dates.total() == 1 and DateSource.DEFAULT not in tally.dates:
         (origin,) = tally.dates

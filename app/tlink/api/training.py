@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tlink.api.corpora import Exclusions, warn_skipped
-from tlink.api.inputs import Inputs, Place, flattened
+from tlink.api.inputs import FilePath, Inputs, flattened
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result
 from tlink.api.reviewed import load_labels
@@ -53,7 +53,7 @@ class TrainedModel(Result):
         """The model itself. One that a server trained is downloaded on first use."""
         return self._fetch()
 
-    def save(self, folder: Place) -> None:
+    def save(self, folder: FilePath) -> None:
         """Writes the model into a folder."""
         self.model.save(Path(folder))
 
@@ -78,13 +78,13 @@ class TrainedModel(Result):
 
 def train(
     *corpora: Inputs,
-    out: Place | None = None,
+    out: FilePath | None = None,
     replace: bool = False,
     name: str | None = None,
     base: "ModelSource | None" = None,
-    review: Place | None = None,
+    review: FilePath | None = None,
     parts: Sequence[str] = (),
-    time_words: Place | None = None,
+    time_words: FilePath | None = None,
     preset: str | None = None,
     tree_kernel: str | None = None,
     cost: float | None = None,

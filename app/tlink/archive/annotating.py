@@ -22,7 +22,7 @@ _PROBE = "Ann Reed said that the dam did not open on 5 May 2020. Two days later 
 _PROBE_OPTIONS = orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS
 
 
-class Annotator(Protocol):
+class DocumentAnnotator(Protocol):
     """What annotates documents, in this process or on a server."""
 
     def annotate(self, text: str) -> Document: ...
@@ -42,7 +42,7 @@ class Tally:
 
 def annotate_sources(
     sources: Iterable[Source | Failure],
-    annotator: Annotator,
+    annotator: DocumentAnnotator,
     tally: Tally,
     cache: "Cache | None" = None,
     *,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePath
 
-from tlink.archive.source import Reading, Source
+from tlink.archive.source import ReadingOptions, Source
 from tlink.document.model import DateSource
 from tlink.english.dates import WHOLE_DATE
 from tlink.formats.dates import parse_date
@@ -18,7 +18,7 @@ _YEAR = re.compile(r"(?<![\w$.-])(?:19|20)\d\d\b")
 _DATED_FOLDER = re.compile(r"(?:^|/)(\d{4}([-/])\d\d\2\d\d)/[^/]+$")
 
 
-def settle_date(source: Source, extract: Extract | None, reading: Reading) -> None:
+def settle_date(source: Source, extract: Extract | None, reading: ReadingOptions) -> None:
     """Gives an undated document the best date that there is, and notes where that came from."""
     if source.document.date:
         source.date_source = source.date_source or DateSource.METADATA
@@ -31,7 +31,7 @@ def settle_date(source: Source, extract: Extract | None, reading: Reading) -> No
             except InputError as error:
                 is_ambiguous |= _is_ambiguous(error)
                 source.date_warnings.append(
-                    f"{source.document.id}: {origin} not used: {explain(error)}"
+                    f"{source.document.id}: {origin} not used: {with_date_advice(error)}"
                 )
             else:
                 source.date_source = origin
@@ -58,7 +58,7 @@ def _settle_by_creation(source: Source, spelling: str) -> None:
             source.document.date, source.date_source = created, DateSource.CREATION
 
 
-def explain(error: InputError | str) -> str:
+def with_date_advice(error: InputError | str) -> str:
     return f"{error}, or give `date_order`" if _is_ambiguous(error) else str(error)
 
 

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, BinaryIO
 from zipfile import ZipInfo
 
-from tlink.archive.dating import explain, settle_date
+from tlink.archive.dating import settle_date, with_date_advice
 from tlink.archive.kinds import MIME_OPENING, kind_by_name, kind_of, read_whole
 from tlink.archive.manifests import Manifest, is_manifest, with_listed_dates
-from tlink.archive.source import Reading, Remarks, Source
+from tlink.archive.source import ReadingOptions, Remarks, Source
 from tlink.archive.tables import read_rows
 from tlink.archive.zipped import Unpacked, Zip
 from tlink.document import Document, Failure
@@ -53,7 +53,9 @@ def failing_alone(name: str, read: Callable[[], Items]) -> Iterator[Source | Fai
 class FileReader:
     """With a cache, a web page, PDF or Word file that was read before is not parsed again."""
 
-    def __init__(self, reading: Reading, remarks: Remarks, cache: "Cache | None" = None) -> None:
+    def __init__(
+        self, reading: ReadingOptions, remarks: Remarks, cache: "Cache | None" = None
+    ) -> None:
         self._reading, self._remarks, self._cache = reading, remarks, cache
         self._unpacked = Unpacked()
 
@@ -116,7 +118,7 @@ class FileReader:
 
     def _record(self, item: Document | Failure, name: str) -> Source | Failure:
         if isinstance(item, Failure):
-            return Failure(item.id, explain(item.reason))
+            return Failure(item.id, with_date_advice(item.reason))
         return self._dated(Source(item, name, DateSource.COLUMN if item.date else None))
 
     def _row(self, row: Source | Failure, depth: int) -> Items:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from tlink.archive.files import FileReader, Items, failing_alone
 from tlink.archive.kinds import holds_many, kind_by_name
 from tlink.archive.manifests import Manifest, is_manifest, with_listed_dates
-from tlink.archive.source import Reading, Remarks, Source
+from tlink.archive.source import ReadingOptions, Remarks, Source
 from tlink.document import Failure
 from tlink.formats.folders import entries
 from tlink.formats.outputs import is_own_output
@@ -32,11 +32,11 @@ class Archive:
     def __init__(
         self,
         paths: Iterable[str | Path],
-        reading: Reading | None = None,
+        reading: ReadingOptions | None = None,
         cache: "Cache | None" = None,
     ) -> None:
         self._paths = list(paths)
-        self._reading = reading or Reading()
+        self._reading = reading or ReadingOptions()
         self.remarks = Remarks()
         self._reader = FileReader(self._reading, self.remarks, cache)
         self._ignored = {path.resolve() for path in self._reading.ignored}

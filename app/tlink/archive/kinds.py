@@ -4,7 +4,7 @@ import re
 from pathlib import PurePath
 from typing import BinaryIO
 
-from tlink.archive.source import Reading
+from tlink.archive.source import ReadingOptions
 from tlink.archive.tables import opens_with_header
 from tlink.formats.json_values import JSON_OPENING
 from tlink.runtime.errors import LimitError
@@ -55,7 +55,7 @@ def kind_by_name(name: str) -> str | None:
     return _BY_SUFFIX.get(PurePath(name).suffix.lower())
 
 
-def kind_of(name: str, opening: str, reading: Reading) -> str:
+def kind_of(name: str, opening: str, reading: ReadingOptions) -> str:
     """The name decides, unless it is wrong beyond doubt: many a .doc is rich text or a web page."""
     named = kind_by_name(name)
     found = next((kind for kind, pattern in _BY_OPENING.items() if pattern.match(opening)), None)

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import PurePath
 from typing import BinaryIO
 
-from tlink.archive.dating import explain
+from tlink.archive.dating import with_date_advice
 from tlink.archive.source import Source
 from tlink.archive.tables import DATE_NAMES
 from tlink.document import Failure
@@ -45,7 +45,7 @@ class Manifest:
         for (number, cells), day in with_dates(table, date_column, order):
             listed = cells[file_column].strip()
             if isinstance(day, InputError):
-                self.faults.append(f"{name}, row {number}: {explain(day)}")
+                self.faults.append(f"{name}, row {number}: {with_date_advice(day)}")
             elif day and self._dates.setdefault(_key(listed), day) != day:
                 self.faults.append(
                     f"{name}, row {number}: {listed} has another date in an earlier row"

@@ -9,7 +9,7 @@ from tlink.document.model import DateOrder, DateSource
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ReadingOptions:
     """`date` is only for documents that have none. `ignored` are files to pass over in folders."""
 
     date: datetime.date | None = None

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import BinaryIO
 
-from tlink.archive.dating import explain
-from tlink.archive.source import Reading, Remarks, Source
+from tlink.archive.dating import with_date_advice
+from tlink.archive.source import ReadingOptions, Remarks, Source
 from tlink.document import Document, Failure
 from tlink.document.model import DateSource
+from tlink.formats.tables.cells import unguarded
 from tlink.formats.tables.date_cells import with_dates
 from tlink.formats.tables.header import name_key
-from tlink.formats.tables.table import Table, UnreadSheet, read_tables, unguarded
+from tlink.formats.tables.table import InputTable, UnreadSheet, read_tables
 from tlink.runtime.errors import InputError
 
 DATE_NAMES = ("date", "published", "publication date", "pub date", "published at",
@@ -25,7 +26,7 @@ _TEXT_KEYS, _OTHER_KEYS = set(map(name_key, _TEXT)), set(map(name_key, DATE_NAME
 _DATE_LIKE = re.compile(r"(?<![a-zA-Z])(?i:date)|Date")
 
 
-def opens_with_header(text: str, reading: Reading) -> bool:
+def opens_with_header(text: str, reading: ReadingOptions) -> bool:
     """Whether a text is a table after all, as Excel's "Unicode Text" and a piped CSV file are."""
     first_line = re.split(r"[\r\n]", text, maxsplit=1)[0]
     keys = {name_key(cell.strip(' "')) for cell in re.split(r"[\t,;]", first_line)}
@@ -45,7 +46,7 @@ def _has_even_rows(text: str, first_line: str) -> bool:
 
 
 def read_rows(
-    file: BinaryIO, name: str, reading: Reading, remarks: Remarks
+    file: BinaryIO, name: str, reading: ReadingOptions, remarks: Remarks
 ) -> Iterator[Source | Failure]:
     """A document for each row of each sheet that has a column of texts."""
     text_names = [reading.text_column] if reading.text_column else _TEXT
@@ -78,7 +79,7 @@ def read_rows(
 
 
 def _columns(
-    table: Table, text_names: Sequence[str], reading: Reading
+    table: InputTable, text_names: Sequence[str], reading: ReadingOptions
 ) -> tuple[int, int | None, int | None]:
     """Those of the text, the date and the id."""
     try:
@@ -91,11 +92,11 @@ def _columns(
 
 
 def _rows(
-    table: Table,
+    table: InputTable,
     columns: tuple[int, int | None, int | None],
     name: str,
     prefix: str,
-    reading: Reading,
+    reading: ReadingOptions,
 ) -> Iterator[Source | Failure]:
     text, date, key = columns
     unused = [
@@ -107,7 +108,7 @@ def _rows(
         given = key is not None and unguarded(cells[key].strip())
         identifier = given or f"{name}#{prefix}{number}"
         if isinstance(day, InputError):
-            yield Failure(identifier, f"{table.name}, row {number}: {explain(day)}")
+            yield Failure(identifier, f"{table.name}, row {number}: {with_date_advice(day)}")
         else:
             document = Document(identifier, unguarded(cells[text]), day)
             yield Source(document, name, DateSource.COLUMN if day else None, date_warnings=unused)

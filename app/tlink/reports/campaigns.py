@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 
 from tlink.protocols.campaigns import CampaignStatus, Gain
-from tlink.protocols.tasks import GoldStatus, ItemResult, Judgment
+from tlink.protocols.tasks import GoldStatus, ItemJudgment, ItemResult
 from tlink.reports.layout import Part, Table
 
 _VERDICTS = {"better": "better", "worse": "worse", "cannot-tell": "cannot tell yet"}
@@ -119,7 +119,7 @@ def results_table(results: Iterable[ItemResult]) -> Table:
 
 
 def judgments_table(
-    judgments: Iterable[Judgment], columns: Mapping[str, Mapping[str, object]] | None = None
+    judgments: Iterable[ItemJudgment], columns: Mapping[str, Mapping[str, object]] | None = None
 ) -> Table:
     """A row for each label of each judgment, followed by the `columns` of its item."""
     columns = columns or {}

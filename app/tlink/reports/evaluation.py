@@ -22,16 +22,16 @@ MAX_EXPLAINED = 500
 _LETTER, _GAP, _ROW = 7.8, 14, 40  # pixels, for 13-pixel monospace
 
 
-class Node(NamedTuple):
+class DrawnNode(NamedTuple):
     label: str
     x: float
     y: float
-    below: list["Node"]
+    below: list["DrawnNode"]
 
 
 @dataclass
 class Drawing:
-    nodes: list[Node] = field(default_factory=list)
+    nodes: list[DrawnNode] = field(default_factory=list)
     width: float = 0
     height: float = 0
 
@@ -130,7 +130,7 @@ def draw(tree: Tree) -> Drawing:
     """Leaves from left to right, and each other node above the middle of its children."""
     drawing = Drawing()
 
-    def place(tree: Tree, depth: int) -> Node:
+    def place(tree: Tree, depth: int) -> DrawnNode:
         left, needed = drawing.width, len(tree.label) * _LETTER + _GAP
         spare = needed - sum(len(child.label) * _LETTER + _GAP for child in tree.children)
         drawing.width += max(spare / 2, 0)  # centres narrow children under a wide label
@@ -138,7 +138,7 @@ def draw(tree: Tree) -> Drawing:
         x = max(left + needed / 2, (below[0].x + below[-1].x) / 2 if below else 0)
         drawing.width = max(drawing.width, x + needed / 2)
         drawing.height = max(drawing.height, depth * _ROW + 22)
-        drawing.nodes.append(Node(tree.label, round(x, 1), depth * _ROW + 15, below))
+        drawing.nodes.append(DrawnNode(tree.label, round(x, 1), depth * _ROW + 15, below))
         return drawing.nodes[-1]
 
     place(tree, 0)

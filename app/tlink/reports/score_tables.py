@@ -16,31 +16,33 @@ _FEWER_OTHERS = 0.05
 _ERRORS_SHOWN = 10
 
 
-class Table(NamedTuple):
+class ScoreTable(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[object]]
     is_confusion: bool = False
 
 
-def score_tables(evaluation: Evaluation) -> Iterator[Table]:
+def score_tables(evaluation: Evaluation) -> Iterator[ScoreTable]:
     if scores := evaluation.relations:
         header, rows = ["", "score", "95% interval"], _headline(scores)
         if evaluation.against and evaluation.against.relations:
             header.append(evaluation.against.model)
             others = _headline(evaluation.against.relations)
             rows = [[*row, other[1]] for row, other in zip(rows, others, strict=True)]
-        yield Table(f"Relations: {scores.count:,} pairs", header, rows)
+        yield ScoreTable(f"Relations: {scores.count:,} pairs", header, rows)
         yield from _details(scores)
     for kind in GRAPH_KINDS:
         yield from _graph_table(evaluation, kind)
     header, rows = ["", "answers", "F1", "95% interval"], list(_raw_rows(evaluation))
     if graph := evaluation.awareness:
         rows.append(["temporal awareness", graph.count, graph.f1, _span(graph.f1_interval)])
-    yield from _beside(Table("Found in the raw text", header, rows), evaluation.against, _raw_rows)
+    yield from _beside(
+        ScoreTable("Found in the raw text", header, rows), evaluation.against, _raw_rows
+    )
     header, rows = ["", "answers", "score", "95% interval"], list(_job_rows(evaluation))
     title = "The whole job, from the raw text"
-    yield from _beside(Table(title, header, rows), evaluation.against, _job_rows)
+    yield from _beside(ScoreTable(title, header, rows), evaluation.against, _job_rows)
     if groups := evaluation.happenings:
         rows = [
             ["CoNLL F1, likeliest grouping", groups.conll_f1],
@@ -48,12 +50,12 @@ def score_tables(evaluation: Evaluation) -> Iterator[Table]:
             ["precision of its merged pairs", groups.pair_precision],
             ["recall of its merged pairs", groups.pair_recall],
         ]
-        yield Table(f"Happenings: {groups.count:,} events", ["", "score"], rows)
+        yield ScoreTable(f"Happenings: {groups.count:,} events", ["", "score"], rows)
     errors = Counter((e.kind, e.error, e.text.lower()) for e in evaluation.mention_errors or ())
     if errors:
         commonest = errors.most_common(_ERRORS_SHOWN)
         rows = [[" ".join(words.split()), kind, error, n] for (kind, error, words), n in commonest]
-        yield Table(
+        yield ScoreTable(
             "The commonest errors in events and times", ["words", "kind", "error", "n"], rows
         )
 
@@ -77,15 +79,15 @@ def _job_rows(scores: Evaluation | Comparison) -> Iterator[list[object]]:
 
 
 def _beside(
-    table: Table,
+    table: ScoreTable,
     against: Comparison | None,
     rows_of: Callable[[Comparison], Iterator[list[object]]],
-) -> Iterator[Table]:
+) -> Iterator[ScoreTable]:
     """The table if it has rows, with a column for the other model's scores."""
     others = {row[0]: row[2] for row in rows_of(against)} if against else {}
     if against and others:
         rows = [[*row, others.get(row[0], "")] for row in table.rows]
-        yield Table(table.title, [*table.header, against.model], rows)
+        yield ScoreTable(table.title, [*table.header, against.model], rows)
     elif table.rows:
         yield table
 
@@ -152,14 +154,14 @@ def _headline(scores: RelationScores) -> list[list[object]]:
     ]
 
 
-def _graph_table(evaluation: Evaluation, kind: LinkKind) -> Iterator[Table]:
+def _graph_table(evaluation: Evaluation, kind: LinkKind) -> Iterator[ScoreTable]:
     scores: GraphScores | None = getattr(evaluation, kind)
     if scores:
         header, rows = ["", "score", "95% interval"], _graph_rows(scores)
         if evaluation.against and (others := getattr(evaluation.against, kind)):
             header.append(evaluation.against.model)
             rows = [[*row, other[1]] for row, other in zip(rows, _graph_rows(others), strict=True)]
-        yield Table(f"{kind.words.capitalize()}: {scores.count:,} pairs", header, rows)
+        yield ScoreTable(f"{kind.words.capitalize()}: {scores.count:,} pairs", header, rows)
 
 
 def _graph_rows(scores: GraphScores) -> list[list[object]]:
@@ -171,14 +173,14 @@ def _graph_rows(scores: GraphScores) -> list[list[object]]:
     ]
 
 
-def _details(scores: RelationScores) -> Iterator[Table]:
-    yield Table(
+def _details(scores: RelationScores) -> Iterator[ScoreTable]:
+    yield ScoreTable(
         "By coarse label",
         ["label", "pairs", "precision", "recall", "F1"],
         [[name, s.count, s.precision, s.recall, s.f1] for name, s in scores.by_label.items()],
     )
     answers = list(scores.confusion)
-    yield Table(
+    yield ScoreTable(
         "By Level, with the number of each answer",
         ["Level", "pairs", "accuracy", "coarse", *answers],
         [
@@ -187,7 +189,7 @@ def _details(scores: RelationScores) -> Iterator[Table]:
         ],
     )
     predicted = [r.value for r in Relation if any(r in row for row in scores.confusion.values())]
-    yield Table(
+    yield ScoreTable(
         "Confusion: a row for each answer, a column for each prediction",
         ["answer", *predicted],
         [[name, *(row.get(p, 0) for p in predicted)] for name, row in scores.confusion.items()],

@@ -1,4 +1,4 @@
-"""A review as its page sees it: the machine's rows once, and then what people have changed."""
+"""A review as its page sees it: the unreviewed rows once, and then what people have changed."""
 
 import threading
 from bisect import bisect_right
@@ -17,36 +17,36 @@ from tlink.protocols.chronology import Entry
 from tlink.runtime.errors import NotFoundError
 from tlink.views.exports import EXPORTS, export, omissions
 from tlink.views.merged import Timeline
-from tlink.views.page.data import Row, papers, row
-from tlink.views.page.render import fill, notices, render_page
+from tlink.views.page.data import PageRow, page_documents, page_row
+from tlink.views.page.render import fill_page, notices, render_page
 
 PAGES = {"cited": "Web page with only the cited sentences", "html": "Web page with whole documents"}
 
 
-class Desk:
-    """Reviews the `machines` timeline, into the file at `path`. Threads may share one."""
+class ReviewDesk:
+    """Reviews the `unreviewed` timeline, into the file at `path`. Threads may share one."""
 
-    def __init__(self, machines: Timeline, path: Path, by: str) -> None:
-        self._machines, entries = machines, machines.entries
-        documents = [source.document for source in machines.sources]
-        self._session = Session(path, documents, entries, machines.options, by)
+    def __init__(self, unreviewed: Timeline, path: Path, by: str) -> None:
+        self._unreviewed, entries = unreviewed, unreviewed.entries
+        documents = [source.document for source in unreviewed.sources]
+        self._session = Session(path, documents, entries, unreviewed.options, by)
         self._urgency, self._lock = Urgency(documents), threading.Lock()
         self._key = sort_key(entries)
         self._keys = list(map(self._key, entries))
         self._ranks = {entry.id: rank for rank, entry in enumerate(entries)}
-        self._rows: dict[int, tuple[Entry, Row]] = {}
+        self._rows: dict[int, tuple[Entry, PageRow]] = {}
 
     @cached_property
     def page(self) -> bytes:
         """The page before any decision. It asks for `state` when it opens."""
-        timeline = self._machines
+        timeline = self._unreviewed
         settings = notices(timeline) | {
             "exports": {name: each.title for name, each in EXPORTS.items()} | PAGES,
             "file": self._session.path.name,
             "by": self._session.by,
         }
         rows = [self._row(entry, rank) for rank, entry in enumerate(timeline.entries)]
-        return fill(list(papers(timeline)), rows, settings, is_served=True).encode()
+        return fill_page(list(page_documents(timeline)), rows, settings, is_served=True).encode()
 
     def state(self) -> dict[str, object]:
         """All that the decisions have changed, whoever made them."""
@@ -66,12 +66,12 @@ class Desk:
             self._session.refresh()
             outcome, log, text = self._session.outcome, self._session.log, self._session.text
         losses = [describe_loss(*each) for each in outcome.lost.items()]
-        machines, reviewed = self._machines.chronology, copy(self._machines)
+        unreviewed, reviewed = self._unreviewed.chronology, copy(self._unreviewed)
         reviewed.options = replace(reviewed.options, decisions=text)
         reviewed.chronology = replace(
-            machines,
-            entries=in_order(outcome.applied_to(machines.entries)),
-            warnings=[*machines.warnings, *log.warnings, *losses],
+            unreviewed,
+            entries=in_order(outcome.applied_to(unreviewed.entries)),
+            warnings=[*unreviewed.warnings, *log.warnings, *losses],
             rejected=len(outcome.rejected),
         )
         return reviewed
@@ -110,13 +110,13 @@ class Desk:
             ],
         }
 
-    def _row(self, entry: Entry, rank: float) -> Row:
-        shown = row(entry, self._machines, rank)
+    def _row(self, entry: Entry, rank: float) -> PageRow:
+        shown = page_row(entry, self._unreviewed, rank)
         shown.urgency = round(self._urgency.of(entry), 4)
         return shown
 
     def _rank(self, entry: Entry) -> float:
-        """Its old place, or one between two of the machine's entries. The page settles ties."""
+        """Its old place, or one between two of the unreviewed entries. The page settles ties."""
         key, rank = self._key(entry), self._ranks.get(entry.id)
         if rank is not None and self._keys[rank] == key:
             return rank

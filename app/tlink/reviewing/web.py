@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from werkzeug.exceptions import HTTPException
 
 from tlink.chronology.review.session import Request
-from tlink.reviewing.desk import Desk
+from tlink.reviewing.desk import ReviewDesk
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, TlinkError
 from tlink.runtime.web import serving_app
 from tlink.views.exports import EXPORTS
@@ -42,7 +42,7 @@ class _Export(Struct, forbid_unknown_fields=True):
 
 
 @contextmanager
-def serving_review(desk: Desk, port: int) -> Iterator[str]:
+def serving_review(desk: ReviewDesk, port: int) -> Iterator[str]:
     """Gives the secret link. With port 0, any free one is used."""
     secret = secrets.token_urlsafe(24)
     app = _make_app(desk, secret)
@@ -54,7 +54,7 @@ def _refusal(cause: str) -> PreconditionError:
     return PreconditionError(f"cannot serve the review on {cause}: choose another `port`")
 
 
-def _make_app(desk: Desk, secret: str) -> Flask:
+def _make_app(desk: ReviewDesk, secret: str) -> Flask:
     app = Flask(__name__, static_folder=None)
 
     @app.before_request

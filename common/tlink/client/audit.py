@@ -6,8 +6,8 @@ from tlink.client.connection import Connection
 from tlink.document import Document
 from tlink.document.proto import to_proto
 from tlink.protocols.audit import Audit, CorpusSummary, Finding, NamedCorpus, Repaired
+from tlink.protocols.items import Item, Kind
 from tlink.protocols.mirror import from_message, to_message
-from tlink.protocols.tasks import Item, Kind
 from tlink.protocols.verdicts import Verdict
 from tlink.runtime.parts import batched
 from tlink.v1 import audit_pb2 as pb

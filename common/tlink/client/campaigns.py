@@ -8,8 +8,8 @@ from tlink.client.connection import Connection
 from tlink.document import Document
 from tlink.document.proto import to_proto
 from tlink.protocols.campaigns import CampaignStatus, Launched, Plan, RoundStatus, Team
+from tlink.protocols.items import Item
 from tlink.protocols.mirror import from_message, to_message
-from tlink.protocols.tasks import Item
 from tlink.runtime.parts import batched, in_parts
 from tlink.v1 import campaigns_pb2 as pb
 from tlink.v1.active_pb2_grpc import ActiveServiceStub

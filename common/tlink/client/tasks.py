@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from tlink.client.connection import Connection
+from tlink.protocols.items import Item
 from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.studies import Study
 from tlink.protocols.tasks import (
-    Action,
     Design,
     GoldStatus,
     ImportReport,
-    Item,
+    ItemJudgment,
     ItemResult,
-    Judgment,
+    OwnerAction,
     Platform,
     TaskStatus,
     Turn,
@@ -51,9 +51,9 @@ class TaskClient:
         for page in self._stub.ListItemResults(pb.ListItemResultsRequest(task=task)):
             yield from from_message(list[ItemResult], page, "results")
 
-    def judgments(self, task: str) -> Iterator[Judgment]:
+    def judgments(self, task: str) -> Iterator[ItemJudgment]:
         for page in self._stub.ListJudgments(pb.ListJudgmentsRequest(task=task)):
-            yield from from_message(list[Judgment], page, "judgments")
+            yield from from_message(list[ItemJudgment], page, "judgments")
 
     def gold(self, task: str) -> Iterator[GoldStatus]:
         for page in self._stub.ListGold(pb.ListGoldRequest(task=task)):
@@ -77,7 +77,9 @@ class TaskClient:
         request = pb.EnlistModelRequest(task=task, model=model, decisive=decisive)
         return self._stub.EnlistModel(request).token
 
-    def review(self, task: str, action: Action, subject: str, answer: Sequence[str] = ()) -> None:
+    def review(
+        self, task: str, action: OwnerAction, subject: str, answer: Sequence[str] = ()
+    ) -> None:
         self._stub.ReviewTask(
             to_message(
                 pb.ReviewTaskRequest, task=task, action=action, subject=subject, answer=answer

@@ -14,7 +14,7 @@ import orjson
 from tlink.document.model import DateOrder, Document, Event, Failure, Link, Message, Sentence, Time
 from tlink.document.validation import complete
 from tlink.formats.corpora.links import (
-    Statement,
+    CorpusLink,
     drop_repeated_links,
     note_contradictions,
     note_dangling,
@@ -108,7 +108,9 @@ def from_record(
         _drop_dangling_links(document, notes)
     complete(document)
     if notes:
-        labelled = (Statement(link.event, link.relation.name, link.time) for link in document.links)
+        labelled = (
+            CorpusLink(link.event, link.relation.name, link.time) for link in document.links
+        )
         note_contradictions(labelled, document.id, notes)
         drop_repeated_links(document, notes)
     return document
@@ -210,7 +212,7 @@ def _drop_dangling_links(document: Document, notes: Notes) -> None:
         if link.event in events and link.time in times:
             document.links.append(link)
         else:
-            dangling = Statement(link.event, link.relation, link.time)
+            dangling = CorpusLink(link.event, link.relation, link.time)
             note_dangling(dangling, events, document.id, notes)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from tlink.document.model import Document
-from tlink.protocols.tasks import Item, Kind
+from tlink.protocols.items import Item, Kind
 from tlink.protocols.verdicts import Verdict
 
 DEFAULT_THRESHOLD = 0.6

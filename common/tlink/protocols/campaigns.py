@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
-from tlink.protocols.tasks import Design, Item, Kind, TaskStatus
+from tlink.protocols.items import Item, Kind
+from tlink.protocols.tasks import Design, TaskStatus
 from tlink.runtime.errors import InputError
 
 MAX_ROUNDS = 50
@@ -52,7 +53,7 @@ class Stage(StrEnum):
     FINISHED = "finished"
 
 
-class Verdict(StrEnum):
+class GainVerdict(StrEnum):
     BETTER = "better"
     WORSE = "worse"
     CANNOT_TELL = "cannot-tell"
@@ -65,7 +66,7 @@ class Gain:
     difference: float
     low: float
     high: float
-    verdict: Verdict
+    verdict: GainVerdict
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
-from tlink.protocols.tasks import Design, Item, ItemResult, TaskStatus
+from tlink.protocols.items import Item
+from tlink.protocols.tasks import Design, ItemResult, TaskStatus
 
 
 class Crowd(Protocol):

@@ -33,11 +33,11 @@ def from_message(kind: type[Value], message: Message, field: str = "") -> Value:
     try:
         value: Value = _adapter(kind).validate_python(fields.get(field) if field else fields)
     except ValidationError as error:
-        raise InputError(describe(error, field)) from error
+        raise InputError(describe_invalid(error, field)) from error
     return value
 
 
-def describe(error: ValidationError, within: str = "") -> str:
+def describe_invalid(error: ValidationError, within: str = "") -> str:
     """The place and the cause of the first fault."""
     first = error.errors()[0]
     place = ".".join(str(part) for part in (within, *first["loc"]) if part != "")

@@ -1,46 +1,22 @@
-"""Crowdsourcing tasks: the questions that go out, and what comes back."""
+"""Crowdsourcing tasks: how their items are put, what comes back, and where the work stands."""
 
-import datetime
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from tlink.document.brackets import bracketed
+from tlink.protocols.items import (
+    Answer,
+    Item,
+    Kind,
+)
 from tlink.protocols.studies import Study
-from tlink.runtime.errors import InputError, LimitError
-
-BAD_SENTENCE = "BAD-SENTENCE"
-RELATION_ANSWERS = ("BEFORE", "OVERLAP", "AFTER", "NOT-RELATED", BAD_SENTENCE)
-NONE = "NONE"
-"""The answer that a sentence has no event, or no time."""
-UNKNOWN = "UNKNOWN"
-"""The answer that a passage does not say when an event happened."""
+from tlink.runtime.errors import InputError
 
 MAX_ITEMS = 100_000
 MAX_JUDGMENTS_AN_ITEM = 50
-MAX_ITEM_CHARACTERS = 10_000
-MAX_CANDIDATES = 200
-
-Answer = tuple[str, ...]
-"""One of RELATION_ANSWERS; the labels of some spans, or NONE; or an ISO date, or UNKNOWN."""
 
 
-class Kind(StrEnum):
-    """What annotators are asked. RELATIONS is Ng & Kan's question; the next two, Inel & Aroyo's."""
-
-    RELATIONS = "relations"
-    EVENTS = "events"
-    TIMES = "times"
-    ORDER = "order"
-    DATES = "dates"
-
-    @property
-    def is_ticked(self) -> bool:
-        """Whether an answer is any number of spans, rather than one choice."""
-        return self in (Kind.EVENTS, Kind.TIMES)
-
-
-def check_name(name: str) -> None:
+def check_task_name(name: str) -> None:
     """A task's name is also part of links, file names and models' names."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,59}", name):
         raise InputError(
@@ -103,100 +79,8 @@ class Design:
         return self.judgments if self.max_judgments is None else self.max_judgments
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Span:
-    """Code points of an item's text, end excluded."""
-
-    start: int
-    end: int
-
-    @property
-    def label(self) -> str:
-        """The span as an answer, such as `12:16`."""
-        return f"{self.start}:{self.end}"
-
-    @classmethod
-    def from_label(cls, label: str) -> "Span":
-        if not (match := re.fullmatch(r"([0-9]{1,9}):([0-9]{1,9})", label)):
-            raise InputError(f"{label[:40]!r} is not a span, such as 12:16, or {NONE}")
-        return cls(int(match[1]), int(match[2]))
-
-
 @dataclass(frozen=True, slots=True)
-class Item:
-    """A sentence or passage, and what is asked about it.
-
-    That is an `event` to relate to a `time`, to order against an `other`, or to date, with some
-    likely dates as `options`; or else `candidates` to tick. An item with its right answer in `gold`
-    is a gold question. One that is `held_out` for testing goes to people only. `guess` is tlink's
-    own answer. Annotators see none of those three, nor the `id`.
-    """
-
-    id: str
-    text: str
-    date: datetime.date | None = None
-    event: Span | None = None
-    time: Span | None = None
-    candidates: tuple[Span, ...] = ()
-    gold: Answer = ()
-    other: Span | None = None
-    options: tuple[str, ...] = ()
-    held_out: bool = False
-    guess: Answer = ()
-
-    def __post_init__(self) -> None:
-        if not self.id or not self.text.strip():
-            raise InputError("an item needs an id and a sentence")
-        offered = len(self.candidates) + len(self.options)
-        if len(self.text) > MAX_ITEM_CHARACTERS or offered > MAX_CANDIDATES:
-            raise LimitError(
-                f"item {self.id}: the limits are {MAX_ITEM_CHARACTERS:,} characters "
-                f"and {MAX_CANDIDATES} candidates"
-            )
-        for span in filter(None, (self.event, self.second, *self.candidates)):
-            if not 0 <= span.start < span.end <= len(self.text):
-                raise InputError(f"item {self.id}: the span {span.label} is not in its sentence")
-
-    @property
-    def second(self) -> Span | None:
-        """What the event is compared with."""
-        return self.time or self.other
-
-    @property
-    def marked(self) -> str:
-        """On one line, with the [event] or [candidates] and the {time} or {other} in brackets."""
-        spans = [(self.event, "[]"), (self.second, "{}"), *((s, "[]") for s in self.candidates)]
-        return bracketed(self.text, ((s.start, s.end, pair) for s, pair in spans if s))
-
-    @property
-    def columns(self) -> dict[str, object]:
-        """As the cells of a table from which `tlink crowd score` can make a corpus."""
-        cells: dict[str, object] = {"text": self.text, "date": str(self.date or "")}
-        for name, span in (("event", self.event), ("time", self.time), ("other", self.other)):
-            cells |= {f"{name}_start": span.start, f"{name}_end": span.end} if span else {}
-        return cells
-
-    def words_of(self, answer: Answer) -> tuple[str, ...]:
-        """The words of each span of a ticked answer. Other answers have none."""
-        spans = [] if self.event else [Span.from_label(each) for each in answer if each != NONE]
-        return tuple(self.text[span.start : span.end] for span in spans)
-
-    def check_fits(self, kind: Kind) -> None:
-        """Refuses an item that lacks what this kind of question needs, or has another's parts."""
-        parts, described = _PARTS.get(kind, (set(), "candidates, not a pair"))
-        if {name for name in ("event", "time", "other") if getattr(self, name)} != parts:
-            raise InputError(f"item {self.id}: a task of {kind} needs {described}")
-
-
-_PARTS = {
-    Kind.RELATIONS: ({"event", "time"}, "an event and a time"),
-    Kind.ORDER: ({"event", "other"}, "an event and an other"),
-    Kind.DATES: ({"event"}, "an event alone"),
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Judgment:
+class ItemJudgment:
     """One worker's answer to the item with this id. `discarded` if the worker is stopped.
 
     `words` are those of its spans, and `by_model` says that the worker is a language model.
@@ -211,7 +95,7 @@ class Judgment:
     by_model: bool = False
 
 
-class Outcome(StrEnum):
+class ItemOutcome(StrEnum):
     """Where an item stands. SETTLED is the owner's word, and BAD a vote for BAD-SENTENCE."""
 
     OPEN = "open"
@@ -232,7 +116,7 @@ class ItemResult:
     """
 
     item: Item
-    outcome: Outcome
+    outcome: ItemOutcome
     judgments: int
     answer: Answer = ()
     scores: dict[str, float] = field(default_factory=dict)
@@ -248,7 +132,7 @@ class Standing(StrEnum):
     PLATFORM = "platform"
 
 
-class Role(StrEnum):
+class WorkerRole(StrEnum):
     """A PARTICIPANT came by a study's open link. A MODEL is not paid from the task's quota."""
 
     PERSON = "person"
@@ -266,7 +150,7 @@ class WorkerStatus:
     gold_answered: int
     gold_missed: int
     quality: float | None = None
-    role: Role = Role.PERSON
+    role: WorkerRole = WorkerRole.PERSON
 
 
 @dataclass(frozen=True, slots=True)
@@ -333,7 +217,7 @@ class Turn:
     return_url: str = ""
 
 
-class Action(StrEnum):
+class OwnerAction(StrEnum):
     """What the owner can do to a worker. SETTLE is for an item, and RECALL for platforms' work."""
 
     REVOKE = "revoke"

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tlink.document.model import Document
-from tlink.protocols.tasks import NONE, ItemResult, Kind, Span
+from tlink.protocols.items import NONE, ItemSpan, Kind
+from tlink.protocols.tasks import ItemResult
 from tlink.runtime.errors import InputError
 
 ELSEWHERE = "scored sentences of other documents"
@@ -21,8 +22,8 @@ class Verdict:
 
     document: str
     kind: Kind
-    sentence: Span
-    scores: dict[Span, float]
+    sentence: ItemSpan
+    scores: dict[ItemSpan, float]
     unplaced: tuple[float, ...] = ()
 
 
@@ -53,14 +54,16 @@ def verdicts_of_results(
         elif not result.judgments:
             skipped["sentences that nobody judged"] += 1
         else:
-            spans = {Span.from_label(k): v for k, v in result.scores.items() if k != NONE}
-            scores = {Span(offset + s.start, offset + s.end): score for s, score in spans.items()}
-            verdicts.append(Verdict(name, kind, Span(offset, offset + len(text)), scores))
+            spans = {ItemSpan.from_label(k): v for k, v in result.scores.items() if k != NONE}
+            scores = {
+                ItemSpan(offset + s.start, offset + s.end): score for s, score in spans.items()
+            }
+            verdicts.append(Verdict(name, kind, ItemSpan(offset, offset + len(text)), scores))
     return verdicts, skipped
 
 
-def trimmed(span: Span, text: str) -> Span:
+def trimmed(span: ItemSpan, text: str) -> ItemSpan:
     """The span without the white space at its ends, unless it holds nothing else."""
     part = text[span.start : span.end]
     start = span.end - len(part.lstrip())
-    return Span(start, start + len(part.strip())) if part.strip() else span
+    return ItemSpan(start, start + len(part.strip())) if part.strip() else span

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tests.fixtures.reading import SAMPLES, blocks, prose, read_one, refusal
 from tlink.formats.documents.pdf import read_pdf
-from tlink.formats.documents.printed.pages import Page, compose_pages
-from tlink.formats.documents.printed.runs import Run
+from tlink.formats.documents.printed.pages import PrintedPage, compose_pages
+from tlink.formats.documents.printed.runs import TextRun
 from tlink.parser.blocks import with_blocks
 from tlink.parser.sentences import split_sentences
 
@@ -184,10 +184,10 @@ def test_threads_may_read_at_once():
 @given(st.lists(st.tuples(st.integers(0, 8), st.integers(0, 12), st.booleans()), max_size=60))
 def test_each_word_comes_out_once_wherever_it_stands(places):
     words = [
-        Run(f"word{n}x", 30 * x, 30 * x + (28 if is_wide else 10), 13 * y, 10)
+        TextRun(f"word{n}x", 30 * x, 30 * x + (28 if is_wide else 10), 13 * y, 10)
         for n, (x, y, is_wide) in enumerate(places)
     ]
-    text = compose_pages([Page(words)]).text
+    text = compose_pages([PrintedPage(words)]).text
     assert all(text.count(word.text) == 1 for word in words)
 
 

@@ -11,7 +11,7 @@ from tlink.english.zones import read_zone
 from tlink.formats.outputs import MARK
 from tlink.protocols.chronology import Section
 from tlink.runtime.errors import InputError
-from tlink.views.exports.handout import Handout, Row, is_in_calendar
+from tlink.views.exports.handout import Handout, HandoutRow, is_in_calendar
 
 _DAY = datetime.timedelta(days=1)
 _LONGEST_SPAN = datetime.timedelta(days=14)  # "in 2025" would otherwise fill a year's days
@@ -35,7 +35,7 @@ def render(handout: Handout) -> bytes:
     return content
 
 
-def _event(row: Row, when: When, now: datetime.datetime) -> Event:
+def _event(row: HandoutRow, when: When, now: datetime.datetime) -> Event:
     start, end, is_exact = _placed(when)
     is_doubtful = row.entry.section is Section.DOUBTFUL
     summary = row.fact if is_exact else f"{row.fact} ({row.date})"

@@ -2,7 +2,7 @@
 
 import io
 
-from tlink.formats.tables.table import write_csv
+from tlink.formats.tables.writing import write_csv
 from tlink.views.exports.handout import Handout
 from tlink.views.sheet import COLUMNS, rows
 

@@ -10,25 +10,23 @@ from tlink.views.exports.handout import Handout, is_in_calendar, is_on_axis, is_
 from tlink.views.merged import Timeline
 
 
-class Export(NamedTuple):
+class ExportFormat(NamedTuple):
     """A format. `module` is the one beside this that has its `render(handout) -> bytes`."""
 
     suffix: str
-    media_type: str
     title: str
     module: str
     is_text: bool = False
 
 
-_OFFICE = "application/vnd.openxmlformats-officedocument"
 EXPORTS = {
-    "docx": Export(".docx", f"{_OFFICE}.wordprocessingml.document", "Word table", "word"),
-    "pdf": Export(".pdf", "application/pdf", "PDF", "pdf"),
-    "xlsx": Export(".xlsx", f"{_OFFICE}.spreadsheetml.sheet", "Excel workbook", "workbook"),
-    "csv": Export(".csv", "text/csv", "CSV", "delimited", True),
-    "markdown": Export(".md", "text/markdown", "Markdown", "markdown", True),
-    "ics": Export(".ics", "text/calendar", "Calendar of deadlines and plans", "calendar", True),
-    "timelinejs": Export(".timelinejs.json", "application/json", "TimelineJS", "timelinejs", True),
+    "docx": ExportFormat(".docx", "Word table", "word"),
+    "pdf": ExportFormat(".pdf", "PDF", "pdf"),
+    "xlsx": ExportFormat(".xlsx", "Excel workbook", "workbook"),
+    "csv": ExportFormat(".csv", "CSV", "delimited", True),
+    "markdown": ExportFormat(".md", "Markdown", "markdown", True),
+    "ics": ExportFormat(".ics", "Calendar of deadlines and plans", "calendar", True),
+    "timelinejs": ExportFormat(".timelinejs.json", "TimelineJS", "timelinejs", True),
 }
 
 

@@ -38,7 +38,7 @@ _UNPRINTABLE = re.compile(
 )
 
 
-class Row(NamedTuple):
+class HandoutRow(NamedTuple):
     """One entry in words. Each text is a single line, and is empty if there is nothing to say."""
 
     entry: Entry
@@ -101,23 +101,23 @@ class Handout:
         return lines
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[HandoutRow]:
         """Numbered from 1, a section after another, and in the given order within each."""
         ordered = (e for section in Section for e in self.entries if e.section is section)
         return [self._row(entry, number) for number, entry in enumerate(ordered, 1)]
 
-    def sections(self) -> Iterator[tuple[str, list[Row]]]:
+    def sections(self) -> Iterator[tuple[str, list[HandoutRow]]]:
         """The sections that have rows, each with its heading. The dated need none."""
         for section, heading in _HEADINGS.items():
             if rows := [row for row in self.rows if row.entry.section is section]:
                 yield heading, rows
 
-    def _row(self, entry: Entry, number: int) -> Row:
+    def _row(self, entry: Entry, number: int) -> HandoutRow:
         statement = entry.statement
         sources = list(dict.fromkeys(map(self._cite, entry.mentions)))
         if len(sources) > _MOST_CITED + 1:
             sources[_MOST_CITED:] = [f"and {len(sources) - _MOST_CITED:,} more"]
-        return Row(
+        return HandoutRow(
             entry,
             number,
             date=one_line(entry.label),

@@ -8,7 +8,7 @@ import typst
 
 from tlink.formats.outputs import MARK
 from tlink.runtime.errors import InputError, LimitError
-from tlink.views.exports.handout import HEADER, Handout, Row
+from tlink.views.exports.handout import HEADER, Handout, HandoutRow
 
 MAX_ROWS = 20_000
 """Typst holds every page in memory, and these take about 1.5 GB."""
@@ -70,7 +70,7 @@ def _typeset(data: str) -> bytes:
     )
 
 
-def _row(row: Row) -> dict[str, object]:
+def _row(row: HandoutRow) -> dict[str, object]:
     texts = (row.date, row.fact, *row.remarks, *row.sources, row.status)
     return {
         "number": row.number,

@@ -7,7 +7,7 @@ import orjson
 from tlink.document.model import When
 from tlink.formats.outputs import MARK
 from tlink.runtime.errors import InputError
-from tlink.views.exports.handout import Handout, Row, is_on_axis, one_line
+from tlink.views.exports.handout import Handout, HandoutRow, is_on_axis, one_line
 
 
 def render(handout: Handout) -> bytes:
@@ -24,7 +24,7 @@ def render(handout: Handout) -> bytes:
     return orjson.dumps(timeline, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
-def _slide(row: Row, when: When) -> dict[str, object]:
+def _slide(row: HandoutRow, when: When) -> dict[str, object]:
     edges = [(when.start, when.start_time), (when.end, when.end_time)]
     dates = [_date(day, clock) for day, clock in edges if day]  # a bound has only one
     slide: dict[str, object] = {
@@ -40,7 +40,7 @@ def _slide(row: Row, when: When) -> dict[str, object]:
     return slide
 
 
-def _headline(row: Row) -> str:
+def _headline(row: HandoutRow) -> str:
     """The axis shows nothing else, so it says if this is no plain fact."""
     return f"[{one_line(row.entry.caveat)}] {row.fact}" if row.entry.caveat else row.fact
 

@@ -15,7 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from tlink.formats.outputs import MARK
-from tlink.views.exports.handout import HEADER, Handout, Row
+from tlink.views.exports.handout import HEADER, Handout, HandoutRow
 
 _WIDTHS = (14, 42, 112, 52, 33)  # millimetres; landscape A4, and US Letter can print it too
 _FONT = "Times New Roman"
@@ -76,7 +76,7 @@ def _add_styles(document: Any) -> dict[str, str]:
     return ids
 
 
-def _add_table(document: Any, rows: Sequence[Row], styles: dict[str, str]) -> None:
+def _add_table(document: Any, rows: Sequence[HandoutRow], styles: dict[str, str]) -> None:
     table = document.add_table(0, len(HEADER), "Table Grid")
     table.autofit = False
     for column, width in zip(table.columns, _WIDTHS, strict=True):

@@ -2,7 +2,7 @@
 
 from tlink.formats.tables.new_workbook import NewSheet, workbook_bytes
 from tlink.protocols.chronology import EntryReview
-from tlink.views.exports.handout import Handout, Row
+from tlink.views.exports.handout import Handout, HandoutRow
 from tlink.views.sheet import COLUMNS, rows
 
 _PLAIN = {"No.": 7, "Date": 24, "Fact": 60, "Source": 30, "Status": 18}
@@ -26,7 +26,7 @@ def render(handout: Handout) -> bytes:
     return workbook_bytes(*sheets, marked=True)
 
 
-def _cells(row: Row) -> dict[str, object]:
+def _cells(row: HandoutRow) -> dict[str, object]:
     plain = (row.number, row.date, row.fact, "\n".join(row.sources), row.status)
     others = (row.who, row.according_to, row.conflict, row.quotation)
     review = row.entry.review or EntryReview()

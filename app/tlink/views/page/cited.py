@@ -4,12 +4,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import replace
 
-from tlink.views.page.data import Paper, Row
+from tlink.views.page.data import PageDocument, PageRow
 
 _GAP = "\n\n[…]\n\n"
 
 
-def keep_cited(papers: list[Paper], rows: list[Row]) -> list[Paper]:
+def keep_cited(papers: list[PageDocument], rows: list[PageRow]) -> list[PageDocument]:
     """The cited documents, with only the cited sentences and the words that their dates rest on.
 
     The rows are changed to point into these. They lose their notes and their reviewers' names.
@@ -34,7 +34,7 @@ def keep_cited(papers: list[Paper], rows: list[Row]) -> list[Paper]:
 class _Excerpt:
     """`paper` holds these spans of a document, with a mark where text was left out."""
 
-    def __init__(self, whole: Paper, spans: list[tuple[int, int]]) -> None:
+    def __init__(self, whole: PageDocument, spans: list[tuple[int, int]]) -> None:
         runs: list[list[int]] = []
         for start, end in sorted(spans):
             if runs and not whole.text[runs[-1][1] : start].strip():
@@ -47,7 +47,7 @@ class _Excerpt:
             self._moves.append(length - start)
             length += end - start + len(_GAP)
         text = _GAP.join(whole.text[start:end] for start, end in runs)
-        self.paper = Paper(whole.name, text, whole.date, whole.date_source)
+        self.paper = PageDocument(whole.name, text, whole.date, whole.date_source)
 
     def offset(self, old: int) -> int:
         return old + self._moves[bisect_right(self._starts, old) - 1]

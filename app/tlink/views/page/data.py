@@ -23,7 +23,7 @@ _DAY = 1440
 _WRAP = re.compile(r"\r?\n(?:(?<=[^\n]{55}\n)(?=[\w\"“(])|(?<=[^\n]{40}\n)\s*(?=[a-z]))")
 
 
-class Paper(Struct, rename="camel"):
+class PageDocument(Struct, rename="camel"):
     """A document."""
 
     name: str
@@ -32,7 +32,7 @@ class Paper(Struct, rename="camel"):
     date_source: str | None
 
 
-class Place(NamedTuple):
+class PageMention(NamedTuple):
     """A mention. `offsets` are the start and end of its sentence, its word and its evidence.
 
     `label` is its date in words, where that is not its entry's.
@@ -45,7 +45,7 @@ class Place(NamedTuple):
     label: str
 
 
-class Row(Struct, omit_defaults=True, rename="camel", gc=False):
+class PageRow(Struct, omit_defaults=True, rename="camel", gc=False):
     """An entry. `span` is its first and last minute; a bound has those of the edge that it sets.
 
     `rank` is its place in the order of time. `conflict` has each side's words and mentions.
@@ -55,7 +55,7 @@ class Row(Struct, omit_defaults=True, rename="camel", gc=False):
     rank: float
     label: str
     phrase: str
-    places: list[Place]
+    places: list[PageMention]
     confidence: int
     section: Section = Section.DATED
     span: tuple[int, int] | None = None
@@ -75,18 +75,18 @@ class Row(Struct, omit_defaults=True, rename="camel", gc=False):
     urgency: float = 0.0
 
 
-def papers(timeline: Timeline) -> Iterator[Paper]:
+def page_documents(timeline: Timeline) -> Iterator[PageDocument]:
     """Each document, named without the folders that would tell where it was kept."""
     names = short_names(source.file for source in timeline.sources)
     for number, source in enumerate(timeline.sources):
         name = names[source.file] + source.name.removeprefix(source.file)
         text = _WRAP.sub(lambda wrap: " " * len(wrap[0]), source.document.text)
-        yield Paper(name, text, *timeline.dating(number))
+        yield PageDocument(name, text, *timeline.dating(number))
 
 
-def row(entry: Entry, timeline: Timeline, rank: float) -> Row:
+def page_row(entry: Entry, timeline: Timeline, rank: float) -> PageRow:
     statement = entry.statement
-    shown = Row(
+    shown = PageRow(
         entry.id,
         rank,
         entry.label,
@@ -124,9 +124,9 @@ def _span(when: When) -> tuple[int, int] | None:
     return days[0] * _DAY + first, days[-1] * _DAY + last
 
 
-def _place(mention: Mention, entry: Entry, timeline: Timeline) -> Place:
+def _place(mention: Mention, entry: Entry, timeline: Timeline) -> PageMention:
     statement = mention.statement
     spans = statement.sentence, statement.word, *(statement.when.evidence if statement.when else ())
     offsets = [offset for span in spans for offset in (span.start, span.end)]
     label = "" if mention.label == entry.label else mention.label
-    return Place(mention.document, timeline.page(mention), offsets, mention.id, label)
+    return PageMention(mention.document, timeline.page(mention), offsets, mention.id, label)

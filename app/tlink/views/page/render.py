@@ -11,7 +11,7 @@ from tlink.reports.page import inline_script, render
 from tlink.views.exports.handout import STATUS_WORDS
 from tlink.views.merged import Timeline
 from tlink.views.page.cited import keep_cited
-from tlink.views.page.data import Paper, Row, papers, row
+from tlink.views.page.data import PageDocument, PageRow, page_documents, page_row
 
 _SCRIPTS = (
     "dom dates search model view filter histogram list source detail controls sharing".split()
@@ -32,15 +32,15 @@ def render_page(
     With `is_cited_only` it holds no more of the documents than the entries cite.
     """
     chosen = timeline.entries if entries is None else entries
-    documents = list(papers(timeline))
-    rows = [row(entry, timeline, rank) for rank, entry in enumerate(chosen)]
+    documents = list(page_documents(timeline))
+    rows = [page_row(entry, timeline, rank) for rank, entry in enumerate(chosen)]
     settings = notices(timeline)
     if is_cited_only:
         documents = keep_cited(documents, rows)
         settings = {"unread": ["(not named here)"] * len(timeline.left_out), "warnings": []}
         note = f"Only the cited sentences. {note}"
     folds = entries is None and not timeline.options.selects
-    return fill(documents, rows, settings | {"note": note, "leadsWithKey": folds})
+    return fill_page(documents, rows, settings | {"note": note, "leadsWithKey": folds})
 
 
 def notices(timeline: Timeline) -> dict[str, object]:
@@ -49,8 +49,12 @@ def notices(timeline: Timeline) -> dict[str, object]:
     return {"unread": unread, "warnings": timeline.chronology.warnings}
 
 
-def fill(
-    documents: list[Paper], rows: list[Row], settings: dict[str, object], *, is_served: bool = False
+def fill_page(
+    documents: list[PageDocument],
+    rows: list[PageRow],
+    settings: dict[str, object],
+    *,
+    is_served: bool = False,
 ) -> str:
     """A page that `is_served` also has the controls for reviewing."""
     names = [*_SCRIPTS, *(_REVIEW_SCRIPTS if is_served else ()), "main"]

@@ -6,7 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tlink.document import Document
-from tlink.formats.corpora.standoff import Marked, Related, code_point_offsets, standoff_document
+from tlink.formats.corpora.standoff import (
+    MarkedSpan,
+    Related,
+    code_point_offsets,
+    standoff_document,
+)
 from tlink.formats.notes import Notes
 from tlink.formats.text import decode
 from tlink.runtime.errors import InputError, NotFoundError
@@ -47,7 +52,7 @@ def read_brat(path: Path, notes: Notes) -> Document:
     for span in spans:
         names = ["Event", span[2]] if span[1] in events else [span[2]]
         start, end = offsets[int(span[3])], offsets[int(span[4])]
-        marked.append(Marked(span[1], start, end, names, features[span[1]]))
+        marked.append(MarkedSpan(span[1], start, end, names, features[span[1]]))
     notes.skip("later pieces of broken spans", sum(span[5].count(";") for span in spans))
     relations = [Related(triggers.get(a, a), [name], triggers.get(b, b)) for name, a, b in related]
     return standoff_document(path.stem, text, marked, relations, notes)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tlink.document import Document, Event, Time
 from tlink.document.model import DateLink, Span
 from tlink.document.spans import by_sentence
-from tlink.formats.corpora.links import Statement, attach_links, drop_repeated_links
+from tlink.formats.corpora.links import CorpusLink, attach_links, drop_repeated_links
 from tlink.formats.corpora.tokens import TokenText
 from tlink.formats.dates import date_of_value
 from tlink.formats.notes import Notes
@@ -72,7 +72,7 @@ def from_cat(root: Element, path: Path, notes: Notes) -> Document:
     return document
 
 
-def _statements(root: Element, ids: dict[str, str]) -> Iterator[Statement]:
+def _statements(root: Element, ids: dict[str, str]) -> Iterator[CorpusLink]:
     for link in root.iterfind("Relations/TLINK"):
         source, target = (
             ids.get(number, number)
@@ -81,7 +81,7 @@ def _statements(root: Element, ids: dict[str, str]) -> Iterator[Statement]:
         label = next((link.get(name) for name in link.attrib if name.lower() == "reltype"), "")
         if label in _BOUNDS and source.startswith("t"):
             source, target = target, source
-        yield Statement(source, _BOUNDS.get(label, label), target)
+        yield CorpusLink(source, _BOUNDS.get(label, label), target)
 
 
 def _happenings(root: Element, name: str) -> Iterator[tuple[str, str]]:

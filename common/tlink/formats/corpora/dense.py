@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from tlink.document import Document
-from tlink.formats.corpora.links import Statement, attach_links
+from tlink.formats.corpora.links import CorpusLink, attach_links
 from tlink.formats.corpora.tabs import read_rows
 from tlink.formats.corpora.timeml import read_timeml
 from tlink.formats.notes import Notes
@@ -28,7 +28,7 @@ def read_dense(path: Path, texts: Iterable[Path], notes: Notes | None = None) ->
     """The listed documents with the list's links alone, each from its first file in `texts`."""
     statements = defaultdict(list)
     for _, (name, source, target, label) in read_rows(path, 4):
-        statements[name].append(Statement(source, _LABELS.get(label.lower(), label), target))
+        statements[name].append(CorpusLink(source, _LABELS.get(label.lower(), label), target))
     documents = []
     for name, file in listed_files(path, statements, texts).items():
         documents.append(read_timeml(file))

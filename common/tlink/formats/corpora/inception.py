@@ -11,7 +11,12 @@ from typing import NamedTuple
 from lxml import etree
 
 from tlink.document import Document
-from tlink.formats.corpora.standoff import Marked, Related, code_point_offsets, standoff_document
+from tlink.formats.corpora.standoff import (
+    MarkedSpan,
+    Related,
+    code_point_offsets,
+    standoff_document,
+)
 from tlink.formats.notes import Notes
 from tlink.formats.text import decode
 from tlink.formats.xml import Element
@@ -43,7 +48,7 @@ def from_xmi(root: Element, path: Path, notes: Notes) -> Document:
             relations.append(Related(features["Governor"], names, features.get("Dependent", "")))
         elif features.get("begin", "0") != features["end"]:  # else it is about the whole document
             start, end = (_offset(features.get(s, "0"), offsets, path) for s in ("begin", "end"))
-            spans.append(Marked(features.get(_XMI_ID, ""), start, end, names, own))
+            spans.append(MarkedSpan(features.get(_XMI_ID, ""), start, end, names, own))
     titles = root.xpath("*[local-name()='DocumentMetaData']/@documentTitle", smart_strings=False)
     return standoff_document(titles[0] if titles else path.stem, texts[0], spans, relations, notes)
 
@@ -71,7 +76,7 @@ def read_webanno(path: Path, notes: Notes) -> Document:
     lines = re.split(r"\r\n?|\n", decode(path.read_bytes(), str(path)))
     layers = list(_layers(lines))
     text, rows = _text_and_rows(lines, max((each.columns.stop for each in layers), default=0), path)
-    offsets, spans, relations, ids = code_point_offsets(text), dict[str, Marked](), [], {}
+    offsets, spans, relations, ids = code_point_offsets(text), dict[str, MarkedSpan](), [], {}
     for row in rows:
         start, end = (_offset(side, offsets, path) for side in row.group(2, 3))
         for layer in layers:
@@ -88,7 +93,7 @@ def read_webanno(path: Path, notes: Notes) -> Document:
                 key = f"{layer.name}[{first[2]}]" if first[2] else f"{layer.name}@{row[1]}"
                 features = dict(zip(layer.features, plain, strict=False))
                 names = [layer.name, *(value for value in plain if value != "*")]
-                span = spans.setdefault(key, Marked(key, start, end, names, features))
+                span = spans.setdefault(key, MarkedSpan(key, start, end, names, features))
                 spans[key] = span._replace(start=min(start, span.start), end=max(end, span.end))
                 ids[layer.type, row[1], first[2] or "0"] = key
     related = [Related(ids.get(a, a[1]), names, ids.get(b, b[1])) for (a, b), names in relations]

@@ -13,7 +13,7 @@ from tlink.protocols.audit import Problem
 AnyLink = TypeVar("AnyLink", Link, DateLink, EventLink)
 
 
-class Statement(NamedTuple):
+class CorpusLink(NamedTuple):
     """A link as a corpus gives it, read "source LABEL target". Either end may be of either type."""
 
     source: str
@@ -23,7 +23,7 @@ class Statement(NamedTuple):
 
 def attach_links(
     document: Document,
-    statements: Iterable[Statement],
+    statements: Iterable[CorpusLink],
     notes: Notes,
     *,
     dates: Collection[str] = ("t0",),
@@ -40,13 +40,13 @@ def attach_links(
     document.tlinks = []
     for source, label, target in statements:
         if source not in known or target not in known:
-            note_dangling(Statement(source, label, target), known, document.id, notes)
+            note_dangling(CorpusLink(source, label, target), known, document.id, notes)
             continue
         # Every pair is turned one way, events first, so that contradictions meet.
         inverse = (source not in events, source) > (target not in events, target)
         first, second = (target, source) if inverse else (source, target)
         if relation := parse_relation(name := standard_name(label, inverse=inverse)):
-            labelled.append(Statement(first, name, second))
+            labelled.append(CorpusLink(first, name, second))
         if first in unplaced or (second in unplaced and second not in dates):
             notes.skip("links to mentions outside the text")
         elif first not in events:
@@ -67,14 +67,14 @@ def attach_links(
     drop_repeated_links(document, notes)
 
 
-def note_dangling(link: Statement, known: Collection[str], document: str, notes: Notes) -> None:
+def note_dangling(link: CorpusLink, known: Collection[str], document: str, notes: Notes) -> None:
     missing = link.target if link.source in known else link.source
     detail = f"the link {' '.join(link)} names {missing!r}, which does not exist"
     notes.skip("links to ids that do not exist")
     notes.problems.append(Problem("dangling-link", document, detail, (link.source, link.target)))
 
 
-def note_contradictions(statements: Iterable[Statement], document: str, notes: Notes) -> None:
+def note_contradictions(statements: Iterable[CorpusLink], document: str, notes: Notes) -> None:
     """The labels are standard names, and the links on a pair all run one way."""
     earlier: dict[tuple[str, str], list[str]] = defaultdict(list)
     for source, label, target in dict.fromkeys(statements):

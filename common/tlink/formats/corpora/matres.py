@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tlink.document import Document
 from tlink.formats.corpora.dense import listed_files
-from tlink.formats.corpora.links import Statement, attach_links
+from tlink.formats.corpora.links import CorpusLink, attach_links
 from tlink.formats.corpora.tabs import read_rows
 from tlink.formats.corpora.timeml import events_of_instances, from_timeml
 from tlink.formats.notes import Notes
@@ -34,7 +34,9 @@ def read_matres(path: Path, texts: Iterable[Path], notes: Notes | None = None) -
     for name, file in listed_files(path, rows, texts).items():
         root = parse_xml(file.read_bytes(), str(file))
         events = events_of_instances(root)
-        links = [Statement(events.get(a, a), label, events.get(b, b)) for a, label, b in rows[name]]
+        links = [
+            CorpusLink(events.get(a, a), label, events.get(b, b)) for a, label, b in rows[name]
+        ]
         documents.append(from_timeml(root, file, Notes()))
         attach_links(documents[-1], links, notes or Notes())
     return documents

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tlink.document import Document, Event, Time
 from tlink.document.validation import complete
-from tlink.formats.corpora.links import Statement, attach_links
+from tlink.formats.corpora.links import CorpusLink, attach_links
 from tlink.formats.notes import Notes
 from tlink.formats.relations import parse_relation
 from tlink.runtime.errors import InputError
@@ -16,7 +16,7 @@ _TIME = re.compile(r"(?i)timex\d?|times?|dates?|duration|frequency|time.?express
 _TIME_TYPES = ("DATE", "TIME", "DURATION", "SET")
 
 
-class Marked(NamedTuple):
+class MarkedSpan(NamedTuple):
     """`names` are what may say which kind of span it is: its layer, type or tags."""
 
     id: str
@@ -35,7 +35,7 @@ class Related(NamedTuple):
 
 
 def standoff_document(
-    name: str, text: str, spans: Iterable[Marked], relations: Iterable[Related], notes: Notes
+    name: str, text: str, spans: Iterable[MarkedSpan], relations: Iterable[Related], notes: Notes
 ) -> Document:
     """A text without any event or time is taken to be one that nobody has annotated."""
     document, others = Document(name, text), set()
@@ -63,7 +63,7 @@ def standoff_document(
             notes.skip("links of spans that are neither events nor times")
         else:
             label = next(filter(parse_relation, names), names[-1])
-            statements.append(Statement(source, label, target))
+            statements.append(CorpusLink(source, label, target))
     attach_links(document, statements, notes, dates=())
     return document
 

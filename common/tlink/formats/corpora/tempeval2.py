@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tlink.document import Document, Event, Time
-from tlink.formats.corpora.links import Statement, attach_links
+from tlink.formats.corpora.links import CorpusLink, attach_links
 from tlink.formats.corpora.tabs import read_rows
 from tlink.formats.corpora.tokens import TokenText
 from tlink.formats.dates import parse_date
@@ -46,7 +46,7 @@ def read_tempeval2(
                     f"{folder / table}, line {line}: {TOKENS} has no document {name!r}"
                 )
             answer = answers.get((name, source, target), label)
-            statements[name].append(Statement(source, answer, target))
+            statements[name].append(CorpusLink(source, answer, target))
     for name, text in texts.items():
         attach_links(text.document, statements[name], notes or Notes())
     return [text.finish() for text in texts.values()]

@@ -8,7 +8,7 @@ from lxml import etree
 from tlink.document import Document, Event, Time
 from tlink.document.model import DOCUMENT_DATE, TimeMLLink
 from tlink.formats.corpora.judged import read_judged
-from tlink.formats.corpora.links import Statement, attach_links
+from tlink.formats.corpora.links import CorpusLink, attach_links
 from tlink.formats.dates import date_of_value
 from tlink.formats.notes import Notes
 from tlink.formats.relations import standard_name
@@ -117,7 +117,7 @@ def events_of_instances(root: Element) -> dict[str, str]:
     return events | {made.get("eiid"): made.get("eventID") for made in root.iter("MAKEINSTANCE")}
 
 
-def _statements(root: Element, mentions: set[str]) -> Iterator[Statement]:
+def _statements(root: Element, mentions: set[str]) -> Iterator[CorpusLink]:
     events = events_of_instances(root)
     for link in root.iter("TLINK", "SLINK", "ALINK"):
         source, target = (
@@ -127,6 +127,6 @@ def _statements(root: Element, mentions: set[str]) -> Iterator[Statement]:
         if link.tag == "TLINK":
             label = link.get("relType", "")
             # The TimeML conversion of TimeBank-Dense spells VAGUE so.
-            yield Statement(source, "VAGUE" if label == "NONE" else label, target)
+            yield CorpusLink(source, "VAGUE" if label == "NONE" else label, target)
         elif not {source, target} <= mentions:
-            yield Statement(source, link.tag, target)  # only to be reported
+            yield CorpusLink(source, link.tag, target)  # only to be reported

@@ -12,11 +12,13 @@ from tlink.document import Document
 from tlink.formats.corpora.alignment import Alignment
 from tlink.formats.corpora.merge import document_name, only_place, plain_words
 from tlink.formats.notes import Notes
+from tlink.formats.tables.cells import read_score, unguarded, whole_number
 from tlink.formats.tables.items import read_typed
-from tlink.formats.tables.table import open_table, read_score, unguarded, whole_number
+from tlink.formats.tables.table import open_table
 from tlink.formats.text import opening
+from tlink.protocols.items import ItemSpan, Kind
 from tlink.protocols.scores import NONE_LABELS
-from tlink.protocols.tasks import ItemResult, Kind, Span
+from tlink.protocols.tasks import ItemResult
 from tlink.protocols.verdicts import ELSEWHERE, Verdict, verdicts_of_results
 
 _RESULT = TypeAdapter(ItemResult)
@@ -104,18 +106,18 @@ def _place(
         if not (whole := alignment.span(start, end, share=0.5)):
             notes.skip("scored sentences that are not in their document")
             continue
-        scores: dict[Span, float] = {}
+        scores: dict[ItemSpan, float] = {}
         unplaced = []
         for label, score in scored.scores.items():
             found = _find(label, scored.text)
             if found and (span := alignment.span(start + found[0], start + found[1], share=1)):
-                scores[Span(*span)] = max(score, scores.get(Span(*span), 0))
+                scores[ItemSpan(*span)] = max(score, scores.get(ItemSpan(*span), 0))
             elif _LABEL.fullmatch(label):
                 unplaced.append(score)
             elif label.lower() not in NONE_LABELS:
                 notes.skip("labels without offsets, whose words are not in the sentence just once")
         notes.skip("labels that match no words of their document", len(unplaced))
-        yield Verdict(document.id, kind, Span(*whole), scores, tuple(unplaced))
+        yield Verdict(document.id, kind, ItemSpan(*whole), scores, tuple(unplaced))
 
 
 def _find(label: str, sentence: str) -> tuple[int, int] | None:

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from tlink.formats.documents.printed.pages import Page
-from tlink.formats.documents.printed.runs import Run
+from tlink.formats.documents.printed.pages import PrintedPage
+from tlink.formats.documents.printed.runs import TextRun
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -28,7 +28,7 @@ def is_installed() -> bool:
     return find_spec("rapidocr") is not None
 
 
-def read_page(picture: "Image", scale: float = 1.0) -> Page:
+def read_page(picture: "Image", scale: float = 1.0) -> PrintedPage:
     """The lines in a picture of `scale` pixels to the unit, whichever way up it lies."""
     attempts = []
     for degrees in (0, 90, 270, 180):
@@ -46,11 +46,11 @@ def read_page(picture: "Image", scale: float = 1.0) -> Page:
         if confidence >= _LEAST_CONFIDENCE:
             break
     if not attempts:
-        return Page([], is_scanned=True)
+        return PrintedPage([], is_scanned=True)
     _, turned, texts, boxes = max(attempts, key=lambda attempt: attempt[0])
     texts, boxes = _without_overlaps(turned, texts, boxes)
     boxes = [[(x / _NARROWING, y) for x, y in box] for box in boxes]
-    return Page(_straightened(texts, boxes, scale), is_scanned=True)
+    return PrintedPage(_straightened(texts, boxes, scale), is_scanned=True)
 
 
 def _without_overlaps(
@@ -89,7 +89,7 @@ def _read_line(picture: "Image", box: Any) -> str:
         return "".join(_engine()(line, use_det=False).txts or ())
 
 
-def _straightened(texts: list[str], boxes: list[Any], scale: float) -> list[Run]:
+def _straightened(texts: list[str], boxes: list[Any], scale: float) -> list[TextRun]:
     """The lines as they would stand on a page that lay straight.
 
     A box is four corners, clockwise from the top left.
@@ -104,7 +104,7 @@ def _straightened(texts: list[str], boxes: list[Any], scale: float) -> list[Run]
         across = [x * cosine + y * sine for x, y in box]
         middle = sum(y * cosine - x * sine for x, y in box) / 4
         rim = size / 4
-        lines.append(Run(text.strip(), min(across) + rim, max(across) - rim, middle, size))
+        lines.append(TextRun(text.strip(), min(across) + rim, max(across) - rim, middle, size))
     return lines
 
 

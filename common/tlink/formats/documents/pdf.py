@@ -12,7 +12,7 @@ from pypdfium2 import raw
 from tlink.formats.documents import ocr
 from tlink.formats.documents.extract import Extract
 from tlink.formats.documents.pdf_words import read_page
-from tlink.formats.documents.printed.pages import Page, compose_pages
+from tlink.formats.documents.printed.pages import PrintedPage, compose_pages
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
 
@@ -54,7 +54,7 @@ class _Reader:
         self._damaged: list[int] = []
         self._empty: list[int] = []
 
-    def read(self, index: int) -> Page:
+    def read(self, index: int) -> PrintedPage:
         checkpoint()
         try:
             with closing(self._pdf[index]) as page:
@@ -65,9 +65,9 @@ class _Reader:
                 return self._read(page, index + 1)
         except pypdfium2.PdfiumError:
             self._damaged.append(index + 1)
-            return Page([])
+            return PrintedPage([])
 
-    def _read(self, page: pypdfium2.PdfPage, number: int) -> Page:
+    def _read(self, page: pypdfium2.PdfPage, number: int) -> PrintedPage:
         found = read_page(page)
         letters, pictured = _count_letters(found), _share_in_pictures(page)
         # A font with no table of its letters gives signs, and some programs draw letters as shapes.
@@ -86,7 +86,7 @@ class _Reader:
             if _count_letters(recognised) > (0 if is_garbled else letters):
                 return recognised
         self._scanned.append(number)
-        return Page([]) if is_garbled else found
+        return PrintedPage([]) if is_garbled else found
 
     def unread(self) -> Iterator[str]:
         if self._scanned and ocr.is_installed():
@@ -110,11 +110,11 @@ def _pages(numbers: list[int]) -> str:
     return f"{len(numbers)} pages: {', '.join(map(str, numbers[:20]))}{more}"
 
 
-def _count_letters(page: Page) -> int:
+def _count_letters(page: PrintedPage) -> int:
     return sum(map(len, _LETTERS.findall(" ".join(word.text for word in page.words))))
 
 
-def _is_garbled(page: Page) -> bool:
+def _is_garbled(page: PrintedPage) -> bool:
     text = "".join(word.text for word in page.words)
     return sum(not c.isprintable() or c == "\ufffd" for c in text) > len(text) / 10
 

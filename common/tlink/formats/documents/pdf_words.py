@@ -11,8 +11,8 @@ from itertools import pairwise
 import pypdfium2
 from pypdfium2 import raw
 
-from tlink.formats.documents.printed.pages import Page
-from tlink.formats.documents.printed.runs import Run
+from tlink.formats.documents.printed.pages import PrintedPage
+from tlink.formats.documents.printed.runs import TextRun
 
 # PDFium puts U+0002 or U+FFFE in the place of a hyphen at a line's end, and no line break.
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")
@@ -32,7 +32,7 @@ _SPELLING = str.maketrans(
 _BOLD = re.compile(rb"(?i)bold|black|demi|-medi\b|CMBX")
 
 
-def read_page(page: pypdfium2.PdfPage) -> Page:
+def read_page(page: pypdfium2.PdfPage) -> PrintedPage:
     text_page = page.get_textpage()
     try:
         by_direction = defaultdict(list)
@@ -41,7 +41,7 @@ def read_page(page: pypdfium2.PdfPage) -> Page:
     finally:
         text_page.close()
     main, *asides = sorted(by_direction.values(), key=len, reverse=True) or [[]]
-    return Page(main, asides)
+    return PrintedPage(main, asides)
 
 
 class _Characters:
@@ -55,7 +55,7 @@ class _Characters:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._font = ctypes.create_string_buffer(128)
 
-    def words(self) -> Iterator[tuple[int, Run]]:
+    def words(self) -> Iterator[tuple[int, TextRun]]:
         """Each word with its direction in degrees. Its place is as on a page turned to suit it."""
         for match in _WORD.finditer(self._text):
             for start, end in self._parts(*match.span()):
@@ -77,7 +77,7 @@ class _Characters:
         scale = math.hypot(self._matrix.c, self._matrix.d)
         return abs(raw.FPDFText_GetFontSize(self._page, index) * scale) or 1.0
 
-    def _word(self, start: int, end: int) -> tuple[int, Run]:
+    def _word(self, start: int, end: int) -> tuple[int, TextRun]:
         size = self._size(start)
         degrees = round(math.degrees(math.atan2(self._matrix.b, self._matrix.a)) / 15) * 15 % 360
         cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
@@ -89,5 +89,7 @@ class _Characters:
         raw.FPDFText_GetFontInfo(self._page, start, self._font, len(self._font), None)
         # A character beyond U+FFFF comes as two halves.
         text = self._text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        word = Run(text.translate(_SPELLING), left, max(left, right), x * sine - y * cosine, size)
+        word = TextRun(
+            text.translate(_SPELLING), left, max(left, right), x * sine - y * cosine, size
+        )
         return degrees, replace(word, is_bold=True) if _BOLD.search(self._font.value) else word

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tlink.formats.documents import ocr
 from tlink.formats.documents.composing import Passage, compose
 from tlink.formats.documents.extract import Extract
-from tlink.formats.documents.printed.pages import Page, compose_pages
+from tlink.formats.documents.printed.pages import PrintedPage, compose_pages
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
 
@@ -51,7 +51,7 @@ def compose_with_pictures(passages: list[Passage], pictures: Sequence[bytes], na
     return extract
 
 
-def _pages(content: bytes, name: str) -> Iterator[Page]:
+def _pages(content: bytes, name: str) -> Iterator[PrintedPage]:
     from PIL import Image, ImageOps, ImageSequence
 
     too_large = LimitError(f"{name}: larger than the limit of {MAX_PIXELS:,} pixels")

@@ -4,7 +4,13 @@ import re
 from collections.abc import Sequence
 
 from tlink.document.model import Message
-from tlink.formats.mail.header import LONGEST_STAMPED_TEXT, Header, Line, joined, next_filled
+from tlink.formats.mail.header import (
+    LONGEST_STAMPED_TEXT,
+    Header,
+    MailLine,
+    joined_text,
+    next_filled,
+)
 from tlink.formats.mail.people import LONGEST_NAME_WORDS, has_address, read_person
 from tlink.formats.mail.stamps import Stamp, find_stamp
 
@@ -21,7 +27,7 @@ _USUAL = re.compile(r"(?:On |At \d\d:\d\d [AP]M \d).* wrote:")
 _BESIDE_THE_NAME = re.compile(r"^(?:[\s,:*-]|Uhr\b|г\.)+|(?:[\s,:：*\[-]|\b(?:on|am|le|at)\b)+$")
 
 
-def attribution(lines: Sequence[Line], last: int, floor: int) -> Header | None:
+def attribution(lines: Sequence[MailLine], last: int, floor: int) -> Header | None:
     """The attribution that ends at the line `last`. It may be wrapped, back to `floor`."""
     ending = lines[last].text.rstrip(" *\xa0\t")
     if ending.endswith(">>>"):
@@ -31,7 +37,7 @@ def attribution(lines: Sequence[Line], last: int, floor: int) -> Header | None:
     body = next_filled(lines, last + 1)
     is_above_quote = body is not None and lines[body].depth > lines[last].depth
     for start in reversed(range(max(floor, last + 1 - _MOST_LINES), last + 1)):
-        text = joined(lines[start : last + 1])
+        text = joined_text(lines[start : last + 1])
         if len(text) > LONGEST_STAMPED_TEXT:
             break
         if (stamp := find_stamp(text)) and (sender := _sender(text, stamp, is_above_quote)):
@@ -62,12 +68,12 @@ def _name(text: str) -> str | None:
     return name if 0 < len(name.split()) <= LONGEST_NAME_WORDS else None
 
 
-def _groupwise(lines: Sequence[Line], last: int) -> Header | None:
+def _groupwise(lines: Sequence[MailLine], last: int) -> Header | None:
     """GroupWise writes ">>> Ann Reed 02/14/24 09:20AM >>>", which looks like a quoted line."""
     start = last if lines[last].depth >= 3 else last - 1
     if start < 0 or lines[start].depth < 3:
         return None
-    text = joined(lines[start : last + 1])[:LONGEST_STAMPED_TEXT]
+    text = joined_text(lines[start : last + 1])[:LONGEST_STAMPED_TEXT]
     if not (stamp := find_stamp(text)) or not (sender := _name(text[: stamp.start])):
         return None
     lines[last].depth = lines[start].depth = lines[start].depth - 3

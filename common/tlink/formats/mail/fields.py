@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from tlink.formats.mail.header import (
     LONGEST_STAMPED_TEXT,
     Header,
-    Line,
-    joined,
+    MailLine,
+    joined_text,
     make_header,
     next_filled,
     wraps,
@@ -27,7 +27,7 @@ _RUN_ON_LABEL = re.compile(r"(?<![^\s-])(From|Sent|Date|To|[Cc]c|Subject):")
 _LONGEST_SUBJECT = 200
 
 
-def labelled_header(lines: Sequence[Line], start: int, floor: int) -> Header | None:
+def labelled_header(lines: Sequence[MailLine], start: int, floor: int) -> Header | None:
     """The header whose first field is at `start`. Its sender may stand above, back to `floor`."""
     opening = read_field(lines[start].text)
     if opening is None or opening[0] is Field.OTHER:
@@ -48,7 +48,7 @@ def labelled_header(lines: Sequence[Line], start: int, floor: int) -> Header | N
     return header if is_header else None
 
 
-def foreign_header(lines: Sequence[Line], start: int, floor: int) -> Header | None:
+def foreign_header(lines: Sequence[MailLine], start: int, floor: int) -> Header | None:
     """A header whose labels are unknown: an address first, a date and time, and a subject last."""
     values: list[str] = []
     for line in lines[start : start + _MOST_UNKNOWN_FIELDS]:
@@ -63,7 +63,7 @@ def foreign_header(lines: Sequence[Line], start: int, floor: int) -> Header | No
     return make_header(fields | {Field.TO: "; ".join(recipients)}, start, start + len(values))
 
 
-def boxed_header(lines: Sequence[Line], index: int, floor: int) -> Header | None:
+def boxed_header(lines: Sequence[MailLine], index: int, floor: int) -> Header | None:
     """Notes' header in two columns: sender and date on the left, labelled fields on the right."""
     if (margin := _BOX_TO.match(lines[index].text)) is None:
         return None
@@ -86,7 +86,7 @@ def boxed_header(lines: Sequence[Line], index: int, floor: int) -> Header | None
     return make_header(fields | sender, start, end) if sender else None
 
 
-def one_line_header(lines: Sequence[Line], index: int, floor: int) -> Header | None:
+def one_line_header(lines: Sequence[MailLine], index: int, floor: int) -> Header | None:
     """A header whose line breaks were lost: "Ann 02/14/2024 09:20 AM To: Bo cc: Subject: Pump"."""
     if "Subject:" not in lines[index].text:
         return None
@@ -108,11 +108,11 @@ def _run_on_fields(text: str) -> tuple[str, dict[Field, str]]:
     return opening, dict(filter(None, labelled))
 
 
-def _is_in_box(line: Line) -> bool:
+def _is_in_box(line: MailLine) -> bool:
     return not line.is_blank and not _RULE.match(line.text)
 
 
-def _read_fields(lines: Sequence[Line], start: int) -> tuple[dict[Field, str], int]:
+def _read_fields(lines: Sequence[MailLine], start: int) -> tuple[dict[Field, str], int]:
     """The fields that follow one another from `start`, and the line after them."""
     fields: dict[Field, str] = {}
     index: int | None = start
@@ -125,12 +125,12 @@ def _read_fields(lines: Sequence[Line], start: int) -> tuple[dict[Field, str], i
             break
         end = _field_end(lines, index, field)
         if field is not Field.OTHER:
-            fields[field] = f"{value} {joined(lines[index + 1 : end])}"
+            fields[field] = f"{value} {joined_text(lines[index + 1 : end])}"
         index = next_filled(lines, end)
     return fields, end
 
 
-def _field_end(lines: Sequence[Line], index: int, field: Field) -> int:
+def _field_end(lines: Sequence[MailLine], index: int, field: Field) -> int:
     """The line after a field, which may be wrapped with no indent."""
     end = index + 1
     while end < len(lines) and not (lines[end].is_blank or read_field(lines[end].text)):
@@ -147,17 +147,17 @@ def _field_end(lines: Sequence[Line], index: int, field: Field) -> int:
 
 
 def _unlabelled_sender(
-    lines: Sequence[Line], index: int, floor: int
+    lines: Sequence[MailLine], index: int, floor: int
 ) -> tuple[int, dict[Field, str]] | None:
     """Notes writes the sender and the date above the fields, with no labels."""
-    taken: list[Line] = []
+    taken: list[MailLine] = []
     for number in reversed(range(max(floor, index - _LINES_ABOVE), index)):
         line = lines[number]
         if _RULE.match(line.text) or len(line.text) > LONGEST_STAMPED_TEXT:
             break
         if not (line.is_blank or _NOTES_ASIDE.match(line.text)):
             taken.insert(0, line)
-            text = joined(taken).removeprefix("From:")
+            text = joined_text(taken).removeprefix("From:")
             # A long sender is wrapped between the name and the address.
             is_cut = text[0:1] == "<" and number > floor and wraps(lines[number - 1], line)
             if not is_cut and (found := _sender_and_date(text)):

@@ -20,7 +20,7 @@ _RUN_ON_ATTRIBUTION = re.compile(r"(On .{8,60}\d:\d\d.{1,120}@\S{1,80} wrote:) ?
 
 
 @dataclass(slots=True)
-class Line:
+class MailLine:
     """The line with this `number`, less the `depth` quotation marks (">") before it."""
 
     text: str
@@ -59,18 +59,18 @@ def make_header(fields: Mapping[Field, str], start: int = 0, end: int = 0) -> He
     return Header(message, stamp, start, end)
 
 
-def _parted(line: Line, below: Line) -> list[Line]:
+def _parted(line: MailLine, below: MailLine) -> list[MailLine]:
     """Some phones run a quoted message's first words on after "wrote:"."""
     if not (parts := _RUN_ON_ATTRIBUTION.match(line.text)):
         return [line]
     depth = max(line.depth, below.depth)
-    return [Line(parts[1], line.number, line.depth), Line(parts[2], line.number, depth)]
+    return [MailLine(parts[1], line.number, line.depth), MailLine(parts[2], line.number, depth)]
 
 
-def split_lines(text: str) -> list[Line]:
+def split_lines(text: str) -> list[MailLine]:
     """The lines, with their quotation marks counted and taken off."""
     lines = [
-        Line(match["text"], number, (match["marks"] or "").count(">"))
+        MailLine(match["text"], number, (match["marks"] or "").count(">"))
         for number, match in enumerate(_LINE.finditer(text))
     ]
     if " wrote:" in text:
@@ -86,17 +86,17 @@ def split_lines(text: str) -> list[Line]:
     return lines
 
 
-def wraps(line: Line, following: Line) -> bool:
+def wraps(line: MailLine, following: MailLine) -> bool:
     """Whether a line ends only because the next word would not have fitted."""
     words = following.text.split(maxsplit=1)
     return bool(words) and 2 * line.depth + len(line.text) + len(words[0]) >= WRAP_WIDTH
 
 
-def next_filled(lines: Sequence[Line], index: int, most_blanks: int = 4) -> int | None:
+def next_filled(lines: Sequence[MailLine], index: int, most_blanks: int = 4) -> int | None:
     """The first line from `index` that is not blank, if there is one near."""
     near = range(index, min(index + most_blanks + 1, len(lines)))
     return next((number for number in near if not lines[number].is_blank), None)
 
 
-def joined(lines: Sequence[Line]) -> str:
+def joined_text(lines: Sequence[MailLine]) -> str:
     return " ".join(" ".join(line.text for line in lines).split())

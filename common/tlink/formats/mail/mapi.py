@@ -48,18 +48,18 @@ _PREFIX_LENGTH = re.compile(r"(?s)\A\x01.")  # a .pst notes the length of "RE: "
 _CODE_PAGES = {20127: None, 28591: None, 65001: None, 1252: None, 0: None, 50220: "iso2022_jp"}
 
 
-class Value(NamedTuple):
+class MapiValue(NamedTuple):
     kind: int
     content: bytes
 
 
 @dataclass(slots=True)
-class Item:
+class MapiItem:
     """A message or an attachment. An attachment may hold an `embedded` message."""
 
-    properties: dict[int, Value]
-    attachments: list["Item"] = field(default_factory=list)
-    embedded: "Item | None" = None
+    properties: dict[int, MapiValue]
+    attachments: list["MapiItem"] = field(default_factory=list)
+    embedded: "MapiItem | None" = None
 
     @property
     def message_class(self) -> str:
@@ -78,7 +78,9 @@ class Item:
         return ""
 
     def number(self, number: Property, size: int = 4) -> int:
-        return int.from_bytes(self.properties.get(number, Value(0, b"")).content[:size], "little")
+        return int.from_bytes(
+            self.properties.get(number, MapiValue(0, b"")).content[:size], "little"
+        )
 
     def _encoding(self, number: Property) -> str | None:
         is_html = number is Property.HTML_BODY
@@ -89,7 +91,7 @@ class Item:
         return None
 
 
-def envelope_of(item: Item, name: str) -> Envelope:
+def envelope_of(item: MapiItem, name: str) -> Envelope:
     envelope = Envelope(make_header(_fields(item)), _body(item, name))
     for number, attached in enumerate(item.attachments, start=1):
         names = (Property.FILE_NAME, Property.SHORT_FILE_NAME, Property.DISPLAY_NAME)
@@ -113,7 +115,7 @@ def envelope_of(item: Item, name: str) -> Envelope:
     return envelope
 
 
-def _fields(item: Item) -> dict[Field, str]:
+def _fields(item: MapiItem) -> dict[Field, str]:
     """Outlook keeps times in UTC. Only mail from outside still has the sender's own clock."""
     headers = item.text(Property.TRANSPORT_HEADERS)
     headers = re.sub(r"\A\s*Microsoft Mail Internet Headers.*\n", "", headers)
@@ -135,7 +137,7 @@ def _fields(item: Item) -> dict[Field, str]:
     return written | {key: value for key, value in stored.items() if value}
 
 
-def _body(item: Item, name: str) -> str:
+def _body(item: MapiItem, name: str) -> str:
     if text := item.text(Property.BODY):
         return plain_body(text)
     if markup := item.text(Property.HTML_BODY):

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, BinaryIO
 
 from tlink.formats.mail.envelope import Envelope
-from tlink.formats.mail.mapi import Item, Value, envelope_of
+from tlink.formats.mail.mapi import MapiItem, MapiValue, envelope_of
 from tlink.runtime.errors import InputError
 
 _STREAM = "__substg1.0_"
@@ -36,8 +36,8 @@ def read_msg(content: bytes, name: str) -> Envelope:
     return envelope_of(item, name)
 
 
-def _stored_item(file: Any, storage: Any, path: list[str], header: int) -> Item:
-    item = Item({})
+def _stored_item(file: Any, storage: Any, path: list[str], header: int) -> MapiItem:
+    item = MapiItem({})
     for child in sorted(storage.kids, key=lambda each: each.name):
         place = [*path, child.name]
         if child.name.startswith(_ATTACHMENT):
@@ -50,9 +50,9 @@ def _stored_item(file: Any, storage: Any, path: list[str], header: int) -> Item:
                 "<HHI8s", table[: len(table) // 16 * 16]
             ):
                 if kind in _FIXED_TYPES:
-                    item.properties[number] = Value(kind, value)
+                    item.properties[number] = MapiValue(kind, value)
         elif child.name.startswith(_STREAM) and len(tag := child.name.removeprefix(_STREAM)) == 8:
-            value = Value(int(tag[4:], 16), file.openstream(place).read())
+            value = MapiValue(int(tag[4:], 16), file.openstream(place).read())
             item.properties[int(tag[:4], 16)] = value
     return item
 
@@ -97,18 +97,18 @@ def read_pst(
 
 def _class_of(folder: Any, index: int) -> str:
     try:
-        return Item(_properties(folder.get_sub_message(index))).message_class
+        return MapiItem(_properties(folder.get_sub_message(index))).message_class
     except OSError:
         return ""  # reported when it is read
 
 
 def _pst_message(folder: Any, index: int, name: str) -> Envelope:
     message = folder.get_sub_message(index)
-    item = Item(_properties(message))
-    item.attachments = [Item(_properties(each)) for each in getattr(message, "attachments", ())]
+    item = MapiItem(_properties(message))
+    item.attachments = [MapiItem(_properties(each)) for each in getattr(message, "attachments", ())]
     return envelope_of(item, name)
 
 
-def _properties(stored: Any) -> dict[int, Value]:
+def _properties(stored: Any) -> dict[int, MapiValue]:
     entries = (entry for each in stored.record_sets for entry in each.entries)
-    return {entry.entry_type: Value(entry.value_type, entry.data or b"") for entry in entries}
+    return {entry.entry_type: MapiValue(entry.value_type, entry.data or b"") for entry in entries}

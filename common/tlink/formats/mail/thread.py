@@ -11,7 +11,7 @@ from tlink.document.model import Block, BlockKind, DateOrder
 from tlink.formats.documents.extract import Extract
 from tlink.formats.mail.attributions import attribution
 from tlink.formats.mail.fields import boxed_header, foreign_header, labelled_header, one_line_header
-from tlink.formats.mail.header import Header, Line, joined, next_filled, split_lines
+from tlink.formats.mail.header import Header, MailLine, joined_text, next_filled, split_lines
 from tlink.formats.mail.stamps import settle_days
 
 _CLOCK = re.compile(r"\d[:.h]\d\d")
@@ -31,7 +31,7 @@ class _Part:
 
     header: Header | None
     depth: int = 0
-    lines: list[Line] = field(default_factory=list)
+    lines: list[MailLine] = field(default_factory=list)
 
 
 def split_thread(body: str, header: Header, order: DateOrder | None = None) -> list[Extract]:
@@ -73,7 +73,7 @@ def _parts_of_text(text: str, latest_start: float = math.inf) -> list[_Part]:
     if not any(header.message.time and header.start <= latest_start for header in headers):
         return []
     own = None
-    if not headers[0].is_attribution and not joined(lines[: headers[0].start]):
+    if not headers[0].is_attribution and not joined_text(lines[: headers[0].start]):
         own = headers.pop(0)
     return _parts(lines, own, headers)
 
@@ -90,7 +90,7 @@ def _page_starts(part: _Part, text: str, first_lines: Sequence[int]) -> list[int
     return starts
 
 
-def find_headers(lines: Sequence[Line]) -> Iterator[Header]:
+def find_headers(lines: Sequence[MailLine]) -> Iterator[Header]:
     """The headers in order, each with the banner above it."""
     floor = 0
     for index, line in enumerate(lines):
@@ -104,7 +104,7 @@ def find_headers(lines: Sequence[Line]) -> Iterator[Header]:
                 break
 
 
-def _above_banners(lines: Sequence[Line], start: int, floor: int) -> int:
+def _above_banners(lines: Sequence[MailLine], start: int, floor: int) -> int:
     while True:
         end = start
         while end > floor and lines[end - 1].is_blank:
@@ -116,13 +116,13 @@ def _above_banners(lines: Sequence[Line], start: int, floor: int) -> int:
         start = top
 
 
-def _is_banner(lines: Sequence[Line]) -> bool:
+def _is_banner(lines: Sequence[MailLine]) -> bool:
     # Of several lines, the first opens the banner: it is no rule under a signature.
     is_whole = len(lines) == 1 or re.match(r"\s*--+ ?\w.{30}", lines[0].text)
-    return bool(is_whole and _BANNER.fullmatch(joined(lines)))
+    return bool(is_whole and _BANNER.fullmatch(joined_text(lines)))
 
 
-def _parts(lines: Sequence[Line], own: Header | None, headers: Sequence[Header]) -> list[_Part]:
+def _parts(lines: Sequence[MailLine], own: Header | None, headers: Sequence[Header]) -> list[_Part]:
     """Gives each line to the latest message at its depth of quotation.
 
     So an answer between or below quoted lines is the answerer's.
@@ -144,7 +144,7 @@ def _parts(lines: Sequence[Line], own: Header | None, headers: Sequence[Header])
     return parts
 
 
-def _body_depth(lines: Sequence[Line], header: Header, end: int, is_mail: bool) -> int:
+def _body_depth(lines: Sequence[MailLine], header: Header, end: int, is_mail: bool) -> int:
     """How deep the lines under a header are quoted. An indent counts as a mark."""
     depth = lines[header.end - 1].depth
     if header.is_attribution:  # one that is wrapped inside "<address>" may end in "> wrote:"
@@ -165,7 +165,7 @@ def _body_depth(lines: Sequence[Line], header: Header, end: int, is_mail: bool) 
     return depth + 1
 
 
-def _is_indented(line: Line) -> bool:
+def _is_indented(line: MailLine) -> bool:
     return line.text.startswith(("  ", "\t", "\xa0\xa0"))
 
 
@@ -195,9 +195,9 @@ def _extract(part: _Part) -> Extract:
     return Extract("\n\n".join(passages), message=message, blocks=blocks)
 
 
-def _runs(part: _Part) -> Iterator[tuple[int, list[Line]]]:
+def _runs(part: _Part) -> Iterator[tuple[int, list[MailLine]]]:
     """The stretches of lines that follow one another in the text, at one depth."""
-    run: list[Line] = []
+    run: list[MailLine] = []
     for line in part.lines:
         if run and (line.depth != run[-1].depth or line.number != run[-1].number + 1):
             yield run[-1].depth, run

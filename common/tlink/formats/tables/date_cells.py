@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from tlink.document.model import DateOrder
 from tlink.formats.dates import from_serial_number, parse_date, with_orders
-from tlink.formats.tables.table import SAMPLE_ROWS, Row, Table
+from tlink.formats.tables.table import SAMPLE_ROWS, InputTable, Row
 from tlink.runtime.errors import InputError
 
 Day = datetime.date | InputError | None
@@ -16,7 +16,7 @@ _DAY_AND_MONTH = re.compile(r"(\d\d?)/(\d\d?)/")
 
 
 def with_dates(
-    table: Table, column: int | None, order: DateOrder | None = None
+    table: InputTable, column: int | None, order: DateOrder | None = None
 ) -> Iterator[tuple[Row, Day]]:
     """Each row, with the date in this column or what is wrong with it."""
     if column is None:

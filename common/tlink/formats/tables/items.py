@@ -11,11 +11,20 @@ from pydantic import TypeAdapter, ValidationError
 from tlink.formats.dates import parse_period
 from tlink.formats.json_values import read_values
 from tlink.formats.relations import typed_label
+from tlink.formats.tables.cells import unguarded
 from tlink.formats.tables.date_cells import Day, with_dates
-from tlink.formats.tables.table import Table, unguarded
+from tlink.formats.tables.table import InputTable
 from tlink.formats.text import Lines
-from tlink.protocols.mirror import describe
-from tlink.protocols.tasks import BAD_SENTENCE, NONE, RELATION_ANSWERS, UNKNOWN, Item, Kind, Span
+from tlink.protocols.items import (
+    BAD_SENTENCE,
+    NONE,
+    RELATION_ANSWERS,
+    UNKNOWN,
+    Item,
+    ItemSpan,
+    Kind,
+)
+from tlink.protocols.mirror import describe_invalid
 from tlink.runtime.errors import InputError
 
 GOLD_COLUMNS = ("sentence", "event", "time", "other", "candidates", "options", "answer", "date")
@@ -47,13 +56,13 @@ def read_typed(adapter: TypeAdapter[Value], file: BinaryIO, name: str) -> list[V
         try:
             values.append(adapter.validate_python(value))
         except ValidationError as error:
-            raise InputError(f"{place}: {describe(error)}") from error
+            raise InputError(f"{place}: {describe_invalid(error)}") from error
         except InputError as error:
             raise InputError(f"{place}: {error}") from error
     return values
 
 
-def read_gold(table: Table, kind: Kind) -> list[Item]:
+def read_gold(table: InputTable, kind: Kind) -> list[Item]:
     """A row has a `sentence`, an `answer`, and the columns that this kind of question is about.
 
     Words are quoted from the sentence, `said#2` for the second `said`, and lists use semicolons.
@@ -82,7 +91,7 @@ def date_answer(typed: str) -> str:
     return label if label in (UNKNOWN, BAD_SENTENCE) else parse_period(typed)
 
 
-def find_span(text: str, quoted: str) -> Span:
+def find_span(text: str, quoted: str) -> ItemSpan:
     """Where the quoted words stand in the text."""
     numbered = re.fullmatch(r"(.+?)\s*#([1-9][0-9]{0,3})", quoted.strip(), re.DOTALL)
     words, which = (numbered[1], int(numbered[2])) if numbered else (quoted.strip(), None)
@@ -92,7 +101,7 @@ def find_span(text: str, quoted: str) -> Span:
         raise InputError(f"{quoted[:60]!r} is not in the sentence")
     if which is None and len(found) > 1:
         raise InputError(f"{words!r} comes {len(found)} times: write {words}#1, {words}#2 or so")
-    return Span(*found[(which or 1) - 1].span())
+    return ItemSpan(*found[(which or 1) - 1].span())
 
 
 def _gold_item(row: dict[str, str], date: Day) -> Item:
@@ -117,7 +126,7 @@ def _gold_item(row: dict[str, str], date: Day) -> Item:
     return Item(name, text, date, event, time, gold=(answer,), other=other)
 
 
-def _spans(text: str, listed: str) -> list[Span]:
+def _spans(text: str, listed: str) -> list[ItemSpan]:
     return sorted({find_span(text, words) for words in listed.strip("; ").split(";")})
 
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from tlink.formats.outputs import check_replaceable
-from tlink.formats.tables.table import open_table, write_table
+from tlink.formats.tables.table import open_table
+from tlink.formats.tables.writing import write_table
 from tlink.runtime.errors import InputError
 
 _TELLING_COLUMNS = 4

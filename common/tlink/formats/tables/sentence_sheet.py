@@ -12,7 +12,9 @@ from pathlib import Path
 from zlib import crc32
 
 from tlink.document.model import Document, Event, Span, Time
-from tlink.formats.tables.table import open_table, unguarded, write_table
+from tlink.formats.tables.cells import unguarded
+from tlink.formats.tables.table import open_table
+from tlink.formats.tables.writing import write_table
 from tlink.protocols.corrections import EVENTS, TIMES
 from tlink.runtime.errors import InputError
 

@@ -12,7 +12,8 @@ import orjson
 
 from tlink.document import Document, Relation
 from tlink.formats.relations import typed_label
-from tlink.formats.tables.table import open_table, write_table
+from tlink.formats.tables.table import open_table
+from tlink.formats.tables.writing import write_table
 from tlink.protocols.questions import Question, labelled_documents
 from tlink.runtime.errors import AlreadyExistsError, InputError, NotFoundError
 

@@ -1,25 +1,25 @@
-"""Tables as people and spreadsheets save them: CSV, TSV, xlsx, JSON and JSON Lines.
+"""Reads tables as people and spreadsheets save them: CSV, TSV, xlsx, JSON and JSON Lines.
 
 Every cell is read as text, since `NA`, `null` and `007` are possible answers and ids.
 """
 
-import codecs
-import csv
 import datetime
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TextIO, cast
-
-import orjson
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, cast
 
 from tlink.formats.dates import SPREADSHEET_EPOCH
 from tlink.formats.folders import is_litter
 from tlink.formats.json_values import read_values
+from tlink.formats.tables.cells import (
+    json_cell,
+    unguarded,
+)
 from tlink.formats.tables.delimited import Report, read_delimited, refuse
 from tlink.formats.tables.header import (
     HEAD_ROWS,
@@ -33,7 +33,6 @@ from tlink.formats.tables.header import (
 )
 from tlink.formats.text import Lines
 from tlink.runtime.errors import InputError, LimitError
-from tlink.runtime.files import write_file, writing
 from tlink.runtime.properties import cached_property
 
 if TYPE_CHECKING:
@@ -46,15 +45,11 @@ MAX_COLUMNS = 16_384  # Excel's own
 SAMPLE_ROWS = 2000
 """Enough rows to tell what a column holds."""
 
-_UNREAD_IN_A_CELL = 100
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]')
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     """`rows` can be read once. It skips empty rows, and each is at least as long as `header`.
 
     `sheet` is its title in a workbook, and `epoch` the day that its dates are counted from.
@@ -116,14 +111,14 @@ def _positions(keys: Iterable[str]) -> dict[str, list[int]]:
 
 
 @contextmanager
-def open_table(path: Path, expect: Collection[str] = ()) -> Iterator[Table]:
+def open_table(path: Path, expect: Collection[str] = ()) -> Iterator[InputTable]:
     with path.open("rb") as file:
         yield read_table(file, str(path), expect)
 
 
 def read_table(
     file: BinaryIO, name: str, expect: Collection[str] = (), assume: Sequence[str] = ()
-) -> Table:
+) -> InputTable:
     """Tells the format from the content.
 
     The names in `expect` mark the header and the sheet. A file without a header gets `assume`.
@@ -137,7 +132,7 @@ def read_table(
 
 def read_tables(
     file: BinaryIO, name: str, expect: Collection[str], report: Report
-) -> "Iterator[Table | UnreadSheet]":
+) -> "Iterator[InputTable | UnreadSheet]":
     """Like `read_table`, for each sheet with cells. A faulty row is reported and skipped."""
     expected = set(map(name_key, expect))
     content = _open(file, name)
@@ -177,7 +172,7 @@ def _open(file: BinaryIO, name: str) -> "Lines | dict[str, Sheet]":
 
 def _text_table(
     lines: Lines, name: str, expected: set[str], assume: Sequence[str], report: Report
-) -> Table:
+) -> InputTable:
     if _JSON.match("".join(islice(lines, HEAD_ROWS))):
         return _json_table(lines, name)
     rows = read_delimited(lines, name, expected, report)
@@ -205,7 +200,7 @@ def _unzipped(file: BinaryIO, name: str) -> BinaryIO | None:
 
 def _best_sheet(
     book: "dict[str, Sheet]", name: str, expected: set[str], assume: Sequence[str]
-) -> Table:
+) -> InputTable:
     sheets = {title: sheet for title, sheet in book.items() if not sheet.is_hidden}
     starts = {title: list(islice(sheet.rows, HEAD_ROWS)) for title, sheet in sheets.items()}
     heads = {title: [cells for _, cells in start] for title, start in starts.items() if start}
@@ -233,17 +228,17 @@ def _uncalculated(name: str, title: str, cell: str) -> InputError:
 
 def _below_header(
     rows: Iterator[Row], name: str, expected: set[str], assume: Sequence[str], report: Report
-) -> Table:
+) -> InputTable:
     head = list(islice(rows, SAMPLE_ROWS if assume else HEAD_ROWS))
     if not head:
         raise InputError(f"{name}: the file is empty")
     cells = [cells for _, cells in head]
     if assume and (at := first_data_row(cells, expected, len(assume))) is not None:
         body = _body(chain(head[at:], rows), list(assume), name, report)
-        return Table(name, list(assume), body, header_assumed=True)
+        return InputTable(name, list(assume), body, header_assumed=True)
     at = header_index(cells[:HEAD_ROWS], expected)
     body = _body(chain(head[at + 1 :], rows), cells[at], name, report)
-    return Table(name, [unguarded(cell.strip()) for cell in cells[at]], body)
+    return InputTable(name, [unguarded(cell.strip()) for cell in cells[at]], body)
 
 
 def _body(rows: Iterator[Row], header: list[str], name: str, report: Report) -> Iterator[Row]:
@@ -260,7 +255,7 @@ def _body(rows: Iterator[Row], header: list[str], name: str, report: Report) -> 
             yield row
 
 
-def _json_table(lines: Lines, name: str) -> Table:
+def _json_table(lines: Lines, name: str) -> InputTable:
     """A row for each object. Nested values become JSON text."""
 
     def objects() -> Iterator[tuple[int, dict[str, Any]]]:
@@ -273,79 +268,4 @@ def _json_table(lines: Lines, name: str) -> Table:
     if not header:
         raise InputError(f"{name}: the file has no rows")
     rows = ((n, [json_cell(value.get(key)) for key in header]) for n, value in objects())
-    return Table(name, header, rows)
-
-
-def json_cell(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    try:
-        return "" if value is None else orjson.dumps(value).decode()
-    except orjson.JSONEncodeError as error:
-        raise InputError("a JSON value is nested deeper than the limit of 254 levels") from error
-
-
-def read_score(cell: str, place: str) -> float:
-    """A fraction, which a spreadsheet may have saved as 0,6 or 60%."""
-    text = cell.strip().replace(",", ".")
-    with suppress(ValueError):
-        score = float(text[:-1]) / 100 if text.endswith("%") else float(text)
-        if 0 <= score <= 1 + 1e-9:
-            return min(score, 1.0)
-    raise InputError(f"{place}: the score {cell[:40]!r} is not a number from 0 to 1")
-
-
-def whole_number(cell: str) -> int | None:
-    """An offset or a count, which pandas writes as 12.0 if its column has a gap."""
-    match = _WHOLE_NUMBER.fullmatch(cell.strip())
-    return int(match[1]) if match else None
-
-
-def guarded(cell: str) -> str:
-    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
-
-
-def unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and guarded(cell[1:]) == cell else cell
-
-
-def write_csv(
-    file: TextIO,
-    header: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    separator: str = ",",
-    unread: Sequence[str] = (),
-) -> None:
-    """`unread` goes in the first row of one more column, since CSV has no place for a note."""
-    if unread:
-        more = len(unread) - _UNREAD_IN_A_CELL
-        note = "\n".join([*unread[:_UNREAD_IN_A_CELL], *[f"and {more:,} more"] * (more > 0)])
-        header, notes = [*header, "not_read"], chain([note], repeat(""))
-        rows = ([*row, cell] for row, cell in zip(rows, notes, strict=False))
-    csv.writer(file, delimiter=separator).writerows(
-        [guarded(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in chain([header], rows)
-    )
-
-
-def write_table(
-    path: Path,
-    header: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    widths: Sequence[float] = (),
-) -> None:
-    """Writes xlsx or TSV if the name says so, or else CSV. Text stays text.
-
-    `widths` are those of a sheet's columns, in characters.
-    """
-    if path.suffix.lower() == ".xlsx":
-        from tlink.formats.tables.new_workbook import NewSheet, workbook_bytes
-
-        write_file(path, workbook_bytes(NewSheet("Sheet", header, rows, widths)))
-    else:
-        # Without the byte-order mark, Excel misreads accents.
-        with writing(path) as file:
-            text = codecs.getwriter("utf-8-sig")(file, "replace")
-            separator = "\t" if path.suffix.lower() == ".tsv" else ","
-            write_csv(cast(TextIO, text), header, rows, separator)
+    return InputTable(name, header, rows)

@@ -7,8 +7,9 @@ from tlink.crowd.exports.answers import QuotedSpan, has_astral, in_code_points
 from tlink.document import Document, Event, Link, Time
 from tlink.formats.corpora.merge import only_place
 from tlink.formats.relations import parse_relation
+from tlink.formats.tables.cells import whole_number
 from tlink.formats.tables.date_cells import Day, with_dates
-from tlink.formats.tables.table import Table, whole_number
+from tlink.formats.tables.table import InputTable
 from tlink.protocols.scores import ROUNDING, Scores, UnitScore
 from tlink.runtime.errors import InputError
 
@@ -39,7 +40,7 @@ def relation_corpus(scores: Scores, threshold: float = 0) -> tuple[list[Document
     documents: dict[tuple[str, Day], Document] = {}
     skipped: Counter[str] = Counter()
     cells = enumerate([unit.inputs.get("date", "")] for unit in scores.units)
-    dates = with_dates(Table("the units", ["date"], cells), 0)
+    dates = with_dates(InputTable("the units", ["date"], cells), 0)
     for unit, (_, day) in zip(scores.units, dates, strict=True):
         if unit.label is None or unit.tied or unit.scores[unit.label] < threshold - ROUNDING:
             skipped["tied" if unit.tied else "too few judgments or too low a score"] += 1

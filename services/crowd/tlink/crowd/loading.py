@@ -12,7 +12,8 @@ from tlink.crowd.exports.platforms import ANSWER_NAMES, FALSE, PLAIN, TRUE
 from tlink.crowd.judgments import Collector, JudgmentNotes, Judgments
 from tlink.crowd.spellings import read_id
 from tlink.crowd.votes import Flags, Floats, Votes
-from tlink.formats.tables.table import Table, read_score, read_table, whole_number
+from tlink.formats.tables.cells import read_score, whole_number
+from tlink.formats.tables.table import InputTable, read_table
 from tlink.protocols.scores import CrowdInput, Judgment, Reading, Source
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint
@@ -97,7 +98,7 @@ def _read_key(
 
 
 def _label_rows(
-    table: Table, reading: Reading, notes: JudgmentNotes
+    table: InputTable, reading: Reading, notes: JudgmentNotes
 ) -> Iterator[tuple[str, list[str]]]:
     """An `expert` column of ones and zeros makes the table a list of candidates as well."""
     unit_column = table.column(*PLAIN.unit, *filter(None, [reading.unit]), "_unit_id", "id")
@@ -112,7 +113,7 @@ def _label_rows(
             yield unit, list(labels)
 
 
-def _span_rows(table: Table, notes: JudgmentNotes) -> Iterator[tuple[str, list[str]]]:
+def _span_rows(table: InputTable, notes: JudgmentNotes) -> Iterator[tuple[str, list[str]]]:
     """The experts have read every sentence: one that they do not list has no span."""
     columns = [table.column(*names) for names in _SPAN_NAMES]
     spans = defaultdict(list)

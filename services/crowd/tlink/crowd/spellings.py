@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from tlink.formats.tables.table import unguarded
+from tlink.formats.tables.cells import unguarded
 
 
 def label_key(label: str) -> str:

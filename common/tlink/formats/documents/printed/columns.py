@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import mean, median
 
-from tlink.formats.documents.printed.runs import NARROWEST_GUTTER, Row, Run, find_columns, join
+from tlink.formats.documents.printed.runs import NARROWEST_GUTTER, Row, TextRun, find_columns, join
 from tlink.formats.documents.printed.tables import TableRow, read_tables
 
 _WIDE_GUTTER = 1.8
@@ -12,7 +12,7 @@ _MOST_GUTTERS_TRIED = 24
 _DEEPEST_SPLIT = 12
 
 
-def reading_order(rows: Sequence[Row], depth: int = 0) -> Iterator[Run | TableRow]:
+def reading_order(rows: Sequence[Row], depth: int = 0) -> Iterator[TextRun | TableRow]:
     """Lines and tables' rows. The longest gutter splits the page, and then each part in turn."""
     while depth < _DEEPEST_SPLIT and (found := _longest_gutter(rows)):
         first, end, edge = found
@@ -80,14 +80,14 @@ def _support(rows: Sequence[Row], edge: float, em: float) -> int:
     return count if count >= 4 and aligned >= 4 else 0
 
 
-def _are_line_numbers(column: Sequence[Run]) -> bool:
+def _are_line_numbers(column: Sequence[TextRun]) -> bool:
     """As down the margin of a pleading, where they start again on each page."""
     return len(column) >= 20 and [run.text for run in column] == [
         str(number + 1) for number in range(len(column))
     ]
 
 
-def _are_prose(columns: Sequence[Sequence[Run]]) -> bool:
+def _are_prose(columns: Sequence[Sequence[TextRun]]) -> bool:
     """In columns of prose, lines are long and many start inside a sentence."""
     if any(mean(len(line.text) for line in column) < 18 for column in columns):
         return all(len(column) >= 8 and _flowing(column) >= 0.25 for column in columns)
@@ -95,7 +95,7 @@ def _are_prose(columns: Sequence[Sequence[Run]]) -> bool:
     return _flowing(columns[0]) >= 0.25 or (len(columns[0]) > 15 and _is_flush(columns[0]))
 
 
-def _flowing(column: Sequence[Run]) -> float:
+def _flowing(column: Sequence[TextRun]) -> float:
     """The share of lines that start inside a sentence."""
     return mean(line.text[0].islower() for line in column)
 
@@ -106,14 +106,14 @@ def _is_justified(rows: Sequence[Row]) -> bool:
     return bool(stretched) and _flowing(stretched) >= 0.5 and _is_flush(stretched)
 
 
-def _is_river(rows: Sequence[Row], columns: Sequence[Sequence[Run]]) -> bool:
+def _is_river(rows: Sequence[Row], columns: Sequence[Sequence[TextRun]]) -> bool:
     """Whether the gutter is only spaces that line up. Real columns have straight left edges."""
     lefts = [line.left for line in columns[-1]]
     is_ragged = median(lefts) - min(lefts) > columns[-1][0].size / 3
     return is_ragged and _is_justified(rows)
 
 
-def _is_flush(column: Sequence[Run]) -> bool:
+def _is_flush(column: Sequence[TextRun]) -> bool:
     """Whether most lines reach the right edge."""
     right = max(run.right for run in column)
     return mean(right - run.right < run.size for run in column) > 0.5

@@ -13,7 +13,7 @@ from tlink.formats.documents.extract import Extract
 from tlink.formats.documents.printed.columns import reading_order
 from tlink.formats.documents.printed.hyphens import Hyphens
 from tlink.formats.documents.printed.margins import split_margins
-from tlink.formats.documents.printed.runs import LIST_MARKER, Row, Run, find_rows
+from tlink.formats.documents.printed.runs import LIST_MARKER, Row, TextRun, find_rows
 from tlink.formats.documents.printed.tables import TableRow
 
 _FINAL_STOP = re.compile(r"""[.!?:]["'”’)\]]*$""")
@@ -23,18 +23,18 @@ _SHORTEST_FULL_LINE = 25
 
 
 @dataclass(slots=True)
-class Page:
+class PrintedPage:
     """`asides` are words that run in another direction, each direction turned upright.
 
     Sizes that OCR has measured are too rough to tell a heading or a footnote by.
     """
 
-    words: list[Run]
-    asides: list[list[Run]] = field(default_factory=list)
+    words: list[TextRun]
+    asides: list[list[TextRun]] = field(default_factory=list)
     is_scanned: bool = False
 
 
-def compose_pages(pages: Sequence[Page]) -> Extract:
+def compose_pages(pages: Sequence[PrintedPage]) -> Extract:
     rows = [find_rows(page.words) for page in pages]
     typesetting = _Typesetting([run for page in rows for line in page for run in line])
     composer = Composer()
@@ -80,7 +80,7 @@ def _before_last_sentence(passage: Passage) -> list[Passage]:
 class _Typesetting:
     """What the whole document's type shows: the size of its body, and those of its headings."""
 
-    def __init__(self, runs: Sequence[Run]) -> None:
+    def __init__(self, runs: Sequence[TextRun]) -> None:
         sizes: Counter[int] = Counter()
         for run in runs:
             # Tables' cells are short, and often in smaller type than the prose.
@@ -90,7 +90,9 @@ class _Typesetting:
         self._is_all_bold = sum(run.is_bold for run in runs) > len(runs) * 0.8
         self._hyphens = Hyphens(run.text for run in runs)
 
-    def body_and_notes(self, page: Page, rows: list[Row]) -> tuple[list[Passage], list[Passage]]:
+    def body_and_notes(
+        self, page: PrintedPage, rows: list[Row]
+    ) -> tuple[list[Passage], list[Passage]]:
         """The notes are the footnotes, and whatever runs in another direction."""
         parts = list(reading_order(rows))
         split = len(parts) if page.is_scanned else self._notes_start(parts)
@@ -99,16 +101,20 @@ class _Typesetting:
             notes += self._passages(list(reading_order(find_rows(words))), is_plain=True)
         return list(self._passages(parts[:split], page.is_scanned)), notes
 
-    def _notes_start(self, parts: Sequence[Run | TableRow]) -> int:
+    def _notes_start(self, parts: Sequence[TextRun | TableRow]) -> int:
         """Where the small type at the foot of a page begins."""
         start = len(parts)
-        while start and isinstance(line := parts[start - 1], Run) and line.size < 0.92 * self._body:
+        while (
+            start
+            and isinstance(line := parts[start - 1], TextRun)
+            and line.size < 0.92 * self._body
+        ):
             start -= 1
         return start or len(parts)
 
-    def _passages(self, parts: Sequence[Run | TableRow], is_plain: bool) -> Iterator[Passage]:
+    def _passages(self, parts: Sequence[TextRun | TableRow], is_plain: bool) -> Iterator[Passage]:
         pitch = _usual_pitch(parts)
-        lines: list[Run] = []
+        lines: list[TextRun] = []
         for part in parts:
             if lines and (
                 isinstance(part, TableRow) or _starts_paragraph(lines[-1], part, pitch, is_plain)
@@ -122,7 +128,7 @@ class _Typesetting:
         if lines:
             yield self._paragraph(lines, is_plain)
 
-    def _paragraph(self, lines: Sequence[Run], is_plain: bool) -> Passage:
+    def _paragraph(self, lines: Sequence[TextRun], is_plain: bool) -> Passage:
         text = self._hyphens.mend("".join(_unwrapped(lines)))
         passage, size = Passage(text), round(lines[0].size)
         if is_plain or len(text) > _LONGEST_HEADING or text.endswith((".", ",")):
@@ -134,7 +140,7 @@ class _Typesetting:
         return passage
 
 
-def _unwrapped(lines: Sequence[Run]) -> Iterator[str]:
+def _unwrapped(lines: Sequence[TextRun]) -> Iterator[str]:
     """A paragraph's text, with only the line breaks that its author meant."""
     left = min(line.left for line in lines)
     flows = any(line.text[0].islower() for line in lines)
@@ -148,7 +154,7 @@ def _unwrapped(lines: Sequence[Run]) -> Iterator[str]:
             yield " " + line.text
 
 
-def _had_room(lines: Sequence[Run], index: int) -> bool:
+def _had_room(lines: Sequence[TextRun], index: int) -> bool:
     """Whether the next line's first word would have fitted on this one."""
     line, below = lines[index], lines[index + 1]
     nearby = lines[max(index - 4, 0) : index + 5]
@@ -162,7 +168,7 @@ def _opens_item(text: str) -> bool:
     return bool(marker or LEADING_STAMP.match(text) or _FIELD.match(text))
 
 
-def _indented(line: Run, left: float) -> str:
+def _indented(line: TextRun, left: float) -> str:
     """A list item keeps its indent, from which the parser tells how deep it lies."""
     is_item = LIST_MARKER.fullmatch(line.text.partition(" ")[0])
     return (
@@ -170,17 +176,19 @@ def _indented(line: Run, left: float) -> str:
     )
 
 
-def _usual_pitch(parts: Sequence[Run | TableRow]) -> float:
+def _usual_pitch(parts: Sequence[TextRun | TableRow]) -> float:
     """The distance from line to line inside a paragraph, in ems."""
     pitches = sorted(
         (line.baseline - above.baseline) / line.size
         for above, line in pairwise(parts)
-        if isinstance(above, Run) and isinstance(line, Run) and line.baseline > above.baseline
+        if isinstance(above, TextRun)
+        and isinstance(line, TextRun)
+        and line.baseline > above.baseline
     )
     return min(pitches[len(pitches) // 3], 2.6) if pitches else 1.2
 
 
-def _starts_paragraph(above: Run, line: Run, pitch: float, is_plain: bool) -> bool:
+def _starts_paragraph(above: TextRun, line: TextRun, pitch: float, is_plain: bool) -> bool:
     has_stop = bool(_FINAL_STOP.search(above.text[-6:]))
     if not has_stop and line.text[0].islower() and line.baseline - above.baseline < 5 * line.size:
         return False

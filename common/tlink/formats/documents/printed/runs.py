@@ -17,7 +17,7 @@ NARROWEST_GUTTER = 0.8
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class TextRun:
     """A word, or several that stand side by side in one size of type."""
 
     text: str
@@ -28,11 +28,11 @@ class Run:
     is_bold: bool = False
 
 
-Row = list[Run]
+Row = list[TextRun]
 """What stands at one height, from left to right, across all columns."""
 
 
-def find_rows(words: Sequence[Run]) -> list[Row]:
+def find_rows(words: Sequence[TextRun]) -> list[Row]:
     """The page's rows from top to bottom. A run ends at each gap that could be a gutter."""
     rows: list[Row] = []
     largest = None
@@ -62,7 +62,7 @@ def _runs(words: Row) -> Row:
     return [join(group) for group in groups]
 
 
-def join(runs: Sequence[Run]) -> Run:
+def join(runs: Sequence[TextRun]) -> TextRun:
     """Runs of one row as one, without the marks of footnotes."""
     main = max(runs, key=lambda run: len(run.text))
     pieces = [runs[0].text]
@@ -79,7 +79,7 @@ def join(runs: Sequence[Run]) -> Run:
     )
 
 
-def find_columns(rows: Sequence[Row]) -> list[list[Run]]:
+def find_columns(rows: Sequence[Row]) -> list[list[TextRun]]:
     """The lines between the gutters that all these rows share, each column from top to bottom."""
     lefts: list[float] = []
     right = float("-inf")
@@ -87,7 +87,7 @@ def find_columns(rows: Sequence[Row]) -> list[list[Run]]:
         if run.left > right + run.size / 2:
             lefts.append(run.left)
         right = max(right, run.right)
-    columns: list[list[Run]] = [[] for _ in lefts]
+    columns: list[list[TextRun]] = [[] for _ in lefts]
     for row in rows:
         for number, runs in groupby(row, lambda run: bisect_right(lefts, run.left)):
             columns[number - 1].append(join(list(runs)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
-from tlink.formats.documents.printed.runs import Row, Run, find_columns, join
+from tlink.formats.documents.printed.runs import Row, TextRun, find_columns, join
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +13,7 @@ class TableRow:
     cells: list[str]
 
 
-def read_tables(rows: Sequence[Row], edge: float) -> Iterator[Run | TableRow]:
+def read_tables(rows: Sequence[Row], edge: float) -> Iterator[TextRun | TableRow]:
     """Tables that share a gutter, with the headings between them."""
     usual = median(row[0].size for row in rows)
     for is_heading, group in groupby(
@@ -23,7 +23,7 @@ def read_tables(rows: Sequence[Row], edge: float) -> Iterator[Run | TableRow]:
         yield from map(join, some) if is_heading or max(map(len, some)) == 1 else _table(some, edge)
 
 
-def _table(rows: Sequence[Row], edge: float) -> Iterator[Run | TableRow]:
+def _table(rows: Sequence[Row], edge: float) -> Iterator[TextRun | TableRow]:
     """The table's rows, each with its wrapped cells, and the lines that stand above and below."""
     filled = [index for index, row in enumerate(rows) if row[-1].left >= edge or len(row) > 1]
     first, end = filled[0], filled[-1] + 1
@@ -44,7 +44,7 @@ def _table(rows: Sequence[Row], edge: float) -> Iterator[Run | TableRow]:
     yield from map(join, rows[end:])
 
 
-def _records(rows: Sequence[Row], columns: Sequence[Sequence[Run]]) -> list[list[Row]]:
+def _records(rows: Sequence[Row], columns: Sequence[Sequence[TextRun]]) -> list[list[Row]]:
     """Groups lines into a table's rows, by the space between them or else by the first column."""
     gaps = [_gap(above, row) for above, row in pairwise(rows)]
     pitch = min((_gap([a], [b]) for column in columns for a, b in pairwise(column)), default=1)

@@ -14,7 +14,7 @@ from tlink.active.campaigns.spending import budget_of
 from tlink.active.campaigns.store import compress
 from tlink.formats.tables.items import ITEM
 from tlink.formats.zips import open_zip, read_member
-from tlink.protocols.mirror import describe
+from tlink.protocols.mirror import describe_invalid
 from tlink.runtime.errors import InputError
 
 MAX_ARCHIVE_BYTES = 512 << 20
@@ -59,7 +59,9 @@ def read(content: bytes) -> ExportedCampaign:
                 lines = iter(lambda: pool.readline(_MAX_LINE_BYTES).rstrip(), b"")
                 chunks = compress(_checked_pool(record, lines))
         except ValidationError as error:
-            raise InputError(f"this campaign is damaged, or too new: {describe(error)}") from error
+            raise InputError(
+                f"this campaign is damaged, or too new: {describe_invalid(error)}"
+            ) from error
         models = {
             name.removeprefix(_MODELS).removesuffix(".zip"): read_member(file, name)
             for name in file.namelist()

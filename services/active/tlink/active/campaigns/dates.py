@@ -10,7 +10,7 @@ from tlink.active.campaigns.passages import Guess, Passage, with_events
 from tlink.document.model import Basis, Document, Event, Time, When
 from tlink.document.ranges import date_range, iso_day
 from tlink.document.spans import by_sentence
-from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, UNKNOWN, Item, Span
+from tlink.protocols.items import MAX_ITEM_CHARACTERS, UNKNOWN, Item, ItemSpan
 
 _CONTEXT_CHARACTERS = 400
 _MOST_EXTRACTS = 3
@@ -79,7 +79,7 @@ def _passage(
     if options and len(text) <= MAX_ITEM_CHARACTERS:
         name, span = (
             f"dates:{event.start}:{document.id}",
-            Span(event.start - offset, event.end - offset),
+            ItemSpan(event.start - offset, event.end - offset),
         )
         item = Item(name, text, document.date, span, options=tuple(sorted(options)))
         yield Passage(item, offset, len(lead))

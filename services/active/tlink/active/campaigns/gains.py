@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tlink.active.campaigns.stored_pool import Labels
-from tlink.protocols.campaigns import Gain, Verdict
-from tlink.protocols.tasks import NONE, Span
+from tlink.protocols.campaigns import Gain, GainVerdict
+from tlink.protocols.items import NONE, ItemSpan
 
 # With fewer, even a clean sweep could be chance.
 _FEWEST_CHANGES = 6
@@ -32,11 +32,11 @@ def score_choices(test: Labels, answers: Labels, at_start: Labels) -> RoundScore
     rare = [place for place, label in enumerate(test.values()) if label != commonest]
     rare_right, rare_before = [right[place] for place in rare], [before[place] for place in rare]
     gain = paired_gain(right, before)
-    if gain.verdict is Verdict.BETTER and sum(rare_right) < max(1, sum(rare_before)):
-        gain = replace(gain, verdict=Verdict.CANNOT_TELL)
-    loses_rare = rare and paired_gain(rare_right, rare_before).verdict is Verdict.WORSE
-    if gain.verdict is Verdict.CANNOT_TELL and loses_rare:
-        gain = replace(gain, verdict=Verdict.WORSE)
+    if gain.verdict is GainVerdict.BETTER and sum(rare_right) < max(1, sum(rare_before)):
+        gain = replace(gain, verdict=GainVerdict.CANNOT_TELL)
+    loses_rare = rare and paired_gain(rare_right, rare_before).verdict is GainVerdict.WORSE
+    if gain.verdict is GainVerdict.CANNOT_TELL and loses_rare:
+        gain = replace(gain, verdict=GainVerdict.WORSE)
     return RoundScore(sum(right) / len(right), gain, sum(rare_right) / len(rare) if rare else None)
 
 
@@ -68,16 +68,16 @@ def paired_gain(right: list[bool], right_at_start: list[bool]) -> Gain:
     return Gain((won - lost) / len(changes), low, high, _verdict(low, high, won + lost))
 
 
-def _verdict(low: float, high: float, changes: int) -> Verdict:
+def _verdict(low: float, high: float, changes: int) -> GainVerdict:
     if low <= 0 <= high or changes < _FEWEST_CHANGES:
-        return Verdict.CANNOT_TELL
-    return Verdict.BETTER if low > 0 else Verdict.WORSE
+        return GainVerdict.CANNOT_TELL
+    return GainVerdict.BETTER if low > 0 else GainVerdict.WORSE
 
 
 def _matches(right: str, given: str) -> tuple[int, int]:
     """How many spans of the two answers are paired off, and how many there are."""
     ours, theirs = (
-        sorted(Span.from_label(label) for label in answer.split() if label != NONE)
+        sorted(ItemSpan.from_label(label) for label in answer.split() if label != NONE)
         for answer in (right, given)
     )
     free = list(theirs)

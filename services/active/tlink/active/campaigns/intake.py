@@ -14,8 +14,8 @@ from tlink.active.candidates import Candidate, candidates_of, pack
 from tlink.batching.batches import Batch, batches, isolated
 from tlink.document import Document, Failure
 from tlink.formats.corpora.merge import fingerprint
+from tlink.protocols.items import MAX_ITEM_CHARACTERS, Item, Kind
 from tlink.protocols.parser import DocumentParser
-from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, Item, Kind
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from tlink.active.campaigns.passages import Guess, Passage, without_annotations
 from tlink.document import Document, Event, Sentence, Time
 from tlink.document.doubt import WORTH_OFFERING, Unsure
-from tlink.document.model import Span as Stretch
+from tlink.document.model import Span
 from tlink.document.spans import by_sentence
-from tlink.protocols.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, NONE, Item, Kind, Span
+from tlink.protocols.items import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, NONE, Item, ItemSpan, Kind
 from tlink.protocols.verdicts import item_id
 
 _LIKELY_TAGS = {Kind.EVENTS: ("VERB", "NOUN"), Kind.TIMES: ("NUM",)}
@@ -33,7 +33,7 @@ class MentionQuestions:
             start = min(sentence.start, spans[0].start)
             text = annotated.text[start : max(sentence.end, *(span.end for span in spans))]
             if len(text) <= MAX_ITEM_CHARACTERS and len(spans) <= MAX_CANDIDATES:
-                shown = tuple(Span(span.start - start, span.end - start) for span in spans)
+                shown = tuple(ItemSpan(span.start - start, span.end - start) for span in spans)
                 name = item_id(self.kind, annotated.id, start)
                 yield Passage(Item(name, text, annotated.date, candidates=shown), start)
 
@@ -46,7 +46,7 @@ class MentionQuestions:
         ends = [sentence.end for sentence in annotated.sentences]
         for passage in asked:
             own = [
-                Span(span.start - passage.offset, min(span.end, passage.end) - passage.offset)
+                ItemSpan(span.start - passage.offset, min(span.end, passage.end) - passage.offset)
                 for span in found
                 if passage.offset <= span.start < passage.end
             ]
@@ -57,22 +57,22 @@ class MentionQuestions:
     def label(self, stored: Document, answers: Sequence[tuple[Passage, str]]) -> Document:
         spans: list[tuple[str, int, int, str]] = []
         for passage, answer in answers:
-            ticked = (Span.from_label(label) for label in answer.split() if label != NONE)
+            ticked = (ItemSpan.from_label(label) for label in answer.split() if label != NONE)
             for span in sorted(ticked, key=lambda span: (span.start, -span.end)):
                 start, end = passage.place_of(span)
                 if not spans or start >= spans[-1][2]:  # of two that overlap, the whole one
                     spans.append((f"{self.kind[0]}{start}", start, end, stored.text[start:end]))
-        judged = replace(stored, judged=[Stretch(p.offset, p.end) for p, _ in answers])
+        judged = replace(stored, judged=[Span(p.offset, p.end) for p, _ in answers])
         if self.kind is Kind.EVENTS:
             return replace(judged, events=[Event(*span) for span in spans], events_given=True)
         return replace(judged, times=[Time(*span) for span in spans], times_given=True)
 
-    def _found(self, document: Document) -> dict[int, list[Span]]:
+    def _found(self, document: Document) -> dict[int, list[ItemSpan]]:
         """By the index of their sentence."""
         events = by_sentence(document.sentences, document.events)
         times = by_sentence(document.sentences, document.times)
         return {
-            index: [Span(mention.start, mention.end) for mention in mentions]
+            index: [ItemSpan(mention.start, mention.end) for mention in mentions]
             for index, mentions in (events if self.kind is Kind.EVENTS else times).items()
         }
 
@@ -80,11 +80,11 @@ class MentionQuestions:
         own = sentence.event_chances if self.kind is Kind.EVENTS else sentence.time_chances
         return own or [0.0] * len(sentence.words)  # a pool's own mentions have none
 
-    def _others(self, sentence: Sentence, found: list[Span]) -> list[Span]:
+    def _others(self, sentence: Sentence, found: list[ItemSpan]) -> list[ItemSpan]:
         """Words that may be one, the likeliest first. A new domain's can have next to no chance."""
         chances, tags = self._chances(sentence), _LIKELY_TAGS[self.kind]
         words = [
-            Span(sentence.starts[word], sentence.ends[word])
+            ItemSpan(sentence.starts[word], sentence.ends[word])
             for word in sorted(range(len(chances)), key=lambda word: -chances[word])
             if chances[word] >= WORTH_OFFERING
             or (sentence.upos[word] in tags and sentence.deprels[word] != "compound")

@@ -8,7 +8,7 @@ from tlink.active.campaigns.passages import Guess, Passage, with_events
 from tlink.document.links import in_text_order
 from tlink.document.model import Document, EventLink, Relation
 from tlink.document.spans import by_sentence
-from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, Item, Span
+from tlink.protocols.items import MAX_ITEM_CHARACTERS, Item, ItemSpan
 
 
 class OrderQuestions:
@@ -26,7 +26,7 @@ class OrderQuestions:
             start = min(sentences[here].start, first.start)
             text = annotated.text[start : max(sentences[there].end, first.end, second.end)]
             if there - here <= 1 and len(text) <= MAX_ITEM_CHARACTERS:
-                event, other = (Span(e.start - start, e.end - start) for e in (first, second))
+                event, other = (ItemSpan(e.start - start, e.end - start) for e in (first, second))
                 name = f"order:{first.start}-{second.start}:{annotated.id}"
                 yield Passage(Item(name, text, annotated.date, event, other=other), start)
 

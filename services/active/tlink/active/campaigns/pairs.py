@@ -15,9 +15,9 @@ from tlink.batching.batches import batches
 from tlink.document import Document, Link, Relation
 from tlink.pipeline import predict_links
 from tlink.protocols.classifier import DocumentClassifier, ModelRegistry
+from tlink.protocols.items import Item, ItemSpan
 from tlink.protocols.parser import DocumentParser
 from tlink.protocols.questions import Question, labelled_documents
-from tlink.protocols.tasks import Item, Span
 from tlink.runtime.stopping import checkpoint
 
 
@@ -85,7 +85,7 @@ def candidates_in(lines: Iterable[bytes]) -> Iterator[list[Candidate]]:
 
 def item_of(question: Question) -> Item:
     event, time = (
-        Span(mention.start - question.offset, mention.end - question.offset)
+        ItemSpan(mention.start - question.offset, mention.end - question.offset)
         for mention in (question.event, question.time)
     )
     return Item(question.key, question.sentence, question.date, event, time)

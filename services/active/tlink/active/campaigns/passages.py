@@ -19,7 +19,7 @@ from tlink.document import Document, Event
 from tlink.document.doubt import Unsure, best_first
 from tlink.document.failures import raising_failures
 from tlink.formats.jsonl import from_record, to_record
-from tlink.protocols.tasks import Item, Span
+from tlink.protocols.items import Item, ItemSpan
 from tlink.runtime.parts import batched
 from tlink.runtime.stopping import checkpoint
 
@@ -45,7 +45,7 @@ class Passage:
     def is_in(self, text: str) -> bool:
         return text.startswith(self.item.text[self.lead :], self.offset + self.lead)
 
-    def place_of(self, span: Span | None) -> tuple[int, int]:
+    def place_of(self, span: ItemSpan | None) -> tuple[int, int]:
         """Where a span of the item lies in the document."""
         return (self.offset + span.start, self.offset + span.end) if span else (0, 0)
 

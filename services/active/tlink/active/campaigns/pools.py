@@ -21,8 +21,9 @@ from tlink.document import Document, Failure
 from tlink.formats.tables.items import ITEM
 from tlink.protocols.campaigns import Plan
 from tlink.protocols.classifier import ModelRegistry
+from tlink.protocols.items import Kind
 from tlink.protocols.parser import DocumentParser
-from tlink.protocols.tasks import MAX_ITEMS, Kind
+from tlink.protocols.tasks import MAX_ITEMS
 from tlink.runtime.errors import LimitError
 
 

@@ -8,8 +8,9 @@ from tlink.active.campaigns.gains import score_choices, score_spans
 from tlink.active.campaigns.record import CampaignRecord
 from tlink.active.campaigns.spending import affordable, budget_of
 from tlink.active.campaigns.stored_pool import Labels
-from tlink.protocols.campaigns import CampaignStatus, RoundStatus, Stage, Verdict
-from tlink.protocols.tasks import BAD_SENTENCE, ItemResult, Outcome, Standing, TaskStatus
+from tlink.protocols.campaigns import CampaignStatus, GainVerdict, RoundStatus, Stage
+from tlink.protocols.items import BAD_SENTENCE
+from tlink.protocols.tasks import ItemOutcome, ItemResult, Standing, TaskStatus
 from tlink.runtime.errors import PreconditionError
 
 
@@ -30,9 +31,9 @@ def answers_of(results: Iterable[ItemResult]) -> Answers:
     for result in results:
         if result.answer not in ((), (BAD_SENTENCE,)):
             answers.labels[result.item.id] = " ".join(result.answer)
-        if result.by_model and result.outcome is not Outcome.SETTLED:
+        if result.by_model and result.outcome is not ItemOutcome.SETTLED:
             answers.model_made.add(result.item.id)
-        if result.outcome is Outcome.OPEN:
+        if result.outcome is ItemOutcome.OPEN:
             answers.open.add(result.item.id)
     return answers
 
@@ -126,7 +127,7 @@ def _objection(
 ) -> str:
     if not status.labels:
         return ""
-    if status.gain and status.gain.verdict is Verdict.WORSE:
+    if status.gain and status.gain.verdict is GainVerdict.WORSE:
         return "it does worse on the test set than the starting model"
     keys = [key for each in record.rounds[: status.number + 1] for key in each.pairs]
     has_stopped = any(worker.standing is Standing.STOPPED for worker in task.workers)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from tlink.protocols.campaigns import Plan
-from tlink.protocols.tasks import Kind
+from tlink.protocols.items import Kind
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 

@@ -14,7 +14,7 @@ from tlink.document.links import LinkKind
 from tlink.formats.corpora.merge import fingerprint
 from tlink.protocols.classifier import ModelRegistry, TrainingOptions
 from tlink.protocols.corrections import DATES, EVENTS, TIMES
-from tlink.protocols.tasks import Kind
+from tlink.protocols.items import Kind
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 # What each task's labels teach. The events that order and dates are asked about are tlink's own.

@@ -26,7 +26,8 @@ from tlink.protocols.campaigns import (
 )
 from tlink.protocols.classifier import BUNDLED
 from tlink.protocols.crowd import Crowd
-from tlink.protocols.tasks import Item, TaskStatus, check_name
+from tlink.protocols.items import Item
+from tlink.protocols.tasks import TaskStatus, check_task_name
 from tlink.runtime.errors import (
     AlreadyExistsError,
     NotFoundError,
@@ -170,7 +171,7 @@ class Campaigns:
         self._store.delete(name)
 
     def _check_free(self, name: str) -> None:
-        check_name(name)
+        check_task_name(name)
         self._store.check_free(name)
 
     def _answers(self, name: str) -> progress.Answers:

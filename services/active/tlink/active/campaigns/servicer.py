@@ -9,8 +9,8 @@ from tlink.active.campaigns.service import Campaigns
 from tlink.document import Document, Failure
 from tlink.document.proto import read_or_fail
 from tlink.protocols.campaigns import Plan, Team
+from tlink.protocols.items import Item
 from tlink.protocols.mirror import from_message, to_message
-from tlink.protocols.tasks import Item
 from tlink.runtime.parts import in_parts, joined, opening
 from tlink.v1 import campaigns_pb2 as pb
 

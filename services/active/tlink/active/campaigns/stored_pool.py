@@ -5,7 +5,7 @@ from typing import Protocol
 
 from tlink.active.strategies import Strategy
 from tlink.document import Document, Failure
-from tlink.protocols.tasks import Item
+from tlink.protocols.items import Item
 
 Labels = dict[str, str]
 """Answers by their item's id. The labels of a ticked answer have spaces between them."""

@@ -2,32 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from tlink.classifier.evaluation.intervals import Interval, bootstrap, interval
-from tlink.classifier.evaluation.relations import calibration_error, label_scores, mean_f1
+from tlink.classifier.evaluation.relations import Outcome, calibration_error, label_scores, mean_f1
 from tlink.document import Document, Relation
-from tlink.document.links import AnyLink, LinkKind, has_labels, labels_of, links_of
+from tlink.document.links import LinkKind, has_labels, labels_of, links_of
 from tlink.protocols.classifier import DocumentClassifier
 
 
-class GraphOutcome(NamedTuple):
-    """A date link or an event link that is an answer, and the model's link for the same pair."""
+@dataclass(frozen=True)
+class GraphOutcome(Outcome):
+    """The outcome of a date link or an event link."""
 
     kind: LinkKind
-    document: Document
-    answer: AnyLink
-    prediction: AnyLink
-
-    @property
-    def right(self) -> bool:
-        return self.answer.relation is self.prediction.relation
-
-    @property
-    def coarsely_right(self) -> bool:
-        return self.answer.relation.coarse is self.prediction.relation.coarse
 
 
 @dataclass(frozen=True)
@@ -55,7 +44,7 @@ def graph_outcomes(
         links = {link.ids: link for link in links_of(predicted, kind)}
         for answer in labels_of(document, kind):
             if answer.ids in links:
-                yield GraphOutcome(kind, document, answer, links[answer.ids])
+                yield GraphOutcome(document, answer, links[answer.ids], kind)
 
 
 def score_graph(outcomes: Sequence[GraphOutcome], kind: LinkKind) -> GraphScores | None:

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tlink.classifier.evaluation.intervals import Interval, bootstrap, interval
 from tlink.document import Document, Link, Relation
+from tlink.document.links import AnyLink
 from tlink.protocols.classifier import DocumentClassifier
 
 MAIN = (Relation.BEFORE, Relation.AFTER, Relation.OVERLAP)
@@ -17,12 +17,13 @@ ACROSS = "across"
 _BINS = 10
 
 
-class LinkOutcome(NamedTuple):
+@dataclass(frozen=True)
+class Outcome:
     """A labelled link of a parsed document, and the model's link for the same pair."""
 
     document: Document
-    answer: Link
-    prediction: Link
+    answer: AnyLink
+    prediction: AnyLink
 
     @property
     def right(self) -> bool:
@@ -31,6 +32,14 @@ class LinkOutcome(NamedTuple):
     @property
     def coarsely_right(self) -> bool:
         return self.answer.relation.coarse is self.prediction.relation.coarse
+
+
+@dataclass(frozen=True)
+class LinkOutcome(Outcome):
+    """The outcome of a link between an event and a time."""
+
+    answer: Link
+    prediction: Link
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from tlink.crowd.audit.sharing import shared_documents
 from tlink.document import Document
 from tlink.protocols.audit import FINDING_KINDS, Audit, NamedCorpus, Repaired
 from tlink.protocols.corrections import Corrections
+from tlink.protocols.items import MAX_ITEM_CHARACTERS, Item, Kind
 from tlink.protocols.parser import DocumentParser
-from tlink.protocols.tasks import MAX_ITEM_CHARACTERS, Item, Kind
 from tlink.protocols.verdicts import Verdict
 from tlink.runtime.errors import InputError
 

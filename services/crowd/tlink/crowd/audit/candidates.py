@@ -11,7 +11,7 @@ from tlink.document import Document
 from tlink.document.doubt import WORTH_OFFERING, Unsure, best_first
 from tlink.formats.corpora.alignment import Alignment
 from tlink.formats.corpora.merge import document_name, fingerprint
-from tlink.protocols.tasks import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, Item, Kind, Span
+from tlink.protocols.items import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, Item, ItemSpan, Kind
 from tlink.protocols.verdicts import item_id, trimmed
 from tlink.runtime.errors import InputError
 
@@ -62,12 +62,12 @@ def candidate_items(
 def _item(sentence: AuditedSentence, kind: Kind, spans: set[tuple[int, int]]) -> Item:
     """The text reaches as far as its candidates do, should one run past the sentence's end."""
     document = sentence.document
-    own = {trimmed(Span(*span), document.text) for span in spans}
+    own = {trimmed(ItemSpan(*span), document.text) for span in spans}
     first = min(sentence.sentence.start, *(span.start for span in own))
     last = max(sentence.sentence.end, *(span.end for span in own))
     text = document.text[first:last][:MAX_ITEM_CHARACTERS]
     shown = [
-        Span(s.start - first, s.end - first) for s in sorted(own) if s.end - first <= len(text)
+        ItemSpan(s.start - first, s.end - first) for s in sorted(own) if s.end - first <= len(text)
     ]
     identifier = item_id(kind, document.id, first)
     return Item(identifier, text, document.date, candidates=tuple(shown[:MAX_CANDIDATES]))

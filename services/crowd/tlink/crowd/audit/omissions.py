@@ -34,11 +34,11 @@ _NEWTON_STEPS = 8
 # The ways in which words can be alike: within one lemma, and across lemmas.
 _NARROW = (
     *("token pos", "lemma pos deprel", "lemma pos document", "lemma before", "lemma after"),
-    *("lemma helpers", "lemma roles"),
+    *("lemma markers", "lemma roles"),
 )
 _WIDE = (
     *("lemma", "stem pos", "ending pos", "pos document", "pos deprel head"),
-    *("pos deprel head-deprel", "pos before", "pos after", "pos roles", "tag helpers"),
+    *("pos deprel head-deprel", "pos before", "pos after", "pos roles", "tag markers"),
 )
 
 
@@ -123,7 +123,7 @@ def _traits(sentences: Sequence[AuditedSentence], starts: Codes, rows: Codes) ->
         "stem": coded([form[:5] for form in s.lemmas] for s in sentences),
         "ending": coded([form[-3:] for form in s.lemmas] for s in sentences),
         "document": coded([s.document.id] * len(s.pos) for s in sentences),
-        "helpers": coded(helpers for helpers, _ in below),
+        "markers": coded(markers for markers, _ in below),
         "roles": coded(roles for _, roles in below),
     }
     return {name: codes[rows] for name, codes in traits.items()}
@@ -132,13 +132,13 @@ def _traits(sentences: Sequence[AuditedSentence], starts: Codes, rows: Codes) ->
 def _dependents(marked: AuditedSentence) -> tuple[list[str], list[str]]:
     """For each word, the function words below it, and the roles of its other dependents."""
     sentence = marked.sentence
-    helpers, roles = [""] * len(marked.pos), [""] * len(marked.pos)
+    markers, roles = [""] * len(marked.pos), [""] * len(marked.pos)
     for head, deprel, lemma in zip(sentence.heads, sentence.deprels, marked.lemmas, strict=True):
         if deprel in _FUNCTION_WORDS:
-            helpers[head] += f"{lemma} "
+            markers[head] += f"{lemma} "
         elif head != ROOT and deprel != "punct":
             roles[head] += f"{deprel} "
-    return helpers, roles
+    return markers, roles
 
 
 def _rates(traits: dict[str, Codes], marked: Floats) -> list[Floats]:

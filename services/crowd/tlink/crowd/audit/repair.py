@@ -19,9 +19,9 @@ from tlink.formats.timeml_editor import first_free_number, rewrite_timeml
 from tlink.formats.timeml_writer import write_timeml
 from tlink.formats.xml import parse_xml
 from tlink.protocols.audit import Change, Repaired
+from tlink.protocols.items import Kind
 from tlink.protocols.parser import DocumentParser
 from tlink.protocols.scores import ROUNDING
-from tlink.protocols.tasks import Kind
 from tlink.protocols.verdicts import Verdict, trimmed
 
 _Key = tuple[bool, int, int]

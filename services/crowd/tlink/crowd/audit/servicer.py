@@ -8,8 +8,9 @@ import grpc
 from tlink.document import Document
 from tlink.document.proto import from_proto
 from tlink.protocols.audit import DEFAULT_THRESHOLD, CorpusAuditor, NamedCorpus, Problem
+from tlink.protocols.items import ItemSpan, Kind
 from tlink.protocols.mirror import from_message, to_message
-from tlink.protocols.tasks import ItemResult, Kind, Span
+from tlink.protocols.tasks import ItemResult
 from tlink.protocols.verdicts import Verdict, verdicts_of_results
 from tlink.runtime.errors import LimitError
 from tlink.runtime.parts import batched, opening
@@ -76,8 +77,8 @@ class AuditRpcs:
 
 
 def _verdict(message: pb.Verdict) -> Verdict:
-    scores = {Span.from_label(label): score for label, score in message.scores.items()}
-    sentence = Span(message.sentence.start, message.sentence.end)
+    scores = {ItemSpan.from_label(label): score for label, score in message.scores.items()}
+    sentence = ItemSpan(message.sentence.start, message.sentence.end)
     return Verdict(message.document, from_message(Kind, message, "kind"), sentence, scores)
 
 

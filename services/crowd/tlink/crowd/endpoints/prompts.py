@@ -9,9 +9,10 @@ import orjson
 from tlink.crowd.endpoints.chat import Messages
 from tlink.crowd.tasks.answers import MAX_REASON_CHARACTERS, checked_answer
 from tlink.crowd.tasks.wording import choices, macro
+from tlink.formats.tables.cells import json_cell
 from tlink.formats.tables.items import find_span
-from tlink.formats.tables.table import json_cell
-from tlink.protocols.tasks import NONE, TEMPLATES, Answer, Design, Item, Kind
+from tlink.protocols.items import NONE, Answer, Item, Kind
+from tlink.protocols.tasks import TEMPLATES, Design
 from tlink.runtime.errors import InputError
 
 _BRACKETS = {"event": "[]", "time": "{}"}

@@ -7,7 +7,8 @@ from typing import Protocol
 
 from tlink.crowd.endpoints.chat import BudgetSpentError, Chat
 from tlink.crowd.endpoints.prompts import form_of_reply, messages_for, read_reply, schema_of_reply
-from tlink.protocols.tasks import Answer, Design, Item, Turn
+from tlink.protocols.items import Answer, Item
+from tlink.protocols.tasks import Design, Turn
 from tlink.runtime.errors import InputError, PreconditionError
 
 MOST_UNUSABLE_IN_A_ROW = 5

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from tlink.formats.tables.table import json_cell, unguarded
+from tlink.formats.tables.cells import json_cell, unguarded
 
 NONE = "none"
 SEPARATORS = "|;,\n"

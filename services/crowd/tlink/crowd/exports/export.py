@@ -16,7 +16,7 @@ from tlink.crowd.exports.questions import (
 from tlink.crowd.exports.rows import Columns, RowReader
 from tlink.crowd.judgments import JudgmentNotes
 from tlink.formats.tables.date_cells import month_first
-from tlink.formats.tables.table import SAMPLE_ROWS, Table, read_table
+from tlink.formats.tables.table import SAMPLE_ROWS, InputTable, read_table
 from tlink.protocols.scores import Judgment, Reading, Source
 from tlink.runtime.errors import InputError
 
@@ -29,7 +29,7 @@ def open_export(source: Source, reading: Reading) -> "Export":
 class Export:
     """A table of judgments, which can be read once."""
 
-    def __init__(self, table: Table, reading: Reading) -> None:
+    def __init__(self, table: InputTable, reading: Reading) -> None:
         self._questions: list[str] | None = None
         if label_studio.is_task_list(table):
             table, self._questions = label_studio.annotation_table(table)

@@ -6,8 +6,9 @@ import orjson
 
 from tlink.crowd.exports.answers import labels_in
 from tlink.crowd.exports.platforms import PLAIN
+from tlink.formats.tables.cells import json_cell
 from tlink.formats.tables.header import name_key
-from tlink.formats.tables.table import Table, json_cell
+from tlink.formats.tables.table import InputTable
 from tlink.runtime.errors import InputError
 
 _COPIED = ("was_cancelled", "ground_truth", "updated_at", "created_at")
@@ -15,14 +16,14 @@ OWN_COLUMNS = ("id", "annotator", "annotation_id", "lead_time", "agreement", *_C
 _WORKER_KEYS = frozenset(map(name_key, PLAIN.worker))
 
 
-def is_task_list(table: Table) -> bool:
+def is_task_list(table: InputTable) -> bool:
     """Tasks may come without their `data`. A table of judgments has a column of workers."""
     names = set(table.header)
     has_annotations = not names.isdisjoint(("annotations", "completions"))
     return has_annotations and ("data" in names or _WORKER_KEYS.isdisjoint(map(name_key, names)))
 
 
-def annotation_table(tasks: Table) -> tuple[Table, list[str]]:
+def annotation_table(tasks: InputTable) -> tuple[InputTable, list[str]]:
     """The table, and its questions. A task that nobody annotated gives one empty answer."""
     records: list[tuple[int, dict[str, Any]]] = []
     questions: dict[str, None] = {}
@@ -45,7 +46,7 @@ def annotation_table(tasks: Table) -> tuple[Table, list[str]]:
             ) from error
     header = list(dict.fromkeys(name for _, record in records for name in record))
     rows = ((n, [json_cell(record.get(name)) for name in header]) for n, record in records)
-    return Table(tasks.name, header, rows), list(questions)
+    return InputTable(tasks.name, header, rows), list(questions)
 
 
 def _worker(completed_by: object) -> object:

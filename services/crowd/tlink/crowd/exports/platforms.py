@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from tlink.formats.tables.header import name_key
-from tlink.formats.tables.table import Table
+from tlink.formats.tables.table import InputTable
 from tlink.runtime.errors import InputError
 
 Names = tuple[str, ...]
@@ -124,7 +124,7 @@ HEADER_NAMES = {
 }
 
 
-def layout_of(table: Table) -> ExportLayout:
+def layout_of(table: InputTable) -> ExportLayout:
     names = set(map(name_key, table.header))
     if "_trustedjudgments" in names and "_workerid" not in names:
         raise InputError(f"{table.name}: an aggregated report has no workers; use the full report")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 from tlink.crowd.exports.label_studio import OWN_COLUMNS
 from tlink.crowd.exports.platforms import ANSWER_NAMES, LABEL_STUDIO, PLAIN, ROLES, ExportLayout
 from tlink.formats.tables.header import name_key
-from tlink.formats.tables.table import Row, Table
+from tlink.formats.tables.table import InputTable, Row
 from tlink.protocols.scores import Reading
 from tlink.runtime.errors import InputError
 
@@ -30,7 +30,7 @@ class AnswerColumn(NamedTuple):
     item: str = ""
 
 
-def named_questions(table: Table, platform: ExportLayout, name: str) -> list[AnswerColumn]:
+def named_questions(table: InputTable, platform: ExportLayout, name: str) -> list[AnswerColumn]:
     """The column of that name, or those that add a number, or a dot and a label, to it."""
     name = name.removeprefix(platform.answer_prefix)
     full = platform.answer_prefix + name
@@ -51,7 +51,9 @@ def named_questions(table: Table, platform: ExportLayout, name: str) -> list[Ans
     )
 
 
-def question_name(table: Table, platform: ExportLayout, head: list[Row], unit: list[int]) -> str:
+def question_name(
+    table: InputTable, platform: ExportLayout, head: list[Row], unit: list[int]
+) -> str:
     """The name of the table's only question."""
     if platform is PLAIN:
         return table.header[plain_column(table, ANSWER_NAMES, "answer")]
@@ -79,7 +81,7 @@ def question_name(table: Table, platform: ExportLayout, head: list[Row], unit: l
     )
 
 
-def _prefixed(table: Table, platform: ExportLayout) -> list[str]:
+def _prefixed(table: InputTable, platform: ExportLayout) -> list[str]:
     """Numbered answers are one question if the inputs are numbered in the same way."""
 
     def without(prefix: str) -> list[str]:
@@ -104,7 +106,7 @@ def _is_loose_box(column: str, platform: ExportLayout) -> bool:
     return name.endswith(_TICKED) and name.count(".") == 1
 
 
-def by_elimination(table: Table, reading: Reading) -> Reading:
+def by_elimination(table: InputTable, reading: Reading) -> Reading:
     """Of three columns, the one that is left has the role that is left."""
     usual = PLAIN.unit, PLAIN.worker, ANSWER_NAMES
     columns = {
@@ -117,13 +119,13 @@ def by_elimination(table: Table, reading: Reading) -> Reading:
     return replace(reading, **named)
 
 
-def only_question(table: Table, names: list[str]) -> str:
+def only_question(table: InputTable, names: list[str]) -> str:
     if len(names) != 1:
         _ask(table, "answer", names)
     return names[0]
 
 
-def plain_column(table: Table, names: Sequence[str], option: str) -> int:
+def plain_column(table: InputTable, names: Sequence[str], option: str) -> int:
     """The column with the first of the names, or else the only one with another of them."""
     found = list(dict.fromkeys(c for c in map(table.find, names) if c is not None))
     if len(found) != 1 and table.find(names[0]) is None:
@@ -131,7 +133,7 @@ def plain_column(table: Table, names: Sequence[str], option: str) -> int:
     return found[0]
 
 
-def _ask(table: Table, option: str, likely: list[str]) -> NoReturn:
+def _ask(table: InputTable, option: str, likely: list[str]) -> NoReturn:
     choices = ", ".join(filter(None, likely or table.header))
     hint = "" if likely else " (if those are not names, add a header: unit,worker,answer)"
     ask = f"name the {option} column with `{option}`, from: {choices}"

@@ -17,7 +17,8 @@ from tlink.crowd.exports.platforms import INPUT_NAMES, LABEL_STUDIO, TRUE, Expor
 from tlink.crowd.exports.questions import AnswerColumn
 from tlink.crowd.judgments import JudgmentNotes
 from tlink.crowd.spellings import read_id
-from tlink.formats.tables.table import Table, unguarded
+from tlink.formats.tables.cells import unguarded
+from tlink.formats.tables.table import InputTable
 from tlink.protocols.scores import Judgment, Reading
 
 _CANDIDATE_SEPARATOR = r"###|[\r\n]+"
@@ -40,7 +41,7 @@ class RowReader:
 
     def __init__(
         self,
-        table: Table,
+        table: InputTable,
         platform: ExportLayout,
         reading: Reading,
         columns: Columns,
@@ -153,7 +154,9 @@ def _separator(platform: ExportLayout, reading: Reading) -> str:
     return "|".join(filter(None, [platform.separator, *usual]))
 
 
-def _input_columns(table: Table, platform: ExportLayout, question: AnswerColumn) -> dict[str, int]:
+def _input_columns(
+    table: InputTable, platform: ExportLayout, question: AnswerColumn
+) -> dict[str, int]:
     columns = {}
     for key, names in INPUT_NAMES.items():
         prefixed = (platform.input_prefix + name + question.item for name in names)

@@ -5,17 +5,16 @@ from collections.abc import Iterable
 
 from tlink.english.dates import MONTHS, WEEKDAYS
 from tlink.formats.tables.items import date_answer
-from tlink.protocols.tasks import (
+from tlink.protocols.items import (
     MAX_CANDIDATES,
     NONE,
     RELATION_ANSWERS,
-    TEMPLATES,
     Answer,
-    Design,
     Item,
+    ItemSpan,
     Kind,
-    Span,
 )
+from tlink.protocols.tasks import TEMPLATES, Design
 from tlink.runtime.errors import InputError
 
 MAX_REASON_CHARACTERS = 1000
@@ -35,7 +34,7 @@ def checked_answer(design: Design, item: Item, labels: Iterable[str]) -> Answer:
         return tuple(given)
     if not 0 < len(given) <= MAX_CANDIDATES:
         raise InputError(f'tick the {design.kind} in the sentence, or "none"')
-    spans = sorted({Span.from_label(label) for label in given - {NONE}})
+    spans = sorted({ItemSpan.from_label(label) for label in given - {NONE}})
     for span in set(spans).difference(item.candidates):
         if not (TEMPLATES[design.template].highlight and span.start < span.end <= len(item.text)):
             raise InputError(f"{span.label} is not among the candidates")
@@ -57,15 +56,15 @@ def checked_reason(design: Design, answer: Answer, reason: str) -> str:
 
 def highlighted(kind: Kind, text: str, labels: Iterable[str]) -> list[str]:
     """The spans that highlighted words make: a time runs over neighbours, an event is one word."""
-    spans: list[Span] = []
-    for span in sorted(map(Span.from_label, labels)):
+    spans: list[ItemSpan] = []
+    for span in sorted(map(ItemSpan.from_label, labels)):
         if kind is Kind.TIMES and spans and _continues(text, spans[-1], span):
-            span = Span(spans.pop().start, span.end)
+            span = ItemSpan(spans.pop().start, span.end)
         spans.append(span)
     return [_without_possessive(text, span).label for span in spans]
 
 
-def _continues(text: str, time: Span, word: Span) -> bool:
+def _continues(text: str, time: ItemSpan, word: ItemSpan) -> bool:
     """A comma parts two times, except in "Monday, 3 March" and "March 3, 2021"."""
     gap = text[time.end : word.start].strip()
     if gap not in (",", ".", ".,"):
@@ -79,6 +78,6 @@ def _continues(text: str, time: Span, word: Span) -> bool:
     return bool(_YEAR.fullmatch(following)) and not _YEAR.fullmatch(last)
 
 
-def _without_possessive(text: str, span: Span) -> Span:
+def _without_possessive(text: str, span: ItemSpan) -> ItemSpan:
     is_possessive = re.fullmatch(r"(?is).+['’]s", text[span.start : span.end])
-    return Span(span.start, span.end - 2) if is_possessive else span
+    return ItemSpan(span.start, span.end - 2) if is_possessive else span

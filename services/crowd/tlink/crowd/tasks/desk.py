@@ -12,7 +12,7 @@ from tlink.crowd.tasks.ledger import Book, Ledger
 from tlink.crowd.tasks.members import CrowdWorker
 from tlink.crowd.tasks.owner import token_hash
 from tlink.crowd.tasks.state import TaskState
-from tlink.protocols.tasks import Role, Turn
+from tlink.protocols.tasks import Turn, WorkerRole
 from tlink.runtime.errors import NotFoundError
 
 JUDGMENTS = Counter(
@@ -78,7 +78,7 @@ def _view(state: TaskState, token: str) -> Turn:
     undo = last.ticket if (last := dispatch.undoable(state, worker)) else ""
     turn = Turn(worker.name, state.design, worker.stopped, len(worker.entries), undo=undo)
     if (lease := state.held.get(worker.name)) is None:
-        if state.study and worker.role is Role.PARTICIPANT:
+        if state.study and worker.role is WorkerRole.PARTICIPANT:
             turn = replace(turn, code=state.study.code, return_url=state.study.return_url)
         return replace(turn, complete=state.final and state.is_finished)
     item = state.entries[lease.item].item

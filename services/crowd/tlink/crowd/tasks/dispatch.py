@@ -11,7 +11,8 @@ from tlink.crowd.tasks.members import CrowdWorker, ItemEntry
 from tlink.crowd.tasks.rules import GAP_WHEN_TRUSTED, gold_gap
 from tlink.crowd.tasks.state import TaskState
 from tlink.crowd.tasks.wording import in_words
-from tlink.protocols.tasks import Answer, Role
+from tlink.protocols.items import Answer
+from tlink.protocols.tasks import WorkerRole
 from tlink.runtime.errors import InputError, PreconditionError
 
 GOAL_STEP = 10
@@ -152,7 +153,7 @@ def _next(
 
 def _cap(state: TaskState, worker: CrowdWorker) -> int:
     """The most answers that the worker may give."""
-    return state.study.items if state.study and worker.role is Role.PARTICIPANT else 2**30
+    return state.study.items if state.study and worker.role is WorkerRole.PARTICIPANT else 2**30
 
 
 def _has_room(entry: ItemEntry, worker: CrowdWorker) -> bool:

@@ -9,8 +9,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from tlink.protocols.items import Answer, Item
 from tlink.protocols.studies import Study
-from tlink.protocols.tasks import Action, Answer, Design, Item, Role
+from tlink.protocols.tasks import Design, OwnerAction, WorkerRole
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,7 @@ class Invited:
 
     worker: str | None
     token_hash: str
-    role: Role = Role.PERSON
+    role: WorkerRole = WorkerRole.PERSON
     decisive: bool = False
     type: Literal["invited"] = "invited"
 
@@ -91,7 +92,7 @@ class Ruled:
     """
 
     worker: str
-    ruling: Action
+    ruling: OwnerAction
     keeps_credit: bool = False
     type: Literal["ruled"] = "ruled"
 

@@ -8,7 +8,7 @@ from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.answers import checked_answer
 from tlink.crowd.tasks.state import TaskState
 from tlink.formats.dates import parse_period
-from tlink.protocols.mirror import describe
+from tlink.protocols.mirror import describe_invalid
 from tlink.runtime.errors import InputError
 from tlink.runtime.stopping import checkpoint
 
@@ -25,7 +25,7 @@ def read_history(parts: Iterable[bytes]) -> tuple[list[facts.Fact], TaskState]:
                 state = _replay(state, fact)
                 history.append(fact)
         except ValidationError as error:
-            raise InputError(f"{place}: {describe(error)}") from error
+            raise InputError(f"{place}: {describe_invalid(error)}") from error
         except (KeyError, ValueError) as error:
             raise InputError(f"{place}: it names an unknown worker, item or answer") from error
         except InputError as error:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.rules import fails_gold, is_right
-from tlink.protocols.tasks import Answer, Item, Role, Standing
+from tlink.protocols.items import Answer, Item
+from tlink.protocols.tasks import Standing, WorkerRole
 
 
 @dataclass(slots=True, eq=False)
@@ -40,7 +41,7 @@ class CrowdWorker:
     """
 
     name: str
-    role: Role = Role.PERSON
+    role: WorkerRole = WorkerRole.PERSON
     decisive: bool = False
     invited: bool = False
     token_hash: str | None = None
@@ -60,7 +61,7 @@ class CrowdWorker:
 
     @property
     def is_model(self) -> bool:
-        return self.role is Role.MODEL
+        return self.role is WorkerRole.MODEL
 
     @property
     def standing(self) -> Standing:

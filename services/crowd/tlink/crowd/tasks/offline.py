@@ -8,7 +8,8 @@ from tlink.crowd.tasks import owner, platforms, report
 from tlink.crowd.tasks.facts import Added, Created
 from tlink.crowd.tasks.results_files import read_results
 from tlink.crowd.tasks.state import TaskState
-from tlink.protocols.tasks import Design, ImportReport, Item, ItemResult, Platform
+from tlink.protocols.items import Item
+from tlink.protocols.tasks import Design, ImportReport, ItemResult, Platform
 
 
 def export_items(items: Iterable[Item], design: Design, platform: Platform) -> dict[str, bytes]:

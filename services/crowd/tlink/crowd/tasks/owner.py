@@ -11,7 +11,8 @@ from tlink.crowd.tasks.state import TaskState
 from tlink.formats.dates import parse_period
 from tlink.formats.tables.items import GOLD_COLUMNS, read_gold
 from tlink.formats.tables.table import open_table
-from tlink.protocols.tasks import MAX_ITEMS, Action, Design, Item, Role, Standing
+from tlink.protocols.items import Item
+from tlink.protocols.tasks import MAX_ITEMS, Design, OwnerAction, Standing, WorkerRole
 from tlink.runtime.errors import InputError, LimitError, NotFoundError, PreconditionError
 
 MAX_GOLD = 2000
@@ -55,7 +56,11 @@ def add(state: TaskState, items: Iterable[Item]) -> list[facts.Fact]:
 
 
 def invite(
-    state: TaskState, tokens: dict[str, str], role: Role = Role.PERSON, *, decisive: bool = False
+    state: TaskState,
+    tokens: dict[str, str],
+    role: WorkerRole = WorkerRole.PERSON,
+    *,
+    decisive: bool = False,
 ) -> list[facts.Fact]:
     for name in tokens:
         if not (0 < len(name) <= 80 and name.isprintable()):
@@ -79,16 +84,16 @@ def token_hash(token: str) -> str:
 
 
 def review(
-    state: TaskState, action: Action, subject: str, labels: Sequence[str]
+    state: TaskState, action: OwnerAction, subject: str, labels: Sequence[str]
 ) -> list[facts.Fact]:
     """`subject` is a worker's name or, to settle, an item's id. A recall has none."""
-    if action is Action.RECALL:
+    if action is OwnerAction.RECALL:
         return [facts.Recalled()]
-    if action is not Action.SETTLE:
+    if action is not OwnerAction.SETTLE:
         if subject not in state.workers:
             raise NotFoundError(f"there is no worker named {subject[:80]!r}")
         standing = state.workers[subject].standing
-        if action is Action.REINSTATE and standing is Standing.REVOKED:
+        if action is OwnerAction.REINSTATE and standing is Standing.REVOKED:
             raise PreconditionError(
                 f"{subject} is not stopped, but has no link: invite them to give them a new one"
             )

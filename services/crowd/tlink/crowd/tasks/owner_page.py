@@ -11,7 +11,7 @@ from tlink.crowd.tasks.curve import curve_of
 from tlink.crowd.tasks.responses import page
 from tlink.crowd.tasks.service import Tasks
 from tlink.protocols.campaigns import CampaignStatus, RoundStatus
-from tlink.protocols.tasks import Action, Outcome, Standing
+from tlink.protocols.tasks import ItemOutcome, OwnerAction, Standing
 from tlink.runtime.errors import InputError, TlinkError
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class OwnerPage:
         except TlinkError as error:
             absence = f"Money and rounds cannot be shown: {error}"
         ties = (
-            result for result in self.tasks.results(self.task) if result.outcome is Outcome.TIED
+            result for result in self.tasks.results(self.task) if result.outcome is ItemOutcome.TIED
         )
         return page(
             "owner.html",
@@ -111,17 +111,21 @@ class OwnerPage:
         if action == "settle":
             return self._settle()
         if action == "retire":
-            self.tasks.review(self.task, Action.SETTLE, subject)
+            self.tasks.review(self.task, OwnerAction.SETTLE, subject)
             return "The question is retired."
-        if action not in (Action.STOP, Action.REINSTATE, Action.REVOKE):
+        if action not in (OwnerAction.STOP, OwnerAction.REINSTATE, OwnerAction.REVOKE):
             raise InputError("there is no such action")
-        self.tasks.review(self.task, Action(action), subject)
+        self.tasks.review(self.task, OwnerAction(action), subject)
         standing = self._standing(subject)
-        if action == Action.REINSTATE:
+        if action == OwnerAction.REINSTATE:
             return f"{subject}'s answers count again" + (
                 ", but they have no link." if standing is Standing.REVOKED else "."
             )
-        return f"{subject} is stopped." if action == Action.STOP else f"{subject} has no link now."
+        return (
+            f"{subject} is stopped."
+            if action == OwnerAction.STOP
+            else f"{subject} has no link now."
+        )
 
     def _settle(self) -> str:
         """Every item that the form answers is settled, so that no choice on the page is lost."""
@@ -134,7 +138,7 @@ class OwnerPage:
         if not answers:
             raise InputError("choose an answer first. If no word is right, tick “None”")
         for item, labels in answers.items():
-            self.tasks.review(self.task, Action.SETTLE, item, labels)
+            self.tasks.review(self.task, OwnerAction.SETTLE, item, labels)
         return f"Answers saved: {len(answers)}."
 
     def _standing(self, name: str) -> Standing | None:

@@ -14,8 +14,9 @@ from tlink.crowd.tasks.members import ItemEntry
 from tlink.crowd.tasks.report import describe_awaited
 from tlink.crowd.tasks.state import TaskState
 from tlink.crowd.tasks.wording import ANOTHER, choices, macro, render
-from tlink.formats.tables.table import write_csv
-from tlink.protocols.tasks import NONE, TEMPLATES, Design, Item, Platform
+from tlink.formats.tables.writing import write_csv
+from tlink.protocols.items import NONE, Item
+from tlink.protocols.tasks import TEMPLATES, Design, Platform
 from tlink.runtime.errors import PreconditionError
 
 _GOLD_SHARE = 0.15

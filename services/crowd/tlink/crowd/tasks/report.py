@@ -9,17 +9,12 @@ from tlink.crowd.tasks.rules import is_right
 from tlink.crowd.tasks.state import TaskState
 from tlink.crowd.tasks.study import has_places, is_at_cap
 from tlink.protocols import scores
+from tlink.protocols.items import BAD_SENTENCE, NONE, Answer, Item, ItemSpan, Kind
 from tlink.protocols.tasks import (
-    BAD_SENTENCE,
-    NONE,
-    Answer,
     GoldStatus,
-    Item,
+    ItemJudgment,
+    ItemOutcome,
     ItemResult,
-    Judgment,
-    Kind,
-    Outcome,
-    Span,
     Standing,
     TaskStatus,
     WorkerStatus,
@@ -74,23 +69,23 @@ def _result(ballot: Ballot, unit: scores.UnitScore | None) -> ItemResult:
     if item.event:
         answer = ballot.settled or ((unit.label,) if unit and unit.label and not unit.tied else ())
     else:
-        spans = sorted({*item.candidates, *map(Span.from_label, shares.keys() - {NONE})})
+        spans = sorted({*item.candidates, *map(ItemSpan.from_label, shares.keys() - {NONE})})
         shares = {label: shares.get(label, 0.0) for label in (*(s.label for s in spans), NONE)}
         answer = tuple(label for label, share in shares.items() if share > 0.5)
     if ballot.is_open:
-        outcome = Outcome.OPEN
+        outcome = ItemOutcome.OPEN
     elif answer == (BAD_SENTENCE,):
-        outcome = Outcome.BAD
+        outcome = ItemOutcome.BAD
     elif ballot.settled:
-        outcome = Outcome.SETTLED
+        outcome = ItemOutcome.SETTLED
     else:
-        outcome = Outcome.DECIDED if answer else Outcome.TIED
+        outcome = ItemOutcome.DECIDED if answer else ItemOutcome.TIED
     return ItemResult(item, outcome, len(ballot.answers), answer, shares, ballot.by_model)
 
 
-def judgments(state: TaskState) -> list[Judgment]:
+def judgments(state: TaskState) -> list[ItemJudgment]:
     return [
-        Judgment(
+        ItemJudgment(
             fact.item,
             name,
             fact.answer,
@@ -161,8 +156,8 @@ def full_status(brief: TaskStatus, cast: list[Ballot]) -> TaskStatus:
     qualities = {worker.id: worker.quality for worker in scored.workers}
     return replace(
         brief,
-        tied=outcomes.count(Outcome.TIED),
-        bad=outcomes.count(Outcome.BAD),
+        tied=outcomes.count(ItemOutcome.TIED),
+        bad=outcomes.count(ItemOutcome.BAD),
         agreement=scored.agreement.pairwise,
         alpha=scored.agreement.alpha,
         workers=tuple(replace(w, quality=qualities.get(w.name)) for w in brief.workers),

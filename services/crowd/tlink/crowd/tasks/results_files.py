@@ -13,8 +13,9 @@ from tlink.crowd.tasks.facts import Fact, Judged, Rejected
 from tlink.crowd.tasks.platforms import platform_key
 from tlink.crowd.tasks.state import TaskState
 from tlink.formats.dates import moment
+from tlink.protocols.items import Answer, Item, ItemSpan, Kind
 from tlink.protocols.scores import Reading, Source
-from tlink.protocols.tasks import Answer, Design, Item, Kind, Span
+from tlink.protocols.tasks import Design
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
 
@@ -117,7 +118,7 @@ def _answer(design: Design, item: Item, row: ResultRow) -> Answer:
             return checked_answer(design, item, row.missed or row.ticked)
         given = filter(None, map(parse_span, row.missed))
         spans = [in_code_points(span, item.text) if span.text else span for span in given]
-        labels = [Span(span.start, span.end).label for span in spans if span]
+        labels = [ItemSpan(span.start, span.end).label for span in spans if span]
         labels += [] if spans else highlighted(design.kind, item.text, row.missed)
         return checked_answer(design, item, [*row.ticked, *labels]) if all(spans) else ()
     except InputError:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from tlink.protocols.tasks import NONE, Answer, Design, Item
+from tlink.protocols.items import NONE, Answer, Item
+from tlink.protocols.tasks import Design
 
 MISSES_TO_FAIL = 3
 PASS_MARK = 0.7

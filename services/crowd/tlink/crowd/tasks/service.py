@@ -2,30 +2,30 @@
 
 import secrets
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BytesIO
 
 from redis import Redis
 
 from tlink.crowd.tasks import dispatch, owner, platforms, report, results_files, study
 from tlink.crowd.tasks.desk import JUDGMENTS, Desk
-from tlink.crowd.tasks.facts import Granted, Invited, Judged, Sealed, Unlinked
+from tlink.crowd.tasks.facts import Fact, Granted, Invited, Judged, Sealed, Unlinked
 from tlink.crowd.tasks.history import read_history
 from tlink.crowd.tasks.ledger import Ledger
 from tlink.crowd.tasks.state import TaskState
+from tlink.protocols.items import Item
 from tlink.protocols.studies import Study
 from tlink.protocols.tasks import (
-    Action,
     Design,
     GoldStatus,
     ImportReport,
-    Item,
+    ItemJudgment,
     ItemResult,
-    Judgment,
+    OwnerAction,
     Platform,
-    Role,
     TaskStatus,
-    check_name,
+    WorkerRole,
+    check_task_name,
 )
 from tlink.runtime.errors import AlreadyExistsError, InputError, LimitError, NotFoundError
 
@@ -55,30 +55,25 @@ class Tasks:
         return self._state(task).design
 
     def add(self, task: str, items: Sequence[Item]) -> int:
-        with self._ledger.open(task) as book:
-            return len(book.record(lambda state: owner.add(state, items)))
+        return len(self._record(task, lambda state: owner.add(state, items)))
 
     def grant(self, task: str, quota: int | None) -> None:
         if quota is not None and quota < 0:
             raise InputError("a quota cannot be negative")
-        with self._ledger.open(task) as book:
-            book.record(lambda state: [] if state.quota == quota else [Granted(quota)])
+        self._record(task, lambda state: [] if state.quota == quota else [Granted(quota)])
 
     def seal(self, task: str, *, final: bool) -> None:
-        with self._ledger.open(task) as book:
-            book.record(lambda _: [Sealed(final)])
+        self._record(task, lambda _: [Sealed(final)])
 
     def invite(self, task: str, annotators: Iterable[str]) -> dict[str, str]:
         """A link for each, which replaces any that they had."""
         tokens = {name.strip(): secrets.token_urlsafe(18) for name in annotators}
-        with self._ledger.open(task) as book:
-            book.record(lambda state: owner.invite(state, tokens))
+        self._record(task, lambda state: owner.invite(state, tokens))
         return {name: self._link("annotate", task, token) for name, token in tokens.items()}
 
     def invite_owner(self, task: str) -> str:
         token = secrets.token_urlsafe(18)
-        with self._ledger.open(task) as book:
-            book.record(lambda _: [Invited(None, owner.token_hash(token))])
+        self._record(task, lambda _: [Invited(None, owner.token_hash(token))])
         return self._link("owner", task, token)
 
     def enlist(self, task: str, model: str, *, decisive: bool = False) -> str:
@@ -86,7 +81,9 @@ class Tasks:
         token = secrets.token_urlsafe(18)
         tokens = {owner.model_worker(model): token}
         with self._ledger.open(task) as book:
-            book.record(lambda state: owner.invite(state, tokens, Role.MODEL, decisive=decisive))
+            book.record(
+                lambda state: owner.invite(state, tokens, WorkerRole.MODEL, decisive=decisive)
+            )
         return token
 
     def set_study(self, task: str, terms: Study | None) -> str:
@@ -111,9 +108,10 @@ class Tasks:
         if self._state(task).owner_token_hash != owner.token_hash(token):
             raise NotFoundError("this is not the owner's link")
 
-    def review(self, task: str, action: Action, subject: str, answer: Sequence[str] = ()) -> None:
-        with self._ledger.open(task) as book:
-            book.record(lambda state: owner.review(state, action, subject, answer))
+    def review(
+        self, task: str, action: OwnerAction, subject: str, answer: Sequence[str] = ()
+    ) -> None:
+        self._record(task, lambda state: owner.review(state, action, subject, answer))
 
     def status(self, task: str, *, brief: bool = False) -> TaskStatus:
         with self._ledger.open(task) as book:
@@ -126,7 +124,7 @@ class Tasks:
             kind, ballots = book.read().design.kind, report.ballots(book.state)
         return iter(report.aggregate(kind, ballots))
 
-    def judgments(self, task: str) -> list[Judgment]:
+    def judgments(self, task: str) -> list[ItemJudgment]:
         with self._ledger.open(task) as book:
             return report.judgments(book.read())
 
@@ -144,8 +142,7 @@ class Tasks:
 
     def import_results(self, task: str, name: str, content: bytes) -> ImportReport:
         results = results_files.read_results(BytesIO(content), name)
-        with self._ledger.open(task) as book:
-            stored = book.record(results.new_facts)
+        stored = self._record(task, results.new_facts)
         added = sum(isinstance(fact, Judged) for fact in stored)
         _FROM_PLATFORM.inc(added)
         return ImportReport(added, dict(results.skipped), withdrawn=len(stored) - added)
@@ -163,12 +160,16 @@ class Tasks:
     def delete(self, task: str) -> None:
         self._ledger.delete(task)
 
+    def _record(self, task: str, decide: Callable[[TaskState], Sequence[Fact]]) -> Sequence[Fact]:
+        with self._ledger.open(task) as book:
+            return book.record(decide)
+
     def _state(self, task: str) -> TaskState:
         with self._ledger.open(task) as book:
             return book.read()
 
     def _check_room(self, task: str) -> None:
-        check_name(task)
+        check_task_name(task)
         if len({*self.names(), task}) > MAX_TASKS:
             raise LimitError(f"a server holds up to {MAX_TASKS} campaigns: export and delete some")
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import grpc
 
 from tlink.crowd.tasks.service import Tasks
+from tlink.protocols.items import Item
 from tlink.protocols.mirror import from_message, to_message
 from tlink.protocols.studies import Study
-from tlink.protocols.tasks import Action, Design, Item, Platform
+from tlink.protocols.tasks import Design, OwnerAction, Platform
 from tlink.runtime.access import Permission, caller
 from tlink.runtime.parts import batched, in_parts, joined
 from tlink.v1 import tasks_pb2 as pb
@@ -73,7 +74,7 @@ class TaskRpcs:
         return pb.EnlistModelResponse(token=token)
 
     def ReviewTask(self, request: pb.ReviewTaskRequest, _: Context) -> pb.ReviewTaskResponse:
-        action = from_message(Action, request, "action")
+        action = from_message(OwnerAction, request, "action")
         self.tasks.review(request.task, action, request.subject, request.answer)
         return pb.ReviewTaskResponse()
 

@@ -10,8 +10,9 @@ from hashlib import sha256
 from tlink.crowd.tasks import facts
 from tlink.crowd.tasks.members import CrowdWorker, ItemEntry
 from tlink.crowd.tasks.rules import judgments_wanted
+from tlink.protocols.items import Answer
 from tlink.protocols.studies import Study
-from tlink.protocols.tasks import Action, Answer
+from tlink.protocols.tasks import OwnerAction
 
 
 class TaskState:
@@ -127,10 +128,10 @@ class TaskState:
 
     def _on_ruled(self, fact: facts.Ruled) -> None:
         worker = self.workers[fact.worker]
-        if fact.ruling is Action.REVOKE:
+        if fact.ruling is OwnerAction.REVOKE:
             self._revoke(worker)
             return
-        worker.barred = fact.ruling is Action.STOP
+        worker.barred = fact.ruling is OwnerAction.STOP
         if not worker.barred:
             worker.forgiven, worker.undoable = len(worker.gold), None
             if not fact.keeps_credit:

@@ -6,7 +6,7 @@ from tlink.crowd.tasks import facts, owner
 from tlink.crowd.tasks.members import CrowdWorker
 from tlink.crowd.tasks.state import TaskState
 from tlink.protocols.studies import PARTICIPANT_PREFIX, PLAIN_WORD, Study
-from tlink.protocols.tasks import Role
+from tlink.protocols.tasks import WorkerRole
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError
 
 
@@ -49,11 +49,11 @@ def join(state: TaskState, token: str, participant: str) -> list[facts.Fact]:
         raise PreconditionError("this study is full")
     elif not (state.affords(1) and any(entry.room > 0 for entry in state.queue)):
         raise PreconditionError("this study has no items left at the moment")
-    return owner.invite(state, {name: own}, Role.PARTICIPANT)
+    return owner.invite(state, {name: own}, WorkerRole.PARTICIPANT)
 
 
 def participant_count(state: TaskState) -> int:
-    return sum(worker.role is Role.PARTICIPANT for worker in state.workers.values())
+    return sum(worker.role is WorkerRole.PARTICIPANT for worker in state.workers.values())
 
 
 def has_places(state: TaskState) -> bool:
@@ -64,5 +64,5 @@ def has_places(state: TaskState) -> bool:
 
 def is_at_cap(state: TaskState, worker: CrowdWorker) -> bool:
     """Whether it is a participant who has given all the answers that they may."""
-    is_participant = worker.role is Role.PARTICIPANT
+    is_participant = worker.role is WorkerRole.PARTICIPANT
     return bool(is_participant and state.study and len(worker.entries) >= state.study.items)

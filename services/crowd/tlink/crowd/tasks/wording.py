@@ -7,7 +7,8 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tlink.document.ranges import date_range
-from tlink.protocols.tasks import BAD_SENTENCE, TEMPLATES, UNKNOWN, Answer, Item, Span
+from tlink.protocols.items import BAD_SENTENCE, UNKNOWN, Answer, Item, ItemSpan
+from tlink.protocols.tasks import TEMPLATES
 
 _WORD = re.compile(r"\w+(?:[-.,:/'’]\w+)*")
 _CONTEXT_WORDS = 3
@@ -50,7 +51,7 @@ def _date_in_words(answer: str) -> str:
     return period.label if (period := date_range(answer)) else answer
 
 
-def quote(item: Item, span: Span | None) -> str:
+def quote(item: Item, span: ItemSpan | None) -> str:
     return item.text[span.start : span.end] if span else ""
 
 
@@ -70,7 +71,7 @@ def pieces(item: Item) -> list[tuple[str, str]]:
     ]
 
 
-def context(item: Item, span: Span) -> tuple[str, str]:
+def context(item: Item, span: ItemSpan) -> tuple[str, str]:
     """A few words from each side, which tell two occurrences of a word apart."""
     before, after = item.text[: span.start].split(" "), item.text[span.end :].split(" ")
     return " ".join(before[-_CONTEXT_WORDS - 1 :]), " ".join(after[: _CONTEXT_WORDS + 1])
@@ -80,16 +81,16 @@ def words(item: Item) -> list[tuple[str, str]]:
     """The sentence in pieces, each word with its span's label."""
     found, place = [], 0
     for word in _WORD.finditer(item.text):
-        found += [(item.text[place : word.start()], ""), (word[0], Span(*word.span()).label)]
+        found += [(item.text[place : word.start()], ""), (word[0], ItemSpan(*word.span()).label)]
         place = word.end()
     return [*found, (item.text[place:], "")]
 
 
 def highlighted_words(item: Item, answer: Answer) -> list[str]:
     """The labels of the words within those spans of an answer that are not candidates."""
-    spans = {Span.from_label(label) for label in answer if ":" in label} - set(item.candidates)
+    spans = {ItemSpan.from_label(label) for label in answer if ":" in label} - set(item.candidates)
     return [
-        Span(*word.span()).label
+        ItemSpan(*word.span()).label
         for word in _WORD.finditer(item.text)
         if any(span.start <= word.start() < span.end for span in spans)
     ]
