@@ -20,7 +20,7 @@ test-setup: .venv/installed-for-tests
 	@scripts/install-programs
 
 test: test-setup ## Run every test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: site ## Check style, types, imports, contracts and the manual's links
 	$(BIN)/ruff check .

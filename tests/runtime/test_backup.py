@@ -101,7 +101,9 @@ def test_the_commands_move_a_running_store_to_a_new_folder(tlink, tmp_path):
 def test_a_backup_that_is_ended_leaves_no_copy(redis, redis_url, tmp_path, number):
     redis.set("tlink:large", os.urandom(2**20))
     os.mkfifo(pipe := tmp_path / "pipe")  # nobody reads it, so the backup stands still
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup, a child would ignore it
     process = Process([*TLINK, "backup", pipe], tmp_path / "log", {"TLINK_REDIS_URL": redis_url})
+    signal.signal(signal.SIGHUP, before)
     with pipe.open("rb") as reader:
         reader.read(1_000)
         assert len(redis.keys("tlink-backup:*")) == 2
