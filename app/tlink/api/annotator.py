@@ -16,7 +16,9 @@ Results = Iterator[Document | Failure]
 
 
 class Annotator:
-    """Loads the models once, or connects to `server` ("host:port"). Threads may share one.
+    """Annotates texts and documents.
+
+    It loads the models once, or connects to `server` ("host:port"). Threads may share one.
 
     `model` is a trained model, its folder or, on a server, its name. `tagger` is a trained tagger
     or its folder.

@@ -57,7 +57,10 @@ class ModelWorkOptions:
 def let_model_work(
     tasks: TaskClient, name: str, options: ModelWorkOptions, reporter: Reporter
 ) -> ModelWork:
-    """The model has a token only while it works, so that no item stays held for it."""
+    """Has a language model answer a task's items.
+
+    The model has a token only while it works, so that no item stays held for it.
+    """
     from tlink.crowd.endpoints.chat import Allowance, Chat
     from tlink.crowd.endpoints.endpoint import key_in
     from tlink.crowd.endpoints.working import ModelShift

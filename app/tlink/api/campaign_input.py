@@ -18,7 +18,7 @@ Gold: TypeAlias = FilePath | Iterable[Item]
 
 
 def checked_budget(budget: int | str) -> str:
-    """As a `Plan` has it. Refuses an empty one, which is what a shell makes of "$300"."""
+    """The budget as a `Plan` has it. Refuses an empty one, which a shell makes of "$300"."""
     if not (amount := str(budget).strip()):
         raise OptionError("the budget is empty. For money write 300usd")
     return "" if amount.lower() == "all" else amount

@@ -61,7 +61,10 @@ def study_terms(
 
 
 def opened_study(status: CampaignStatus, study: Study, link: str, reporter: Reporter) -> OpenStudy:
-    """Warns of places that there is no work for, since such sites pay for a place."""
+    """The result of opening a study.
+
+    Warns of places that there is no work for, since such sites pay for a place.
+    """
     task = status.task
     joined = sum(worker.role is WorkerRole.PARTICIPANT for worker in task.workers)
     if task.quota is not None and (study.people - joined) * study.items > task.quota - task.paid:

@@ -17,7 +17,10 @@ class TlinkWarning(UserWarning):
 
 
 class Reporter:
-    """Raises Python warnings, and shows no progress. Subclass it to log, or to draw bars."""
+    """Takes a call's warnings, news and progress.
+
+    This one raises Python warnings, and shows no progress. Subclass it to log, or to draw bars.
+    """
 
     def warn(self, *messages: str) -> None:
         """Takes warnings of one kind, of which there may be none or thousands."""

@@ -14,7 +14,7 @@ JSON_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
 
 class Displayable:
-    """Prints as the command's text, and shows as tables in a notebook.
+    """Something that prints as the command's text, and shows as tables in a notebook.
 
     A dataclass that inherits this needs `repr=False`, or it writes a `__repr__` of its own.
     """

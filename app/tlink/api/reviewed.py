@@ -21,7 +21,10 @@ def load_labels(
     reporter: Reporter,
     **annotating: Any,
 ) -> Corpus:
-    """A review file is `review`, or among the inputs. `annotating` is as for `build_timeline`."""
+    """Reads a corpus, or the checked entries of reviewed documents as one.
+
+    A review file is `review`, or among the inputs. `annotating` is as for `build_timeline`.
+    """
     given = list(flattened(inputs))
     reviews = [Path(each) for each in given if isinstance(each, str) and _is_review(Path(each))]
     others = [each for each in given if not (isinstance(each, str) and Path(each) in reviews)]

@@ -46,7 +46,10 @@ def simulate_mentions(
     notes: Notes | None = None,
     progress: Progress = no_progress,
 ) -> Simulation:
-    """Scores on `test`, or else by cross-validation. Times are those that the bundled ones miss."""
+    """Simulates buying the labels of sentences' events or times.
+
+    Scores on `test`, or else by cross-validation. Times are those that the bundled ones miss.
+    """
     notes = notes or Notes()
 
     def labelled(some: Sequence[Document], role: str) -> list[Labelled]:

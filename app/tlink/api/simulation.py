@@ -134,7 +134,10 @@ def simulate_corpus(
     notes: Notes | None = None,
     progress: Progress = no_progress,
 ) -> Simulation:
-    """Scores on `test`, or else by cross-validation. What is left out is counted in `notes`."""
+    """Simulates buying the labels of a corpus's links.
+
+    Scores on `test`, or else by cross-validation. What is left out is counted in `notes`.
+    """
     notes = notes or Notes()
     chosen = [strategy_named(name) for name in strategies]
 

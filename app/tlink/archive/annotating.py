@@ -34,7 +34,10 @@ class DocumentAnnotator(Protocol):
 
 @dataclass(slots=True)
 class Tally:
-    """`dates` counts documents by where their date came from, with None for the undated."""
+    """What a run has annotated so far.
+
+    `dates` counts documents by where their date came from, with None for the undated.
+    """
 
     dates: Counter[DateSource | None] = field(default_factory=Counter)
     remembered: int = 0

@@ -50,7 +50,7 @@ def default_cache_path() -> Path | None:
 
 
 class Cache:
-    """One SQLite file. What was stored before an interruption is kept."""
+    """The cache, in one SQLite file. What was stored before an interruption is kept."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -93,6 +93,7 @@ class Cache:
         return document
 
     def remember(self, key: bytes, name: str, annotated: Document) -> None:
+        """Stores an annotated document of the file with this name."""
         bare = replace(annotated, id="", text="", sentences=[])
         self._note_use(key, name, (_packed(bare), _packed(annotated.sentences)))
 

@@ -59,6 +59,7 @@ def _settle_by_creation(source: Source, spelling: str) -> None:
 
 
 def with_date_advice(error: InputError | str) -> str:
+    """The error's words and, if a date was ambiguous, the option that settles it."""
     return f"{error}, or give `date_order`" if _is_ambiguous(error) else str(error)
 
 

@@ -51,7 +51,10 @@ def failing_alone(name: str, read: Callable[[], Items]) -> Iterator[Source | Fai
 
 
 class FileReader:
-    """With a cache, a web page, PDF or Word file that was read before is not parsed again."""
+    """Turns a file into sources.
+
+    With a cache, a web page, PDF or Word file that was read before is not parsed again.
+    """
 
     def __init__(
         self, reading: ReadingOptions, remarks: Remarks, cache: "Cache | None" = None

@@ -52,11 +52,15 @@ _BY_OPENING = {
 
 
 def kind_by_name(name: str) -> str | None:
+    """The kind of file that a name's suffix says, if any."""
     return _BY_SUFFIX.get(PurePath(name).suffix.lower())
 
 
 def kind_of(name: str, opening: str, reading: ReadingOptions) -> str:
-    """The name decides, unless it is wrong beyond doubt: many a .doc is rich text or a web page."""
+    """The kind of a file.
+
+    The name decides, unless it is wrong beyond doubt: many a .doc is rich text or a web page.
+    """
     named = kind_by_name(name)
     found = next((kind for kind, pattern in _BY_OPENING.items() if pattern.match(opening)), None)
     is_misnamed = found in ("pdf", "rtf") or (found == "html" and name.lower().endswith(".doc"))
@@ -65,10 +69,12 @@ def kind_of(name: str, opening: str, reading: ReadingOptions) -> str:
 
 
 def holds_many(name: str) -> bool:
+    """Whether a file of this name may hold many documents."""
     return name == "-" or kind_by_name(name) in ("mailbox", "pst", "zip", "table", "json", "conllu")
 
 
 def read_whole(file: BinaryIO, name: str) -> bytes:
+    """The file's content, unless it is past the limit."""
     content = bytearray()
     while block := file.read(1 << 20):
         content += block

@@ -23,11 +23,14 @@ _FILE = ("file", "path", "file name", "file path", "document", "name", "id")
 
 
 def is_manifest(name: str) -> bool:
+    """Whether a file of this name is a manifest."""
     return PurePath(name).name.lower() in _NAMES
 
 
 class Manifest:
-    """A row names one file by its path or, if no other has that name, by the end of its path.
+    """The dates that a table gives to files.
+
+    A row names one file by its path or, if no other has that name, by the end of its path.
 
     `faults` are the rows that could not be used.
     """
@@ -88,7 +91,7 @@ class Manifest:
         return None
 
     def warnings(self) -> Iterator[str]:
-        """To be asked once everything is read."""
+        """The rows that were ambiguous or never met. Ask once everything is read."""
         for listed in self._ambiguous:
             yield f"{self.name}: several files are named {listed}, so it dates none; give its path"
         if unused := list(self._unused.values()):
@@ -98,7 +101,10 @@ class Manifest:
 def with_listed_dates(
     items: Iterable[Source | Failure], manifests: Sequence[Manifest]
 ) -> Iterator[Source | Failure]:
-    """A manifest's date wins over any other, and the first manifest's over the rest."""
+    """Gives sources the dates that manifests list.
+
+    A manifest's date wins over any other, and the first manifest's over the rest.
+    """
     for item in items:
         for manifest in manifests:
             if isinstance(item, Source) and (date := manifest.date_of(item)):

@@ -10,7 +10,10 @@ from tlink.document.model import DateOrder, DateSource
 
 @dataclass(frozen=True, slots=True)
 class ReadingOptions:
-    """`date` is only for documents that have none. `ignored` are files to pass over in folders."""
+    """How to read files.
+
+    `date` is only for documents that have none. `ignored` are files to pass over in folders.
+    """
 
     date: datetime.date | None = None
     manifest: Path | None = None
@@ -37,7 +40,9 @@ class Remarks:
 
 @dataclass(slots=True)
 class Source:
-    """`pages` are the offsets at which a PDF's pages begin.
+    """A document, with the file that it came from.
+
+    `pages` are the offsets at which a PDF's pages begin.
 
     `unread` has a line for each part of the file that was left out, such as a picture.
     """

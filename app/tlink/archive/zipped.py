@@ -26,7 +26,10 @@ class Unpacked:
 
 
 class Zip:
-    """`members` are the files by name, in order, less what operating systems leave among them."""
+    """An open zip.
+
+    `members` are the files by name, in order, less what operating systems leave among them.
+    """
 
     def __init__(self, file: BinaryIO, name: str, unpacked: Unpacked) -> None:
         try:
@@ -50,6 +53,7 @@ class Zip:
 
     @contextmanager
     def open(self, member: ZipInfo, name: str) -> Iterator[BinaryIO]:
+        """Opens a member for reading, or says why it cannot be."""
         if member.flag_bits & _ENCRYPTED:
             raise InputError(f"{name}: this is locked with a password; unpack it first")
         # The other methods unpack a whole block at once, however large.

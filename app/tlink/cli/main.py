@@ -76,6 +76,7 @@ def cli(context: click.Context) -> None:
 
 
 def main() -> None:
+    """Runs the command, with the process's arguments."""
     # Windows gives a redirected stream the system's code page, which lacks most characters.
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)

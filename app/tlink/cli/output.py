@@ -52,6 +52,7 @@ def note(message: str) -> None:
 
 
 def warn(message: str) -> None:
+    """Prints a warning to standard error."""
     note(f"Warning: {message}")
 
 

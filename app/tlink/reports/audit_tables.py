@@ -32,6 +32,7 @@ def overview(audit: Audit) -> Table:
 
 
 def coverage(mentions: MentionSummary, most: int) -> Table:
+    """The share of each part of speech that is marked, for the `most` commonest."""
     rows: list[list[object]] = [[c.pos, c.words, c.marked, c.share] for c in mentions.coverage]
     return Table(["POS", "Words", "Marked", "Share marked"], rows[:most])
 

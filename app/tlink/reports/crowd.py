@@ -25,6 +25,7 @@ _STOPPED_AT = -0.15
 
 
 def write_crowd_report(path: Path, scores: Scores, names: list[str]) -> None:
+    """Writes the page of a job's scores. `names` are those of its exports."""
     spammers = [worker for worker in scores.workers if worker.spammer]
     write_report(
         path,
@@ -76,6 +77,7 @@ def _histogram(
 
 
 def analysis_figure(result: Sweep | TeamCurve | Cost) -> Figure:
+    """The plot of a sweep, a comparison of crowd sizes, or a cost."""
     if isinstance(result, Sweep):
         return _sweep_figure(result)
     return _team_figure(result) if isinstance(result, TeamCurve) else _cost_figure(result)

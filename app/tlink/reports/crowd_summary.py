@@ -27,11 +27,13 @@ def weakest_workers(scores: Scores) -> list[WorkerScore]:
 
 
 def leading_labels(unit: UnitScore, count: int) -> str:
+    """A unit's `count` best labels with their scores, on one line."""
     ranked = sorted(unit.scores.items(), key=lambda each: (each[0] != unit.label, -each[1], each))
     shown = [f"{label[:40]} {score:.2f}" for label, score in ranked if score or label in unit.tied]
     return ", ".join(shown[:count]) + (" (tie)" if unit.tied else "")
 
 
 def describe_skipped(skipped: Mapping[str, int]) -> str:
+    """The rows that were left out, by reason, on one line. Empty if none were."""
     counts = ", ".join(f"{count:,} {reason}" for reason, count in sorted(skipped.items()))
     return counts and f"left out: {counts}"

@@ -10,6 +10,7 @@ from tlink.reports.figures import new_plot, save_figure
 
 
 def save_curves(simulation: Simulation, path: Path) -> None:
+    """Draws each strategy's curve in a file."""
     of_words = simulation.task in (EVENTS, TIMES)
     titles = ("Words labelled", "F1") if of_words else ("Labels bought", "Coarse accuracy")
     figure, axes = new_plot(*titles, size=(7.2, 4.4))

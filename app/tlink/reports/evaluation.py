@@ -23,6 +23,8 @@ _LETTER, _GAP, _ROW = 7.8, 14, 40  # pixels, for 13-pixel monospace
 
 
 class DrawnNode(NamedTuple):
+    """A tree's node with its place in the drawing."""
+
     label: str
     x: float
     y: float
@@ -31,6 +33,8 @@ class DrawnNode(NamedTuple):
 
 @dataclass
 class Drawing:
+    """A tree, laid out for SVG."""
+
     nodes: list[DrawnNode] = field(default_factory=list)
     width: float = 0
     height: float = 0

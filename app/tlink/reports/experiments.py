@@ -10,6 +10,7 @@ from tlink.reports.page import write_report
 
 
 def write_experiments_report(path: Path, results: Experiments) -> None:
+    """Writes the page, with its plots and its table."""
     steps = list(enumerate(results.thresholds))
     shown = [(i, step) for i, step in steps if len(steps) <= 9 or 0.3 <= step <= 0.7]
     write_report(

@@ -35,6 +35,7 @@ matplotlib.rcParams.update(
 def new_plot(
     xlabel: str, ylabel: str, size: tuple[float, float] = (6.4, 3.6)
 ) -> tuple[Figure, Axes]:
+    """An empty plot with titled axes. `size` is in inches."""
     figure = Figure(figsize=size, layout="constrained")
     return figure, figure.add_subplot(xlabel=xlabel, ylabel=ylabel)
 
@@ -53,6 +54,7 @@ def inline_svg(figure: Figure, description: str) -> Markup:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
+    """Writes a figure in the format that the file's name says."""
     if path.suffix.lower() not in _FILE_TYPES:
         raise InputError(f"{path}: a plot's name must end in one of {', '.join(_FILE_TYPES)}")
     with writing(path) as file:

@@ -35,9 +35,11 @@ def inline_script(*names: str) -> Script:
 
 
 def render(template: str, /, **values: object) -> str:
+    """The text of a filled template."""
     return _ENVIRONMENT.get_template(template).render(values)
 
 
 def write_report(path: Path, template: str, /, **values: object) -> None:
+    """Fills a template into a file, which may replace only an output of tlink's."""
     check_replaceable(path)
     write_file(path, render(template, **values).encode())

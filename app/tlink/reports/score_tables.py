@@ -17,6 +17,8 @@ _ERRORS_SHOWN = 10
 
 
 class ScoreTable(NamedTuple):
+    """A table of scores under a title."""
+
     title: str
     header: list[str]
     rows: list[list[object]]
@@ -24,6 +26,7 @@ class ScoreTable(NamedTuple):
 
 
 def score_tables(evaluation: Evaluation) -> Iterator[ScoreTable]:
+    """A table for each part of the evaluation that has answers."""
     if scores := evaluation.relations:
         header, rows = ["", "score", "95% interval"], _headline(scores)
         if evaluation.against and evaluation.against.relations:
@@ -93,6 +96,7 @@ def _beside(
 
 
 def cautions(evaluation: Evaluation) -> Iterator[str]:
+    """The reasons, if any, to doubt an evaluation's scores."""
     for run in (evaluation, evaluation.against):
         if run and (seen := run.trained_on):
             yield (

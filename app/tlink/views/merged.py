@@ -16,7 +16,9 @@ from tlink.protocols.chronology import Chronology, Entry, Mention, Section, Time
 
 
 class Timeline:
-    """Takes in annotated sources one by one. A mention's `document` indexes `sources`.
+    """Sources, and the chronology of them.
+
+    Takes in annotated sources one by one. A mention's `document` indexes `sources`.
 
     The documents' `trees` are most of their size, and are kept only if asked for.
     `left_out` has a line for each file, or part of one, that was not read.

@@ -202,7 +202,7 @@ class DocumentWriter:
 
 
 def write_timeline(timeline: Timeline, output: Output) -> None:
-    """Every format also tells of what was left out."""
+    """Writes a timeline to one output. Every format also tells of what was left out."""
     if output.format in EXPORTS:
         content = export(output.format, timeline, mentions=output.mentions)
     elif output.format in ("html", "cited"):

@@ -105,6 +105,8 @@ class BlockKind(StrEnum):
 
 
 class EntityKind(StrEnum):
+    """What an entity is."""
+
     PERSON = "person"
     ORGANISATION = "organisation"
 

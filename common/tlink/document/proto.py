@@ -13,10 +13,12 @@ _RELATIONS: dict[int, Relation] = {number: relation for relation, number in _NUM
 
 
 def relation_to_proto(relation: Relation) -> "pb.Relation.ValueType":
+    """The contract's number for a relation."""
     return _NUMBERS[relation]
 
 
 def relation_from_proto(number: int) -> Relation:
+    """The relation that has this number in the contract."""
     if number not in _RELATIONS:
         raise InputError("a relation is not set, or is not one that this version knows")
     return _RELATIONS[number]
@@ -60,6 +62,7 @@ def read_or_fail(message: pb.Document) -> Document | Failure:
 
 
 def result_to_proto(result: Document | Failure) -> pb.DocumentResult:
+    """A document, or the failure in its place, as a message."""
     message = pb.DocumentResult()
     if isinstance(result, Failure):
         message.failure.id, message.failure.reason = result.id, result.reason
@@ -69,6 +72,7 @@ def result_to_proto(result: Document | Failure) -> pb.DocumentResult:
 
 
 def result_from_proto(message: pb.DocumentResult) -> Document | Failure:
+    """The document or failure in a server's reply."""
     if message.HasField("failure"):
         return Failure(message.failure.id, message.failure.reason)
     return from_proto(message.document, trusted=True)

@@ -58,6 +58,7 @@ def date_range(value: str | None) -> DateRange | None:
 
 
 def day_range(date: datetime.date) -> DateRange:
+    """The range of just this day."""
     return _day(date.year, date.month, date.day)
 
 

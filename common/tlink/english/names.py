@@ -89,6 +89,7 @@ class Name(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def read_name(text: str) -> Name:
+    """Reduces a name to the words by which it is compared, and an ending such as "Inc."."""
     words, ending = list(plain_words(text)), ""
     if len(words) > 1 and words[0] == "the":
         del words[0]

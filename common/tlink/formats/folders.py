@@ -11,6 +11,7 @@ _LITTER = re.compile(
 
 
 def is_litter(name: str) -> bool:
+    """Whether a name is that of a file which systems and programs leave behind."""
     return bool(_LITTER.fullmatch(name))
 
 

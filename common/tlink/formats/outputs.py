@@ -39,6 +39,7 @@ _RECORD_KEYS = (b',"models":{"', b',"date_source":', b',"file":"')
 
 
 def is_own_output(path: Path) -> bool:
+    """Whether tlink wrote this file."""
     if not path.is_file():
         return False
     with path.open("rb") as file:

@@ -114,6 +114,7 @@ def attribute_values(root: Element, *names: str) -> set[str]:
 
 
 def serialise(root: Element) -> str:
+    """The element as the text of an XML file."""
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{etree.tostring(root, encoding="unicode")}\n'
 
 

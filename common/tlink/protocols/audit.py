@@ -131,6 +131,8 @@ class UnmarkedSentences:
 
 @dataclass(frozen=True, slots=True)
 class CorpusSummary:
+    """The size of a corpus, and how much of it is marked."""
+
     name: str
     documents: int
     sentences: int
@@ -190,12 +192,16 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Repaired:
+    """A repaired document as TimeML, with what was changed."""
+
     document: str
     timeml: str
     changes: list[Change]
 
 
 class CorpusAuditor(Protocol):
+    """Audits and repairs corpora, in process or on a server."""
+
     def audit(self, corpora: Sequence[NamedCorpus]) -> Audit:
         """How consistent and complete the corpora are, each alone and together."""
 

@@ -54,6 +54,8 @@ class Stage(StrEnum):
 
 
 class GainVerdict(StrEnum):
+    """How a round's model compares with the starting model."""
+
     BETTER = "better"
     WORSE = "worse"
     CANNOT_TELL = "cannot-tell"

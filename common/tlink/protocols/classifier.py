@@ -87,6 +87,8 @@ class Explanation:
 
 
 class DocumentClassifier(Protocol):
+    """Links the events and times of parsed documents, in process or on a server."""
+
     @property
     def info(self) -> ModelInfo: ...
 

@@ -8,6 +8,8 @@ from tlink.protocols.corrections import Corrections, Lesson
 
 
 class DocumentParser(Protocol):
+    """Parses documents, in process or on a server."""
+
     @property
     def model(self) -> str:
         """The name and hash of the parser's model, as in `Document.models["parser"]`."""

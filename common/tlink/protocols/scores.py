@@ -59,6 +59,8 @@ class Options:
 
 
 class Source(NamedTuple):
+    """An open file, with the name by which errors speak of it."""
+
     name: str
     file: BinaryIO
 
@@ -110,6 +112,8 @@ class UnitScore:
 
 @dataclass(frozen=True, slots=True)
 class LabelScore:
+    """How consistently workers use one label of a closed task."""
+
     label: str
     quality: float
 
@@ -124,6 +128,8 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Scores:
+    """The scores of a job's labels, workers and units."""
+
     method: str
     judgments: int
     rounds: int
@@ -139,6 +145,8 @@ class Scores:
 
 @dataclass(frozen=True)
 class ThresholdPoint:
+    """The crowd against the experts, when labels that score at least `threshold` are accepted."""
+
     threshold: float
     tp: int
     fp: int
@@ -151,6 +159,8 @@ class ThresholdPoint:
 
 @dataclass(frozen=True)
 class Sweep:
+    """The crowd against the experts at every threshold, and the point with the best F1."""
+
     best: ThresholdPoint
     points: list[ThresholdPoint]
     skipped: dict[str, int]
@@ -170,6 +180,8 @@ class Sampling:
 
 @dataclass(frozen=True)
 class TeamPoint:
+    """The mean F1 of crowds with this many workers, and its standard deviation."""
+
     workers: int
     f1: float
     deviation: float
@@ -201,6 +213,8 @@ class Prices:
 
 @dataclass(frozen=True)
 class Cost:
+    """What a job cost, or would cost."""
+
     units: int
     judgments: int
     pay: float
@@ -213,6 +227,8 @@ class Cost:
 
 
 class CrowdScorer(Protocol):
+    """Scores a crowd's judgments, in process or on a server."""
+
     def score(self, work: CrowdInput) -> Scores: ...
 
     def sweep(self, work: CrowdInput, *, write_ins: bool = False) -> Sweep: ...

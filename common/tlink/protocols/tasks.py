@@ -17,7 +17,7 @@ MAX_JUDGMENTS_AN_ITEM = 50
 
 
 def check_task_name(name: str) -> None:
-    """A task's name is also part of links, file names and models' names."""
+    """Refuses a name that cannot be part of links, file names and models' names."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,59}", name):
         raise InputError(
             f"{name[:80]!r} will not do as a name: use up to 60 letters, digits, '.', '_' and '-'"
@@ -26,7 +26,7 @@ def check_task_name(name: str) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Template:
-    """A column of Inel & Aroyo's Table 3."""
+    """How spans are asked for: a column of Inel & Aroyo's Table 3."""
 
     explicit: bool
     reason_for_none: bool = False
@@ -124,7 +124,10 @@ class ItemResult:
 
 
 class Standing(StrEnum):
-    """A stopped worker's judgments are discarded. One whose link is revoked keeps them."""
+    """Whether a worker may work, and whether their work counts.
+
+    A stopped worker's judgments are discarded. One whose link is revoked keeps them.
+    """
 
     ACTIVE = "active"
     STOPPED = "stopped"
@@ -133,7 +136,10 @@ class Standing(StrEnum):
 
 
 class WorkerRole(StrEnum):
-    """A PARTICIPANT came by a study's open link. A MODEL is not paid from the task's quota."""
+    """How a worker came to a task.
+
+    A PARTICIPANT came by a study's open link. A MODEL is not paid from the task's quota.
+    """
 
     PERSON = "person"
     PARTICIPANT = "participant"
@@ -142,7 +148,7 @@ class WorkerRole(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class WorkerStatus:
-    """`quality` is CrowdTruth's, over the kept judgments."""
+    """A worker's record. `quality` is CrowdTruth's, over the kept judgments."""
 
     name: str
     standing: Standing
@@ -228,6 +234,8 @@ class OwnerAction(StrEnum):
 
 
 class Platform(StrEnum):
+    """A site that a task's items can be sent to as files."""
+
     LABEL_STUDIO = "label-studio"
     MTURK = "mturk"
 

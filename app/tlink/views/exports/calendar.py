@@ -18,7 +18,7 @@ _LONGEST_SPAN = datetime.timedelta(days=14)  # "in 2025" would otherwise fill a 
 
 
 def render(handout: Handout) -> bytes:
-    """An event for each plan or deadline. Its UID is its entry's id, so importing again updates."""
+    """Writes an event for each plan or deadline. Its UID is the entry's id, so imports update."""
     calendar = Calendar()
     calendar.add("version", "2.0")
     calendar.add("prodid", "-//tlink//Chronology//EN")

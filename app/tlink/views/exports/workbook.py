@@ -12,7 +12,7 @@ _REVIEW = {"Reviewed": 12, "Starred": 9, "Notes": 40}
 
 
 def render(handout: Handout) -> bytes:
-    """The first sheet leaves out a column that no entry fills."""
+    """Writes the workbook. Its first sheet leaves out a column that no entry fills."""
     widths, lines = _PLAIN | _IF_ANY | _REVIEW, list(map(_cells, handout.rows))
     header = [name for name in widths if name in _PLAIN or any(line[name] for line in lines)]
     plain = ([line[name] or None for name in header] for line in lines)

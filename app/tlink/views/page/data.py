@@ -85,6 +85,7 @@ def page_documents(timeline: Timeline) -> Iterator[PageDocument]:
 
 
 def page_row(entry: Entry, timeline: Timeline, rank: float) -> PageRow:
+    """What the page shows of an entry."""
     statement = entry.statement
     shown = PageRow(
         entry.id,

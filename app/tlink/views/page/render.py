@@ -56,7 +56,7 @@ def fill_page(
     *,
     is_served: bool = False,
 ) -> str:
-    """A page that `is_served` also has the controls for reviewing."""
+    """Fills the page's template. One that `is_served` also has the controls for reviewing."""
     names = [*_SCRIPTS, *(_REVIEW_SCRIPTS if is_served else ()), "main"]
     data = {"documents": documents, "rows": rows, "statuses": STATUS_WORDS, "isServed": is_served}
     return render(

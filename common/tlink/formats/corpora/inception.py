@@ -34,6 +34,7 @@ _LONGEST_TEXT = 10_000_000
 
 
 def from_xmi(root: Element, path: Path, notes: Notes) -> Document:
+    """Reads a document from the root of a UIMA CAS XMI file."""
     texts = root.xpath("*[local-name()='Sofa']/@sofaString", smart_strings=False)
     if not texts:
         raise InputError(f"{path}: this XMI file holds no text")
@@ -73,6 +74,7 @@ class _Layer(NamedTuple):
 
 
 def read_webanno(path: Path, notes: Notes) -> Document:
+    """Reads a document from a WebAnno TSV 3 file."""
     lines = re.split(r"\r\n?|\n", decode(path.read_bytes(), str(path)))
     layers = list(_layers(lines))
     text, rows = _text_and_rows(lines, max((each.columns.stop for each in layers), default=0), path)

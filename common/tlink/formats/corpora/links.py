@@ -68,6 +68,7 @@ def attach_links(
 
 
 def note_dangling(link: CorpusLink, known: Collection[str], document: str, notes: Notes) -> None:
+    """Notes a link that names a mention which does not exist."""
     missing = link.target if link.source in known else link.source
     detail = f"the link {' '.join(link)} names {missing!r}, which does not exist"
     notes.skip("links to ids that do not exist")

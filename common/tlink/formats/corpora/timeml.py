@@ -33,6 +33,7 @@ def read_timeml(path: Path, notes: Notes | None = None) -> Document:
 
 
 def from_timeml(root: Element, path: Path, notes: Notes) -> Document:
+    """Reads a document from the root of a TimeML file."""
     if root.tag not in ROOTS:
         raise InputError(f"{path}: the root element of TimeML is <TimeML>, not <{root.tag}>")
     text, spans = spell(root)

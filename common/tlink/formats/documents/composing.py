@@ -92,6 +92,7 @@ class Composer:
 
 
 def compose(passages: Iterable[Passage]) -> Extract:
+    """The text and blocks that these passages make."""
     composer = Composer()
     for passage in passages:
         composer.add(passage)

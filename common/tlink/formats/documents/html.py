@@ -42,6 +42,7 @@ _SETTINGS.set("DEFAULT", "MIN_EXTRACTED_SIZE", "20")
 
 
 def read_html(content: bytes, name: str) -> Extract:
+    """Reads a web page's article, and the dates that the page states."""
     page = parse_html(decode_markup(content, name))
     stated = stated_dates(page)
     for element in page.xpath(_NOT_ARTICLE):

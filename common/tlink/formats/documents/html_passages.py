@@ -32,6 +32,7 @@ class PagePassage:
 
 
 def read_passages(root: Element) -> list[PagePassage]:
+    """The passages under an element, in reading order."""
     reader = _Reader()
     reader.read_block(root, Passage(""))
     return reader.passages

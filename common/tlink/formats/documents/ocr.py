@@ -25,6 +25,7 @@ _LOCK = threading.Lock()
 
 
 def is_installed() -> bool:
+    """Whether the `ocr` extra is installed."""
     return find_spec("rapidocr") is not None
 
 

@@ -26,6 +26,7 @@ _PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe, even across docume
 
 
 def read_pdf(content: bytes, name: str) -> Extract:
+    """Reads a PDF's text, blocks, pages and date of creation."""
     try:
         with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(content)) as pdf:
             if len(pdf) > MAX_PAGES:

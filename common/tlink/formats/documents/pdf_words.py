@@ -33,6 +33,7 @@ _BOLD = re.compile(rb"(?i)bold|black|demi|-medi\b|CMBX")
 
 
 def read_page(page: pypdfium2.PdfPage) -> PrintedPage:
+    """The page's words, with those that run in another direction set aside."""
     text_page = page.get_textpage()
     try:
         by_direction = defaultdict(list)

@@ -10,6 +10,7 @@ _DEEPEST_QUOTE = 50
 
 
 def html_body(markup: str) -> str:
+    """The visible text of an HTML body, with ">" before its quoted lines."""
     from tlink.formats.documents.html import visible_text
 
     marked = _BLOCKQUOTE.sub(lambda tag: f"<p>{_CLOSES if tag[1] else _OPENS}</p>", markup)
@@ -23,6 +24,7 @@ def html_body(markup: str) -> str:
 
 
 def plain_body(text: str) -> str:
+    """A plain body with its line ends made uniform."""
     return re.sub(r"\r+\n|\r", "\n", text)
 
 

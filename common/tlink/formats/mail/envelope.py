@@ -11,6 +11,8 @@ _SIGNATURES = ("pkcs7-signature", "pgp-signature", "pgp-keys")
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
+    """An attached file, or an attached message."""
+
     name: str
     content: "bytes | Envelope"
 

@@ -47,6 +47,7 @@ class Header:
 
 
 def make_header(fields: Mapping[Field, str], start: int = 0, end: int = 0) -> Header:
+    """Reads the people, the subject and the time from a header's fields."""
     stamp = find_stamp(" ".join(fields.get(Field.DATE, "")[:LONGEST_STAMPED_TEXT].split()))
     recipients = [*read_people(fields.get(Field.TO, "")), *read_people(fields.get(Field.CC, ""))]
     message = Message(
@@ -99,4 +100,5 @@ def next_filled(lines: Sequence[MailLine], index: int, most_blanks: int = 4) -> 
 
 
 def joined_text(lines: Sequence[MailLine]) -> str:
+    """The lines' text on one line, with single spaces."""
     return " ".join(" ".join(line.text for line in lines).split())

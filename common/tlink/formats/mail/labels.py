@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class Field(StrEnum):
+    """A field of a message's header."""
+
     SENDER = "sender"
     DATE = "date"
     TO = "to"

@@ -19,6 +19,8 @@ from tlink.runtime.errors import InputError
 
 
 class Property(IntEnum):
+    """The numbers of the properties that are read."""
+
     CLASS = 0x001A
     SUBJECT = 0x0037
     SUBMIT_TIME = 0x0039
@@ -49,6 +51,8 @@ _CODE_PAGES = {20127: None, 28591: None, 65001: None, 1252: None, 0: None, 50220
 
 
 class MapiValue(NamedTuple):
+    """A property's bytes, with the number of their type."""
+
     kind: int
     content: bytes
 
@@ -92,6 +96,7 @@ class MapiItem:
 
 
 def envelope_of(item: MapiItem, name: str) -> Envelope:
+    """The header, body and attachments of an Outlook message."""
     envelope = Envelope(make_header(_fields(item)), _body(item, name))
     for number, attached in enumerate(item.attachments, start=1):
         names = (Property.FILE_NAME, Property.SHORT_FILE_NAME, Property.DISPLAY_NAME)

@@ -34,6 +34,7 @@ def split_mailbox(lines: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def read_mime(content: bytes, name: str) -> Envelope:
+    """Reads one MIME message."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         content = decode(content, name).encode()
     content = content.removeprefix(codecs.BOM_UTF8).lstrip()

@@ -25,6 +25,7 @@ _NOT_MAIL = ("IPM.Contact", "IPM.DistList", "IPM.Configuration", "IPM.Microsoft"
 
 
 def read_msg(content: bytes, name: str) -> Envelope:
+    """Reads the message in a .msg file."""
     import olefile
 
     if not content.startswith(olefile.MAGIC):

@@ -45,6 +45,7 @@ def read_person(field: str) -> str:
 
 
 def has_address(text: str) -> bool:
+    """Whether the text holds an e-mail address."""
     return "@" in text and bool(_ADDRESS.search(text))
 
 

@@ -17,6 +17,7 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
 def json_cell(value: object) -> str:
+    """A JSON value as a cell's text: a string as it is, null as nothing, and the rest as JSON."""
     if isinstance(value, str):
         return value
     try:
@@ -47,4 +48,5 @@ def guarded(cell: str) -> str:
 
 
 def unguarded(cell: str) -> str:
+    """Takes off the apostrophe that `guarded` put on."""
     return cell[1:] if cell[:1] == "'" and guarded(cell[1:]) == cell else cell

@@ -31,6 +31,7 @@ def width(cells: list[str]) -> int:
 
 
 def known_names(cells: list[str], expected: set[str]) -> int:
+    """How many of the expected names are among these cells."""
     return len(expected.intersection(name_key(cell) for cell in cells if len(cell) < 200))
 
 

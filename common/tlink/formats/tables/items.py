@@ -40,10 +40,12 @@ Value = TypeVar("Value")
 
 
 def write_items(items: Iterable[Item]) -> bytes:
+    """The items as JSON Lines."""
     return b"".join(ITEM.dump_json(item, exclude_defaults=True) + b"\n" for item in items)
 
 
 def read_items(content: bytes, name: str) -> list[Item]:
+    """The items of a file that `write_items` made. `name` is the file's, for errors."""
     if not (items := read_typed(ITEM, BytesIO(content), name)):
         raise InputError(f"{name}: the file has no items")
     return items

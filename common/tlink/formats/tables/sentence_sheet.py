@@ -44,6 +44,7 @@ class MarkedSentence:
 
 
 def write_sentences(path: Path, sentences: Iterable[MarkedSentence]) -> None:
+    """Writes a sheet with a row for each sentence."""
     write_table(path, _HEADER, (["", s.marked, s.task, s.document] for s in sentences))
 
 

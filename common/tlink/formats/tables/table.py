@@ -50,7 +50,9 @@ _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]')
 
 @dataclass(frozen=True)
 class InputTable:
-    """`rows` can be read once. It skips empty rows, and each is at least as long as `header`.
+    """A table that is being read.
+
+    `rows` can be read once. It skips empty rows, and each is at least as long as `header`.
 
     `sheet` is its title in a workbook, and `epoch` the day that its dates are counted from.
     """
@@ -112,6 +114,7 @@ def _positions(keys: Iterable[str]) -> dict[str, list[int]]:
 
 @contextmanager
 def open_table(path: Path, expect: Collection[str] = ()) -> Iterator[InputTable]:
+    """Opens a file as `read_table` does, for the length of a `with` block."""
     with path.open("rb") as file:
         yield read_table(file, str(path), expect)
 
@@ -119,7 +122,7 @@ def open_table(path: Path, expect: Collection[str] = ()) -> Iterator[InputTable]
 def read_table(
     file: BinaryIO, name: str, expect: Collection[str] = (), assume: Sequence[str] = ()
 ) -> InputTable:
-    """Tells the format from the content.
+    """Reads a file's table, and tells its format from the content.
 
     The names in `expect` mark the header and the sheet. A file without a header gets `assume`.
     """
@@ -152,6 +155,8 @@ def read_tables(
 
 
 class UnreadSheet(NamedTuple):
+    """A sheet that was passed over, and why."""
+
     title: str
     reason: str
 

@@ -26,7 +26,10 @@ def write_csv(
     separator: str = ",",
     unread: Sequence[str] = (),
 ) -> None:
-    """`unread` goes in the first row of one more column, since CSV has no place for a note."""
+    """Writes the header and the rows to an open file.
+
+    `unread` goes in the first row of one more column, since CSV has no place for a note.
+    """
     if unread:
         more = len(unread) - _UNREAD_IN_A_CELL
         note = "\n".join([*unread[:_UNREAD_IN_A_CELL], *[f"and {more:,} more"] * (more > 0)])

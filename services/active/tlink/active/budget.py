@@ -45,7 +45,7 @@ class Budget:
     def parse(
         cls, budget: str, price: str = str(DEFAULT_PRICE), judgments: int = DEFAULT_JUDGMENTS
     ) -> "Budget":
-        """From what people type: `2,000` or `300usd` or `$300`, at `0.04` or `4c`."""
+        """Reads what people type: `2,000` or `300usd` or `$300`, at `0.04` or `4c`."""
         each, _ = read_amount(price, "price", "0.04 or 4c")
         amount, is_money = read_amount(budget, "budget", "2000 for pairs, or 300usd for money")
         if is_money:
@@ -60,6 +60,7 @@ class Budget:
         return (self.pairs or 0) if self.money is None else int(self.money // self.cost(1))
 
     def cost(self, pairs: int) -> Decimal:
+        """The price of labelling this many pairs."""
         return pairs * self.judgments * self.price
 
 

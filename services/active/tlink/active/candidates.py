@@ -21,7 +21,10 @@ _LONGEST_PATH = 3
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """`confidence` is the classifier's in its own answer. `label` is the pool's, if it has one."""
+    """A pair that could be picked for labelling.
+
+    `confidence` is the classifier's in its own answer. `label` is the pool's, if it has one.
+    """
 
     question: Question
     structure: str
@@ -104,7 +107,7 @@ def keeping_labels(
 
 
 def pack(candidates: Iterable[Candidate]) -> list[dict[str, Any]]:
-    """As JSON, with each sentence written once."""
+    """The candidates as JSON, with each sentence written once."""
     sentences = []
     for _, group in groupby(candidates, key=lambda c: (c.question.offset, c.question.sentence)):
         same = list(group)
@@ -118,6 +121,7 @@ def pack(candidates: Iterable[Candidate]) -> list[dict[str, Any]]:
 
 
 def unpack(sentences: Iterable[dict[str, Any]]) -> Iterator[Candidate]:
+    """The candidates that `pack` wrote."""
     for sentence in sentences:
         first = Question.from_json(sentence)
         for event, time, level, structure, confidence, label in sentence["pairs"]:

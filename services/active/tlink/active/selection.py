@@ -29,7 +29,10 @@ _SMALLEST_SHORTLIST = 2_000
 
 @dataclass(frozen=True, slots=True)
 class Pick:
-    """`score` is the classifier's uncertainty or, for a random strategy, the draw."""
+    """A pair that was picked, and why.
+
+    `score` is the classifier's uncertainty or, for a random strategy, the draw.
+    """
 
     question: Question
     score: float
@@ -56,7 +59,10 @@ class Pick:
 
 @dataclass(frozen=True, slots=True)
 class PoolCounts:
-    """Each of the `pairs` is `repeated`, `labelled` (or handed out), or open and in `by_level`."""
+    """The size of a pool.
+
+    Each of the `pairs` is `repeated`, `labelled` (or handed out), or open and in `by_level`.
+    """
 
     documents: int
     pairs: int
@@ -71,6 +77,8 @@ class PoolCounts:
 
 @dataclass(frozen=True, slots=True)
 class Selection:
+    """The picks, the best first, with the pool and the budget that they came of."""
+
     items: list[Pick]
     pool: PoolCounts
     budget: Budget

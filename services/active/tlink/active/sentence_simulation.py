@@ -14,6 +14,8 @@ SHARES = (0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0)
 
 
 class Fitted(Protocol):
+    """A tagger that has learnt from some of the sentences."""
+
     def chances(self, row: int, /) -> Iterable[float]:
         """For each word of a sentence, the chance that it is in a mention."""
 
@@ -22,7 +24,10 @@ class Fitted(Protocol):
 
 
 class SentenceLab(NamedTuple):
-    """`words` are each sentence's, and `fit` learns from some of the sentences."""
+    """A corpus of sentences to buy labels from.
+
+    `words` are each sentence's, and `fit` learns from some of the sentences.
+    """
 
     words: Sequence[Sequence[str]]
     fit: Callable[[Rows], Fitted]
@@ -55,7 +60,7 @@ def simulate_sentences(
     seeds: int,
     progress: Callable[[float], None] = lambda done: None,
 ) -> Simulation:
-    """A point's `labels` are words, and its `accuracy` is F1."""
+    """Draws each strategy's learning curve. A point's `labels` are words, its `accuracy` F1."""
     runs: dict[str, list[NDArray[Any]]] = {name: [] for name in strategies}
     known: dict[tuple[bytes, int | str | None], list[list[int]]] = {}
     for seed in range(seeds):

@@ -38,7 +38,9 @@ def pick_sentences(
     taken: Collection[str] = (),
     seed: int | None = None,
 ) -> PickedSentences:
-    """From documents that were parsed with their `chances`. With a `seed`, it picks at random.
+    """Picks up to `limit` sentences to label.
+
+    The pool must have been parsed with its `chances`. With a `seed`, it picks at random.
 
     `taken` are the fingerprints of sentences that must not be picked.
     """

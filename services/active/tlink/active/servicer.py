@@ -27,6 +27,8 @@ _STRATEGIES = {
 
 
 class ActiveServicer(CampaignRpcs, ActiveServiceServicer):
+    """Starts selection jobs, gives their results, and serves campaigns."""
+
     def __init__(self, jobs: Jobs, campaigns: Campaigns) -> None:
         self._jobs, self.campaigns = jobs, campaigns
 

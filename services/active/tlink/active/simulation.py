@@ -29,6 +29,8 @@ Rows = NDArray[np.intp]
 
 
 class PairLearner(Protocol):
+    """What a simulation retrains after each purchase of labels."""
+
     def probabilities(
         self, train_rows: Rows, relations: Sequence[Relation], rows: Rows, /
     ) -> NDArray[Any]:
@@ -37,6 +39,8 @@ class PairLearner(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class SimulatedPair:
+    """What a strategy may know of a pair, and its hidden label."""
+
     document: str
     level: int
     structure: str
@@ -68,7 +72,9 @@ class CurvePoint:
 
 @dataclass(frozen=True, slots=True)
 class Simulation:
-    """`full` is training on every pair, and `no_level_0` on all but Level 0, as Ng & Kan compare.
+    """Each strategy's learning curve, and what it is measured against.
+
+    `full` is training on every pair, and `no_level_0` on all but Level 0, as Ng & Kan compare.
 
     `needed` is the share of the labels with which each curve first comes within TOLERANCE of
     `full`, on the other answers too, or None if it never does or if `full` gets none of those.
@@ -84,11 +90,14 @@ class Simulation:
 
 
 class InDocument(Protocol):
+    """Anything that belongs to a named document."""
+
     @property
     def document(self) -> str: ...
 
 
 def folds_by_document(examples: Sequence[InDocument], count: int, seed: int) -> list[Split]:
+    """Splits the examples for cross-validation, with each document wholly in one fold."""
     names, document = np.unique([example.document for example in examples], return_inverse=True)
     if len(names) < count:
         raise InputError(f"{count} folds need as many labelled documents; there are {len(names)}")
@@ -104,7 +113,10 @@ def simulate(
     seeds: int,
     progress: Callable[[float], None] = lambda done: None,
 ) -> Simulation:
-    """For one seed and split, every strategy starts from the same random labels."""
+    """Draws each strategy's learning curve.
+
+    For one seed and split, every strategy starts from the same random labels.
+    """
     lab = _Lab(examples, learner)
     runs: dict[str, list[NDArray[Any]]] = {strategy.name: [] for strategy in strategies}
     whole, tested = [], 0
@@ -179,7 +191,7 @@ class _Lab:
 
 
 def points_of(runs: list[NDArray[Any]]) -> list[CurvePoint]:
-    """From each seed's (labels, accuracy) or (labels, accuracy, others) at each step."""
+    """Averages the seeds' runs, whose steps are (labels, accuracy), and perhaps `others`."""
     labels, accuracy, *others = np.mean(runs, axis=0).T
     spread = np.zeros_like(accuracy)
     if len(runs) > 1:
@@ -198,6 +210,7 @@ def _while_growing(curve: list[CurvePoint]) -> list[CurvePoint]:
 
 
 def share_needed(curve: list[CurvePoint], full: CurvePoint) -> float | None:
+    """The share of the labels with which the curve first comes near `full`, if it ever does."""
     if full.others == 0:  # always giving the commonest answer would do as well
         return None
     reached = (

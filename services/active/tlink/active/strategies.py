@@ -76,6 +76,7 @@ STRATEGIES = {
 
 
 def strategy_named(name: str) -> Strategy:
+    """The strategy of this name, or an error that lists the names."""
     if name not in STRATEGIES:
         raise InputError(f"there is no strategy {name[:40]!r}: choose from {', '.join(STRATEGIES)}")
     return STRATEGIES[name]

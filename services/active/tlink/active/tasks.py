@@ -44,7 +44,10 @@ def selection_job(
     model_id: Callable[[str | None], str],
     annotate: Callable[[str | None, list[Json], LinkKind], list[Document | Failure]],
 ) -> JobKind[SelectArguments]:
-    """`model_id` pins the named or the active model, with which `annotate` takes a chunk."""
+    """The job that selects pairs.
+
+    `model_id` pins the named or the active model, with which `annotate` takes a chunk.
+    """
 
     def prepare(arguments: SelectArguments) -> SelectArguments:
         arguments.to_budget()

@@ -28,7 +28,10 @@ class Classifier:
     """The in-process `DocumentClassifier`. Threads may share one."""
 
     def __init__(self, model: Model, info: ModelInfo | None = None) -> None:
-        """`info` stands in for the model's own, when that was refitted from a stored one."""
+        """Refuses a model of another release.
+
+        `info` stands in for the model's own, when that was refitted from a stored one.
+        """
         if not model.is_current:
             raise PreconditionError(
                 f"{model.source}: another release made it, so it must be refitted"

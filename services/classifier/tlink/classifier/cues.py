@@ -31,7 +31,10 @@ _TENSES = {"future": "future", "would": "future", "modal": "future", "present": 
 
 
 class TimeCues(NamedTuple):
-    """`when` places the time against the document's date. The host is the word that it modifies."""
+    """The facts about a pair's time.
+
+    `when` places the time against the document's date. The host is the word that it modifies.
+    """
 
     when: str
     unit: str
@@ -50,6 +53,8 @@ class TimeCues(NamedTuple):
 
 
 class EventCues(NamedTuple):
+    """The form of an event's own clause, and the kind of verb that governs it."""
+
     form: str
     tense: str
     kind: str
@@ -62,7 +67,10 @@ class EventCues(NamedTuple):
 
 
 class PathCues(NamedTuple):
-    """`turn` counts the steps up and down. The rival is another time, nearer to the event."""
+    """The facts about the path between a pair's event and its time.
+
+    `turn` counts the steps up and down. The rival is another time, nearer to the event.
+    """
 
     level: str
     side: str
@@ -77,6 +85,7 @@ class PathCues(NamedTuple):
 
 
 def time_cues(pair: Pair, clauses: Clauses, date: datetime.date | None) -> TimeCues:
+    """Reads the cues of a pair's time. `date` is the document's."""
     sentence, word = pair.sentence, pair.time_word
     heads, deprels, words = sentence.heads, sentence.deprels, sentence.words
     if deprels[word] == "conj" and heads[word] != ROOT and heads[word] != pair.event_word:
@@ -104,6 +113,7 @@ def time_cues(pair: Pair, clauses: Clauses, date: datetime.date | None) -> TimeC
 
 
 def event_cues(word: int, clauses: Clauses) -> EventCues:
+    """Reads the cues of the event whose head is this word."""
     sentence, clause = clauses.sentence, clauses[word]
     lemma, head = sentence.lemmas[word].lower(), sentence.heads[word]
     return EventCues(
@@ -120,7 +130,10 @@ def event_cues(word: int, clauses: Clauses) -> EventCues:
 
 
 def path_cues(pair: Pair, clauses: Clauses, nearest: Pair, nearest_when: str) -> PathCues:
-    """`nearest` is the pair of the same event with the shortest path."""
+    """Reads the cues of a pair's path.
+
+    `nearest` is the pair of the same event with the shortest path.
+    """
     sentence, path, top, deprels = pair.sentence, pair.path, pair.top, pair.sentence.deprels
     rising, falling = path[:top], path[top + 1 : -1]
     has_rival = len(nearest.path) < len(path)

@@ -11,7 +11,9 @@ from tlink.document.links import LinkKind
 
 
 class Example(NamedTuple):
-    """`event`, `time` and `sentence` are text, for people to know the example by.
+    """A labelled pair, with what the kernels see of it.
+
+    `event`, `time` and `sentence` are text, for people to know the example by.
 
     `time` is the pair's other end, whatever its kind.
     """

@@ -29,18 +29,19 @@ def read_files(path: Path) -> Files:
 
 
 def holds_model(folder: Path) -> bool:
+    """Whether the folder has a model's files."""
     return all((folder / name).is_file() for name in (MANIFEST, ARRAYS))
 
 
 def check_destination(folder: Path) -> None:
-    """A model may replace a model, and nothing else."""
+    """Refuses a folder that holds anything but a model."""
     is_free = not folder.exists() or (folder.is_dir() and all(map(is_draft, folder.iterdir())))
     if not (is_free or holds_model(folder)):
         raise InputError(f"{folder}: this holds something that is not a model; name a new folder")
 
 
 def write_model(files: Files, folder: Path) -> None:
-    """The sources are users' whole documents, so a model that has them is private."""
+    """Writes a model's files. One with sources holds users' whole documents, so it is private."""
     check_destination(folder)
     contents = {folder / name: content for name, content in files.items()}
     write_files(contents, private=SOURCES in files)
@@ -49,7 +50,7 @@ def write_model(files: Files, folder: Path) -> None:
 
 
 def zipped(files: Files) -> bytes:
-    """The same files always give the same bytes."""
+    """Packs files into a zip. The same files always give the same bytes."""
     _check_size(sum(map(len, files.values())), "the model")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

@@ -61,7 +61,10 @@ def gather(
     progress: Progress = no_progress,
     parsed: list[Document] | None = None,
 ) -> Gathered:
-    """`parsed` saves parsing the documents again, unless the base's have to be merged in."""
+    """Parses the labelled documents, and collects their examples and the base's.
+
+    `parsed` saves parsing the documents again, unless the base's have to be merged in.
+    """
     kinds = kinds_learnt(options)
     new = [document for document in documents if has_labels(document, kinds)]
     earlier, bundled = _inheritance(base, preset_for(options))
@@ -92,7 +95,10 @@ def gather(
 
 
 def with_wanted_links(document: Document, parts: Sequence[str]) -> Document:
-    """Someone who checked a document's dates has not thereby checked tlink's own links."""
+    """The document without the links that it is not to teach.
+
+    Someone who checked a document's dates has not thereby checked tlink's own links.
+    """
     changes: dict[str, Any] = {kind: [] for kind in LinkKind if parts and kind not in parts}
     if has_checked_dates(document):
         changes.setdefault("links", [link for link in document.links if link.confidence is None])

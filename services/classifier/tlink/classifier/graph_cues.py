@@ -22,7 +22,10 @@ class SettingCues(NamedTuple):
 
 
 class BetweenCues(NamedTuple):
-    """`turn` counts the steps up and down the tree, and `order` compares the events' own times."""
+    """The facts about the way from one event to another.
+
+    `turn` counts the steps up and down the tree, and `order` compares the events' own times.
+    """
 
     gap: str
     turn: str

@@ -10,7 +10,7 @@ from tlink.document.links import LinkKind, labels_of
 
 
 class LabelledPair(NamedTuple):
-    """`pair` is one of the sentence's, of the kind that was asked for."""
+    """A pair with its label. `pair` is one of the sentence's, of the kind that was asked for."""
 
     sentence: PairedSentence[Any]
     pair: Any
@@ -34,6 +34,7 @@ def labelled_pairs(
 
 
 def views_of(kernel: KernelSum, labelled: Sequence[LabelledPair]) -> list[Views]:
+    """What the kernel sees of each labelled pair."""
     sentences = list({id(label.sentence): label.sentence for label in labelled}.values())
     pairs = (id(pair) for sentence in sentences for pair in sentence.pairs)
     views = dict(zip(pairs, kernel.views(sentences), strict=True))

@@ -25,6 +25,8 @@ REFITS = Counter("tlink_model_refits", "Models refitted for another parser or re
 
 
 class CountedClassifier(Classifier):
+    """A classifier that counts its event-time links in the metrics."""
+
     def classify(
         self, documents: Sequence[Document], kinds: Sequence[LinkKind] = (LinkKind.TIME,)
     ) -> list[Document]:
@@ -43,6 +45,7 @@ class CountedClassifier(Classifier):
 
 
 def model_metrics(models: Iterable[ModelInfo]) -> Iterator[GaugeMetricFamily]:
+    """The active model, and the number of models."""
     active = GaugeMetricFamily("tlink_model_info", "The active model.", labels=["model", "preset"])
     stored = list(models)
     for info in stored:

@@ -33,7 +33,9 @@ _NOT_SETTINGS = ("parts", "time_words")  # the model's parts show them
 
 
 class Model:
-    """Raises `InputError`, naming `source`, unless the files are a sound model.
+    """A model's files, read and checked.
+
+    Raises `InputError`, naming `source`, unless the files are a sound model.
 
     `parts` has them all by name, and `links` those that are SVMs, by their kind of link.
     `options.base` is "bundled" if it also learnt from the bundled model's examples, or else None.
@@ -87,7 +89,10 @@ class Model:
         sentences: Iterable[str],
         sources: bytes | None,
     ) -> "Model":
-        """`documents` are the ids of those that it learnt from, and `sentences` fingerprints."""
+        """Makes a model of these parts.
+
+        `documents` are the ids of those that it learnt from, and `sentences` fingerprints.
+        """
         manifest = {
             "format": FORMAT,
             "name": name,
@@ -107,9 +112,11 @@ class Model:
         return cls(files | ({SOURCES: sources} if sources else {}))
 
     def save(self, folder: str | Path) -> None:
+        """Writes the model into a folder."""
         storage.write_model(self.files, Path(folder))
 
     def export(self) -> bytes:
+        """The model as one zip file."""
         return storage.zipped(self.files)
 
     def renamed(self, name: str) -> "Model":
@@ -122,7 +129,10 @@ class Model:
         return all(part.is_current for part in self.links.values())
 
     def needs_refitting(self, parser: str, dates: DateLearner | None = None) -> bool:
-        """The bundled model has no sources to be refitted from: it ships with its parser."""
+        """Whether it was made by another parser or release, and has sources to be fitted from.
+
+        The bundled model has no sources to be refitted from: it ships with its parser.
+        """
         part = self.parts.get(DATES)
         is_outdated = bool(part and dates and part.description.get("network") != dates.name)
         is_current = self.is_current and parser == self.info.parser and not is_outdated
@@ -162,6 +172,7 @@ class Model:
 
 
 def check_model_name(name: str) -> str:
+    """Returns the name, unless it cannot be a model's."""
     if not _NAME.fullmatch(name):
         raise InputError(
             f"{name[:110]!r} cannot name a model: use up to 100 letters, digits, dots, dashes and "
@@ -171,5 +182,6 @@ def check_model_name(name: str) -> str:
 
 
 def check_new_model_name(name: str) -> None:
+    """Refuses a name that a user's model cannot have."""
     if check_model_name(name) == BUNDLED:
         raise AlreadyExistsError(f"{BUNDLED} names the model that ships with tlink: choose another")

@@ -28,7 +28,10 @@ _DAMAGE = (
 
 @dataclass(frozen=True)
 class Part:
-    """`description` is JSON, and counts the part's `examples`. `arrays` are .npy files by name."""
+    """What a model has learnt of one thing.
+
+    `description` is JSON, and counts the part's `examples`. `arrays` are .npy files by name.
+    """
 
     description: Mapping[str, Any]
     arrays: Mapping[str, bytes]
@@ -39,10 +42,8 @@ class Part:
         return cls(description, {f"{name}.npy": _npy(array) for name, array in arrays.items()})
 
     def array(self, name: str, kind: str, *shape: int) -> NDArray[Any]:
-        """Read by hand, as `np.load` would allocate whatever size the file claims.
-
-        `kind` is NumPy's letter for the type. Call it within `reporting_damage`.
-        """
+        """Reads an array of this shape and NumPy `kind`. Call it within `reporting_damage`."""
+        # Not `np.load`, which would allocate whatever size the file claims.
         stream = io.BytesIO(self.arrays[f"{name}.npy"])
         np.lib.format.read_magic(stream)
         _, _, dtype = np.lib.format.read_array_header_1_0(stream)

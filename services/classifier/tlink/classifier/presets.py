@@ -54,12 +54,14 @@ _GRAPH: dict[LinkKind, tuple[Kernel[Any], ...]] = {
 
 
 class Preset(NamedTuple):
+    """The kernel and the SVM's cost for one kind of link."""
+
     kernel: KernelSum
     cost: float
 
 
 def kinds_learnt(options: TrainingOptions) -> tuple[LinkKind, ...]:
-    """Ng & Kan link only events and times."""
+    """The kinds of link that these options learn. Ng & Kan link only events and times."""
     return (LinkKind.TIME,) if options.preset == "paper" else ALL_KINDS
 
 

@@ -54,6 +54,8 @@ class _Options(NamedTuple):
 
 
 class ClassifierServicer(ClassifierServiceServicer):
+    """Annotates, explains and evaluates, and manages the stored models."""
+
     def __init__(
         self,
         registry: Registry,

@@ -14,7 +14,7 @@ _MEMBER = "documents.jsonl"
 
 
 def pack_sources(documents: Iterable[Document], **of_parts: Iterable[Document]) -> bytes:
-    """The documents that label links, and those of each other part."""
+    """Zips the documents that label links, and those of each other part."""
     others = {f"{part}.jsonl": _lines(own) for part, own in of_parts.items()}
     return zipped({_MEMBER: _lines(documents)} | others)
 

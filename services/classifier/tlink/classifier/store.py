@@ -22,7 +22,10 @@ _ACTIVE = "tlink:classifier:active"
 
 
 class ModelEntry(NamedTuple):
-    """`recipe` is a hash of what the model was made from, by which a repeated request is known."""
+    """What the store lists of a model.
+
+    `recipe` is a hash of what the model was made from, by which a repeated request is known.
+    """
 
     info: ModelInfo
     recipe: str
@@ -30,7 +33,10 @@ class ModelEntry(NamedTuple):
 
 
 class ModelStore:
-    """Each change is one transaction, which Redis makes again if another came between."""
+    """Reads and writes the stored models.
+
+    Each change is one transaction, which Redis makes again if another came between.
+    """
 
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
@@ -111,6 +117,7 @@ class ModelStore:
 
 
 def same_or_taken(entry: ModelEntry, recipe: str, identifier: str = "") -> ModelInfo:
+    """The stored model if this request repeats the one that made it; otherwise an error."""
     if recipe != entry.recipe and identifier != entry.info.id:
         raise AlreadyExistsError(
             f"another model is named {entry.info.name}: choose a new name, or delete that one"
@@ -119,6 +126,7 @@ def same_or_taken(entry: ModelEntry, recipe: str, identifier: str = "") -> Model
 
 
 def no_such_model(name: str) -> NotFoundError:
+    """The error for a name or an id that is not stored."""
     return NotFoundError(f"there is no model {name[:120]!r}: see `tlink models list`")
 
 

@@ -23,7 +23,7 @@ _PRIOR_STRENGTH = 4.0  # about as many examples' worth
 
 
 class Machine(NamedTuple):
-    """Scores are K(x, examples[support]) @ coefficients + intercept."""
+    """A fitted SVM. Scores are K(x, examples[support]) @ coefficients + intercept."""
 
     support: Rows
     coefficients: Floats

@@ -18,6 +18,8 @@ TRAIN = "train"
 
 
 class TrainArguments(Arguments):
+    """The new model's name, and its `TrainingOptions`."""
+
     name: str
     preset: str = "default"
     base: str | None = None
@@ -33,6 +35,8 @@ class TrainArguments(Arguments):
 
 
 def training_job(registry: Callable[[], "Registry"]) -> JobKind[TrainArguments]:
+    """The job that trains a model and stores it."""
+
     def prepare(arguments: TrainArguments) -> TrainArguments:
         pinned = registry().pinned(arguments.name, arguments.options)
         return arguments.model_copy(update={"base": pinned.base})

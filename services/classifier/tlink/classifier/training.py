@@ -188,7 +188,10 @@ def learner_for(
 
 
 def calibration_folds(examples: Sequence[Example]) -> Rows:
-    """By document, unless one document holds most of the examples. Large sets need fewer folds."""
+    """A fold for each example.
+
+    By document, unless one document holds most of the examples. Large sets need fewer folds.
+    """
     count = 5 if len(examples) < 3000 else 3
     names = [example.document for example in examples]
     if Counter(names).most_common(1)[0][1] > len(names) / 2:

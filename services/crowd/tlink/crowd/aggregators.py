@@ -15,14 +15,20 @@ _TIE = 1e-9  # scores this close differ only by rounding
 
 
 def majority(votes: Votes) -> Estimate:
-    """A unit's quality is its winner's share; a worker's, how often they chose a winner."""
+    """Aggregates by counting votes.
+
+    A unit's quality is its winner's share; a worker's, how often they chose a winner.
+    """
     won = votes.per_judgment(best_cells(votes, votes.shares)[votes.cell].astype(float)) > 0
     workers = votes.per_worker(won.astype(float)) / np.maximum(votes.worker_sizes, 1)
     return Estimate(maxima(votes.cell_unit, votes.shares, len(votes.units)), workers, votes.shares)
 
 
 def aggregate(votes: Votes, options: Options) -> Estimate:
-    """Units judged once take no part, and their one answer scores 1."""
+    """Aggregates by the method that the options name.
+
+    Units judged once take no part, and their one answer scores 1.
+    """
     check_options(options)
     shared = votes.shared()
     if options.method == "majority":
@@ -45,6 +51,7 @@ def best_cells(votes: Votes, scores: Floats) -> Flags:
 
 
 def check_options(options: Options) -> None:
+    """Refuses an unknown method, or a setting that is out of range."""
     if options.method not in METHODS:
         raise InputError(f"no method {options.method!r}; choose from {', '.join(METHODS)}")
     if not 1 <= options.max_rounds <= MAX_ROUNDS:

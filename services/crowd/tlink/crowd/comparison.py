@@ -35,6 +35,7 @@ class _Listing:
 
 
 def sweep_judgments(judgments: Judgments, options: Options, *, write_ins: bool) -> Sweep:
+    """Scores the crowd against the experts at every threshold."""
     votes, listing = _screened(judgments, options), _listing(judgments, write_ins)
     points = sweep(listing.scores(votes, options), listing.expert)
     return Sweep(best_point(points), points, skipped_rows(judgments, votes), listing.warnings)

@@ -16,6 +16,7 @@ _AMOUNT = re.compile(r"\d{0,9}[.,]?\d{1,9}")
 
 
 def planned_cost(prices: Prices) -> Cost:
+    """The cost of a job that has not been run."""
     if prices.price is None or min(prices.units, prices.workers) < 1:
         raise InputError("give an export, or else `units`, `workers` and `price`")
     _check(prices)
@@ -24,7 +25,9 @@ def planned_cost(prices: Prices) -> Cost:
 
 
 def job_cost(judgments: Iterable[Judgment], prices: Prices) -> Cost:
-    """Gold questions and tainted work are paid for; rejected work is not.
+    """The cost of a job, from its judgments.
+
+    Gold questions and tainted work are paid for; rejected work is not.
 
     With `prices.units` or `prices.workers`, the cost of such a job at this one's rate.
     """

@@ -19,6 +19,8 @@ _MAX_MATRIX = 30_000_000
 
 
 class Qualities(NamedTuple):
+    """U, W and A, each from 0 to 1."""
+
     units: Floats
     workers: Floats
     labels: Floats
@@ -32,7 +34,10 @@ class Peers(NamedTuple):
 
 
 def crowdtruth(votes: Votes, max_rounds: int, tolerance: float = TOLERANCE) -> Estimate:
-    """Starts from qualities of 1. Each round uses only the values of the round before."""
+    """Iterates the qualities until they settle.
+
+    Starts from qualities of 1. Each round uses only the values of the round before.
+    """
     now = perfect_qualities(votes)
     label_quality = _label_quality(votes) if votes.closed else lambda same: same.labels
     rounds, converged = 0, False
@@ -54,10 +59,12 @@ def crowdtruth(votes: Votes, max_rounds: int, tolerance: float = TOLERANCE) -> E
 
 
 def perfect_qualities(votes: Votes) -> Qualities:
+    """A quality of 1 for every unit, worker and label."""
     return Qualities(*(np.ones(len(names)) for names in (votes.units, votes.workers, votes.labels)))
 
 
 def peer_agreement(votes: Votes, now: Qualities) -> Peers:
+    """How far each judgment agrees with the others on its unit."""
     weight, importance = now.workers[votes.worker], now.labels[votes.label]
     length = np.sqrt(votes.per_judgment(importance))
     own = (weight / length)[votes.judgment]

@@ -31,7 +31,9 @@ class _Fit(NamedTuple):
 
 
 def dawid_skene(votes: Votes, max_rounds: int, tolerance: float = TOLERANCE) -> Estimate:
-    """A label's score is its posterior, and a worker's quality is their expected accuracy.
+    """Aggregates by expectation maximisation.
+
+    A label's score is its posterior, and a worker's quality is their expected accuracy.
 
     Where workers may choose several labels, each label of a unit is a yes-or-no question.
     """

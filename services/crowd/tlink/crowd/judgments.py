@@ -37,6 +37,8 @@ class JudgmentNotes:
 
 @dataclass(frozen=True)
 class Judgments:
+    """The votes of a job, and what was noted in reading them."""
+
     votes: Votes
     notes: JudgmentNotes
 
@@ -48,14 +50,17 @@ class _Source(NamedTuple):
 
 
 def collect(judgments: Iterable[Judgment], labels: Sequence[str] = ()) -> Judgments:
-    """Giving `labels` makes the task closed."""
+    """Gathers judgments that are in memory. Giving `labels` makes the task closed."""
     collector = Collector(labels)
     collector.add(judgments, "judgments")
     return collector.finish()
 
 
 class Collector:
-    """Of a worker's judgments on one unit, the latest counts: by its time, and then by source."""
+    """Gathers judgments from one source after another.
+
+    Of a worker's judgments on one unit, the latest counts: by its time, and then by source.
+    """
 
     def __init__(self, labels: Sequence[str] = ()) -> None:
         self.notes = JudgmentNotes()

@@ -43,6 +43,7 @@ def judgments_by_source(
 
 
 def load_judgments(work: CrowdInput) -> Judgments:
+    """Reads the request's judgments, with the gold and the experts' answers."""
     labels = list(work.reading.labels)
     if labels and work.reading.empty_as_none and NONE not in map(str.casefold, labels):
         labels.append(NONE)

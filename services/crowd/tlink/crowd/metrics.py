@@ -16,6 +16,8 @@ UNITS = Histogram("tlink_crowd_unit_quality", "Units of scored jobs.", buckets=_
 
 
 class MeasuredScorer(Scorer):
+    """A scorer that counts its work in the metrics."""
+
     def score(self, work: CrowdInput) -> Scores:
         scores = super().score(work)
         SCORINGS.labels(scores.method, str(scores.converged).lower()).inc()

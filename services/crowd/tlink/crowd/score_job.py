@@ -14,6 +14,8 @@ _FIELDS = ("unit", "worker", "answer", "submitted", "gold")
 
 
 class ScoreArguments(Arguments):
+    """The labels of a closed task, and the `Options` that a job may set."""
+
     labels: tuple[str, ...] = ()
     method: str = Options.method
     min_judgments: int = Options.min_judgments

@@ -29,6 +29,8 @@ _PAGE_BYTES = 1 << 20
 
 
 class ScoreRpcs:
+    """The part of `CrowdServicer` that scores judgments."""
+
     _scorer = MeasuredScorer()
 
     def ScoreJudgments(

@@ -13,6 +13,8 @@ from tlink.runtime.errors import InputError
 
 
 class Scorer:
+    """The in-process `CrowdScorer`."""
+
     def score(self, work: CrowdInput) -> Scores:
         check_options(work.options)
         return score(load_judgments(work), work.options)

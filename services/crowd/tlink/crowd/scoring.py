@@ -14,6 +14,7 @@ from tlink.protocols.scores import LabelScore, Options, Scores, UnitScore, Worke
 
 
 def score(judgments: Judgments, options: Options) -> Scores:
+    """Screens the workers, aggregates their votes, and scores every unit and worker."""
     screening = screen(judgments, options)
     votes = screening.votes
     estimate = aggregate(votes, options)
@@ -36,6 +37,7 @@ def score(judgments: Judgments, options: Options) -> Scores:
 
 
 def skipped_rows(judgments: Judgments, screened: Votes) -> dict[str, int]:
+    """The number of rows that were left out, by reason, screening included."""
     discarded = Counter(screened=len(judgments.votes.unit) - len(screened.unit))
     return dict(sorted((judgments.notes.skipped + discarded).items()))
 

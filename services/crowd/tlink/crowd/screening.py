@@ -14,7 +14,10 @@ from tlink.protocols.scores import Options
 
 @dataclass(frozen=True)
 class Screening:
-    """`votes` is what remains once every answer of the `failed` workers is discarded."""
+    """Each worker's record on the gold.
+
+    `votes` is what remains once every answer of the `failed` workers is discarded.
+    """
 
     votes: Votes
     answered: Counter[str]
@@ -23,6 +26,7 @@ class Screening:
 
 
 def screen(judgments: Judgments, options: Options) -> Screening:
+    """Marks the workers on the gold, and discards the votes of those who fail."""
     votes, gold = judgments.votes, judgments.notes.gold
     answered: Counter[str] = Counter()
     correct: Counter[str] = Counter()

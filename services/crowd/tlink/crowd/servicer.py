@@ -12,5 +12,7 @@ from tlink.v1.crowd_pb2_grpc import CrowdServiceServicer
 
 
 class CrowdServicer(ScoreRpcs, AuditRpcs, TaskRpcs, CrowdServiceServicer):
+    """Serves scoring, audits and tasks."""
+
     def __init__(self, tasks: Tasks, auditor: Callable[[], CorpusAuditor]) -> None:
         self.tasks, self.auditor = tasks, auditor

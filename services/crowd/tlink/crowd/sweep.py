@@ -9,11 +9,15 @@ from tlink.protocols.scores import ROUNDING, THRESHOLDS, ThresholdPoint
 
 
 def sweep(scores: Floats, expert: Flags) -> list[ThresholdPoint]:
-    """`scores` and `expert` describe the same labels, pooled over units."""
+    """Compares scores with the experts' verdicts at every threshold.
+
+    `scores` and `expert` describe the same labels, pooled over units.
+    """
     return [at_threshold(scores, expert, threshold) for threshold in THRESHOLDS]
 
 
 def at_threshold(scores: Floats, expert: Flags, threshold: float) -> ThresholdPoint:
+    """Compares the labels that score at least `threshold` with the experts'."""
     accepted = scores >= threshold - ROUNDING
     tp = int(np.count_nonzero(accepted & expert))
     fp, fn = int(np.count_nonzero(accepted)) - tp, int(np.count_nonzero(expert)) - tp

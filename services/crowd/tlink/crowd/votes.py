@@ -101,6 +101,7 @@ class Estimate:
 
 
 def sums(groups: Indices, values: Floats, count: int) -> Floats:
+    """The sum of each group's values."""
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
 
 

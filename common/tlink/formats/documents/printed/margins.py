@@ -32,6 +32,7 @@ class PageParts:
 
 
 def split_margins(pages: Sequence[list[Row]]) -> Iterator[PageParts]:
+    """Splits each page's rows into its body and its margins."""
     repeated = _repeated(pages)
     seen: set[str] = set()
     for number, rows in enumerate(pages):

@@ -35,6 +35,7 @@ class PrintedPage:
 
 
 def compose_pages(pages: Sequence[PrintedPage]) -> Extract:
+    """The text and blocks of these pages."""
     rows = [find_rows(page.words) for page in pages]
     typesetting = _Typesetting([run for page in rows for line in page for run in line])
     composer = Composer()

@@ -10,6 +10,8 @@ from tlink.formats.documents.printed.runs import Row, TextRun, find_columns, joi
 
 @dataclass(frozen=True, slots=True)
 class TableRow:
+    """The texts of one row's cells."""
+
     cells: list[str]
 
 

@@ -24,6 +24,8 @@ _RECORD, _POOL, _HISTORY, _MODELS = "campaign.json", "pool.jsonl", "task.jsonl",
 
 @dataclass(frozen=True)
 class ExportedCampaign:
+    """What an export holds: the record, the pool's chunks, the task's history and the models."""
+
     record: CampaignRecord
     chunks: list[bytes]
     history: bytes
@@ -36,6 +38,7 @@ def write(
     history: Iterable[bytes],
     models: dict[str, bytes],
 ) -> bytes:
+    """Packs a campaign into the bytes of a zip file."""
     members = {
         _RECORD: [RECORD.dump_json(record, indent=1)],
         _POOL: (line + b"\n" for line in pool),
@@ -50,6 +53,7 @@ def write(
 
 
 def read(content: bytes) -> ExportedCampaign:
+    """Unpacks what `write` made, and refuses an export that is damaged or of a later release."""
     with open_zip(
         io.BytesIO(content), "the upload", "exported campaign", MAX_ARCHIVE_BYTES
     ) as file:

@@ -19,7 +19,7 @@ _START = attrgetter("start")
 
 
 class DateQuestions:
-    """A `Question`, on each event that a timeline would tell and that a calendar could date."""
+    """The `Questions` on each event that a timeline would tell and that a calendar could date."""
 
     def ask(self, annotated: Document) -> Iterator[Passage]:
         told = {statement.events[0] for statement in annotated.statements if statement.events}

@@ -18,7 +18,10 @@ _RESAMPLES = 1000
 
 
 class RoundScore(NamedTuple):
-    """`rare` is the accuracy on the items that lack the commonest label."""
+    """A model's score on the test set, and its gain over the starting model.
+
+    `rare` is the accuracy on the items that lack the commonest label.
+    """
 
     value: float
     gain: Gain
@@ -26,7 +29,7 @@ class RoundScore(NamedTuple):
 
 
 def score_choices(test: Labels, answers: Labels, at_start: Labels) -> RoundScore:
-    """Accuracy. A model cannot come out better by giving the commonest label more often."""
+    """Scores by accuracy. A model cannot come out better by giving the commonest label more."""
     right, before = ([each.get(key) == test[key] for key in test] for each in (answers, at_start))
     ((commonest, _),) = Counter(test.values()).most_common(1)
     rare = [place for place, label in enumerate(test.values()) if label != commonest]
@@ -41,7 +44,7 @@ def score_choices(test: Labels, answers: Labels, at_start: Labels) -> RoundScore
 
 
 def score_spans(test: Labels, answers: Labels, at_start: Labels) -> RoundScore:
-    """F1, in which spans match if they overlap. The interval comes of resampling the sentences."""
+    """Scores by F1, in which spans match if they overlap. The interval resamples the sentences."""
     counts = np.array(
         [[_matches(test[key], each.get(key, NONE)) for each in (answers, at_start)] for key in test]
     )
@@ -59,7 +62,7 @@ def score_spans(test: Labels, answers: Labels, at_start: Labels) -> RoundScore:
 
 
 def paired_gain(right: list[bool], right_at_start: list[bool]) -> Gain:
-    """With Bonett and Price's interval, which unlike a bootstrap stays wide on a few pairs."""
+    """The gain in accuracy, with Bonett and Price's interval, which stays wide on a few pairs."""
     changes = [now - before for now, before in zip(right, right_at_start, strict=True)]
     won, lost, count = changes.count(1), changes.count(-1), len(changes) + 2
     centre = (won - lost) / count

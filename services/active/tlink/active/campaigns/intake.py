@@ -25,7 +25,7 @@ PoolInput = Iterable[Document | Failure | Item]
 
 
 class Intake:
-    """Gives the lines to store. `sizes` then counts the items by document."""
+    """Turns a new pool into the lines to store. `sizes` then counts the items by document."""
 
     def __init__(self) -> None:
         self._failures: list[Failure] = []
@@ -34,7 +34,10 @@ class Intake:
         self.ready_made = 0
 
     def pair_lines(self, pool: PoolInput, parser: DocumentParser, relabel: bool) -> Iterator[bytes]:
-        """A pair is kept only where it first comes, so wire copy cannot leak into the test set."""
+        """A line for each document that has event-time pairs to ask about.
+
+        A pair is kept only where it first comes, so wire copy cannot leak into the test set.
+        """
         seen: set[str] = set()
         parse = partial(isolated, lambda some: parser.parse(some, all_trees=False))
         for document in self._through(parse, pool):
@@ -55,7 +58,7 @@ class Intake:
     def passage_lines(
         self, pool: PoolInput, kind: Kind, question: Questions, annotate: Annotate, model: str
     ) -> Iterator[bytes]:
-        """As with pairs, a passage that the pool repeats is asked about once."""
+        """A line for each document or ready-made item. A repeated passage is asked about once."""
         ids: set[str] = set()
         seen: set[tuple[str, ...]] = set()
         for entry in self._through(lambda batch: annotate(batch, model), pool):
@@ -79,6 +82,7 @@ class Intake:
             raise InputError(f"the pool has no sentence with {asked_about} to ask about")
 
     def warnings(self) -> list[str]:
+        """What was left out of the pool, and why."""
         found = []
         if self._failures:
             first = self._failures[0].reason

@@ -18,7 +18,7 @@ _MOST_ADDED = 8
 
 @dataclass(frozen=True)
 class MentionQuestions:
-    """A `Question`. Its candidates are what tlink found, and the words that it may have missed."""
+    """The `Questions` whose candidates are what tlink found, and words that it may have missed."""
 
     kind: Kind
     widened: bool = True

@@ -11,6 +11,7 @@ from tlink.runtime.errors import TlinkError
 
 
 def campaign_metrics(campaigns: Campaigns) -> Iterator[Metric]:
+    """The number of campaigns, and the money that they have spent and have left."""
     statuses = []
     for name in campaigns.names():
         with suppress(TlinkError):  # just deleted, or the crowd service is away

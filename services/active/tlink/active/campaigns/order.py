@@ -12,7 +12,7 @@ from tlink.protocols.items import MAX_ITEM_CHARACTERS, Item, ItemSpan
 
 
 class OrderQuestions:
-    """A `Question`, on the pairs that tlink links, within a sentence or across two."""
+    """The `Questions` on the pairs of events that tlink links, within a sentence or across two."""
 
     def ask(self, annotated: Document) -> Iterator[Passage]:
         sentences = annotated.sentences

@@ -80,10 +80,12 @@ def as_answer(relation: Relation) -> str:
 
 
 def candidates_in(lines: Iterable[bytes]) -> Iterator[list[Candidate]]:
+    """The candidates of each stored line."""
     return (list(unpack(orjson.loads(line))) for line in lines)
 
 
 def item_of(question: Question) -> Item:
+    """The item that puts this question to annotators."""
     event, time = (
         ItemSpan(mention.start - question.offset, mention.end - question.offset)
         for mention in (question.event, question.time)

@@ -52,7 +52,7 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class PoolLine:
-    """A ready-made item has no `document`."""
+    """One line of a stored pool: a document and its passages, or a ready-made item alone."""
 
     passages: list[Passage]
     document: dict[str, Any] | None = None
@@ -93,6 +93,7 @@ class Questions(Protocol):
 
 
 def line_of(document: Document, passages: list[Passage]) -> bytes:
+    """The stored form of a document and its passages."""
     return LINE.dump_json(PoolLine(passages, to_record(document)), exclude_defaults=True)
 
 
@@ -110,14 +111,14 @@ def without_annotations(document: Document) -> Document:
 
 
 def with_events(document: Document) -> Document:
-    """As `bare`, with its events given, so that every model answers about the same ones."""
+    """As `without_annotations`, with its events given, so that all models answer on the same."""
     events = [Event(each.id, each.start, each.end, each.text) for each in document.events]
     return replace(without_annotations(document), events=events, events_given=True)
 
 
 @dataclass(frozen=True)
 class PassagePool:
-    """The `StoredPool` of a campaign that asks this question."""
+    """The `StoredPool` of a campaign for events, times, order or dates."""
 
     lines: Lines
     question: Questions

@@ -1,4 +1,4 @@
-"""Makes a campaign's pool, and opens it as the pool of its rounds."""
+"""Makes a campaign's pool, and opens it for its rounds."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -29,6 +29,8 @@ from tlink.runtime.errors import LimitError
 
 @dataclass(frozen=True)
 class Pools:
+    """Makes and opens pools, with the parser and the models that their rounds need."""
+
     parser: DocumentParser
     models: ModelRegistry
     annotate: Annotate
@@ -51,6 +53,7 @@ class Pools:
         return record, chunks
 
     def rounds(self, record: CampaignRecord, lines: Lines) -> Rounds:
+        """The steps of this campaign, over its stored pool."""
         pool: StoredPool = PairPool(lines, self.parser, self.models)
         if record.whole_documents:
             pool = PassagePool(lines, _question(record.plan), self._reader(record.plan))
@@ -88,6 +91,7 @@ class Pools:
 
 
 def check_size(record: CampaignRecord) -> None:
+    """Refuses a campaign that could send out more items than a task holds."""
     if min(record.pool, budget_of(record.plan, record.pool).limit) > MAX_ITEMS:
         raise LimitError(f"a campaign sends out up to {MAX_ITEMS:,} items: set a smaller budget")
 

@@ -27,6 +27,7 @@ class Answers:
 
 
 def answers_of(results: Iterable[ItemResult]) -> Answers:
+    """Collects the leading answers from the crowd's results."""
     answers = Answers()
     for result in results:
         if result.answer not in ((), (BAD_SENTENCE,)):
@@ -39,12 +40,13 @@ def answers_of(results: Iterable[ItemResult]) -> Answers:
 
 
 def labels_digest(labels: Labels) -> str:
+    """A short hash that changes if any label does. It is empty for no labels."""
     content = " ".join(f"{key}={answer}" for key, answer in labels.items())
     return blake2b(content.encode(), digest_size=8).hexdigest() if labels else ""
 
 
 def next_round_size(record: CampaignRecord, task: TaskStatus) -> int:
-    """What is left, in equal parts over the rounds that are left."""
+    """The items for the next round: what is left, in equal parts over the rounds that are left."""
     left = record.plan.rounds - (len(record.rounds) - 1)
     if left < 1 or record.pool_used_up:
         return 0
@@ -52,6 +54,7 @@ def next_round_size(record: CampaignRecord, task: TaskStatus) -> int:
 
 
 def stage_of(record: CampaignRecord, task: TaskStatus, answers: Answers) -> Stage:
+    """Whether the campaign is collecting answers, ready for its next round, or finished."""
     if not task.finished:
         return Stage.COLLECTING
     if not record.trains:
@@ -64,6 +67,7 @@ def stage_of(record: CampaignRecord, task: TaskStatus, answers: Answers) -> Stag
 def status_of(
     record: CampaignRecord, task: TaskStatus, answers: Answers, in_service: str = ""
 ) -> CampaignStatus:
+    """Puts together a campaign's spending, its rounds' scores and its warnings."""
     budget = budget_of(record.plan, record.pool)
     rounds = tuple(_round_status(record, n, task, answers) for n in range(len(record.rounds)))
     warnings = list(record.warnings)

@@ -31,7 +31,9 @@ class Round:
 
 @dataclass
 class CampaignRecord:
-    """`pool` counts what can be asked, and `held_out` names the test set's documents.
+    """A campaign's plan and progress, as they are stored.
+
+    `pool` counts what can be asked, and `held_out` names the test set's documents.
 
     A change is stored first and `published` to the crowd after, so a crash between loses nothing.
     The pool holds pairs, items or `whole_documents`. Format 1 had none of the last, and had not

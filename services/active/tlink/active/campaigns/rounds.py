@@ -29,7 +29,7 @@ _PARTS = {
 
 @dataclass(frozen=True)
 class Rounds:
-    """Each step changes `record`, which the caller then stores."""
+    """Takes a campaign through its rounds. Each step changes `record`, for the caller to store."""
 
     record: CampaignRecord
     pool: StoredPool
@@ -63,6 +63,7 @@ class Rounds:
             )
 
     def open_next(self, size: int) -> None:
+        """Adds a round of the `size` items that are most worth asking."""
         record, model = self.record, self.record.newest_model.model
         held_out, taken = set(record.held_out), set(record.training_pairs)
         keys = self.pool.select(

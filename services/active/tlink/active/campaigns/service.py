@@ -38,7 +38,7 @@ from tlink.runtime.errors import (
 
 
 class Campaigns:
-    """Each campaign asks through the crowd's task of the same name."""
+    """Runs every campaign of a server. Each asks through the crowd's task of the same name."""
 
     def __init__(self, redis: Redis, crowd: Crowd, pools: Pools) -> None:
         self._store = CampaignStore(redis)
@@ -90,7 +90,10 @@ class Campaigns:
         self._store.create(*self._pools.begin(name, plan, pool))
 
     def status(self, name: str, *, brief: bool = False) -> CampaignStatus:
-        """A `brief` one has the spending, but no accuracy or agreement and only a rough stage."""
+        """Where the campaign stands.
+
+        A `brief` one has the spending, but no accuracy or agreement and only a rough stage.
+        """
         record, _ = self._open(name)
         task = self._crowd.status(name, brief=brief)
         if brief or not record.trains:
@@ -121,6 +124,7 @@ class Campaigns:
     def activate(
         self, name: str, number: int | None = None, *, anyway: bool = False
     ) -> RoundStatus:
+        """Puts a round's model into service, by default the latest, unless it is unsound."""
         chosen = progress.trained_round(self.status(name), number)
         if chosen.objection and not anyway:
             raise PreconditionError(
@@ -131,7 +135,10 @@ class Campaigns:
         return chosen
 
     def set_budget(self, name: str, budget: str) -> CampaignStatus:
-        """A campaign that has had all its rounds gets one more to spend the money in."""
+        """Changes the whole budget.
+
+        A campaign that has had all its rounds gets one more to spend the money in.
+        """
         record, save = self._open(name)
         rounds = min(max(record.plan.rounds, len(record.rounds)), MAX_ROUNDS)
         plan = replace(record.plan, budget=budget, rounds=rounds)
@@ -144,6 +151,7 @@ class Campaigns:
         return self.status(name)
 
     def export(self, name: str) -> bytes:
+        """The campaign, its judgments and its models as one zip file."""
         record, _ = self._open(name)
         names = {each.model for each in record.rounds} - {"", BUNDLED}
         kept = names.intersection(info.name for info in self._models.models()) if names else ()
@@ -165,7 +173,10 @@ class Campaigns:
         return self.status(record.name)
 
     def delete(self, name: str) -> None:
-        """The record goes last, so that a deletion that was cut short can be repeated."""
+        """Deletes the campaign and its task.
+
+        The record goes last, so that a deletion that was cut short can be repeated.
+        """
         self._store.edit(name)
         self._crowd.delete(name)
         self._store.delete(name)

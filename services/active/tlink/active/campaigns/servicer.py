@@ -18,6 +18,8 @@ Context = grpc.ServicerContext
 
 
 class CampaignRpcs:
+    """The part of `ActiveServicer` that serves campaigns."""
+
     campaigns: Campaigns
 
     def CreateCampaign(

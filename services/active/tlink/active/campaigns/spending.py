@@ -15,13 +15,13 @@ _MOST = 10**12
 
 
 def budget_of(plan: Plan, pool: int) -> Budget:
-    """Its price is what a judgment costs in all, with the platform's fee."""
+    """The plan's budget. Its price is what a judgment costs in all, with the platform's fee."""
     budget = Budget.parse(plan.budget or str(max(pool, 1)), plan.price, plan.design.judgments)
     return replace(budget, price=budget.price * (1 + Decimal(str(plan.fee))))
 
 
 def quota_of(budget: Budget) -> int | None:
-    """A budget of items limits judgments only by limiting the items."""
+    """The most judgments that the money pays for, or None for a budget of items."""
     return None if budget.money is None else min(int(budget.money // budget.price), _MOST)
 
 

@@ -46,12 +46,15 @@ def compress(lines: Iterable[bytes]) -> list[bytes]:
 
 
 def decompress(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The lines of a pool's stored chunks."""
     for chunk in chunks:
         checkpoint()
         yield from zlib.decompress(chunk).split(b"\n")
 
 
 class CampaignStore:
+    """Reads and writes campaigns' records and pools."""
+
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
         self._create = redis.register_script(_CREATE)

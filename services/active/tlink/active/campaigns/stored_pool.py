@@ -18,6 +18,8 @@ Lines = Callable[[], Iterable[bytes]]
 
 
 class StoredPool(Protocol):
+    """A campaign's pool, which its rounds select from, predict on and learn from."""
+
     def items(self, keys: Collection[str]) -> dict[str, Item]:
         """The items with these ids."""
 

@@ -34,7 +34,10 @@ Order = tuple[int, int, bool]
 
 @dataclass(frozen=True)
 class AwarenessScores:
-    """`count` is the number of answers that do not follow from others."""
+    """The scores of a whole graph.
+
+    `count` is the number of answers that do not follow from others.
+    """
 
     count: int
     precision: float

@@ -31,7 +31,10 @@ def evaluate_by_folds(
     own_values: bool = False,
     progress: Progress = no_progress,
 ) -> tuple[Evaluation, list[LinkOutcome]]:
-    """`base` stands for `options.base`. A rival way of training gets the same folds."""
+    """Cross-validates the training that `options` describe.
+
+    `base` stands for `options.base`. A rival way of training gets the same folds.
+    """
     if folds < 2:
         raise InputError("cross-validation needs at least 2 folds")
     linked, parsed = parse_labelled(documents, parser, progress, own_values=own_values)

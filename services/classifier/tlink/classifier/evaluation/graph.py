@@ -21,7 +21,10 @@ class GraphOutcome(Outcome):
 
 @dataclass(frozen=True)
 class GraphScores:
-    """In `precision`, `recall` and `f1`, VAGUE means "no answer", as MATRES is scored."""
+    """The scores of one kind of link.
+
+    In `precision`, `recall` and `f1`, VAGUE means "no answer", as MATRES is scored.
+    """
 
     count: int
     accuracy: float

@@ -17,6 +17,8 @@ Compared = Sequence[tuple[Document, Document]]
 
 @dataclass(frozen=True)
 class EventScores:
+    """The scores of events, which must have an answer's very span."""
+
     count: int
     precision: float
     recall: float
@@ -26,6 +28,8 @@ class EventScores:
 
 @dataclass(frozen=True)
 class TimeScores:
+    """The scores of times: by exact span, by overlap, and by overlap and value."""
+
     count: int
     strict_f1: float
     strict_f1_interval: Interval
@@ -54,6 +58,7 @@ def time_tallies(documents: Compared) -> list[tuple[int, int, int]]:
 
 
 def score_events(documents: Compared) -> EventScores | None:
+    """Scores the events that were found, if any document has answers."""
     tallies = event_tallies(documents)
     if not any(expected for _, _, expected in tallies):
         return None
@@ -62,6 +67,7 @@ def score_events(documents: Compared) -> EventScores | None:
 
 
 def score_times(documents: Compared) -> TimeScores | None:
+    """Scores the times that were found, if any document has answers."""
     strict, relaxed, value = [], time_tallies(documents), []
     for gold, found in documents:
         if gold.times or gold.times_given:

@@ -24,7 +24,10 @@ _NEAR = 8  # more than the events and statements that one word can be
 
 @dataclass(frozen=True)
 class MentionError:
-    """`text` is the answer's, or tlink's if there is none. `found` is tlink's where they differ."""
+    """An event or a time that was missed, added or cut differently.
+
+    `text` is the answer's, or tlink's if there is none. `found` is tlink's where they differ.
+    """
 
     document: str
     kind: str
@@ -39,6 +42,8 @@ class MentionError:
 
 @dataclass(frozen=True)
 class WholeJobScores:
+    """The shares of the labelled links that were `found` in raw text, and got coarsely right."""
+
     count: int
     found: float
     accuracy: float
@@ -47,6 +52,8 @@ class WholeJobScores:
 
 @dataclass(frozen=True)
 class DateScores:
+    """How many checked dates were right, and the F1 of which entries were listed."""
+
     count: int
     accuracy: float
     accuracy_interval: Interval
@@ -77,7 +84,7 @@ def judged_part(document: Document, gold: Document) -> Document:
 
 
 def mention_errors(documents: Compared) -> Iterator[MentionError]:
-    """Of the kinds that a document has answers for."""
+    """Lists the wrong events and times, of the kinds that a document has answers for."""
     for gold, found in documents:
         if gold.events or gold.events_given:
             yield from _errors(gold, "event", gold.events, found.events)
@@ -100,7 +107,7 @@ def _errors(
 
 
 def score_whole_job(documents: Compared) -> WholeJobScores | None:
-    """Of the labelled links: those that tlink makes from the raw text, and makes coarsely right."""
+    """Scores the labelled links that tlink makes from the raw text, and makes coarsely right."""
     made, right = [], []
     for gold, found in documents:
         ids = {DOCUMENT_DATE: DOCUMENT_DATE}
@@ -120,7 +127,7 @@ def score_whole_job(documents: Compared) -> WholeJobScores | None:
 
 
 def score_dates(documents: Compared) -> DateScores | None:
-    """Of the dates that people checked, and of what is listed in the sentences that they judged."""
+    """Scores the dates that people checked, and what is listed in the sentences they judged."""
     right = [is_right for pair in documents for is_right in _dates_right(*pair)]
     if not right:
         return None
@@ -130,11 +137,13 @@ def score_dates(documents: Compared) -> DateScores | None:
 
 
 def date_tallies(documents: Compared) -> Tallies:
+    """Counts the checked dates that are right, by document."""
     outcomes = (list(_dates_right(*pair)) for pair in documents)
     return Tallies("dates", [(sum(own), len(own), len(own)) for own in outcomes if own])
 
 
 def listing_tallies(documents: Compared) -> Tallies:
+    """Counts the confidently dated statements against the reviewer's, by document."""
     rows = []
     for gold, found in documents:
         if gold.judged:
@@ -148,7 +157,7 @@ def listing_tallies(documents: Compared) -> Tallies:
 
 
 def gain(first: Tallies, second: Tallies) -> ScoreGain | None:
-    """None if there are no answers. The two are of the same documents."""
+    """The first model's F1 less the second's, on the same documents. None without answers."""
     if not any(expected for _, _, expected in first.rows):
         return None
     rows = np.hstack([first.rows, second.rows])

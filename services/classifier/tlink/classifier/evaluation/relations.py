@@ -44,6 +44,8 @@ class LinkOutcome(Outcome):
 
 @dataclass(frozen=True)
 class LabelScores:
+    """Precision, recall and F1, against `count` answers."""
+
     count: int
     precision: float
     recall: float
@@ -52,6 +54,8 @@ class LabelScores:
 
 @dataclass(frozen=True)
 class LevelScores:
+    """The accuracy on the pairs of one Level, and how often each label is their answer."""
+
     count: int
     accuracy: float
     coarse_accuracy: float
@@ -60,6 +64,8 @@ class LevelScores:
 
 @dataclass(frozen=True)
 class RelationScores:
+    """All the scores of event-time links."""
+
     count: int
     across_sentences: int
     accuracy: float
@@ -81,7 +87,10 @@ class RelationScores:
 def outcomes_of(
     parsed: Sequence[Document], classifier: DocumentClassifier
 ) -> Iterator[LinkOutcome]:
-    """One for each link. One across sentences gets the model's commonest label, and no Level."""
+    """Pairs each labelled link with the model's.
+
+    One for each link. One across sentences gets the model's commonest label, and no Level.
+    """
     labels = classifier.info.labels
     commonest = Relation(max(sorted(labels), key=labels.__getitem__, default=Relation.OVERLAP))
     for document, predicted in zip(parsed, classifier.classify(parsed), strict=True):
@@ -92,6 +101,7 @@ def outcomes_of(
 
 
 def score_relations(outcomes: Sequence[LinkOutcome]) -> RelationScores:
+    """Scores the outcomes of event-time links."""
     right = [outcome.right for outcome in outcomes]
     coarsely_right = [outcome.coarsely_right for outcome in outcomes]
     answers = np.array([outcome.answer.relation.coarse.value for outcome in outcomes])
@@ -121,18 +131,19 @@ def score_relations(outcomes: Sequence[LinkOutcome]) -> RelationScores:
 
 
 def label_scores(right: int, predicted: int, expected: int) -> LabelScores:
+    """Precision, recall and F1 from the three counts."""
     f1 = 2 * right / max(predicted + expected, 1)
     return LabelScores(expected, right / max(predicted, 1), right / max(expected, 1), f1)
 
 
 def mean_f1(sums: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For each row, whose columns are the right, predicted and expected of each label in turn."""
+    """The mean F1 of each row, whose columns are each label's right, predicted and expected."""
     scores = 2 * sums[:, 0::3] / np.maximum(sums[:, 1::3] + sums[:, 2::3], 1)
     return np.asarray(scores.mean(1))
 
 
 def calibration_error(predictions: Iterable[tuple[float | None, bool]]) -> float:
-    """Of predictions' confidences, each with whether it was right."""
+    """The expected calibration error of confidences, each given with whether it was right."""
     gaps: dict[int, list[float]] = defaultdict(list)
     for confidence, right in predictions:
         if confidence is not None:

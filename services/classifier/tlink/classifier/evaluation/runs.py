@@ -58,6 +58,8 @@ class Uncommon:
 
 @dataclass(frozen=True)
 class Comparison:
+    """A second model's scores on the same documents, and how the first differs from it."""
+
     model: str
     trained_on: list[str]
     relations: RelationScores | None
@@ -76,7 +78,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """evaluation.proto explains each field. A part that has no answers is None."""
+    """A model's scores, as evaluation.proto explains them. A part that has no answers is None."""
 
     model: str
     documents: int
@@ -108,7 +110,9 @@ def evaluate(
     score_happenings: ScoreHappenings | None = None,
     progress: Progress = no_progress,
 ) -> tuple[Evaluation, list[LinkOutcome]]:
-    """Links are scored given the documents' spans and, unless `own_values`, time values.
+    """Scores a model, alone or against another.
+
+    Links are scored given the documents' spans and, unless `own_values`, time values.
 
     With `place_events`, the whole pipeline's links and dates from the raw text are scored too.
     """
@@ -168,7 +172,9 @@ def run_model(
 def summarise(
     documents: int, first: EvaluationRun, second: EvaluationRun | None = None
 ) -> Evaluation:
-    """The two runs' outcomes are for the same links, in the same order.
+    """Scores one run, or compares two.
+
+    The two runs' outcomes are for the same links, in the same order.
 
     They are compared on the event-time links or, if there are none, on the others.
     """
@@ -219,7 +225,7 @@ def _graph_scores(run: EvaluationRun) -> dict[str, Any]:
 
 
 def without_values(document: Document) -> Document:
-    """The parser then works out the times' types and values, as it does for users' text."""
+    """Clears the times' types and values, for the parser to work out as in users' text."""
     return replace(document, times=[replace(t, type=None, value=None) for t in document.times])
 
 

@@ -109,4 +109,5 @@ def _weighted_matrix(kernel: Kernel[Block], rows: Block, columns: Block) -> Floa
 
 
 def blocks_of(count: int) -> list[slice]:
+    """Cuts `count` rows into slices of `BLOCK_SIZE`."""
     return [slice(start, start + BLOCK_SIZE) for start in range(0, count, BLOCK_SIZE)]

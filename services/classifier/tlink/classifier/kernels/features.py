@@ -99,4 +99,5 @@ def encode(cues: Sequence[str]) -> bytes:
 
 
 def decode(views: Sequence[bytes]) -> Codes:
+    """The feature codes of these views, end to end."""
     return np.frombuffer(b"".join(views), "<u4")

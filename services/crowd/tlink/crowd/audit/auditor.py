@@ -22,6 +22,8 @@ from tlink.runtime.errors import InputError
 
 
 class Auditor:
+    """Audits a corpus, lists its candidates for a crowd, and repairs it."""
+
     def __init__(self, parser: DocumentParser, progress: Progress = no_progress) -> None:
         self._parser, self._progress = parser, progress
 

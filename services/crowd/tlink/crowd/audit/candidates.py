@@ -23,7 +23,9 @@ _LEAST_RATE = 0.05
 def candidate_items(
     sentences: Sequence[AuditedSentence], kind: Kind, systems: Sequence[Document]
 ) -> list[Item]:
-    """A sentence is the more doubtful the more omissions it is likely to have.
+    """An item for each sentence that has candidates, the most doubtful first.
+
+    A sentence is the more doubtful the more omissions it is likely to have.
 
     Where nobody has marked any, it is so by how unsure the parser is of its words.
     """

@@ -14,13 +14,17 @@ EVENT, TIME = "event", "time"
 
 
 class Mark(NamedTuple):
+    """A mention, with the words that it covers."""
+
     words: range
     mention: Event | Time
 
 
 @dataclass(slots=True, eq=False)
 class AuditedSentence:
-    """`marks` are the corpus's and `found` the tagger's, both by EVENT and TIME.
+    """A sentence of a corpus, with its mentions.
+
+    `marks` are the corpus's and `found` the tagger's, both by EVENT and TIME.
 
     `tokens` and `lemmas` are in lower case, and `pos` has the first two letters of each Penn tag.
     """
@@ -56,6 +60,7 @@ def mark_up(
     parser: DocumentParser,
     progress: Progress = no_progress,
 ) -> list[AuditedSentence]:
+    """Parses the documents, and gives each sentence the corpus's mentions and the tagger's."""
     pairs = parsed_blind(documents, parser, progress)
     return [sentence for pair in pairs for sentence in _sentences(corpus, *pair)]
 

@@ -43,6 +43,8 @@ _WIDE = (
 
 
 class Omission(NamedTuple):
+    """An unmarked span, with the chance that it should be marked."""
+
     score: float
     use: Use
 
@@ -58,6 +60,7 @@ def omissions(
 
 
 def omission_findings(sentences: Sequence[AuditedSentence]) -> Iterator[Finding]:
+    """The likely omissions of events and times, the likeliest first."""
     ranked = [(omission, kind) for kind in (EVENT, TIME) for omission in omissions(sentences, kind)]
     for (score, (sentence, words)), kind in sorted(ranked, key=lambda item: -item[0].score):
         place = sentence.place(words)

@@ -41,6 +41,7 @@ def repair_documents(
     parser: DocumentParser,
     progress: Progress,
 ) -> list[Repaired]:
+    """Keeps, adds, resizes and removes mentions by the crowd's scores, and writes TimeML."""
     classes = _usual_classes(documents)
     repairs = [_Repair(document, sources.get(document.id)) for document in documents]
     for repair in repairs:

@@ -26,6 +26,8 @@ MAX_CORPORA = 100
 
 
 class AuditRpcs:
+    """The part of `CrowdServicer` that audits and repairs."""
+
     auditor: Callable[[], CorpusAuditor]
     """Called for each request, so that a server which audits nothing never loads a parser."""
 

@@ -10,12 +10,16 @@ from tlink.runtime.stopping import checkpoint
 
 
 class Use(NamedTuple):
+    """One place where a phrase occurs."""
+
     sentence: AuditedSentence
     words: range
 
 
 @dataclass(slots=True)
 class Uses:
+    """The places where a phrase is marked, and those where it is not."""
+
     marked: list[Use] = field(default_factory=list)
     unmarked: list[Use] = field(default_factory=list)
 

@@ -48,7 +48,10 @@ class Allowance:
 
 
 class Chat:
-    """Counts the tokens that it uses, and makes no request that the money might not cover."""
+    """Asks a language model, within an allowance.
+
+    Counts the tokens that it uses, and makes no request that the money might not cover.
+    """
 
     def __init__(
         self, url: str, model: str, allowance: Allowance, *, key: str = "", reply_tokens: int = 300

@@ -22,7 +22,10 @@ def key_in(variable: str | None) -> str:
 
 
 class Endpoint:
-    """Redirects are not followed, since they would take the key and the text elsewhere."""
+    """Sends requests to one base address.
+
+    Redirects are not followed, since they would take the key and the text elsewhere.
+    """
 
     def __init__(self, url: str, *, seconds: float, most_bytes: int) -> None:
         try:

@@ -21,7 +21,10 @@ _LONGEST_TITLE = 50
 
 
 class LabelStudio:
-    """`key` is a personal access token, or a legacy one. It is tried at once."""
+    """Makes projects on a Label Studio server, and fetches their annotations.
+
+    `key` is a personal access token, or a legacy one. It is tried at once.
+    """
 
     def __init__(self, url: str, key: str) -> None:
         self._endpoint = Endpoint(url, seconds=_SECONDS, most_bytes=_MAX_EXPORT_BYTES)

@@ -42,6 +42,7 @@ def messages_for(design: Design, item: Item) -> Messages:
 
 
 def form_of_reply(design: Design) -> str:
+    """The sentences that tell a model how to write its answer."""
     if not design.kind.is_ticked:
         date = ", or another date as YYYY, YYYY-MM or YYYY-MM-DD" * (design.kind is Kind.DATES)
         return f'Reply with a JSON object whose "answer" is the number of your choice{date}.'
@@ -54,7 +55,10 @@ def form_of_reply(design: Design) -> str:
 
 
 def schema_of_reply(design: Design, item: Item) -> dict[str, object]:
-    """A server can hold a model to this. Left to itself, a small one only repeats the choices."""
+    """The JSON schema of an answer.
+
+    A server can hold a model to this. Left to itself, a small one only repeats the choices.
+    """
     template, count = (
         TEMPLATES[design.template],
         len(choices(item) if item.event else item.candidates),

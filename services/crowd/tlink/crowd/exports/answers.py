@@ -21,6 +21,8 @@ _MAX_DEPTH = 12
 
 
 class QuotedSpan(NamedTuple):
+    """A span as a platform's answer gives it: its words, its offsets and perhaps a type."""
+
     text: str
     start: int
     end: int
@@ -35,6 +37,7 @@ class QuotedSpan(NamedTuple):
 
 
 def parse_span(label: str) -> QuotedSpan | None:
+    """The span that a label names, or None if it is another sort of label."""
     match = _SPAN.fullmatch(label) if "__" in label and len(label) < 2000 else None
     return QuotedSpan(match[1], int(match[2]), int(match[3]), match[4]) if match else None
 

@@ -22,6 +22,7 @@ from tlink.runtime.errors import InputError
 
 
 def open_export(source: Source, reading: Reading) -> "Export":
+    """Opens a platform's file, and finds its columns."""
     named = filter(None, (reading.unit, reading.worker, reading.answer))
     return Export(read_table(source.file, source.name, HEADER_NAMES.union(named), ROLES), reading)
 

@@ -17,7 +17,9 @@ _REASONS = ("rejected", "skipped", "tainted")
 
 @dataclass(frozen=True)
 class ExportLayout:
-    """A table is this platform's if it has all of `marks`.
+    """The columns of one platform's exports.
+
+    A table is this platform's if it has all of `marks`.
 
     `left_out` maps a column to the values that exclude a row, and those to the reason.
     `left_out_if_filled` maps a column in which any value does so to the reason.
@@ -125,6 +127,7 @@ HEADER_NAMES = {
 
 
 def layout_of(table: InputTable) -> ExportLayout:
+    """The layout whose marks are among the table's columns."""
     names = set(map(name_key, table.header))
     if "_trustedjudgments" in names and "_workerid" not in names:
         raise InputError(f"{table.name}: an aggregated report has no workers; use the full report")

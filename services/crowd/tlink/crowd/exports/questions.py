@@ -120,6 +120,7 @@ def by_elimination(table: InputTable, reading: Reading) -> Reading:
 
 
 def only_question(table: InputTable, names: list[str]) -> str:
+    """The one name, or an error that asks which column holds the answer."""
     if len(names) != 1:
         _ask(table, "answer", names)
     return names[0]

@@ -45,6 +45,7 @@ def checked_answer(design: Design, item: Item, labels: Iterable[str]) -> Answer:
 
 
 def checked_reason(design: Design, answer: Answer, reason: str) -> str:
+    """The reason, trimmed. Refuses one that is too long, or missing where the design needs one."""
     template = TEMPLATES[design.template]
     needed = template.reason_for_none if answer == (NONE,) else template.reason_for_all
     if needed and design.kind.is_ticked and not reason.strip():

@@ -11,7 +11,10 @@ _PATIENCE_SECONDS = 1.0
 
 
 class Controls:
-    """`campaigns` is called on first need. Activating takes the `admin_token`, if there is one."""
+    """The owner's page's calls to the campaigns.
+
+    `campaigns` is called on first need. Activating takes the `admin_token`, if there is one.
+    """
 
     def __init__(self, campaigns: Callable[[], CampaignRounds], admin_token: str | None) -> None:
         self._campaigns, self._admin_token = campaigns, admin_token

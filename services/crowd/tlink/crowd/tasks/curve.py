@@ -10,7 +10,10 @@ LEFT, RIGHT, TOP, BOTTOM = 52, 400, 14, 170
 
 
 class PlottedRound(NamedTuple):
-    """`low` and `high` are the heights of the ends of the gain's interval, from the start."""
+    """A round's place in the drawing.
+
+    `low` and `high` are the heights of the ends of the gain's interval, from the start.
+    """
 
     round: RoundStatus
     x: float
@@ -20,14 +23,17 @@ class PlottedRound(NamedTuple):
 
 
 class Curve(NamedTuple):
-    """`ticks` has the height of each score that is marked on the axis."""
+    """A learning curve, laid out.
+
+    `ticks` has the height of each score that is marked on the axis.
+    """
 
     points: list[PlottedRound]
     ticks: dict[float, float]
 
 
 def curve_of(rounds: Sequence[RoundStatus]) -> Curve | None:
-    """None until there are two scores to join."""
+    """Lays out the rounds' scores. None until there are two to join."""
     scored = [(each, each.accuracy) for each in rounds if each.accuracy is not None]
     if len(scored) < 2:
         return None

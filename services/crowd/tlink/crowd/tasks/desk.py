@@ -22,6 +22,8 @@ _FROM_PAGE, _FROM_MODEL = JUDGMENTS.labels("page"), JUDGMENTS.labels("model")
 
 
 class Desk:
+    """Hands items to annotators, and takes their answers."""
+
     def __init__(self, ledger: Ledger, clock: Callable[[], float] = time.time) -> None:
         self._ledger = ledger
         self._clock = clock
@@ -59,6 +61,7 @@ class Desk:
             return self._turn(book, token)
 
     def undo(self, task: str, token: str, ticket: str) -> Turn:
+        """Takes back the answer that has this ticket."""
         with self._ledger.open(task) as book:
             book.record(lambda s: dispatch.undo(s, _worker(s, token), ticket, self._clock()))
             return self._turn(book, token)

@@ -35,7 +35,9 @@ def judge(
     reason: str,
     now: float,
 ) -> list[facts.Fact]:
-    """A ticket is good for one answer, so sending the same again changes nothing.
+    """Takes a worker's answer to the item that they hold.
+
+    A ticket is good for one answer, so sending the same again changes nothing.
 
     `missed` are single highlighted words. The next lease usually comes along, which saves a wait
     for the disk.
@@ -59,6 +61,7 @@ def judge(
 
 
 def skip(state: TaskState, worker: CrowdWorker, ticket: str) -> list[facts.Fact]:
+    """Lets a model pass over the item that it holds."""
     if not worker.is_model:
         raise InputError("only a model may skip an item")
     return [facts.Skipped(worker.name, _leased(state, worker, ticket).item.id)]
@@ -86,6 +89,7 @@ def undoable(state: TaskState, worker: CrowdWorker) -> facts.Leased | None:
 
 
 def lapses(state: TaskState, now: float) -> list[facts.Fact]:
+    """Returns to the queue every item that has been held too long."""
     return [facts.Lapsed(name) for name, held in state.held.items() if held.expires < now]
 
 

@@ -16,7 +16,10 @@ from tlink.protocols.tasks import Design, OwnerAction, WorkerRole
 
 @dataclass(frozen=True, slots=True)
 class Created:
-    """The secret `salt` keeps outsiders from working out which items are gold."""
+    """The first fact of every task.
+
+    The secret `salt` keeps outsiders from working out which items are gold.
+    """
 
     design: Design
     salt: str
@@ -26,6 +29,8 @@ class Created:
 
 @dataclass(frozen=True, slots=True)
 class Added:
+    """A new item or gold question."""
+
     item: Item
     type: Literal["added"] = "added"
 
@@ -42,6 +47,8 @@ class Marked:
 
 @dataclass(frozen=True, slots=True)
 class Granted:
+    """The most judgments that may be paid for, or None for no limit."""
+
     quota: Annotated[int, Field(ge=0, lt=2**63)] | None
     type: Literal["granted"] = "granted"
 
@@ -129,7 +136,10 @@ class Lapsed:
 
 @dataclass(frozen=True, slots=True)
 class Judged:
-    """From a platform, it answers the `Sent` that has the same `sending`."""
+    """A worker answered an item.
+
+    From a platform, it answers the `Sent` that has the same `sending`.
+    """
 
     worker: str
     item: str

@@ -99,6 +99,8 @@ class Book:
 
 
 class Ledger:
+    """Creates, opens and deletes the tasks' streams."""
+
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
         self._append = redis.register_script(_APPEND)

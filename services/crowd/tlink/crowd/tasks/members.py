@@ -34,7 +34,9 @@ class ItemEntry:
 
 @dataclass(slots=True, eq=False)
 class CrowdWorker:
-    """`lease` outlives its hold on the item, so that a late answer can still be taken.
+    """A worker of a task, with their answers and their record on the gold.
+
+    `lease` outlives its hold on the item, so that a late answer can still be taken.
 
     `undone` is the answer that they last took back, by the ticket `undone_by`. The first `forgiven`
     of their gold answers count against them no more, and the first `forgotten` not at all.

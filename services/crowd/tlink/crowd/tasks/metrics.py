@@ -13,6 +13,7 @@ from tlink.runtime.errors import NotFoundError
 
 
 def task_metrics(tasks: Tasks) -> Iterator[Metric]:
+    """Judgments by use, workers by standing, open items, and accuracy on the gold."""
     statuses = []
     for name in tasks.names():
         with suppress(NotFoundError):

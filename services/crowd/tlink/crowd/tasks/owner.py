@@ -22,10 +22,12 @@ _GOLD = Path(__file__).with_name("gold")
 
 
 def create(design: Design, salt: str) -> list[facts.Fact]:
+    """The facts that a new task starts with."""
     return [facts.Created(design, salt), *map(facts.Added, builtin_gold(design))]
 
 
 def builtin_gold(design: Design) -> list[Item]:
+    """The gold questions that ship with tlink for this kind of task, if the design wants them."""
     with open_table(_GOLD / f"{design.kind}.csv", GOLD_COLUMNS) as table:
         return read_gold(table, design.kind) if design.builtin_gold else []
 
@@ -62,6 +64,7 @@ def invite(
     *,
     decisive: bool = False,
 ) -> list[facts.Fact]:
+    """Gives each named worker their token, in place of any earlier one."""
     for name in tokens:
         if not (0 < len(name) <= 80 and name.isprintable()):
             raise InputError(f"an annotator's name has 1 to 80 characters, unlike {name[:100]!r}")
@@ -79,14 +82,17 @@ def model_worker(model: str) -> str:
 
 
 def token_hash(token: str) -> str:
-    """Only this is stored, so that neither a backup nor an export lets anyone in."""
+    """Hashes a link's token. Only this is stored, so no backup or export lets anyone in."""
     return sha256(token.encode(errors="replace")).hexdigest()
 
 
 def review(
     state: TaskState, action: OwnerAction, subject: str, labels: Sequence[str]
 ) -> list[facts.Fact]:
-    """`subject` is a worker's name or, to settle, an item's id. A recall has none."""
+    """Carries out an owner's action.
+
+    `subject` is a worker's name or, to settle, an item's id. A recall has none.
+    """
     if action is OwnerAction.RECALL:
         return [facts.Recalled()]
     if action is not OwnerAction.SETTLE:

@@ -22,6 +22,7 @@ _log = logging.getLogger(__name__)
 
 
 def make_app(tasks: Tasks, controls: Controls | None = None) -> Flask:
+    """The application that serves annotators, owners and studies."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
 

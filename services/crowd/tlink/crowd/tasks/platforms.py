@@ -88,7 +88,7 @@ def shuffled_batches(state: TaskState, sent: Sequence[Sent]) -> Batches:
 
 
 def platform_files(platform: Platform, design: Design, groups: Batches) -> dict[str, bytes]:
-    """By file name. `items-x3` is for three workers an item."""
+    """The platform's files by name. `items-x3` is for three workers an item."""
     if platform is Platform.LABEL_STUDIO:
         files = {"config.xml": render("label-studio.xml", design=design).encode()}
         return files | {f"items-x{n}.json": _label_studio(items) for n, items in groups.items()}

@@ -35,6 +35,7 @@ class Ballot:
 
 
 def ballots(state: TaskState) -> list[Ballot]:
+    """The kept answers to each item that is not gold."""
     return [
         Ballot(entry.item, kept, bool(entry.wanted), entry.settled, len(state.models & kept.keys()))
         for entry in state.entries.values()
@@ -44,7 +45,7 @@ def ballots(state: TaskState) -> list[Ballot]:
 
 
 def aggregate(kind: Kind, cast: list[Ballot]) -> list[ItemResult]:
-    """By majority for a choice, as Ng & Kan do, and by CrowdTruth for spans, as Inel & Aroyo."""
+    """Aggregates choices by majority, as Ng & Kan do, and spans by CrowdTruth, as Inel & Aroyo."""
     return _results(cast, _score(cast, "crowdtruth" if kind.is_ticked else "majority"))
 
 
@@ -84,6 +85,7 @@ def _result(ballot: Ballot, unit: scores.UnitScore | None) -> ItemResult:
 
 
 def judgments(state: TaskState) -> list[ItemJudgment]:
+    """Every answer to an item that is not gold, discarded ones included."""
     return [
         ItemJudgment(
             fact.item,
@@ -101,7 +103,7 @@ def judgments(state: TaskState) -> list[ItemJudgment]:
 
 
 def gold(state: TaskState) -> list[GoldStatus]:
-    """The most missed first."""
+    """How each gold question has fared, the most missed first."""
     found = []
     for entry in state.gold:
         misses = [not is_right(entry.item, fact.answer) for fact in entry.judged.values()]
@@ -110,6 +112,7 @@ def gold(state: TaskState) -> list[GoldStatus]:
 
 
 def brief_status(name: str, state: TaskState) -> TaskStatus:
+    """The task's counts and warnings, without what takes an aggregation."""
     workers = state.workers.values()
     people = [worker for worker in workers if not worker.is_model]
     repeats = [state.entries[repeat.item].is_gold for repeat in state.repeats.values()]
@@ -150,6 +153,7 @@ def brief_status(name: str, state: TaskState) -> TaskStatus:
 
 
 def full_status(brief: TaskStatus, cast: list[Ballot]) -> TaskStatus:
+    """Adds the ties, the agreement and the workers' qualities to a brief status."""
     kind, scored = brief.design.kind, _score(cast, "crowdtruth")
     results = _results(cast, scored) if kind.is_ticked else aggregate(kind, cast)
     outcomes = [result.outcome for result in results]
@@ -165,6 +169,7 @@ def full_status(brief: TaskStatus, cast: list[Ballot]) -> TaskStatus:
 
 
 def describe_awaited(state: TaskState) -> str:
+    """Says how many judgments are out on a platform, and what to do about them."""
     return (
         f"{state.awaited:,} judgments are awaited from a platform: `collect` them or, if no more "
         "will come, `recall` them."

@@ -17,10 +17,11 @@ HEADERS = {
 def page(
     template: str, code: int = 200, problem: TlinkError | None = None, /, **values: object
 ) -> Response:
-    """The `problem`, if there is one, is told at the top."""
+    """Fills a template. The `problem`, if there is one, is told at the top."""
     told = str(problem or "").replace("`", "").rstrip(".")
     return Response(render(template, problem=told, **values), code, HEADERS)
 
 
 def message_page(code: int, title: str, advice: str) -> Response:
+    """A page with only a title and a line of advice."""
     return page("error.html", code, title=title, advice=advice)

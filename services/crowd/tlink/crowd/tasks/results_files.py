@@ -24,6 +24,8 @@ MAX_RESULTS_ROWS = 500_000
 
 @dataclass(frozen=True, slots=True)
 class ResultRow:
+    """One worker's answer in a results file."""
+
     ticked: tuple[str, ...]
     missed: tuple[str, ...]
     reason: str
@@ -79,6 +81,7 @@ class ResultsFile:
 
 
 def read_results(file: BinaryIO, name: str) -> ResultsFile:
+    """Reads a platform's results file."""
     export = open_export(Source(name, file), Reading(unit="item", answer="answer"))
     missed, reason = export.find("missed"), export.find("reason")
     status = export.find("AssignmentStatus")

@@ -24,16 +24,23 @@ def judgments_wanted(design: Design, votes: Counter[Answer]) -> int:
 
 
 def fails_gold(answered: int, missed: int) -> bool:
+    """Whether a worker with this record on the gold is stopped."""
     return missed >= MISSES_TO_FAIL and answered - missed < PASS_MARK * answered
 
 
 def gold_gap(answered: int, missed: int) -> tuple[int, int]:
-    """Five right answers earn trust, and each miss takes two more to make up for."""
+    """The fewest and the most items before a worker's next gold question.
+
+    Five right answers earn trust, and each miss takes two more to make up for.
+    """
     return GAP_WHEN_TRUSTED if answered - 3 * missed >= 5 else GAP_ON_PROBATION
 
 
 def is_right(item: Item, answer: Answer) -> bool:
-    """Ticks need an F1 of 0.75 against the gold; words highlighted beyond it do not count."""
+    """Whether an answer passes a gold question.
+
+    Ticks need an F1 of 0.75 against the gold; words highlighted beyond it do not count.
+    """
     gold, given = set(item.gold), set(answer)
     if item.event is None:
         given &= {NONE, *gold, *(span.label for span in item.candidates)}

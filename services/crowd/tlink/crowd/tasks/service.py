@@ -35,7 +35,7 @@ _FROM_PLATFORM = JUDGMENTS.labels("platform")
 
 
 class Tasks:
-    """A `Crowd`. Links begin with `public_url`, where browsers reach the pages."""
+    """The in-process `Crowd`. Links begin with `public_url`, where browsers reach the pages."""
 
     def __init__(self, redis: Redis, public_url: str = "") -> None:
         self._ledger = Ledger(redis)

@@ -20,6 +20,8 @@ Context = grpc.ServicerContext
 
 
 class TaskRpcs:
+    """The part of `CrowdServicer` that serves tasks."""
+
     tasks: Tasks
 
     def CreateTask(self, request: pb.CreateTaskRequest, _: Context) -> pb.CreateTaskResponse:

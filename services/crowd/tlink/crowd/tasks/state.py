@@ -16,6 +16,8 @@ from tlink.protocols.tasks import OwnerAction
 
 
 class TaskState:
+    """A task's items, workers and quota. `apply` gives each fact to its `_on_` method."""
+
     def __init__(self, created: facts.Created) -> None:
         self.design = created.design
         self.salt = created.salt

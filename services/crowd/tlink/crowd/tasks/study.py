@@ -18,19 +18,22 @@ def advertise(state: TaskState, study: Study | None, token: str) -> list[facts.A
 
 
 def terms(state: TaskState, token: str) -> Study:
-    """Those of the open study that has this token."""
+    """The terms of the open study that has this token."""
     if state.study is None or state.study_token_hash != owner.token_hash(token):
         raise NotFoundError("this study is closed, or the link is not its link")
     return state.study
 
 
 def personal_token(token: str, participant: str) -> str:
-    """The same on each visit, so that a participant who comes back goes on where they were."""
+    """A participant's own token.
+
+    The same on each visit, so that a participant who comes back goes on where they were.
+    """
     return hmac.new(token.encode(), participant.encode(), "sha256").hexdigest()[:32]
 
 
 def check_participant(study: Study, participant: str) -> None:
-    """A placeholder that the recruiting site did not fill in is no id."""
+    """Refuses a missing id, or a placeholder that the recruiting site did not fill in."""
     if not PLAIN_WORD.fullmatch(participant):
         raise InputError(f"the link has no participant's id in its {study.parameter}")
 
@@ -53,10 +56,12 @@ def join(state: TaskState, token: str, participant: str) -> list[facts.Fact]:
 
 
 def participant_count(state: TaskState) -> int:
+    """How many people have joined the study."""
     return sum(worker.role is WorkerRole.PARTICIPANT for worker in state.workers.values())
 
 
 def has_places(state: TaskState) -> bool:
+    """Whether a study is open and not yet full."""
     return bool(
         state.study and state.study_token_hash and participant_count(state) < state.study.people
     )

@@ -15,7 +15,10 @@ _CONTEXT_WORDS = 3
 
 
 class Choice(NamedTuple):
-    """`sentence` quotes the event and the time, so that no one has to recall a direction."""
+    """An answer that is offered.
+
+    `sentence` quotes the event and the time, so that no one has to recall a direction.
+    """
 
     label: str
     sentence: str
@@ -52,6 +55,7 @@ def _date_in_words(answer: str) -> str:
 
 
 def quote(item: Item, span: ItemSpan | None) -> str:
+    """The words of a span of the item."""
     return item.text[span.start : span.end] if span else ""
 
 
@@ -124,6 +128,7 @@ _TEMPLATES.globals.update(
 
 
 def render(template: str, **values: object) -> str:
+    """Fills one of the task's templates."""
     return _TEMPLATES.get_template(template).render(values)
 
 
