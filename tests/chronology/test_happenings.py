@@ -9,11 +9,12 @@ import pytest
 
 from tlink.api import annotate
 from tlink.chronology.collection import build_chronology
+from tlink.chronology.merging import joined
 from tlink.client.chronology import ChronologyClient
 from tlink.client.jobs import JobClient
 from tlink.document import Document
 from tlink.formats.jsonl import from_record, to_record
-from tlink.protocols.chronology import TimelineOptions
+from tlink.protocols.chronology import Section, TimelineOptions
 
 STORY = "Harlow Mills and Quarry Lane Bank have long quarrelled over the Fenwick warehouse lease. "
 SIGNED = STORY + "Ann Okafor signed the Fenwick warehouse lease on {}."
@@ -75,6 +76,80 @@ def test_other_particulars_keep_entries_apart(word, sentence, one, other):
     first, second = (f"{sentence.format(each)} on 3 May 2024. " for each in (one, other))
     assert len(telling(word, STORY + first, STORY + second)) == 2
     assert len(telling(word, STORY + first + second)) == 2
+
+
+FILES = "pump valve boiler tenant claim audit payroll vendor permit".split()
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        [
+            f"The clerk stamped the {name} file on {n + 3} June 2021."
+            for n, name in enumerate(FILES)
+        ],
+        [f"The clerk stamped the {name} file on 3 June 2021." for name in FILES],
+        [f"The clerk stamped the pump file on {day} June 2021." for day in range(3, 8)],
+        [
+            f"On 3 June 2021 the clerk stamped the deed of the mill, which stands near the {place}."
+            for place in ("harbour", "station")
+        ],
+    ],
+)
+def test_one_form_that_is_filled_in_otherwise_is_another_entry(sentences):
+    assert len(telling("stamped", *sentences)) == len(sentences)
+    assert len(telling("stamped", " ".join(sentences))) == len(sentences)
+
+
+def test_what_many_documents_tell_of_one_day_with_one_word_is_one_entry():
+    story = "The town of Fenwick is in shock, and the police have closed Harlow Mills. "
+    texts = [
+        "A gunman shot three workers at Harlow Mills on Monday.",
+        "Three workers were shot on Monday as the morning shift began.",
+        "A former clerk who had lost his job shot three workers in Fenwick on Monday.",
+        "On Monday three workers were shot inside the old textile plant.",
+    ]
+    (entry,) = telling("shot", *(story + text for text in texts), dates=["2024-09-03"] * 4)
+    assert (entry.label, entry.sources) == ("2 September 2024", 4)
+
+
+def test_a_noun_joins_the_entry_in_which_it_takes_place():
+    story = "Rescuers are searching the villages of Tarvin island, off the southern coast. "
+    texts = "A strong earthquake struck Tarvin island on 3 May 2024.", "The earthquake was strong."
+    (entry,) = telling("struck", *(story + text for text in texts), dates=["2024-05-04", None])
+    assert [(m.document, m.event) for m in entry.mentions] == [(0, "struck"), (1, "earthquake")]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "phrase"),
+    [
+        (
+            "Police say the driver fled the scene on Monday.",
+            "The driver fled the scene, according to police",
+        ),
+        (
+            "A report published last week found that the dam was unsafe.",
+            "A report published last week found that the dam was unsafe",
+        ),
+    ],
+)
+def test_a_sentence_tells_one_thing_of_one_date_once(sentence, phrase):
+    (entry,) = telling("", sentence)
+    assert (entry.statement.phrase, len(entry.mentions)) == (phrase, 2)
+
+
+def test_a_finding_that_is_reported_on_two_dates_is_a_conflict():
+    texts = (f"The manager reported a leak in the cold store on {day} May 2024." for day in (6, 8))
+    (entry,) = telling("reported", *texts, conflicts=True)
+    assert sorted(side.label for side in entry.conflict.sides) == ["6 May 2024", "8 May 2024"]
+
+
+def test_a_doubtful_mention_keeps_a_date_of_its_own_as_a_conflict():
+    (sure,), (unsure,) = (telling("signed", SIGNED.format(f"{day} May 2024")) for day in (3, 9))
+    unsure.section = Section.DOUBTFUL
+    entry = joined([sure, unsure])
+    assert [mention.label for mention in entry.mentions] == ["3 May 2024", "9 May 2024"]
+    assert [side.label for side in entry.conflict.sides] == ["3 May 2024", "9 May 2024"]
 
 
 def test_an_act_that_both_documents_tell_twice_is_two_entries():

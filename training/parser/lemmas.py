@@ -19,8 +19,8 @@ _IRREGULAR = """
     lend lent, mislead misled, overcome overcame, oversee oversaw overseen, overtake overtook
     overtaken, overthrow overthrew overthrown, rebuild rebuilt, repay repaid, retake retook retaken,
     ride rode ridden, ring rang rung, shake shook shaken, shrink shrank shrunk, sing sang sung,
-    sink sank sunk, slay slew slain, slide slid, spin spun, spring sprang sprung,
-    steal stole stolen,
+    sink sank sunk, slay slew slain, slide slid, speed sped, spin spun,
+    spring sprang sprung, steal stole stolen, wed wed,
     strike struck, swear swore sworn, sweep swept, swim swam swum, swing swung, tear tore torn,
     undergo underwent undergone, undertake undertook undertaken, uphold upheld, wake woke woken,
     weep wept, withdraw withdrew withdrawn, withhold withheld, withstand withstood"""
@@ -46,6 +46,9 @@ def learn_lemmas(sentences: Iterable[Sentence]) -> LemmaTable:
     for verb, *forms in (entry.split() for entry in _IRREGULAR.split(",")):
         for xpos, form in product(("VBD", "VBN"), forms):
             edits[xpos].setdefault("^" + form, (len(form), verb))
+    # The past tense and the participle are often one form, and the tagger confuses them.
+    for seen, unseen in (("VBD", "VBN"), ("VBN", "VBD")):
+        edits[unseen] = edits[seen] | edits[unseen]
     for verb in sorted(verbs):
         for xpos, form, edit in _regular_forms(verb):
             edits[xpos].setdefault("^" + form, edit)

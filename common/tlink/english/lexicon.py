@@ -60,6 +60,8 @@ BEFORE_A_VERB = frozenset("not n't never will shall should must may might could"
 NOT_NEGATING = frozenset({"only", "just", "least", "surprisingly", "guilty"})
 TIME_CLAUSES = frozenset({"when", "once", "after", "before", "until", "while", "as"})
 TAKING_PLACE = frozenset({"take", "happen", "occur", "hold", "begin", "start", "go"})
+# "A quake struck" and "a fire broke out" tell just the quake and the fire.
+OF_A_HAPPENING = frozenset({"occur", "happen", "erupt", "hit", "strike", "break"})
 NOBODY = frozenset({"nobody", "nothing", "none", "neither"})
 
 # The classifier hashes the next two into its models. Raise `Kernel.version` if they change.

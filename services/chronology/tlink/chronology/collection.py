@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tlink.chronology.converting import Converter
+from tlink.chronology.folding import fold
 from tlink.chronology.gathering import Gatherer
 from tlink.chronology.importance import rank, select
 from tlink.chronology.merging import joined
@@ -42,7 +43,10 @@ def _ranked_entries(gatherer: Gatherer) -> list[Entry]:
     join_names(gatherer.mentions)
     happenings = gatherer.happenings()
     entries = [joined(happening.entries) for happening in happenings]
-    rank(entries, [happening.echoes for happening in happenings])
+    gone = fold(entries)
+    kept = [place for place in range(len(entries)) if place not in gone]
+    entries = [entries[place] for place in kept]
+    rank(entries, [happenings[place].echoes for place in kept])
     return entries
 
 

@@ -11,9 +11,9 @@ from tlink.chronology.drafts import Draft
 from tlink.document.model import Event
 from tlink.document.pairs import head_word
 from tlink.document.spans import by_sentence, words_of
+from tlink.english.lexicon import OF_A_HAPPENING
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 
-_OF_A_HAPPENING = frozenset({"occur", "happen", "erupt", "hit", "strike"})
 _NAMES_AN_EVENT = 0.5
 """A statement's word with this chance becomes an event, where the parser's tagger missed it."""
 
@@ -67,7 +67,7 @@ class PlacedEvents:
     def _what_took_place(self, index: int, verb: int) -> list[int]:
         """The quake of "a quake struck", which is the same happening as its verb."""
         syntax = self._story.syntax(index)
-        subjects = syntax.below(verb, "nsubj") if syntax.lemmas[verb] in _OF_A_HAPPENING else []
+        subjects = syntax.below(verb, "nsubj") if syntax.lemmas[verb] in OF_A_HAPPENING else []
         return [word for word in subjects if (index, word) in self._by_word]
 
     def _also_told(self, index: int, draft: Draft) -> list[Event]:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from tlink.chronology.converting import Converter
@@ -11,11 +11,12 @@ from tlink.chronology.copies import Messages, copy_key
 from tlink.chronology.entries import entry_of
 from tlink.chronology.happenings.finding import LIKELY, sure_clusters
 from tlink.chronology.happenings.restating import DENIALS
-from tlink.chronology.happenings.scorer import bundled_scorer
+from tlink.chronology.happenings.scorer import Scored, bundled_scorer
+from tlink.chronology.happenings.signing import AGENT
 from tlink.chronology.happenings.tellings import Telling, Tellings, telling_of
 from tlink.chronology.mentions import event_mentions, message_mention, passing_mention
 from tlink.document.model import Basis, Document, Signature, Status
-from tlink.english.lexicon import REPORTING
+from tlink.english.lexicon import OF_A_HAPPENING, REPORTING
 from tlink.protocols.chronology import Entry, EntryKind, Mention, Section, TimelineOptions
 
 
@@ -65,7 +66,7 @@ class Gatherer:
             signature = document.signatures[place - 1] if place else None
             if copies.telling is None and signature and start < signature.word.end:
                 copies.telling = _telling(document, signature, entry)
-                tellings.append(copies.telling)
+                tellings += [copies.telling, *_what_took_place(document, copies.telling, entry)]
         if tellings or not document.statements:  # or else it is a copy
             tellings += self._told_in_passing(document, number)
         tellings.sort(key=lambda telling: telling.signature.word.start)
@@ -74,8 +75,8 @@ class Gatherer:
     def happenings(self) -> list[Happening]:
         """The happenings, in the order in which they were first met."""
         items = self._tellings.items
-        pairs = bundled_scorer().score(self._tellings) if items else []
-        clusters = sure_clusters(self._tellings, pairs)
+        scored = bundled_scorer().score(self._tellings) if items else Scored([], [])
+        clusters = sure_clusters(self._tellings, scored)
         group_of = dict(zip(items, clusters.names(), strict=True))
         told: dict[Hashable, Happening] = {}
         for key, copies in self._copies.items():
@@ -152,6 +153,18 @@ def _count_echoes(
         happening.echoes = len(documents[name].difference(own))
 
 
+def _what_took_place(document: Document, verb: Telling, entry: Entry) -> Iterator[Telling]:
+    """The quake of "a quake struck", by which other documents tell it."""
+    if verb.signature.lemma not in OF_A_HAPPENING:
+        return
+    subject = verb.signature.arguments.get(AGENT, "").partition(" ")[0].lower()
+    told = {event.start for event in document.events if event.id in entry.statement.events}
+    for signature in document.signatures:
+        if signature.word.start in told and signature.lemma == subject:
+            words = document.text[signature.word.start : signature.word.end]
+            yield replace(verb, signature=signature, words=words, verb=verb)
+
+
 def _telling(document: Document, signature: Signature, entry: Entry) -> Telling:
     """A day that is both unsure and inferred is no reason to keep a mention apart."""
     mention, when, is_sure = entry.mentions[0], entry.when, entry.section is Section.DATED
@@ -160,7 +173,7 @@ def _telling(document: Document, signature: Signature, entry: Entry) -> Telling:
         is_denied = entry.statement.status is Status.DENIED
         when = when if (is_sure or when.start_time) and not is_denied else None
     telling = telling_of(document, mention.document, signature, entry.statement.status, when)
-    telling.is_sure = is_sure
+    telling.is_sure, telling.time = is_sure, mention.time or ""
     telling.phrase = entry.statement.phrase.partition(", according to ")[0]
     telling.phrase = telling.phrase.replace(mention.time or "", "")
     if telling.extent is None and mention.time:

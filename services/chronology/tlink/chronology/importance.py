@@ -6,7 +6,7 @@ from tlink.protocols.chronology import Entry, Section, TimelineOptions
 
 SHORT_TIMELINE = 25
 """In a timeline of up to so many entries, all are key."""
-_PULL_OF_SOURCES = 2
+_PULL_OF_SOURCES = 3
 """The odds that an entry is important grow with this power of the number of its sources."""
 _ECHO = 0.5
 _SUREST = 0.99

@@ -34,7 +34,7 @@ def joined(entries: Sequence[Entry]) -> Entry:
         # Its evidence lies in the lead's document.
         lent = replace(lead.when, basis=Basis.CONTEXT, evidence=[], uses_document_date=False)
         for entry in entries:
-            if entry.section is not Section.DATED:
+            if entry.section is not Section.DATED and not _has_another_date(entry, lead):
                 entry.mentions[0].when, entry.mentions[0].label = lent, lead.label
     return happening
 
@@ -93,19 +93,26 @@ def _denial(lead: Entry, entries: Sequence[Entry]) -> Conflict | None:
 
 def _other_dates(lead: Entry, entries: Sequence[Entry]) -> Conflict | None:
     """A date that was only inferred from the context is not held against its source."""
-    if lead.section is not Section.DATED:
-        return None
-    shown = _extent(lead) if _is_claimed(lead) else _extent(lead).in_days()
     by_date: dict[str, list[Entry]] = {lead.label: []}
     for entry in entries:
-        if entry.section is not Section.DATED:
-            continue
-        if not shown.clashes(_extent(entry), CLOCK_SLACK):
-            by_date[lead.label].append(entry)
-        elif _is_claimed(entry):
+        if _has_another_date(entry, lead):
             by_date.setdefault(entry.label, []).append(entry)
+        elif entry.section is lead.section and not _clashes(entry, lead):
+            by_date[lead.label].append(entry)
     sides = [_side(label, some) for label, some in by_date.items()]
     return Conflict(ConflictKind.DATE, sides) if len(sides) > 1 else None
+
+
+def _has_another_date(entry: Entry, lead: Entry) -> bool:
+    """Whether its text gives one. That is shown even if the mention is doubtful."""
+    return _is_claimed(entry) and _clashes(entry, lead)
+
+
+def _clashes(entry: Entry, lead: Entry) -> bool:
+    own, shown = (extent_of(each.when, each.mentions[0].document) for each in (entry, lead))
+    if own is None or shown is None:
+        return False
+    return (shown if _is_claimed(lead) else shown.in_days()).clashes(own, CLOCK_SLACK)
 
 
 def _is_claimed(entry: Entry) -> bool:

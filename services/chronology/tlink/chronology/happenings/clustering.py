@@ -53,6 +53,22 @@ class Clusters:
                 if (chance := self._mean(kept, other)) >= least:
                     heappush(queue, (-chance, kept, other))
 
+    def join_pairs(self, pairs: Iterable[tuple[int, int]], allowed: Join) -> None:
+        """Joins the groups of each pair of tellings in turn, whatever their mean chance."""
+        names, refused = self.names(), set()
+        for first, second in pairs:
+            kept, joining = names[first], names[second]
+            if len(self._members[kept]) < len(self._members[joining]):
+                kept, joining = joining, kept
+            if kept == joining or (kept, joining) in refused:
+                continue
+            if allowed(kept, joining):
+                for place in self._members[joining]:
+                    names[place] = kept
+                self._absorb(kept, joining)
+            else:
+                refused.add((kept, joining))
+
     def _mean(self, first: int, second: int) -> float:
         total, scored = self._ties[first][second]
         smaller, larger = len(self._members[first]), len(self._members[second])
@@ -64,7 +80,8 @@ class Clusters:
         """Returns the groups whose tie to the kept one has changed."""
         ties = self._ties
         self._members[kept] += self._members.pop(joining)
-        del ties[kept][joining], ties[joining][kept]
+        ties[kept].pop(joining, None)
+        ties[joining].pop(kept, None)
         for other, (total, scored) in ties[joining].items():
             total_before, scored_before = ties[kept].get(other, (0, 0))
             ties[kept][other] = ties[other][kept] = total_before + total, scored_before + scored

@@ -5,8 +5,9 @@ from itertools import product
 from typing import NamedTuple
 
 from tlink.chronology.happenings.dates import CLOCK_SLACK, Extent
+from tlink.chronology.happenings.signing import CLAUSE, THEME
 from tlink.chronology.happenings.tellings import Telling
-from tlink.document.model import Basis, Status
+from tlink.document.model import Basis, Signature, Status
 from tlink.english.lexicon import REPORTING
 
 ASSERTIONS = frozenset({Status.FACT, Status.ALLEGED})
@@ -15,8 +16,16 @@ _ROUTINE = REPORTING | frozenset(
     "rise fall drop gain climb slip jump trade speak ask describe update publish post".split()
 )
 """These are done again and again, so that another date is another happening."""
+_OF_A_FINDING = frozenset("report find discover notice disclose confirm admit".split())
 _MOST_DATES = 32
-_FEW_DAYS, _WEEK, _MONTH, _YEAR = 3, 7, 31, 366
+FEW_DAYS, _WEEK, _MONTH, _YEAR = 3, 7, 31, 366
+
+
+def is_routine(signature: Signature) -> bool:
+    """ "Reported that" is, but "reported a leak" is an act of its own."""
+    roles = signature.arguments
+    is_a_finding = signature.lemma in _OF_A_FINDING and THEME in roles and CLAUSE not in roles
+    return signature.lemma in _ROUTINE and not is_a_finding
 
 
 class Dating(NamedTuple):
@@ -48,7 +57,7 @@ class Dating(NamedTuple):
 
     def may_dispute(self) -> bool:
         return self.is_claimed and any(
-            each.is_sure and each.signature.lemma not in _ROUTINE for each in self.tellings.values()
+            each.is_sure and not is_routine(each.signature) for each in self.tellings.values()
         )
 
 
@@ -92,7 +101,7 @@ class Datings:
         one, rival = self.best(), other.best()
         if one is None or rival is None or not (one.is_claimed or rival.is_claimed):
             return False
-        is_short = max(one.extent.days, rival.extent.days) <= _FEW_DAYS
+        is_short = max(one.extent.days, rival.extent.days) <= FEW_DAYS
         return (is_short or one.extent == rival.extent) and not one.clashes(rival)
 
     def mostly_agree(self, other: "Datings") -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from tlink.chronology.happenings.finding import likely_clusters, sure_clusters
-from tlink.chronology.happenings.scorer import Pair, bundled_scorer
+from tlink.chronology.happenings.scorer import Scored, bundled_scorer
 from tlink.chronology.happenings.scores import conll_f1, pair_scores
 from tlink.chronology.happenings.tellings import Tellings, telling_of
 from tlink.document.model import Document, Span
@@ -31,8 +31,8 @@ def event_tellings(documents: Iterable[Document]) -> tuple[Tellings, list[str]]:
     return tellings, gold
 
 
-def score_pairs(tellings: Tellings, gold: Sequence[str], pairs: Sequence[Pair]) -> HappeningScores:
-    likely = likely_clusters(tellings, pairs).names()
-    sure = sure_clusters(tellings, pairs).names()
+def score_pairs(tellings: Tellings, gold: Sequence[str], scored: Scored) -> HappeningScores:
+    likely = likely_clusters(tellings, scored).names()
+    sure = sure_clusters(tellings, scored).names()
     scores = conll_f1(gold, likely), conll_f1(gold, sure), *pair_scores(gold, sure)
     return HappeningScores(len(gold), *scores)

@@ -23,38 +23,47 @@ _SYNONYMS = 0.55
 
 
 class Particulars:
-    """By role, the `names` and the other `things` that fill it; and by unit, the `amounts`."""
+    """By role, the `names` and the other `things` that fill it; and by unit, the `amounts`.
+
+    `named` are the roles that a name fills, and does not just describe as in "a Leeds man".
+    """
 
     def __init__(self, telling: Telling, sentence: Iterable[int], stems: Stems) -> None:
         signature = telling.signature
         self._stems, self._said = stems, set(sentence)
         self.names: dict[str, Counter[Words]] = {}
         self.things: dict[str, Counter[Words]] = {}
+        self.named: set[str] = set()
         self.amounts = {unit: Counter([number]) for unit, number in signature.amounts.items()}
         for role, text in signature.arguments.items():
             words = WORD.findall(text)
             name = [word.lower() for word in words if word[0].isupper()]
             if name := [word for word in name if word not in _NO_PART_OF_A_NAME]:
                 self.names[role] = Counter([tuple(name)])
+                self.named.update([role] * words[0][0].isupper())
             if text in ("he", "she"):
                 self.amounts[role] = Counter([text])  # as unlike each other as two numbers
             if role in _OF_THINGS and words and words[0].islower() and words[0] not in _PRONOUNS:
                 self.things[role] = Counter([tuple(words)])
 
-    def differ(self, other: "Particulars") -> bool:
+    def differ(self, other: "Particulars", is_widely_told: bool) -> bool:
         """Whether both say who, what, where or how much, and say nothing alike.
 
         A place or a thing has many names, so it is enough that the other's sentences mention it.
-        A person must have the same role, since "Ann sued Bo" is not "Bo sued Ann".
+        A person must have the same role, since "Ann sued Bo" is not "Bo sued Ann". What is widely
+        told has many descriptions, so there "a Leeds man" may be Tom Vale.
         """
         if _differing(self.amounts, other.amounts, str.__eq__):
             return True
         for role in _differing(self.names, other.names, _same_name):
+            if is_widely_told and (role in self.named) != (role in other.named):
+                continue
             if role in _PARTIES or not self._mention(other, self.names[role], other.names[role]):
                 return True
         both_named = self.names.keys() & other.names.keys()
         return any(
             role not in both_named
+            and not (is_widely_told and self._mention_a_head(other, role))
             and not self._mention(other, self.things[role], other.things[role])
             for role in _differing(self.things, other.things, _same_thing)
         )
@@ -65,9 +74,18 @@ class Particulars:
 
     def absorb(self, other: "Particulars") -> None:
         self._said |= other._said
+        self.named |= other.named
         _absorb(self.names, other.names)
         _absorb(self.things, other.things)
         _absorb(self.amounts, other.amounts)
+
+    def _mention_a_head(self, other: "Particulars", role: str) -> bool:
+        """Whether one group's sentences have a noun that fills this role in the other."""
+        return any(
+            self._stems[words[0]] in one._said
+            for one, rival in ((self, other), (other, self))
+            for words in rival.things[role]
+        )
 
     def _mention(self, other: "Particulars", own: Counter[Words], theirs: Counter[Words]) -> bool:
         """Whether one group's sentences have what the other says once."""

@@ -16,6 +16,7 @@ _IN_ONE_DOCUMENT = 0.85
 """A writer who tells a thing twice has little to add. This much of one phrase must be in the other
 sentence."""
 _ACROSS_DOCUMENTS = 0.55
+_IN_A_BLANK = 2
 _MARK = re.compile(
     r"\d(?:\.?\d)*(?:\(\w+\))*|\b(?:left|right|upper|lower|front|rear|positive|negative)\b"
 )
@@ -31,6 +32,7 @@ class Restating:
         # "Denied paying" and "police say" add nothing to what happened.
         self._framing = set(tellings.stems.of([*GOVERNORS, *MODIFIERS, *REPORTING, "denied"]))
         self._contents: dict[int, set[int]] = {}
+        self._forms: dict[int, list[int]] = {}
 
     def holds(self, first: int, second: int) -> bool:
         one, other = self._tellings.items[first], self._tellings.items[second]
@@ -51,6 +53,28 @@ class Restating:
             return False
         denial, claim = (first, second) if one.status in DENIALS else (second, first)
         return self._share(denial, claim) >= _ACROSS_DOCUMENTS
+
+    def contrast(self, first: int, second: int) -> bool:
+        """Whether their sentences are one form, filled in with other words: "stamped the pump
+        file", "stamped the valve file". Their dates and their own words do not count."""
+        one, other = self._form(first), self._form(second)
+        if abs(len(one) - len(other)) >= _IN_A_BLANK:
+            return False
+        own, rivals = set(one).difference(other), set(other).difference(one)
+        if not (own and rivals) or max(len(own), len(rivals)) > _IN_A_BLANK:
+            return False
+        fixed = [stem for stem in one if stem not in own]
+        is_one_form = fixed == [stem for stem in other if stem not in rivals]
+        return is_one_form and len(fixed) >= max(len(own), len(rivals))
+
+    def _form(self, place: int) -> list[int]:
+        if place not in self._forms:
+            tellings, telling = self._tellings, self._tellings.items[place]
+            words = tellings.sentences.words[tellings.sentence_of[place]]
+            free = self._framing.intersection(words).difference(tellings.arguments[place])
+            free.update(tellings.stems.in_text(f"{telling.words} {telling.time}"))
+            self._forms[place] = [word for word in words if word not in free]
+        return self._forms[place]
 
     def _differ_only_in_marks(self, first: int, second: int) -> bool:
         """The mark may lie beyond the phrase: "was paid (invoice 7)", "was paid (invoice 8)"."""

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tlink.chronology.happenings.blocking import candidate_pairs
+from tlink.chronology.happenings.chorus import in_chorus
 from tlink.chronology.happenings.features import Profiles
 from tlink.chronology.happenings.tellings import Tellings
-from tlink.chronology.happenings.words import WORDS_FILE, Floats
+from tlink.chronology.happenings.words import WORDS_FILE, Floats, Ints
 from tlink.runtime.cores import on_all_cores
 from tlink.runtime.stopping import checkpoint
 
@@ -30,6 +31,25 @@ class Pair(NamedTuple):
     chance: float
 
 
+class Scored(NamedTuple):
+    """The `pairs` that are worth keeping, and the tellings of those that are in a `chorus`."""
+
+    pairs: list[Pair]
+    chorus: list[tuple[int, int]]
+
+
+def scored(tellings: Tellings, first: Ints, second: Ints, chances: Floats) -> Scored:
+    """Sifts the pairs of these tellings, which have these chances."""
+    may_join = np.zeros(len(tellings.items), bool)
+    may_join[first[chances >= _UNLIKELY]] = may_join[second[chances >= _UNLIKELY]] = True
+    kept = may_join[first] & may_join[second]
+    chorus = in_chorus(tellings.items, first, second, chances)
+    return Scored(
+        list(map(Pair, *(each[kept].tolist() for each in (first, second, chances)))),
+        list(zip(first[chorus].tolist(), second[chorus].tolist(), strict=True)),
+    )
+
+
 class Scorer:
     """Threads may share one."""
 
@@ -42,14 +62,14 @@ class Scorer:
         chances: Floats = self._graph.run(["probabilities"], {"features": features})[0][:, 1]
         return chances
 
-    def score(self, tellings: Tellings) -> list[Pair]:
+    def score(self, tellings: Tellings) -> Scored:
         """The pairs that are worth scoring, with their chances."""
         if not tellings.items:
-            return []
+            return Scored([], [])
         profiles = Profiles(tellings)
         first, second = candidate_pairs(profiles)
         if not len(first):
-            return []
+            return Scored([], [])
 
         def chances_from(start: int) -> Floats:
             checkpoint()
@@ -58,10 +78,7 @@ class Scorer:
 
         starts = range(0, len(first), _PAIRS_AT_ONCE)
         chances = np.concatenate(list(on_all_cores(chances_from, starts)))
-        may_join = np.zeros(len(tellings.items), bool)
-        may_join[first[chances >= _UNLIKELY]] = may_join[second[chances >= _UNLIKELY]] = True
-        kept = may_join[first] & may_join[second]
-        return list(map(Pair, *(each[kept].tolist() for each in (first, second, chances))))
+        return scored(tellings, first, second, chances)
 
 
 @cache

@@ -21,7 +21,8 @@ class Telling:
 
     `extent` is its date, and `basis` how that was worked out. `unplaced` is the value of a time
     that has no place in the calendar. `written` is the day of its document. One that `is_listed`
-    has an entry of its own; the others can only join one.
+    has an entry of its own; the others can only join one. `time` is the words that date it. The
+    quake of "a quake struck" has the telling of its `verb`, which is the same happening.
     """
 
     signature: Signature
@@ -36,6 +37,8 @@ class Telling:
     unplaced: str | None = None
     written: float = inf
     is_listed: bool = True
+    time: str = ""
+    verb: "Telling | None" = None
 
 
 def telling_of(

@@ -3,19 +3,22 @@
 A false merge hides a fact, and a duplicate does not.
 """
 
-from itertools import product
+from collections import defaultdict
+from collections.abc import Hashable
+from itertools import product, starmap
 
+from tlink.chronology.happenings.chorus import WIDELY_TOLD
+from tlink.chronology.happenings.dates import Extent
 from tlink.chronology.happenings.datings import ASSERTIONS, Datings
 from tlink.chronology.happenings.particulars import Particulars
 from tlink.chronology.happenings.restating import DENIALS, Restating
-from tlink.chronology.happenings.signing import NEGATION
-from tlink.chronology.happenings.tellings import Tellings
+from tlink.chronology.happenings.signing import AGENT, NEGATION, THEME
+from tlink.chronology.happenings.tellings import Telling, Tellings
 from tlink.chronology.happenings.words import stem_of
-from tlink.document.model import Status
+from tlink.document.model import Basis, Status
 
-_WIDELY_TOLD = 3
-"""A happening of so many documents is the story's own, which they tell in many wordings."""
 _COMPARED = 6
+_DATES_OF_A_HABIT = 4
 
 
 class _Group:
@@ -61,26 +64,43 @@ class Vetoes:
     def __init__(self, tellings: Tellings) -> None:
         self._tellings, self._restating = tellings, Restating(tellings)
         self._groups: dict[int, _Group] = {}
+        self._dates: defaultdict[Hashable, set[Extent]] = defaultdict(set)
+        for telling in tellings.items:
+            if telling.extent and telling.basis is not Basis.CONTEXT:
+                self._dates[_act(telling)].add(telling.extent)
 
     def restating(self, kept: int, joining: int) -> bool:
         """Joins two groups that disagree in nothing, and say much the same."""
         one, other = self._group(kept), self._group(joining)
         is_agreed = _same_status(one, other) and one.datings.agree(other.datings)
-        return is_agreed and self._restates(one, other) and _join(one, other)
+        return is_agreed and self._restates(one, other) and self._join(one, other)
 
     def retelling(self, kept: int, joining: int) -> bool:
         """Joins other wordings to a widely told happening."""
         one, other = self._group(kept), self._group(joining)
         is_agreed = _is_widely_told(one, other) and _same_status(one, other)
-        return is_agreed and one.datings.mostly_agree(other.datings) and _join(one, other)
+        return is_agreed and one.datings.mostly_agree(other.datings) and self._join(one, other)
 
     def coinciding(self, kept: int, joining: int) -> bool:
         """As either of those, for groups of one day. That makes up for a lower chance."""
         one, other = self._group(kept), self._group(joining)
-        if min(len(one.documents), len(other.documents)) >= _WIDELY_TOLD:
-            return False  # so many pairs were scored that a low chance is no accident
+        if _both_are_widely_told(one, other):
+            return False
         is_one_day = one.datings.coincide(other.datings)
         return is_one_day and (self.retelling(kept, joining) or self.restating(kept, joining))
+
+    def chorusing(self, kept: int, joining: int) -> bool:
+        """Joins two groups of a `chorus`."""
+        one, other = self._group(kept), self._group(joining)
+        if _both_are_widely_told(one, other):
+            return False
+        is_agreed = _same_status(one, other) and one.datings.mostly_agree(other.datings)
+        return is_agreed and self._join(one, other)
+
+    def taking_place(self, kept: int, joining: int) -> bool:
+        """Joins the quake of "a quake struck" to its verb."""
+        one, other = self._group(kept), self._group(joining)
+        return _same_status(one, other) and self._join(one, other)
 
     def disputing(self, kept: int, joining: int) -> bool:
         """Joins two groups that give one happening other dates, or of which one denies it."""
@@ -88,9 +108,30 @@ class Vetoes:
         if not _same_status(one, other):
             is_disputed = one.denies(other) or other.denies(one)
         elif (is_disputed := one.datings.dispute(other.datings)) and _is_widely_told(one, other):
-            return self._restates(one, other, over=0) and _join(one, other)
+            return self._restates(one, other, over=0) and self._join(one, other)
+        elif is_disputed and (self._is_a_habit(kept) or self._is_a_habit(joining)):
+            return False
         is_alike = is_disputed and one.particulars.share_a_role(other.particulars)
-        return is_alike and self._restates(one, other) and _join(one, other)
+        return is_alike and self._restates(one, other) and self._join(one, other)
+
+    def _join(self, one: _Group, other: _Group) -> bool:
+        if (
+            not one.datings.can_be_compared(other.datings)
+            or one.particulars.differ(other.particulars, _is_widely_told(one, other))
+            or self._contrast(one, other)
+        ):
+            return False
+        one.absorb(other)
+        return True
+
+    def _is_a_habit(self, place: int) -> bool:
+        """Whether the same is said to be done on so many dates that they are no slips."""
+        return len(self._dates[_act(self._tellings.items[place])]) >= _DATES_OF_A_HABIT
+
+    def _contrast(self, one: _Group, other: _Group) -> bool:
+        """Among many wordings, some two are alike but for a word by chance."""
+        verdicts = list(starmap(self._restating.contrast, product(one.places, other.places)))
+        return 2 * sum(verdicts) >= len(verdicts) if _is_widely_told(one, other) else any(verdicts)
 
     def _restates(self, one: _Group, other: _Group, over: float = 0.5) -> bool:
         """Over half of the pairs must, or "the lease is amended" would join all its amendments."""
@@ -103,16 +144,19 @@ class Vetoes:
         return self._groups[place]
 
 
-def _join(one: _Group, other: _Group) -> bool:
-    if not one.datings.can_be_compared(other.datings) or one.particulars.differ(other.particulars):
-        return False
-    one.absorb(other)
-    return True
+def _act(telling: Telling) -> Hashable:
+    signature = telling.signature
+    return signature.lemma, signature.arguments.get(AGENT), signature.arguments.get(THEME)
 
 
 def _same_status(one: _Group, other: _Group) -> bool:
     return not one.statuses.isdisjoint(other.statuses)
 
 
+def _both_are_widely_told(one: _Group, other: _Group) -> bool:
+    """Then so many of their pairs were scored that a low chance is no accident."""
+    return min(len(one.documents), len(other.documents)) >= WIDELY_TOLD
+
+
 def _is_widely_told(one: _Group, other: _Group) -> bool:
-    return max(len(one.documents), len(other.documents)) >= _WIDELY_TOLD
+    return max(len(one.documents), len(other.documents)) >= WIDELY_TOLD

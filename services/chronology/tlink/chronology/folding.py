@@ -1,0 +1,61 @@
+"""Folds an entry into another from its sentence, which has its date and already says all of it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import permutations, product
+
+from tlink.chronology.copies import wording
+from tlink.protocols.chronology import Entry, EntryKind, Section
+
+_MOST_IN_A_SENTENCE = 12
+_SOURCE = ", according to "
+_OF_AN_ATTRIBUTION = frozenset("that has have had the on in at".split())
+
+
+def fold(entries: Sequence[Entry]) -> set[int]:
+    """Moves the mentions, and returns the places of the entries that have thereby lost theirs."""
+    by_sentence: defaultdict[tuple[int, int, str], list[int]] = defaultdict(list)
+    for place, entry in enumerate(entries):
+        lead = entry.mentions[0]
+        if entry.kind is EntryKind.EVENT:
+            by_sentence[lead.document, lead.statement.sentence.start, entry.label].append(place)
+    gone: set[int] = set()
+    for places in by_sentence.values():
+        pairs = permutations(places[:_MOST_IN_A_SENTENCE], 2)
+        for adds_nothing, (own, other) in product((_attributes, _is_part), pairs):
+            entry, kept = entries[own], entries[other]
+            if gone.isdisjoint((own, other)) and adds_nothing(entry, kept) and _may_go(entry, kept):
+                kept.mentions += entry.mentions
+                gone.add(own)
+    return gone
+
+
+def _may_go(entry: Entry, kept: Entry) -> bool:
+    """An entry that other sentences tell too stands on its own."""
+    sentence = entry.statement.sentence
+    return (
+        entry.statement.status is kept.statement.status
+        and entry.sources == 1
+        and entry.conflict is None
+        and all(each.statement.sentence == sentence for each in entry.mentions)
+    )
+
+
+def _is_part(entry: Entry, kept: Entry) -> bool:
+    """ "A report published" is part of "A report published last week found a leak"."""
+    claim = entry.statement.phrase.partition(_SOURCE)[0]
+    return entry.section is kept.section and _words(claim) in _words(kept.statement.phrase)
+
+
+def _attributes(entry: Entry, kept: Entry) -> bool:
+    """ "Police say he fled" adds nothing to "He fled, according to police"."""
+    claim, _, source = kept.statement.phrase.partition(_SOURCE)
+    if not source or kept.section not in (Section.DATED, entry.section):
+        return False
+    before, found, after = _words(entry.statement.phrase).partition(_words(claim))
+    framing = wording(f"{source} {entry.mentions[0].event} {kept.mentions[0].time or ''}")
+    return bool(found) and _OF_AN_ATTRIBUTION.union(framing).issuperset(f"{before} {after}".split())
+
+
+def _words(phrase: str) -> str:
+    return f" {' '.join(wording(phrase))} "
