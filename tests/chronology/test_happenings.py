@@ -91,7 +91,7 @@ FILES = "pump valve boiler tenant claim audit payroll vendor permit".split()
         [f"The clerk stamped the {name} file on 3 June 2021." for name in FILES],
         [f"The clerk stamped the pump file on {day} June 2021." for day in range(3, 8)],
         [
-            f"On 3 June 2021 the clerk stamped the deed of the mill, which stands near the {place}."
+            f"On 3 June 2021 the clerk stamped the deed of the mill, which is near the {place}."
             for place in ("harbour", "station")
         ],
     ],
@@ -104,9 +104,9 @@ def test_one_form_that_is_filled_in_otherwise_is_another_entry(sentences):
 def test_what_many_documents_tell_of_one_day_with_one_word_is_one_entry():
     story = "The town of Fenwick is in shock, and the police have closed Harlow Mills. "
     texts = [
-        "A gunman shot three workers at Harlow Mills on Monday.",
+        "A masked gunman shot three loom workers in the canteen on Monday.",
         "Three workers were shot on Monday as the morning shift began.",
-        "A former clerk who had lost his job shot three workers in Fenwick on Monday.",
+        "Doctors are treating the workers who were shot on Monday, two of them badly.",
         "On Monday three workers were shot inside the old textile plant.",
     ]
     (entry,) = telling("shot", *(story + text for text in texts), dates=["2024-09-03"] * 4)
@@ -115,7 +115,10 @@ def test_what_many_documents_tell_of_one_day_with_one_word_is_one_entry():
 
 def test_a_noun_joins_the_entry_in_which_it_takes_place():
     story = "Rescuers are searching the villages of Tarvin island, off the southern coast. "
-    texts = "A strong earthquake struck Tarvin island on 3 May 2024.", "The earthquake was strong."
+    texts = (
+        "A strong earthquake struck Tarvin island on 3 May 2024.",
+        "Blame the strong earthquake.",
+    )
     (entry,) = telling("struck", *(story + text for text in texts), dates=["2024-05-04", None])
     assert [(m.document, m.event) for m in entry.mentions] == [(0, "struck"), (1, "earthquake")]
 

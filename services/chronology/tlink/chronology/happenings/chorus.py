@@ -14,7 +14,7 @@ from tlink.chronology.happenings.words import Floats, Ints, Places, numbered, st
 
 WIDELY_TOLD = 3
 """A happening of so many documents is the story's own, which they tell in many wordings."""
-CONCEIVABLE = 0.03
+CONCEIVABLE = 0.1
 """A pair with less than this chance is of two stories, or plainly of two happenings."""
 
 

@@ -15,6 +15,7 @@ Value = TypeVar("Value")
 _NO_PART_OF_A_NAME = TITLES | ENDINGS | {"the", "s"}
 _PRONOUNS = frozenset("i we you he she it they his her its their our my this that who".split())
 _PARTIES = (AGENT, THEME, "to", "from")
+_OF_PLACES = ("in", "at", "into", "near", "off", "outside", "inside", "across")
 _OF_THINGS = (AGENT, THEME, CLAUSE, INSTANCE)
 _MOST_KEPT = 12
 _AGREEING = 0.2
@@ -68,6 +69,13 @@ class Particulars:
             for role in _differing(self.things, other.things, _same_thing)
         )
 
+    def are_elsewhere(self, other: "Particulars") -> bool:
+        """Whether both name places, with whatever prepositions, and neither has the other's."""
+        own, theirs = self._places(), other._places()
+        return (
+            bool(own and theirs) and own.isdisjoint(other._said) and theirs.isdisjoint(self._said)
+        )
+
     def share_a_role(self, other: "Particulars") -> bool:
         own, others = self.names | self.things, other.names | other.things
         return not own.keys().isdisjoint(others)
@@ -78,6 +86,10 @@ class Particulars:
         _absorb(self.names, other.names)
         _absorb(self.things, other.things)
         _absorb(self.amounts, other.amounts)
+
+    def _places(self) -> set[int]:
+        names = (name for role in _OF_PLACES for name in self.names.get(role, ()))
+        return {stem for name in names for stem in self._stems.of(name)}
 
     def _mention_a_head(self, other: "Particulars", role: str) -> bool:
         """Whether one group's sentences have a noun that fills this role in the other."""

@@ -17,6 +17,7 @@ _IN_ONE_DOCUMENT = 0.85
 sentence."""
 _ACROSS_DOCUMENTS = 0.55
 _IN_A_BLANK = 2
+"""Sentences of one form differ in up to so many words."""
 _MARK = re.compile(
     r"\d(?:\.?\d)*(?:\(\w+\))*|\b(?:left|right|upper|lower|front|rear|positive|negative)\b"
 )
@@ -58,10 +59,14 @@ class Restating:
         """Whether their sentences are one form, filled in with other words: "stamped the pump
         file", "stamped the valve file". Their dates and their own words do not count."""
         one, other = self._form(first), self._form(second)
-        if abs(len(one) - len(other)) >= _IN_A_BLANK:
+        sentence_of = self._tellings.sentence_of
+        if abs(len(one) - len(other)) >= _IN_A_BLANK or sentence_of[first] == sentence_of[second]:
             return False
         own, rivals = set(one).difference(other), set(other).difference(one)
         if not (own and rivals) or max(len(own), len(rivals)) > _IN_A_BLANK:
+            return False
+        arguments = (*self._tellings.arguments[first], *self._tellings.arguments[second])
+        if own | rivals <= self._framing.difference(arguments):  # "admits", "denies"
             return False
         fixed = [stem for stem in one if stem not in own]
         is_one_form = fixed == [stem for stem in other if stem not in rivals]
@@ -71,8 +76,7 @@ class Restating:
         if place not in self._forms:
             tellings, telling = self._tellings, self._tellings.items[place]
             words = tellings.sentences.words[tellings.sentence_of[place]]
-            free = self._framing.intersection(words).difference(tellings.arguments[place])
-            free.update(tellings.stems.in_text(f"{telling.words} {telling.time}"))
+            free = tellings.stems.in_text(f"{telling.words} {telling.time}")
             self._forms[place] = [word for word in words if word not in free]
         return self._forms[place]
 

@@ -95,7 +95,8 @@ class Vetoes:
         if _both_are_widely_told(one, other):
             return False
         is_agreed = _same_status(one, other) and one.datings.mostly_agree(other.datings)
-        return is_agreed and self._join(one, other)
+        is_apart = one.particulars.are_elsewhere(other.particulars)
+        return is_agreed and not is_apart and self._join(one, other)
 
     def taking_place(self, kept: int, joining: int) -> bool:
         """Joins the quake of "a quake struck" to its verb."""
