@@ -124,7 +124,7 @@ def open_parser(
 
 
 def connect(server: str | None, timeout: float | None = None) -> "Connection":
-    """For work that needs a server: the one named, or else TLINK_SERVER, or else this machine's."""
+    """Connects to the server that is named, or else to TLINK_SERVER, or else to this machine's."""
     from tlink.client.connection import DEFAULT_ADDRESS, Connection
 
     return Connection(server or os.environ.get("TLINK_SERVER") or DEFAULT_ADDRESS, timeout=timeout)

@@ -49,7 +49,10 @@ class Reasons(NamedTuple):
 
 
 class Error(NamedTuple):
-    """`text` is its sentences in pieces, each with its kind: "event", "time" or ""."""
+    """A wrong prediction, as the report shows it.
+
+    `text` is its sentences in pieces, each with its kind: "event", "time" or "".
+    """
 
     outcome: LinkOutcome
     text: list[tuple[str, str]]

@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 
 def bracketed(text: str, marks: Iterable[tuple[int, int, str]]) -> str:
-    """On one line. Each mark is a start, an end and a pair of brackets, such as `[]`."""
+    """The text with brackets round its marked spans.
+
+    On one line. Each mark is a start, an end and a pair of brackets, such as `[]`.
+    """
     letters = list(text)
     for start, end, brackets in marks:
         letters[start] = brackets[0] + letters[start]

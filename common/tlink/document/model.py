@@ -200,7 +200,7 @@ class Participant:
 
 @dataclass(slots=True)
 class Sentence:
-    """At least one word, stored as columns of equal length.
+    """A sentence of at least one word, stored as columns of equal length.
 
     The columns after `ends` are empty until the sentence is parsed. `heads` counts words from 0,
     with ROOT for the root; `deprels` are Universal Dependencies relations; `xpos` are Penn tags.

@@ -39,7 +39,10 @@ def to_proto(document: Document, into: pb.Document | None = None) -> pb.Document
 
 
 def from_proto(message: pb.Document, *, trusted: bool = False) -> Document:
-    """Raises `InputError` unless the message is consistent. A server's answer is `trusted`."""
+    """Reads a document from a message.
+
+    Raises `InputError` unless the message is consistent. A server's answer is `trusted`.
+    """
     try:
         if not trusted:
             _check_counts(message)
@@ -54,7 +57,7 @@ def from_proto(message: pb.Document, *, trusted: bool = False) -> Document:
 
 
 def read_or_fail(message: pb.Document) -> Document | Failure:
-    """For batches, in which a bad document fails alone."""
+    """Reads a document of a batch, or gives a `Failure`, so that a bad one fails alone."""
     try:
         return from_proto(message)
     except (InputError, LimitError) as error:

@@ -27,7 +27,9 @@ _ISO_DAY = re.compile(r"(-?\d{4,5})-(\d\d)-(\d\d)", re.ASCII)
 
 
 class DateRange(NamedTuple):
-    """`first` and `last` are days as `date.toordinal` counts them, and both are included.
+    """A run of days, with its name in words.
+
+    `first` and `last` are days as `date.toordinal` counts them, and both are included.
 
     `clock` orders times within one day, and is empty for whole days.
     """
@@ -43,7 +45,10 @@ class DateRange(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def date_range(value: str | None) -> DateRange | None:
-    """None for what has no place in the calendar: durations, sets, PAST_REF, an unknown year."""
+    """The days that a value covers.
+
+    None for what has no place in the calendar: durations, sets, PAST_REF, an unknown year.
+    """
     parts = read_value(value)
     digits = parts.year.rstrip("X")
     if not digits.isdecimal():

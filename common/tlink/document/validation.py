@@ -34,7 +34,10 @@ def complete(document: Document) -> None:
 
 
 def validate(document: Document) -> None:
-    """Raises `InputError`, naming the first part that does not fit the text or the other parts."""
+    """Checks a document's consistency.
+
+    Raises `InputError`, naming the first part that does not fit the text or the other parts.
+    """
     if document.date_order not in (None, *get_args(DateOrder)):
         raise InputError(f"date_order must be {' or '.join(get_args(DateOrder))}")
     if document.fiscal_start not in (None, *range(1, 13)):

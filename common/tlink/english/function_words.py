@@ -10,7 +10,9 @@ _MARKERS = frozenset({"mark", "case"})
 
 
 class FunctionWords:
-    """Each table gives a word's dependents of one kind, in the order of the text.
+    """A sentence's function words, by their heads.
+
+    Each table gives a word's dependents of one kind, in the order of the text.
 
     `auxiliaries` holds their indices, and includes a copula. `markers` (prepositions and
     conjunctions) and `adverbs` hold the words themselves, in lower case.

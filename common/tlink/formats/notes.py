@@ -8,7 +8,10 @@ from tlink.protocols.audit import Problem
 
 @dataclass(slots=True)
 class Notes:
-    """`skipped` counts by reason; a reason is a plural noun phrase, such as "repeated links"."""
+    """What a reader skipped, and the faults that it found.
+
+    `skipped` counts by reason; a reason is a plural noun phrase, such as "repeated links".
+    """
 
     skipped: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)

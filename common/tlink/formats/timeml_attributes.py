@@ -28,12 +28,12 @@ _PARTICIPLES = {"VBG": "PRESPART", "VBN": "PASTPART"}
 
 
 def event_attributes(event: Event) -> dict[str, str]:
-    """Those of an EVENT, but for its id."""
+    """The attributes of an EVENT, but for its id."""
     return {"class": event.kind if event.kind in _CLASSES else "OCCURRENCE"}
 
 
 def time_attributes(time: Time) -> dict[str, str]:
-    """Those of a TIMEX3, but for its id. A value that has to be cut is whole in `comment`."""
+    """The attributes of a TIMEX3, but for its id. A value that is cut is whole in `comment`."""
     token = _TOKEN.match(time.value or "")  # which ends before a zone's plus sign
     attributes = {
         "type": time.type if time.type in _TYPES else "DATE",
@@ -51,7 +51,7 @@ def time_attributes(time: Time) -> dict[str, str]:
 
 
 def instance_attributes(document: Document) -> dict[str, dict[str, str]]:
-    """Those of each event's MAKEINSTANCE, by the event's id, as far as its parse tells."""
+    """The attributes of each event's MAKEINSTANCE, by its id, as far as its parse tells."""
     unknown = {"tense": "NONE", "aspect": "NONE", "polarity": "POS", "pos": "NONE"}
     attributes = {event.id: unknown for event in document.events}
     for index, events in by_sentence(document.sentences, document.events).items():

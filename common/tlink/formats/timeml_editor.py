@@ -26,7 +26,7 @@ _OPTIONAL = ("signalID", "anchorTimeID", "beginPoint", "endPoint", "magnitude")
 
 
 def first_free_number(document: Document, root: Element | None) -> int:
-    """From this number on, no id is in use, nor named by a link that has lost its end."""
+    """The number from which no id is in use, nor named by a link that has lost its end."""
     ids = [mention.id for mentions in (document.events, document.times) for mention in mentions]
     for element in () if root is None else root.iter():
         ids += filter(None, map(element.get, (*_IDS, *_ENDS, *_OPTIONAL)))

@@ -94,7 +94,9 @@ class RoundStatus:
 
 @dataclass(frozen=True, slots=True)
 class CampaignStatus:
-    """`spent` is money: every judgment paid for, at the plan's price and fee.
+    """Where a campaign stands.
+
+    `spent` is money: every judgment paid for, at the plan's price and fee.
 
     `limit` is the budget, if that is money and not a number of items. `pool` counts the items that
     could be asked, and `test_labels` the `test_items` that have an answer to score against.

@@ -74,7 +74,7 @@ def packed(weights: "ArrayLike") -> bytes:
 
 
 def unpacked(content: bytes, count: int) -> "NDArray[np.float32]":
-    """Raises `InputError` unless these are `count` numbers."""
+    """Reads stored weights. Raises `InputError` unless they are `count` numbers."""
     import numpy as np
 
     if len(content) != 2 * count:

@@ -8,7 +8,10 @@ from tlink.protocols.tasks import Design, ItemResult, TaskStatus
 
 
 class Crowd(Protocol):
-    """Every write may be repeated, after a crash say, and then changes nothing."""
+    """What a campaign needs of the crowd service.
+
+    Every write may be repeated, after a crash say, and then changes nothing.
+    """
 
     def create(self, task: str, design: Design) -> None:
         """Starts an empty task, with tlink's own gold questions unless the design declines them."""

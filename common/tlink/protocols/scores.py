@@ -79,7 +79,10 @@ class CrowdInput:
 
 @dataclass(frozen=True, slots=True)
 class WorkerScore:
-    """`quality` is None for a worker who was screened out or shares no unit with another."""
+    """A worker's quality, and their record on the gold.
+
+    `quality` is None for a worker who was screened out or shares no unit with another.
+    """
 
     id: str
     quality: float | None = None
@@ -95,7 +98,9 @@ class WorkerScore:
 
 @dataclass(frozen=True, slots=True)
 class UnitScore:
-    """`quality` needs two judgments, and `label` needs `min_judgments`.
+    """A unit's quality, its best label and every label's score.
+
+    `quality` needs two judgments, and `label` needs `min_judgments`.
 
     `tied` lists the best labels when they score the same; `label` is then the first of them.
     `inputs` is what the export says the unit showed: its `text`, `document` and so on.
@@ -120,7 +125,10 @@ class LabelScore:
 
 @dataclass(frozen=True)
 class Agreement:
-    """None where it is undefined: no unit was judged twice, or (alpha) all answers are alike."""
+    """How far the workers agree.
+
+    None where it is undefined: no unit was judged twice, or (alpha) all answers are alike.
+    """
 
     pairwise: float | None = None
     alpha: float | None = None
@@ -189,7 +197,10 @@ class TeamPoint:
 
 @dataclass(frozen=True)
 class TeamCurve:
-    """`enough` is the fewest workers a unit whose mean F1 is within the margin of the best."""
+    """The crowd's F1 against the experts, by the number of workers.
+
+    `enough` is the fewest workers a unit whose mean F1 is within the margin of the best.
+    """
 
     enough: int
     threshold: float
@@ -202,7 +213,10 @@ class TeamCurve:
 
 @dataclass(frozen=True)
 class Prices:
-    """`price` buys a page of `per_page` judgments. `units` and `workers` plan a new job."""
+    """What a job pays.
+
+    `price` buys a page of `per_page` judgments. `units` and `workers` plan a new job.
+    """
 
     price: float | None = None
     per_page: int = 1

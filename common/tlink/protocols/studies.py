@@ -14,7 +14,9 @@ PLAIN_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 @dataclass(frozen=True, slots=True)
 class Study:
-    """At most `people` take part, and each answers at most `items`, gold included.
+    """The terms of a study, which is one open link for paid strangers.
+
+    At most `people` take part, and each answers at most `items`, gold included.
 
     A participant's id comes in the address, as the query's `parameter`. At the end they are shown
     the completion `code`, and a link to `return_url` if there is one.

@@ -17,7 +17,10 @@ _TIME_TYPES = ("DATE", "TIME", "DURATION", "SET")
 
 
 class MarkedSpan(NamedTuple):
-    """`names` are what may say which kind of span it is: its layer, type or tags."""
+    """A span that an annotation tool has marked.
+
+    `names` are what may say which kind of span it is: its layer, type or tags.
+    """
 
     id: str
     start: int
@@ -27,7 +30,10 @@ class MarkedSpan(NamedTuple):
 
 
 class Related(NamedTuple):
-    """`names` are what may name the relation, read "source NAME target"."""
+    """A relation that an annotation tool has marked.
+
+    `names` are what may name the relation, read "source NAME target".
+    """
 
     source: str
     names: Sequence[str]

@@ -37,7 +37,7 @@ _SENTENCE_NUMBER = ("sentence_id", "input.sentence_id")
 def read_scores(
     path: Path, kind: Kind, documents: Sequence[Document], notes: Notes
 ) -> list[Verdict]:
-    """From a campaign's results as JSON Lines, or else from a table of scores of this `kind`."""
+    """Reads a campaign's results as JSON Lines, or else a table of scores of this `kind`."""
     with path.open("rb") as file:
         if not _RESULTS.match(opening(file)):
             return _read_table(path, kind, documents, notes)

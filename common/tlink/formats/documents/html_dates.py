@@ -50,7 +50,10 @@ def stated_dates(page: Element) -> list[str]:
 
 
 def publication_date(page: Element, stated: list[str], byline: str) -> str | None:
-    """None leaves the choice to the dateline and the byline. `page` has no menus left."""
+    """The date on which a page was published, as it is spelled.
+
+    None leaves the choice to the dateline and the byline. `page` has no menus left.
+    """
     shown = _SPELLED_DATE.findall("\n".join(_labels(byline)))
     for spelling, day in _whole_dates(stated):
         if not _IN_UTC.search(spelling):

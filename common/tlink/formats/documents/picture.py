@@ -22,7 +22,7 @@ _CHARACTERS_BESIDE_A_SCAN = 200
 
 
 def read_picture(content: bytes, name: str) -> Extract:
-    """Each frame of a TIFF is a page."""
+    """Reads a picture's text by OCR. Each frame of a TIFF is a page."""
     if not ocr.is_installed():
         raise InputError(f"{name}: this is a picture; to read it, {ocr.HOW_TO_GET}")
     pages = list(_pages(content, name))

@@ -19,7 +19,10 @@ class Attachment:
 
 @dataclass(slots=True)
 class Envelope:
-    """`body` still holds the messages that it quotes. `unread` names the parts left out."""
+    """A message's header, body and attachments.
+
+    `body` still holds the messages that it quotes. `unread` names the parts left out.
+    """
 
     header: Header
     body: str

@@ -19,7 +19,7 @@ _HEADER, _BODY = "Printed header", "Printed text"
 
 
 class NewSheet(NamedTuple):
-    """`widths` are those of the columns, in characters.
+    """A sheet to write. `widths` are those of the columns, in characters.
 
     A sheet `to_print` wraps its text, fits a page's width, and has its header on every page.
     """

@@ -26,7 +26,7 @@ _NO_BRACES = str.maketrans("{}", "()")
 
 @dataclass(frozen=True)
 class MarkedSentence:
-    """`spans` are the events, or the times, within `text`."""
+    """A sentence of a sheet. `spans` are the events, or the times, within `text`."""
 
     document: str
     date: datetime.date | None

@@ -23,7 +23,7 @@ warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are 
 
 
 class Sheet(NamedTuple):
-    """Its numbered rows, but for empty ones, and its first cell with a formula and no value.
+    """A sheet's numbered rows, but for empty ones, and its first formula that has no value.
 
     `epoch` is the day that its dates count from, which is in 1904 for some workbooks from a Mac.
     """

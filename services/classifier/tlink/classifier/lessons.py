@@ -57,7 +57,7 @@ def learn_corrections(
     dates: DateLearner | None,
     progress: Progress,
 ) -> Learnt:
-    """Each part that the documents or the base have labels for, from the labels of both."""
+    """Learns each part that the documents or the base have labels for, from those of both."""
     learnt, sources = Learnt(), _sources(documents, options, base)
     time_words = options.time_words or (base.corrections.time_words if base else "")
     corrections = Corrections(time_words=time_words)

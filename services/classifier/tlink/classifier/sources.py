@@ -29,7 +29,7 @@ def _lines(documents: Iterable[Document]) -> bytes:
 
 
 def sources_of(model: Model, part: str | None = None) -> list[Document] | None:
-    """Those of the links, or of another part. The bundled model's may not be passed on: None."""
+    """The documents that taught the links, or another part. The bundled model keeps none: None."""
     if SOURCES not in model.files:
         return None
     documents, member = [], f"{part}.jsonl" if part else _MEMBER

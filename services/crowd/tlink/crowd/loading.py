@@ -141,7 +141,7 @@ def _place(document: str, sentence: str) -> tuple[str, int | str]:
 
 
 def read_scored(work: CrowdInput) -> tuple[Floats, Flags]:
-    """From tables with a row a label, already scored: the scores, and the experts' verdicts."""
+    """Reads tables that have a scored label in each row: the scores, and the experts' verdicts."""
     names = work.reading.score_column, work.reading.expert_column
     if not all(names):
         raise InputError("`score_column` needs `expert_column`, of ones and zeros")

@@ -24,7 +24,9 @@ _SHORTEST_FULL_LINE = 25
 
 @dataclass(slots=True)
 class PrintedPage:
-    """`asides` are words that run in another direction, each direction turned upright.
+    """The words of one page, with their places.
+
+    `asides` are words that run in another direction, each direction turned upright.
 
     Sizes that OCR has measured are too rough to tell a heading or a footnote by.
     """

@@ -47,7 +47,7 @@ class AwarenessScores:
 
 
 def score_awareness(documents: Compared) -> AwarenessScores | None:
-    """Each document's own TimeML links, against those that tlink would write for its raw text."""
+    """Scores the links that tlink would write for the raw text against each document's own."""
     tallies = [
         tally(gold.tlinks, _renamed(timeml_links(found), gold, found))
         for gold, found in documents
@@ -62,7 +62,7 @@ def score_awareness(documents: Compared) -> AwarenessScores | None:
 
 
 def tally(answers: Sequence[TimeMLLink], links: Sequence[TimeMLLink]) -> tuple[int, int, int, int]:
-    """Of the links, those that the answers verify and those that count; then the reverse."""
+    """Counts the links that the answers verify, and those that count; then the reverse."""
     gold, system = _Closure(answers), _Closure(links)
     verified, recalled = map(gold.verifies, system.counted), map(system.verifies, gold.counted)
     return sum(verified), len(system.counted), sum(recalled), len(gold.counted)

@@ -93,7 +93,7 @@ def _needs_pipeline(gold: Document) -> bool:
 
 
 def trained_on(parsed: Sequence[Document], info: ModelInfo) -> list[str]:
-    """Those that share a sentence with the model's: a long one, or any if the names agree."""
+    """The documents that share a sentence with the model's: a long one, or any if names agree."""
     names, sentences = set(map(document_name, info.documents)), set(info.sentences)
     return [
         document.id

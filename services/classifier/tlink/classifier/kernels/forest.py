@@ -17,7 +17,9 @@ Node = tuple[str, *tuple[int, ...]]
 
 
 class Forest(NamedTuple):
-    """Only nodes with equal keys can match. Nodes are numbered by key, so each key's are a range.
+    """Many trees, as flat arrays.
+
+    Only nodes with equal keys can match. Nodes are numbered by key, so each key's are a range.
 
     Node n's children are `children[child_starts[n]:child_starts[n + 1]]`. Tree t's nodes are
     `tree_nodes[tree_starts[t]:tree_starts[t + 1]]`. There, and in `order`, children come first.

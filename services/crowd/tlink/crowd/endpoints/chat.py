@@ -32,7 +32,7 @@ class BudgetSpentError(LimitError):
 
 @dataclass(frozen=True, slots=True)
 class Allowance:
-    """At most so many `items`, or so much `money` at these prices for a million tokens."""
+    """A model's budget: so many `items`, or so much `money` at these prices a million tokens."""
 
     items: int | None = None
     money: Decimal | None = None

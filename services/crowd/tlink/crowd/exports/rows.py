@@ -27,7 +27,7 @@ _CACHED_ANSWERS = 4096
 
 @dataclass(frozen=True)
 class Columns:
-    """Those that the user may name. A unit's id may take several."""
+    """The columns that the user may name. A unit's id may take several."""
 
     unit: list[int]
     worker: int
