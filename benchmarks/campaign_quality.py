@@ -26,7 +26,7 @@ from tlink.parser.parser import Parser
 from tlink.protocols.campaigns import Plan, Stage
 from tlink.protocols.classifier import TrainingOptions
 from tlink.protocols.items import RELATION_ANSWERS, Item
-from tlink.protocols.questions import labelled_documents
+from tlink.protocols.questions import documents_of_answers
 from tlink.protocols.tasks import Design
 from tlink.runtime.stores import open_durable
 from training.corpora import DATA
@@ -141,7 +141,7 @@ class Experiment:
         for fold in range(FOLDS):
             pool = [document for n, document in enumerate(documents) if n % FOLDS != fold]
             crowd, pairs = self.campaign(f"fold-{fold}", pool)
-            by_experts = labelled_documents(self.experts[key] for key in pairs)
+            by_experts = documents_of_answers(self.experts[key] for key in pairs)
             self.models.train(f"experts-{fold}", by_experts, TrainingOptions(base="start"))
             for name, model in zip(marks, ("start", crowd, f"experts-{fold}"), strict=True):
                 marks[name] += self.marks(model, documents[fold::FOLDS])

@@ -8,9 +8,9 @@ import pytest
 from tlink.active.candidates import candidates_of
 from tlink.document import Relation
 from tlink.formats.corpus import read_corpus
-from tlink.formats.tables.sheet import read_rows, read_sheet, write_sheet
+from tlink.formats.tables.sheet import read_pair_rows, read_sheet, write_sheet
 from tlink.formats.tables.writing import write_table
-from tlink.protocols.questions import Question, labelled_documents
+from tlink.protocols.questions import Question, documents_of_answers
 from tlink.runtime.errors import InputError
 
 
@@ -49,7 +49,7 @@ def answers(document):
 @pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
 def test_a_sheet_keeps_its_questions(tmp_path, questions, name):
     write_sheet(tmp_path / name, questions)
-    assert [question for _, question, _ in read_rows(tmp_path / name)] == questions
+    assert [question for _, question, _ in read_pair_rows(tmp_path / name)] == questions
 
 
 @pytest.mark.parametrize(("encoding", "delimiter"), [("utf-8", ";"), ("utf-16", "\t")])
@@ -121,7 +121,7 @@ def test_version_1_opens_with_the_same_key_and_a_later_one_is_refused():
 def test_sentences_of_one_document_are_joined(questions, classified):
     other = candidates_of(classified("a", "Jones"))[0].question
     elsewhere = replace(other, document="b")
-    joined, _ = labelled_documents(
+    joined, _ = documents_of_answers(
         [(questions[0], Relation.AFTER), (other, Relation.OVERLAP), (elsewhere, Relation.VAGUE)]
     )
     assert answers(joined) == {"said": "AFTER", "left": "OVERLAP"}

@@ -17,7 +17,7 @@ from tlink.classifier.evaluation.runs import Comparison, Uncommon
 from tlink.client.classifier import ClassifierClient
 from tlink.crowd.audit.auditor import Auditor
 from tlink.document import Document, Link, Relation
-from tlink.document.doubt import Unsure, best_first
+from tlink.document.doubt import WordDoubts, best_first
 from tlink.document.model import EventLink
 from tlink.formats.corpus import read_corpus
 from tlink.protocols.items import ItemSpan, Kind
@@ -30,13 +30,13 @@ HARD = "Growth, pressure and damage were a concern."
 
 
 def test_a_word_that_has_been_picked_counts_for_less():
-    same, other = Unsure.of(["rash"], [0.5]), Unsure.of(["fever"], [0.3])
-    assert list(best_first([same, same, other, Unsure.of(["the"], [0])])) == [0, 2, 1, 3]
+    same, other = WordDoubts.of(["rash"], [0.5]), WordDoubts.of(["fever"], [0.3])
+    assert list(best_first([same, same, other, WordDoubts.of(["the"], [0])])) == [0, 2, 1, 3]
 
 
 @given(st.lists(st.lists(st.tuples(st.sampled_from("abc"), st.floats(0, 1)), min_size=1)))
 def test_every_sentence_is_ranked_once(sentences):
-    unsure = [Unsure.of(*zip(*words, strict=True)) for words in sentences]
+    unsure = [WordDoubts.of(*zip(*words, strict=True)) for words in sentences]
     assert sorted(best_first(unsure)) == list(range(len(unsure)))
     assert all(0 <= each.worth() < 1 for each in unsure)
 

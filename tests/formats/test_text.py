@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tlink.formats.text import Lines, decode, decode_markup, opening
+from tlink.formats.text import Lines, decode, decode_markup, opening_text
 from tlink.runtime.errors import InputError
 
 SAVED = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
@@ -21,7 +21,7 @@ def lines(content):
 def test_text_reads_the_same_in_any_encoding(text, encoding):
     content = text.encode(encoding)
     assert decode(content, "a.txt") == "".join(lines(content)) == text
-    assert opening(io.BufferedReader(io.BytesIO(content))).isascii() == text.isascii()
+    assert opening_text(io.BufferedReader(io.BytesIO(content))).isascii() == text.isascii()
 
 
 @pytest.mark.parametrize(

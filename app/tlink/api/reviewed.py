@@ -8,7 +8,7 @@ from tlink.api.inputs import FilePath, Inputs, flattened
 from tlink.api.reporting import Reporter
 from tlink.chronology.review.decisions import HEADER
 from tlink.formats.corpus import Corpus
-from tlink.formats.text import opening
+from tlink.formats.text import opening_text
 from tlink.runtime.errors import InputError, OptionError
 
 _REVIEW_OPENING = HEADER.partition(":")[0]
@@ -51,4 +51,4 @@ def _is_review(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return opening(file).replace(" ", "").startswith(_REVIEW_OPENING)
+        return opening_text(file).replace(" ", "").startswith(_REVIEW_OPENING)

@@ -17,7 +17,7 @@ from tlink.batching.batches import each_document
 from tlink.batching.parsing import parse_all
 from tlink.document import Document
 from tlink.document.model import Span
-from tlink.document.spans import judged_test
+from tlink.document.spans import is_judged_in
 from tlink.document.unmarked import raw_text
 from tlink.formats.corpora.merge import fingerprint
 from tlink.formats.tables import sentence_sheet
@@ -117,9 +117,13 @@ def _taken(exclude: Inputs, parser: DocumentParser, reporter: Reporter) -> set[s
     given = list(flattened(exclude))
     paths = [Path(each) for each in given if isinstance(each, str)]
     sheets = [path for path in paths if path.suffix.lower() in SUFFIXES]
-    texts = [sentence.text for path in sheets for _, sentence, _ in sentence_sheet.read_rows(path)]
+    texts = [
+        sentence.text
+        for path in sheets
+        for _, sentence, _ in sentence_sheet.read_sentence_rows(path)
+    ]
     others = [each for each in given if not (isinstance(each, str) and Path(each) in sheets)]
     for parsed in parse_all(load_corpus(others, None, reporter).documents, parser, vectors=False):
-        is_judged = judged_test(parsed)
+        is_judged = is_judged_in(parsed)
         texts += [parsed.text[s.start : s.end] for s in parsed.sentences if is_judged(s.start)]
     return set(map(fingerprint, texts))

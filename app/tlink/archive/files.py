@@ -14,7 +14,7 @@ from tlink.archive.dating import settle_date, with_date_advice
 from tlink.archive.kinds import MIME_OPENING, kind_by_name, kind_of, read_whole
 from tlink.archive.manifests import Manifest, is_manifest, with_listed_dates
 from tlink.archive.source import ReadingOptions, Remarks, Source
-from tlink.archive.tables import read_rows
+from tlink.archive.tables import read_row_documents
 from tlink.archive.zipped import Unpacked, Zip
 from tlink.document import Document, Failure
 from tlink.document.model import DateSource
@@ -23,7 +23,7 @@ from tlink.formats.mail.envelope import Envelope
 from tlink.formats.mail.mime import read_mime, split_mailbox
 from tlink.formats.mail.thread import split_printout, split_text, split_thread
 from tlink.formats.outputs import holds_own_output
-from tlink.formats.text import Lines, decode, opening
+from tlink.formats.text import Lines, decode, opening_text
 from tlink.runtime.errors import InputError, LimitError, TlinkError
 from tlink.runtime.files import write_file
 
@@ -75,7 +75,7 @@ class FileReader:
     def _read(self, file: BinaryIO, name: str, depth: int) -> Items:
         _check_depth(name, depth)
         file = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
-        match kind := kind_of(name, opening(file), self._reading):
+        match kind := kind_of(name, opening_text(file), self._reading):
             case "table" | "json" | "conllu":
                 return self._unless_all_empty(self._records(file, name, kind, depth), name)
             case "mail" | "mailbox" | "msg" | "pst":
@@ -108,7 +108,7 @@ class FileReader:
 
         reading = self._reading
         if kind == "table":
-            rows = read_rows(file, name, reading, self._remarks)
+            rows = read_row_documents(file, name, reading, self._remarks)
             return (item for row in rows for item in self._row(row, depth))
         keys = {"text": reading.text_column, "date": reading.date_column, "id": reading.id_column}
         own_keys = {ours: theirs for ours, theirs in keys.items() if theirs}

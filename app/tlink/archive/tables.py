@@ -45,7 +45,7 @@ def _has_even_rows(text: str, first_line: str) -> bool:
     return f"{separator} " not in first_line and 2 * even >= len(widths) - 2
 
 
-def read_rows(
+def read_row_documents(
     file: BinaryIO, name: str, reading: ReadingOptions, remarks: Remarks
 ) -> Iterator[Source | Failure]:
     """A document for each row of each sheet that has a column of texts."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 def bracketed(text: str, marks: Iterable[tuple[int, int, str]]) -> str:
     """The text with brackets round its marked spans.
 
-    On one line. Each mark is a start, an end and a pair of brackets, such as `[]`.
+    It is on one line. Each mark is a start, an end and a pair of brackets, such as `[]`.
     """
     letters = list(text)
     for start, end, brackets in marks:

@@ -13,14 +13,14 @@ _LEFT_AFTER_ONE = 0.5
 """The share of the doubt about a word that is left once one more use of it has been picked."""
 
 
-class Unsure(NamedTuple):
+class WordDoubts(NamedTuple):
     """A sentence's number of words, and how unsure the model is of each, by its spelling."""
 
     length: int
     words: dict[str, float]
 
     @classmethod
-    def of(cls, words: Sequence[str], chances: Iterable[float]) -> "Unsure":
+    def of(cls, words: Sequence[str], chances: Iterable[float]) -> "WordDoubts":
         unsure: dict[str, float] = {}
         for word, chance in zip(map(str.lower, words), chances, strict=True):
             if (doubt := 4 * chance * (1 - chance)) > max(unsure.get(word, 0), 0.02):
@@ -34,8 +34,8 @@ class Unsure(NamedTuple):
         return left / (self.length + _OVERHEAD)
 
 
-def best_first(sentences: Sequence[Unsure]) -> Iterator[int]:
-    """Their indices. Each is the most doubtful about words that those before it do not have."""
+def best_first(sentences: Sequence[WordDoubts]) -> Iterator[int]:
+    """Ranks sentences by index: each is the most doubtful about words that earlier ones lack."""
     picked: Counter[str] = Counter()
     heap = [(-sentence.worth(), index) for index, sentence in enumerate(sentences)]
     heapq.heapify(heap)

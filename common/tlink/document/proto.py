@@ -2,7 +2,7 @@
 
 from tlink.document.codec import decode, encode
 from tlink.document.model import Document, Failure, Relation
-from tlink.document.validation import complete
+from tlink.document.validation import validate_and_complete
 from tlink.runtime.errors import InputError, LimitError
 from tlink.v1 import document_pb2 as pb
 
@@ -48,7 +48,7 @@ def from_proto(message: pb.Document, *, trusted: bool = False) -> Document:
             _check_counts(message)
         document = decode(message, Document)
         if not trusted:
-            complete(document)
+            validate_and_complete(document)
     except InputError as error:
         raise InputError(
             f"document {message.id!r}: {error}" if message.id else str(error)

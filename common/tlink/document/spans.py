@@ -38,8 +38,8 @@ def by_sentence(
     return groups
 
 
-def judged_test(document: Document) -> Callable[[int], bool]:
-    """Tells whether annotators looked at an offset. Without `judged`, they looked at everything."""
+def is_judged_in(document: Document) -> Callable[[int], bool]:
+    """A test of whether annotators looked at an offset. Without `judged`, they saw everything."""
     spans = sorted(document.judged, key=lambda span: span.start)
     starts, reaches = [s.start for s in spans], list(accumulate((s.end for s in spans), max))
 

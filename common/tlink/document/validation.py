@@ -16,7 +16,7 @@ MAX_DAYS_FROM_ORIGIN = 1_000_000
 _CLOCK = re.compile(r"(?:[01]\d|2[0-4]):[0-5]\d(?::[0-6]\d)?", re.ASCII)
 
 
-def complete(document: Document) -> None:
+def validate_and_complete(document: Document) -> None:
     """Validates a document that was just read, and fills in what its writer may leave out.
 
     That is the ids and text of events and times, their order, and the words of sentences.

@@ -16,7 +16,7 @@ from tlink.formats.json_values import JSON_OPENING
 from tlink.formats.jsonl import read_jsonl
 from tlink.formats.notes import Notes
 from tlink.formats.tables import sentence_sheet, sheet
-from tlink.formats.text import Lines, decode, opening
+from tlink.formats.text import Lines, decode, opening_text
 from tlink.formats.xml import parse_xml
 from tlink.runtime.errors import InputError, NotFoundError
 
@@ -107,7 +107,7 @@ def _format(path: Path) -> str | None:
     if not path.is_file():
         return None
     with path.open("rb") as file:
-        start = opening(file)
+        start = opening_text(file)
     if suffix == ".tsv":
         return "webanno" if inception.TSV_OPENING.search(start) else "sheet"
     found = (kind for kind, pattern in _BY_OPENING.items() if pattern.search(start))

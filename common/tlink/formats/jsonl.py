@@ -12,7 +12,7 @@ import msgspec
 import orjson
 
 from tlink.document.model import DateOrder, Document, Event, Failure, Link, Message, Sentence, Time
-from tlink.document.validation import complete
+from tlink.document.validation import validate_and_complete
 from tlink.formats.corpora.links import (
     CorpusLink,
     drop_repeated_links,
@@ -106,7 +106,7 @@ def from_record(
         document.sentences = _convert(columns, list[Sentence], '"sentences"')
     if notes:
         _drop_dangling_links(document, notes)
-    complete(document)
+    validate_and_complete(document)
     if notes:
         labelled = (
             CorpusLink(link.event, link.relation.name, link.time) for link in document.links

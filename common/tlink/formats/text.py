@@ -68,7 +68,7 @@ class Lines:
             yield line.removeprefix("\ufeff")  # files that were joined each bring a mark
 
 
-def opening(file: BinaryIO) -> str:
+def opening_text(file: BinaryIO) -> str:
     """How a buffered file's text begins, to tell its format by. The file stays where it is."""
     head = _head(file)
     return head.decode(_unicode_encoding(head), "replace").lstrip("\ufeff \t\r\n")

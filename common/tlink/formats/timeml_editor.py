@@ -4,7 +4,7 @@ from lxml import etree
 
 from tlink.document import Document, Event, Time
 from tlink.formats.corpora.merge import highest_number
-from tlink.formats.corpora.timeml import ID_ATTRIBUTES, spell, text_elements
+from tlink.formats.corpora.timeml import ID_ATTRIBUTES, text_and_spans, text_elements
 from tlink.formats.timeml_attributes import instance_attributes
 from tlink.formats.timeml_writer import (
     Inline,
@@ -38,7 +38,7 @@ def rewrite_timeml(root: Element, document: Document) -> tuple[str, list[tuple[s
 
     A lost link is given as its id and a description. `root` is changed.
     """
-    text, spans = spell(root)
+    text, spans = text_and_spans(root)
     wanted: dict[str, Event | Time] = {m.id: m for m in document.events}
     wanted |= {time.id: time for time in document.times}
     present = attribute_values(root, "eid", "tid")

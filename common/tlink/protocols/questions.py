@@ -137,7 +137,7 @@ def stand_in(event: Event, other: Event | None) -> Time:
     return Time(other.id, other.start, other.end, other.text)
 
 
-def labelled_documents(answers: Iterable[tuple[Question, Relation]]) -> list[Document]:
+def documents_of_answers(answers: Iterable[tuple[Question, Relation]]) -> list[Document]:
     """A document to train on for each source document, made of its answered sentences."""
     documents: dict[tuple[str, datetime.date | None], Document] = {}
     shifts: dict[tuple[str, datetime.date | None, int, str], int] = {}

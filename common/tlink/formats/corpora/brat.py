@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tlink.document import Document
 from tlink.formats.corpora.standoff import (
+    MarkedRelation,
     MarkedSpan,
-    Related,
     code_point_offsets,
     standoff_document,
 )
@@ -22,7 +22,7 @@ _RELATION = re.compile(r"R\S*\s+(\S+)\s+[^\s:]+:(\S+)\s+[^\s:]+:(\S+).*")
 _ATTRIBUTE = re.compile(r"[AM]\S*\s+(\S+)\s+(\S+)\s*(.*)")
 _NOT_LABELS = ("#", "N", "*")  # notes, normalisations and sets of equivalent spans
 
-Span = re.Match[str]
+SpanLine = re.Match[str]
 
 
 def read_brat(path: Path, notes: Notes) -> Document:
@@ -54,11 +54,13 @@ def read_brat(path: Path, notes: Notes) -> Document:
         start, end = offsets[int(span[3])], offsets[int(span[4])]
         marked.append(MarkedSpan(span[1], start, end, names, features[span[1]]))
     notes.skip("later pieces of broken spans", sum(span[5].count(";") for span in spans))
-    relations = [Related(triggers.get(a, a), [name], triggers.get(b, b)) for name, a, b in related]
+    relations = [
+        MarkedRelation(triggers.get(a, a), [name], triggers.get(b, b)) for name, a, b in related
+    ]
     return standoff_document(path.stem, text, marked, relations, notes)
 
 
-def _as_counted(text: str, spans: list[Span], path: Path) -> tuple[str, Sequence[int]]:
+def _as_counted(text: str, spans: list[SpanLine], path: Path) -> tuple[str, Sequence[int]]:
     """The text and offsets under which each span has the words that its line repeats.
 
     Copying between systems changes a text's line ends, and browsers count in UTF-16 units.
@@ -78,7 +80,7 @@ def _as_counted(text: str, spans: list[Span], path: Path) -> tuple[str, Sequence
     return best
 
 
-def _misplaced(spans: list[Span], text: str, offsets: Sequence[int]) -> Iterator[Span]:
+def _misplaced(spans: list[SpanLine], text: str, offsets: Sequence[int]) -> Iterator[SpanLine]:
     for span in spans:
         start, end, said = int(span[3]), int(span[4]), span[6].split()
         words = text[offsets[start] : offsets[end]].split() if start < end < len(offsets) else []

@@ -12,8 +12,8 @@ from lxml import etree
 
 from tlink.document import Document
 from tlink.formats.corpora.standoff import (
+    MarkedRelation,
     MarkedSpan,
-    Related,
     code_point_offsets,
     standoff_document,
 )
@@ -46,7 +46,9 @@ def from_xmi(root: Element, path: Path, notes: Notes) -> Document:
         own = {name: value for name, value in features.items() if name not in _NOT_FEATURES}
         names = [layer, *own.values()]
         if "Governor" in features:
-            relations.append(Related(features["Governor"], names, features.get("Dependent", "")))
+            relations.append(
+                MarkedRelation(features["Governor"], names, features.get("Dependent", ""))
+            )
         elif features.get("begin", "0") != features["end"]:  # else it is about the whole document
             start, end = (_offset(features.get(s, "0"), offsets, path) for s in ("begin", "end"))
             spans.append(MarkedSpan(features.get(_XMI_ID, ""), start, end, names, own))
@@ -98,7 +100,9 @@ def read_webanno(path: Path, notes: Notes) -> Document:
                 span = spans.setdefault(key, MarkedSpan(key, start, end, names, features))
                 spans[key] = span._replace(start=min(start, span.start), end=max(end, span.end))
                 ids[layer.type, row[1], first[2] or "0"] = key
-    related = [Related(ids.get(a, a[1]), names, ids.get(b, b[1])) for (a, b), names in relations]
+    related = [
+        MarkedRelation(ids.get(a, a[1]), names, ids.get(b, b[1])) for (a, b), names in relations
+    ]
     # A project's export has a folder for each text, and in it a file for each annotator.
     name = path.parent.name if path.parent.suffix.lower() == ".txt" else path.stem
     return standoff_document(name, text, spans.values(), related, notes)

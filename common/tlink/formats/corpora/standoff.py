@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tlink.document import Document, Event, Time
-from tlink.document.validation import complete
+from tlink.document.validation import validate_and_complete
 from tlink.formats.corpora.links import CorpusLink, attach_links
 from tlink.formats.notes import Notes
 from tlink.formats.relations import parse_relation
@@ -29,7 +29,7 @@ class MarkedSpan(NamedTuple):
     features: dict[str, str]
 
 
-class Related(NamedTuple):
+class MarkedRelation(NamedTuple):
     """A relation that an annotation tool has marked.
 
     `names` are what may name the relation, read "source NAME target".
@@ -41,7 +41,11 @@ class Related(NamedTuple):
 
 
 def standoff_document(
-    name: str, text: str, spans: Iterable[MarkedSpan], relations: Iterable[Related], notes: Notes
+    name: str,
+    text: str,
+    spans: Iterable[MarkedSpan],
+    relations: Iterable[MarkedRelation],
+    notes: Notes,
 ) -> Document:
     """A text without any event or time is taken to be one that nobody has annotated."""
     document, others = Document(name, text), set()
@@ -62,7 +66,7 @@ def standoff_document(
             others.add(span.id)
             notes.skip(f"spans marked {span.names[-1][:30]}, which is neither Event nor Time")
     document.events_given = document.times_given = bool(document.events or document.times)
-    complete(document)
+    validate_and_complete(document)
     statements = []
     for source, names, target in relations:
         if source in others or target in others:

@@ -36,7 +36,7 @@ def from_timeml(root: Element, path: Path, notes: Notes) -> Document:
     """Reads a document from the root of a TimeML file."""
     if root.tag not in ROOTS:
         raise InputError(f"{path}: the root element of TimeML is <TimeML>, not <{root.tag}>")
-    text, spans = spell(root)
+    text, spans = text_and_spans(root)
     document = Document((root.findtext("DOCID") or "").strip() or path.stem, text)
     dates = [t for t in root.iter("TIMEX3") if _is_date(t)] or root.xpath(
         "//TIMEX3[@functionInDocument='PUBLICATION_TIME']"
@@ -88,7 +88,7 @@ def text_elements(root: Element) -> list[Element]:
     return list(root.iter("TEXT")) or list(root.iter("s")) or [root]
 
 
-def spell(root: Element) -> tuple[str, dict[Element, tuple[int, int]]]:
+def text_and_spans(root: Element) -> tuple[str, dict[Element, tuple[int, int]]]:
     """The document's text, and the offsets of each element that lies in it."""
     parts: list[str] = []
     length, spans = 0, {}

@@ -15,7 +15,7 @@ from tlink.formats.notes import Notes
 from tlink.formats.tables.cells import read_score, unguarded, whole_number
 from tlink.formats.tables.items import read_typed
 from tlink.formats.tables.table import open_table
-from tlink.formats.text import opening
+from tlink.formats.text import opening_text
 from tlink.protocols.items import ItemSpan, Kind
 from tlink.protocols.scores import NONE_LABELS
 from tlink.protocols.tasks import ItemResult
@@ -39,7 +39,7 @@ def read_scores(
 ) -> list[Verdict]:
     """Reads a campaign's results as JSON Lines, or else a table of scores of this `kind`."""
     with path.open("rb") as file:
-        if not _RESULTS.match(opening(file)):
+        if not _RESULTS.match(opening_text(file)):
             return _read_table(path, kind, documents, notes)
         results = read_typed(_RESULT, file, str(path))
     verdicts, skipped = verdicts_of_results(results, documents)

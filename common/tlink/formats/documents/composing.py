@@ -23,7 +23,7 @@ class Passage:
     cells: tuple[str, ...] = ()
 
 
-def row(cells: Iterable[str]) -> Passage:
+def row_passage(cells: Iterable[str]) -> Passage:
     """A table's row on one line, so that a date stays with what happened on it."""
     filled = tuple(filter(None, map(str.strip, cells)))
     return Passage(_CELL_SEPARATOR.join(filled), BlockKind.TABLE_ROW, cells=filled)
@@ -33,10 +33,12 @@ def table_row(cells: Sequence[Sequence[Passage]]) -> list[Passage]:
     """A row of cells that hold paragraphs. A table that only frames the text gives its passages."""
     if len(cells) < 2 or any(passage.cells for cell in cells for passage in cell):
         return [passage for cell in cells for passage in cell]
-    return [row("\n".join(passage.text for passage in cell if passage.text) for cell in cells)]
+    return [
+        row_passage("\n".join(passage.text for passage in cell if passage.text) for cell in cells)
+    ]
 
 
-def raised(text: str, before: str) -> str:
+def raised_text(text: str, before: str) -> str:
     """What to write for raised type. A footnote's mark goes, or "in 2019" would become "20194"."""
     if len(text) > 40 or not _FOOTNOTE_MARK.fullmatch(text):
         return text

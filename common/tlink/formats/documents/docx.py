@@ -8,7 +8,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from tlink.document.model import BlockKind
-from tlink.formats.documents.composing import Passage, raised, table_row
+from tlink.formats.documents.composing import Passage, raised_text, table_row
 from tlink.formats.documents.extract import Extract
 from tlink.formats.documents.picture import compose_with_pictures
 from tlink.formats.xml import Element, parse_xml
@@ -166,7 +166,7 @@ def _text(paragraph: Element) -> str:
             child.text or "" if tag == "t" else _SIGNS.get(tag, "") for child, tag in names
         )
         if text and _setting(run, "{*}rPr/{*}vertAlign") == "superscript":
-            text = raised(text, "".join(pieces[-4:]))
+            text = raised_text(text, "".join(pieces[-4:]))
         pieces.append(text)
     return "".join(pieces)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from tlink.document.model import BlockKind
-from tlink.formats.documents.composing import Passage, raised, row
+from tlink.formats.documents.composing import Passage, raised_text, row_passage
 from tlink.formats.xml import Element
 
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -76,7 +76,7 @@ class _Reader:
             elif child.tag == "br":
                 self._pieces.append("\n")
             elif child.tag == "sup":
-                self._add(raised(child.text_content(), "".join(self._pieces[-2:])), block)
+                self._add(raised_text(child.text_content(), "".join(self._pieces[-2:])), block)
             else:
                 if _is_next_field(child):
                     self._pieces.append(" · ")
@@ -110,7 +110,7 @@ class _Reader:
 
     def _read_row(self, element: Element) -> None:
         cells = [read_passages(cell) for cell in element.iterchildren("td", "th")]
-        passage = row("\n".join(part.passage.text for part in cell) for cell in cells)
+        passage = row_passage("\n".join(part.passage.text for part in cell) for cell in cells)
         if passage.text:
             self.passages.append(PagePassage(passage, element, _link_share([*chain(*cells)])))
 

@@ -29,7 +29,7 @@ def is_installed() -> bool:
     return find_spec("rapidocr") is not None
 
 
-def read_page(picture: "Image", scale: float = 1.0) -> PrintedPage:
+def recognise_page(picture: "Image", scale: float = 1.0) -> PrintedPage:
     """The lines in a picture of `scale` pixels to the unit, whichever way up it lies."""
     attempts = []
     for degrees in (0, 90, 270, 180):

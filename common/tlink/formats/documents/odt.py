@@ -6,7 +6,7 @@ from dataclasses import replace
 from io import BytesIO
 
 from tlink.document.model import BlockKind
-from tlink.formats.documents.composing import Passage, raised, table_row
+from tlink.formats.documents.composing import Passage, raised_text, table_row
 from tlink.formats.documents.docx import MAX_UNPACKED_BYTES
 from tlink.formats.documents.extract import Extract
 from tlink.formats.documents.picture import compose_with_pictures
@@ -92,7 +92,7 @@ class _Reader:
             elif not child.tag.startswith(_TEXT):  # a frame or a shape
                 boxes += self.passages(child)
             elif child.get(f"{_TEXT}style-name") in self._raised_styles:
-                pieces.append(raised(self._text(child, boxes), "".join(pieces[-4:])))
+                pieces.append(raised_text(self._text(child, boxes), "".join(pieces[-4:])))
             else:
                 pieces.append(_SIGNS.get(tag) or self._text(child, boxes))
             pieces.append(_spaced(child.tail))

@@ -11,7 +11,7 @@ from pypdfium2 import raw
 
 from tlink.formats.documents import ocr
 from tlink.formats.documents.extract import Extract
-from tlink.formats.documents.pdf_words import read_page
+from tlink.formats.documents.pdf_words import read_text_layer
 from tlink.formats.documents.printed.pages import PrintedPage, compose_pages
 from tlink.runtime.errors import InputError, LimitError
 from tlink.runtime.stopping import checkpoint
@@ -69,7 +69,7 @@ class _Reader:
             return PrintedPage([])
 
     def _read(self, page: pypdfium2.PdfPage, number: int) -> PrintedPage:
-        found = read_page(page)
+        found = read_text_layer(page)
         letters, pictured = _count_letters(found), _share_in_pictures(page)
         # A font with no table of its letters gives signs, and some programs draw letters as shapes.
         is_garbled = sum(len(word.text) for word in found.words) > 100 and _is_garbled(found)
@@ -83,7 +83,7 @@ class _Reader:
             return found
         if ocr.is_installed():
             scale = ocr.LONGEST_SIDE / max(page.get_size())
-            recognised = ocr.read_page(page.render(scale=scale).to_pil(), scale)
+            recognised = ocr.recognise_page(page.render(scale=scale).to_pil(), scale)
             if _count_letters(recognised) > (0 if is_garbled else letters):
                 return recognised
         self._scanned.append(number)

@@ -32,7 +32,7 @@ _SPELLING = str.maketrans(
 _BOLD = re.compile(rb"(?i)bold|black|demi|-medi\b|CMBX")
 
 
-def read_page(page: pypdfium2.PdfPage) -> PrintedPage:
+def read_text_layer(page: pypdfium2.PdfPage) -> PrintedPage:
     """The page's words, with those that run in another direction set aside."""
     text_page = page.get_textpage()
     try:

@@ -63,7 +63,7 @@ def _pages(content: bytes, name: str) -> Iterator[PrintedPage]:
                 checkpoint()
                 if frame.width * frame.height > MAX_PIXELS:
                     raise too_large
-                yield ocr.read_page(_as_on_paper(ImageOps.exif_transpose(frame)))
+                yield ocr.recognise_page(_as_on_paper(ImageOps.exif_transpose(frame)))
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, SyntaxError, ValueError) as error:  # Pillow's words for a damaged file

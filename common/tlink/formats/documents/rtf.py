@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from tlink.document.model import BlockKind
-from tlink.formats.documents.composing import Passage, raised, table_row
+from tlink.formats.documents.composing import Passage, raised_text, table_row
 from tlink.formats.documents.extract import Extract
 from tlink.formats.documents.picture import compose_with_pictures
 from tlink.formats.text import decode
@@ -192,7 +192,7 @@ class _Reader:
         stream = self.streams.get(group.destination or "")
         if stream and text and not (group.is_hidden or group.is_deleted):
             stream.pieces.append(
-                raised(text, "".join(stream.pieces[-4:])) if group.is_raised else text
+                raised_text(text, "".join(stream.pieces[-4:])) if group.is_raised else text
             )
 
     def _control(self, word: str, number: int) -> None:

@@ -68,7 +68,7 @@ def _parted(line: MailLine, below: MailLine) -> list[MailLine]:
     return [MailLine(parts[1], line.number, line.depth), MailLine(parts[2], line.number, depth)]
 
 
-def split_lines(text: str) -> list[MailLine]:
+def split_mail_lines(text: str) -> list[MailLine]:
     """The lines, with their quotation marks counted and taken off."""
     lines = [
         MailLine(match["text"], number, (match["marks"] or "").count(">"))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from tlink.document.model import DateOrder
-from tlink.english.dates import MONTHS
+from tlink.english.dates import MONTHS, WEEKDAY_NAMES
 from tlink.formats.dates import full_year
 
 # Croatian is left out: its "listopad" is October, and that of Polish and Czech is November.
@@ -40,7 +40,7 @@ _DATES = [
         rf"(?P<year>\d{{4}})\. {_MONTH} {_DAY}",
     )
 ]
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAYS = tuple(name[:3] for name in WEEKDAY_NAMES)
 _WEEKDAY = re.compile(rf"(?i)\b({'|'.join(_WEEKDAYS)})(?:[a-z]{{0,3}}day|r?s|r)?\.?,?\s+$")
 _FURTHEST_CLOCK = 24
 """The most characters between a stamp's date and its clock time."""

@@ -11,7 +11,7 @@ from tlink.document.model import Block, BlockKind, DateOrder
 from tlink.formats.documents.extract import Extract
 from tlink.formats.mail.attributions import attribution
 from tlink.formats.mail.fields import boxed_header, foreign_header, labelled_header, one_line_header
-from tlink.formats.mail.header import Header, MailLine, joined_text, next_filled, split_lines
+from tlink.formats.mail.header import Header, MailLine, joined_text, next_filled, split_mail_lines
 from tlink.formats.mail.stamps import settle_days
 
 _CLOCK = re.compile(r"\d[:.h]\d\d")
@@ -36,7 +36,7 @@ class _Part:
 
 def split_thread(body: str, header: Header, order: DateOrder | None = None) -> list[Extract]:
     """The message with this header and body, and then those that it quotes."""
-    lines = split_lines(body)
+    lines = split_mail_lines(body)
     return _extracts(_parts(lines, header, list(find_headers(lines))), order)
 
 
@@ -67,7 +67,7 @@ def split_printout(extract: Extract, order: DateOrder | None = None) -> list[Ext
 
 def _parts_of_text(text: str, latest_start: float = math.inf) -> list[_Part]:
     """None at all, unless a header begins by the line `latest_start`."""
-    lines = split_lines(text) if ":" in text and _CLOCK.search(text) else []
+    lines = split_mail_lines(text) if ":" in text and _CLOCK.search(text) else []
     headers = list(find_headers(lines))
     # Memos and forms have From, To and Date too. Only a clock time shows that this is mail.
     if not any(header.message.time and header.start <= latest_start for header in headers):

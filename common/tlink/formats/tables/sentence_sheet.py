@@ -54,7 +54,7 @@ def holds_sentences(path: Path) -> bool:
         return table.find("tlink_task") is not None
 
 
-def read_rows(path: Path) -> Iterator[tuple[int, MarkedSentence, bool]]:
+def read_sentence_rows(path: Path) -> Iterator[tuple[int, MarkedSentence, bool]]:
     """Each row's number and sentence, and whether it was checked."""
     with open_table(path, _HEADER) as table:
         columns = [table.column(name) for name in _HEADER]
@@ -74,7 +74,7 @@ def read_rows(path: Path) -> Iterator[tuple[int, MarkedSentence, bool]]:
 def read_sentences(path: Path, skipped: Counter[str]) -> list[Document]:
     """A document for the checked sentences of each text and task. Other rows are counted."""
     groups: dict[tuple[str, str], dict[str, tuple[int, MarkedSentence]]] = {}
-    for number, sentence, is_checked in read_rows(path):
+    for number, sentence, is_checked in read_sentence_rows(path):
         if not is_checked:
             skipped["rows that are not checked"] += 1
             continue

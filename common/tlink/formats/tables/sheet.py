@@ -14,7 +14,7 @@ from tlink.document import Document, Relation
 from tlink.formats.relations import typed_label
 from tlink.formats.tables.table import open_table
 from tlink.formats.tables.writing import write_table
-from tlink.protocols.questions import Question, labelled_documents
+from tlink.protocols.questions import Question, documents_of_answers
 from tlink.runtime.errors import AlreadyExistsError, InputError, NotFoundError
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -60,7 +60,7 @@ def _row(question: Question) -> list[object]:
     ]
 
 
-def read_rows(path: Path) -> Iterator[tuple[int, Question, str]]:
+def read_pair_rows(path: Path) -> Iterator[tuple[int, Question, str]]:
     """Each row's number, pair and label. The label is a relation, BAD, or empty."""
     with open_table(path, _HEADER) as table:
         pair_column, label_column = table.column("tlink_pair"), table.column("label", "relation")
@@ -86,7 +86,7 @@ def read_sheet(path: Path, skipped: Counter[str] | None = None) -> list[Document
     """The labelled rows, as documents to train on. The other rows are counted in `skipped`."""
     skipped = Counter() if skipped is None else skipped
     answers: dict[tuple[str, str], tuple[int, Question, Relation]] = {}
-    for number, question, label in read_rows(path):
+    for number, question, label in read_pair_rows(path):
         if label in ("", BAD):
             skipped["rows marked as bad" if label else "rows without a label"] += 1
             continue
@@ -101,4 +101,4 @@ def read_sheet(path: Path, skipped: Counter[str] | None = None) -> list[Document
             skipped["repeated rows"] += 1
     if not answers:
         raise InputError(f"{path}: no row has a relation in its label column")
-    return labelled_documents(answer[1:] for answer in answers.values())
+    return documents_of_answers(answer[1:] for answer in answers.values())

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tlink.active.simulation import CurvePoint, Rows, Simulation, Split, points_of, share_needed
-from tlink.document.doubt import Unsure, best_first
+from tlink.document.doubt import WordDoubts, best_first
 
 SHARES = (0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0)
 """How many of the pool's words are labelled at each retraining. The first is the bundled model."""
@@ -48,7 +48,7 @@ class SentenceLab(NamedTuple):
             fitted = self.fit(labelled)
             yield self.outcome(labelled, fitted, split.test)
             if seed is None:
-                unsure = [Unsure.of(self.words[row], fitted.chances(row)) for row in ranked]
+                unsure = [WordDoubts.of(self.words[row], fitted.chances(row)) for row in ranked]
                 ranked = ranked[list(best_first(unsure))]
 
 

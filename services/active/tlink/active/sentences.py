@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from random import Random
 
 from tlink.document import Document, Sentence
-from tlink.document.doubt import Unsure, best_first
+from tlink.document.doubt import WordDoubts, best_first
 from tlink.document.model import Span
-from tlink.document.spans import by_sentence, judged_test, words_of
+from tlink.document.spans import by_sentence, is_judged_in, words_of
 from tlink.formats.corpora.merge import fingerprint
 from tlink.formats.tables.sentence_sheet import MarkedSentence
 from tlink.protocols.corrections import EVENTS
@@ -46,10 +46,10 @@ def pick_sentences(
     """
     seen, counts, random = set(taken), Counter[str](), Random(seed)
 
-    def candidates() -> Iterator[tuple[float, Unsure, MarkedSentence]]:
+    def candidates() -> Iterator[tuple[float, WordDoubts, MarkedSentence]]:
         for document in pool:
             counts.update(documents=1, sentences=len(document.sentences))
-            found, is_judged = _found(document, task), judged_test(document)
+            found, is_judged = _found(document, task), is_judged_in(document)
             for index, sentence in enumerate(document.sentences):
                 text = document.text[sentence.start : sentence.end]
                 if (key := fingerprint(text)) in seen or (
@@ -60,7 +60,7 @@ def pick_sentences(
                 seen.add(key)
                 spans = [_span(sentence, words, sentence.start) for words in found.get(index, [])]
                 marked = MarkedSentence(document.id, document.date, task, text, spans)
-                unsure = Unsure.of(sentence.words, _chances(sentence, task))
+                unsure = WordDoubts.of(sentence.words, _chances(sentence, task))
                 yield unsure.worth() if seed is None else random.random(), unsure, marked
 
     best = heapq.nlargest(limit * _SHORTLIST, candidates(), key=lambda each: each[0])

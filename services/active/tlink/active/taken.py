@@ -15,7 +15,7 @@ from tlink.document.links import LinkKind, links_of
 from tlink.formats.corpus import read_corpus
 from tlink.formats.folders import entries
 from tlink.formats.tables import sheet
-from tlink.formats.text import decode, opening
+from tlink.formats.text import decode, opening_text
 from tlink.protocols.parser import DocumentParser
 from tlink.protocols.questions import Question
 from tlink.runtime.errors import InputError
@@ -29,7 +29,9 @@ def taken_keys(paths: Iterable[Path], open_parser: Callable[[], DocumentParser])
     keys: set[str] = set()
     for path in paths:
         if sheets := _sheets(path):
-            keys.update(question.key for each in sheets for _, question, _ in sheet.read_rows(each))
+            keys.update(
+                question.key for each in sheets for _, question, _ in sheet.read_pair_rows(each)
+            )
         elif path.is_file() and _is_selection(path):
             keys.update(_selected(path))
         else:
@@ -45,7 +47,7 @@ def _sheets(path: Path) -> list[Path]:
 
 def _is_selection(path: Path) -> bool:
     with path.open("rb") as file:
-        return bool(_SELECTION.match(opening(file)))
+        return bool(_SELECTION.match(opening_text(file)))
 
 
 def _selected(path: Path) -> list[str]:

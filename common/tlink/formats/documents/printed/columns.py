@@ -4,15 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import mean, median
 
-from tlink.formats.documents.printed.runs import NARROWEST_GUTTER, Row, TextRun, find_columns, join
-from tlink.formats.documents.printed.tables import TableRow, read_tables
+from tlink.formats.documents.printed.runs import (
+    NARROWEST_GUTTER,
+    PrintedRow,
+    TextRun,
+    find_columns,
+    join_runs,
+)
+from tlink.formats.documents.printed.tables import TableRow, printed_tables
 
 _WIDE_GUTTER = 1.8
 _MOST_GUTTERS_TRIED = 24
 _DEEPEST_SPLIT = 12
 
 
-def reading_order(rows: Sequence[Row], depth: int = 0) -> Iterator[TextRun | TableRow]:
+def reading_order(rows: Sequence[PrintedRow], depth: int = 0) -> Iterator[TextRun | TableRow]:
     """Lines and tables' rows. The longest gutter splits the page, and then each part in turn."""
     while depth < _DEEPEST_SPLIT and (found := _longest_gutter(rows)):
         first, end, edge = found
@@ -25,18 +31,18 @@ def reading_order(rows: Sequence[Row], depth: int = 0) -> Iterator[TextRun | Tab
             for right in (False, True):
                 yield from reading_order(_side(band, edge, right), depth + 1)
         elif _is_justified(band):
-            yield from map(join, band)
+            yield from map(join_runs, band)
         else:
-            yield from read_tables(band, edge)
+            yield from printed_tables(band, edge)
         rows = rows[end:]
-    yield from map(join, rows)
+    yield from map(join_runs, rows)
 
 
-def _side(rows: Sequence[Row], edge: float, right: bool) -> list[Row]:
+def _side(rows: Sequence[PrintedRow], edge: float, right: bool) -> list[PrintedRow]:
     return [side for row in rows if (side := [r for r in row if (r.left >= edge) == right])]
 
 
-def _longest_gutter(rows: Sequence[Row]) -> tuple[int, int, float] | None:
+def _longest_gutter(rows: Sequence[PrintedRow]) -> tuple[int, int, float] | None:
     """The rows that a strip of white parts into a left and a right side, and a place inside it."""
     if len(rows) < 2:
         return None
@@ -52,7 +58,7 @@ def _longest_gutter(rows: Sequence[Row]) -> tuple[int, int, float] | None:
     return best
 
 
-def _uncrossed(rows: Sequence[Row], edge: float, em: float) -> Iterator[tuple[int, int]]:
+def _uncrossed(rows: Sequence[PrintedRow], edge: float, em: float) -> Iterator[tuple[int, int]]:
     """Stretches of rows in which no run reaches over this place, and no wide space intervenes."""
     first = 0
     for index, row in enumerate(rows):
@@ -65,7 +71,7 @@ def _uncrossed(rows: Sequence[Row], edge: float, em: float) -> Iterator[tuple[in
     yield first, len(rows)
 
 
-def _support(rows: Sequence[Row], edge: float, em: float) -> int:
+def _support(rows: Sequence[PrintedRow], edge: float, em: float) -> int:
     """How many rows speak for a gutter here. In a few, wide spaces line up by chance."""
     ends = [max(run.right for run in side) for side in _side(rows, edge, right=False)]
     starts = [side[0].left for side in _side(rows, edge, right=True)]
@@ -100,13 +106,13 @@ def _flowing(column: Sequence[TextRun]) -> float:
     return mean(line.text[0].islower() for line in column)
 
 
-def _is_justified(rows: Sequence[Row]) -> bool:
+def _is_justified(rows: Sequence[PrintedRow]) -> bool:
     """Whether the gaps in these rows only stretch a paragraph's lines to one width."""
-    stretched = [join(row) for row in rows if len(row) > 1]
+    stretched = [join_runs(row) for row in rows if len(row) > 1]
     return bool(stretched) and _flowing(stretched) >= 0.5 and _is_flush(stretched)
 
 
-def _is_river(rows: Sequence[Row], columns: Sequence[Sequence[TextRun]]) -> bool:
+def _is_river(rows: Sequence[PrintedRow], columns: Sequence[Sequence[TextRun]]) -> bool:
     """Whether the gutter is only spaces that line up. Real columns have straight left edges."""
     lefts = [line.left for line in columns[-1]]
     is_ragged = median(lefts) - min(lefts) > columns[-1][0].size / 3

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, pairwise, takewhile
 
 from tlink.english.stamps import DATE
-from tlink.formats.documents.printed.runs import Row, join
+from tlink.formats.documents.printed.runs import PrintedRow, join_runs
 
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page\s+)?(?:\d{1,3}|[ivx]{1,4})(?:\s*(?:of|/)\s*\d{1,4})?\W*")
 _DATE = re.compile(rf"{DATE}|(?i:\bday[ ]\d+)")
@@ -27,11 +27,11 @@ class PageParts:
     """A page's body, and the running heads and feet that it is the first to have."""
 
     heads: list[str]
-    body: list[Row]
+    body: list[PrintedRow]
     feet: list[str]
 
 
-def split_margins(pages: Sequence[list[Row]]) -> Iterator[PageParts]:
+def split_margins(pages: Sequence[list[PrintedRow]]) -> Iterator[PageParts]:
     """Splits each page's rows into its body and its margins."""
     repeated = _repeated(pages)
     seen: set[str] = set()
@@ -40,7 +40,7 @@ def split_margins(pages: Sequence[list[Row]]) -> Iterator[PageParts]:
         sides = []
         for edge in _edges(rows):
             indices = set(_margin(rows, edge, repeated[number])) - taken
-            texts = [join(rows[index]).text for index in sorted(indices)]
+            texts = [join_runs(rows[index]).text for index in sorted(indices)]
             sides.append(
                 [t for t in texts if _shape(t) not in seen and not _PAGE_NUMBER.fullmatch(t)]
             )
@@ -49,7 +49,7 @@ def split_margins(pages: Sequence[list[Row]]) -> Iterator[PageParts]:
         yield PageParts(sides[0], [row for i, row in enumerate(rows) if i not in taken], sides[1])
 
 
-def _margin(rows: Sequence[Row], edge: range, repeated: set[int]) -> list[int]:
+def _margin(rows: Sequence[PrintedRow], edge: range, repeated: set[int]) -> list[int]:
     """The repeated rows from the edge inwards. A sentence counts only if space sets it apart."""
     margin = list(takewhile(lambda i: i in repeated or _is_page_number(rows, i), edge))
     while (
@@ -61,18 +61,18 @@ def _margin(rows: Sequence[Row], edge: range, repeated: set[int]) -> list[int]:
     return margin
 
 
-def _edges(rows: Sequence[Row]) -> tuple[range, range]:
+def _edges(rows: Sequence[PrintedRow]) -> tuple[range, range]:
     """The rows from the top downwards, and those from the bottom upwards."""
     indices = range(len(rows))
     return indices[:_ROWS_IN_MARGIN], indices[::-1][:_ROWS_IN_MARGIN]
 
 
-def _is_page_number(rows: Sequence[Row], index: int) -> bool:
+def _is_page_number(rows: Sequence[PrintedRow], index: int) -> bool:
     is_outermost = index < 2 or index >= len(rows) - 2
-    return is_outermost and bool(_PAGE_NUMBER.fullmatch(join(rows[index]).text))
+    return is_outermost and bool(_PAGE_NUMBER.fullmatch(join_runs(rows[index]).text))
 
 
-def _is_apart(rows: Sequence[Row], index: int, inwards: int) -> bool:
+def _is_apart(rows: Sequence[PrintedRow], index: int, inwards: int) -> bool:
     if not 0 <= index + inwards < len(rows):
         return False
     return (
@@ -84,13 +84,13 @@ def _shape(text: str) -> str:
     return _NUMBER.sub("#", _DATE.sub("@", text))
 
 
-def _repeated(pages: Sequence[list[Row]]) -> list[set[int]]:
+def _repeated(pages: Sequence[list[PrintedRow]]) -> list[set[int]]:
     """For each page, the rows near an edge that come again within a few pages."""
     alike = defaultdict(list)
     for number, rows in enumerate(pages):
         for side, edge in enumerate(_edges(rows)):
             for index in edge:
-                text = join(rows[index]).text
+                text = join_runs(rows[index]).text
                 alike[side, _shape(text)].append(_Place(number, index, text))
     found: list[set[int]] = [set() for _ in pages]
     for places in alike.values():

@@ -8,12 +8,12 @@ from itertools import pairwise
 
 from tlink.document.model import BlockKind
 from tlink.english.stamps import LEADING_STAMP
-from tlink.formats.documents.composing import Composer, Passage, row
+from tlink.formats.documents.composing import Composer, Passage, row_passage
 from tlink.formats.documents.extract import Extract
 from tlink.formats.documents.printed.columns import reading_order
 from tlink.formats.documents.printed.hyphens import Hyphens
 from tlink.formats.documents.printed.margins import split_margins
-from tlink.formats.documents.printed.runs import LIST_MARKER, Row, TextRun, find_rows
+from tlink.formats.documents.printed.runs import LIST_MARKER, PrintedRow, TextRun, find_rows
 from tlink.formats.documents.printed.tables import TableRow
 
 _FINAL_STOP = re.compile(r"""[.!?:]["'”’)\]]*$""")
@@ -94,7 +94,7 @@ class _Typesetting:
         self._hyphens = Hyphens(run.text for run in runs)
 
     def body_and_notes(
-        self, page: PrintedPage, rows: list[Row]
+        self, page: PrintedPage, rows: list[PrintedRow]
     ) -> tuple[list[Passage], list[Passage]]:
         """The notes are the footnotes, and whatever runs in another direction."""
         parts = list(reading_order(rows))
@@ -125,7 +125,7 @@ class _Typesetting:
                 yield self._paragraph(lines, is_plain)
                 lines = []
             if isinstance(part, TableRow):
-                yield row(" ".join(self._hyphens.mend(cell).split()) for cell in part.cells)
+                yield row_passage(" ".join(self._hyphens.mend(cell).split()) for cell in part.cells)
             else:
                 lines.append(part)
         if lines:

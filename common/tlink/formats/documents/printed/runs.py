@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from tlink.formats.documents.composing import raised
+from tlink.formats.documents.composing import raised_text
 
 LIST_MARKER = re.compile(r"[-*•·▪◦●■–\uf0b7]|\d\d?(?:\.\d\d?)*\.|\(?(?:\d\d?|[a-z]|[ivx]+)\)")
 NARROWEST_GUTTER = 0.8
@@ -28,13 +28,13 @@ class TextRun:
     is_bold: bool = False
 
 
-Row = list[TextRun]
+PrintedRow = list[TextRun]
 """What stands at one height, from left to right, across all columns."""
 
 
-def find_rows(words: Sequence[TextRun]) -> list[Row]:
+def find_rows(words: Sequence[TextRun]) -> list[PrintedRow]:
     """The page's rows from top to bottom. A run ends at each gap that could be a gutter."""
-    rows: list[Row] = []
+    rows: list[PrintedRow] = []
     largest = None
     for word in sorted(words, key=lambda word: word.baseline):
         if largest and word.baseline - largest.baseline < 0.55 * min(
@@ -48,7 +48,7 @@ def find_rows(words: Sequence[TextRun]) -> list[Row]:
     return [_runs(sorted(row, key=lambda word: word.left)) for row in rows]
 
 
-def _runs(words: Row) -> Row:
+def _runs(words: PrintedRow) -> PrintedRow:
     groups = [[words[0]]]
     for before, word in pairwise(words):
         gap = (word.left - before.right) / max(word.size, before.size)
@@ -59,17 +59,17 @@ def _runs(words: Row) -> Row:
             groups[-1].append(word)
         else:
             groups.append([word])
-    return [join(group) for group in groups]
+    return [join_runs(group) for group in groups]
 
 
-def join(runs: Sequence[TextRun]) -> TextRun:
+def join_runs(runs: Sequence[TextRun]) -> TextRun:
     """Runs of one row as one, without the marks of footnotes."""
     main = max(runs, key=lambda run: len(run.text))
     pieces = [runs[0].text]
     for before, run in pairwise(runs):
         is_raised = run.size < 0.85 * before.size and before.baseline - run.baseline > run.size / 5
         space = " " if run.left - before.right > 0.1 * run.size or len(run.text) > 20 else ""
-        pieces.append(raised(space + run.text, before.text) if is_raised else space + run.text)
+        pieces.append(raised_text(space + run.text, before.text) if is_raised else space + run.text)
     return replace(
         main,
         text="".join(pieces),
@@ -79,7 +79,7 @@ def join(runs: Sequence[TextRun]) -> TextRun:
     )
 
 
-def find_columns(rows: Sequence[Row]) -> list[list[TextRun]]:
+def find_columns(rows: Sequence[PrintedRow]) -> list[list[TextRun]]:
     """The lines between the gutters that all these rows share, each column from top to bottom."""
     lefts: list[float] = []
     right = float("-inf")
@@ -90,5 +90,5 @@ def find_columns(rows: Sequence[Row]) -> list[list[TextRun]]:
     columns: list[list[TextRun]] = [[] for _ in lefts]
     for row in rows:
         for number, runs in groupby(row, lambda run: bisect_right(lefts, run.left)):
-            columns[number - 1].append(join(list(runs)))
+            columns[number - 1].append(join_runs(list(runs)))
     return columns

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
-from tlink.formats.documents.printed.runs import Row, TextRun, find_columns, join
+from tlink.formats.documents.printed.runs import PrintedRow, TextRun, find_columns, join_runs
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,23 +15,25 @@ class TableRow:
     cells: list[str]
 
 
-def read_tables(rows: Sequence[Row], edge: float) -> Iterator[TextRun | TableRow]:
+def printed_tables(rows: Sequence[PrintedRow], edge: float) -> Iterator[TextRun | TableRow]:
     """Tables that share a gutter, with the headings between them."""
     usual = median(row[0].size for row in rows)
     for is_heading, group in groupby(
         rows, lambda row: len(row) == 1 and row[0].size > 1.15 * usual
     ):
         some = list(group)
-        yield from map(join, some) if is_heading or max(map(len, some)) == 1 else _table(some, edge)
+        yield from (
+            map(join_runs, some) if is_heading or max(map(len, some)) == 1 else _table(some, edge)
+        )
 
 
-def _table(rows: Sequence[Row], edge: float) -> Iterator[TextRun | TableRow]:
+def _table(rows: Sequence[PrintedRow], edge: float) -> Iterator[TextRun | TableRow]:
     """The table's rows, each with its wrapped cells, and the lines that stand above and below."""
     filled = [index for index, row in enumerate(rows) if row[-1].left >= edge or len(row) > 1]
     first, end = filled[0], filled[-1] + 1
     while end < len(rows) and _gap(rows[end - 1], rows[end]) < 1.35 and _is_rest(rows[end]):
         end += 1
-    yield from map(join, rows[:first])
+    yield from map(join_runs, rows[:first])
     body = rows[first:end]
     columns = find_columns(body)
     lefts = [min(line.left for line in column) for column in columns]
@@ -43,10 +45,12 @@ def _table(rows: Sequence[Row], edge: float) -> Iterator[TextRun | TableRow]:
         for run in (run for row in record for run in row):
             cells[sum(run.left >= left for left in lefts) - 1].append(run.text)
         yield TableRow(["\n".join(cell) for cell in cells])
-    yield from map(join, rows[end:])
+    yield from map(join_runs, rows[end:])
 
 
-def _records(rows: Sequence[Row], columns: Sequence[Sequence[TextRun]]) -> list[list[Row]]:
+def _records(
+    rows: Sequence[PrintedRow], columns: Sequence[Sequence[TextRun]]
+) -> list[list[PrintedRow]]:
     """Groups lines into a table's rows, by the space between them or else by the first column."""
     gaps = [_gap(above, row) for above, row in pairwise(rows)]
     pitch = min((_gap([a], [b]) for column in columns for a, b in pairwise(column)), default=1)
@@ -67,7 +71,7 @@ def _records(rows: Sequence[Row], columns: Sequence[Sequence[TextRun]]) -> list[
     return records
 
 
-def _starts_if_centred(rows: Sequence[Row], has_first_cell: Sequence[bool]) -> list[bool]:
+def _starts_if_centred(rows: Sequence[PrintedRow], has_first_cell: Sequence[bool]) -> list[bool]:
     """Where cells are centred, a row reaches as far below its first cell as above it."""
     starts = []
     top, bottom = rows[0][0].baseline, float("inf")
@@ -80,10 +84,10 @@ def _starts_if_centred(rows: Sequence[Row], has_first_cell: Sequence[bool]) -> l
     return starts[1:]
 
 
-def _gap(above: Row, row: Row) -> float:
+def _gap(above: PrintedRow, row: PrintedRow) -> float:
     return (row[0].baseline - above[0].baseline) / row[0].size
 
 
-def _is_rest(row: Row) -> bool:
+def _is_rest(row: PrintedRow) -> bool:
     """Whether a line can only be the rest of a cell."""
     return len(row) == 1 and (row[0].text[0].islower() or row[0].text.isdecimal())

@@ -4,11 +4,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tlink.active.campaigns.passages import Guess, Passage, without_annotations
+from tlink.active.campaigns.passages import Guess, Passage
 from tlink.document import Document, Event, Sentence, Time
-from tlink.document.doubt import WORTH_OFFERING, Unsure
+from tlink.document.doubt import WORTH_OFFERING, WordDoubts
 from tlink.document.model import Span
 from tlink.document.spans import by_sentence
+from tlink.document.unmarked import raw_text
 from tlink.protocols.items import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, NONE, Item, ItemSpan, Kind
 from tlink.protocols.verdicts import item_id
 
@@ -38,7 +39,7 @@ class MentionQuestions:
                 yield Passage(Item(name, text, annotated.date, candidates=shown), start)
 
     def stored(self, annotated: Document) -> Document:
-        return without_annotations(annotated)
+        return raw_text(annotated)
 
     def guess(self, annotated: Document, asked: Sequence[Passage]) -> Iterator[Guess]:
         """A passage is a sentence, unless a mention ran over the edge of one."""
@@ -51,7 +52,7 @@ class MentionQuestions:
                 if passage.offset <= span.start < passage.end
             ]
             sentence = annotated.sentences[min(bisect_right(ends, passage.offset), len(ends) - 1)]
-            unsure = Unsure.of(sentence.words, self._chances(sentence))
+            unsure = WordDoubts.of(sentence.words, self._chances(sentence))
             yield Guess(" ".join(span.label for span in own) or NONE, unsure.worth(), unsure)
 
     def label(self, stored: Document, answers: Sequence[tuple[Passage, str]]) -> Document:

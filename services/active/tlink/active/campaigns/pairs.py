@@ -17,7 +17,7 @@ from tlink.pipeline import predict_links
 from tlink.protocols.classifier import DocumentClassifier, ModelRegistry
 from tlink.protocols.items import Item, ItemSpan
 from tlink.protocols.parser import DocumentParser
-from tlink.protocols.questions import Question, labelled_documents
+from tlink.protocols.questions import Question, documents_of_answers
 from tlink.runtime.stopping import checkpoint
 
 
@@ -62,7 +62,9 @@ class PairPool:
 
     def documents(self, labels: Labels) -> list[Document]:
         questions = self._questions(labels)
-        return labelled_documents((questions[key], Relation(each)) for key, each in labels.items())
+        return documents_of_answers(
+            (questions[key], Relation(each)) for key, each in labels.items()
+        )
 
     def _questions(self, keys: Collection[str]) -> dict[str, Question]:
         wanted = set(keys)
@@ -102,7 +104,7 @@ def _predict(
     outlives a change of parser.
     """
     groups, copies = tee(sorted(each, key=lambda c: c.question.offset) for each in pool if each)
-    extracts = (labelled_documents((c.question, Relation.VAGUE) for c in g)[0] for g in copies)
+    extracts = (documents_of_answers((c.question, Relation.VAGUE) for c in g)[0] for g in copies)
     for batch in batches(extracts):
         checkpoint()
         for extract, result in zip(batch, predict_links(parser, classifier, batch), strict=True):

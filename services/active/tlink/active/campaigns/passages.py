@@ -16,8 +16,9 @@ from pydantic import TypeAdapter
 from tlink.active.campaigns.stored_pool import Annotate, Labels, Lines
 from tlink.active.strategies import FAR, Strategy
 from tlink.document import Document, Event
-from tlink.document.doubt import Unsure, best_first
+from tlink.document.doubt import WordDoubts, best_first
 from tlink.document.failures import raising_failures
+from tlink.document.unmarked import raw_text
 from tlink.formats.jsonl import from_record, to_record
 from tlink.protocols.items import Item, ItemSpan
 from tlink.runtime.parts import batched
@@ -73,7 +74,7 @@ class Guess(NamedTuple):
 
     answer: str
     doubt: float
-    unsure: Unsure | None = None
+    unsure: WordDoubts | None = None
 
 
 class Questions(Protocol):
@@ -97,23 +98,10 @@ def line_of(document: Document, passages: list[Passage]) -> bytes:
     return LINE.dump_json(PoolLine(passages, to_record(document)), exclude_defaults=True)
 
 
-def without_annotations(document: Document) -> Document:
-    """The document as it was read, with no annotation."""
-    return Document(
-        document.id,
-        document.text,
-        document.date,
-        date_source=document.date_source,
-        blocks=document.blocks,
-        message=document.message,
-        date_order=document.date_order,
-    )
-
-
 def with_events(document: Document) -> Document:
-    """As `without_annotations`, with its events given, so that all models answer on the same."""
+    """The raw text with its events given, so that every model answers about the same ones."""
     events = [Event(each.id, each.start, each.end, each.text) for each in document.events]
-    return replace(without_annotations(document), events=events, events_given=True)
+    return replace(raw_text(document), events=events, events_given=True)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from tlink.chronology.ordering import seconds_of
 from tlink.document.model import Document, Event, Status, When
 from tlink.document.pairs import head_word
 from tlink.document.ranges import day_number
-from tlink.document.spans import judged_test, words_of
+from tlink.document.spans import is_judged_in, words_of
 from tlink.protocols.corrections import Lesson
 from tlink.protocols.labels import is_checked
 from tlink.runtime.penalised import fit_penalised
@@ -92,7 +92,7 @@ def learn_dates(
         story, answers = Story(document), dict(_answers(labels, document))
         listener = _Listener(network, answers, periods, statuses)
         date_words(story, listener)
-        is_judged = judged_test(labels)
+        is_judged = is_judged_in(labels)
         taught = {place for place in story.rows if place in answers}
         for (index, word), row in story.rows.items() if labels.judged else ():
             if row < len(listener.chances) and is_judged(story.sentences[index].starts[word]):

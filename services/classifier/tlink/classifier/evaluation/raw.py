@@ -13,7 +13,7 @@ from tlink.classifier.evaluation.mentions import Compared, matches
 from tlink.classifier.evaluation.relations import label_scores, mean_f1
 from tlink.document.links import ALL_KINDS, labels_of, links_of
 from tlink.document.model import DOCUMENT_DATE, Document, Event, Span, When
-from tlink.document.spans import Mention, judged_test
+from tlink.document.spans import Mention, is_judged_in
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 from tlink.protocols.labels import is_checked
 
@@ -78,7 +78,7 @@ class Tallies(NamedTuple):
 
 def judged_part(document: Document, gold: Document) -> Document:
     """The document with only its mentions in the sentences that the gold's annotators marked."""
-    is_judged = judged_test(gold)
+    is_judged = is_judged_in(gold)
     events = [event for event in document.events if is_judged(event.start)]
     return replace(document, events=events, times=[t for t in document.times if is_judged(t.start)])
 
@@ -147,7 +147,7 @@ def listing_tallies(documents: Compared) -> Tallies:
     rows = []
     for gold, found in documents:
         if gold.judged:
-            is_judged = judged_test(gold)
+            is_judged = is_judged_in(gold)
             listed = (s for s in found.statements if s.when and not s.doubt)
             words = {s.word for s in listed if s.confidence >= DEFAULT_CONFIDENCE}
             ours = _as_events([word for word in words if is_judged(word.start)])

@@ -8,7 +8,7 @@ from tlink.crowd.audit.marked import EVENT, TIME, AuditedSentence
 from tlink.crowd.audit.omissions import omissions
 from tlink.crowd.audit.usage import usage
 from tlink.document import Document
-from tlink.document.doubt import WORTH_OFFERING, Unsure, best_first
+from tlink.document.doubt import WORTH_OFFERING, WordDoubts, best_first
 from tlink.formats.corpora.alignment import Alignment
 from tlink.formats.corpora.merge import document_name, fingerprint
 from tlink.protocols.items import MAX_CANDIDATES, MAX_ITEM_CHARACTERS, Item, ItemSpan, Kind
@@ -46,7 +46,7 @@ def candidate_items(
     for sentence in sentences:
         own, document = sentence.sentence, sentence.document
         chances = own.event_chances if kind is Kind.EVENTS else own.time_chances
-        unsure.append(Unsure.of(own.words, chances))
+        unsure.append(WordDoubts.of(own.words, chances))
         if not (document.events if kind is Kind.EVENTS else document.times):
             found = {word for mark in sentence.found[name] for word in mark.words}
             likely = {word for word, chance in enumerate(chances) if chance >= WORTH_OFFERING}

@@ -6,7 +6,7 @@ from itertools import chain
 from random import Random
 
 from tlink.document import Document, Sentence
-from tlink.document.spans import Mention, by_sentence, judged_test, words_of
+from tlink.document.spans import Mention, by_sentence, is_judged_in, words_of
 from tlink.parser.adapting.fitting import Labelled, fit_head
 from tlink.parser.adapting.news import holds_news
 from tlink.parser.adapting.words import UNKNOWN, event_words, labels_of, time_words
@@ -72,7 +72,7 @@ class _Reader:
     """One document's labels of one kind, sentence by sentence."""
 
     def __init__(self, labels: Document, split: Document, part: str) -> None:
-        self._id, self._part, self._is_judged_at = labels.id, part, judged_test(labels)
+        self._id, self._part, self._is_judged_at = labels.id, part, is_judged_in(labels)
         self.text, self.sentences, self.habits = split.text, split.sentences, Habits(split)
         self._mentions = (
             _words_by_sentence(self.sentences, labels.events)

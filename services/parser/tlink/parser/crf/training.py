@@ -10,7 +10,7 @@ import pycrfsuite
 
 from tlink.batching.parsing import Progress, no_progress, parsed_blind
 from tlink.document import Document
-from tlink.document.spans import by_sentence, judged_test, words_of
+from tlink.document.spans import by_sentence, is_judged_in, words_of
 from tlink.parser.crf.features import word_features
 from tlink.parser.crf.tagger import LABELS, NEVER, CrfTagger, encode_labels
 from tlink.protocols.parser import DocumentParser
@@ -71,7 +71,7 @@ def fit(examples: Iterable[Example], documents: Sequence[str] = ()) -> CrfTagger
 def _examples(document: Document, parsed: Document) -> Iterator[Example]:
     sentences = parsed.sentences
     events, times = by_sentence(sentences, document.events), by_sentence(sentences, document.times)
-    is_judged = judged_test(document)
+    is_judged = is_judged_in(document)
     for index, sentence in enumerate(sentences):
         if not any(map(is_judged, sentence.starts)):
             continue
