@@ -32,6 +32,11 @@ def parse(parser, text, **fields):
     return parser.parse([Document("case", text, DATE, **fields)])[0]
 
 
+def test_a_past_tense_has_the_lemma_of_its_participle(parser):
+    (sentence,) = parse(parser, "He shot the guard, fed the dog and fled.").sentences
+    assert [sentence.lemmas[word] for word in (1, 5, 9)] == ["shoot", "feed", "flee"]
+
+
 def test_a_plain_sentence(parser):
     document = parse(parser, "The workers finished the bridges in 1994.")
     (sentence,) = document.sentences

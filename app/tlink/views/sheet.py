@@ -58,10 +58,12 @@ def rows(
 ) -> Iterator[list[object]]:
     """A row of `COLUMNS` for each entry or, with `mentions`, for each place that tells one."""
     for entry in entries:
+        weightiest = max(entry.mentions, key=lambda mention: mention.statement.importance)
         for mention in entry.mentions if mentions else entry.mentions[:1]:
             cells = _entry_cells(entry, timeline) | _mention_cells(mention, entry, timeline)
-            is_shown = mention is entry.mentions[0]
-            cells["importance"] = entry.importance if is_shown else mention.statement.importance
+            # An entry's importance stands once, on the mention that it comes from.
+            is_own = mentions and mention is not weightiest
+            cells["importance"] = mention.statement.importance if is_own else entry.importance
             cells |= _when_cells(mention if mentions else entry)
             yield [cells.get(column) for column in COLUMNS]
 
