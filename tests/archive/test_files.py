@@ -113,8 +113,8 @@ def test_a_bad_row_fails_alone(tmp_path):
 
 def test_a_workbook_with_columns_of_its_own(tmp_path):
     book = openpyxl.Workbook()
-    book.active.append(["Notes", "Day"])
-    book.active.append(["It opened.", DAY])
+    book.active.append(["Notes", "Day", "Event"])
+    book.active.append(["It opened.", DAY, "Opening"])
     book.save(tmp_path / "a.xlsx")
     assert "`text_column`" in read(tmp_path / "a.xlsx")[0].reason
     (document,) = read(tmp_path / "a.xlsx", text_column="notes", date_column="day")

@@ -196,8 +196,12 @@ def test_what_is_not_read_is_named_everywhere(tlink, folder, tmp_path):
     message.add_attachment(b"GIF", "image", "gif", filename="map.gif", disposition="inline")
     message.add_attachment(b"?", "application", "msword", filename="plan.doc")
     (folder / "a.eml").write_bytes(message.as_bytes())
-    result = tlink("annotate", folder, *(f"-o{tmp_path / name}" for name in NAMES))
+    names = [*NAMES, "t.docx", "t.pdf", "t.md"]
+    result = tlink("annotate", folder, *(f"-o{tmp_path / name}" for name in names))
+    filed = [api.build_timeline(tmp_path / name).documents[0].text for name in names[-3:]]
+    assert not any(str(folder) in text for text in filed)
     lists = [
+        *filed,
         result.stderr,
         (tmp_path / "t.txt").read_text().partition("Not read: 2")[2],
         (tmp_path / "t.html").read_text(),
@@ -208,6 +212,29 @@ def test_what_is_not_read_is_named_everywhere(tlink, folder, tmp_path):
     assert all("map.gif" in each and "plan.doc" in each for each in lists)
     mail = json.loads((tmp_path / "t.jsonl").read_text().splitlines()[0])
     assert "map.gif" in mail["unread"][0]
+
+
+def test_the_list_speaks_of_flags_and_undated_documents_are_named(tlink, folder):
+    (folder / "costs.csv").write_text("item,price\nOak,4\n")
+    (folder / "memo 2024-03-13.txt").write_text("It shut yesterday.")
+    result = tlink("annotate", folder)
+    assert "name the one to read with --text-column" in result.stdout
+    assert f"stay undated: {folder / 'dam.txt'}. " in result.stderr
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Date,Who,Notes\n2023-06-20,Ann,We bought oak.\n",
+        "date,notes,text\n2023-06-20,checked,We bought oak.\n",
+        "```csv\ndate,text\n2023-06-20,We bought oak.\n```\n",
+        "~~~\ntext,date\nWe bought oak.,2023-06-20\n~~~",
+    ],
+)
+def test_a_table_of_notes_as_it_is_typed_or_pasted(tmp_path, table):
+    (tmp_path / "a.csv").write_text(table)
+    (document,) = api.build_timeline(tmp_path / "a.csv").documents
+    assert (document.text, str(document.date)) == ("We bought oak.", "2023-06-20")
 
 
 class Quiet(api.Reporter):

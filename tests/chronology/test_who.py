@@ -31,6 +31,15 @@ def told(text, word):
     return next(s for s in annotate(text, "2024-03-13").statements if word in s.phrase)
 
 
+def test_a_bracket_says_more_than_its_pronoun():
+    text = "A 40-year-old female was admitted on 2 May 2020. She was discharged on 9 May 2020."
+    assert told(text, "discharged").phrase == "She was discharged"
+
+
+def test_a_source_that_is_a_pronoun_follows_according_to():
+    assert told("He said that the kiln broke down on 2 May 2020.", "kiln").according_to == "him"
+
+
 def years(documents, who):
     chronology = build_chronology(documents, TimelineOptions(min_confidence=0, who=who))
     return [int(entry.when.start[:4]) for entry in chronology.entries], chronology.warnings

@@ -248,7 +248,11 @@ def test_a_part_of_the_entries_says_that_it_is_one(timeline):
         "Files or parts of files that could not be read: 1.",
     ]
     word = docx.Document(BytesIO(export("docx", timeline, chosen, note=note)))
-    assert [each.text for each in word.paragraphs[1:]] == expected
+    assert [each.text for each in word.paragraphs[1:]] == [
+        *expected,
+        "Not read",
+        "scan.pdf: damaged",
+    ]
     html = (
         MarkdownIt()
         .enable("table")

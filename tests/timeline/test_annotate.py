@@ -52,7 +52,7 @@ def test_a_bad_file_is_named_and_stops_no_other(tlink, archive):
     assert result.exit_code == 1
     assert "broken.pdf: this file is damaged" in result.stderr
     assert "missing.txt: No such file" in result.stderr
-    assert "1 of 3 documents have no date" in result.stderr
+    assert "1 of 3 documents has no date" in result.stderr
     assert "The pier collapsed" in result.stdout
     assert "pier.pdf, page 2" in result.stdout
 

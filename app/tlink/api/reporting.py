@@ -46,6 +46,10 @@ class Reporter:
             raise InputError(f"nothing could be read: {reasons[0][-300:]}{hint}")
         self.warn(*reasons)
 
+    def worded(self, message: str) -> str:
+        """The message as a result should quote it. A command names options by their flags."""
+        return message
+
     def counting(
         self, items: Iterable[Item], unit: str, total: Callable[[], int | None] | None = None
     ) -> Iterable[Item]:
@@ -84,7 +88,7 @@ class Failures:
 
     def lines(self) -> list[str]:
         """All that was left out, for a result to list."""
-        return [*map(describe_failure, self.found), *self.unread]
+        return list(map(self._reporter.worded, [*map(describe_failure, self.found), *self.unread]))
 
     def finish(self) -> None:
         """Reports them all, once the work is done."""

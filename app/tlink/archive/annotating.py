@@ -37,10 +37,12 @@ class Tally:
     """What a run has annotated so far.
 
     `dates` counts documents by where their date came from, with None for the undated.
+    `undated` names those.
     """
 
     dates: Counter[DateSource | None] = field(default_factory=Counter)
     remembered: int = 0
+    undated: list[str] = field(default_factory=list)
 
 
 def annotate_sources(
@@ -81,6 +83,8 @@ def annotate_sources(
             if outcome.date_source == DateSource.LAST_DAY_TOLD:
                 source.date_source = DateSource.LAST_DAY_TOLD
             tally.dates[source.date_source] += 1
+            if source.date_source is None:
+                tally.undated.append(source.name)
             tally.remembered += remembered is not None
             yield replace(source, document=outcome)
     if cache:

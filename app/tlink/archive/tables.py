@@ -21,6 +21,9 @@ DATE_NAMES = ("date", "published", "publication date", "pub date", "published at
               "published date", "date published", "publish date", "sent", "created at",
               "timestamp", "document date", "doc date", "datetime")  # fmt: skip
 _TEXT = ("text", "body", "content", "article", "full text", "article text", "story", "message")
+_NOTES = ("notes", "note", "description", "details", "narrative", "summary", "event", "comments",
+          "comment", "what happened")  # fmt: skip
+"""What people call the column in a table that they type. One is read if it has no rival."""
 _ID = ("id", "doc id", "document id", "article id")
 _TEXT_KEYS, _OTHER_KEYS = set(map(name_key, _TEXT)), set(map(name_key, DATE_NAMES + _ID))
 _DATE_LIKE = re.compile(r"(?<![a-zA-Z])(?i:date)|Date")
@@ -51,10 +54,11 @@ def read_row_documents(
     """A document for each row of each sheet that has a column of texts."""
     text_names = [reading.text_column] if reading.text_column else _TEXT
     named = filter(None, (reading.date_column, reading.id_column))
+    expected = [*text_names, *named, *DATE_NAMES, *_ID, *_NOTES]
     faults: list[InputError] = []
     passed_over: list[UnreadSheet] = []
     refusal, has_read = None, False
-    for table in read_tables(file, name, [*text_names, *named, *DATE_NAMES, *_ID], faults.append):
+    for table in read_tables(file, name, expected, faults.append):
         if isinstance(table, UnreadSheet):
             passed_over.append(table)
             continue
@@ -82,8 +86,9 @@ def _columns(
     table: InputTable, text_names: Sequence[str], reading: ReadingOptions
 ) -> tuple[int, int | None, int | None]:
     """Those of the text, the date and the id."""
+    notes = [] if reading.text_column else list(filter(table.matches, _NOTES))
     try:
-        text = table.column(*text_names)
+        text = table.column(*text_names, *(notes if len(notes) == 1 else ()))
     except InputError as error:
         raise InputError(f"{error}; name the one to read with `text_column`") from error
     date = table.column(reading.date_column) if reading.date_column else table.find(*DATE_NAMES)

@@ -31,16 +31,19 @@ class Terminal(Reporter):
         """On a terminal, the first few and a count of the rest. A file or a pipe gets them all."""
         shown = messages[:_WARNINGS_SHOWN] if sys.stderr.isatty() else messages
         for message in shown:
-            output.warn(output.with_flags(message, self._context))
+            output.warn(self.worded(message))
         if more := len(messages) - len(shown):
             output.warn(f"and {more:,} more like these; add 2> warnings.txt to keep them all")
+
+    def worded(self, message: str) -> str:
+        return output.with_flags(message, self._context)
 
     def note(self, message: str) -> None:
         output.note(message)
 
     def failed(self, failure: Failure) -> None:
         self._failures += 1
-        output.note(f"Error: {output.with_flags(describe_failure(failure), self._context)}")
+        output.note(f"Error: {self.worded(describe_failure(failure))}")
 
     def left_out(self, failures: Sequence[Failure], used: int) -> None:
         """Each has been shown, and `finish` counts them after the result."""
@@ -48,7 +51,7 @@ class Terminal(Reporter):
     def finish(self) -> None:
         """Ends the command with status 1 if any file or document was left out."""
         if self._failures > 1:
-            output.note(f"{self._failures:,} files or documents were left out.")
+            output.note(f"{self._failures:,} files or documents could not be read: see above.")
         if self._failures:
             raise click.exceptions.Exit(1)
 

@@ -1,6 +1,7 @@
 """The timeline of an archive: its sources, and the chronology that is built from them."""
 
 import datetime
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +14,8 @@ from tlink.chronology.review.decisions import Action
 from tlink.chronology.review.labels import corrected_documents
 from tlink.document.model import DateSource, Document
 from tlink.protocols.chronology import Chronology, Entry, Mention, Section, TimelineOptions
+
+_FOLDERS = re.compile(r"(?<![^\s(\"'])(?:/[^/\n:]+)+/")
 
 
 class Timeline:
@@ -97,6 +100,10 @@ class Timeline:
             described.append(f"{side.label} ({first}{more})")
         return described
 
+    def left_out_to_share(self) -> list[str]:
+        """`left_out`, without the absolute paths that would tell where the files were kept."""
+        return [_FOLDERS.sub("", line) for line in self.left_out]
+
     def counts(self) -> Counter[Section]:
         """The number of entries in each section."""
         return Counter(entry.section for entry in self.entries)
@@ -107,7 +114,7 @@ class Timeline:
         entries = ", ".join(f"{counts[section]:,} {section}" for section in Section)
         if rejected := self.chronology.rejected:
             entries += f", {rejected:,} rejected in review"
-        return f"Entries: {entries}. Events that nothing places in time: {untimed:,}."
+        return f"Entries: {entries}. Events with no time, and so not listed: {untimed:,}."
 
 
 def corrected(

@@ -13,6 +13,8 @@ from tlink.cli.output import warn
 from tlink.cli.terminal import Terminal
 from tlink.cli.timeline_options import timeline_options
 
+_UNDATED_NAMED = 5
+
 
 @click.command()
 @input_options
@@ -73,9 +75,8 @@ def _is_one_text(files: tuple[str, ...]) -> bool:
 def _report(written: "api.Written", outs: tuple[Path, ...]) -> None:
     tally, timeline = written.tally, written.timeline
     total = tally.dates.total()
-    if undated := tally.dates[None]:
-        which = "the document has" if total == 1 else f"{undated:,} of {total:,} documents have"
-        warn(f'{which} no date, so times such as "yesterday" stay undated; give one with --date')
+    if tally.undated:
+        warn(_about_undated(tally.undated, total))
     if not total or not (timeline or outs):
         return
     dates = ", ".join(f"{origin} {n:,}" for origin, n in tally.dates.most_common() if origin)
@@ -85,3 +86,15 @@ def _report(written: "api.Written", outs: tuple[Path, ...]) -> None:
         click.echo(timeline.summary(), err=True)
     if outs:
         click.echo(f"Wrote {', '.join(map(str, outs))}", err=True)
+
+
+def _about_undated(names: list[str], total: int) -> str:
+    effect = 'no date, so times such as "yesterday" stay undated'
+    if total == 1:
+        return f"the document has {effect}; give one with --date"
+    more = f" and {len(names) - _UNDATED_NAMED:,} more" if names[_UNDATED_NAMED:] else ""
+    return (
+        f"{len(names):,} of {total:,} documents {'have' if names[1:] else 'has'} {effect}: "
+        f"{', '.join(names[:_UNDATED_NAMED])}{more}. Give one date for all with --date, or each "
+        "its own with --manifest"
+    )

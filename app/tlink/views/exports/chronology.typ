@@ -42,3 +42,8 @@
     )).flatten(),
   )
 }
+
+#if data.unread.lines != () {
+  heading(level: 2, data.unread.heading)
+  list(..data.unread.lines)
+}

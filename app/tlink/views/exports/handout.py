@@ -14,6 +14,7 @@ from tlink.protocols.chronology import Entry, Mention, Section
 from tlink.views.merged import Timeline
 
 HEADER = ("No.", "Date", "Fact", "Source", "Status")
+NOT_READ = "Not read"
 
 _HEADINGS = {
     Section.DATED: "",
@@ -31,6 +32,7 @@ STATUS_WORDS = {
     Status.ATTEMPTED: "Attempted",
 }
 _MOST_CITED = 5
+_MOST_UNREAD = 1000
 # Line ends, and what XML cannot hold or a font cannot draw: controls, lone surrogates and marks
 # that stand for a lost character.
 _UNPRINTABLE = re.compile(
@@ -98,6 +100,14 @@ class Handout:
         lines = [one_line(self.note)] if self.note else []
         if unread := len(self.timeline.left_out):
             lines.append(f"Files or parts of files that could not be read: {unread:,}.")
+        return lines
+
+    @property
+    def unread(self) -> list[str]:
+        """The closing list: each file or part that was not read, and why."""
+        lines = list(map(one_line, self.timeline.left_out_to_share()))
+        if (more := len(lines) - _MOST_UNREAD) > 0:
+            lines[_MOST_UNREAD:] = [f"And {more:,} more, which an .xlsx export lists."]
         return lines
 
     @cached_property

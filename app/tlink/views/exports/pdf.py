@@ -8,7 +8,7 @@ import typst
 
 from tlink.formats.outputs import MARK
 from tlink.runtime.errors import InputError, LimitError
-from tlink.views.exports.handout import HEADER, Handout, HandoutRow
+from tlink.views.exports.handout import HEADER, NOT_READ, Handout, HandoutRow
 
 MAX_ROWS = 20_000
 """Typst holds every page in memory, and these take about 1.5 GB."""
@@ -35,6 +35,7 @@ def render(handout: Handout) -> bytes:
         "preamble": handout.preamble,
         "header": HEADER,
         "sections": [(heading, list(map(_row, rows))) for heading, rows in handout.sections()],
+        "unread": {"heading": NOT_READ, "lines": handout.unread},
     }
     content = _PRIVATE_USE.sub(lambda sign: _code(sign[0]), orjson.dumps(data).decode())
     try:

@@ -15,7 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from tlink.formats.outputs import MARK
-from tlink.views.exports.handout import HEADER, Handout, HandoutRow
+from tlink.views.exports.handout import HEADER, NOT_READ, Handout, HandoutRow
 
 _WIDTHS = (14, 42, 112, 52, 33)  # millimetres; landscape A4, and US Letter can print it too
 _FONT = "Times New Roman"
@@ -34,6 +34,10 @@ def render(handout: Handout) -> bytes:
         if heading:
             document.add_heading(heading, 2)
         _add_table(document, rows, styles)
+    if unread := handout.unread:
+        document.add_heading(NOT_READ, 2)
+        for line in unread:
+            document.add_paragraph(line, "List Bullet")
     properties = document.core_properties
     properties.title, properties.author = handout.title[:_LONGEST_PROPERTY], ""
     properties.created = properties.modified = datetime.datetime.now(datetime.UTC)

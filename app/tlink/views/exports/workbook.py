@@ -2,7 +2,7 @@
 
 from tlink.formats.tables.new_workbook import NewSheet, workbook_bytes
 from tlink.protocols.chronology import EntryReview
-from tlink.views.exports.handout import Handout, HandoutRow
+from tlink.views.exports.handout import NOT_READ, Handout, HandoutRow
 from tlink.views.sheet import COLUMNS, rows
 
 _PLAIN = {"No.": 7, "Date": 24, "Fact": 60, "Source": 30, "Status": 18}
@@ -22,7 +22,7 @@ def render(handout: Handout) -> bytes:
         NewSheet("Entries", list(COLUMNS), whole, list(COLUMNS.values())),
     ]
     if unread := handout.timeline.left_out:
-        sheets.append(NewSheet("Not read", ["Not read"], ([line] for line in unread), [120]))
+        sheets.append(NewSheet(NOT_READ, [NOT_READ], ([line] for line in unread), [120]))
     return workbook_bytes(*sheets, marked=True)
 
 

@@ -1,6 +1,5 @@
 """Puts the front end and its data into one HTML file."""
 
-import re
 from collections.abc import Sequence
 
 import msgspec
@@ -17,7 +16,6 @@ _SCRIPTS = (
     "dom dates search model view filter histogram list source detail controls sharing".split()
 )
 _REVIEW_SCRIPTS = "server dialogs actions history".split()
-_FOLDERS = re.compile(r"(?<![^\s(\"'])(?:/[^/\n:]+)+/")
 
 
 def render_page(
@@ -44,9 +42,8 @@ def render_page(
 
 
 def notices(timeline: Timeline) -> dict[str, object]:
-    """What went amiss, without the absolute paths that would tell where the files were kept."""
-    unread = [_FOLDERS.sub("", line) for line in timeline.left_out]
-    return {"unread": unread, "warnings": timeline.chronology.warnings}
+    """What went amiss."""
+    return {"unread": timeline.left_out_to_share(), "warnings": timeline.chronology.warnings}
 
 
 def fill_page(

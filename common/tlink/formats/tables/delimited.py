@@ -14,6 +14,7 @@ from tlink.runtime.errors import InputError
 
 MAX_CELL_CHARACTERS = 16 << 20
 _SEPARATORS = ",\t;|"
+_FENCE = re.compile(r"(?:`{3,}|~{3,})\s*\w*\s*")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
 
 csv.field_size_limit(MAX_CELL_CHARACTERS)
@@ -30,7 +31,7 @@ def refuse(fault: InputError) -> None:
 def read_delimited(
     lines: Lines, name: str, expected: set[str], report: Report = refuse
 ) -> Iterator[tuple[int, list[str]]]:
-    """The numbered rows, without the empty ones."""
+    """The numbered rows, without the empty ones, or the fences of a table copied from a chat."""
     dialect, feed = _dialect(lines, expected), _Feed(lines)
     reader = csv.reader(feed, strict=True, **dialect)
     width, is_astray = 0, False
@@ -45,6 +46,8 @@ def read_delimited(
             # An open quotation mark swallows the rows below it, so they are read again.
             feed.again.extendleft(reversed(feed.taken[1:]))
             is_astray = True
+            continue
+        if len(cells) == 1 and _FENCE.fullmatch(cells[0]):
             continue
         if is_astray and _is_filled(cells) and len(cells) != width:
             report(InputError(f"{name}, row {number}: this may be the rest of the row above"))

@@ -8,6 +8,10 @@ from tlink.chronology.who.cast import Cast, Naming, listed
 from tlink.english.names import BODIES, ENDINGS, plain_words
 
 _MOST_BRACKETS = 2
+_SAYS_NO_MORE = re.compile(
+    r"(?i)(?:the |an? |this |that )?(?:(?:fe)?male|(?:wo)?man|lady|gentleman|person|individual)"
+)
+"""Names that tell no more than "he" or "she" does."""
 _CLITIC = re.compile(r"['’](?:s|d|ll|m|re|ve)\b")
 
 
@@ -39,11 +43,13 @@ def with_brackets(cast: Cast, phrase: str, namings: list[tuple[Naming, int]]) ->
     brackets = []
     for naming, end in sorted(namings, key=lambda each: each[1]):
         ids = {entity.id for entity in naming.entities}
+        names = listed(naming.entities)
+        if _SAYS_NO_MORE.fullmatch(names):
+            continue
         if not ids <= told and not phrase[end:].startswith("-"):
             told |= ids
             clitic = _CLITIC.match(phrase, end)
             is_owner = cast.syntax.deprels[naming.words[-1]] == "nmod:poss"
-            names = listed(naming.entities)
             owning = ("'" if names.endswith("s") else "'s") * is_owner
             brackets.append((clitic.end() if clitic else end, f" [{names}{owning}]"))
     for end, bracket in reversed(brackets[:_MOST_BRACKETS]):

@@ -77,6 +77,8 @@ def source_name(cast: Cast, source: int) -> str:
     if len(kept) > _MOST_WORDS:
         kept = {word for word in kept if word <= source}
     name, first = spell(syntax, kept).removesuffix("?"), min(kept)
+    if name.lower() in _AS_OBJECT:
+        return _AS_OBJECT[name.lower()]
     is_proper = syntax.tags[first].startswith("NNP") or (
         not name[1:2].islower() and name[1:2] != " "
     )
@@ -91,7 +93,7 @@ def with_source(phrase: str, syntax: Syntax, claim: Claim, name: str) -> str:
     joint = " " if phrase.endswith(("?", "…", ",")) else ", "
     has_article = "the" in syntax.forms_below(claim.source, "det") and name[:4].lower() != "the "
     article = "the " * (has_article and not BODIES.isdisjoint(plain_words(name)))
-    return f"{phrase}{joint}according to {article}{_AS_OBJECT.get(name, name)}"
+    return f"{phrase}{joint}according to {article}{name}"
 
 
 def _claim(syntax: Syntax, source: int, cue: str) -> Claim | None:
