@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 import orjson
 
-from tlink.api.results import JSON_OPTIONS, Result
+from tlink.api.results import JSON_OPTIONS, Listing, Result
 from tlink.reports.layout import Part, Table, as_lines, printable
 
 FLAGS = "tlink.flags"
@@ -36,6 +38,19 @@ def show(result: Result, output_format: str, *advice: str) -> None:
         print_json(result.record())
     else:
         print_parts([*result.parts(), *advice])
+
+
+def show_listing(listing: Listing[Any], output_format: str, key: str) -> None:
+    """A list as text, or as JSON under this `key`."""
+    if output_format == "json":
+        print_json({key: list(listing)})
+    else:
+        print_parts(listing.parts())
+
+
+def say_written(rows: int, out: Path, output_format: str) -> None:
+    """Says that a table was saved."""
+    say(output_format, f"Wrote {rows:,} rows to {out}.", file=str(out), rows=rows)
 
 
 def say(output_format: str, message: str, /, **fields: object) -> None:

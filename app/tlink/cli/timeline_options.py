@@ -5,7 +5,7 @@ import datetime
 import click
 
 from tlink.cli.inputs import read_date
-from tlink.cli.options import stacked
+from tlink.cli.options import format_option, stacked
 from tlink.cli.paths import FILE
 from tlink.protocols.chronology import ALL_ENTRIES, DEFAULT_CONFIDENCE
 
@@ -63,4 +63,8 @@ timeline_options = stacked(
         is_flag=True,
         help="In CSV and workbooks, write a row for each place that tells an entry.",
     ),
+)
+
+timeline_format_option = format_option(
+    "html", "timeml", "csv", "xlsx", "docx", "pdf", "markdown", "ics", "timelinejs"
 )

@@ -9,7 +9,7 @@ import click
 
 from tlink import api
 from tlink.cli.campaign.connect import campaign_command, server_command
-from tlink.cli.output import print_json, print_parts, say, show, warn
+from tlink.cli.output import print_json, print_parts, say, say_written, show, warn
 from tlink.cli.paths import FILE, FOLDER, OutputFile
 from tlink.cli.terminal import Terminal
 
@@ -104,7 +104,7 @@ def recall(campaign: "api.Campaign", output_format: str) -> None:
 def results(campaign: "api.Campaign", tied: bool, out: Path | None, output_format: str) -> None:
     """List each item's aggregated answer."""
     if out:
-        _say_written(campaign.save_results(out, tied=tied), out, output_format)
+        say_written(campaign.save_results(out, tied=tied), out, output_format)
     else:
         _list(campaign.results(tied=tied), output_format)
 
@@ -117,7 +117,7 @@ def judgments(
 ) -> None:
     """List every single judgment, without the gold."""
     if out:
-        _say_written(campaign.save_judgments(out, discarded=discarded), out, output_format)
+        say_written(campaign.save_judgments(out, discarded=discarded), out, output_format)
     else:
         _list(campaign.judgments(discarded=discarded), output_format)
 
@@ -144,10 +144,6 @@ def delete(campaign: "api.Campaign", output_format: str) -> None:
     """Delete a campaign and its judgments. Its models stay."""
     campaign.delete()
     say(output_format, f"Deleted {campaign.name}.", deleted=campaign.name)
-
-
-def _say_written(rows: int, out: Path, output_format: str) -> None:
-    say(output_format, f"Wrote {rows:,} rows to {out}.", file=str(out), rows=rows)
 
 
 def _list(values: "api.Listing[Any]", output_format: str) -> None:

@@ -6,7 +6,7 @@ import click
 
 from tlink import api
 from tlink.cli.campaign.connect import campaign_command
-from tlink.cli.output import print_json, print_parts, say, show
+from tlink.cli.output import say, show, show_listing
 from tlink.cli.paths import FILE
 
 
@@ -73,7 +73,5 @@ def gold(campaign: "api.Campaign", add: Path | None, output_format: str) -> None
     if add:
         added = campaign.add_gold(add)
         say(output_format, f"Gold questions added or corrected: {added:,}.", added=added)
-    elif output_format == "json":
-        print_json({"questions": list(campaign.gold())})
     else:
-        print_parts(campaign.gold().parts())
+        show_listing(campaign.gold(), output_format, "questions")

@@ -4,17 +4,13 @@ import click
 
 from tlink import api
 from tlink.cli.campaign.connect import campaign_command, server_command
-from tlink.cli.output import print_json, print_parts, show
+from tlink.cli.output import show, show_listing
 
 
 @server_command
 def list_(server: str, output_format: str) -> None:
     """List the campaigns."""
-    campaigns = api.list_campaigns(server=server)
-    if output_format == "json":
-        print_json({"campaigns": campaigns})
-    else:
-        print_parts(campaigns.parts())
+    show_listing(api.list_campaigns(server=server), output_format, "campaigns")
 
 
 @campaign_command

@@ -7,7 +7,7 @@ import click
 
 from tlink import api
 from tlink.cli.campaign.connect import campaign_command
-from tlink.cli.output import print_json, print_parts, say, show
+from tlink.cli.output import say, say_written, show, show_listing
 from tlink.cli.paths import OutputFile
 
 
@@ -39,12 +39,9 @@ def study(campaign: "api.Campaign", close: bool, output_format: str, **terms: An
 def payments(campaign: "api.Campaign", out: Path | None, output_format: str) -> None:
     """List who has answered, and what their answers are worth."""
     if out:
-        rows = campaign.save_payments(out)
-        say(output_format, f"Wrote {rows:,} rows to {out}.", file=str(out), rows=rows)
-    elif output_format == "json":
-        print_json({"payments": list(campaign.payments())})
+        say_written(campaign.save_payments(out), out, output_format)
     else:
-        print_parts(campaign.payments().parts())
+        show_listing(campaign.payments(), output_format, "payments")
 
 
 @campaign_command

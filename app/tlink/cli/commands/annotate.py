@@ -8,17 +8,17 @@ from click.core import ParameterSource
 
 from tlink import api
 from tlink.cli.inputs import input_options
-from tlink.cli.options import engine_option, format_option, server_option, tagger_option
+from tlink.cli.options import engine_option, server_option, tagger_option
 from tlink.cli.output import warn
 from tlink.cli.terminal import Terminal
-from tlink.cli.timeline_options import timeline_options
+from tlink.cli.timeline_options import timeline_format_option, timeline_options
 
 _UNDATED_NAMED = 5
 
 
 @click.command()
 @input_options
-@format_option("html", "timeml", "csv", "xlsx", "docx", "pdf", "markdown", "ics", "timelinejs")
+@timeline_format_option
 @click.option(
     "-o",
     "--out",

@@ -8,13 +8,12 @@ import orjson
 
 from tlink import api
 from tlink.cli.inputs import input_options
-from tlink.cli.options import format_option
 from tlink.cli.output import print_json
 from tlink.cli.serving import (
     required_server_option,
 )
 from tlink.cli.terminal import Terminal
-from tlink.cli.timeline_options import timeline_options
+from tlink.cli.timeline_options import timeline_format_option, timeline_options
 
 DEFAULT_OUT = Path("results.jsonl")
 
@@ -48,7 +47,7 @@ DEFAULT_OUT = Path("results.jsonl")
 @click.option("--wait/--no-wait", default=True, help="With --no-wait, only submit the job.")
 @click.option("--keep", is_flag=True, help="Leave the results on the server once they are written.")
 @required_server_option
-@format_option("html", "timeml", "csv", "xlsx", "docx", "pdf", "markdown", "ics", "timelinejs")
+@timeline_format_option
 def command(
     files: tuple[str, ...],
     outs: tuple[Path, ...],

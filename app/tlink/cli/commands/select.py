@@ -82,36 +82,36 @@ def command(files: tuple[str, ...], out: Path | None, output_format: str, **opti
     if task := options.pop("task"):
         del options["kind"]
         picked = api.select_sentences(files, task=task, out=out, reporter=terminal, **options)
-        _show_sentences(picked, out, output_format, terminal)
-        return
-    selected = api.select(files, out=out, reporter=terminal, **options)
-    if not selected.pool.documents:
-        terminal.finish()  # rather than print what looks like an empty pool
-    if output_format == "json":
-        print_json(selected.record())
+        if not picked.documents:
+            terminal.finish()  # rather than print what looks like an empty pool
+        advice = (
+            f"In {out}, put {{braces}} round the {picked.task} and nothing else, and an x "
+            f"under `checked` in each row that is done. Then:\n"
+            f"  tlink train {out} --out my-model"
+        )
+        _show(picked, out, output_format, advice)
     else:
-        print_parts(selected.parts(_SHOWN_WITH_SHEET if out else None))
-        if out and selected.items:
-            click.echo(
-                f"Fill in the label column of {out} with BEFORE, AFTER, OVERLAP, VAGUE, "
-                f"NOT-RELATED or BAD, then:\n  tlink train {out} --base bundled --out my-model"
-            )
+        selected = api.select(files, out=out, reporter=terminal, **options)
+        if not selected.pool.documents:
+            terminal.finish()
+        advice = (
+            f"Fill in the label column of {out} with BEFORE, AFTER, OVERLAP, VAGUE, "
+            f"NOT-RELATED or BAD, then:\n  tlink train {out} --base bundled --out my-model"
+        )
+        _show(selected, out, output_format, advice)
     terminal.finish()
 
 
-def _show_sentences(
-    picked: "api.SelectedSentences", out: Path | None, output_format: str, terminal: Terminal
+def _show(
+    picked: "api.Selected | api.SelectedSentences",
+    out: Path | None,
+    output_format: str,
+    advice: str,
 ) -> None:
-    if not picked.documents:
-        terminal.finish()
+    """Prints the picks and, if they went into a sheet, the `advice` on filling it in."""
     if output_format == "json":
         print_json(picked.record())
     else:
         print_parts(picked.parts(_SHOWN_WITH_SHEET if out else None))
         if out and picked.items:
-            click.echo(
-                f"In {out}, put {{braces}} round the {picked.task} and nothing else, and an x "
-                f"under `checked` in each row that is done. Then:\n"
-                f"  tlink train {out} --out my-model"
-            )
-    terminal.finish()
+            click.echo(advice)

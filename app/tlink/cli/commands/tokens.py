@@ -4,7 +4,7 @@ import click
 
 from tlink import api
 from tlink.cli.options import format_option
-from tlink.cli.output import print_json, print_parts, say
+from tlink.cli.output import say, show_listing
 from tlink.cli.serving import required_server_option
 from tlink.runtime.access import GRANTS
 
@@ -36,11 +36,7 @@ def add(name: str, grants: tuple[str, ...], server: str, output_format: str) -> 
 @format_option()
 def list_tokens(server: str, output_format: str) -> None:
     """List the named tokens, and what each is granted."""
-    tokens = api.list_tokens(server=server)
-    if output_format == "json":
-        print_json({"tokens": tokens})
-    else:
-        print_parts(tokens.parts())
+    show_listing(api.list_tokens(server=server), output_format, "tokens")
 
 
 @command.command()
