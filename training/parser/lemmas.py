@@ -11,7 +11,7 @@ from tlink.parser.bundled.lemmas import LemmaTable, normal_form
 
 Edit = tuple[int, str]
 KEEP: Edit = (0, "")
-# Irregular verbs of which the treebanks lack a form.
+# Irregular verbs of which the treebanks lack a form, or give one a wrong lemma.
 _IRREGULAR = """
     arise arose arisen, bear bore borne, bend bent, bind bound, bite bit bitten, bleed bled,
     blow blew blown, breed bred, cling clung, creep crept, dig dug, fight fought, flee fled,
@@ -45,7 +45,7 @@ def learn_lemmas(sentences: Iterable[Sentence]) -> LemmaTable:
     }
     for verb, *forms in (entry.split() for entry in _IRREGULAR.split(",")):
         for xpos, form in product(("VBD", "VBN"), forms):
-            edits[xpos].setdefault("^" + form, (len(form), verb))
+            edits[xpos]["^" + form] = len(form), verb
     # The past tense and the participle are often one form, and the tagger confuses them.
     for seen, unseen in (("VBD", "VBN"), ("VBN", "VBD")):
         edits[unseen] = edits[seen] | edits[unseen]
