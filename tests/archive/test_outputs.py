@@ -237,6 +237,10 @@ def test_a_table_of_notes_as_it_is_typed_or_pasted(tmp_path, table):
     assert (document.text, str(document.date)) == ("We bought oak.", "2023-06-20")
 
 
+def test_the_summary_counts_what_the_options_leave_out(tlink, folder):
+    assert "1 more that do not fit the options" in tlink("annotate", folder, "--conflicts").stderr
+
+
 class Quiet(api.Reporter):
     def warn(self, *messages):
         pass

@@ -21,6 +21,7 @@ from tlink.archive.batch import SubmittedSources
 from tlink.client.jobs import JobClient
 from tlink.document import Failure
 from tlink.formats.outputs import check_replaceable
+from tlink.formats.own_files import is_own_json_lines
 from tlink.jobs import Job
 from tlink.jobs.chunks import dump_item
 from tlink.jobs.documents import document_item
@@ -136,11 +137,13 @@ def _outputs(
     if kind != "annotate":
         if asked or outs[1:] or format_of(outs[0]) in ("html", *EXPORTS):
             raise OptionError(f"the results of {kind} are JSON Lines: give one `out`, a .jsonl")
+        if kind != "train":  # which writes nothing
+            check_replaceable(outs[0], is_own_json_lines)
         return [Output("json", outs[0])]
     if asked:
         return choose_outputs(asked, outs, files, mentions=mentions)
     for out in outs:
-        check_replaceable(out)
+        check_replaceable(out, is_own_json_lines)
     return [Output(format_of(out) or "json", out, mentions) for out in outs]
 
 

@@ -30,6 +30,7 @@ from tlink.api.services import connect
 from tlink.client.campaigns import CampaignClient
 from tlink.client.classifier import ClassifierClient
 from tlink.client.tasks import TaskClient
+from tlink.formats.own_files import replace_export
 from tlink.protocols.items import Kind
 from tlink.protocols.tasks import (
     GoldStatus,
@@ -44,7 +45,7 @@ from tlink.reports import campaigns as tables
 from tlink.reports.layout import Table
 from tlink.runtime.destinations import check_empty
 from tlink.runtime.errors import OptionError, TlinkError
-from tlink.runtime.files import write_file, write_files
+from tlink.runtime.files import write_files
 
 LABEL_STUDIO_KEY = "LABEL_STUDIO_API_KEY"
 
@@ -262,7 +263,7 @@ class Campaign:
     def export(self, out: FilePath | None = None) -> Path:
         """Saves its plan, pool, judgments, workers and models: by default as NAME.zip."""
         content, path = self._campaigns.export(self.name), Path(out or f"{self.name}.zip")
-        write_file(path, content, private=True)
+        replace_export(path, content)
         return path
 
     def delete(self) -> None:

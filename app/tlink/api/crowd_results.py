@@ -9,6 +9,8 @@ from tlink.api.inputs import FilePath
 from tlink.api.reporting import Reporter
 from tlink.api.results import Result, fields_of
 from tlink.document import Document
+from tlink.formats.outputs import check_replaceable
+from tlink.formats.own_files import is_own_json_lines
 from tlink.protocols.scores import Cost, Scores, Sweep, TeamCurve
 from tlink.reports import crowd_tables
 from tlink.reports.layout import Part
@@ -64,6 +66,7 @@ class CrowdScores(Result, Scores):
     def _save_corpus(self, path: Path, threshold: float, reporter: Reporter) -> None:
         from tlink.formats.jsonl import write_jsonl
 
+        check_replaceable(path, is_own_json_lines)
         documents = self.to_documents(threshold, reporter)
         with writing(path) as file:
             write_jsonl(documents, file)

@@ -9,10 +9,10 @@ from tlink.api.inputs import FilePath
 from tlink.api.results import Listing, Result, fields_of
 from tlink.api.services import ModelSource, Services, connect
 from tlink.client.classifier import ClassifierClient
+from tlink.formats.own_files import replace_export
 from tlink.protocols.classifier import ModelInfo
 from tlink.reports.jobs import model_parts, models_table
 from tlink.reports.layout import Part
-from tlink.runtime.files import write_file
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +57,7 @@ def export_model(name: str, out: FilePath, *, server: str | None = None) -> Stor
         exported = ClassifierClient(connection).export(name)
     model, path = Model.from_export(exported, name), Path(out)
     if path.suffix.lower() == ".zip":
-        write_file(path, exported, private=True)
+        replace_export(path, exported)
     else:
         model.save(path)
     return StoredModel(model.info)

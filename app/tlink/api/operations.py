@@ -6,6 +6,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from tlink.formats.outputs import check_replaceable
+from tlink.formats.own_files import is_own_backup
 from tlink.runtime.errors import NotFoundError, OptionError, TlinkError
 from tlink.runtime.files import writing
 from tlink.serving import SERVICES
@@ -87,6 +89,7 @@ def back_up(file: "FilePath | IO[bytes]", *, data_dir: "FilePath | None" = None)
     with _open_store(data_dir, may_be_new=False) as store:
         if not isinstance(file, str | os.PathLike):
             return backup.back_up(store, file)
+        check_replaceable(Path(file), is_own_backup)
         with writing(Path(file), private=True) as stream:  # it holds users' text
             return backup.back_up(store, stream)
 

@@ -9,12 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
+from tlink.formats.outputs import MARK, check_replaceable
+from tlink.formats.own_files import is_own_plot
 from tlink.runtime.errors import InputError
 from tlink.runtime.files import writing
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444"]
-_FILE_TYPES = (".png", ".svg", ".pdf")
+_MARKED_PROPERTIES = {".png": "Comment", ".svg": "Description", ".pdf": "Keywords"}
 
 matplotlib.rcParams.update(
     {
@@ -55,7 +57,11 @@ def inline_svg(figure: Figure, description: str) -> Markup:
 
 def save_figure(figure: Figure, path: Path) -> None:
     """Writes a figure in the format that the file's name says."""
-    if path.suffix.lower() not in _FILE_TYPES:
-        raise InputError(f"{path}: a plot's name must end in one of {', '.join(_FILE_TYPES)}")
+    suffix = path.suffix.lower()
+    if suffix not in _MARKED_PROPERTIES:
+        names = ", ".join(_MARKED_PROPERTIES)
+        raise InputError(f"{path}: a plot's name must end in one of {names}")
+    check_replaceable(path, is_own_plot)
     with writing(path) as file:
-        figure.savefig(file, format=path.suffix.lower().lstrip("."), dpi=150)
+        marked = {_MARKED_PROPERTIES[suffix]: MARK}
+        figure.savefig(file, format=suffix[1:], dpi=150, metadata=marked)

@@ -112,6 +112,8 @@ class Timeline:
         """One line that counts the entries, and the events that have none."""
         counts, untimed = self.counts(), self.chronology.untimed_events
         entries = ", ".join(f"{counts[section]:,} {section}" for section in Section)
+        if unselected := self.chronology.unselected:
+            entries += f", and {unselected:,} more that do not fit the options"
         if rejected := self.chronology.rejected:
             entries += f", {rejected:,} rejected in review"
         return f"Entries: {entries}. Events with no time, and so not listed: {untimed:,}."

@@ -25,4 +25,4 @@ def command(file: str, data_dir: str | None, output_format: str) -> None:
         api.back_up(sys.stdout.buffer, data_dir=data_dir)
     else:
         keys = api.back_up(file, data_dir=data_dir)
-        say(output_format, f"Saved {keys:,} keys to {file}.", keys=keys)
+        say(output_format, f"Saved the server's data ({keys:,} keys) to {file}.", keys=keys)
