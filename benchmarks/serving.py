@@ -56,12 +56,19 @@ def small_calls(server: Server, options: argparse.Namespace) -> Iterator[Row]:
 
 def overload(server: Server, options: argparse.Namespace) -> Iterator[Row]:
     requests = list(map(_request, articles(150)))
-    rounds = [asyncio.run(_one_after_another(server, requests, n)) for n in (4, 16, 48)]
-    peak = len(requests) / min(rounds)
+    rounds, costs = [], []
+    for clients in (4, 16, 48):
+        start = _processor_seconds(server)
+        rounds.append(asyncio.run(_one_after_another(server, requests, clients)))
+        costs.append((_processor_seconds(server) - start) / len(requests))
+    peak, start = len(requests) / min(rounds), _processor_seconds(server)
     seconds, statuses = asyncio.run(_at_a_rate(server, requests, 4 * peak, 4 * options.rounds))
     served = statuses["OK"] / seconds
     figure = f"{served:.0f} of {peak:.0f} articles a second: {served / peak:.0%}, {dict(statuses)}"
     yield "four times the peak is offered", figure
+    cost = (_processor_seconds(server) - start) / statuses["OK"]
+    figure = f"{1e3 * cost:.0f} against {1e3 * min(costs):.0f} ms: {min(costs) / cost:.0%}"
+    yield "  processor time for each that is served", figure
 
 
 def dense(server: Server, options: argparse.Namespace) -> Iterator[Row]:
@@ -126,6 +133,13 @@ def timeline(server: Server, options: argparse.Namespace) -> Iterator[Row]:
 
 def _request(document: Document) -> bytes:
     return AnnotateRequest(document=to_proto(document)).SerializeToString()
+
+
+def _processor_seconds(server: Server) -> float:
+    """Of the server and its callers. Other work on the machine changes this less than the clock."""
+    parent = psutil.Process(server.process.pid)
+    family = [psutil.Process(), parent, *parent.children(recursive=True)]
+    return sum(sum(each.cpu_times()[:2]) for each in family)
 
 
 def _seconds(work: Callable[[], object]) -> float:
