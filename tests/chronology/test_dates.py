@@ -220,6 +220,8 @@ def test_entries_are_in_the_order_of_time(text, order):
         ("At 10:15 UTC on April 9, the team set the [status page](https://example.com/x) to red.",
          ["The team set the status page to red"]),
         ("| Time | Event |\n|---|---|\n| 2024-04-09 14:05 | Alert fired |", ["Alert fired"]),
+        ("Kickoff: 1 February 2024\n\nLaunch - 2 May 2024",
+         ["Kickoff: 1 February 2024", "Launch - 2 May 2024"]),
         ("Date: 22 August 2022\n\nThe firm traded in 2006.", ["The firm traded"]),
         ("He struck out 102 in 204 innings. They did 1,200 operations. It is measured under ANSI"
          " Z12.3-2009. She chaired the 1922 Committee.", []),
@@ -253,3 +255,10 @@ def test_an_entry_below_the_least_confidence_is_doubtful():
     document = Document("text", "The mill opened on 4 May 2024.")
     sections = [build_timeline(document, min_confidence=c).entries[0].section for c in (0.9, 1)]
     assert sections == ["dated", "doubtful"]
+
+
+def test_an_event_that_only_the_chronology_finds_is_linked_to_its_time():
+    document = annotate("Ms. Tan has been a director since 1994.")
+    (event,), (link,) = document.events, document.links
+    assert (event.text, event.kind) == ("director", None)
+    assert (link.event, link.relation, link.level) == (event.id, "OVERLAP-OR-AFTER", 0)

@@ -1,5 +1,6 @@
 """Makes a document's times and links agree with the dates that were chosen for its events."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 
@@ -8,6 +9,7 @@ from tlink.chronology.dating.anchors import Anchors
 from tlink.chronology.dating.readings import Form
 from tlink.chronology.dating.story import DATE_ROW
 from tlink.document.model import DOCUMENT_DATE, Document, Link, Relation, Time, When
+from tlink.document.pairs import pairs_of
 from tlink.document.ranges import date_range, day_number
 
 _NO_DATE = "XXXX-XX-XX"
@@ -51,7 +53,15 @@ def agreeing_links(document: Document) -> list[Link]:
             confidence = when.confidence if when else link.confidence
             link = replace(link, relation=relation, confidence=confidence)
         links.append(link)
-    return links
+    return links + list(_missing_links(document, stated))
+
+
+def _missing_links(document: Document, stated: dict[tuple[str, str], Relation]) -> Iterator[Link]:
+    """The links of the events that were found after the classifier had run."""
+    missing = stated.keys() - {(link.event, link.time) for link in document.links}
+    for pair in pairs_of(document) if missing else ():
+        if pair.ids in missing and pair.event.when:
+            yield Link(*pair.ids, stated[pair.ids], pair.event.when.confidence, pair.level)
 
 
 def _implied(when: When, value: str | None, predicted: Relation) -> Relation | None:

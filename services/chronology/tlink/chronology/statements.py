@@ -81,7 +81,8 @@ class SentenceTeller:
             draft = self._placed(word.word, choice, word.status)
             draft.statement.importance = word.importance
             draft.statement.status_confidence = round(word.status_confidence, 3)
-            if word.status_confidence < _CLEAR_STATUS:
+            # A line such as "Launch: 2 May" makes no claim either way, and its date is sure.
+            if word.status_confidence < _CLEAR_STATUS and (self._syntax.clauses or not own):
                 draft.statement.doubt = "unclear whether it took place"
             yield draft
 

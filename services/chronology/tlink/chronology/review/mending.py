@@ -55,15 +55,6 @@ class Mender:
         ids = [self._ids[span] for span in when.evidence if span in self._ids]
         return ids + [DOCUMENT_DATE] * when.uses_document_date
 
-    def resting_on(self, time: str) -> set[str]:
-        """The time, and all that were worked out from it."""
-        found, waiting = {time}, [time]
-        while waiting:
-            new = [child for child in self._children.get(waiting.pop(), ()) if child not in found]
-            found.update(new)
-            waiting += new
-        return found
-
     def correct_document(self, date: datetime.date) -> Shifts:
         day = date.toordinal()
         old, _ = self._days.setdefault(DOCUMENT_DATE, (day, day))

@@ -148,7 +148,9 @@ def _is_an_ordinary_word(words: Candidate) -> bool:
         return _BUSINESS.isdisjoint(words.sentence.lemmas)
     if _YEAR.fullmatch(last) and words.before == "at" and len(words.span) == 1:
         return True  # a score, a price or a clock
-    return last in DAY_PARTS and words.before.lower() == "good"
+    is_bare = len(words.span) == 1 or words.word(words.span[-1] - 1).lower() in ("the", "a")
+    is_a_kind = is_bare and words.sentence.deprels[words.span[-1]] == "compound"  # "night manager"
+    return last in DAY_PARTS and (is_a_kind or words.before.lower() == "good")
 
 
 def _is_a_verb_or_a_person(words: Candidate) -> bool:

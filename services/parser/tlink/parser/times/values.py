@@ -300,6 +300,8 @@ def _needs_day(mention: Mention) -> bool:
 def _meaning_in(mention: Mention, direction: Direction) -> Meaning | None:
     """ "Two weeks" is a duration, but a date in "will open in two weeks"."""
     sentence, start = mention.words.sentence, mention.words.span.start
+    if mention.before in ("after", "past") and mention.text == "midnight":
+        return meaning_of("00:00")  # the small hours of the day that is being told of
     is_record = "JJS" in sentence.xpos[:start][-3:]  # "is the highest in a decade"
     is_ahead = direction is Direction.FUTURE and sentence.deprels[mention.head] == "obl"
     if is_ahead and not is_record and mention.before == "in":
