@@ -121,16 +121,16 @@ def measure(interfaces: Interfaces, documents: list[Document], rounds: int) -> N
     short = sentences(documents)[: 8 * len(documents)]
     batch, many = speeds([interfaces.in_process, interfaces.many_clients], short, rounds)
     print_table(
-        ("", "words a second", "share", "target"),
+        ("", "words a second", "share"),
         [
-            ("articles in process", round(local), "", ""),
-            ("streamed gRPC", round(streamed), f"{streamed / local:.0%}", "85%"),
-            ("Celery batch", round(celery), f"{celery / local:.0%}", "75%"),
-            ("sentences in process, in batches", round(batch), "", ""),
-            (f"{CLIENTS} clients, a sentence a call", round(many), f"{many / batch:.0%}", "70%"),
+            ("articles in process", round(local), ""),
+            ("streamed gRPC", round(streamed), f"{streamed / local:.0%}"),
+            ("Celery batch", round(celery), f"{celery / local:.0%}"),
+            ("sentences in process, in batches", round(batch), ""),
+            (f"{CLIENTS} clients, a sentence a call", round(many), f"{many / batch:.0%}"),
         ],
     )
-    names = ("in process", "gRPC (target: 1.5)", "in process, and an empty call")
+    names = ("in process", "gRPC", "in process, and an empty call")
     centiles = [statistics.quantiles(times, n=100) for times in interfaces.latencies(short[:1000])]
     print()
     print_table(

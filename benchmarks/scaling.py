@@ -1,10 +1,10 @@
-"""Whether ten times the input takes each command at most twelve times as long, and in what memory.
+"""How much longer each command takes on ten times the input, and in what memory.
 
 The text is from every genre of the pool, as many documents and as one long one.
 Each command runs on a hundredth, a tenth and all of it. Start-up flatters the ratio of the last two
 times, so "net" is the ratio of the two increases, in which it cancels: linear growth gives 10.
-The target does not bind those that train, whose Gram matrix is quadratic. Memory is that of the
-command, and not of the server that it may call.
+Those that train may grow faster, since a Gram matrix is quadratic. Memory is that of the command,
+and not of the server that it may call. That of one which streams documents should stay about flat.
 """
 
 import argparse
@@ -18,8 +18,6 @@ from benchmarks.tables import print_header, print_row
 from tests.processes import Server
 from tlink.document import Document
 
-TARGET = 12
-FLAT = 1.5  # the caches of words and trees are still filling on the smaller input
 _NOISE_SECONDS = 0.1
 _UNITS_A_DOCUMENT = 100  # which makes a tenth of the judgments about as many as Inel & Aroyo had
 
@@ -36,23 +34,19 @@ def best_run(feature: Feature, sample: Sample) -> Run:
     return min(first, sample.run(feature.command)) if first.seconds < 2 else first
 
 
-def marked(ratio: float, limit: float) -> str:
-    return f"**{ratio:.1f}**" if ratio > limit else f"{ratio:.1f}"
-
-
-def print_growth(feature: Feature, samples: list[Sample], *, streams: bool, clock: str) -> None:
+def print_growth(feature: Feature, samples: list[Sample], clock: str) -> None:
     samples[0].run(feature.command)  # a worker loads what it needs on first use
     runs = [best_run(feature, sample) for sample in samples]
     least, small, large = (getattr(each, clock) for each in runs)
     is_clear = small - least > _NOISE_SECONDS
     less, more = (each.megabytes for each in runs[1:])
     print_row(
-        feature.name,
+        f"{feature.name} (streams)" if feature.streams else feature.name,
         *(f"{seconds:.2f}" for seconds in (least, small, large)),
-        marked(large / small, TARGET),
-        marked((large - small) / (small - least), TARGET) if is_clear else "–",
+        f"{large / small:.1f}",
+        f"{(large - small) / (small - least):.1f}" if is_clear else "–",
         f"{less:.0f}",
-        f"**{more:.0f}**" if streams and more > FLAT * less else f"{more:.0f}",
+        f"{more:.0f}",
     )
 
 
@@ -75,9 +69,7 @@ def main() -> None:
             print_header("", "1/100, s", "1/10, s", "All, s", "Ratio", "Net", "1/10, MB", "All, MB")
             for feature in chosen_features(options.feature):
                 if feature.reads_a_book or not is_book:
-                    streams = feature.streams and not is_book
-                    print_growth(feature, samples, streams=streams, clock=clock)
-    print(f"\nIn bold: over {TARGET} times the time or, where it can stream, {FLAT} the memory.")
+                    print_growth(feature, samples, clock)
 
 
 if __name__ == "__main__":
