@@ -225,13 +225,12 @@ def test_the_list_speaks_of_flags_and_undated_documents_are_named(tlink, folder)
 @pytest.mark.parametrize(
     "table",
     [
-        "Date,Who,Notes\n2023-06-20,Ann,We bought oak.\n",
         "date,notes,text\n2023-06-20,checked,We bought oak.\n",
         "```csv\ndate,text\n2023-06-20,We bought oak.\n```\n",
         "~~~\ntext,date\nWe bought oak.,2023-06-20\n~~~",
     ],
 )
-def test_a_table_of_notes_as_it_is_typed_or_pasted(tmp_path, table):
+def test_a_table_as_it_is_typed_or_pasted(tmp_path, table):
     (tmp_path / "a.csv").write_text(table)
     (document,) = api.build_timeline(tmp_path / "a.csv").documents
     assert (document.text, str(document.date)) == ("We bought oak.", "2023-06-20")
@@ -239,6 +238,17 @@ def test_a_table_of_notes_as_it_is_typed_or_pasted(tmp_path, table):
 
 def test_the_summary_counts_what_the_options_leave_out(tlink, folder):
     assert "1 more that do not fit the options" in tlink("annotate", folder, "--conflicts").stderr
+
+
+def test_each_note_in_a_log_is_an_entry_on_its_rows_day(tmp_path):
+    log = "Date,Who,Notes\n18/04/2023,Ann,Left a voicemail\n02/06/2023,Bo,Meeting with insurer\n"
+    (tmp_path / "calls.csv").write_text(log)
+    timeline = api.build_timeline(tmp_path / "calls.csv")
+    assert [(entry.label, entry.statement.phrase) for entry in timeline.entries] == [
+        ("18 April 2023", "Left a voicemail"),
+        ("2 June 2023", "Meeting with insurer"),
+    ]
+    assert "| calls.csv, row 3 |" in timeline.export("markdown").decode()
 
 
 class Quiet(api.Reporter):

@@ -40,6 +40,13 @@ def test_a_source_that_is_a_pronoun_follows_according_to():
     assert told("He said that the kiln broke down on 2 May 2020.", "kiln").according_to == "him"
 
 
+def test_of_two_statements_with_one_phrase_the_lower_is_marked():
+    text = "On 3 April 2023 he promised to ship the oak within two weeks."
+    statements = annotate(text, "2023-04-03").statements
+    marks = {text[each.word.start : each.word.end]: each.is_subordinate for each in statements}
+    assert marks == {"promised": False, "ship": True}
+
+
 def years(documents, who):
     chronology = build_chronology(documents, TimelineOptions(min_confidence=0, who=who))
     return [int(entry.when.start[:4]) for entry in chronology.entries], chronology.warnings

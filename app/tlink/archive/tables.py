@@ -104,6 +104,7 @@ def _rows(
     reading: ReadingOptions,
 ) -> Iterator[Source | Failure]:
     text, date, key = columns
+    is_log = not reading.text_column and table.find(*_TEXT) is None
     unused = [
         f"{table.name}: the column {column!r} was not used; if it dates the texts, give"
         " `date_column`"
@@ -115,7 +116,10 @@ def _rows(
         if isinstance(day, InputError):
             yield Failure(identifier, f"{table.name}, row {number}: {with_date_advice(day)}")
         else:
-            document = Document(identifier, unguarded(cells[text]), day)
+            words = unguarded(cells[text])
+            if is_log and day and words.strip():  # "Left a voicemail" happened on the row's day
+                words = f"{day.day} {day:%B} {day.year}: {words}"
+            document = Document(identifier, words, day)
             yield Source(document, name, DateSource.COLUMN if day else None, date_warnings=unused)
             unused = []
 

@@ -87,7 +87,8 @@ def command(files: tuple[str, ...], out: Path | None, output_format: str, **opti
         advice = (
             f"In {out}, put {{braces}} round the {picked.task} and nothing else, and an x "
             f"under `checked` in each row that is done. Then:\n"
-            f"  tlink train {out} --out my-model"
+            f"  tlink train {out} --out my-model\n"
+            f"or, if this sheet is to test a model:\n  tlink evaluate {out} --model my-model"
         )
         _show(picked, out, output_format, advice)
     else:

@@ -33,6 +33,8 @@ STATUS_WORDS = {
 }
 _MOST_CITED = 5
 _MOST_UNREAD = 1000
+_ROW = re.compile(r"(?i)(?:(?<=\.[ct]sv)|(?<=\.xlsx))#(\d+)(?=#|$)")
+_QUOTED = re.compile(r"#quoted-(\d+)")
 # Line ends, and what XML cannot hold or a font cannot draw: controls, lone surrogates and marks
 # that stand for a lost character.
 _UNPRINTABLE = re.compile(
@@ -59,7 +61,7 @@ class HandoutRow(NamedTuple):
         """The lines that go under the fact."""
         labelled = (
             ("Who:", self.who),
-            ("According to", self.according_to),
+            ("According to", "" if "according to" in self.fact.lower() else self.according_to),
             ("Sources disagree:", self.conflict),
         )
         return [f"{label} {text}" for label, text in labelled if text]
@@ -142,7 +144,8 @@ class Handout:
 
     def _cite(self, mention: Mention) -> str:
         file = self.timeline.sources[mention.document].file
-        return one_line(self._short_names[file] + self.timeline.place(mention).removeprefix(file))
+        place = self._short_names[file] + self.timeline.place(mention).removeprefix(file)
+        return one_line(_QUOTED.sub(r", quoted message \1", _ROW.sub(r", row \1", place)))
 
     @cached_property
     def _short_names(self) -> dict[str, str]:

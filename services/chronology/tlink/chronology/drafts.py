@@ -61,8 +61,10 @@ class Drafter:
             needed = [draft.word, *draft.also, *(w for time in draft.times for w in time.words)]
             cut = self._phrases.surplus(words, needed)
             draft.statement.phrase = spell(syntax, words - cut, cut)
+            # Two statements with one phrase differ in the word that they date: "promised to ship".
+            twins = {each.word for each in kept if each.phrase == draft.phrase}
             draft.statement.is_subordinate = any(
-                syntax.relations[word] == "advcl" and syntax.heads[word] in words
+                syntax.heads[word] in (words if syntax.relations[word] == "advcl" else twins)
                 for word in lineage(syntax.heads, draft.word)
             )
         return sorted(kept, key=lambda draft: draft.word)
