@@ -61,7 +61,7 @@ NOT_NEGATING = frozenset({"only", "just", "least", "surprisingly", "guilty"})
 TIME_CLAUSES = frozenset({"when", "once", "after", "before", "until", "while", "as"})
 TAKING_PLACE = frozenset({"take", "happen", "occur", "hold", "begin", "start", "go"})
 # "A quake struck" and "a fire broke out" tell just the quake and the fire.
-OF_A_HAPPENING = frozenset({"occur", "happen", "erupt", "hit", "strike", "break"})
+OF_A_HAPPENING = frozenset({"occur", "happen", "erupt", "hit", "strike", "break out"})
 NOBODY = frozenset({"nobody", "nothing", "none", "neither"})
 
 # The classifier hashes the next two into its models. Raise `Kernel.version` if they change.

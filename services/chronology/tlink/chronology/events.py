@@ -67,7 +67,9 @@ class PlacedEvents:
     def _what_took_place(self, index: int, verb: int) -> list[int]:
         """The quake of "a quake struck", which is the same happening as its verb."""
         syntax = self._story.syntax(index)
-        subjects = syntax.below(verb, "nsubj") if syntax.lemmas[verb] in OF_A_HAPPENING else []
+        lemma, following = syntax.lemmas[verb], "".join(syntax.forms[verb + 1 : verb + 2])
+        takes_place = not OF_A_HAPPENING.isdisjoint((lemma, f"{lemma} {following}"))
+        subjects = syntax.below(verb, "nsubj") if takes_place else []
         return [word for word in subjects if (index, word) in self._by_word]
 
     def _also_told(self, index: int, draft: Draft) -> list[Event]:

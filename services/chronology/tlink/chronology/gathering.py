@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from math import inf
 
@@ -59,6 +59,8 @@ class Gatherer:
             entry = self._entry(EntryKind.MESSAGE, mention)
             self._copies_of(self._messages.key(document, entry)).entries.append(entry)
         starts = [signature.word.start for signature in document.signatures]
+        by_start = dict(zip(starts, document.signatures, strict=True))
+        signed = {e.id: by_start[e.start] for e in document.events if e.start in by_start}
         for mention in event_mentions(document, number):
             entry, start = self._entry(EntryKind.EVENT, mention), mention.statement.word.start
             copies, place = self._copies_of(copy_key(entry)), bisect_right(starts, start)
@@ -66,7 +68,8 @@ class Gatherer:
             signature = document.signatures[place - 1] if place else None
             if copies.telling is None and signature and start < signature.word.end:
                 copies.telling = _telling(document, signature, entry)
-                tellings += [copies.telling, *_what_took_place(document, copies.telling, entry)]
+                told = (signed[each] for each in mention.statement.events if each in signed)
+                tellings += [copies.telling, *_what_took_place(document, copies.telling, told)]
         if tellings or not document.statements:  # or else it is a copy
             tellings += self._told_in_passing(document, number)
         tellings.sort(key=lambda telling: telling.signature.word.start)
@@ -153,16 +156,17 @@ def _count_echoes(
         happening.echoes = len(documents[name].difference(own))
 
 
-def _what_took_place(document: Document, verb: Telling, entry: Entry) -> Iterator[Telling]:
-    """The quake of "a quake struck", by which other documents tell it."""
-    if verb.signature.lemma not in OF_A_HAPPENING:
-        return
+def _what_took_place(document: Document, verb: Telling, told: Iterable[Signature]) -> list[Telling]:
+    """The quake of "a quake struck", by which others tell it. `told` are its statement's events."""
+    lemma, end = verb.signature.lemma, verb.signature.word.end
+    if OF_A_HAPPENING.isdisjoint((lemma, lemma + document.text[end : end + len(" out")])):
+        return []
     subject = verb.signature.arguments.get(AGENT, "").partition(" ")[0].lower()
-    told = {event.start for event in document.events if event.id in entry.statement.events}
-    for signature in document.signatures:
-        if signature.word.start in told and signature.lemma == subject:
-            words = document.text[signature.word.start : signature.word.end]
-            yield replace(verb, signature=signature, words=words, verb=verb)
+    nouns = (each for each in told if each.lemma == subject)
+    return [
+        replace(verb, signature=n, words=document.text[n.word.start : n.word.end], verb=verb)
+        for n in nouns
+    ]
 
 
 def _telling(document: Document, signature: Signature, entry: Entry) -> Telling:

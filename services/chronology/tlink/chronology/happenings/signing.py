@@ -138,7 +138,9 @@ class _Signer:
                 found.append(sentence.words[word])
             else:
                 found.append(syntax.lemmas[word].lower())
-            is_an_age = syntax.relations[word] == "appos"  # "Ann Lee, 34"
+            is_an_age = syntax.relations[word] == "appos" or (  # "Ann Lee, 34"
+                word > 1 and syntax.forms[word - 1] == "," and syntax.tags[word - 2] == "NNP"
+            )
             if tag == "CD" and syntax.tags[syntax.heads[word]] != "CD" and not is_an_age:
                 counted = syntax.lemmas[syntax.heads[word]].lower() if word != head else ""
                 amounts.setdefault(counted, self._number(word))
