@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from math import inf
 
@@ -10,6 +10,7 @@ from tlink.chronology.converting import Converter
 from tlink.chronology.copies import Messages, copy_key
 from tlink.chronology.entries import entry_of
 from tlink.chronology.happenings.finding import LIKELY, sure_clusters
+from tlink.chronology.happenings.particulars import PRONOUNS
 from tlink.chronology.happenings.restating import DENIALS
 from tlink.chronology.happenings.scorer import Scored, bundled_scorer
 from tlink.chronology.happenings.signing import AGENT
@@ -59,8 +60,6 @@ class Gatherer:
             entry = self._entry(EntryKind.MESSAGE, mention)
             self._copies_of(self._messages.key(document, entry)).entries.append(entry)
         starts = [signature.word.start for signature in document.signatures]
-        by_start = dict(zip(starts, document.signatures, strict=True))
-        signed = {e.id: by_start[e.start] for e in document.events if e.start in by_start}
         for mention in event_mentions(document, number):
             entry, start = self._entry(EntryKind.EVENT, mention), mention.statement.word.start
             copies, place = self._copies_of(copy_key(entry)), bisect_right(starts, start)
@@ -68,8 +67,7 @@ class Gatherer:
             signature = document.signatures[place - 1] if place else None
             if copies.telling is None and signature and start < signature.word.end:
                 copies.telling = _telling(document, signature, entry)
-                told = (signed[each] for each in mention.statement.events if each in signed)
-                tellings += [copies.telling, *_what_took_place(document, copies.telling, told)]
+                tellings += [copies.telling, *_what_took_place(document, copies.telling)]
         if tellings or not document.statements:  # or else it is a copy
             tellings += self._told_in_passing(document, number)
         tellings.sort(key=lambda telling: telling.signature.word.start)
@@ -156,17 +154,18 @@ def _count_echoes(
         happening.echoes = len(documents[name].difference(own))
 
 
-def _what_took_place(document: Document, verb: Telling, told: Iterable[Signature]) -> list[Telling]:
-    """The quake of "a quake struck", by which others tell it. `told` are its statement's events."""
+def _what_took_place(document: Document, verb: Telling) -> list[Telling]:
+    """The quake of "a quake struck", by which other documents tell it."""
     lemma, end = verb.signature.lemma, verb.signature.word.end
     if OF_A_HAPPENING.isdisjoint((lemma, lemma + document.text[end : end + len(" out")])):
         return []
-    subject = verb.signature.arguments.get(AGENT, "").partition(" ")[0].lower()
-    nouns = (each for each in told if each.lemma == subject)
-    return [
-        replace(verb, signature=n, words=document.text[n.word.start : n.word.end], verb=verb)
-        for n in nouns
-    ]
+    roles = dict(verb.signature.arguments)
+    noun, _, modifiers = roles.pop(AGENT, "").partition(" ")
+    if not noun.islower() or noun in PRONOUNS:
+        return []
+    roles |= {"amod": modifiers} if modifiers else {}
+    signature = replace(verb.signature, lemma=noun, tag="NN", arguments=roles)
+    return [replace(verb, signature=signature, words=noun, verb=verb)]
 
 
 def _telling(document: Document, signature: Signature, entry: Entry) -> Telling:

@@ -1,11 +1,11 @@
 """Makes one entry of those that tell one happening: its words, its date and its disagreements."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tlink.chronology.copies import count_sources
+from tlink.chronology.copies import count_sources, wording
 from tlink.chronology.happenings.dates import CLOCK_SLACK, Extent, extent_of
 from tlink.chronology.happenings.restating import DENIALS
 from tlink.document.model import Basis
@@ -15,6 +15,7 @@ _SECTIONS = list(Section)
 _WEIGHT_OF_CONTEXT = 0.4
 """A date that was inferred from the context counts so much, beside one that the text gives."""
 _UNNAMED = re.compile(r"(?i)(?:he|she|it|they|we|i|you|this|that|his|her|their|its)\b(?! \[)")
+_A_CROWD = 4
 _FULL_PHRASE = 14
 """A phrase is the better for each word up to so many, and the worse from twice as many."""
 
@@ -57,7 +58,20 @@ def _lead(entries: Sequence[Entry]) -> Entry:
         # "In May" is a vote for 3 May too.
         support = {days: sum(votes[each] for each in votes if days.within(each)) for days in votes}
         rivals = by_days[max(support, key=support.__getitem__)]
-    return max(rivals, key=_clarity)
+    if len(entries) < _A_CROWD:
+        return max(rivals, key=_clarity)
+    users = Counter(word for entry in entries for word in _words(entry))
+    return max(rivals, key=lambda each: _clarity(each) + _usage(each, users) / len(entries))
+
+
+def _words(entry: Entry) -> set[str]:
+    return set(wording(entry.statement.phrase))
+
+
+def _usage(entry: Entry, users: Counter[str]) -> float:
+    """How many other phrases have each of its words, on average. An odd one is often misread."""
+    words = _words(entry)
+    return sum(users[word] - 1 for word in words) / max(len(words), 1)
 
 
 def _support(entries: Sequence[Entry]) -> float:

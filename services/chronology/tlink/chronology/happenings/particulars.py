@@ -13,7 +13,7 @@ Words = tuple[str, ...]
 Value = TypeVar("Value")
 
 _NO_PART_OF_A_NAME = TITLES | ENDINGS | {"the", "s"}
-_PRONOUNS = frozenset("i we you he she it they his her its their our my this that who".split())
+PRONOUNS = frozenset("i we you he she it they his her its their our my this that who".split())
 _PARTIES = (AGENT, THEME, "to", "from")
 _OF_PLACES = ("in", "at", "into", "near", "off", "outside", "inside", "across")
 _OF_THINGS = (AGENT, THEME, CLAUSE, INSTANCE)
@@ -24,27 +24,22 @@ _SYNONYMS = 0.55
 
 
 class Particulars:
-    """By role, the `names` and the other `things` that fill it; and by unit, the `amounts`.
-
-    `named` are the roles that a name fills, and does not just describe as in "a Leeds man".
-    """
+    """By role, the `names` and the other `things` that fill it; and by unit, the `amounts`."""
 
     def __init__(self, telling: Telling, sentence: Iterable[int], stems: Stems) -> None:
         signature = telling.signature
         self._stems, self._said = stems, set(sentence)
         self.names: dict[str, Counter[Words]] = {}
         self.things: dict[str, Counter[Words]] = {}
-        self.named: set[str] = set()
         self.amounts = {unit: Counter([number]) for unit, number in signature.amounts.items()}
         for role, text in signature.arguments.items():
             words = WORD.findall(text)
             name = [word.lower() for word in words if word[0].isupper()]
             if name := [word for word in name if word not in _NO_PART_OF_A_NAME]:
                 self.names[role] = Counter([tuple(name)])
-                self.named.update([role] * words[0][0].isupper())
             if text in ("he", "she"):
                 self.amounts[role] = Counter([text])  # as unlike each other as two numbers
-            if role in _OF_THINGS and words and words[0].islower() and words[0] not in _PRONOUNS:
+            if role in _OF_THINGS and words and words[0].islower() and words[0] not in PRONOUNS:
                 self.things[role] = Counter([tuple(words)])
 
     def differ(self, other: "Particulars", is_widely_told: bool) -> bool:
@@ -52,13 +47,11 @@ class Particulars:
 
         A place or a thing has many names, so it is enough that the other's sentences mention it.
         A person must have the same role, since "Ann sued Bo" is not "Bo sued Ann". What is widely
-        told has many descriptions, so there "a Leeds man" may be Tom Vale.
+        told has many descriptions, so there the mention of a thing's noun is enough.
         """
         if _differing(self.amounts, other.amounts, str.__eq__):
             return True
         for role in _differing(self.names, other.names, _same_name):
-            if is_widely_told and (role in self.named) != (role in other.named):
-                continue
             if role in _PARTIES or not self._mention(other, self.names[role], other.names[role]):
                 return True
         both_named = self.names.keys() & other.names.keys()
@@ -82,7 +75,6 @@ class Particulars:
 
     def absorb(self, other: "Particulars") -> None:
         self._said |= other._said
-        self.named |= other.named
         _absorb(self.names, other.names)
         _absorb(self.things, other.things)
         _absorb(self.amounts, other.amounts)

@@ -125,9 +125,6 @@ class _Signer:
         """The words that say who or what an argument is, its head first. Notes what it counts."""
         syntax, sentence = self._syntax, self._syntax.sentence
         words, found = [head], []
-        # "The nurse, Ann Lee" is named, and "Ann Lee's nurse" is not.
-        own = (w for w in syntax.below(head, "appos", "flat") if syntax.tags[w].startswith("NNP"))
-        words[:0] = [w for w in own if w not in self._times and syntax.tags[head] == "NN"][:1]
         if head in syntax.clauses:
             words += syntax.below(head, "obj", "nsubj")
         for word in words:
@@ -150,7 +147,6 @@ class _Signer:
                 if syntax.relations[child] in _IN_A_PHRASE
                 and syntax.markers[child] in _OF_A_PHRASE
                 and child not in self._times
-                and child != words[0]
                 and child not in syntax.clauses
             ]
         return list(dict.fromkeys(found))

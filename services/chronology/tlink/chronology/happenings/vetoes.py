@@ -16,6 +16,7 @@ from tlink.chronology.happenings.signing import AGENT, NEGATION, THEME
 from tlink.chronology.happenings.tellings import Telling, Tellings
 from tlink.chronology.happenings.words import stem_of
 from tlink.document.model import Basis, Status
+from tlink.runtime.properties import cached_property
 
 _COMPARED = 6
 _DATES_OF_A_HABIT = 4
@@ -31,10 +32,16 @@ class _Group:
         self.is_denial = telling.status is Status.DENIED or (
             telling.status is Status.NEGATED and NEGATION in telling.signature.arguments
         )
-        sentence = tellings.sentences.words[tellings.sentence_of[place]]
-        self.particulars = Particulars(telling, sentence, tellings.stems)
+        self._tellings = tellings
         self.datings = Datings(telling)
         self.stems = {stem_of(telling.signature.lemma)}
+
+    @cached_property
+    def particulars(self) -> Particulars:
+        """Most groups are kept apart by their dates, and never need these."""
+        tellings, place = self._tellings, self.places[0]
+        sentence = tellings.sentences.words[tellings.sentence_of[place]]
+        return Particulars(tellings.items[place], sentence, tellings.stems)
 
     def absorb(self, other: "_Group") -> None:
         self.places = (self.places + other.places)[:_COMPARED]
