@@ -23,10 +23,10 @@ def rank(entries: Sequence[Entry], echoes: Sequence[int]) -> None:
     heard = set()
     for odds, entry in sorted(scored, key=lambda each: -each[0]):
         shown = entry.mentions[0]
-        place = entry.kind, shown.document, shown.statement.sentence.start, entry.label
-        odds *= _OF_A_SEQUEL if place in heard and entry.sources == 1 else 1
+        telling = entry.kind, shown.document, shown.statement.sentence.start, entry.label
+        odds *= _OF_A_SEQUEL if telling in heard and entry.sources == 1 else 1
         entry.importance = round(odds / (odds + 1), 6)
-        heard.add(place)
+        heard.add(telling)
     if len(entries) > SHORT_TIMELINE:
         for place, entry in enumerate(_best_first(entries)):
             is_important = entry.section is Section.DATED and entry.importance >= _KEY

@@ -33,7 +33,8 @@ def in_chorus(items: Sequence[Telling], first: Ints, second: Ints, chances: Floa
     voices = np.unique(own[across] * count + documents[other[across]]) // count
     is_wide = np.bincount(voices, minlength=len(items)) + 1 >= WIDELY_TOLD
     found = found[is_wide[first[found]] | is_wide[second[found]]]
-    return found[np.argsort(-chances[found], kind="stable")]
+    likeliest_first: Places = found[np.argsort(-chances[found], kind="stable")]
+    return likeliest_first
 
 
 def _days(telling: Telling) -> tuple[float, float]:
