@@ -99,6 +99,11 @@ def test_evaluate_compares_mentions_lists_errors_and_warns(tlink, tmp_path, ward
     scores = json.loads(tlink("evaluate", corpus, "--report", page, "--format", "json").stdout)
     errors = {(each["kind"], each["error"], each["text"]) for each in scores["mention_errors"]}
     assert {("event", "not in the answers", "said"), ("time", "missed", "shift 1")} <= errors
+    words = {word for note in ward_notes() for word in note.text.split()} | {"…"}
+    assert all(
+        words.issuperset((e["before"] + e["text"] + e["after"]).split())
+        for e in scores["mention_errors"]
+    )
     assert '<mark class="time">shift 1</mark>' in page.read_text()
     api.train_tagger(corpus, out=tmp_path / "t")
     assert (

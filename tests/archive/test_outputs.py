@@ -251,6 +251,11 @@ def test_each_note_in_a_log_is_an_entry_on_its_rows_day(tmp_path):
     assert "| calls.csv, row 3 |" in timeline.export("markdown").decode()
 
 
+def test_a_files_name_is_not_annotated_in_silence():
+    with pytest.warns(api.TlinkWarning, match="use build_timeline"):
+        api.annotate("case/report.pdf")
+
+
 class Quiet(api.Reporter):
     def warn(self, *messages):
         pass

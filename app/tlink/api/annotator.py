@@ -2,10 +2,12 @@
 
 import datetime
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
+from tlink.api.reporting import Reporter
 from tlink.api.services import ModelSource, Services, TaggerSource, model_name
 from tlink.batching.batches import each_document
 from tlink.batching.processes import each_document_in_processes
@@ -13,6 +15,8 @@ from tlink.document import Document, Failure
 from tlink.pipeline import Pipeline
 
 Results = Iterator[Document | Failure]
+
+_FILE_NAME = re.compile(r"\S{1,250}\.(?:txt|md|pdf|docx|eml|msg|html|csv|xlsx|jsonl|zip)")
 
 
 class Annotator:
@@ -55,6 +59,8 @@ class Annotator:
         """One text, written on `date`; or a document, which may bring its own events and times."""
         if not isinstance(text, str | Document):
             raise TypeError(f"text must be a str or a Document, not {type(text).__name__}")
+        if isinstance(text, str) and _FILE_NAME.fullmatch(text):
+            Reporter().warn(f"{text!r} was taken as text; to read a file, use build_timeline")
         document = Document("text", text) if isinstance(text, str) else text
         if date is not None:
             from tlink.api.inputs import read_date

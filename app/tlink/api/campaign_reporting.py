@@ -39,3 +39,6 @@ def report_rounds(
         if not news.finished and news.items != announced:
             reporter.note(f"Waiting for {news.wanted:,} judgments.")
             announced = news.items
+        elif news.finished and announced:
+            reporter.note("The judgments are in. Closing the round may take a minute.")
+            announced = 0

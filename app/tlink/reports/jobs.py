@@ -57,10 +57,10 @@ def model_parts(info: ModelInfo) -> Iterator[Part]:
 
 def models_table(models: Iterable[ModelInfo]) -> list[Part]:
     """A row for each model. A star marks the active one."""
-    rows = [
-        ("*" * m.active, m.name, m.id, m.preset, m.examples, m.created, ", ".join(m.parts))
-        for m in models
-    ]
+    rows = []
+    for m in models:
+        examples, parts = sum(m.parts.values()), ", ".join(m.parts)
+        rows.append(("*" * m.active, m.name, m.id, m.preset, examples, m.created, parts))
     return [Table(("", "name", "id", "preset", "examples", "trained", "parts"), rows)]
 
 

@@ -102,8 +102,18 @@ def _errors(
     wrong += [(ours, SPURIOUS, "") for ours in found if id(ours) not in matched]
     for mention, error, ours in sorted(wrong, key=lambda each: each[0].start):
         start, end, text = mention.start, mention.end, gold.text
-        around = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+        around = _around(text, start, end)
         yield MentionError(gold.id, kind, error, start, end, text[start:end], ours, *around)
+
+
+def _around(text: str, start: int, end: int) -> tuple[str, str]:
+    """The whole words on each side of a span, with "…" where the text goes on."""
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    if start > _CONTEXT:
+        before = "… " + before.partition(" ")[2]
+    if end + _CONTEXT < len(text):
+        after = after.rpartition(" ")[0] + " …"
+    return before, after
 
 
 def score_whole_job(documents: Compared) -> WholeJobScores | None:
