@@ -10,7 +10,7 @@ from tlink.document import Document
 from tlink.formats.corpus import read_corpus
 from tlink.parser.crf import CrfTagger, load_tagger
 from tlink.parser.crf.tagger import LABELS, decode_labels, encode_labels
-from tlink.parser.crf.training import fit
+from tlink.parser.crf.training import fit_tagger
 from tlink.parser.parser import Parser
 from tlink.runtime.errors import InputError, NotFoundError
 
@@ -43,7 +43,7 @@ def test_adjacent_mentions_stay_apart_and_a_time_wins_an_overlap():
 
 def test_any_feature_name_survives_training():
     odd = ["a --> O: 1", "b\nc", "d:2", "é\0"]
-    tagger = fit(
+    tagger = fit_tagger(
         [([[name], ["other"]], ["B-event", "O"]) for name in odd] * 20
         + [([["other"], [name]], ["O", "B-event"]) for name in odd] * 20
     )
@@ -53,7 +53,7 @@ def test_any_feature_name_survives_training():
 
 def test_a_label_that_the_corpus_lacks_never_opens_a_sentence():
     """Nothing leads to an event here, so an unused label would be the cheapest way to one."""
-    tagger = fit(
+    tagger = fit_tagger(
         [([["won"], ["it"], ["all"]], ["B-event", "O", "O"]), ([["won"]], ["B-event"])] * 20
     )
     assert set(tagger.label([["unknown"], ["won"]])) <= {"O", "B-event"}

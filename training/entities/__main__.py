@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from tlink.parser.bundled.encoder import Encoder
-from tlink.parser.entities.weights import WEIGHTS, Weights
+from tlink.parser.entities.weights import WEIGHTS, EntityWeights
 from training.entities.examples import Choice, choices, encode, gum_words, labelled_words
 from training.entities.fitting import fit_ranker, fit_words
 from training.entities.gum import read_gum
@@ -24,7 +24,9 @@ examples: list[Choice] = []
 for fold in range(FOLDS):
     others = [word for place, own in enumerate(words) if place % FOLDS != fold for word in own]
     nothing = np.zeros(0, np.float32)
-    weights = Weights(**fit_words(others + names), feature_table=nothing, antecedent_output=nothing)
+    weights = EntityWeights(
+        **fit_words(others + names), feature_table=nothing, antecedent_output=nothing
+    )
     examples += [choice for each in documents[fold::FOLDS] for choice in choices(each, weights)]
 
 arrays = fit_words([word for own in words for word in own] + names) | fit_ranker(examples)

@@ -13,11 +13,11 @@ from tlink.archive.inputs import Archive
 from tlink.archive.source import ReadingOptions, Source
 from tlink.document import Document
 from tlink.parser.bundled.encoder import Encoder
-from tlink.parser.entities.antecedents import CLASSES, HE, SHE, candidates_of
+from tlink.parser.entities.antecedents import CLASSES, HE, SHE, antecedents_of
 from tlink.parser.entities.finder import referring_mentions
-from tlink.parser.entities.mentions import Form, Mention
+from tlink.parser.entities.mentions import EntityMention, MentionForm
 from tlink.parser.entities.spans import name_spans
-from tlink.parser.entities.weights import ORGANISATION, OTHER, PERSON, Floats, Weights
+from tlink.parser.entities.weights import ORGANISATION, OTHER, PERSON, EntityWeights, Floats
 from tlink.parser.sentences import split_sentences
 from training.corpora import DATA
 from training.entities.gum import Annotated, Marked
@@ -118,10 +118,10 @@ def _uses(
                     yield Word(reading.hidden[word], kind, own, _NAME_WEIGHT / len(words) ** 0.5)
 
 
-def choices(encoded: Encoded, weights: Weights) -> Iterator[Choice]:
+def choices(encoded: Encoded, weights: EntityWeights) -> Iterator[Choice]:
     """A choice for each third-person pronoun. With no right option, standing for none is right."""
     mentions = referring_mentions(encoded.parsed, list(map(weights.kinds, encoded.hidden)))
-    candidates = candidates_of(encoded.parsed.text, mentions)
+    candidates = antecedents_of(encoded.parsed.text, mentions)
     by_head: dict[tuple[int, int], list[Marked]] = defaultdict(list)
     for marked in encoded.gold.marked:
         by_head[marked.index, marked.head].append(marked)
@@ -136,10 +136,10 @@ def choices(encoded: Encoded, weights: Weights) -> Iterator[Choice]:
         yield Choice(candidates.features[rows], is_right)
 
 
-def _chain(mention: Mention, by_head: dict[tuple[int, int], list[Marked]]) -> str:
+def _chain(mention: EntityMention, by_head: dict[tuple[int, int], list[Marked]]) -> str:
     for word in (mention.head, *reversed(mention.words)):
         if marked := by_head.get((mention.index, word)):
-            if mention.form is Form.PAIR:
+            if mention.form is MentionForm.PAIR:
                 return marked[-1].chain if len(marked) > 1 else ""
             return marked[0].chain
     return ""

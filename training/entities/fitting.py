@@ -19,7 +19,7 @@ _RANKERS = 3
 
 
 def fit_words(words: Sequence[Word]) -> dict[str, Floats]:
-    """The arrays of `Weights.kinds`."""
+    """The arrays of `EntityWeights.kinds`."""
     hidden = torch.from_numpy(np.stack([word.hidden for word in words]).astype(np.float32))
     kinds, female, weights = (torch.tensor([word[at] for word in words]) for at in (1, 2, 3))
     layer, output = nn.Linear(hidden.shape[1], _WORD_UNITS), nn.Linear(_WORD_UNITS, 4, bias=False)
@@ -39,7 +39,7 @@ def fit_words(words: Sequence[Word]) -> dict[str, Floats]:
 
 
 def fit_ranker(choices: Sequence[Choice]) -> dict[str, Floats]:
-    """The arrays of `Weights.antecedent_scores`. Any right option will do."""
+    """The arrays of `EntityWeights.antecedent_scores`. Any right option will do."""
     features = pad_sequence([torch.from_numpy(c.features) for c in choices], batch_first=True)
     is_right = pad_sequence([torch.from_numpy(c.is_right) for c in choices], batch_first=True)
     is_padding = features.sum(dim=2) == 0

@@ -10,7 +10,7 @@ import orjson
 from sklearn.linear_model import LogisticRegression
 
 from tlink.formats.corpus import read_corpus
-from tlink.parser.adapting.news import WEIGHTS, usage
+from tlink.parser.adapting.news import WEIGHTS, word_shares
 from training.chronology.labels import HELD_OUT, read_labels
 from training.corpora import DATA
 from training.labels.texts import open_texts
@@ -33,7 +33,7 @@ def main() -> None:
     ]
     silver = sorted((DATA / "tempeval3" / "silver").glob("*.tml"))[::12]
     texts += [(document.text, True) for document in read_corpus(silver).documents]
-    uses = [usage(text[:length]) for text, _ in texts for length in _LENGTHS]
+    uses = [word_shares(text[:length]) for text, _ in texts for length in _LENGTHS]
     words = [word for word, _ in Counter(w for use in uses for w in use).most_common(_WORDS)]
     fitted = LogisticRegression(C=30, fit_intercept=False, max_iter=500).fit(
         [[use.get(word, 0) for word in words] for use in uses],

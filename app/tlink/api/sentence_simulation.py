@@ -11,7 +11,7 @@ from tlink.batching.parsing import Progress, no_progress
 from tlink.document import Document
 from tlink.formats.corpora.merge import fingerprint
 from tlink.formats.notes import Notes
-from tlink.parser.adapting.fitting import Labelled, fit_head
+from tlink.parser.adapting.fitting import LabelledSentence, fit_head
 from tlink.parser.adapting.head import Head
 from tlink.parser.adapting.words import OUTSIDE
 from tlink.parser.parser import Parser
@@ -24,7 +24,7 @@ _FEWEST_SENTENCES = 10
 @dataclass(frozen=True)
 class _Fitted:
     head: Head
-    sentences: Sequence[Labelled]
+    sentences: Sequence[LabelledSentence]
 
     def chances(self, row: int) -> list[float]:
         return list((1 - self.head.chances(self.sentences[row].words)[:, OUTSIDE]).tolist())
@@ -52,7 +52,7 @@ def simulate_mentions(
     """
     notes = notes or Notes()
 
-    def labelled(some: Sequence[Document], role: str) -> list[Labelled]:
+    def labelled(some: Sequence[Document], role: str) -> list[LabelledSentence]:
         sentences, left_out = parser.labelled_sentences(teaching(some, task, is_asked=True), task)
         notes.skip("sentences past the most that are learnt from", left_out)
         if len(sentences) < _FEWEST_SENTENCES:

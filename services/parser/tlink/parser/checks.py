@@ -18,6 +18,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def check_document(document: Document) -> None:
+    """Refuses a document that is inconsistent, or past a limit of size."""
     name, text = f"document {document.id!r}", document.text
     if len(text) > MAX_DOCUMENT_CHARACTERS:
         raise LimitError(
@@ -39,6 +40,7 @@ def check_document(document: Document) -> None:
 
 
 def check_pairs(parsed: Document) -> None:
+    """Refuses a parsed document with more event-time pairs than the limit."""
     if len(parsed.events) * len(parsed.times) <= MAX_PAIRS:
         return
     events, times = (

@@ -9,6 +9,8 @@ from tlink.runtime.errors import InputError
 
 
 class Engine(Protocol):
+    """What splits documents into sentences, and may parse them too."""
+
     @property
     def name(self) -> str:
         """What to put before the encoder's name in `Document.models`."""
@@ -18,7 +20,7 @@ class Engine(Protocol):
 
 
 class BundledEngine:
-    """Only splits: the tree comes from the same pass of the encoder as the events and times."""
+    """Splits sentences. Their trees come from the encoder's pass for events and times."""
 
     name = ""
 
@@ -27,6 +29,7 @@ class BundledEngine:
 
 
 def open_engine(name: str | None) -> Engine:
+    """The engine of this name. No name means the bundled one."""
     if name in (None, "", "bundled"):
         return BundledEngine()
     if name == "stanza":

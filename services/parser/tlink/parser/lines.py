@@ -75,7 +75,10 @@ def with_plain_spaces(text: str) -> str:
 
 
 def split_lines(text: str, margins: str | None = None) -> list[Line]:
-    """If `text` has its markup blanked out, `margins` is the original, which tells the indents."""
+    """The lines that are not blank.
+
+    If `text` has its markup blanked out, `margins` is the original, which tells the indents.
+    """
     lines: list[Line] = []
     previous_end = 0
     for match in _LINE.finditer(text):

@@ -12,7 +12,7 @@ from tlink.document.spans import by_sentence, words_of
 from tlink.document.unmarked import raw_text
 from tlink.parser.adapting.corrector import Corrector, corrector_of
 from tlink.parser.blocks import with_blocks
-from tlink.parser.bundled.encoder import Encoder, Reading
+from tlink.parser.bundled.encoder import Encoder, EncoderOutput
 from tlink.parser.checks import check_document, check_pairs
 from tlink.parser.dateline import with_own_date
 from tlink.parser.engines import open_engine
@@ -26,7 +26,7 @@ from tlink.runtime.parts import batched_by_size
 from tlink.runtime.stopping import checkpoint
 
 if TYPE_CHECKING:
-    from tlink.parser.adapting.fitting import Labelled
+    from tlink.parser.adapting.fitting import LabelledSentence
 
 _POSITIONS_AT_ONCE = 5_000  # bounds the encoder's arrays, however long a document is
 _MAY_NAME_A_HAPPENING = 0.1  # the chronology stage, which reads the whole document, decides
@@ -63,7 +63,10 @@ class Parser:
         self._corrections, self._chances = Corrections(), False
 
     def adapted(self, corrections: Corrections, *, chances: bool = False) -> "Parser":
-        """A tagger, where there is one, still finds the events and times in the model's place."""
+        """A parser that applies a model's corrections.
+
+        A tagger, where there is one, still finds the events and times in the model's place.
+        """
         parser = copy(self)
         parser._corrections, parser._chances = corrections, chances
         return parser
@@ -75,7 +78,7 @@ class Parser:
 
     def labelled_sentences(
         self, documents: Sequence[Document], part: str
-    ) -> tuple[list["Labelled"], int]:
+    ) -> tuple[list["LabelledSentence"], int]:
         """What `learn` fits, for those who fit many subsets of it; and the number left out."""
         from tlink.parser.adapting.lessons import labelled_sentences
 
@@ -122,13 +125,13 @@ class Parser:
 
     def _read(
         self, chunk: list[tuple["_Draft", int]], all_trees: bool, story: bool
-    ) -> list[Reading]:
+    ) -> list[EncoderOutput]:
         checkpoint()
         sentences = [draft.sentences[index] for draft, index in chunk]
         suspected = [draft.may_hold_time(index) for draft, index in chunk]
         return self._encoder.read(sentences, suspected, all_trees=all_trees, story=story)
 
-    def _annotate(self, draft: "_Draft", index: int, reading: Reading, vectors: bool) -> None:
+    def _annotate(self, draft: "_Draft", index: int, reading: EncoderOutput, vectors: bool) -> None:
         sentence = draft.sentences[index]
         if reading.parsed and not sentence.heads:
             sentence = draft.sentences[index] = reading.parsed
@@ -154,7 +157,7 @@ class Parser:
             sentence.story = {word: told[word + 1].tobytes() for word in (ROOT, *sorted(words))}
 
     def _find(
-        self, draft: "_Draft", sentence: Sentence, reading: Reading
+        self, draft: "_Draft", sentence: Sentence, reading: EncoderOutput
     ) -> tuple[list[tuple[range, str | None]], list[range]]:
         """The words and class of each event, and the words of each time."""
         labels, corrector = self._encoder.event_labels, draft.corrector

@@ -28,6 +28,8 @@ class _Options(NamedTuple):
 
 
 class ParserServicer(ParserServiceServicer):
+    """Parses documents in shared batches, and learns corrections."""
+
     def __init__(self, parser: DocumentParser) -> None:
         self._parser = parser
         self._batcher = Batcher(self._parse)

@@ -7,7 +7,7 @@ from tlink.document import Sentence
 from tlink.parser.adapting.head import Head, spans_in
 from tlink.parser.adapting.news import is_plain_news
 from tlink.parser.adapting.words import OUTSIDE, event_words, time_words
-from tlink.parser.bundled.encoder import Floats, Reading
+from tlink.parser.bundled.encoder import EncoderOutput, Floats
 from tlink.parser.times.own_words import OwnWords
 from tlink.protocols.corrections import Corrections
 
@@ -30,12 +30,14 @@ class Corrector:
         events, times = (None if head and head.spares_news else head for head in heads)
         return Corrector(events, times, self.own_words)
 
-    def events(self, sentence: Sentence, reading: Reading) -> list[range] | None:
+    def events(self, sentence: Sentence, reading: EncoderOutput) -> list[range] | None:
         """The words of each event, or None if the encoder's own stand."""
         head = self._events
         return spans_in(head.chances(event_words(sentence, reading))) if head else None
 
-    def times(self, sentence: Sentence, reading: Reading, bundled: list[range]) -> list[range]:
+    def times(
+        self, sentence: Sentence, reading: EncoderOutput, bundled: list[range]
+    ) -> list[range]:
         """The user's own time words; the bundled times; and the head's, where there is room."""
         found = self.own_words.find(sentence.words) if self.own_words else []
         if not (found or self._times):
@@ -48,7 +50,7 @@ class Corrector:
             found += [words for words in others if taken.isdisjoint(words)]
         return sorted(found, key=lambda words: words.start)
 
-    def chances(self, sentence: Sentence, reading: Reading) -> tuple[Floats, Floats]:
+    def chances(self, sentence: Sentence, reading: EncoderOutput) -> tuple[Floats, Floats]:
         """For each word, the chance that it is in an event; and in a time that the bundled parser
         has missed."""
         events = (self._events or _BLANK).chances(event_words(sentence, reading))
@@ -61,7 +63,7 @@ _BLANK = Head.blank()
 
 @lru_cache(maxsize=8)
 def corrector_of(corrections: Corrections) -> Corrector:
-    """Raises `InputError` if the weights are not those of a head."""
+    """Loads a model's corrections. Raises `InputError` if the weights are not those of a head."""
     events, times = (
         Head.from_bytes(weights) if weights else None
         for weights in (corrections.events, corrections.times)

@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from tlink.parser.adapting.head import Head, chances_of, spans_in
-from tlink.parser.adapting.words import BUCKETS, CUE_SCALE, DENSE, UNKNOWN, Words
+from tlink.parser.adapting.words import BUCKETS, CUE_SCALE, DENSE, UNKNOWN, WordRows
 from tlink.parser.bundled.encoder import Floats
 from tlink.runtime.penalised import fit_penalised
 
 
-class Labelled(NamedTuple):
+class LabelledSentence(NamedTuple):
     """A judged sentence: its words, the label of each, and the number of its mentions."""
 
     document: str
     text: str
     spelled: list[str]
-    words: Words
+    words: WordRows
     labels: NDArray[np.int8]
     mentions: int
 
@@ -31,13 +31,13 @@ class Labelled(NamedTuple):
         return len(found & wanted), len(found), len(wanted)
 
 
-def fit_head(sentences: Sequence[Labelled]) -> Head:
+def fit_head(sentences: Sequence[LabelledSentence]) -> Head:
     """The smallest correction that explains the labels. Without any, it corrects nothing."""
     head = Head.blank()
     if not any((sentence.labels != UNKNOWN).any() for sentence in sentences):
         return head
     labels = np.concatenate([sentence.labels for sentence in sentences])
-    words = Words.joined([each.words.at(each.labels != UNKNOWN) for each in sentences])
+    words = WordRows.joined([each.words.at(each.labels != UNKNOWN) for each in sentences])
     answers = np.eye(3, dtype=np.float32)[labels[labels != UNKNOWN]]
     count, width = words.cues.shape
     values, rows = np.full(count * width, CUE_SCALE, np.float32), np.arange(count).repeat(width)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tlink.parser.adapting.words import BUCKETS, CUE_SCALE, DENSE, FIRST, INSIDE, OUTSIDE, Words
+from tlink.parser.adapting.words import BUCKETS, CUE_SCALE, DENSE, FIRST, INSIDE, OUTSIDE, WordRows
 from tlink.parser.bundled.encoder import Floats
 from tlink.parser.events import THRESHOLD
 from tlink.protocols.corrections import packed, unpacked
@@ -12,7 +12,9 @@ from tlink.protocols.corrections import packed, unpacked
 
 @dataclass(frozen=True)
 class Head:
-    """`weights` has a row for each dense feature and then each bucket, and two columns.
+    """A learnt correction for events, or for times.
+
+    `weights` has a row for each dense feature and then each bucket, and two columns.
 
     With weights of zero it agrees with the encoder. If it `spares_news`, plain news is left alone.
     """
@@ -32,7 +34,7 @@ class Head:
     def to_bytes(self) -> bytes:
         return packed(np.append(self.weights, self.spares_news))
 
-    def chances(self, words: Words) -> Floats:
+    def chances(self, words: WordRows) -> Floats:
         """For each word, the probabilities of OUTSIDE, FIRST and INSIDE."""
         dense, cues = self.weights[:DENSE], self.weights[DENSE:]
         return chances_of(words.odds + words.dense @ dense + CUE_SCALE * cues[words.cues].sum(1))

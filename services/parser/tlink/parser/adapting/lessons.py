@@ -7,10 +7,10 @@ from random import Random
 
 from tlink.document import Document, Sentence
 from tlink.document.spans import Mention, by_sentence, is_judged_in, words_of
-from tlink.parser.adapting.fitting import Labelled, fit_head
+from tlink.parser.adapting.fitting import LabelledSentence, fit_head
 from tlink.parser.adapting.news import holds_news
-from tlink.parser.adapting.words import UNKNOWN, event_words, labels_of, time_words
-from tlink.parser.bundled.encoder import Encoder, Reading
+from tlink.parser.adapting.words import UNKNOWN, event_words, time_words, word_labels
+from tlink.parser.bundled.encoder import Encoder, EncoderOutput
 from tlink.parser.times import Habits, find_times, may_hold_time
 from tlink.protocols.corrections import EVENTS, TIMES, Lesson
 from tlink.runtime.cores import on_all_cores
@@ -40,7 +40,7 @@ def learn(documents: Sequence[Document], part: str, encoder: Encoder, split: Spl
 
 def labelled_sentences(
     documents: Sequence[Document], part: str, encoder: Encoder, split: Split
-) -> tuple[list[Labelled], int]:
+) -> tuple[list[LabelledSentence], int]:
     """The judged sentences, and the number that were left out for being too many.
 
     Of two copies of a document, the first says what a sentence holds.
@@ -54,7 +54,7 @@ def labelled_sentences(
     if len(chosen) > MAX_SENTENCES:
         chosen = Random(0).sample(chosen, MAX_SENTENCES)
 
-    def read(some: list[tuple[_Reader, int]]) -> list[Labelled]:
+    def read(some: list[tuple[_Reader, int]]) -> list[LabelledSentence]:
         checkpoint()
         sentences = [reader.sentences[index] for reader, index in some]
         suspected = [may_hold_time(own.sentences[index], own.habits) for own, index in some]
@@ -84,11 +84,11 @@ class _Reader:
         """The sentences that have a judged word."""
         return (index for index in range(len(self.sentences)) if any(self._is_judged(index)))
 
-    def labelled(self, index: int, reading: Reading) -> Labelled:
+    def labelled(self, index: int, reading: EncoderOutput) -> LabelledSentence:
         sentence = self.sentences[index]
         sentence = sentence if sentence.heads else reading.parsed or sentence
         mentions = self._mentions.get(index, [])
-        labels = labels_of(len(sentence.words), mentions)
+        labels = word_labels(len(sentence.words), mentions)
         labels[[not is_judged for is_judged in self._is_judged(index)]] = UNKNOWN
         count = sum(labels[words.start] != UNKNOWN for words in mentions)
         if self._part != EVENTS and reading.times is not None:
@@ -98,7 +98,7 @@ class _Reader:
             labels[[*found, *known]] = UNKNOWN
         words = (event_words if self._part == EVENTS else time_words)(sentence, reading)
         text = self.text[sentence.start : sentence.end]
-        return Labelled(self._id, text, sentence.words, words, labels, int(count))
+        return LabelledSentence(self._id, text, sentence.words, words, labels, int(count))
 
     def _is_judged(self, index: int) -> list[bool]:
         return list(map(self._is_judged_at, self.sentences[index].starts))

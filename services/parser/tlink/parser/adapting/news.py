@@ -20,7 +20,7 @@ _A_GOOD_PART = 1 / 3
 _FEWEST_WORDS = 60  # a shorter text has no style to go by
 
 
-def usage(text: str) -> dict[str, float]:
+def word_shares(text: str) -> dict[str, float]:
     """The root of each word's share of the text's opening. Numbers are one word, as quotes are."""
     words = _WORD.findall(text[:_CHARACTERS_READ].lower())
     counts = Counter("0" if word.isdigit() else '"' if word in "“”" else word for word in words)
@@ -30,7 +30,7 @@ def usage(text: str) -> dict[str, float]:
 def reads_like_news(text: str) -> bool:
     """Whether the text is likelier to be news than a report, a court paper, a filing or mail."""
     weights = _weights()
-    return sum(weights.get(word, 0) * share for word, share in usage(text).items()) > 0
+    return sum(weights.get(word, 0) * share for word, share in word_shares(text).items()) > 0
 
 
 def holds_news(texts: Sequence[str]) -> bool:

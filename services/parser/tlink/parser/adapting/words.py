@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tlink.document import Sentence
 from tlink.document.model import ROOT
-from tlink.parser.bundled.encoder import Floats, Reading
+from tlink.parser.bundled.encoder import EncoderOutput, Floats
 
 BUCKETS = 2**14
 DENSE = 384 + 256 + 2
@@ -28,29 +28,32 @@ _NUMBER = -3.0
 """The least that a number starts from: most of a domain's own times have one."""
 
 
-class Words(NamedTuple):
-    """A row for each word. `odds` are the encoder's log odds of FIRST and INSIDE to OUTSIDE."""
+class WordRows(NamedTuple):
+    """What a head reads of some words.
+
+    A row for each word. `odds` are the encoder's log odds of FIRST and INSIDE to OUTSIDE.
+    """
 
     dense: Floats
     cues: NDArray[np.int32]
     odds: Floats
 
     @classmethod
-    def joined(cls, parts: Sequence["Words"]) -> "Words":
+    def joined(cls, parts: Sequence["WordRows"]) -> "WordRows":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def at(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Words":
-        return Words(self.dense[rows], self.cues[rows], self.odds[rows])
+    def at(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "WordRows":
+        return WordRows(self.dense[rows], self.cues[rows], self.odds[rows])
 
 
-def event_words(sentence: Sentence, reading: Reading) -> Words:
+def event_words(sentence: Sentence, reading: EncoderOutput) -> WordRows:
     """The words of a parsed sentence, as candidates for events."""
     outside, inside, classes = np.split(reading.events, [1, 2], axis=1)
     chances = np.hstack([outside, classes.sum(1, keepdims=True), inside])
     return _words(sentence, reading, _log_odds(chances))
 
 
-def time_words(sentence: Sentence, reading: Reading) -> Words:
+def time_words(sentence: Sentence, reading: EncoderOutput) -> WordRows:
     """The words of a parsed sentence, as candidates for times that the bundled parser misses."""
     least = [[_NUMBER if word[-1].isdigit() else -_SUREST] * 2 for word in sentence.words]
     odds = np.array(least, np.float32)
@@ -59,7 +62,7 @@ def time_words(sentence: Sentence, reading: Reading) -> Words:
     return _words(sentence, reading, odds)
 
 
-def labels_of(length: int, mentions: Iterable[range]) -> NDArray[np.int8]:
+def word_labels(length: int, mentions: Iterable[range]) -> NDArray[np.int8]:
     """Each word's label, given the words of the mentions."""
     labels = np.full(length, OUTSIDE, np.int8)
     for words in mentions:
@@ -73,7 +76,7 @@ def _log_odds(chances: Floats) -> Floats:
     return np.asarray(np.clip(logs[:, 1:] - logs[:, :1], -_SUREST, _SUREST), np.float32)
 
 
-def _words(sentence: Sentence, reading: Reading, odds: Floats) -> Words:
+def _words(sentence: Sentence, reading: EncoderOutput, odds: Floats) -> WordRows:
     assert reading.vectors is not None, "a correction needs every sentence's tree"
     columns = [
         reading.hidden * _LOWER_SCALE,
@@ -81,7 +84,7 @@ def _words(sentence: Sentence, reading: Reading, odds: Floats) -> Words:
         odds[:, :1] * _ODDS_SCALE,
         np.full((len(odds), 1), _CONSTANT, np.float32),
     ]
-    return Words(np.hstack(columns, dtype=np.float32), _cues(sentence), odds)
+    return WordRows(np.hstack(columns, dtype=np.float32), _cues(sentence), odds)
 
 
 def _cues(sentence: Sentence) -> NDArray[np.int32]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tlink.document.model import Block, BlockKind, Document, Event, Sentence, Time
 from tlink.parser.blocks.furniture import find_furniture, find_line_numbers
-from tlink.parser.blocks.markup import blank_out, find_markup, markup, merge
+from tlink.parser.blocks.markup import blank_out, find_markup, markup, merge_blocks
 from tlink.parser.blocks.outline import Outline
 from tlink.parser.blocks.tables import find_tables
 from tlink.parser.lines import split_lines, with_plain_spaces
@@ -44,7 +44,7 @@ def find_blocks(text: str) -> list[Block]:
     tables = list(find_tables([line for line in lines if line.start not in taken]))
     taken.update(block.start for block in tables)
     blocks += [*furniture, *tables, *Outline(text, lines, taken).blocks()]
-    marks = merge(block for block in blocks if block.kind is BlockKind.MARKUP)
+    marks = merge_blocks(block for block in blocks if block.kind is BlockKind.MARKUP)
     return _in_order([*(block for block in blocks if block.kind is not BlockKind.MARKUP), *marks])
 
 
@@ -68,7 +68,7 @@ def _verbatim_blocks(text: str) -> Iterator[Block]:
 
 def _outside(blocks: Iterable[Block], others: Sequence[Block]) -> Iterator[Block]:
     """The blocks that overlap none of the others."""
-    covered = merge(others)
+    covered = merge_blocks(others)
     ends = [block.end for block in covered]
     for block in blocks:
         index = bisect_right(ends, block.start)

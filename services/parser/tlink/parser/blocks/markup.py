@@ -50,10 +50,11 @@ def find_markup(text: str) -> Iterator[Block]:
 
 
 def markup(start: int, end: int) -> Block:
+    """A block of markup over this span."""
     return Block(BlockKind.MARKUP, start, end)
 
 
-def merge(blocks: Iterable[Block]) -> list[Block]:
+def merge_blocks(blocks: Iterable[Block]) -> list[Block]:
     """The blocks in order, with those that touch or overlap made one."""
     merged: list[Block] = []
     for block in sorted(blocks, key=lambda block: block.start):
@@ -67,7 +68,7 @@ def merge(blocks: Iterable[Block]) -> list[Block]:
 def blank_out(text: str, blocks: Iterable[Block]) -> str:
     """The text with spaces in place of these blocks. Offsets and line breaks stay as they are."""
     pieces, position = [], 0
-    for block in merge(blocks):
+    for block in merge_blocks(blocks):
         pieces += [text[position : block.start], re.sub(r"\S", " ", text[block.start : block.end])]
         position = block.end
     return "".join([*pieces, text[position:]])

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tlink.document import Sentence
 from tlink.parser.bundled.features import START, WIDTH, WordFeatures
 from tlink.parser.bundled.lemmas import Lemmatizer
-from tlink.parser.bundled.network import Array, Half
+from tlink.parser.bundled.network import Array, HalfNetwork
 from tlink.parser.bundled.spanning import best_trees
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.onnx import open_graph
@@ -39,7 +39,7 @@ class StoryVectors(NamedTuple):
 
 
 @dataclass(slots=True)
-class Reading:
+class EncoderOutput:
     """What the network makes of a sentence. Arrays have a row for each word.
 
     `events` holds probabilities for `Encoder.event_labels`, and `times` for outside, beginning and
@@ -89,8 +89,8 @@ class Encoder:
         self._deprels = np.array(description["deprels"], dtype=object)
         self._features = WordFeatures(folder / "vocabulary.txt")
         self._lemmatizer = Lemmatizer(orjson.loads((folder / "lemmas.json").read_bytes()))
-        self._lower = Half(folder / "lower.onnx", "ids")
-        self._upper = Half(folder / "upper.onnx", "hidden")
+        self._lower = HalfNetwork(folder / "lower.onnx", "ids")
+        self._upper = HalfNetwork(folder / "upper.onnx", "hidden")
         self._labeller = open_graph(folder / "labeller.onnx")
         self._narrate = narrate or partial(open_graph(STORY_GRAPH).run, None)
 
@@ -101,7 +101,7 @@ class Encoder:
         *,
         all_trees: bool,
         story: bool = False,
-    ) -> list[Reading]:
+    ) -> list[EncoderOutput]:
         """`suspected` marks sentences that may hold a time whatever the lower half thinks."""
         lower = list(self._read_lower(sentences))
         timed = [
@@ -110,7 +110,7 @@ class Encoder:
         ]
         rising = [index for index, is_timed in enumerate(timed) if is_timed or all_trees]
         upper = self._read_upper([lower[index].hidden for index in rising], story)
-        readings = [Reading(half.events, half.hidden[1:]) for half in lower]
+        readings = [EncoderOutput(half.events, half.hidden[1:]) for half in lower]
         for index, (events, times, vectors, columns, told) in zip(rising, upper, strict=True):
             reading = readings[index]
             reading.parsed, reading.vectors = self._parsed(sentences[index], *columns), vectors

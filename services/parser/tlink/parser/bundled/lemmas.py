@@ -9,6 +9,7 @@ _KEEPS_CASE = ("NNP", "NNPS")
 
 
 def normal_form(word: str, xpos: str) -> str:
+    """The word as the table spells it: with a plain apostrophe, and capitals only in a name."""
     word = word.replace("’", "'")
     return word if xpos in _KEEPS_CASE else word.lower()
 

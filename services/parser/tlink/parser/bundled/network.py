@@ -22,10 +22,11 @@ _BATCH_POSITIONS = 512  # larger batches fall out of the processor's cache
 _FEW_BATCHES = 2
 
 
-class Half:
-    """A half of the network, which takes an array for each sentence, with a row a position.
+class HalfNetwork:
+    """Runs one half of the network. It takes an array for each sentence, with a row a position.
 
-    Each core gets a copy, since threads that share one also share its buffers and lose a sixth.
+    Each core gets a copy of the graph: threads that share one share its buffers too, which makes
+    them a sixth slower.
     """
 
     def __init__(self, path: Path, input_name: str) -> None:

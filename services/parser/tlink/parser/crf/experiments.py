@@ -11,7 +11,7 @@ from tlink.document import Document, Event, Sentence
 from tlink.document.spans import by_sentence, words_of
 from tlink.parser.crf.features import word_features
 from tlink.parser.crf.tagger import CrfTagger, decode_labels, encode_labels
-from tlink.parser.crf.training import fit
+from tlink.parser.crf.training import fit_tagger
 from tlink.protocols.parser import DocumentParser
 from tlink.protocols.scores import ROUNDING, THRESHOLDS
 from tlink.protocols.verdicts import Verdict
@@ -74,6 +74,7 @@ def run_experiments(
     thresholds: Iterable[float] = THRESHOLDS,
     progress: Progress = no_progress,
 ) -> Experiments:
+    """Trains a tagger on the experts' events and at each threshold, and scores each on all."""
     steps = sorted(set(thresholds))
     training, testing = (
         _examples(parsed_blind(documents, parser, progress), verdicts)
@@ -119,7 +120,7 @@ def _choose(examples: list[_Example], steps: list[float], target: float) -> floa
 
 
 def _train(examples: list[_Example], labels: Labels) -> CrfTagger:
-    return fit(
+    return fit_tagger(
         (example.features, encode_labels(len(example.features), example.events(labels), ()))
         for example in examples
         if example.has(labels)

@@ -30,7 +30,9 @@ Mentions = tuple[list[range], list[range]]
 
 
 class CrfTagger:
-    """`weights` has a row for each feature and a column for each of LABELS.
+    """Finds events and times with a linear-chain CRF.
+
+    `weights` has a row for each feature and a column for each of LABELS.
 
     `transitions[a][b]` is the weight of label b after a. `documents` are those it was trained on.
     """
@@ -84,6 +86,7 @@ class CrfTagger:
 
 
 def load_tagger(folder: str | PathLike[str]) -> CrfTagger:
+    """Reads and checks the tagger that was saved in a folder."""
     path = Path(folder) / FILE
     if not path.is_file():
         raise NotFoundError(
@@ -111,6 +114,7 @@ def encode_labels(length: int, events: Iterable[range], times: Iterable[range]) 
 
 
 def decode_labels(labels: Sequence[str]) -> Mentions:
+    """The mentions that these labels mark: the inverse of `encode_labels`."""
     found: dict[str, list[range]] = {"event": [], "time": []}
     for word, label in enumerate(labels):
         if label != "O":

@@ -41,10 +41,11 @@ def train_tagger(
     ]
     marked = whole or marked
     examples = chain.from_iterable(starmap(_examples, parsed_blind(marked, parser, progress)))
-    return fit(examples, [document.id for document in marked])
+    return fit_tagger(examples, [document.id for document in marked])
 
 
-def fit(examples: Iterable[Example], documents: Sequence[str] = ()) -> CrfTagger:
+def fit_tagger(examples: Iterable[Example], documents: Sequence[str] = ()) -> CrfTagger:
+    """Fits a CRF to the examples. `documents` are the ids of those that they came from."""
     trainer = pycrfsuite.Trainer(params=_SETTINGS, verbose=False)
     # CRFsuite reports weights as text, in which only a number is sure to come back as it went in.
     numbers: dict[str, str] = defaultdict(lambda: str(len(numbers)))

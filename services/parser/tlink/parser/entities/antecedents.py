@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tlink.document.model import ROOT
 from tlink.english.lexicon import REPORTING
-from tlink.parser.entities.mentions import Form, Mention, Referent
+from tlink.parser.entities.mentions import EntityMention, MentionForm, Referent
 from tlink.parser.entities.weights import FEMALE, ORGANISATION, PERSON
 
 Numbers = NDArray[np.intp]
@@ -42,38 +42,41 @@ _STEPS = np.array([1, 2, 3, 4, 6, 9, 14, 22, 40])
 _CHANCES = np.array([0.03, 0.1, 0.3, 0.5, 0.7, 0.9, 0.97])
 
 
-class Candidates(NamedTuple):
-    """A row for each pronoun and option, which are places in `mentions`.
+class Antecedents(NamedTuple):
+    """What each pronoun might stand for.
+
+    A row for each pronoun and option, which are places in `mentions`.
 
     Each pronoun is also its own option, which means that it stands for none of the others.
     """
 
-    mentions: Sequence[Mention]
+    mentions: Sequence[EntityMention]
     pronouns: Numbers
     options: Numbers
     features: Numbers
 
 
-def candidates_of(text: str, mentions: Sequence[Mention]) -> Candidates:
+def antecedents_of(text: str, mentions: Sequence[EntityMention]) -> Antecedents:
+    """Lists each third-person pronoun's options, with their features."""
     pronouns, options, ranks = _options(mentions)
     if not pronouns:
-        return Candidates(mentions, *[np.zeros(0, np.intp)] * 3)
+        return Antecedents(mentions, *[np.zeros(0, np.intp)] * 3)
     used, rows = np.unique([pronouns, options], return_inverse=True)
     facts = _Facts(text, mentions, used.tolist())
     own, other = rows.reshape(2, -1)
     columns = _features(facts, own, other, np.array(ranks))
     features = np.stack(columns, axis=1) + VALUES * np.arange(len(columns))
-    return Candidates(mentions, np.array(pronouns), np.array(options), features)
+    return Antecedents(mentions, np.array(pronouns), np.array(options), features)
 
 
-def _options(mentions: Sequence[Mention]) -> tuple[list[int], list[int], list[int]]:
+def _options(mentions: Sequence[EntityMention]) -> tuple[list[int], list[int], list[int]]:
     """Each pronoun's nearest earlier mentions that agree with it, and how near each one is."""
     earlier: list[list[int]] = [[], [], [], []]
     pronouns: list[int] = []
     options: list[int] = []
     ranks: list[int] = []
     for place, mention in enumerate(mentions):
-        if mention.form is Form.PRONOUN:
+        if mention.form is MentionForm.PRONOUN:
             if (kind := CLASSES.get(mention.text)) is None:
                 continue
             own = [place, *earlier[kind][: -_MOST_OPTIONS[kind] - 1 : -1]]
@@ -87,8 +90,8 @@ def _options(mentions: Sequence[Mention]) -> tuple[list[int], list[int], list[in
     return pronouns, options, ranks
 
 
-def _agreeing(mention: Mention) -> tuple[int, ...]:
-    if mention.is_plural and mention.form is not Form.NAME:
+def _agreeing(mention: EntityMention) -> tuple[int, ...]:
+    if mention.is_plural and mention.form is not MentionForm.NAME:
         return (THEY,)
     chances, referent = mention.chances, mention.referent
     female = referent.female if referent and referent.is_named else chances[FEMALE]
@@ -96,7 +99,7 @@ def _agreeing(mention: Mention) -> tuple[int, ...]:
     if referent and referent.is_named and referent.kind == PERSON:
         return sexes
     if chances[PERSON] > 0.9 and not mention.is_plural:
-        return sexes if mention.form is Form.NAME else (*sexes, THEY)
+        return sexes if mention.form is MentionForm.NAME else (*sexes, THEY)
     is_many = mention.is_plural or chances[ORGANISATION] > 0.15
     return (IT, *sexes * (chances[PERSON] > 0.15), *(THEY,) * is_many)
 
@@ -104,7 +107,7 @@ def _agreeing(mention: Mention) -> tuple[int, ...]:
 class _Facts:
     """What is known of some mentions, as a column for each fact."""
 
-    def __init__(self, text: str, mentions: Sequence[Mention], places: list[int]) -> None:
+    def __init__(self, text: str, mentions: Sequence[EntityMention], places: list[int]) -> None:
         chosen = [mentions[place] for place in places]
         counts = Counter(mention.referent for mention in mentions)
         counts[None] = 0
@@ -138,7 +141,7 @@ class _Facts:
         self.is_quoted = (np.searchsorted(quotes, starts) - opening) % 2
 
 
-def _chances_of(mention: Mention) -> tuple[float, float, float]:
+def _chances_of(mention: EntityMention) -> tuple[float, float, float]:
     """That it is a person, an organisation and a woman, by all that the document says of it."""
     own, referent = mention.chances, mention.referent or Referent("", -1, is_named=False)
     if not referent.is_named:
@@ -148,20 +151,20 @@ def _chances_of(mention: Mention) -> tuple[float, float, float]:
     return person, organisation, own[FEMALE] if referent.female == 0.5 else referent.female
 
 
-def _governing(mention: Mention) -> str:
+def _governing(mention: EntityMention) -> str:
     return mention.sentence.lemmas[mention.sentence.heads[mention.head]]
 
 
-def _of_words(mention: Mention) -> tuple[int, ...]:
+def _of_words(mention: EntityMention) -> tuple[int, ...]:
     """Its form and role; its governor's role, sense, place and own governor; and one detail."""
     sentence, head = mention.sentence, mention.head
     governor = sentence.heads[head]
     clause = _CLAUSES.get(sentence.deprels[governor], 0) if governor != ROOT else 6
     above = sentence.heads[governor] if governor != ROOT else ROOT
-    if mention.form is Form.PRONOUN:
+    if mention.form is MentionForm.PRONOUN:
         detail = 5 + mention.text.endswith(("self", "selves"))
         detail += 2 * (sentence.upos[governor] != "VERB")
-    elif mention.form is Form.NAME:
+    elif mention.form is MentionForm.NAME:
         detail = 9 + bool(mention.title or mention.descriptions) + 2 * (len(mention.words) > 1)
     else:
         near = range(max(head - 3, 0), head)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tlink.parser.entities.mentions import Form, Mention
+from tlink.parser.entities.mentions import EntityMention, MentionForm
 
 _VERSUS_BEFORE = re.compile(r"(?:\b(?:vs?\.?|[Ii]n re|[Ee]x parte|[Mm]atter of)|\bex rel\.)\s+$")
 _VERSUS_AFTER = re.compile(r"\.?,?\s+vs?\.?\s")
@@ -15,9 +15,9 @@ _OF_A_CITED_CASE = frozenset({"in", "see", "under", "citing", "quoting"})
 _NEAR = 40
 
 
-def cited_names(text: str, mentions: Sequence[Mention]) -> set[Mention]:
+def cited_names(text: str, mentions: Sequence[EntityMention]) -> set[EntityMention]:
     """The mentions that name a case: "Smith v. Jones, 12 F.3d 10", and then "in Smith"."""
-    names = [mention for mention in mentions if mention.form is Form.NAME]
+    names = [mention for mention in mentions if mention.form is MentionForm.NAME]
     cited = {name for name in names if _is_cited(text, name)}
     cases = {name.text.split()[0].rstrip(",") for name in cited}
     courts = {f"{case} Court" for case in cases}
@@ -25,7 +25,7 @@ def cited_names(text: str, mentions: Sequence[Mention]) -> set[Mention]:
     return cited.union(short)
 
 
-def _is_cited(text: str, name: Mention) -> bool:
+def _is_cited(text: str, name: EntityMention) -> bool:
     start, end = name.start, name.end
     if _VERSUS_AFTER.match(text, end) or _REPORT_AFTER.match(text, end):
         return True
@@ -34,6 +34,6 @@ def _is_cited(text: str, name: Mention) -> bool:
     return is_likely and bool(_VERSUS_BEFORE.search(text, max(start - _NEAR, 0), start))
 
 
-def _means_a_case(name: Mention) -> bool:
+def _means_a_case(name: EntityMention) -> bool:
     after = name.sentence.words[name.words.stop : name.words.stop + 1]
     return name.word_before() in _OF_A_CITED_CASE or after in (["court"], ["case"], ["decision"])

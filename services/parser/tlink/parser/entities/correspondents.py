@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tlink.document import Document
 from tlink.document.model import BlockKind
 from tlink.english.names import read_name
-from tlink.parser.entities.mentions import Form, Mention, Referent
+from tlink.parser.entities.mentions import EntityMention, MentionForm, Referent
 from tlink.parser.entities.spellings import Spelling
 
 _SENDER = frozenset({"i", "me", "my"})
@@ -15,7 +15,7 @@ _QUOTATION = re.compile(r'“[^“”]{0,2000}”|"[^"]{0,2000}"|^[ \t]*>.*', re
 
 
 def resolve_correspondents(
-    document: Document, mentions: Sequence[Mention], spellings: Sequence[Spelling]
+    document: Document, mentions: Sequence[EntityMention], spellings: Sequence[Spelling]
 ) -> None:
     """What a message quotes is left alone, since its "I" is someone else."""
     if (message := document.message) is None:
@@ -33,5 +33,5 @@ def resolve_correspondents(
         is_quoted[start:end] = b"\1" * (end - start)
     speakers = dict.fromkeys(_SENDER, sender) | dict.fromkeys(_RECIPIENT, recipient)
     for mention in mentions:
-        if mention.form is Form.PRONOUN and not is_quoted[mention.start]:
+        if mention.form is MentionForm.PRONOUN and not is_quoted[mention.start]:
             mention.referent = speakers.get(mention.text) or mention.referent

@@ -20,7 +20,9 @@ _NOT_REFERRING = frozenset({"compound", "amod", "flat", "fixed", "obl:unmarked",
 _NOT_PROSE = (BlockKind.CODE, BlockKind.MARKUP)
 
 
-class Form(IntEnum):
+class MentionForm(IntEnum):
+    """How a mention refers."""
+
     NAME = 0
     NOUN = 1
     PRONOUN = 2
@@ -32,36 +34,36 @@ class Form(IntEnum):
 class Referent:
     """Whoever or whatever some mentions refer to.
 
-    `kind` is a column of `Weights.kinds`. `female` is the chance that a person is a woman. A pair
-    has its `members`.
+    `kind` is a column of `EntityWeights.kinds`. `female` is the chance that a person is a woman.
+    A pair has its `members`.
     """
 
     name: str
     kind: int
     is_named: bool
     female: float = 0.5
-    members: Sequence["Mention"] = ()
+    members: Sequence["EntityMention"] = ()
 
 
 @dataclass(slots=True, eq=False)
-class Mention:
-    """Some words of the sentence at `index`, of which `head` has their place in the tree.
+class EntityMention:
+    """A name, noun or pronoun in the sentence at `index`. `head` is its top word in the tree.
 
     `text` is a name as written, or else the head in lower case. `chances` has the columns of
-    `Weights.kinds`. `descriptions` are the nouns beside a name that say what it is. A mention that
-    is `beside` another is the same thing said twice: "Ann Lee, the mayor".
+    `EntityWeights.kinds`. `descriptions` are the nouns beside a name that say what it is. A mention
+    that is `beside` another is the same thing said twice: "Ann Lee, the mayor".
     """
 
     sentence: Sentence
     index: int
     words: range
     head: int
-    form: Form
+    form: MentionForm
     text: str
     title: str = ""
     chances: Sequence[float] = ()
     referent: Referent | None = None
-    beside: "Mention | None" = None
+    beside: "EntityMention | None" = None
     descriptions: list[str] = field(default_factory=list)
 
     @property
@@ -78,7 +80,7 @@ class Mention:
 
     @property
     def is_plural(self) -> bool:
-        return self.form is Form.PAIR or self.sentence.xpos[self.head] in ("NNS", "NNPS")
+        return self.form is MentionForm.PAIR or self.sentence.xpos[self.head] in ("NNS", "NNPS")
 
     def word_before(self, distance: int = 1) -> str:
         place = self.words.start - distance
@@ -90,14 +92,14 @@ class Mention:
         return [w for w, above in enumerate(heads) if above == head and deprels[w] in relations]
 
 
-def find_mentions(document: Document, kinds: Sequence[Floats]) -> list[Mention]:
-    """The mentions in text order. `kinds` is `Weights.kinds` of each sentence."""
+def find_mentions(document: Document, kinds: Sequence[Floats]) -> list[EntityMention]:
+    """The mentions in text order. `kinds` is `EntityWeights.kinds` of each sentence."""
     times = by_sentence(document.sentences, document.times)
     is_code = np.zeros(len(document.text) + 1, bool)
     for block in document.blocks:
         if block.kind in _NOT_PROSE:
             is_code[block.start : block.end] = True
-    mentions: list[Mention] = []
+    mentions: list[EntityMention] = []
     rows, first_row = [], 0
     for index, sentence in enumerate(document.sentences):
         timed = {word for time in times.get(index, ()) for word in words_of(sentence, time)}
@@ -126,9 +128,9 @@ def _chances(kinds: Floats, rows: list[tuple[int, int]]) -> list[list[float]]:
     return chances
 
 
-def _of_sentence(text: str, sentence: Sentence, index: int, timed: set[int]) -> list[Mention]:
+def _of_sentence(text: str, sentence: Sentence, index: int, timed: set[int]) -> list[EntityMention]:
     heads, deprels = sentence.heads, sentence.deprels
-    by_head: dict[int, Mention] = {}
+    by_head: dict[int, EntityMention] = {}
     taken = set(timed)
     for words, title in name_spans(sentence, timed):
         tops = [word for word in words if heads[word] not in words]
@@ -138,12 +140,15 @@ def _of_sentence(text: str, sentence: Sentence, index: int, timed: set[int]) -> 
         # "Judge Lee" may hang from its title.
         while title and deprels[head] == "flat" and heads[head] < head:
             head = heads[head]
-        by_head[head] = Mention(sentence, index, words, head, Form.NAME, name, title)
+        by_head[head] = EntityMention(sentence, index, words, head, MentionForm.NAME, name, title)
         taken.update(words, [head])
     for word, tag in enumerate(sentence.xpos):
         if tag in _WANTED and word not in taken and deprels[word] not in _NOT_REFERRING:
-            form, lower = Form.NOUN if tag in _NOUNS else Form.PRONOUN, sentence.words[word].lower()
-            by_head[word] = Mention(sentence, index, range(word, word + 1), word, form, lower)
+            form, lower = (
+                MentionForm.NOUN if tag in _NOUNS else MentionForm.PRONOUN,
+                sentence.words[word].lower(),
+            )
+            by_head[word] = EntityMention(sentence, index, range(word, word + 1), word, form, lower)
     found = [by_head[head] for head in sorted(by_head)]
     for mention in found:
         if heads[mention.head] != ROOT and (other := by_head.get(heads[mention.head])):
@@ -151,27 +156,34 @@ def _of_sentence(text: str, sentence: Sentence, index: int, timed: set[int]) -> 
     return sorted([*found, *_pairs(found, by_head)], key=lambda mention: mention.head)
 
 
-def _note_description(below: Mention, above: Mention) -> None:
+def _note_description(below: EntityMention, above: EntityMention) -> None:
     """Links the two halves of "Ann Lee, the mayor", "the mayor, Ann Lee" and "Lee is mayor"."""
     relation = below.relation
-    if relation == "nsubj" and above.form is Form.NOUN and not above.below("case"):
-        if below.form is not Form.NOUN and below.text != "it":
+    if relation == "nsubj" and above.form is MentionForm.NOUN and not above.below("case"):
+        if below.form is not MentionForm.NOUN and below.text != "it":
             above.beside = below
-    elif relation in ("appos", "nmod:desc") and {below.form, above.form} == {Form.NAME, Form.NOUN}:
-        name, noun = (below, above) if below.form is Form.NAME else (above, below)
+    elif relation in ("appos", "nmod:desc") and {below.form, above.form} == {
+        MentionForm.NAME,
+        MentionForm.NOUN,
+    }:
+        name, noun = (below, above) if below.form is MentionForm.NAME else (above, below)
         if not noun.is_plural:
             noun.beside = name
             name.descriptions.append(noun.text)
             name.head = above.head if noun is above else name.head
 
 
-def _pairs(found: list[Mention], by_head: dict[int, Mention]) -> Iterator[Mention]:
-    joined: dict[Mention, list[Mention]] = {}
+def _pairs(
+    found: list[EntityMention], by_head: dict[int, EntityMention]
+) -> Iterator[EntityMention]:
+    joined: dict[EntityMention, list[EntityMention]] = {}
     for mention in found:
         first = mention.relation == "conj" and by_head.get(mention.sentence.heads[mention.head])
         if first and not mention.beside:
             joined.setdefault(first, [first]).append(mention)
     for first, members in joined.items():
-        pair = Mention(first.sentence, first.index, first.words, first.head, Form.PAIR, "and")
+        pair = EntityMention(
+            first.sentence, first.index, first.words, first.head, MentionForm.PAIR, "and"
+        )
         pair.referent = Referent("", 0, is_named=False, members=members)
         yield pair

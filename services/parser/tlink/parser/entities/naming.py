@@ -9,7 +9,7 @@ from tlink.english.names import (
     fullest,
     read_name,
 )
-from tlink.parser.entities.mentions import Mention
+from tlink.parser.entities.mentions import EntityMention
 from tlink.parser.entities.spellings import Spelling, acts, is_common, new_referent, spellings_of
 from tlink.parser.entities.weights import ORGANISATION, OTHER, PERSON
 
@@ -20,7 +20,7 @@ _NOT_A_SHORT_NAME = 0.85
 """A word with this chance of naming a place or a thing is not short for a longer name."""
 
 
-def join_names(names: Iterable[Mention], message: Message | None) -> list[Spelling]:
+def assign_referents(names: Iterable[EntityMention], message: Message | None) -> list[Spelling]:
     """Gives each name its referent. The people in a message's header count as named."""
     spellings = spellings_of(names)
     known = {spelling.name for spelling in spellings}

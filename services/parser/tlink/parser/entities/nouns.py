@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tlink.parser.entities.mentions import Form, Mention, Referent
+from tlink.parser.entities.mentions import EntityMention, MentionForm, Referent
 from tlink.parser.entities.weights import FEMALE, ORGANISATION, OTHER, PERSON
 
 _SURE = 0.5
@@ -12,12 +12,12 @@ _LONGEST = 5
 _PATIENT = "the patient"
 
 
-def refer_nouns(mentions: Sequence[Mention]) -> None:
+def refer_nouns(mentions: Sequence[EntityMention]) -> None:
     """A noun refers to what the same words last did, unless it is new: "another pilot"."""
     latest: dict[str, Referent] = {}
     has_patient = any(mention.text == "patient" for mention in mentions)
     for mention in mentions:
-        if mention.form is not Form.NOUN or mention.referent or mention.beside:
+        if mention.form is not MentionForm.NOUN or mention.referent or mention.beside:
             continue
         person, organisation, other = mention.chances[:FEMALE]
         name, is_new = mention.text, False
@@ -38,7 +38,7 @@ def refer_nouns(mentions: Sequence[Mention]) -> None:
             latest[_PATIENT] = mention.referent
 
 
-def _has_age(noun: Mention) -> bool:
+def _has_age(noun: EntityMention) -> bool:
     before = noun.sentence.words[max(noun.head - 3, 0) : noun.head]
     return not noun.is_plural and any(word.endswith("old") for word in before)
 
@@ -48,7 +48,7 @@ def _is_cut(words: list[str], start: int) -> bool:
     return words[start] in ("-", "old", "year", "years") or words[start - 1 : start] == ["-"]
 
 
-def _describe(noun: Mention) -> tuple[str, bool]:
+def _describe(noun: EntityMention) -> tuple[str, bool]:
     """Such as "the flight instructor" or "Lee's wife"; and whether the text brings it in as new."""
     sentence, start = noun.sentence, noun.head
     while (

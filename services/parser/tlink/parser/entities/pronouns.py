@@ -7,9 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tlink.parser.entities.antecedents import CLASSES, HE, IT, SHE, THEY, Candidates, candidates_of
-from tlink.parser.entities.mentions import Mention, Referent
-from tlink.parser.entities.weights import ORGANISATION, PERSON, Weights
+from tlink.parser.entities.antecedents import (
+    CLASSES,
+    HE,
+    IT,
+    SHE,
+    THEY,
+    Antecedents,
+    antecedents_of,
+)
+from tlink.parser.entities.mentions import EntityMention, Referent
+from tlink.parser.entities.weights import ORGANISATION, PERSON, EntityWeights
 
 _NEEDED = {HE: 0.85, SHE: 0.85, IT: 0.85, THEY: 0.92}
 """A pronoun is resolved if one referent has this chance. Chosen on GUM's training and dev files."""
@@ -23,15 +31,17 @@ _ROWS_AT_ONCE = 4096
 Chances = dict[Referent | None, float]
 
 
-class Reading(NamedTuple):
-    pronoun: Mention
+class Resolution(NamedTuple):
+    """A pronoun's likeliest referent, and the chance that it is right."""
+
+    pronoun: EntityMention
     referent: Referent | None
     chance: float
 
 
-def resolve_pronouns(text: str, mentions: Sequence[Mention], weights: Weights) -> None:
+def resolve_pronouns(text: str, mentions: Sequence[EntityMention], weights: EntityWeights) -> None:
     """Gives a referent to each third-person pronoun that is sure."""
-    for pronoun, referent, chance in readings(candidates_of(text, mentions), weights):
+    for pronoun, referent, chance in resolutions(antecedents_of(text, mentions), weights):
         if (
             referent
             and chance >= _NEEDED[CLASSES[pronoun.text]]
@@ -40,7 +50,7 @@ def resolve_pronouns(text: str, mentions: Sequence[Mention], weights: Weights) -
             pronoun.referent = referent
 
 
-def readings(candidates: Candidates, weights: Weights) -> Iterator[Reading]:
+def resolutions(candidates: Antecedents, weights: EntityWeights) -> Iterator[Resolution]:
     """Each pronoun's likeliest referent, summed over all the mentions that lead back to it."""
     mentions, features = candidates.mentions, candidates.features
     if not len(features):
@@ -48,7 +58,7 @@ def readings(candidates: Candidates, weights: Weights) -> Iterator[Reading]:
     parts = range(0, len(features), _ROWS_AT_ONCE)
     scores = [weights.antecedent_scores(features[at : at + _ROWS_AT_ONCE]) for at in parts]
     options = _likely_options(candidates, np.exp(np.concatenate(scores).astype(np.float64)))
-    known: dict[Mention, Chances] = {}
+    known: dict[EntityMention, Chances] = {}
     sexes: dict[Referent | None, int] = {}
     for place, odds in options.items():
         pronoun = mentions[place]
@@ -69,11 +79,11 @@ def readings(candidates: Candidates, weights: Weights) -> Iterator[Reading]:
             sexes[best] = kind
         likely = {who: each / total for who, each in chances.items() if each > _NEGLIGIBLE * total}
         known[pronoun] = {best: 1} if chance >= _SETTLED else likely
-        yield Reading(pronoun, best, chance)
+        yield Resolution(pronoun, best, chance)
 
 
 def _likely_options(
-    candidates: Candidates, odds: NDArray[np.float64]
+    candidates: Antecedents, odds: NDArray[np.float64]
 ) -> dict[int, list[tuple[int, float]]]:
     """For each pronoun, the options that are worth following, with their odds."""
     totals = np.bincount(candidates.pronouns, odds)
@@ -85,7 +95,7 @@ def _likely_options(
     return options
 
 
-def _may_stand_for(pronoun: Mention, referent: Referent) -> bool:
+def _may_stand_for(pronoun: EntityMention, referent: Referent) -> bool:
     kind = CLASSES[pronoun.text]
     if kind in (HE, SHE):
         is_other_sex = referent.female == (kind == HE)  # only a title makes it 0 or 1
@@ -95,7 +105,7 @@ def _may_stand_for(pronoun: Mention, referent: Referent) -> bool:
     return not (referent.is_named and referent.kind == PERSON)
 
 
-def _may_be_empty(it: Mention) -> bool:
+def _may_be_empty(it: EntityMention) -> bool:
     """ "It is time" and "it is alleged that" are about nothing."""
     sentence = it.sentence
     verb = sentence.heads[it.head]

@@ -30,7 +30,7 @@ class NameSpan(NamedTuple):
     title: str
 
 
-def bare(word: str) -> str:
+def listed_form(word: str) -> str:
     """The word as the lists of titles and endings spell it."""
     return word.lower().replace(".", "")
 
@@ -47,7 +47,7 @@ def name_spans(sentence: Sentence, times: Collection[int] = ()) -> Iterator[Name
         and not word.islower()
         and word[0].isalpha()
         and place not in times
-        and (bare(word) not in _NEVER_NAMES or word == "Al")
+        and (listed_form(word) not in _NEVER_NAMES or word == "Al")
     }
     stop = 0
     for start in sorted(named):
@@ -68,8 +68,8 @@ def _continued(sentence: Sentence, named: set[int], start: int, stop: int) -> in
     words = sentence.words
     if stop == len(words):
         return None
-    last, link = bare(words[stop - 1]), words[stop].lower()
-    after = bare(words[stop + 1]) if stop + 1 < len(words) else ""
+    last, link = listed_form(words[stop - 1]), words[stop].lower()
+    after = listed_form(words[stop + 1]) if stop + 1 < len(words) else ""
     if stop in named:
         return stop + 1 if last not in GENERATIONS else None
     if link == "," and _lists_partners(words, named, start, stop):
@@ -109,11 +109,11 @@ def _is_given_name(sentence: Sentence, hyphen: int) -> bool:
 
 def _is_one_name(sentence: Sentence, named: set[int], start: int, link: int) -> bool:
     """Whether "and" lies inside a name, as in "Securities and Exchange Commission"."""
-    left, end = [bare(word) for word in sentence.words[start:link]], link + 1
+    left, end = [listed_form(word) for word in sentence.words[start:link]], link + 1
     while end + 1 in named:
         end += 1
-    right = bare(sentence.words[end])
-    if left[-1] in _TRADES and bare(sentence.words[link + 1]) in _TRADES - {"bank"}:
+    right = listed_form(sentence.words[end])
+    if left[-1] in _TRADES and listed_form(sentence.words[link + 1]) in _TRADES - {"bank"}:
         return True
     if left[-1] in ENDINGS or left[-1] in BODIES:
         return False
@@ -140,12 +140,14 @@ def _split_by_tree(sentence: Sentence, words: range) -> Iterator[range]:
 def _may_part(sentence: Sentence, place: int) -> bool:
     left, right = sentence.words[place - 1 : place + 1]
     is_plain = left.istitle() and right.istitle() and left.isalpha() and right.isalpha()
-    return is_plain and not any(bare(right) in kind for kind in (ENDINGS, BODIES, GENERATIONS))
+    return is_plain and not any(
+        listed_form(right) in kind for kind in (ENDINGS, BODIES, GENERATIONS)
+    )
 
 
 def _split_at_title(sentence: Sentence, words: range) -> Iterator[NameSpan]:
     """ "Acme President Ann Lee" gives "Acme", and "Ann Lee" with its title."""
-    forms = [bare(word) for word in sentence.words[words.start : words.stop]]
+    forms = [listed_form(word) for word in sentence.words[words.start : words.stop]]
     is_body = forms[-1] in ENDINGS or not BODIES.isdisjoint(forms[-2:]) or "of" in forms
     leading = [
         place

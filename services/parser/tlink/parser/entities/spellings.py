@@ -13,7 +13,7 @@ from tlink.english.names import (
     Name,
     read_name,
 )
-from tlink.parser.entities.mentions import Mention, Referent
+from tlink.parser.entities.mentions import EntityMention, Referent
 from tlink.parser.entities.sexes import FEMALE_CHANCES
 from tlink.parser.entities.weights import FEMALE, ORGANISATION, OTHER, PERSON
 
@@ -48,7 +48,7 @@ class Spelling:
     name: Name
     sex: str
     text: str
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[EntityMention] = field(default_factory=list)
     chances: Sequence[float] = ()
     kind: int = OTHER
     referent: Referent | None = None
@@ -75,7 +75,8 @@ def is_common(name: Name) -> bool:
     return (is_office and not has_first_name) or set(name.words) <= _COMMON
 
 
-def spellings_of(names: Iterable[Mention]) -> list[Spelling]:
+def spellings_of(names: Iterable[EntityMention]) -> list[Spelling]:
+    """Groups the mentions of names by spelling, and decides the kind of each."""
     found: dict[tuple[Name, str], Spelling] = {}
     for mention in names:
         name = read_name(mention.text)
@@ -137,10 +138,12 @@ def _is_a_class(spelling: Spelling) -> bool:
 
 
 def acts(spelling: Spelling) -> bool:
+    """Whether a mention of the name has a title, or is a subject, an owner or a recipient."""
     return any(m.title or m.relation in _ACTING for m in spelling.mentions)
 
 
 def new_referent(spelling: Spelling) -> Referent:
+    """A referent for a name that shortens no other."""
     if spelling.mentions and not spelling.mentions[0].title and is_common(spelling.name):
         kind = ORGANISATION if spelling.name.words[-1] in _BODIES else PERSON
         return Referent(f"the {spelling.text}", kind, is_named=False)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from tlink.english.names import BODIES, PARTIES, plain_words, read_name
-from tlink.parser.entities.mentions import Form, Mention, Referent
+from tlink.parser.entities.mentions import EntityMention, MentionForm, Referent
 from tlink.parser.entities.spellings import Spelling
 from tlink.parser.entities.weights import ORGANISATION, OTHER
 
@@ -29,9 +29,9 @@ Term = tuple[str, ...]
 
 def apply_terms(
     text: str,
-    mentions: Sequence[Mention],
+    mentions: Sequence[EntityMention],
     spellings: Sequence[Spelling],
-    cited: Collection[Mention],
+    cited: Collection[EntityMention],
 ) -> None:
     """Points the mentions of each term at what it stands for, if that is one and the same."""
     meanings: dict[Term, set[Referent]] = defaultdict(set)
@@ -50,12 +50,12 @@ def apply_terms(
             _apply_body(spelling, spellings)
     if ours := terms.get(("we",)):
         for mention in mentions:
-            if mention.form is Form.PRONOUN and mention.text in _OURS:
+            if mention.form is MentionForm.PRONOUN and mention.text in _OURS:
                 mention.referent = ours
     _apply_parties(text, mentions, {mention.index for mention in cited})
 
 
-def _defined(text: str, name: Mention) -> Iterator[Term]:
+def _defined(text: str, name: EntityMention) -> Iterator[Term]:
     """The terms in the brackets after a name. A term shows that an unknown name is of a body."""
     match = _DEFINITION.match(text, name.end)
     if not match or not name.referent or not _heads_its_phrase(name):
@@ -72,7 +72,7 @@ def _defined(text: str, name: Mention) -> Iterator[Term]:
             yield term.words
 
 
-def _heads_its_phrase(name: Mention) -> bool:
+def _heads_its_phrase(name: EntityMention) -> bool:
     """Not "Acme" in "the sale of Acme (“the Deal”)", where the term may be the sale's."""
     match = name.relation == "nmod" and _QUOTED.search(
         " ".join(name.sentence.words[name.words.stop : name.words.stop + 8])
@@ -105,14 +105,14 @@ def _apply_body(short: Spelling, spellings: Sequence[Spelling]) -> None:
                     mention.referent = first.referent
 
 
-def _apply_parties(text: str, mentions: Sequence[Mention], citing: set[int]) -> None:
+def _apply_parties(text: str, mentions: Sequence[EntityMention], citing: set[int]) -> None:
     """ "Plaintiff" is whoever is so called, if only one is and nothing says "plaintiffs"."""
     uses = [mention for mention in mentions if mention.text.lower().rstrip("s") in PARTIES]
     if not uses:
         return
     called: dict[str, set[Referent | None]] = defaultdict(set)
     for mention in mentions:
-        if mention.form is Form.NAME and mention.referent and mention.referent.is_named:
+        if mention.form is MentionForm.NAME and mention.referent and mention.referent.is_named:
             for party in _parties_of(text, mention):
                 called[party.rstrip("s")].add(None if party.endswith("s") else mention.referent)
     for use in uses:
@@ -124,7 +124,7 @@ def _apply_parties(text: str, mentions: Sequence[Mention], citing: set[int]) -> 
             use.referent = referent
 
 
-def _parties_of(text: str, name: Mention) -> Iterator[str]:
+def _parties_of(text: str, name: EntityMention) -> Iterator[str]:
     words, heads, before = {name.title, *name.descriptions}, name.sentence.heads, name.words[0] - 1
     if name.title or (before >= 0 and _is_attached(name, before, heads)):
         words.add(name.word_before())
@@ -138,12 +138,12 @@ def _parties_of(text: str, name: Mention) -> Iterator[str]:
         yield from plain_words(caption[1])
 
 
-def _is_attached(name: Mention, word: int, heads: list[int]) -> bool:
+def _is_attached(name: EntityMention, word: int, heads: list[int]) -> bool:
     """Not "plaintiff" in "told plaintiff Lee had left"."""
     return heads[word] in name.words or word == name.head or word == heads[name.head]
 
 
-def _is_this_case(use: Mention, citing: set[int]) -> bool:
+def _is_this_case(use: EntityMention, citing: set[int]) -> bool:
     """Not a party to a cited case, nor any party at all: "a plaintiff must show"."""
     sentence = use.sentence
     determiners = {sentence.words[word].lower() for word in use.below("det")}

@@ -10,11 +10,11 @@ WEIGHTS = Path(__file__).parent / "weights.npz"
 Floats = NDArray[np.float32]
 
 PERSON, ORGANISATION, OTHER, FEMALE = range(4)
-"""The columns of `Weights.kinds`. Three compete, and the last tells a woman from a man."""
+"""The columns of `EntityWeights.kinds`. Three compete, and the last tells a woman from a man."""
 
 
 @dataclass(frozen=True, slots=True)
-class Weights:
+class EntityWeights:
     """One hidden layer for what a word refers to, and one for what a pronoun stands for."""
 
     word_layer: Floats
@@ -34,6 +34,7 @@ class Weights:
         return scores
 
 
-def read_weights(path: Path = WEIGHTS) -> Weights:
+def read_weights(path: Path = WEIGHTS) -> EntityWeights:
+    """Loads the weights, by default the bundled ones."""
     with np.load(path) as arrays:
-        return Weights(**{name: arrays[name].astype(np.float32) for name in arrays})
+        return EntityWeights(**{name: arrays[name].astype(np.float32) for name in arrays})

@@ -16,7 +16,7 @@ _JOINED_DATES = re.compile(
 )
 
 
-class Candidate:
+class TimeWords:
     """Some words of a parsed sentence, and their neighbours. Beyond the sentence lies ""."""
 
     def __init__(self, sentence: Sentence, span: range, meaning: Meaning | None = None) -> None:

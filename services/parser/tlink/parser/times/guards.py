@@ -2,7 +2,7 @@
 
 import re
 
-from tlink.parser.times.candidates import Candidate
+from tlink.parser.times.candidates import TimeWords
 from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, ORDINALS, SEASONS, UNITS, WEEKDAYS
 from tlink.parser.times.not_dates import is_another_number
 from tlink.parser.times.phrases import spell
@@ -46,7 +46,7 @@ _YEARS_IN_BRACKETS = re.compile(r"\(\d{4}(?:[-–](?:\d{2,4}|present)?)?\)")
 _ORDINAL = re.compile(rf"\d\d?(?:st|nd|rd|th)|{'|'.join(ORDINALS)}")
 
 
-def is_something_else(words: Candidate) -> bool:
+def is_something_else(words: TimeWords) -> bool:
     """Whether the words are no time here, or only a piece of one."""
     return (
         is_another_number(words)
@@ -59,7 +59,7 @@ def is_something_else(words: Candidate) -> bool:
     )
 
 
-def _is_a_measure(words: Candidate) -> bool:
+def _is_a_measure(words: TimeWords) -> bool:
     if ":" in words.last and len(words.span) == 1:  # a race won "in 2:08:44"
         return words.before == "in" or words.after in ("left", "remaining")
     if len(words.span) == 1 and _BARE_TENS.fullmatch(words.last):
@@ -70,13 +70,13 @@ def _is_a_measure(words: Candidate) -> bool:
     return not near.isdisjoint(_MEASURES[words.last].split())
 
 
-def _is_an_age(words: Candidate) -> bool:
+def _is_an_age(words: TimeWords) -> bool:
     rest = words.sentence.words[words.span.stop : words.span.stop + 3]
     following = [word for word in rest if word != "-"]
     return following[:1] in (["old"], ["olds"]) or following[:2] == ["of", "age"]
 
 
-def _is_cut_short(words: Candidate) -> bool:
+def _is_cut_short(words: TimeWords) -> bool:
     """ "Two days after" in "two days after the vote", or "the 20th" in "the 20th minute"."""
     inner = words.sentence.words[words.span.start + 1 : words.span.stop - 1]
     if not _COUNTED_FROM.isdisjoint(inner) and any(w.lower().rstrip("s") in UNITS for w in inner):
@@ -98,7 +98,7 @@ def _is_cut_short(words: Candidate) -> bool:
     return counts or words.before.lower() not in _BEFORE_DAYS
 
 
-def _takes_a_neighbour(words: Candidate) -> bool:
+def _takes_a_neighbour(words: TimeWords) -> bool:
     """ "October, five" in "by 17 October, five had left"; "day, 11" in "that day, 11 men left"."""
     if len(words.span) == 1:
         return bool(_ORDINAL.fullmatch(words.last)) and words.next_upos in ("NOUN", "PROPN", "ADJ")
@@ -114,7 +114,7 @@ def _takes_a_neighbour(words: Candidate) -> bool:
     return has_day and second in (",", "the") and not _YEAR.fullmatch(words.last)
 
 
-def _is_two_times(words: Candidate, inner: list[str]) -> bool:
+def _is_two_times(words: TimeWords, inner: list[str]) -> bool:
     """ "Shut for a week from Monday" and "two days after Monday's vote" each tell of two."""
     if words.after in ("'s", "’s") or (words.next_upos in ("NOUN", "PROPN") and words.is_modifier):
         return True
@@ -124,12 +124,12 @@ def _is_two_times(words: Candidate, inner: list[str]) -> bool:
     return opens_period or (is_length and not is_appointed)
 
 
-def _follows_its_month(words: Candidate) -> bool:
+def _follows_its_month(words: TimeWords) -> bool:
     month, dash = "".join(spell(words.before or ".")), words.word(words.span.start + 1)
     return month in MONTHS and dash in ("-", "–", ",") and len(words.first) <= 4
 
 
-def _is_in_a_name(words: Candidate) -> bool:
+def _is_in_a_name(words: TimeWords) -> bool:
     if not words.last.istitle():
         return False
     if words.before in _BEFORE_IN_TITLES or words.after in _AFTER_IN_TITLES:
@@ -138,7 +138,7 @@ def _is_in_a_name(words: Candidate) -> bool:
     return common and words.next_upos == "PROPN"
 
 
-def _is_an_ordinary_word(words: Candidate) -> bool:
+def _is_an_ordinary_word(words: TimeWords) -> bool:
     last = words.last.lower()
     if len(words.span) == 1 and "".join(spell(last)) in UNITS:  # "his senior year"
         return words.before.lower() not in ("of", "per", "all")
@@ -153,7 +153,7 @@ def _is_an_ordinary_word(words: Candidate) -> bool:
     return last in DAY_PARTS and (is_a_kind or words.before.lower() == "good")
 
 
-def _is_a_verb_or_a_person(words: Candidate) -> bool:
+def _is_a_verb_or_a_person(words: TimeWords) -> bool:
     sentence, index = words.sentence, words.span.start
     before, first = words.before.lower(), words.first.lower()
     if before in _PREPOSITIONS and before != "to":
@@ -177,7 +177,7 @@ def _is_a_verb_or_a_person(words: Candidate) -> bool:
     return first in MONTHS and (surname or first_name or order or titled)
 
 
-def is_trusted(words: Candidate, trust: Trust) -> bool:
+def is_trusted(words: TimeWords, trust: Trust) -> bool:
     """Whether the phrase is a time here, whatever the tagger thinks."""
     sentence, span = words.sentence, words.span
     first, before = words.first.lower(), words.before.lower()
@@ -215,14 +215,14 @@ def is_trusted(words: Candidate, trust: Trust) -> bool:
     return first != "that" or sentence.upos[span.start] == "DET"
 
 
-def _is_a_label(words: Candidate) -> bool:
+def _is_a_label(words: TimeWords) -> bool:
     """A date that stands alone in a heading or cell, or leads a list item: "1998: Founded"."""
     is_dated = words.meaning is not None and words.meaning.type == "DATE"
     is_plain_year = not words.first.isdigit() or "1500" < words.first < "2100"
     return is_dated and is_plain_year and words.after in ("", ":", "|", "-", "–", "—", "#")
 
 
-def _is_plainly_a_year(words: Candidate) -> bool:
+def _is_plainly_a_year(words: TimeWords) -> bool:
     """ "A 2014 estimate", "(1815)", or the start of "1914-18"."""
     sentence, index = words.sentence, words.span.start
     end = words.word(index + 2)
@@ -235,7 +235,7 @@ def _is_plainly_a_year(words: Candidate) -> bool:
     return bool(_YEARS_IN_BRACKETS.search("".join(sentence.words[max(index - 3, 0) : index + 4])))
 
 
-def _modifies_a_noun(words: Candidate) -> bool:
+def _modifies_a_noun(words: TimeWords) -> bool:
     """ "2000 troops", "the daily paper", "Friday Harbor"."""
     sentence, last = words.sentence, words.span[-1]
     head, deprel = sentence.heads[last], sentence.deprels[last]

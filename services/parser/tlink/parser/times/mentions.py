@@ -9,7 +9,7 @@ from tlink.document.model import BlockKind
 from tlink.document.pairs import head_word, lineage
 from tlink.document.spans import words_of
 from tlink.english.signals import is_bracketed_year
-from tlink.parser.times.candidates import Candidate
+from tlink.parser.times.candidates import TimeWords
 from tlink.parser.times.grammar import meaning_of
 from tlink.parser.times.habits import Habits
 from tlink.parser.times.lexicon import UNITS
@@ -27,7 +27,7 @@ _LAWS = frozenset("Act Code Law Rules Convention Amendments".split())
 
 
 @dataclass(slots=True)
-class Mention:
+class TimeMention:
     """A time in its sentence. `text` is canonical, with what it borrows from a range's other end.
 
     `blocks` are the kinds of the blocks that hold it, and `above` the relations on the way from
@@ -35,7 +35,7 @@ class Mention:
     """
 
     time: Time
-    words: Candidate
+    words: TimeWords
     text: str
     head: int
     above: set[str]
@@ -82,11 +82,11 @@ class Mention:
 
 def mentions_in(
     sentence: Sentence, times: list[Time], blocks: list[set[BlockKind]], habits: Habits
-) -> list[Mention]:
+) -> list[TimeMention]:
     """The sentence's times. `blocks` holds, for each, the kinds of the blocks around it."""
     words, mentions = habits.respell(sentence.words), []
     for time, kinds in zip(times, blocks, strict=True):
-        candidate, head = Candidate(sentence, words_of(sentence, time)), head_word(sentence, time)
+        candidate, head = TimeWords(sentence, words_of(sentence, time)), head_word(sentence, time)
         text = canonical(words[candidate.span.start : candidate.span.stop][:_LONGEST_PHRASE])
         written = sentence.words[candidate.span.start : candidate.span.stop]
         if explained := habits.own_words and habits.own_words.explain(written):
@@ -96,7 +96,7 @@ def mentions_in(
         elif candidate.is_beside_happening:
             text = f"{text} {candidate.after} _"
         above = {sentence.deprels[word] for word in lineage(sentence.heads, head)[1:]}
-        mentions.append(Mention(time, candidate, text, head, above, kinds))
+        mentions.append(TimeMention(time, candidate, text, head, above, kinds))
     # Forwards for the month of "June 18, 20 and 22", then backwards for that of "18, 20 June".
     pairs = list(pairwise(mentions))
     for first, second in [*pairs, *reversed(pairs)]:

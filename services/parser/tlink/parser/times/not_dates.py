@@ -2,7 +2,7 @@
 
 import re
 
-from tlink.parser.times.candidates import Candidate
+from tlink.parser.times.candidates import TimeWords
 from tlink.parser.times.ranges import completed
 
 _NUMBERED = """sections? sec articles? rules? pages? pp? rooms? suite flight route highway port
@@ -52,7 +52,7 @@ _CITED_LINES = re.compile(r"(?:Tr|Dep|Ex|No|Nos|ratio|scale|titer|titre|dilution
 _BEFORE_EARLY_YEARS = frozenset("in of from to until by since between and around - – (".split())
 
 
-def is_another_number(words: Candidate) -> bool:
+def is_another_number(words: TimeWords) -> bool:
     """Whether the figures in these words count, measure or name something."""
     if words.before in ("$", "£", "€", "#") or words.after == "%":
         return True
@@ -70,14 +70,14 @@ def is_another_number(words: Candidate) -> bool:
         for word in words.sentence.words[words.span.start + 1 : words.span.stop - 1]
     )
     if words.meaning is None and len(words.span) > 1:  # the tagger's "12 U.S.C. 1823"
-        return _is_in_table(Candidate(words.sentence, words.span[-1:]))
+        return _is_in_table(TimeWords(words.sentence, words.span[-1:]))
     if not is_bare or not (len(words.span) == 1 or words.first.lower() in _LEADS):
         return False
-    number = Candidate(words.sentence, words.span[-1:])
+    number = TimeWords(words.sentence, words.span[-1:])
     return number.is_in_code or _is_a_count(number) or _is_in_table(number) or _is_cited(number)
 
 
-def _is_cited(number: Candidate) -> bool:
+def _is_cited(number: TimeWords) -> bool:
     """In a sentence that cites law, a year needs a word such as "in" or "the" to be the story's."""
     words, index = number.sentence.words, number.span.start
     if not _CITES.search(" ".join(words)):
@@ -92,7 +92,7 @@ def _is_cited(number: Candidate) -> bool:
     return number.last < "1900" or not (is_led or is_range_end)
 
 
-def _is_in_table(number: Candidate) -> bool:
+def _is_in_table(number: TimeWords) -> bool:
     words, index = number.sentence.words, number.span.start
     before = " ".join(words[max(index - 9, 0) : index])
     after = " ".join(words[index + 1 : index + 6])
@@ -102,7 +102,7 @@ def _is_in_table(number: Candidate) -> bool:
     )
 
 
-def _ends_in_a_count(words: Candidate) -> bool:
+def _ends_in_a_count(words: TimeWords) -> bool:
     """ "On 28 August, 600 troops landed", "on the day 3 people died"."""
     previous = words.word(words.span.stop - 2)
     if len(words.span) == 1 or len(words.last) > 3 or previous.upper() in ("AD", "A.D.", "-", "–"):
@@ -116,7 +116,7 @@ def _ends_in_a_count(words: Candidate) -> bool:
     return is_year and (previous == "," or is_plural)
 
 
-def _is_a_count(number: Candidate) -> bool:
+def _is_a_count(number: TimeWords) -> bool:
     sentence, stop = number.sentence, number.span.stop
     if "," in number.last:
         return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from tlink.document import Sentence
-from tlink.parser.times.candidates import Candidate
+from tlink.parser.times.candidates import TimeWords
 from tlink.parser.times.lexicon import MONTHS, ORDINALS, WEEKDAYS
 from tlink.parser.times.phrases import canonical
 
@@ -103,7 +103,7 @@ def _starts_before(sentence: Sentence, span: range) -> Iterator[range]:
 def _is_bare_end(sentence: Sentence, span: range) -> bool:
     """Whether the words are a figure, an ordinal or a month, unlike "two" or the verb "may"."""
     last = sentence.words[span.stop - 1]
-    if last[0].isdigit() and Candidate(sentence, span).is_in_code:
+    if last[0].isdigit() and TimeWords(sentence, span).is_in_code:
         return False
     return last[0].isdigit() or last.istitle() or last in ORDINALS
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tlink.document import Sentence
 from tlink.parser.times import lexicon
-from tlink.parser.times.candidates import Candidate
+from tlink.parser.times.candidates import TimeWords
 from tlink.parser.times.grammar import meaning_of, vocabulary
 from tlink.parser.times.guards import is_something_else, is_trusted
 from tlink.parser.times.habits import Habits
@@ -116,7 +116,7 @@ def find_times(
     bonuses: dict[range, float] = {}
     for span in _around(words, sorted({*suspects, *_cues(words)})):
         meaning = _meaning(tuple(words[span.start : span.stop]))
-        if meaning and not is_something_else(candidate := Candidate(sentence, span, meaning)):
+        if meaning and not is_something_else(candidate := TimeWords(sentence, span, meaning)):
             bonuses[span] = 0.0
             if is_trusted(candidate, meaning.trust):
                 for word in span:
@@ -142,7 +142,7 @@ def _tagged(inside: list[int], probabilities: NDArray[np.float32]) -> list[range
 def _is_unknown_phrase(sentence: Sentence, span: range) -> bool:
     """Whether to keep a span that no rule knows. A range is left to be found as two times."""
     words = sentence.words[span.start : span.stop]
-    if not any(map(_is_cue, words)) or is_something_else(Candidate(sentence, span)):
+    if not any(map(_is_cue, words)) or is_something_else(TimeWords(sentence, span)):
         return False
     return not any(
         word in CONNECTORS and (word != "-" or following[:1].isdigit())

@@ -31,7 +31,7 @@ _COMPARISON = re.compile(r"\b(?:than|(?:up|down) .*from .*) (?:in|on)$")
 _ENDS = frozenset("until till by for to through before".split())
 
 
-class Clauses:
+class ClauseDirections:
     """The clauses of a parsed sentence, as far as they point to the past or the future."""
 
     def __init__(self, sentence: Sentence) -> None:

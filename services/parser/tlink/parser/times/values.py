@@ -14,12 +14,12 @@ from tlink.english.signals import is_period
 from tlink.parser.times.grammar import meaning_of
 from tlink.parser.times.habits import Habits
 from tlink.parser.times.lexicon import WEEKDAYS
-from tlink.parser.times.mentions import Mention, mentions_in
+from tlink.parser.times.mentions import TimeMention, mentions_in
 from tlink.parser.times.offsets import offset_in
 from tlink.parser.times.periods import Anchor, Direction, anchor_of, period
 from tlink.parser.times.phrases import canonical
 from tlink.parser.times.rules import Context, Meaning
-from tlink.parser.times.tense import Clauses
+from tlink.parser.times.tense import ClauseDirections
 from tlink.parser.times.viewpoint import begin_story, heads_a_message
 
 _MAIN_CLAUSE = frozenset({"root", "conj", "ccomp"})
@@ -85,7 +85,7 @@ class _Reader:
     """Reads a document's sentences in order, and keeps the story that they tell."""
 
     def __init__(
-        self, document: Document, habits: Habits, groups: dict[int, list[Mention]]
+        self, document: Document, habits: Habits, groups: dict[int, list[TimeMention]]
     ) -> None:
         self._document, self._habits, self._mentions = document, habits, groups
         mentions = list(chain.from_iterable(groups.values()))
@@ -108,10 +108,10 @@ class _Reader:
             self._read_sentence(index, mentions)
         return self._told
 
-    def _read_sentence(self, index: int, mentions: list[Mention]) -> None:
+    def _read_sentence(self, index: int, mentions: list[TimeMention]) -> None:
         sentence = self._document.sentences[index]
         self._move_to(sentence)
-        clauses, day = Clauses(sentence), None
+        clauses, day = ClauseDirections(sentence), None
         unread = [mention for mention in mentions if mention.time.value is None]
         # "At noon the ship left Cork, on 11 April": times of day wait for the sentence's day.
         for mention in sorted(mentions, key=_needs_day):
@@ -133,7 +133,9 @@ class _Reader:
         while self._quoting and self._quoting[-1][0].end <= sentence.start:
             self._story.quote_message(self._quoting.pop()[1])
 
-    def _read(self, mention: Mention, index: int, clauses: Clauses, day: Anchor | None) -> None:
+    def _read(
+        self, mention: TimeMention, index: int, clauses: ClauseDirections, day: Anchor | None
+    ) -> None:
         story, time, sentence = self._story, mention.time, mention.words.sentence
         direction, certain = clauses.direction(mention.words.span, mention.head)
         if not (meaning := _meaning_in(mention, direction)):
@@ -171,7 +173,7 @@ class _Reader:
         ):
             self._told.append(found.day)
 
-    def _describe(self, mention: Mention, meaning: Meaning) -> None:
+    def _describe(self, mention: TimeMention, meaning: Meaning) -> None:
         """Fill in what the words say apart from the context."""
         time, words, offset = mention.time, mention.words, meaning.offset
         if meaning.type == "DURATION" and time.value:
@@ -198,7 +200,7 @@ class _Reader:
         is_weekday = (meaning.shape or "").startswith("XXXX-WXX")
         return is_weekday and is_early and (today.day - found.day).days == 6
 
-    def _note(self, mention: Mention, anchor: Anchor | None, index: int) -> None:
+    def _note(self, mention: TimeMention, anchor: Anchor | None, index: int) -> None:
         story, time = self._story, mention.time
         if anchor and anchor.knows("day") and heads_a_message(self._document, mention):
             around = [quote for quote in self._quotes if quote.start <= time.end < quote.end]
@@ -225,7 +227,7 @@ class _Reader:
                 story.note(anchor, index, is_label=mention.is_label, is_heading=mention.is_heading)
 
     def _follow_episode(
-        self, meaning: Meaning, mention: Mention, index: int, way: Direction
+        self, meaning: Meaning, mention: TimeMention, index: int, way: Direction
     ) -> Anchor | None:
         """Move a date with no year into the episode, unless it lies nearer to today as it is."""
         episode, today, time = self._episode, self._story.today, mention.time
@@ -263,7 +265,9 @@ def _source(meaning: Meaning, context: Context, value: str | None) -> Anchor | N
     return context.base
 
 
-def _reconcile(sentence: Sentence, first: Mention, second: Mention, today: Anchor | None) -> None:
+def _reconcile(
+    sentence: Sentence, first: TimeMention, second: TimeMention, today: Anchor | None
+) -> None:
     """Make "the quarter ended 30 June" end then, and "from Monday to Friday" run forwards."""
     start, end = anchor_of(first.time.value or ""), anchor_of(second.time.value or "")
     if not (start and end):
@@ -291,13 +295,13 @@ def _reconcile(sentence: Sentence, first: Mention, second: Mention, today: Ancho
             first.time.value, first.time.anchor = earlier, second.time.id
 
 
-def _needs_day(mention: Mention) -> bool:
+def _needs_day(mention: TimeMention) -> bool:
     """ "At noon", and "an hour later", which must wait its turn among the times of day."""
     meaning = mention.meaning
     return bool(meaning and (meaning.time_of_day or "T" in (meaning.offset or "")))
 
 
-def _meaning_in(mention: Mention, direction: Direction) -> Meaning | None:
+def _meaning_in(mention: TimeMention, direction: Direction) -> Meaning | None:
     """ "Two weeks" is a duration, but a date in "will open in two weeks"."""
     sentence, start = mention.words.sentence, mention.words.span.start
     if mention.before in ("after", "past") and mention.text == "midnight":

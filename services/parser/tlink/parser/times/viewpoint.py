@@ -6,7 +6,7 @@ from dataclasses import replace
 from tlink.document import Document
 from tlink.document.model import DOCUMENT_DATE, BlockKind
 from tlink.parser.times.lexicon import WEEKDAYS
-from tlink.parser.times.mentions import Mention
+from tlink.parser.times.mentions import TimeMention
 from tlink.parser.times.periods import Anchor, anchor_of
 from tlink.parser.times.story import Story
 from tlink.parser.times.years import Stated, Years
@@ -26,7 +26,7 @@ _HEADER_BEFORE = re.compile(r"(?:^\W*(?:Sent|Date):|(?:Forwarded by|From:|@).* o
 _LONGEST_HEADER = 200
 
 
-def begin_story(document: Document, mentions: list[Mention]) -> Story:
+def begin_story(document: Document, mentions: list[TimeMention]) -> Story:
     """The story before its first sentence, from what the whole text shows of its kind."""
     today = Anchor(document.date, source=DOCUMENT_DATE) if document.date else None
     told = [mention for mention in mentions if not mention.is_aside]
@@ -54,7 +54,7 @@ def begin_story(document: Document, mentions: list[Mention]) -> Story:
     return Story(today, is_news, speaks_of_today=near > 0, years=years)
 
 
-def heads_a_message(document: Document, mention: Mention) -> bool:
+def heads_a_message(document: Document, mention: TimeMention) -> bool:
     """Whether the time says when a quoted or forwarded message was sent."""
     if not (document.message or BlockKind.QUOTED_MESSAGE in mention.blocks):
         return False
