@@ -29,7 +29,8 @@ def _compiled(function: Function) -> Function:
     return cast(Function, compiler(function))
 
 
-class Recurrence(NamedTuple):
+# numba's cache on disk holds this class's name, and fails to load if the class is renamed.
+class Rule(NamedTuple):
     """Which recurrence gives Δ, and its decays λ and μ."""
 
     variant: int
@@ -47,7 +48,7 @@ class _Table(NamedTuple):
 
 
 def normalised_kernels(
-    rule: Recurrence, rows: Forest, row_scales: Floats, columns: Forest, column_scales: Floats
+    rule: Rule, rows: Forest, row_scales: Floats, columns: Forest, column_scales: Floats
 ) -> Floats:
     """K(T, U) times the scales of T and U, for each tree T of `rows` and U of `columns`."""
     table = _empty_table(rows, columns)
@@ -58,7 +59,7 @@ def normalised_kernels(
     return kernels
 
 
-def self_kernels(rule: Recurrence, forest: Forest) -> Floats:
+def self_kernels(rule: Rule, forest: Forest) -> Floats:
     """K(T, T) for each tree."""
     kernels, work = np.zeros(len(forest.tree_starts) - 1), np.empty((2, len(forest.children)))
     _sum_within_trees(rule, forest, _empty_table(forest, forest), work, kernels)
@@ -94,9 +95,7 @@ def _known(table: _Table, n: int, m: int) -> float:
 
 
 @_compiled
-def _whole_productions(
-    rule: Recurrence, a: Forest, n: int, b: Forest, m: int, table: _Table
-) -> float:
+def _whole_productions(rule: Rule, a: Forest, n: int, b: Forest, m: int, table: _Table) -> float:
     """ST: λ · Π Δ(nᵢ, mᵢ), two leaves counting 1. SST: λ · Π (1 + Δ(nᵢ, mᵢ)). A leaf gives 0."""
     count = min(
         a.child_starts[n + 1] - a.child_starts[n], b.child_starts[m + 1] - b.child_starts[m]
@@ -118,7 +117,7 @@ def _is_leaf(forest: Forest, n: int) -> bool:
 
 @_compiled
 def _partial_productions(
-    rule: Recurrence,
+    rule: Rule,
     a: Forest,
     n: int,
     b: Forest,
@@ -163,7 +162,7 @@ def _partial_productions(
 
 @_compiled
 def _store(
-    rule: Recurrence,
+    rule: Rule,
     a: Forest,
     n: int,
     b: Forest,
@@ -181,7 +180,7 @@ def _store(
 
 
 @_compiled
-def _fill(rule: Recurrence, a: Forest, b: Forest, table: _Table, work: Floats) -> None:
+def _fill(rule: Rule, a: Forest, b: Forest, table: _Table, work: Floats) -> None:
     for n in a.order:
         _store(rule, a, n, b, table.first[n], table.last[n], table, work)
 
@@ -210,7 +209,7 @@ def _sum_by_tree(
 
 @_compiled
 def _sum_within_trees(
-    rule: Recurrence, forest: Forest, table: _Table, work: Floats, kernels: Floats
+    rule: Rule, forest: Forest, table: _Table, work: Floats, kernels: Floats
 ) -> None:
     for tree in range(len(kernels)):
         nodes = forest.tree_nodes[forest.tree_starts[tree] : forest.tree_starts[tree + 1]]

@@ -14,7 +14,7 @@ from tlink.document.pairs import Pair
 from tlink.document.trees import path_tree, time_tree
 
 if TYPE_CHECKING:
-    from tlink.classifier.kernels.convolution import Recurrence
+    from tlink.classifier.kernels.convolution import Rule
 
 _TREES = {"path": path_tree, "time": time_tree}
 
@@ -80,7 +80,7 @@ class TreeKernel(Kernel[Trees]):
 
         return score
 
-    def _rule(self) -> "Recurrence":
-        from tlink.classifier.kernels.convolution import VARIANTS, Recurrence
+    def _rule(self) -> "Rule":
+        from tlink.classifier.kernels.convolution import VARIANTS, Rule
 
-        return Recurrence(VARIANTS[self.variant], float(self.lam), float(self.mu))
+        return Rule(VARIANTS[self.variant], float(self.lam), float(self.mu))
