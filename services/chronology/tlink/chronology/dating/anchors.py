@@ -23,6 +23,7 @@ from tlink.chronology.dating.weighing import (
 )
 from tlink.chronology.dating.wording import (
     ADMISSION,
+    Named,
     counted_from,
     is_of_the_present,
     is_speakers_day,
@@ -92,11 +93,11 @@ class Anchors:
 
     def _read(self, mention: TimeMention) -> Anchor | None:
         time, row = mention.time, self._story.row(mention.sentence, mention.head)
+        if time.type == "SET":
+            return None
         stated = stated_period(time, self._story.document.fiscal_start)
         parsed = self._story.today if time.value == PRESENT else stated
         parsers = self.today if time.value == PRESENT else self._by_time.get(time.anchor or "")
-        if time.type == "SET":
-            return None
         is_unfounded = self._story.is_case_report and time.anchor and not parsers
         parsed = part_of(parsed, time.mod) if parsed and not is_unfounded else None
         if not needs_reference(time):
@@ -129,7 +130,8 @@ class Anchors:
 
     def _references(self, mention: TimeMention, parsers: Anchor | None) -> dict[Anchor, int]:
         """The anchors that the time could be read from, each with the bits of its `Source`."""
-        if parsers and parsers is self.today and is_of_the_present(mention):
+        is_from_today = parsers is not None and parsers is self.today
+        if is_from_today and is_of_the_present(mention):
             return {}
         if is_speakers_day(mention):  # only a dated heading, as in a diary, can stand for today
             heading = None if parsers else self.headings[mention.sentence]
@@ -148,21 +150,21 @@ class Anchors:
             (parsers, Source.PARSERS),
             (self.in_order[0] if self.in_order else None, Source.FIRST),
         ]
-        found = distinct(offered)
+        found = distinct(offered).items()
         # The parser reads tense better than the network, which has seen too few weekdays.
-        if parsers and parsers is self.today and (mention.time.stated or "").startswith("XXXX-W"):
-            return {
-                a: sources for a, sources in found.items() if not sources & Source.DOCUMENT_DATE
-            }
+        if is_from_today and (mention.time.stated or "").startswith("XXXX-W"):
+            return {each: sources for each, sources in found if not sources & Source.DOCUMENT_DATE}
+        if self._counts_from_origin(mention, named):
+            return {each: sources for each, sources in found if sources & Source.ORIGIN}
+        return dict(found)
+
+    def _counts_from_origin(self, mention: TimeMention, named: Named | None) -> bool:
+        """Whether only the origin can be meant, as by "day 3" or "a week after admission"."""
         has_date = self._dated_origin is not None
-        is_in_calendar = self.in_order and not self.in_order[-1].period.is_relative
         if named:
-            from_origin = named.lemma in ADMISSION and has_date
-        else:
-            from_origin = starts_at_one(mention.time) and (has_date or not is_in_calendar)
-        if from_origin:
-            return {anchor: sources for anchor, sources in found.items() if sources & Source.ORIGIN}
-        return found
+            return named.lemma in ADMISSION and has_date
+        is_in_calendar = self.in_order and not self.in_order[-1].period.is_relative
+        return starts_at_one(mention.time) and (has_date or not is_in_calendar)
 
     def recent(self, end: int, count: int = RECENT) -> list[Anchor]:
         """The last anchors of different periods before a place in `in_order`, nearest first."""

@@ -66,9 +66,8 @@ def date_words(story: Story, network: Network) -> tuple[Anchors, list[DatedWord]
         choices = choose(candidates, opinions.periods, chances[own_rows], network.calibration)
         for n, ((index, word), choice) in enumerate(zip(some, choices, strict=True)):
             chance = float(listed[own_rows[n]])
-            status, sureness = _status(opinions.statuses[n].tolist(), ruled[n])
-            if ruled[n] is not Status.FACT and story.statuses(index).has_modal(word):
-                status, sureness = ruled[n], 1.0
+            is_modal = ruled[n] is not Status.FACT and story.statuses(index).has_modal(word)
+            status, sureness = _status(opinions.statuses[n].tolist(), ruled[n], is_modal)
             importance = _importance(float(opinions.importance[n]), chance)
             dated.append(DatedWord(index, word, chance, choice, status, sureness, importance))
     return anchors, dated
@@ -85,11 +84,14 @@ def _importance(key: float, chance: float) -> float:
     return round(key * math.sqrt(chance), 3)
 
 
-def _status(chances: list[float], ruled: Status) -> tuple[Status, float]:
+def _status(chances: list[float], ruled: Status, is_modal: bool) -> tuple[Status, float]:
     """The network says whether it is a fact, and the rules why not, if they can.
 
     What the rules find negated or alleged is never a fact. If the network disagrees, it is unclear.
+    Under a modal verb, the rules alone decide.
     """
+    if is_modal:
+        return ruled, 1.0
     fact = chances[STATUSES.index(Status.FACT)]
     if fact >= 0.5 and ruled not in _NEVER_FACTS:
         return Status.FACT, fact
