@@ -136,6 +136,6 @@ class SentenceTeller:
         anchor = self._anchors[0]
         assert anchor.mention is not None
         word = governor_of(self._syntax, anchor.mention)
-        draft = self._placed(word, Choice(anchor, anchor, None, 0))
+        draft = self._placed(word, Choice(anchor, anchor, None, 0.0))
         draft.statement.doubt = "no event found"
         return [draft]
