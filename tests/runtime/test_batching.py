@@ -1,3 +1,4 @@
+import gc
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,8 +10,10 @@ from tests.processes import eventually
 from tlink.batching.batcher import Batcher
 from tlink.batching.batches import effort, isolated
 from tlink.document import Document, Failure
+from tlink.runtime import memo
 from tlink.runtime.cores import map_ahead
 from tlink.runtime.errors import InputError, UnavailableError
+from tlink.runtime.garbage import RARE, collection_made_rare
 from tlink.runtime.properties import cached_property
 from tlink.runtime.stopping import StoppedError, while_wanted
 
@@ -128,3 +131,25 @@ def test_one_objects_cached_property_does_not_hold_up_anothers():
         places = list(pool.map(lambda each: each.place, objects))
     assert sorted(places) == [0, 1]
     assert [each.place for each in objects] == places
+
+
+def test_a_remembered_function_is_called_once_a_key_until_it_has_too_many(monkeypatch):
+    monkeypatch.setattr(memo, "_MOST_KEYS", 3)
+    calls = []
+    upper = memo.remembered(lambda word: calls.append(word) or word.upper())
+    assert "".join(map(upper, "abacabdda")) == "ABACABDDA"
+    assert "".join(calls) == "abcda"
+
+
+def test_the_collector_is_set_as_it_was_after_a_block_that_made_it_rare():
+    usual = gc.get_threshold()
+    try:
+        gc.set_threshold(700, 10, 10)
+        with pytest.raises(KeyError), collection_made_rare():
+            with collection_made_rare():
+                pass
+            assert gc.get_threshold()[:2] == RARE
+            raise KeyError
+        assert gc.get_threshold() == (700, 10, 10)
+    finally:
+        gc.set_threshold(*usual)

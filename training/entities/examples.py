@@ -15,7 +15,7 @@ from tlink.document import Document
 from tlink.parser.bundled.encoder import Encoder
 from tlink.parser.entities.antecedents import CLASSES, HE, SHE, antecedents_of
 from tlink.parser.entities.finder import referring_mentions
-from tlink.parser.entities.mentions import EntityMention, MentionForm
+from tlink.parser.entities.mentions import EntityMention, MentionFinder, MentionForm
 from tlink.parser.entities.spans import name_spans
 from tlink.parser.entities.weights import ORGANISATION, OTHER, PERSON, EntityWeights, Floats
 from tlink.parser.sentences import split_sentences
@@ -120,7 +120,10 @@ def _uses(
 
 def choices(encoded: Encoded, weights: EntityWeights) -> Iterator[Choice]:
     """A choice for each third-person pronoun. With no right option, standing for none is right."""
-    mentions = referring_mentions(encoded.parsed, list(map(weights.kinds, encoded.hidden)))
+    finder = MentionFinder(encoded.parsed, weights)
+    for index, hidden in enumerate(encoded.hidden):
+        finder.add(index, set(), hidden)
+    mentions = referring_mentions(encoded.parsed, finder.mentions())
     candidates = antecedents_of(encoded.parsed.text, mentions)
     by_head: dict[tuple[int, int], list[Marked]] = defaultdict(list)
     for marked in encoded.gold.marked:

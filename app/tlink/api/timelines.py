@@ -26,6 +26,7 @@ from tlink.document.model import DateSource
 from tlink.protocols.chronology import Entry, Section, TimelineOptions
 from tlink.reports.layout import Part, Table
 from tlink.runtime.errors import OptionError, PreconditionError
+from tlink.runtime.garbage import collection_made_rare
 from tlink.views import merged
 from tlink.views.exports import export, omissions
 from tlink.views.outputs import (
@@ -124,6 +125,7 @@ class Written:
     failures: list[Failure]
 
 
+@collection_made_rare()
 def build_timeline(
     *inputs: Inputs,
     cache: FilePath | bool | None = None,
@@ -149,6 +151,7 @@ def build_timeline(
     return timeline
 
 
+@collection_made_rare()
 def annotate_to(
     out: FilePath | Sequence[FilePath],
     *inputs: Inputs,

@@ -13,6 +13,7 @@ from tlink.cli import commands
 from tlink.cli.output import FLAGS, with_flags
 from tlink.reports.layout import printable
 from tlink.runtime.errors import OptionError, TlinkError
+from tlink.runtime.garbage import RARE
 
 
 class Commands(click.Group):
@@ -69,10 +70,10 @@ def cli(context: click.Context) -> None:
 
     Start with: tlink annotate article.txt --date 2024-03-13
     """
-    # Documents are many small objects with no cycles, and looking for some takes up to a tenth of
-    # a command's time. Servers and workers have a setting of their own.
+    # Looking for cycles takes up to a tenth of a command's time. Servers and workers have a
+    # setting of their own.
     if context.invoked_subcommand not in ("serve", "worker"):
-        gc.set_threshold(50_000, 100)
+        gc.set_threshold(*RARE)
 
 
 def main() -> None:

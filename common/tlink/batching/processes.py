@@ -21,7 +21,7 @@ from msgspec import MsgspecError, msgpack
 from tlink.batching.batches import Batch, batches, isolated
 from tlink.document import Document, Failure
 from tlink.runtime.cores import lanes, on_all_cores
-from tlink.runtime.garbage import collection_put_off
+from tlink.runtime.garbage import collection_made_rare, collection_put_off
 from tlink.runtime.stopping import StoppedError
 
 Work = Callable[[Sequence[Document]], list[Document]]
@@ -45,6 +45,7 @@ def each_document_in_processes(
         crew.close()
 
 
+@collection_made_rare()
 def serve(work: Work) -> None:
     """Does the batches that come on standard input, until it is closed."""
     while request := _receive(sys.stdin.buffer):

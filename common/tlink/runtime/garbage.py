@@ -4,6 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+RARE = (50_000, 100)
+"""Thresholds for `gc.set_threshold`. Documents are many small objects with no cycles."""
+
 
 @contextmanager
 def collection_put_off() -> Iterator[None]:
@@ -19,3 +22,20 @@ def collection_put_off() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+@contextmanager
+def collection_made_rare() -> Iterator[None]:
+    """For a long block that keeps many documents, which the collector would search again and again.
+
+    As above, the block that changed the setting puts it back.
+    """
+    usual = gc.get_threshold()
+    if not 0 < usual[0] < RARE[0]:
+        yield
+        return
+    gc.set_threshold(*RARE)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -15,7 +15,7 @@ def find_events(
     """Each event's words and TimeML class. Nearly all are one word; "buy-out" is three."""
     events: list[tuple[range, str | None]] = []
     (words,) = (probabilities[:, _OUTSIDE] < 1 - THRESHOLD).nonzero()
-    for word, scores in zip(words.tolist(), probabilities[words].tolist(), strict=True):
+    for word, scores in zip(words.tolist(), probabilities.take(words, 0).tolist(), strict=True):
         best = max(scores[_FIRST_CLASS:])
         if scores[_INSIDE] <= best:
             events.append((range(word, word + 1), labels[scores.index(best, _FIRST_CLASS)]))

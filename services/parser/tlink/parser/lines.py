@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from tlink.english.dates import MONTH
 from tlink.english.stamps import DATE, LEADING_STAMP
 from tlink.parser.words import LEADING_ABBREVIATIONS
 
@@ -27,15 +28,16 @@ _LINE_BREAK = re.compile(r"\r\n|[\n\r\f\v\x85\u2028\u2029]")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f]")
 _FIRST_WORD = re.compile(r"M(?:rs?|s)\.|\w+|\S")
-_LAST_WORD = re.compile(r"[\w.]*$")
+_LAST_WORD = re.compile(r"(?<![\w.])[\w.]*+$")
 _FINAL_STOP = re.compile(r"""[.!?:…]["'”’)\]]*$""")
 _DATE = re.compile(rf"\b{DATE}")
-_DIGIT = re.compile(r"\d")  # every date has one, and it is far quicker to look for
+_INSIDE_A_DATE = re.compile(rf"(?i)\d|of |{MONTH}")
+_USUAL_GAPS = {"\n": (0, 0), "\n\n": (0, 1), "\r\n": (0, 0)}
 _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 130
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Line:
     """A line that is not blank, without the white space around it."""
 
@@ -82,12 +84,18 @@ def split_lines(text: str, margins: str | None = None) -> list[Line]:
     lines: list[Line] = []
     previous_end = 0
     for match in _LINE.finditer(text):
-        *breaks, margin = _LINE_BREAK.split((margins or text)[previous_end : match.start()])
-        margin = margin.expandtabs(4)
-        indent = len(margin) - len(margin.lstrip())
-        lines.append(Line(match[0], match.start(), indent, len(breaks) - 1 if lines else 1))
-        previous_end = match.end()
+        start, end = match.span()
+        gap = (margins or text)[previous_end:start]
+        indent, blanks = _USUAL_GAPS.get(gap) or _indent_and_blanks(gap)
+        lines.append(Line(match[0], start, indent, blanks if lines else 1))
+        previous_end = end
     return lines
+
+
+def _indent_and_blanks(gap: str) -> tuple[int, int]:
+    *breaks, margin = _LINE_BREAK.split(gap)
+    margin = margin.expandtabs(4)
+    return len(margin) - len(margin.lstrip()), len(breaks) - 1
 
 
 def find_wrapped(lines: Sequence[Line]) -> list[bool]:
@@ -109,12 +117,11 @@ def find_wrapped(lines: Sequence[Line]) -> list[bool]:
 
 def _splits_a_date(above: Line, line: Line) -> bool:
     """As in "… in March" and "2021.", however much room the first line had left."""
-    if len(above.text) < _NARROWEST_WRAP or not line.text[0].isalnum():
+    if len(above.text) < _NARROWEST_WRAP or not _INSIDE_A_DATE.match(line.text):
         return False
     ending = above.text[-20:]
     seam = f"{ending} {line.text[:20]}"
-    dates = _DATE.finditer(seam) if _DIGIT.search(seam) else ()
-    is_split = any(date.start() < len(ending) < date.end() for date in dates)
+    is_split = any(date.start() < len(ending) < date.end() for date in _DATE.finditer(seam))
     return is_split and not _DATE.match(line.text) and not LEADING_STAMP.match(line.text)
 
 

@@ -17,7 +17,8 @@ from tlink.parser.checks import check_document, check_pairs
 from tlink.parser.dateline import with_own_date
 from tlink.parser.engines import open_engine
 from tlink.parser.entities.finder import find_entities
-from tlink.parser.entities.weights import Floats, read_weights
+from tlink.parser.entities.mentions import MentionFinder
+from tlink.parser.entities.weights import read_weights
 from tlink.parser.events import find_events, with_classes
 from tlink.parser.times import Habits, find_times, give_values, may_hold_time
 from tlink.protocols.corrections import Corrections, Lesson
@@ -103,6 +104,9 @@ class Parser:
             _Draft(split, self._models, corrector.for_text(split.text), bool(given.sentences))
             for given, split in zip(documents, self._split(documents), strict=True)
         ]
+        for draft in drafts:
+            if all_trees and not draft.document.entities:
+                draft.mention_finder = MentionFinder(draft.document, self._entity_weights)
         places = ((draft, index) for draft in drafts for index in range(len(draft.sentences)))
         chunks = list(batched_by_size(places, _positions, _POSITIONS_AT_ONCE))
         story = all_trees and vectors
@@ -113,14 +117,12 @@ class Parser:
         for chunk, results in zip(chunks, readings, strict=True):
             for (draft, index), reading in zip(chunk, results, strict=True):
                 self._annotate(draft, index, reading, vectors)
-                if all_trees:
-                    draft.kinds.append(self._entity_weights.kinds(reading.hidden))
         for draft in drafts:
             check_pairs(draft.document)
             give_values(draft.document, draft.habits)
-            if all_trees and not draft.document.entities:
-                found = find_entities(draft.document, draft.kinds, self._entity_weights)
-                draft.document.entities = found
+            if draft.mention_finder:
+                found = draft.mention_finder.mentions()
+                draft.document.entities = find_entities(draft.document, found, self._entity_weights)
         return [draft.document for draft in drafts]
 
     def _read(
@@ -141,6 +143,8 @@ class Parser:
         else:
             events, times = self._find(draft, sentence, reading)
         event_words, time_words = draft.add(index, events, times)
+        if draft.mention_finder:
+            draft.mention_finder.add(index, time_words, reading.hidden)
         if self._chances:
             of_events, of_times = draft.corrector.chances(sentence, reading)
             of_events[list(time_words)], of_times[list(time_words)] = 0, 1
@@ -198,7 +202,7 @@ class _Draft:
             fiscal_start=source.fiscal_start or (own_words.fiscal_start if own_words else None),
         )
         self.habits = Habits(self.document, own_words)
-        self.kinds: list[Floats] = []
+        self.mention_finder: MentionFinder | None = None
         self.events_given = source.events_given or bool(source.events)
         self._times_given = source.times_given or bool(source.times)
         self._events = by_sentence(sentences, self.document.events)

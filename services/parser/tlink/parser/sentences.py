@@ -16,7 +16,7 @@ from tlink.parser.words import LEADING_ABBREVIATIONS, split_words
 MAX_SENTENCE_WORDS = 160
 """Longer runs are cut at a clause boundary: parsing costs the square of the length."""
 
-_STOP = re.compile(r"""[.!?…]+(?P<closers>(?:["'”’)\]]|[ ]''|[ ][”’)](?!\w))*)""")
+_STOP = re.compile(r"""[.!?…][.!?…]*(?P<closers>(?:["'”’)\]]|[ ]''|[ ][”’)](?!\w))*)""")
 _FIELD = re.compile(r"[A-Z][\w-]{1,14}:\s")
 _HEADER = re.compile(r"(?i:from|to|cc|bcc|sent|date|subject|published|updated):\s")
 _DATED_ROW = re.compile(  # 4 June 2018, June 4, 2018-06-04, 4/6/18 or 1999, and then a capital
@@ -42,7 +42,7 @@ def split_sentences(document: Document) -> list[Sentence]:
     """
     text = with_plain_spaces(readable_text(document))
     edges = {edge for block in document.blocks for edge in (block.start, block.end)}
-    whole = _words(text, split_words(text, edges | _mention_edges(document)))
+    whole = split_words(text, edges | _mention_edges(document))
     firsts = {*_after_stops(text, whole), *_after_lines(text, document.text, whole)}
     firsts.update(bisect_left(whole.starts, match.end()) for match in _DATELINE.finditer(text))
     return _cut(document, whole, firsts)
@@ -66,8 +66,9 @@ def fit_sentences(document: Document, found: list[list[tuple[int, int]]]) -> lis
         )
         if document.text[span[0] : span[1]].strip()
     ]
-    whole = _words(document.text, spans)
-    return _cut(document, whole, {bisect_left(whole.starts, words[0][0]) for words in found})
+    words = [document.text[start:end] for start, end in spans]
+    whole = Sentence(words, [start for start, _ in spans], [end for _, end in spans])
+    return _cut(document, whole, {bisect_left(whole.starts, some[0][0]) for some in found})
 
 
 def _mentions(document: Document) -> list[Event | Time]:
@@ -76,11 +77,6 @@ def _mentions(document: Document) -> list[Event | Time]:
 
 def _mention_edges(document: Document) -> set[int]:
     return {edge for m in _mentions(document) for edge in (m.start, m.end)}
-
-
-def _words(text: str, spans: list[tuple[int, int]]) -> Sentence:
-    words = [text[start:end] for start, end in spans]
-    return Sentence(words, [start for start, _ in spans], [end for _, end in spans])
 
 
 def _cut(document: Document, whole: Sentence, firsts: set[int]) -> list[Sentence]:
@@ -134,9 +130,10 @@ def _line_starts(text: str, whole: Sentence, block: Block) -> Iterator[int]:
 def _after_stops(text: str, whole: Sentence) -> Iterator[int]:
     """The words that follow sentence-final punctuation."""
     # A stop in short brackets is an abbreviation's: "(Tex. Crim. App. 1990)".
-    bracketed = {
-        offset for m in _SHORT_BRACKETS.finditer(text) for offset in range(m.start(), m.end())
-    }
+    bracketed: set[int] = set()
+    for brackets in _SHORT_BRACKETS.finditer(text):
+        if _STOP.search(brackets[0]):
+            bracketed.update(range(*brackets.span()))
     for stop in _STOP.finditer(text):
         if stop.end() in bracketed:
             continue

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import accumulate, pairwise
+
+from tlink.document import Sentence
 
 # These lead into a name or a number, so their full stop never ends a sentence.
 LEADING_ABBREVIATIONS = frozenset(
@@ -42,19 +44,22 @@ _INVISIBLE = r"\s\x00-\x1f\x7f\u200b-\u200f\u2060\ufeff"
 
 _WORD = re.compile(
     rf"""
-    (?=[^{_INVISIBLE}])(?:
-    (?!(?i:cannot|gonna|wanna|gotta))[A-Za-z]++(?=[\s")]|,\s) | [,"()]   # most words, quickly
+    (?=[^{_INVISIBLE}])(
+    # Most words, quickly. "Cannot", "gonna" and "gotta" are two.
+    [A-Za-z]++(?=[\s");]|[,:]\s)(?<!(?i:not|nna|tta)) | [,"()] | [.!?]+ | -+ | \d++(?=\s|,\s)
   | (?i:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'”’]
   | \w[\w.+-]{{0,63}}+@\w[\w-]*(?:\.\w[\w-]*)+
   | {_CLITIC}
   | (?i:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b))
   | (?:[A-Z][a-z]{{0,3}}\.){{1,3}}(?:[23]d|[45]th)\b                        # F.3d, N.E.2d
   | (?:[A-Za-z]\.){{2,}}(?!{_LETTER}{{2}}) | (?:[A-Z]\.)+[A-Z]\b | (?i:[ap]\.m)\b
-  | (?i:{_ABBREVIATION})\.(?!\.)
-  | {_any_of(_CAPITALISED_ABBREVIATIONS.split())}\.(?!\.)
-  | (?i:{_any_of(_BEFORE_NUMBERS.split())})\.(?=\s{{0,9}}\d)
-  | {_any_of(_IN_CITATIONS.split())}\.
-    (?=\s{{0,9}}(?:[\d§¶]|at\s|tit\.|ch\.|(?!M[rs])[A-Z][a-z]{{0,4}}\.))
+  | (?={_LETTER}{{1,9}}+\.)(?:
+        (?i:{_ABBREVIATION})\.(?!\.)
+      | {_any_of(_CAPITALISED_ABBREVIATIONS.split())}\.(?!\.)
+      | (?i:{_any_of(_BEFORE_NUMBERS.split())})\.(?=\s{{0,9}}\d)
+      | {_any_of(_IN_CITATIONS.split())}\.
+        (?=\s{{0,9}}(?:[\d§¶]|at\s|tit\.|ch\.|(?!M[rs])[A-Z][a-z]{{0,4}}\.))
+    )
   | [A-Z]\.(?=\s)
   | \d{{4}}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?(?!\d)
   | \d\d?-(?:\d\d?|[A-Za-z]{{3}})-(?:\d{{4}}|\d\d)\b
@@ -64,9 +69,9 @@ _WORD = re.compile(
   | \d+(?:[.,:/]\d+)*(?:(?i:st|nd|rd|th|s)\b|[QH]\d*\b)?
   | \w[\w-]{{0,63}}+\.(?:com|org|net|edu|gov|html?|pdf|docx?|xlsx?|jpg|txt)\b
   | [A-Z]{{1,2}}&[A-Z]\b | [A-Z]{{1,2}}\$
-  | (?:(?i:{_any_of(_PREFIXES.split())})-(?={_LETTER}))?
+  | (?:(?={_LETTER}{{1,9}}+-)(?i:{_any_of(_PREFIXES.split())})-(?={_LETTER}))?
     {_LETTER}(?:(?!{_CLITIC})(?:{_INNER}|['’](?={_LETTER})))*
-  | [:;]-?[()DP](?!\w) | [.!?]+ | `` | '' | -+ | _+ | =+ | \*+
+  | [:;]-?[()DP](?!\w) | `` | '' | _+ | =+ | \*+
   | [^{_INVISIBLE}][\ufe0f\U0001f3fb-\U0001f3ff]*
     )
     """,
@@ -74,9 +79,12 @@ _WORD = re.compile(
 )
 
 
-def split_words(text: str, cuts: Iterable[int] = ()) -> list[tuple[int, int]]:
-    """The offsets of each word. No word reaches across any of the offsets in `cuts`."""
-    edges = sorted({0, *cuts, len(text)})
-    return [
-        match.span() for start, end in pairwise(edges) for match in _WORD.finditer(text, start, end)
-    ]
+def split_words(text: str, cuts: Iterable[int] = ()) -> Sentence:
+    """The text's words, as if in one sentence. None reaches across an offset in `cuts`."""
+    pieces = [""]  # gaps and words by turns
+    for start, end in pairwise(sorted({0, *cuts, len(text)})):
+        gap, *rest = _WORD.split(text[start:end])
+        pieces[-1] += gap
+        pieces += rest
+    ends = list(accumulate(map(len, pieces)))
+    return Sentence(pieces[1::2], ends[:-1:2], ends[1::2])

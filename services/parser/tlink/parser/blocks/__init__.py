@@ -37,9 +37,10 @@ def find_blocks(text: str) -> list[Block]:
     rest = blank_out(text, blocks)
     blocks += [*find_markup(rest), *find_line_numbers(rest)]
     rest = blank_out(text, blocks)
-    furniture = list(find_furniture(split_lines(rest, margins=text)))
-    page_marks = [block for block in furniture if block.kind is BlockKind.MARKUP]
-    lines = split_lines(blank_out(rest, page_marks), margins=text)
+    lines = split_lines(rest, margins=text)
+    furniture = list(find_furniture(lines))
+    if page_marks := [block for block in furniture if block.kind is BlockKind.MARKUP]:
+        lines = split_lines(blank_out(rest, page_marks), margins=text)
     taken = {block.start for block in furniture}
     tables = list(find_tables([line for line in lines if line.start not in taken]))
     taken.update(block.start for block in tables)

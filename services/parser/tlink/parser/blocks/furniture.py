@@ -85,7 +85,7 @@ def _is_page_mark(line: Line) -> bool:
         return False
     if _PAGE_NUMBER.fullmatch(line.text):
         return True
-    return bool(_PAGE_OF.search(line.text)) and not line.has_final_stop
+    return "Page" in line.text and bool(_PAGE_OF.search(line.text)) and not line.has_final_stop
 
 
 def _running_heads(lines: Sequence[Line], page_marks: set[int]) -> set[int]:

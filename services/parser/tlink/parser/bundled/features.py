@@ -7,12 +7,15 @@ the letter case that the uncased vocabulary loses.
 
 import re
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
 from struct import Struct
 from unicodedata import normalize
 from zlib import crc32
 
 from tokenizers import BertWordPieceTokenizer
+
+from tlink.runtime.memo import remembered
 
 PIECES = 4
 SHAPES = 512
@@ -25,7 +28,8 @@ START = _IDS.pack(*[_START] * PIECES, 0, 0)
 """The position before the first word, which stands for the root of the tree."""
 
 # Which pieces fill the four places, by the number of pieces. Repeats keep the mean a plain sum.
-_PLACES = {1: (0, 0, 0, 0), 2: (0, 0, 1, 1), 3: (0, 0, 1, 2)}
+_PLACES = {1: itemgetter(0, 0, 0, 0), 2: itemgetter(0, 0, 1, 1), 3: itemgetter(0, 0, 1, 2)}
+_FIRST_AND_LAST_TWO = itemgetter(0, 1, -2, -1)
 _SPELLINGS = {"``": '"', "''": '"', "`": "'", "_": "--", "—": "--", "–": "-", "…": "..."}
 _QUOTES = str.maketrans("“”‘’", "\"\"''")
 _LONG_RUN = re.compile(r"([Xx])\1{2,}|(d{5})d+")
@@ -37,16 +41,21 @@ class WordFeatures:
 
     def __init__(self, vocabulary: Path) -> None:
         self._tokenizer = BertWordPieceTokenizer(str(vocabulary), lowercase=True)
-        self.ids = lru_cache(maxsize=2**15)(self._ids)
+        self._word_pieces = self._tokenizer.model
+        self.ids = remembered(self._ids)
 
     def _ids(self, word: str) -> bytes:
-        word = normalize("NFC", _SPELLINGS.get(word, word[:_LONGEST_WORD])).translate(_QUOTES)
+        word = _SPELLINGS.get(word, word[:_LONGEST_WORD])
+        if not word.isascii():
+            word = normalize("NFC", word).translate(_QUOTES)
         lower = word.lower()
-        if word.isascii() and word.isalnum() and (whole := self._tokenizer.token_to_id(lower)):
-            pieces = [whole] * PIECES
-        else:
+        if not (word.isascii() and word.isalnum()):
             found = self._tokenizer.encode(word, add_special_tokens=False).ids or [_UNKNOWN]
-            pieces = [found[place] for place in _PLACES.get(len(found), (0, 1, -2, -1))]
+        elif whole := self._word_pieces.token_to_id(lower):
+            found = [whole]
+        else:  # the tokenizer's other steps are slow, and would leave this word as it is
+            found = [piece.id for piece in self._word_pieces.tokenize(lower)]
+        pieces = _PLACES.get(len(found), _FIRST_AND_LAST_TWO)(found)
         return _IDS.pack(*pieces, _shape(word.translate(_KINDS)), _bucket(lower[-3:], ENDINGS))
 
 

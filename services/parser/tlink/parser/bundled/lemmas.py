@@ -24,6 +24,8 @@ class Lemmatizer:
     def _lemma(self, word: str, xpos: str) -> str:
         form, rules = normal_form(word, xpos), self._table.get(xpos, {})
         marked = "^" + form[-32:]
-        endings = (marked[start:] for start in range(len(marked)))
-        cut, added = next((rules[ending] for ending in endings if ending in rules), (0, ""))
-        return form[: len(form) - cut] + added or form
+        for start in range(len(marked)):
+            if rule := rules.get(marked[start:]):
+                cut, added = rule
+                return form[: len(form) - cut] + added or form
+        return form

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tlink.document.model import ROOT
 from tlink.english.lexicon import REPORTING
-from tlink.parser.entities.mentions import EntityMention, MentionForm, Referent
+from tlink.parser.entities.mentions import NAME, PRONOUN, EntityMention
 from tlink.parser.entities.weights import FEMALE, ORGANISATION, PERSON
 
 Numbers = NDArray[np.intp]
@@ -61,12 +61,12 @@ def antecedents_of(text: str, mentions: Sequence[EntityMention]) -> Antecedents:
     pronouns, options, ranks = _options(mentions)
     if not pronouns:
         return Antecedents(mentions, *[np.zeros(0, np.intp)] * 3)
-    used, rows = np.unique([pronouns, options], return_inverse=True)
-    facts = _Facts(text, mentions, used.tolist())
-    own, other = rows.reshape(2, -1)
-    columns = _features(facts, own, other, np.array(ranks))
-    features = np.stack(columns, axis=1) + VALUES * np.arange(len(columns))
-    return Antecedents(mentions, np.array(pronouns), np.array(options), features)
+    used = sorted(set(options))
+    places = np.array([pronouns, options])
+    own, other = np.searchsorted(used, places)
+    columns = _features(_Facts(text, mentions, used), own, other, np.array(ranks))
+    features = columns.T + VALUES * np.arange(len(columns))
+    return Antecedents(mentions, places[0], places[1], features)
 
 
 def _options(mentions: Sequence[EntityMention]) -> tuple[list[int], list[int], list[int]]:
@@ -76,7 +76,7 @@ def _options(mentions: Sequence[EntityMention]) -> tuple[list[int], list[int], l
     options: list[int] = []
     ranks: list[int] = []
     for place, mention in enumerate(mentions):
-        if mention.form is MentionForm.PRONOUN:
+        if mention.form is PRONOUN:
             if (kind := CLASSES.get(mention.text)) is None:
                 continue
             own = [place, *earlier[kind][: -_MOST_OPTIONS[kind] - 1 : -1]]
@@ -91,16 +91,17 @@ def _options(mentions: Sequence[EntityMention]) -> tuple[list[int], list[int], l
 
 
 def _agreeing(mention: EntityMention) -> tuple[int, ...]:
-    if mention.is_plural and mention.form is not MentionForm.NAME:
+    is_plural = mention.is_plural
+    if is_plural and mention.form is not NAME:
         return (THEY,)
     chances, referent = mention.chances, mention.referent
     female = referent.female if referent and referent.is_named else chances[FEMALE]
     sexes = (HE,) if female < 0.02 else (SHE,) if female > 0.98 else (HE, SHE)
     if referent and referent.is_named and referent.kind == PERSON:
         return sexes
-    if chances[PERSON] > 0.9 and not mention.is_plural:
-        return sexes if mention.form is MentionForm.NAME else (*sexes, THEY)
-    is_many = mention.is_plural or chances[ORGANISATION] > 0.15
+    if chances[PERSON] > 0.9 and not is_plural:
+        return sexes if mention.form is NAME else (*sexes, THEY)
+    is_many = is_plural or chances[ORGANISATION] > 0.15
     return (IT, *sexes * (chances[PERSON] > 0.15), *(THEY,) * is_many)
 
 
@@ -143,8 +144,8 @@ class _Facts:
 
 def _chances_of(mention: EntityMention) -> tuple[float, float, float]:
     """That it is a person, an organisation and a woman, by all that the document says of it."""
-    own, referent = mention.chances, mention.referent or Referent("", -1, is_named=False)
-    if not referent.is_named:
+    own, referent = mention.chances, mention.referent
+    if not (referent and referent.is_named):
         return own[PERSON], own[ORGANISATION], own[FEMALE]
     person = max(own[PERSON], 0.9 * (referent.kind == PERSON))
     organisation = max(own[ORGANISATION], 0.9 * (referent.kind == ORGANISATION))
@@ -161,27 +162,31 @@ def _of_words(mention: EntityMention) -> tuple[int, ...]:
     governor = sentence.heads[head]
     clause = _CLAUSES.get(sentence.deprels[governor], 0) if governor != ROOT else 6
     above = sentence.heads[governor] if governor != ROOT else ROOT
-    if mention.form is MentionForm.PRONOUN:
+    if mention.form is PRONOUN:
         detail = 5 + mention.text.endswith(("self", "selves"))
         detail += 2 * (sentence.upos[governor] != "VERB")
-    elif mention.form is MentionForm.NAME:
+    elif mention.form is NAME:
         detail = 9 + bool(mention.title or mention.descriptions) + 2 * (len(mention.words) > 1)
     else:
         near = range(max(head - 3, 0), head)
-        below = (sentence.words[word].lower() for word in near if sentence.heads[word] == head)
-        first = next(below, "")
-        first = next(below, "") if first not in _DETERMINERS and first not in CLASSES else first
+        below = [sentence.words[word].lower() for word in near if sentence.heads[word] == head]
+        first, second, *_ = *below, "", ""
+        first = first if first in _DETERMINERS or first in CLASSES else second
         detail = 13 if first in CLASSES or first in ("my", "our") else _DETERMINERS.get(first, 0)
     form = mention.form + 4 * mention.is_plural
     reports = _governing(mention) in REPORTING
     return form, _ROLES.get(mention.relation, 0), clause, reports, governor, above, detail
 
 
-def _features(facts: _Facts, own: Numbers, other: Numbers, ranks: Numbers) -> list[Numbers]:
+def _step(counts: Numbers) -> Numbers:
+    return _STEPS.searchsorted(counts, "right")
+
+
+def _features(facts: _Facts, own: Numbers, other: Numbers, ranks: Numbers) -> Numbers:
     """`own` and `other` are the rows of the pronoun and its option. No option has zeros."""
     kind = facts.kind[own]
     gap = facts.sentence[own] - facts.sentence[other]
-    governor = facts.governor[other]
+    governor, role = facts.governor[other], facts.role[other]
     closeness = np.select(
         [
             gap > 0,
@@ -194,26 +199,26 @@ def _features(facts: _Facts, own: Numbers, other: Numbers, ranks: Numbers) -> li
         5,
     )
     person, organisation, female = facts.chances[:, other]
-    is_subject = np.isin(facts.role[other], (1, 2))
+    is_subject = (role == 1) | (role == 2)
     # How many subjects lie between the two. Each pronoun's rows start with its own, at rank 0.
     subjects: Numbers = np.cumsum(is_subject)
     between = subjects - is_subject - subjects[np.arange(len(ranks)) - ranks]
     of_option = [
-        np.digitize(ranks, _STEPS),
-        np.digitize(gap, _STEPS),
+        _step(ranks),
+        _step(gap),
         np.clip(between, 0, 4) + 5 * is_subject,
         np.minimum(facts.paragraph[own] - facts.paragraph[other], 3),
         closeness,
         facts.form[other],
-        facts.role[other],
+        role,
         facts.clause[other],
         facts.detail[other],
-        np.digitize(facts.count[other], _STEPS),
-        facts.is_first[other] + 2 * (facts.role[own] == facts.role[other]),
+        _step(facts.count[other]),
+        facts.is_first[other] + 2 * (facts.role[own] == role),
         facts.reports[other] + 2 * facts.reports[own] + 4 * (facts.verb[own] == facts.verb[other]),
         facts.is_quoted[other] + 2 * facts.is_quoted[own],
         np.where(kind <= SHE, person, 8 + np.maximum(person, organisation) // 2),
-        np.select([kind == HE, kind == SHE], [7 - female, female], 8 + organisation // 2),
+        np.where(kind > SHE, 8 + organisation // 2, np.where(kind == HE, 7 - female, female)),
         abs(person - facts.chances[0, own]) // 2 + 4 * (kind > SHE),
     ]
     of_pronoun = [
@@ -223,4 +228,4 @@ def _features(facts: _Facts, own: Numbers, other: Numbers, ranks: Numbers) -> li
         facts.detail[own],
         np.where(kind <= SHE, 8, np.maximum(facts.chances[0, own], facts.chances[1, own])),
     ]
-    return [*((column + 1) * (ranks > 0) for column in of_option), *of_pronoun]
+    return np.concatenate([(np.array(of_option) + 1) * (ranks > 0), of_pronoun])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tlink.parser.entities.mentions import EntityMention, MentionForm
+from tlink.parser.entities.mentions import NAME, EntityMention
 
 _VERSUS_BEFORE = re.compile(r"(?:\b(?:vs?\.?|[Ii]n re|[Ee]x parte|[Mm]atter of)|\bex rel\.)\s+$")
 _VERSUS_AFTER = re.compile(r"\.?,?\s+vs?\.?\s")
@@ -17,7 +17,7 @@ _NEAR = 40
 
 def cited_names(text: str, mentions: Sequence[EntityMention]) -> set[EntityMention]:
     """The mentions that name a case: "Smith v. Jones, 12 F.3d 10", and then "in Smith"."""
-    names = [mention for mention in mentions if mention.form is MentionForm.NAME]
+    names = [mention for mention in mentions if mention.form is NAME]
     cited = {name for name in names if _is_cited(text, name)}
     cases = {name.text.split()[0].rstrip(",") for name in cited}
     courts = {f"{case} Court" for case in cases}

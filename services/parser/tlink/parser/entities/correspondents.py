@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tlink.document import Document
 from tlink.document.model import BlockKind
 from tlink.english.names import read_name
-from tlink.parser.entities.mentions import EntityMention, MentionForm, Referent
+from tlink.parser.entities.mentions import PRONOUN, EntityMention, Referent
 from tlink.parser.entities.spellings import Spelling
 
 _SENDER = frozenset({"i", "me", "my"})
@@ -33,5 +33,5 @@ def resolve_correspondents(
         is_quoted[start:end] = b"\1" * (end - start)
     speakers = dict.fromkeys(_SENDER, sender) | dict.fromkeys(_RECIPIENT, recipient)
     for mention in mentions:
-        if mention.form is MentionForm.PRONOUN and not is_quoted[mention.start]:
+        if mention.form is PRONOUN and not is_quoted[mention.start]:
             mention.referent = speakers.get(mention.text) or mention.referent

@@ -1,23 +1,26 @@
 """The names, nouns and pronouns of a document: all that can refer to someone or something."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
+from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tlink.document import Document, Sentence
-from tlink.document.model import ROOT, BlockKind
-from tlink.document.spans import by_sentence, words_of
+from tlink.document.model import BlockKind
 from tlink.parser.entities.sexes import FEMALE_CHANCES
 from tlink.parser.entities.spans import name_spans
-from tlink.parser.entities.weights import FEMALE, Floats
+from tlink.parser.entities.weights import FEMALE, PERSON, EntityWeights, Floats
 
 _NOUNS = frozenset({"NN", "NNS"})
 _PRONOUNS = frozenset({"PRP", "PRP$"})
 _WANTED = _NOUNS | _PRONOUNS
 _NOT_REFERRING = frozenset({"compound", "amod", "flat", "fixed", "obl:unmarked", "nmod:unmarked"})
 _NOT_PROSE = (BlockKind.CODE, BlockKind.MARKUP)
+_DESCRIBING = frozenset({"nsubj", "appos", "nmod:desc"})
+_SENTENCES_AT_ONCE = 16
 
 
 class MentionForm(IntEnum):
@@ -28,6 +31,9 @@ class MentionForm(IntEnum):
     PRONOUN = 2
     PAIR = 3
     """Two or more joined by "and", for which "they" may stand."""
+
+
+NAME, NOUN, PRONOUN, PAIR = MentionForm  # a sixth of the cost of `MentionForm.NAME`
 
 
 @dataclass(slots=True, eq=False)
@@ -64,7 +70,7 @@ class EntityMention:
     chances: Sequence[float] = ()
     referent: Referent | None = None
     beside: "EntityMention | None" = None
-    descriptions: list[str] = field(default_factory=list)
+    descriptions: tuple[str, ...] = ()
 
     @property
     def start(self) -> int:
@@ -80,7 +86,7 @@ class EntityMention:
 
     @property
     def is_plural(self) -> bool:
-        return self.form is MentionForm.PAIR or self.sentence.xpos[self.head] in ("NNS", "NNPS")
+        return self.form is PAIR or self.sentence.xpos[self.head] in ("NNS", "NNPS")
 
     def word_before(self, distance: int = 1) -> str:
         place = self.words.start - distance
@@ -92,36 +98,56 @@ class EntityMention:
         return [w for w, above in enumerate(heads) if above == head and deprels[w] in relations]
 
 
-def find_mentions(document: Document, kinds: Sequence[Floats]) -> list[EntityMention]:
-    """The mentions in text order. `kinds` is `EntityWeights.kinds` of each sentence."""
-    times = by_sentence(document.sentences, document.times)
-    is_code = np.zeros(len(document.text) + 1, bool)
-    for block in document.blocks:
-        if block.kind in _NOT_PROSE:
-            is_code[block.start : block.end] = True
-    mentions: list[EntityMention] = []
-    rows, first_row = [], 0
-    for index, sentence in enumerate(document.sentences):
-        timed = {word for time in times.get(index, ()) for word in words_of(sentence, time)}
-        found = _of_sentence(document.text, sentence, index, timed)
-        for mention in found:
-            if not is_code[sentence.starts[mention.head]]:
-                mentions.append(mention)
-                rows.append((first_row + mention.words.start, first_row + mention.words.stop))
-        first_row += len(sentence.words)
-    if mentions:
-        for mention, chances in zip(mentions, _chances(np.concatenate(kinds), rows), strict=True):
+class MentionFinder:
+    """Finds a document's mentions as its sentences are parsed.
+
+    The encoder's vectors are too large to keep, and only those of the mentions are worth weighing.
+    """
+
+    def __init__(self, document: Document, weights: EntityWeights) -> None:
+        self._document, self._weights = document, weights
+        self._is_code = bytearray(len(document.text))
+        for block in document.blocks:
+            if block.kind in _NOT_PROSE:
+                self._is_code[block.start : block.end] = b"\1" * (block.end - block.start)
+        self._mentions: list[EntityMention] = []
+        self._kinds: list[Floats] = []
+        self._unweighed: list[Floats] = []
+
+    def add(self, index: int, timed: set[int], hidden: Floats) -> None:
+        """Takes the next sentence, with the words of its times and the vectors of all its words."""
+        sentence, rows = self._document.sentences[index], []
+        for mention in _of_sentence(self._document.text, sentence, index, timed):
+            if not self._is_code[sentence.starts[mention.head]]:
+                self._mentions.append(mention)
+                rows += mention.words
+        self._unweighed.append(hidden.take(rows, 0))
+        if len(self._unweighed) == _SENTENCES_AT_ONCE:
+            self._weigh()
+
+    def mentions(self) -> list[EntityMention]:
+        """The mentions in text order, once every sentence has been added."""
+        if not self._mentions:
+            return []
+        self._weigh()
+        lengths = np.array([len(mention.words) for mention in self._mentions])
+        rows = _chances(np.concatenate(self._kinds), lengths)
+        for mention, chances in zip(self._mentions, rows, strict=True):
             first = mention.sentence.words[mention.words.start].lower()
             chances[FEMALE] = FEMALE_CHANCES.get(first, chances[FEMALE])
             mention.chances = chances
-    return mentions
+        return self._mentions
+
+    def _weigh(self) -> None:
+        if self._unweighed:
+            self._kinds.append(self._weights.kinds(np.concatenate(self._unweighed)))
+            self._unweighed.clear()
 
 
-def _chances(kinds: Floats, rows: list[tuple[int, int]]) -> list[list[float]]:
+def _chances(kinds: Floats, lengths: NDArray[np.intp]) -> list[list[float]]:
     """For each run of rows, the mean of their log-odds as chances. The first row tells the sex."""
-    starts, stops = np.array(rows).T
-    sums = np.vstack([np.zeros(kinds.shape[1]), kinds.cumsum(axis=0, dtype=np.float64)])
-    odds = np.exp((sums[stops] - sums[starts]) / (stops - starts)[:, None])
+    starts = lengths.cumsum() - lengths
+    odds = np.exp(np.add.reduceat(kinds.astype(np.float64), starts) / lengths[:, None])
     odds[:, :FEMALE] /= odds[:, :FEMALE].sum(axis=1, keepdims=True)
     odds[:, FEMALE] = np.clip(1 / (1 + np.exp(-kinds[starts, FEMALE])), 0.05, 0.95)
     chances: list[list[float]] = odds.tolist()
@@ -133,43 +159,43 @@ def _of_sentence(text: str, sentence: Sentence, index: int, timed: set[int]) -> 
     by_head: dict[int, EntityMention] = {}
     taken = set(timed)
     for words, title in name_spans(sentence, timed):
-        tops = [word for word in words if heads[word] not in words]
-        head = next((word for word in tops if deprels[word] != "compound"), tops[-1])
+        head = words.start
+        if len(words) > 1:
+            tops = [word for word in words if heads[word] not in words]
+            head = next((word for word in tops if deprels[word] != "compound"), tops[-1])
         name = " ".join(text[sentence.starts[words[0]] : sentence.ends[words[-1]]].split())
         name = name.replace("- ", "-")  # broken at the end of a line
         # "Judge Lee" may hang from its title.
         while title and deprels[head] == "flat" and heads[head] < head:
             head = heads[head]
-        by_head[head] = EntityMention(sentence, index, words, head, MentionForm.NAME, name, title)
+        by_head[head] = EntityMention(sentence, index, words, head, NAME, name, title)
         taken.update(words, [head])
     for word, tag in enumerate(sentence.xpos):
         if tag in _WANTED and word not in taken and deprels[word] not in _NOT_REFERRING:
-            form, lower = (
-                MentionForm.NOUN if tag in _NOUNS else MentionForm.PRONOUN,
-                sentence.words[word].lower(),
-            )
+            form, lower = NOUN if tag in _NOUNS else PRONOUN, sentence.words[word].lower()
             by_head[word] = EntityMention(sentence, index, range(word, word + 1), word, form, lower)
     found = [by_head[head] for head in sorted(by_head)]
     for mention in found:
-        if heads[mention.head] != ROOT and (other := by_head.get(heads[mention.head])):
+        if deprels[mention.head] in _DESCRIBING and (other := by_head.get(heads[mention.head])):
             _note_description(mention, other)
-    return sorted([*found, *_pairs(found, by_head)], key=lambda mention: mention.head)
+    pairs = _pairs(found, by_head) if "conj" in deprels else ()
+    return sorted([*found, *pairs], key=attrgetter("head"))
 
 
 def _note_description(below: EntityMention, above: EntityMention) -> None:
     """Links the two halves of "Ann Lee, the mayor", "the mayor, Ann Lee" and "Lee is mayor"."""
     relation = below.relation
-    if relation == "nsubj" and above.form is MentionForm.NOUN and not above.below("case"):
-        if below.form is not MentionForm.NOUN and below.text != "it":
+    if relation == "nsubj" and above.form is NOUN and not above.below("case"):
+        if below.form is not NOUN and below.text != "it":
             above.beside = below
     elif relation in ("appos", "nmod:desc") and {below.form, above.form} == {
-        MentionForm.NAME,
-        MentionForm.NOUN,
+        NAME,
+        NOUN,
     }:
-        name, noun = (below, above) if below.form is MentionForm.NAME else (above, below)
+        name, noun = (below, above) if below.form is NAME else (above, below)
         if not noun.is_plural:
             noun.beside = name
-            name.descriptions.append(noun.text)
+            name.descriptions += (noun.text,)
             name.head = above.head if noun is above else name.head
 
 
@@ -182,8 +208,6 @@ def _pairs(
         if first and not mention.beside:
             joined.setdefault(first, [first]).append(mention)
     for first, members in joined.items():
-        pair = EntityMention(
-            first.sentence, first.index, first.words, first.head, MentionForm.PAIR, "and"
-        )
-        pair.referent = Referent("", 0, is_named=False, members=members)
+        pair = EntityMention(first.sentence, first.index, first.words, first.head, PAIR, "and")
+        pair.referent = Referent("", PERSON, is_named=False, members=members)
         yield pair

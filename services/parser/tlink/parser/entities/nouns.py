@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tlink.parser.entities.mentions import EntityMention, MentionForm, Referent
+from tlink.parser.entities.mentions import NOUN, EntityMention, Referent
 from tlink.parser.entities.weights import FEMALE, ORGANISATION, OTHER, PERSON
 
 _SURE = 0.5
@@ -17,7 +17,7 @@ def refer_nouns(mentions: Sequence[EntityMention]) -> None:
     latest: dict[str, Referent] = {}
     has_patient = any(mention.text == "patient" for mention in mentions)
     for mention in mentions:
-        if mention.form is not MentionForm.NOUN or mention.referent or mention.beside:
+        if mention.form is not NOUN or mention.referent or mention.beside:
             continue
         person, organisation, other = mention.chances[:FEMALE]
         name, is_new = mention.text, False
@@ -34,7 +34,7 @@ def refer_nouns(mentions: Sequence[EntityMention]) -> None:
             latest[name] = Referent(name, kind, is_named=False)
         mention.referent = latest[name]
         # A case report brings in "a 45-year-old woman", and goes on with "the patient".
-        if has_patient and _PATIENT not in latest and _has_age(mention) and person > _SURE:
+        if has_patient and person > _SURE and _PATIENT not in latest and _has_age(mention):
             latest[_PATIENT] = mention.referent
 
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from tlink.document import Sentence
 from tlink.english.names import BODIES, ENDINGS, GENERATIONS, PARTICLES, PARTIES, TITLES
+from tlink.runtime.memo import remembered
 
 _PROPER = frozenset({"NNP", "NNPS"})
 _CAPITALISED = frozenset({"NN", "NNS", "JJ"})
 _BEFORE_ITS_HEAD = frozenset({"compound", "amod", "nmod:desc", "flat"})
 _NEVER_NAMES = frozenset({"v", "vs", "id", "see", "re", "esq", "et", "al", "cc", "i", "md", "phd"})
 _LEADING = TITLES | PARTIES | {f"{party}s" for party in PARTIES}
+_AFTER_A_COMMA = (ENDINGS - {"company", "limited"}) | GENERATIONS
 _PLACES = frozenset({"district", "state", "commonwealth", "city", "county", "republic"})
 _TRADES = frozenset(
     """bank gas light power electric trust savings loan paper steel iron oil life fire telephone
@@ -30,6 +32,7 @@ class NameSpan(NamedTuple):
     title: str
 
 
+@remembered
 def listed_form(word: str) -> str:
     """The word as the lists of titles and endings spell it."""
     return word.lower().replace(".", "")
@@ -55,6 +58,9 @@ def name_spans(sentence: Sentence, times: Collection[int] = ()) -> Iterator[Name
             stop = start + 1
             while stop - start < _MOST_WORDS and (more := _continued(sentence, named, start, stop)):
                 stop = more
+            if stop - start == 1:
+                yield NameSpan(range(start, stop), "")
+                continue
             for words in _split_by_tree(sentence, range(start, stop)):
                 yield from _split_at_title(sentence, words)
 
@@ -75,7 +81,7 @@ def _continued(sentence: Sentence, named: set[int], start: int, stop: int) -> in
     if link == "," and _lists_partners(words, named, start, stop):
         return stop + 2
     if link == ",":
-        is_closing = after in ENDINGS - {"company", "limited"} or after in GENERATIONS
+        is_closing = after in _AFTER_A_COMMA
         return stop + 2 if is_closing and words[stop + 1][0].isupper() else None
     if (link in ("of", "for", "on") and last in BODIES) or (link == "of" and last in _PLACES):
         following = stop + 1 + (after == "the")
@@ -125,7 +131,7 @@ def _is_one_name(sentence: Sentence, named: set[int], start: int, link: int) -> 
 def _split_by_tree(sentence: Sentence, words: range) -> Iterator[range]:
     """Parts the two names of "sent Ann Acme's offer"."""
     start = words.start
-    tops = [word for word in words if sentence.heads[word] not in words] if len(words) > 1 else []
+    tops = [word for word in words if sentence.heads[word] not in words]
     for top in tops[:-1]:
         if top >= start and sentence.deprels[top] not in _BEFORE_ITS_HEAD:
             stop = top + 1
@@ -147,7 +153,10 @@ def _may_part(sentence: Sentence, place: int) -> bool:
 
 def _split_at_title(sentence: Sentence, words: range) -> Iterator[NameSpan]:
     """ "Acme President Ann Lee" gives "Acme", and "Ann Lee" with its title."""
-    forms = [listed_form(word) for word in sentence.words[words.start : words.stop]]
+    forms = list(map(listed_form, sentence.words[words.start : words.stop]))
+    if _LEADING.isdisjoint(forms):
+        yield NameSpan(words, "")
+        return
     is_body = forms[-1] in ENDINGS or not BODIES.isdisjoint(forms[-2:]) or "of" in forms
     leading = [
         place

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from tlink.english.names import BODIES, PARTIES, plain_words, read_name
-from tlink.parser.entities.mentions import EntityMention, MentionForm, Referent
+from tlink.parser.entities.mentions import NAME, PRONOUN, EntityMention, Referent
 from tlink.parser.entities.spellings import Spelling
 from tlink.parser.entities.weights import ORGANISATION, OTHER
 
@@ -50,7 +50,7 @@ def apply_terms(
             _apply_body(spelling, spellings)
     if ours := terms.get(("we",)):
         for mention in mentions:
-            if mention.form is MentionForm.PRONOUN and mention.text in _OURS:
+            if mention.form is PRONOUN and mention.text in _OURS:
                 mention.referent = ours
     _apply_parties(text, mentions, {mention.index for mention in cited})
 
@@ -112,7 +112,7 @@ def _apply_parties(text: str, mentions: Sequence[EntityMention], citing: set[int
         return
     called: dict[str, set[Referent | None]] = defaultdict(set)
     for mention in mentions:
-        if mention.form is MentionForm.NAME and mention.referent and mention.referent.is_named:
+        if mention.form is NAME and mention.referent and mention.referent.is_named:
             for party in _parties_of(text, mention):
                 called[party.rstrip("s")].add(None if party.endswith("s") else mention.referent)
     for use in uses:

@@ -24,7 +24,7 @@ class EntityWeights:
     antecedent_output: Floats
 
     def kinds(self, hidden: Floats) -> Floats:
-        """Each word's log-odds of what it refers to, from the encoder's vectors of a sentence."""
+        """Each word's log-odds of what it refers to, from the encoder's vectors of the words."""
         return np.maximum(hidden @ self.word_layer + self.word_bias, 0) @ self.word_output
 
     def antecedent_scores(self, features: NDArray[np.intp]) -> Floats:

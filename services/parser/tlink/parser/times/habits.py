@@ -6,7 +6,7 @@ in April.
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import compress, count
 
 from tlink.document import Document
 from tlink.english.dates import MONTH
@@ -14,6 +14,7 @@ from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, WEEKDAYS
 from tlink.parser.times.own_words import OwnWords
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.zones import ABBREVIATIONS, REGIONS, ZONE, short_name
+from tlink.runtime.memo import remembered
 from tlink.runtime.properties import cached_property
 
 _IN_FIGURES = re.compile(r"(?<![\d/.-])(\d\d?)([/-])(\d\d?)\2(\d{4}|\d\d)(?![\d/])( \S+ ?[AP]M)?")
@@ -92,17 +93,17 @@ class Habits:
         """
         if not any(map(_may_be_respelled, words)):
             return words
-        words = list(words)
-        for index, word in enumerate(words):
-            if _FOOTNOTED.fullmatch(word) and _Figures(words, index).follows_month():
-                words[index] = word.partition(".")[0]
-            elif clock := _with_colon(word):
-                figures = _Figures(words, index)
-                if figures.is_surely_a_clock() or (
-                    figures.may_be_a_clock() and ("." in word) in self._clock_styles
-                ):
-                    words[index] = clock
-        return words
+        respelled = list(words)
+        for index in compress(count(), map(_may_be_respelled, words)):
+            word, figures = words[index], _Figures(respelled, index)
+            if _FOOTNOTED.fullmatch(word) and figures.follows_month():
+                respelled[index] = word.partition(".")[0]
+            elif (clock := _with_colon(word)) and (
+                figures.is_surely_a_clock()
+                or (figures.may_be_a_clock() and ("." in word) in self._clock_styles)
+            ):
+                respelled[index] = clock
+        return words if respelled == words else respelled
 
 
 def _spread(days: list[tuple[int, int, int]], own: tuple[int, int, int] | None) -> int:
@@ -111,9 +112,9 @@ def _spread(days: list[tuple[int, int, int]], own: tuple[int, int, int] | None) 
     return max(7, max(numbers, default=0) - min(numbers, default=0))
 
 
-@lru_cache(maxsize=2**15)
+@remembered
 def _may_be_respelled(word: str) -> bool:
-    return bool(_with_colon(word) or _FOOTNOTED.fullmatch(word))
+    return word[0].isdigit() and bool(_with_colon(word) or _FOOTNOTED.fullmatch(word))
 
 
 def _with_colon(word: str) -> str | None:

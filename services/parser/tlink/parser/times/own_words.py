@@ -99,4 +99,4 @@ def _general(pieces: Key) -> Key:
 
 
 def _spelled(text: str) -> str:
-    return canonical([text[start:end] for start, end in split_words(text)])
+    return canonical(split_words(text).words)

@@ -6,9 +6,10 @@ digits, and "th" on every ordinal.
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from typing import Any
 
 from tlink.parser.times.lexicon import CARDINALS, MULTIPLIERS, NUMBER_WORDS, ORDINALS, SPELLINGS
+from tlink.runtime.memo import remembered
 
 
 def _utc_offset(match: re.Match[str]) -> str:
@@ -60,17 +61,14 @@ _UNIT_SECOND = re.compile(r"\b(\d+|a|per|every|each) 2th(?= ago| later| earlier|
 def canonical(words: Sequence[str]) -> str:
     """The words in the spelling that the rules use."""
     if len(words) > 1 and not _SIGNS_OF_SPLITTING.isdisjoint(words):
-        text = " ".join(words)
-        for pattern, replacement in _JOINED:
-            text = pattern.sub(replacement, text)
-        words = text.split()
+        words = _rewritten(" ".join(words), _JOINED).split()
     parts = [part for word in words for part in spell(word)]
     if NUMBER_WORDS.isdisjoint(parts):
         return " ".join(parts)
     return _UNIT_SECOND.sub(r"\1 second", " ".join(_in_digits(parts)))
 
 
-@lru_cache(maxsize=2**14)
+@remembered
 def spell(word: str) -> tuple[str, ...]:
     """The word as the rules spell it: none, one or several words."""
     word = word.lower().replace("’", "'")
@@ -78,9 +76,15 @@ def spell(word: str) -> tuple[str, ...]:
         return ()
     if word.isalpha() and not word.startswith("mid"):
         return tuple(SPELLINGS.get(word, word).split())
-    for pattern, replacement in _REWRITES:
-        word = pattern.sub(replacement, word)
-    return tuple(piece for part in word.split() for piece in SPELLINGS.get(part, part).split())
+    parts = _rewritten(word, _REWRITES).split()
+    return tuple(piece for part in parts for piece in SPELLINGS.get(part, part).split())
+
+
+def _rewritten(text: str, rewrites: Sequence[tuple[re.Pattern[str], Any]]) -> str:
+    for pattern, replacement in rewrites:
+        if pattern.search(text):  # `sub` reads its template even when nothing matches
+            text = pattern.sub(replacement, text)
+    return text
 
 
 def _in_digits(words: list[str]) -> list[str]:

@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, count, pairwise, product, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,12 +19,14 @@ from tlink.parser.times.habits import Habits
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.ranges import CONNECTORS, range_ends
 from tlink.parser.times.rules import Meaning
+from tlink.runtime.memo import remembered
 
 _LONGEST = 14
 # Scores are log odds, summed over a span's words. The tagger's are kept between -3 and 3.
 _SUREST = 1 / (1 + math.exp(3))
 _TRUSTED, _SUSPECTED = 2.0, -1.5
 _UNKNOWN_PHRASE, _COMMA = -2.0, -3.0
+_CUE_IN_A_PAIR, _CUE = 1, 2
 
 _CUES = {
     *lexicon.MONTHS,
@@ -52,26 +54,25 @@ _NEVER_FIRST = {(), *map(spell, "of in on from to and or + /".split())}
 _NEVER_LAST = {(), *map(spell, "of in at from to and or the + /".split())}
 
 
-@lru_cache(maxsize=2**15)
-def _is_cue(word: str) -> bool | None:
-    """Whether the word hints at a time. None if the words before it decide, as in "9 am"."""
+@remembered
+def _hint(word: str) -> int:
+    """How far the word hints at a time. The words before it may decide, as in "9 am"."""
     parts = spell(word)
     for part in parts:
         if part in _CUES or part[:-1] in _CUES or _NUMERIC_CUE.fullmatch(part):
-            return True
-    return None if word[0].isdigit() or (parts and parts[0] in _CUES_IN_PAIRS) else False
+            return _CUE
+    return _CUE_IN_A_PAIR if word[0].isdigit() or (parts and parts[0] in _CUES_IN_PAIRS) else 0
 
 
-def _cues(words: list[str]) -> list[int]:
-    return [
-        index
-        for index, is_cue in enumerate(map(_is_cue, words))
-        if is_cue
-        or (is_cue is None and _CUE_PAIR.search(" ".join(words[max(index - 2, 0) : index + 1])))
-    ]
+def _cues(words: list[str]) -> Iterator[int]:
+    for index in compress(count(), map(_hint, words)):
+        if _hint(words[index]) == _CUE or _CUE_PAIR.search(
+            " ".join(words[max(index - 2, 0) : index + 1])
+        ):
+            yield index
 
 
-@lru_cache(maxsize=2**15)
+@remembered
 def _in_grammar(word: str) -> bool:
     known = vocabulary()
     return all(
@@ -83,7 +84,7 @@ def _in_grammar(word: str) -> bool:
     )
 
 
-@lru_cache(maxsize=2**15)
+@remembered
 def _may_be_last(word: str) -> bool:
     return word == ")" or spell(word) not in _NEVER_LAST
 
@@ -99,7 +100,7 @@ def _meaning(words: tuple[str, ...]) -> Meaning | None:
 
 def may_hold_time(sentence: Sentence, habits: Habits) -> bool:
     """Whether a rule might find a time here without the tagger's help."""
-    return bool(_cues(habits.respell(sentence.words)))
+    return next(_cues(habits.respell(sentence.words)), None) is not None
 
 
 def find_times(
@@ -113,19 +114,54 @@ def find_times(
     odds: list[float] = np.log((1 - outside) / outside).tolist()
     suspects = [word for word, inside in enumerate(odds) if inside > _SUSPECTED]
     tagged = _tagged([word for word in suspects if odds[word] > 0], probabilities)
-    bonuses: dict[range, float] = {}
-    for span in _around(words, sorted({*suspects, *_cues(words)})):
-        meaning = _meaning(tuple(words[span.start : span.stop]))
-        if meaning and not is_something_else(candidate := TimeWords(sentence, span, meaning)):
-            bonuses[span] = 0.0
-            if is_trusted(candidate, meaning.trust):
-                for word in span:
-                    odds[word] = max(odds[word], _TRUSTED)
+    confirmed = _confirmed(sentence, _around(words, sorted({*suspects, *_cues(words)})), tagged)
+    for span in compress(confirmed, confirmed.values()):
+        for word in span:
+            odds[word] = max(odds[word], _TRUSTED)
+    bonuses = dict.fromkeys(confirmed, 0.0)
     for span in tagged:
         if span not in bonuses and _is_unknown_phrase(sentence, span):
             bonuses[span] = _UNKNOWN_PHRASE + _COMMA * words[span.start : span.stop].count(",")
     scores = {span: bonus + sum(odds[span.start : span.stop]) for span, bonus in bonuses.items()}
     return range_ends(sentence, _best(scores))
+
+
+def _confirmed(
+    sentence: Sentence, spans: Iterable[range], tagged: list[range]
+) -> dict[range, bool]:
+    """The spans that the grammar reads as times here, each with whether it is trusted.
+
+    A part of a trusted span can beat the whole only beside a rival that takes the rest. Without
+    one, "13" and "March 13" need not be read in "March 13, 2024".
+    """
+    confirmed: dict[range, bool] = {}
+    trusted: list[range] = []
+    parts: list[range] = []
+
+    def read(span: range) -> bool:
+        meaning = _meaning(tuple(sentence.words[span.start : span.stop]))
+        if not meaning or is_something_else(candidate := TimeWords(sentence, span, meaning)):
+            return False
+        confirmed[span] = is_trusted(candidate, meaning.trust)
+        return confirmed[span]
+
+    for span in sorted(spans, key=len, reverse=True):
+        if any(span.start in whole and span.stop <= whole.stop for whole in trusted):
+            parts.append(span)
+        elif read(span):
+            trusted.append(span)
+    if any(starmap(_cross, product(trusted, [*confirmed, *tagged]))):
+        for span in parts:
+            read(span)
+    return confirmed
+
+
+def _cross(one: range, other: range) -> bool:
+    """Whether they overlap, and neither holds the other."""
+    return (
+        one.start < other.start < one.stop < other.stop
+        or other.start < one.start < other.stop < one.stop
+    )
 
 
 def _tagged(inside: list[int], probabilities: NDArray[np.float32]) -> list[range]:
@@ -142,7 +178,7 @@ def _tagged(inside: list[int], probabilities: NDArray[np.float32]) -> list[range
 def _is_unknown_phrase(sentence: Sentence, span: range) -> bool:
     """Whether to keep a span that no rule knows. A range is left to be found as two times."""
     words = sentence.words[span.start : span.stop]
-    if not any(map(_is_cue, words)) or is_something_else(TimeWords(sentence, span)):
+    if _CUE not in map(_hint, words) or is_something_else(TimeWords(sentence, span)):
         return False
     return not any(
         word in CONNECTORS and (word != "-" or following[:1].isdigit())
