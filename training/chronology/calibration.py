@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from tlink.chronology.dating.candidates import FAR
 from tlink.chronology.dating.choice import Choice
 from tlink.chronology.dating.dater import date_words
 from tlink.chronology.dating.network import Network
 from tlink.chronology.dating.period import DAY, Period, joined, widened
 from tlink.chronology.dating.story import Story
+from tlink.chronology.dating.table import FAR
 from tlink.parser.parser import Parser
 from training.chronology.encoding import Encoded
 from training.chronology.examples import places_of

@@ -15,13 +15,13 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from tlink.chronology.dating.anchors import Anchors
-from tlink.chronology.dating.candidates import FAR, CandidateFinder, Place
-from tlink.chronology.dating.choice import Stretches
+from tlink.chronology.dating.candidates import CandidateFinder
 from tlink.chronology.dating.learning import closest_periods
 from tlink.chronology.dating.network import STATUSES
 from tlink.chronology.dating.period import DAY, Period
 from tlink.chronology.dating.readings import Form
-from tlink.chronology.dating.story import ORIGIN_ROW, Story, TimeMention
+from tlink.chronology.dating.story import ORIGIN_ROW, Place, Story, TimeMention
+from tlink.chronology.dating.table import FAR
 from tlink.chronology.dating.weighing import Readings
 from training.chronology.encoding import Encoded
 from training.chronology.labels import Label
@@ -107,11 +107,6 @@ def places_of(encoded: Encoded) -> dict[Place, Label]:
     return dict(sorted(found.items()))
 
 
-def truths_of(labels: list[Label]) -> Stretches:
-    periods = np.array([label.period.extent for label in labels], np.float64)
-    return Stretches(periods[:, :1], periods[:, 1:2], periods[:, 2:].astype(np.int64))
-
-
 def example_of(encoded: Encoded) -> Example:
     story, labels = Story(encoded.document), places_of(encoded)
     teacher = Teacher(story, labels)
@@ -147,7 +142,7 @@ def example_of(encoded: Encoded) -> Example:
             "voices": torch.from_numpy(candidates.voices),
             "ruled": torch.tensor([STATUSES.index(status) for status in ruled]),
             "right": torch.from_numpy(
-                closest_periods(candidates, truths_of(list(labels.values())))
+                closest_periods(candidates, [each.period.extent for each in labels.values()])
             ),
             "statuses": torch.tensor([STATUSES.index(each.status) for each in labels.values()]),
             "is_key": torch.tensor([float(each.is_key) for each in labels.values()]),

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from tlink.archive.inputs import Archive
 from tlink.archive.source import ReadingOptions, Source
-from tlink.chronology.dating.candidates import FAR
 from tlink.chronology.dating.period import Period, period_of, story_days
+from tlink.chronology.dating.table import FAR
 from tlink.document import Document
 from tlink.document.model import Basis, Status
 from training.corpora import DATA

@@ -8,9 +8,10 @@ the chronology service: `Context` on a whole document, `ReadingScorer` on each i
 import torch
 from torch import Tensor, nn
 
-from tlink.chronology.dating.candidates import CANDIDATE_FEATURES, SLOTS, TIES
+from tlink.chronology.dating.candidates import CANDIDATE_FEATURES, SLOTS
 from tlink.chronology.dating.network import STATUSES
 from tlink.chronology.dating.story import ORIGIN_ROW, SENTENCE_FEATURES
+from tlink.chronology.dating.ties import TIES
 from tlink.chronology.dating.weighing import READING_FEATURES
 from tlink.document.vectors import ROLE, SCALE, STORY
 

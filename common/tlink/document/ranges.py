@@ -67,6 +67,7 @@ def day_range(date: datetime.date) -> DateRange:
     return _day(date.year, date.month, date.day)
 
 
+@lru_cache(maxsize=4096)
 def iso_day(day: int) -> str:
     """As in ISO 8601, where the year 0000 is 1 BC and -0001 is 2 BC."""
     year, month, number = _civil(day)

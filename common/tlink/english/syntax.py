@@ -8,6 +8,7 @@ from tlink.english.lexicon import GOVERNORS, REPORTING
 from tlink.english.signals import Tense, tense_of
 
 SUBJECTS = ("nsubj", "csubj", "expl")
+_VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
 _FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
 _STRUCTURAL = frozenset({"case", "mark", "fixed", "aux", "cop", "xcomp", *SUBJECTS})
 _HEADING_NO_CLAUSE = frozenset({"amod", "aux", "case", "cop", "fixed", "mark"})
@@ -38,17 +39,19 @@ class Syntax:
         self.finite: dict[int, int] = {}
         self.clauses: set[int] = set()
         self.with_subject: set[int] = set()
+        relations, children, tags = self.relations, self.children, self.tags
         for word, head in enumerate(sentence.heads):
             if head == ROOT:
-                self.relations[word] = "root"
+                relations[word] = "root"
             else:
-                self.children[head].append(word)
-            if self.relations[word] in _STRUCTURAL or self.tags[word][:2] == "VB":
-                self._note(word, head, self.relations[word], self.tags[word])
+                children[head].append(word)
+            if relations[word] in _STRUCTURAL or tags[word] in _VERB_TAGS:
+                self._note(word, head, relations[word], tags[word])
 
     def _note(self, word: int, head: int, relation: str, tag: str) -> None:
         if relation in ("case", "mark"):
-            self.markers[head] = f"{self.markers[head]} {self.forms[word]}".lstrip()
+            marker, form = self.markers[head], self.forms[word]
+            self.markers[head] = f"{marker} {form}" if marker else form
         elif relation == "fixed" and self.relations[head] in ("case", "mark"):
             self.markers[self.heads[head]] += f" {self.forms[word]}"
         elif relation in SUBJECTS:
@@ -58,20 +61,24 @@ class Syntax:
             self.clauses.add(head)
             if tag in _FINITE_TAGS:
                 self.finite.setdefault(head, word)
-        if relation == "xcomp" or (tag[:2] == "VB" and relation not in _HEADING_NO_CLAUSE):
+        if relation == "xcomp" or (tag in _VERB_TAGS and relation not in _HEADING_NO_CLAUSE):
             self.clauses.add(word)
             if tag in _FINITE_TAGS:
                 self.finite.setdefault(word, word)
 
     def below(self, word: int, *relations: str) -> list[int]:
         """The word's dependents that have one of these relations."""
-        return [child for child in self.children[word] if self.relations[child] in relations]
+        found = []  # the rules ask this of nearly every word, and a comprehension is slower
+        for child in self.children[word]:
+            if self.relations[child] in relations:
+                found.append(child)
+        return found
 
     def forms_below(self, word: int, *relations: str) -> set[str]:
         return {self.forms[c] for c in self.children[word] if self.relations[c] in relations}
 
     def has(self, word: int, deprel: str) -> bool:
-        return any(self.deprels[child] == deprel for child in self.children[word])
+        return deprel in [self.deprels[child] for child in self.children[word]]
 
     def subtree(self, word: int) -> list[int]:
         words = [word]

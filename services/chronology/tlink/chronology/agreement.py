@@ -59,7 +59,8 @@ def agreeing_links(document: Document) -> list[Link]:
 def _missing_links(document: Document, stated: dict[tuple[str, str], Relation]) -> Iterator[Link]:
     """The links of the events that were found after the classifier had run."""
     missing = stated.keys() - {(link.event, link.time) for link in document.links}
-    for pair in pairs_of(document) if missing else ():
+    wanted = {time for _, time in missing}
+    for pair in pairs_of(replace(document, times=[t for t in document.times if t.id in wanted])):
         if pair.ids in missing and pair.event.when:
             yield Link(*pair.ids, stated[pair.ids], pair.event.when.confidence, pair.level)
 

@@ -1,16 +1,15 @@
 """Gives a document's events their statuses and dates, and ties them to its statements."""
 
-from dataclasses import replace
+from collections import defaultdict
 from itertools import count
 
-from tlink.chronology.dating.candidates import Place
 from tlink.chronology.dating.dater import DatedWord
 from tlink.chronology.dating.story import Story
 from tlink.chronology.dating.when import Whens
 from tlink.chronology.drafts import Draft
+from tlink.document.copying import copy_of
 from tlink.document.model import Event
-from tlink.document.pairs import head_word
-from tlink.document.spans import by_sentence, words_of
+from tlink.document.spans import words_of
 from tlink.english.lexicon import OF_A_HAPPENING
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE
 
@@ -24,15 +23,19 @@ class PlacedEvents:
     def __init__(self, story: Story, whens: Whens, dated: list[DatedWord]) -> None:
         self._story, given = story, story.document.events
         self._dated = {(word.sentence, word.word): word for word in dated}
-        self._events = {event.id: replace(event) for event in given}
-        self._by_word: dict[Place, Event] = {}
+        self._events = {event.id: copy_of(event) for event in given}
+        self._by_word: defaultdict[int, dict[int, Event]] = defaultdict(dict)
         self._new_ids = (f"e{n}" for n in count(len(given) + 1) if f"e{n}" not in self._events)
-        self.by_sentence = by_sentence(story.sentences, list(self._events.values()))
+        self.by_sentence = {
+            index: [self._events[event.id] for event in events]
+            for index, events in story.events.items()
+        }
         for index, events in self.by_sentence.items():
-            sentence = story.sentences[index]
+            sentence, by_word = story.sentences[index], self._by_word[index]
             for event in events:
-                self._place(event, index, head_word(sentence, event), whens)
-                self._by_word |= {(index, word): event for word in words_of(sentence, event)}
+                self._place(event, index, story.heads[event.id], whens)
+                for word in words_of(sentence, event):
+                    by_word[word] = event
 
     def join(self, index: int, drafts: list[Draft]) -> None:
         """Fills in the `events` of a sentence's statements, which give them their own dates."""
@@ -40,15 +43,12 @@ class PlacedEvents:
             statement = draft.statement
             is_sure = statement.confidence >= DEFAULT_CONFIDENCE
             for word in (draft.word, *draft.also, *self._what_took_place(index, draft.word)):
-                event = self._by_word.get((index, word)) or self._add_missed(index, word)
+                event = self._by_word[index].get(word) or self._add_missed(index, word)
                 if event and event.id not in statement.events:
                     statement.events.append(event.id)
                     event.status, event.when = statement.status, statement.when if is_sure else None
         for draft in drafts:
-            statement = draft.statement
-            statement.events += [
-                e.id for e in self._also_told(index, draft) if e.id not in statement.events
-            ]
+            self._add_also_told(index, draft)
 
     def in_order(self) -> list[Event]:
         return sorted(self._events.values(), key=lambda event: event.start)
@@ -68,16 +68,18 @@ class PlacedEvents:
         """The quake of "a quake struck", which is the same happening as its verb."""
         syntax = self._story.syntax(index)
         lemma, following = syntax.lemmas[verb], "".join(syntax.forms[verb + 1 : verb + 2])
-        takes_place = not OF_A_HAPPENING.isdisjoint((lemma, f"{lemma} {following}"))
-        subjects = syntax.below(verb, "nsubj") if takes_place else []
-        return [word for word in subjects if (index, word) in self._by_word]
+        if lemma not in OF_A_HAPPENING and f"{lemma} {following}" not in OF_A_HAPPENING:
+            return []
+        return [word for word in syntax.below(verb, "nsubj") if word in self._by_word[index]]
 
-    def _also_told(self, index: int, draft: Draft) -> list[Event]:
-        """The phrase's other events that have the same date and status."""
-        told, when = draft.statement, draft.statement.when
-        events = (self._by_word.get((index, word)) for word in sorted(draft.phrase))
-        dated = {event.id: event for event in events if event and event.status is told.status}
-        return [e for e in dated.values() if when and e.when and e.when.label == when.label]
+    def _add_also_told(self, index: int, draft: Draft) -> None:
+        """Adds the phrase's other events that have the same date and status."""
+        told, by_word = draft.statement, self._by_word[index]
+        for word in sorted(draft.phrase.intersection(by_word)):
+            event = by_word[word]
+            is_same_date = told.when and event.when and event.when.label == told.when.label
+            if is_same_date and event.status is told.status and event.id not in told.events:
+                told.events.append(event.id)
 
     def _add_missed(self, index: int, word: int) -> Event | None:
         document, dated = self._story.document, self._dated.get((index, word))
@@ -87,6 +89,6 @@ class PlacedEvents:
         sentence = self._story.sentences[index]
         start, end = sentence.starts[word], sentence.ends[word]
         event = Event(next(self._new_ids), start, end, document.text[start:end])
-        self._events[event.id] = self._by_word[index, word] = event
+        self._events[event.id] = self._by_word[index][word] = event
         self.by_sentence.setdefault(index, []).append(event)
         return event

@@ -25,11 +25,12 @@ class Phrases:
     def __init__(self, syntax: Syntax, statuses: Statuses) -> None:
         self._syntax = syntax
         self._statuses = statuses
-        self._parts: list[list[int]] = [[] for _ in syntax.heads]
-        for word, relation in enumerate(syntax.relations):
-            if relation not in _ASIDES and (relation not in _SOMETIMES_ASIDES or self._stays(word)):
-                self._parts[syntax.heads[word]].append(word)
         self._by_top: dict[int, set[int]] = {}
+        self._is_part = [
+            self._stays(word) if relation in _SOMETIMES_ASIDES else relation not in _ASIDES
+            for word, relation in enumerate(syntax.relations)
+        ]
+        """For each word, whether it belongs in the phrase of its head."""
 
     def words(self, event: int, time: Collection[int]) -> set[int]:
         """The event's clause or noun phrase, with what it needs of the clauses around it."""
@@ -62,17 +63,20 @@ class Phrases:
             word = syntax.heads[word]
         if word in syntax.clauses:
             return self.first_twin(word)
-        if not set(time).isdisjoint(self._core(word)) and not self._statuses.is_governed(word):
+        has_time = time and not set(time).isdisjoint(self._core(word))
+        if has_time and not self._statuses.is_governed(word):
             return word
         clause = next((up for up in lineage(syntax.heads, word) if up in syntax.clauses), word)
         return clause if word in self._core(clause) else word
 
     def _core(self, word: int, without: Collection[int] = ()) -> list[int]:
         """The word's subtree, less asides and the clauses that tell other events."""
-        words = [child for child in self._parts[word] if child not in without]
+        children, is_part, words = self._syntax.children, self._is_part, [word]
         for each in words:
-            words += self._parts[each]
-        return [word, *words]
+            for child in children[each]:
+                if is_part[child] and child not in without:
+                    words.append(child)
+        return words
 
     def _stays(self, word: int) -> bool:
         syntax = self._syntax
@@ -181,7 +185,8 @@ class Phrases:
         if relation == "advmod":
             return form in _OPENERS and word < head
         if relation == "case":  # it stays in "was in Rome" and in "two days after the vote"
-            before = {syntax.relations[part] for part in self._parts[head] if part < word}
+            parts = (child for child in syntax.children[head] if self._is_part[child])
+            before = {syntax.relations[part] for part in parts if part < word}
             if syntax.has(head, "cop") or before - {"cc", "mark", "case"}:
                 return False
         return form not in _KEPT_MARKERS

@@ -62,9 +62,10 @@ def place_events(document: Document, corrections: Corrections | None = None) -> 
     events = PlacedEvents(story, whens, dated)
     placed.statements = []
     for index in sorted({*words, *anchors.by_sentence, *events.by_sentence}):
-        teller = SentenceTeller(story, whens, index, anchors.by_sentence.get(index, []))
-        drafts = teller.tell(words.get(index, []))
-        events.join(index, drafts)
+        own, drafts = anchors.by_sentence.get(index, []), []
+        if own or index in words:
+            drafts = SentenceTeller(story, whens, index, own).tell(words.get(index, []))
+            events.join(index, drafts)
         people.add_to(index, drafts, events.by_sentence.get(index, []))
         placed.statements += [draft.statement for draft in drafts]
     placed.events = events.in_order()

@@ -13,6 +13,7 @@ _NOBODY = frozenset({"nobody", "nothing", "none", "neither"})
 _UNCONFIRMED = frozenset({"unconfirmed", "unverified"})
 _CUES = frozenset({*MODIFIERS, *_NOBODY, *_UNCONFIRMED, "would", "'d"})
 _UNREAL = frozenset({"may", "might", "will", "'ll", "shall", "should", "must"})
+_TAKING_BACK = frozenset(verb for verb, *_ in lexicon.TAKING_BACK)
 _RANKS = {status: rank for rank, status in enumerate(Status)}
 
 
@@ -33,7 +34,9 @@ class Statuses:
     def of(self, event: int) -> Status:
         word = self._syntax.predicate(event)
         if word not in self._known:
-            found = {*self._own[word], *self._inherited(word), *self._just_before(word)}
+            found = self._whole(word)
+            if said := self._just_before(word):
+                found.add(said)
             if self._syntax.is_question:
                 found.add(Status.POSSIBLE)
             self._known[word] = min(found, key=_RANKS.__getitem__) if found else Status.FACT
@@ -120,29 +123,24 @@ class Statuses:
             word = syntax.heads[word]
         return syntax.relations[word] in ("ccomp", "acl") or syntax.has(word, "parataxis")
 
-    def _just_before(self, word: int) -> Iterator[Status]:
+    def _just_before(self, word: int) -> Status | None:
         """What the preceding words say, which holds even where the tree is wrong."""
-        syntax = self._syntax
-        before = syntax.forms[:word]
-        while before and before[-1] in ("be", "been", "have", "being"):
-            before.pop()
-        if not before:
-            return
-        if before[-1] == "to" and not syntax.forms[word].endswith("ing"):
-            if lexicon.BEFORE_A_PLAN.intersection(before[-2:-1]):
-                yield Status.PLANNED
-            return
-        is_modal = before[-1] in lexicon.BEFORE_A_VERB and syntax.tags[len(before) - 1] in (
-            "MD",
-            "RB",
-        )
-        if is_modal and not self.is_only_delayed(word):
-            yield MODIFIERS[before[-1]]
+        forms, last = self._syntax.forms, word - 1
+        while last >= 0 and forms[last] in ("be", "been", "have", "being"):
+            last -= 1
+        if last < 0:
+            return None
+        if forms[last] == "to" and not forms[word].endswith("ing"):
+            return Status.PLANNED if last and forms[last - 1] in lexicon.BEFORE_A_PLAN else None
+        is_modal = forms[last] in lexicon.BEFORE_A_VERB and self._syntax.tags[last] in ("MD", "RB")
+        return MODIFIERS[forms[last]] if is_modal and not self.is_only_delayed(word) else None
 
     def _governed(self, word: int) -> Status | None:
         """What the word says of its complement."""
         lemma = self._syntax.lemmas[word]
-        if (lemma, *self._syntax.forms_below(word, "compound")) in lexicon.TAKING_BACK:
+        if lemma in _TAKING_BACK and (
+            (lemma, *self._syntax.forms_below(word, "compound")) in lexicon.TAKING_BACK
+        ):
             return Status.NEGATED
         if lemma == "true" and Status.NEGATED in self._own[word]:
             return Status.DENIED
@@ -235,6 +233,7 @@ class Statuses:
             map(self.is_planning, syntax.below(word, "acl"))
         ):
             yield Status.PLANNED
-        depends = lemma in lexicon.TAKING_PLACE or not syntax.is_definite(word)
-        if depends and relation in ("nsubj", "obj", "obl", "nmod"):
+        if relation in ("nsubj", "obj", "obl", "nmod") and (
+            lemma in lexicon.TAKING_PLACE or not syntax.is_definite(word)
+        ):
             yield from self._whole(head)

@@ -1,10 +1,12 @@
 """Reads a document's times in order, and gives each its place on a timeline."""
 
 from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property
 
 from tlink.chronology.dating.anchor import PRESENT, Anchor, distinct
 from tlink.chronology.dating.fiscal import stated_period
-from tlink.chronology.dating.period import DAY, months_to, part_of, period_of, story_days
+from tlink.chronology.dating.period import DAY, Extent, months_to, part_of, period_of, story_days
 from tlink.chronology.dating.readings import (
     Form,
     amount_of,
@@ -54,7 +56,8 @@ class Anchors:
         self._by_time: dict[str, Anchor] = {DOCUMENT_DATE: self.today} if self.today else {}
         self._following = _following_dates(story)
         self._whole_days = {anchor.period.first // DAY for anchor in self._following.values()}
-        self._in_force_at: dict[str, Anchor] = {}
+        self._in_force: list[Anchor] = []
+        """For each sentence that has been read, the last anchor up to its end."""
         self._is_counting = any(m.time.offset for some in story.times.values() for m in some)
         self._open_headings: list[tuple[int, Anchor]] = []
         for index in range(len(story.sentences)):
@@ -74,18 +77,16 @@ class Anchors:
         if own and self._dated_origin is None and tells_of_admission(story.sentences[index]):
             days = (anchor for anchor in own if anchor.period.length <= DAY)
             self._dated_origin = next((a for a in days if not a.period.is_relative), None)
-        if self._is_counting:
-            current = self.in_order[-1] if self.in_order else self.origin
-            for lemma in story.sentences[index].lemmas:
-                self._in_force_at.setdefault(lemma.lower(), current)
+        self._in_force.append(self.in_order[-1] if self.in_order else self.origin)
 
     def _read_times(self, index: int, mentions: list[TimeMention]) -> None:
         before = len(self.in_order)
         telling, months = telling_times(self._story.syntax(index), mentions)
         for mention in _days_first(telling):
             if anchor := self._read(mention):
-                if length := months.get(mention.time.id):
-                    anchor.period = months_to(anchor.period, length) or anchor.period
+                length = months.get(mention.time.id)
+                if length and (period := months_to(anchor.period, length)):
+                    anchor = replace(anchor, period=period)
                 self.in_order.append(anchor)
                 self._by_time[mention.time.id] = anchor
         if own := sorted(self.in_order[before:], key=lambda anchor: anchor.words.start):
@@ -145,7 +146,7 @@ class Anchors:
             (self.headings[mention.sentence], Source.HEADING),
             (self.today, Source.DOCUMENT_DATE),
             (self._dated_origin or self.origin, Source.ORIGIN),
-            (named and self._in_force_at.get(named.lemma), Source.NAMED),
+            (named and self._in_force_at(named.lemma), Source.NAMED),
             (following, Source.FOLLOWING),
             (parsers, Source.PARSERS),
             (self.in_order[0] if self.in_order else None, Source.FIRST),
@@ -158,6 +159,16 @@ class Anchors:
             return {each: sources for each, sources in found if sources & Source.ORIGIN}
         return dict(found)
 
+    def _in_force_at(self, lemma: str) -> Anchor | None:
+        """The last anchor where an earlier sentence first had this word, if the story counts."""
+        index = self._first_sentences.get(lemma) if self._is_counting else None
+        return self._in_force[index] if index is not None and index < len(self._in_force) else None
+
+    @cached_property
+    def _first_sentences(self) -> dict[str, int]:
+        last_first = reversed(list(enumerate(self._story.sentences)))
+        return {lemma.lower(): index for index, each in last_first for lemma in each.lemmas}
+
     def _counts_from_origin(self, mention: TimeMention, named: Named | None) -> bool:
         """Whether only the origin can be meant, as by "day 3" or "a week after admission"."""
         has_date = self._dated_origin is not None
@@ -168,9 +179,9 @@ class Anchors:
 
     def recent(self, end: int, count: int = RECENT) -> list[Anchor]:
         """The last anchors of different periods before a place in `in_order`, nearest first."""
-        found: dict[tuple[int, int, bool], Anchor] = {}
-        for place in range(end - 1, max(end - _LOOK_BACK, 0) - 1, -1):
-            found.setdefault(self.in_order[place].period.extent, self.in_order[place])
+        found: dict[Extent, Anchor] = {}
+        for anchor in reversed(self.in_order[max(end - _LOOK_BACK, 0) : end]):
+            found.setdefault(anchor.extent, anchor)
             if len(found) == count:
                 break
         return list(found.values())

@@ -1,15 +1,16 @@
 """Runs the dating network over a document: which words name happenings, and when those were."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from tlink.chronology.dating.anchors import Anchors
-from tlink.chronology.dating.candidates import CandidateFinder, Place
+from tlink.chronology.dating.candidates import CandidateFinder
 from tlink.chronology.dating.choice import Choice, choose
 from tlink.chronology.dating.network import STATUSES, Network
-from tlink.chronology.dating.story import Story
+from tlink.chronology.dating.story import Place, Story
 from tlink.chronology.dating.wording import governor_of
 from tlink.document.model import ROOT, BlockKind, Status
 from tlink.runtime.stopping import checkpoint
@@ -19,6 +20,7 @@ _WORTH_DATING = 0.1
 _HEARD = 0.35
 """Words with this chance of being entries sway the dates of the words around them."""
 _WORDS_AT_ONCE = 256
+_FACT = STATUSES.index(Status.FACT)
 _NEVER_FACTS = (Status.NEGATED, Status.DENIED, Status.ALLEGED)
 _NOT_TOLD = (BlockKind.FURNITURE, BlockKind.CODE)
 
@@ -53,7 +55,7 @@ def date_words(story: Story, network: Network) -> tuple[Anchors, list[DatedWord]
     anchors = Anchors(story, partial(network.weigh, story, nodes))
 
     modified = {(m.sentence, governor_of(story.syntax(m.sentence), m)) for m in mentions}
-    is_worth_it = (chances >= _WORTH_DATING) | (listed >= _WORTH_DATING)
+    is_worth_it = (np.maximum(chances, listed) >= _WORTH_DATING).tolist()
     places = [place for place, row in rows.items() if is_worth_it[row] or place in modified]
     finder, dated = CandidateFinder(story, anchors), []
     for first in range(0, len(places), _WORDS_AT_ONCE):
@@ -64,19 +66,23 @@ def date_words(story: Story, network: Network) -> tuple[Anchors, list[DatedWord]
         ruled = [story.statuses(index).of(word) for index, word in some]
         opinions = network.judge(nodes, own_rows, candidates, ruled)
         choices = choose(candidates, opinions.periods, chances[own_rows], network.calibration)
-        for n, ((index, word), choice) in enumerate(zip(some, choices, strict=True)):
-            chance = float(listed[own_rows[n]])
-            is_modal = ruled[n] is not Status.FACT and story.statuses(index).has_modal(word)
-            status, sureness = _status(opinions.statuses[n].tolist(), ruled[n], is_modal)
-            importance = _importance(float(opinions.importance[n]), chance)
-            dated.append(DatedWord(index, word, chance, choice, status, sureness, importance))
+        listings, keys = listed[own_rows].tolist(), opinions.importance.tolist()
+        statuses = opinions.statuses.tolist()
+        for n, place in enumerate(some):
+            status, sureness = _status(story, place, statuses[n], ruled[n])
+            importance = _importance(keys[n], listings[n])
+            dated.append(DatedWord(*place, listings[n], choices[n], status, sureness, importance))
     return anchors, dated
 
 
-def _places(story: Story) -> Iterator[Place]:
-    for index, sentence in enumerate(story.sentences):
-        if story.kinds[index] not in _NOT_TOLD:
-            yield from ((index, word) for word in sorted(sentence.story) if word != ROOT)
+def _places(story: Story) -> list[Place]:
+    return [
+        (index, word)
+        for index, sentence in enumerate(story.sentences)
+        if story.kinds[index] not in _NOT_TOLD
+        for word in sorted(sentence.story)
+        if word != ROOT
+    ]
 
 
 def _importance(key: float, chance: float) -> float:
@@ -84,17 +90,20 @@ def _importance(key: float, chance: float) -> float:
     return round(key * math.sqrt(chance), 3)
 
 
-def _status(chances: list[float], ruled: Status, is_modal: bool) -> tuple[Status, float]:
+def _status(
+    story: Story, place: Place, chances: list[float], ruled: Status
+) -> tuple[Status, float]:
     """The network says whether it is a fact, and the rules why not, if they can.
 
     What the rules find negated or alleged is never a fact. If the network disagrees, it is unclear.
     Under a modal verb, the rules alone decide.
     """
-    if is_modal:
+    if ruled is not Status.FACT and story.statuses(place[0]).has_modal(place[1]):
         return ruled, 1.0
-    fact = chances[STATUSES.index(Status.FACT)]
+    fact = chances[_FACT]
     if fact >= 0.5 and ruled not in _NEVER_FACTS:
         return Status.FACT, fact
+    if ruled is not Status.FACT:
+        return ruled, 1 - fact
     others = [status for status in STATUSES if status is not Status.FACT]
-    likeliest = max(others, key=lambda status: chances[STATUSES.index(status)])
-    return likeliest if ruled is Status.FACT else ruled, 1 - fact
+    return max(others, key=lambda status: chances[STATUSES.index(status)]), 1 - fact

@@ -16,8 +16,7 @@ from tlink.chronology.dating.story import KINDS, Story
 from tlink.chronology.dating.wording import WITHIN, bound_of, governor_of, marker_of
 from tlink.document import Relation
 from tlink.document.model import Basis
-from tlink.document.pairs import head_word, lineage, tree_path
-from tlink.document.spans import by_sentence
+from tlink.document.pairs import lineage, tree_path
 from tlink.english.signals import is_period
 
 _RELATIONS = list(Relation)
@@ -28,8 +27,6 @@ _BASES = (Basis.STATED, Basis.COMPLETED, Basis.COMPUTED)
 
 ANCHOR_FEATURES = 12 + len(_BASES) + len(KINDS) + len(_MARKERS) + len(_RELATIONS)
 TREE_FEATURES = 11 + len(_CROSSED) + len(_RELATIONS)
-MODIFIES = 8
-"""The tree feature which says that the time modifies the event."""
 
 
 class AnchorFeatures:
@@ -107,17 +104,11 @@ class AnchorFeatures:
 
     def _links_by_place(self) -> dict[tuple[int, str], tuple[Relation, float]]:
         """What the classifier says of each event's head word and each time's id."""
-        document, sentences = self._story.document, self._story.sentences
-        words = {
-            event.id: head_word(sentences[index], event)
-            for index, events in by_sentence(sentences, document.events).items()
-            if index in self._story.times
-            for event in events
-        }
+        heads = self._story.heads
         return {
-            (words[link.event], link.time): (link.relation, link.confidence or 1.0)
-            for link in document.links
-            if link.event in words
+            (heads[link.event], link.time): (link.relation, link.confidence or 1.0)
+            for link in self._story.document.links
+            if link.event in heads
         }
 
     def _edges_of_periods(self) -> dict[Anchor, int]:

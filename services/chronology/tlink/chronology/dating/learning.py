@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tlink.chronology.dating import corrected
-from tlink.chronology.dating.candidates import FAR, SLOTS, Candidates, Place
+from tlink.chronology.dating.candidates import SLOTS, Candidates
 from tlink.chronology.dating.choice import Stretches
 from tlink.chronology.dating.dater import date_words
 from tlink.chronology.dating.network import STATUSES, Floats, Network, Opinions
 from tlink.chronology.dating.period import DAY, story_days
-from tlink.chronology.dating.story import Story
+from tlink.chronology.dating.story import Place, Story
+from tlink.chronology.dating.table import FAR
 from tlink.chronology.ordering import seconds_of
 from tlink.document.model import Document, Event, Status, When
 from tlink.document.pairs import head_word
@@ -113,12 +114,19 @@ def learn_dates(
     return Lesson(weights.to_bytes(), examples, sentences)
 
 
-def closest_periods(candidates: Candidates, truths: Stretches) -> NDArray[np.bool_]:
-    """The pairs of slots that come closest to each truth; or else the last column, for none."""
-    count = len(truths.firsts)
-    pairs = np.broadcast_to(np.arange(SLOTS**2), (count, SLOTS**2))
-    _, _, alike = Stretches.between(candidates, *np.divmod(pairs, SLOTS)).compare(truths)
-    alike = alike[..., 0] * candidates.allowed.reshape(count, -1)
+def closest_periods(
+    candidates: Candidates, extents: Sequence[tuple[float, float, int]]
+) -> NDArray[np.bool_]:
+    """The pairs of slots that come closest to each truth; or else the last column, for none.
+
+    `extents` has each event's true first and last second, and its axis.
+    """
+    firsts, lasts, axes = np.array(extents, np.float64).T[:, None]
+    truths = Stretches(firsts, lasts, axes.astype(np.int64))
+    count = len(candidates.anchors)
+    pairs = np.divmod(np.arange(SLOTS**2)[:, None].repeat(count, 1), SLOTS)
+    _, _, alike = Stretches.between(candidates, *pairs).compare(truths)
+    alike = alike[:, 0].T * candidates.allowed.reshape(count, -1)
     best = alike.max(1, keepdims=True)
     return np.hstack([(alike >= 0.98 * best) & (best > 0), best == 0])
 
@@ -147,12 +155,11 @@ class _Listener(Network):
     ) -> Opinions:
         opinions = super().judge(nodes, rows, candidates, statuses)
         answers = [self._by_row.get(row, Answer(None, None)) for row in rows]
-        extents = np.array([_extent(answer.when) for answer in answers], np.float64)
-        truths = Stretches(extents[:, :1], extents[:, 1:2], extents[:, 2:].astype(np.int64))
-        right = closest_periods(candidates, truths)
+        extents = [_extent(answer.when) for answer in answers]
+        right = closest_periods(candidates, extents)
         for n, (when, status) in enumerate(answers):
             # A date that no candidate comes near says nothing about the choice among them.
-            if when and (extents[n, 2] == _NO_AXIS or not right[n, -1]):
+            if when and (extents[n][2] == _NO_AXIS or not right[n, -1]):
                 self._periods.rows.append((candidates.features[n], opinions.periods[n], right[n]))
             if status:
                 is_right = np.arange(len(STATUSES)) == STATUSES.index(status)

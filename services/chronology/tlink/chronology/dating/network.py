@@ -8,6 +8,7 @@ import orjson
 from numpy.typing import NDArray
 
 from tlink.chronology.dating.candidates import Candidates
+from tlink.chronology.dating.scales import renumbered
 from tlink.chronology.dating.story import Story
 from tlink.chronology.dating.weighing import Readings
 from tlink.document.model import ROOT, Status
@@ -74,11 +75,11 @@ class Network:
         self, nodes: Floats, rows: list[int], candidates: Candidates, statuses: list[Status]
     ) -> Opinions:
         """`rows` are the events' rows, and `statuses` what the rules make of their clauses."""
-        used, slots = np.unique(candidates.rows, return_inverse=True)
+        used, slots = renumbered(candidates.rows)
         inputs = {
             "events": nodes[rows],
             "anchors": nodes[used],
-            "slots": slots.reshape(candidates.rows.shape),
+            "slots": slots,
             "features": candidates.features,
             "allowed": candidates.allowed,
             "periods": candidates.periods,

@@ -3,7 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import replace
-from enum import IntFlag
+from enum import IntEnum
+from typing import NamedTuple
 
 from tlink.chronology.dating.anchor import Anchor, distinct
 from tlink.chronology.dating.anchors import Anchors
@@ -18,7 +19,7 @@ _MOST_SHARING = 6
 """A word that more dated sentences than this have does not tell which of them is meant."""
 
 
-class Role(IntFlag):
+class Role(IntEnum):
     """Why an anchor is a candidate. The lowest bits rank those before and after the sentence."""
 
     OWN = 1 << (_EARLIER + _LATER)
@@ -47,8 +48,21 @@ ROLE_BITS = _EARLIER + _LATER + len(Role)
 Offer = tuple[Anchor | None, int]
 
 
+class Setting(NamedTuple):
+    """All that a sentence's offers depend on, which its neighbours often share.
+
+    `before` and `after` count the anchors up to its start and up to its end.
+    """
+
+    before: int
+    after: int
+    heading: Anchor | None
+    similar: Anchor | None
+
+
 class Offers:
-    """`counts` says how many of the story's anchors start on each day."""
+    """`counts` says how many of the story's anchors start on each day, and `whole_days` gives the
+    day of each that has a clock time."""
 
     def __init__(self, story: Story, anchors: Anchors) -> None:
         self._story, self._anchors = story, anchors
@@ -65,57 +79,61 @@ class Offers:
         ]
         self._furthest = self._furthest_so_far()
         self._dating, self._sharing = self._by_lemma()
-        self._whole_days: dict[Anchor, Anchor] = {}
+        self.whole_days = {
+            anchor: replace(anchor, period=widened(anchor.period, 10) or anchor.period)
+            for anchor in in_order
+            if anchor.period.clock
+        }
 
-    def around(self, index: int) -> list[Offer]:
-        """The offers to every event of this sentence, the story's current time first."""
-        anchors, in_order = self._anchors, self._anchors.in_order
+    def setting(self, index: int) -> Setting:
         before, after = bisect_left(self._sentences, index), bisect_right(self._sentences, index)
+        return Setting(before, after, self._anchors.headings[index], self._most_similar(index))
+
+    def around(self, setting: Setting) -> list[Offer]:
+        """The offers to every event in this setting, the story's current time first."""
+        anchors, (before, after, heading, similar) = self._anchors, setting
         earlier = anchors.recent(before, _EARLIER)
-        later = list(distinct([(each, 0) for each in in_order[after : after + 2 * _LATER]]))
+        following = anchors.in_order[after : after + 2 * _LATER]
+        later = list(distinct([(each, 0) for each in following]))
         ranked = [(anchor, 1 << rank) for rank, anchor in enumerate(earlier)]
         current = earlier[0] if earlier else None
-        clocked = next((each for each in (*earlier[:2], *later) if each.period.clock), None)
+        days = [self.whole_days[each] for each in earlier[:2] + later if each.period.clock]
         return [
             (current, 1),
-            (anchors.headings[index], Role.HEADING),
+            (heading, Role.HEADING),
             (anchors.today, Role.DOCUMENT_DATE),
             (anchors.origin, Role.ORIGIN),
             *ranked[1:3],
-            *((anchor, 1 << _EARLIER + rank) for rank, anchor in enumerate(later[:_LATER])),
-            (clocked and self._whole_day(clocked), Role.WHOLE_DAY),
-            (self._most_similar(index), Role.SIMILAR),
+            *[(anchor, 1 << _EARLIER + rank) for rank, anchor in enumerate(later[:_LATER])],
+            (days[0] if days else None, Role.WHOLE_DAY),
+            (similar, Role.SIMILAR),
             *self._landmarks,
             (self._furthest[before], Role.FURTHEST),
             (current and self._successor(current), Role.SUCCESSOR),
             *ranked[3:],
         ]
 
-    def same_word(self, index: int, word: int) -> Offer:
+    def same_word(self, index: int, word: int) -> Anchor | None:
         """The first anchor that dates this word in another sentence."""
-        dating = self._dating.get(self._story.sentences[index].lemmas[word].lower(), ())
-        return next((each for each in dating if each.sentence != index), None), Role.SAME_WORD
+        for anchor in self._dating.get(self._story.sentences[index].lemmas[word].lower(), ()):
+            if anchor.sentence != index:
+                return anchor
+        return None
 
     def _successor(self, anchor: Anchor) -> Anchor | None:
         end = anchor.period.is_relative, anchor.period.last
         place = bisect_right(self._by_time, end, key=_chronological)
         return self._by_time[place] if place < len(self._by_time) else None
 
-    def _whole_day(self, anchor: Anchor) -> Anchor:
-        if anchor not in self._whole_days:
-            day = widened(anchor.period, 10) or anchor.period
-            self._whole_days[anchor] = replace(anchor, period=day)
-        return self._whole_days[anchor]
-
     def _most_similar(self, index: int) -> Anchor | None:
         shared: dict[Anchor, float] = {}
-        for lemma in self._content(index):
-            if len(sharing := self._sharing.get(lemma, ())) <= _MOST_SHARING:
-                for anchor in sharing:
-                    if anchor.sentence != index:
-                        shared[anchor] = shared.get(anchor, 0) + len(sharing) ** -0.5
-        best = max(shared, key=shared.__getitem__, default=None)
-        return best if best and shared[best] > 1.2 else None
+        for lemma in filter(self._sharing.__contains__, self._content(index)):
+            sharing = self._sharing[lemma]
+            for anchor in sharing:
+                if anchor.sentence != index:
+                    shared[anchor] = shared.get(anchor, 0) + len(sharing) ** -0.5
+        is_alike = shared and max(shared.values()) > 1.2
+        return max(shared, key=shared.__getitem__) if is_alike else None
 
     def _content(self, index: int) -> dict[str, None]:
         """The sentence's distinct content words, in order."""
@@ -134,7 +152,7 @@ class Offers:
         return furthest
 
     def _by_lemma(self) -> tuple[dict[str, list[Anchor]], dict[str, list[Anchor]]]:
-        """The anchors that modify each word or its verb, and those whose sentence holds it."""
+        """The anchors that modify each word or its verb, and those whose sentence holds a rare one."""
         dating: dict[str, list[Anchor]] = {}
         sharing: dict[str, list[Anchor]] = {}
         for index, own in self._anchors.by_sentence.items():
@@ -147,7 +165,8 @@ class Offers:
                 for word in (head, *syntax.below(head, "obj", "nsubj", "conj", "xcomp", "obl")):
                     if len(known := dating.setdefault(syntax.lemmas[word].lower(), [])) < 3:
                         known.append(anchor)
-        return dating, sharing
+        rare = {lemma: some for lemma, some in sharing.items() if len(some) <= _MOST_SHARING}
+        return dating, rare
 
 
 def _chronological(anchor: Anchor) -> tuple[bool, int]:

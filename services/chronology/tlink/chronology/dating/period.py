@@ -22,6 +22,8 @@ _THIRDS = {"START": (0, "early"), "MID": (1, "mid"), "END": (2, "late")}
 _CUTS = {"month": (1, 11, 21), "year": (1, 5, 9), "decade": (0, 4, 7)}
 """The day, month or year with which each third of a period starts."""
 
+Extent = tuple[int, int, bool]
+
 
 class Period(NamedTuple):
     """`first` and `last` are seconds, both included, counted from day 0.
@@ -44,7 +46,7 @@ class Period(NamedTuple):
         return self.last - self.first + 1
 
     @property
-    def extent(self) -> tuple[int, int, bool]:
+    def extent(self) -> Extent:
         """Equal for periods that cover the same time, however they are worded."""
         return self[:3]
 

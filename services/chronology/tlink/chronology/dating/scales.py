@@ -3,14 +3,21 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tlink.chronology.dating.period import Period
 
 
-def bits(flags: list[int], count: int) -> NDArray[np.float32]:
+def bits(flags: ArrayLike, count: int) -> NDArray[np.uint8]:
     """A row of zeros and ones for each number, from its lowest bit."""
-    return (np.array(flags, np.int64)[:, None] >> np.arange(count) & 1).astype(np.float32)
+    octets = np.asarray(flags, "<u4")[..., None].view(np.uint8)
+    return np.unpackbits(octets, -1, count, "little")
+
+
+def renumbered(numbers: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The distinct numbers in order, and each one's place among them: a quicker `np.unique`."""
+    is_used = np.bincount(numbers.ravel()) > 0
+    return np.flatnonzero(is_used), (is_used.cumsum() - 1)[numbers]
 
 
 def log_scale(seconds: float) -> float:
@@ -22,4 +29,6 @@ def gap(period: Period, other: Period | None) -> float:
     """How far a period lies after another, on the log scale. 0 if they touch or share no axis."""
     if other is None or other.is_relative != period.is_relative:
         return 0
-    return log_scale(max(period.first - other.last, 0) + min(period.last - other.first, 0))
+    if period.first > other.last:
+        return log_scale(period.first - other.last)
+    return log_scale(period.last - other.first) if period.last < other.first else 0

@@ -30,6 +30,9 @@ SENTENCE_FEATURES = len(KINDS) + 8
 OPEN_ROW, DATE_ROW, ORIGIN_ROW = range(3)
 """The network's rows for an open side, the document's date and the story's origin."""
 
+Place = tuple[int, int]
+"""The index of a sentence, and of a word in it."""
+
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _OPENING = 3000
 _AGED = re.compile(r"(?i)\b(?:year|month|week|day|yr)s?\W{1,3}old\b|\baged? \d")
@@ -53,6 +56,7 @@ class Story:
     """`kinds`, `depths` and `paragraphs` hold each sentence's block, heading level and paragraph.
 
     `today` is the document's date, unless it is a case report, whose date is its publication's.
+    `events` are the document's by sentence, and `heads` has the head word of each, by its id.
     `rows` gives each (sentence, word) that the network reads its row, after the three fixed ones.
     """
 
@@ -74,7 +78,13 @@ class Story:
             for index, times in by_sentence(self.sentences, document.times).items()
             if self.kinds[index] is not BlockKind.FURNITURE
         }
-        self.rows: dict[tuple[int, int], int] = {}
+        self.events = by_sentence(self.sentences, document.events)
+        self.heads = {
+            event.id: head_word(self.sentences[index], event)
+            for index, events in self.events.items()
+            for event in events
+        }
+        self.rows: dict[Place, int] = {}
         self._syntax: dict[int, Syntax] = {}
         self._statuses: dict[int, Statuses] = {}
 

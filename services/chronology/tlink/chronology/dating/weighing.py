@@ -3,32 +3,24 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import IntFlag
+from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tlink.chronology.dating.anchor import Anchor
-from tlink.chronology.dating.period import DAY, Period
-from tlink.chronology.dating.readings import (
-    Form,
-    amount_of,
-    is_numbered_day,
-)
+from tlink.chronology.dating.period import DAY, Extent, Period
+from tlink.chronology.dating.readings import Form, amount_of, is_numbered_day
 from tlink.chronology.dating.scales import bits, gap, log_scale
 from tlink.chronology.dating.story import DATE_ROW, OPEN_ROW, Story, TimeMention
-from tlink.chronology.dating.wording import (
-    ADMISSION,
-    counted_from,
-    marker_of,
-)
+from tlink.chronology.dating.wording import ADMISSION, counted_from, marker_of
 from tlink.document.model import Basis
 
 RECENT = 5
 """A time may be read from so many of the periods named before it."""
 
 
-class Source(IntFlag):
+class Source(IntEnum):
     """Why an anchor is offered as a time's reference. The lowest bits rank the recent ones."""
 
     HEADING = 1 << RECENT
@@ -42,8 +34,10 @@ class Source(IntFlag):
 
 
 _MARKERS = ("for", "within", "in", "on", "after", "since", "of", "at")
-_SOURCE_BITS = RECENT + len(Source)
-READING_FEATURES = len(Form) + _SOURCE_BITS + 24 + len(_MARKERS)
+_FORM_BITS = len(Form)
+_FLAGS = _FORM_BITS + RECENT + len(Source)
+_OF_A_READING = 14
+READING_FEATURES = _FLAGS + 10 + len(_MARKERS) + _OF_A_READING
 
 
 @dataclass(slots=True)
@@ -83,7 +77,7 @@ def features_of(
     amount, syntax = amount_of(mention.time), story.syntax(mention.sentence)
     marker, named = marker_of(syntax, mention), counted_from(syntax, mention)
     parsed = readings.periods[1] if readings.forms[1] is Form.AS_PARSED else None
-    around = [today, *(anchor.period if anchor else None for anchor in (previous, following))]
+    before, after = (anchor.period if anchor else None for anchor in (previous, following))
     of_time = (
         today is not None,
         parsed is not None,
@@ -97,15 +91,16 @@ def features_of(
         named is not None and named.lemma in ADMISSION,
         *[marker == each for each in _MARKERS],
     )
-    rows = [(*of_time, *[0] * 14)]
+    of_readings: list[float] = [0] * _OF_A_READING
     for period, reference in zip(readings.periods[1:], readings.references[1:], strict=True):
         assert period is not None
         base = reference.period if reference else period
         apart = mention.sentence - reference.sentence if reference and reference.mention else 0
-        gaps = [gap(period, other) for other in (base, *around)]
-        of_reading = (
+        gaps = gap(period, today), gap(period, before), gap(period, after)
+        of_readings += (
+            gap(period, base),
             *gaps,
-            *map(abs, gaps[1:]),
+            *map(abs, gaps),
             period.is_relative,
             parsed is not None and period.extent == parsed.extent,
             period.first // DAY in whole_days,
@@ -114,16 +109,18 @@ def features_of(
             math.log1p(abs(apart)) / 3,
             reference is not None and reference.sentence == mention.sentence,
         )
-        rows.append((*of_time, *of_reading))
     ways = zip(readings.forms, readings.sources, strict=True)
-    flags = [1 << form | sources << len(Form) for form, sources in ways]
-    return np.hstack([bits(flags, len(Form) + _SOURCE_BITS), np.array(rows, np.float32)])
+    rows = np.empty((len(readings.forms), READING_FEATURES), np.float32)
+    rows[:, :_FLAGS] = bits([1 << form | sources << _FORM_BITS for form, sources in ways], _FLAGS)
+    rows[:, _FLAGS:-_OF_A_READING] = of_time
+    rows[:, -_OF_A_READING:] = np.fromiter(of_readings, np.float32).reshape(-1, _OF_A_READING)
+    return rows
 
 
 def likeliest_anchor(readings: Readings, chances: list[float], row: int) -> Anchor | None:
     """The period with the most probability over all the ways to reach it, by its likeliest way."""
     extents = [period and period.extent for period in readings.periods]
-    totals: dict[tuple[int, int, bool] | None, float] = {}
+    totals: dict[Extent | None, float] = {}
     for extent, chance in zip(extents, chances, strict=True):
         totals[extent] = totals.get(extent, 0) + chance
     if totals.pop(None) > 0.5:

@@ -10,6 +10,7 @@ from tlink.chronology.dating.readings import Form
 from tlink.chronology.dating.story import DATE_ROW, Story
 from tlink.chronology.dating.wording import bound_of, counted_from, tells_of_admission
 from tlink.chronology.labels import AS_OF, BOUND_WORDS, as_window
+from tlink.document.copying import copy_of
 from tlink.document.model import Basis, Relation, Span, When
 from tlink.document.ranges import iso_day
 from tlink.document.values import read_value
@@ -28,6 +29,7 @@ class Whens:
         self._counts_days = self._origin != _NO_ORIGIN or any(
             anchor.period.is_relative and anchor.form is Form.COUNTED for anchor in anchors.in_order
         )
+        self._worded: dict[tuple[object, ...], tuple[When, Relation]] = {}
 
     def is_meaningful(self, anchor: Anchor | None) -> bool:
         """A day from the origin says nothing in a story that counts no days."""
@@ -35,6 +37,18 @@ class Whens:
 
     def of(self, choice: Choice, sentence: int) -> tuple[When, Relation]:
         """The period of an event in this sentence, and how the event stands to its anchors."""
+        start, end = choice.start, choice.end
+        # A period from outside a sentence has the same words for every event that takes it.
+        is_own = (start and start.sentence == sentence) or (end and end.sentence == sentence)
+        key = start, end, choice.digits, sentence if is_own else None
+        if key not in self._worded:
+            self._worded[key] = self._word(choice, sentence)
+        worded, relation = self._worded[key]
+        when = copy_of(worded)
+        when.confidence = round(choice.confidence, 3)
+        return when, relation
+
+    def _word(self, choice: Choice, sentence: int) -> tuple[When, Relation]:
         sides = [anchor for anchor in dict.fromkeys((choice.start, choice.end)) if anchor]
         relation = self._relation(choice, sentence)
         if sides[0].period.is_relative:
@@ -48,11 +62,11 @@ class Whens:
         sides.sort(key=lambda anchor: anchor.sentence != sentence)
         own = {anchor.basis for anchor in sides if anchor.sentence == sentence}
         when.basis = next((basis for basis in _OWN_BASES if basis in own), Basis.CONTEXT)
-        when.confidence = round(choice.confidence, 3)
         chain = [link for anchor in sides for link in _chain(anchor)]
-        times = (link.mention.time for link in chain if link.mention)
-        when.evidence = list(dict.fromkeys(Span(time.start, time.end) for time in times))
-        when.uses_document_date = any(link.row == DATE_ROW for link in chain)
+        times = [link.mention.time for link in chain if link.mention]
+        places = dict.fromkeys([(time.start, time.end) for time in times])
+        when.evidence = [Span(*place) for place in places]
+        when.uses_document_date = DATE_ROW in [link.row for link in chain]
         return when, relation
 
     def _relation(self, choice: Choice, sentence: int) -> Relation:

@@ -33,6 +33,7 @@ _LIMITS = {
 # The value of "the end of May" is all of May, so what comes before it may lie in May.
 _LATE_PARTS = frozenset({"end", "close", "late", "later", "mid", "middle"})
 _EARLY_PARTS = frozenset({"start", "beginning", "early", "earlier", "mid", "middle"})
+_PARTS = _LATE_PARTS | _EARLY_PARTS
 _COUNTING = frozenset({"after", "before", "following", "from", "of", "prior", "since", "post"})
 _LONGEST_NAME = 6
 _CLOSING = (["ended"], ["ending"], ["to"], ["ended", "on"], ["ending", "on"])
@@ -106,6 +107,8 @@ def telling_times(
 
 def is_dateline(syntax: Syntax, mentions: list[TimeMention]) -> bool:
     """Whether the sentence only dates its document: "Date: 3 May", "Last updated at 9:00"."""
+    if _DATELINE.isdisjoint(syntax.forms):
+        return False
     times = {word for mention in mentions for word in mention.words}
     words = {form for word, form in enumerate(syntax.forms) if word not in times and form.isalnum()}
     return bool(words & _DATELINE) and words <= _DATELINE | _BESIDE_A_DATELINE
@@ -150,8 +153,9 @@ def _months_of_account(syntax: Syntax, length: TimeMention, end: TimeMention) ->
 
 def tells_of_admission(sentence: Sentence) -> bool:
     """Whether it has "was admitted" or "on admission", unlike "he admitted the theft"."""
-    tagged = zip(sentence.lemmas, sentence.xpos, strict=True)
-    return any(lemma in _ADMITTED or (lemma, tag) == ("admit", "VBN") for lemma, tag in tagged)
+    lemmas = sentence.lemmas
+    is_admitted = "admit" in lemmas and ("admit", "VBN") in zip(lemmas, sentence.xpos, strict=True)
+    return is_admitted or not _ADMITTED.isdisjoint(lemmas)
 
 
 def counted_from(syntax: Syntax, mention: TimeMention) -> Named | None:
@@ -188,5 +192,5 @@ def governor_of(syntax: Syntax, mention: TimeMention) -> int:
 def _with_its_part(syntax: Syntax, word: int) -> int:
     """The "end" of "the end of May", given "May"; or else the word itself."""
     head = syntax.heads[word]
-    is_part = syntax.markers[word] == "of" and syntax.forms[head] in _LATE_PARTS | _EARLY_PARTS
+    is_part = syntax.markers[word] == "of" and syntax.forms[head] in _PARTS
     return head if is_part else word

@@ -20,15 +20,15 @@ def namings_in(cast: Cast, phrase: str, words: Collection[int]) -> Iterator[tupl
 
     `words` are those from which the phrase was made. It may have left some out, or moved them.
     """
-    spelled = cast.syntax.sentence.words
+    spelled, forms = cast.syntax.sentence.words, cast.syntax.forms
     lower = phrase.lower() if len(phrase.lower()) == len(phrase) else phrase
     for naming in cast.namings:
         last = naming.words[-1]
         if last not in words:
             continue
-        form = spelled[last].lower()
-        ends = list(_ends(lower, form))
-        if sum(spelled[word].lower() == form for word in words) > 1 and last + 1 < len(spelled):
+        ends, form = list(_ends(lower, spelled[last].lower())), forms[last]
+        is_repeated = forms.count(form) > 1 and [forms[word] for word in words].count(form) > 1
+        if is_repeated and last + 1 < len(spelled):
             following = spelled[last + 1].lower()
             ends = [end for end in ends if lower[end:].lstrip().startswith(following)]
             if len(ends) > 1 and not _stands_for_one(cast, naming, words):
@@ -43,10 +43,9 @@ def with_brackets(cast: Cast, phrase: str, namings: list[tuple[Naming, int]]) ->
     brackets = []
     for naming, end in sorted(namings, key=lambda each: each[1]):
         ids = {entity.id for entity in naming.entities}
-        names = listed(naming.entities)
-        if _SAYS_NO_MORE.fullmatch(names):
+        if ids <= told or phrase.startswith("-", end):
             continue
-        if not ids <= told and not phrase[end:].startswith("-"):
+        if not _SAYS_NO_MORE.fullmatch(names := listed(naming.entities)):
             told |= ids
             clitic = _CLITIC.match(phrase, end)
             is_owner = cast.syntax.deprels[naming.words[-1]] == "nmod:poss"

@@ -47,8 +47,10 @@ class Cast:
     def at(self, noun: int) -> list[Entity]:
         """Whom the noun stands for, alone or with the name beside it: "the mayor, Ann Lee"."""
         beside = (noun, *self.syntax.below(noun, "appos", "flat"))
+        if self._at.keys().isdisjoint(beside):
+            return []
         found = [self._at[word] for word in beside if word in self._at]
-        return max(found, key=lambda entities: entities[0].is_named, default=[])
+        return max(found, key=lambda entities: entities[0].is_named)
 
     def all_at(self, noun: int) -> Iterator[Entity]:
         """The same, for each part of "Lee and Chan"."""

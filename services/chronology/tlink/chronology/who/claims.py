@@ -25,6 +25,7 @@ _AUTHORITIES = frozenset(
 _OF_A_DEED = {"accuse": "of", "charge": "with", "claim": "to", "deny": "", "admit": ""}
 """Verbs that make a claim of a clause with no tense, and the word before it: "accused of lying"."""
 _CLAIMS = frozenset({"claim", "allegation", "assertion", "contention", "testimony", "statement"})
+_CUES = frozenset({*_SAYING, *_FINDING, *_OF_A_DEED, *_CLAIMS})
 _NO_SOURCES = frozenset(
     "plan schedule term rule law procedure formula need size method protocol criterion".split()
 )
@@ -45,6 +46,8 @@ class Claim(NamedTuple):
 
 def claim_of(syntax: Syntax, statuses: Statuses, word: int) -> Claim | None:
     """The nearest source of what the word tells. None if the writer tells it."""
+    if _CUES.isdisjoint(syntax.lemmas) and "according to" not in syntax.markers:
+        return None
     said = syntax.below(word, "ccomp")
     if (said and _is_reported(syntax, said[0])) or _is_aside(syntax, word):
         source = _speaker(syntax, statuses, word)

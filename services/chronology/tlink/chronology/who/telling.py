@@ -29,10 +29,10 @@ class People:
 
     def _complete(self, cast: Cast, index: int, draft: Draft) -> None:
         statement = draft.statement
-        namings = list(namings_in(cast, statement.phrase, draft.phrase))
-        entities = (entity for naming, _ in namings for entity in naming.entities)
-        statement.who = list(dict.fromkeys(each.name for each in entities if each.is_named))
-        statement.phrase = with_brackets(cast, statement.phrase, namings)
+        if namings := list(namings_in(cast, statement.phrase, draft.phrase)):
+            entities = (entity for naming, _ in namings for entity in naming.entities)
+            statement.who = list(dict.fromkeys(each.name for each in entities if each.is_named))
+            statement.phrase = with_brackets(cast, statement.phrase, namings)
         if claim := claim_of(cast.syntax, self._story.statuses(index), draft.word):
             name = statement.according_to = source_name(cast, claim.source)
             statement.phrase = with_source(statement.phrase, cast.syntax, claim, name)
