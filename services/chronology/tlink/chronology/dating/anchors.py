@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property
 
 from tlink.chronology.dating.anchor import PRESENT, Anchor, distinct
 from tlink.chronology.dating.fiscal import stated_period
@@ -35,6 +34,7 @@ from tlink.chronology.dating.wording import (
     tells_of_admission,
 )
 from tlink.document.model import DOCUMENT_DATE, Basis, BlockKind
+from tlink.runtime.properties import cached_property
 
 _ALL_FORMS = frozenset(Form)
 _LOOK_BACK = 60

@@ -152,7 +152,7 @@ class Offers:
         return furthest
 
     def _by_lemma(self) -> tuple[dict[str, list[Anchor]], dict[str, list[Anchor]]]:
-        """The anchors that modify each word or its verb, and those whose sentence holds a rare one."""
+        """The anchors that modify each word or its verb, and, if it is rare, those beside it."""
         dating: dict[str, list[Anchor]] = {}
         sharing: dict[str, list[Anchor]] = {}
         for index, own in self._anchors.by_sentence.items():
