@@ -1,10 +1,12 @@
 """`tlink batch`, `jobs` and `health`, and plain Celery clients, against a real worker."""
 
+import datetime
 import json
 import os
 import subprocess
 import sys
 from contextlib import suppress
+from uuid import uuid4
 
 import psutil
 import pytest
@@ -189,6 +191,35 @@ def test_half_an_emoji_fails_only_its_own_document(celery, server):
     assert (len(page["results"]), [failure["id"] for failure in page["failures"]]) == (1, ["2"])
     client = JobClient(server.connection)
     assert client.wait(client.submit("annotate", {}, documents).id).failed == 1
+
+
+def test_a_plain_task_may_hold_what_only_python_writes(celery):
+    documents = [{"id": 10**18, "text": TEXT, "date": datetime.date(2024, 3, 13)}]
+    (result,) = celery.send_task("tlink.annotate", kwargs={"documents": documents}).get(120)[
+        "results"
+    ]
+    assert (result["id"], result["date"]) == (str(10**18), "2024-03-13")
+    judgments = [{"unit": "é", "worker": 1, "answer": "A", "gold": float("nan")}]
+    page = celery.send_task("tlink.score", kwargs={"judgments": judgments}).get(timeout=120)
+    assert page["results"][0]["id"] == "é"
+
+
+def test_a_client_of_celerys_first_protocol_is_answered(server):
+    url, judgments = celery_url(server.redis_url), [{"unit": 1, "worker": 1, "answer": 1}]
+    with Celery(broker=url, backend=url, set_as_current=False) as app:
+        app.conf.task_protocol = 1
+        assert app.send_task("tlink.score", kwargs={"judgments": judgments}).get(120)["results"]
+
+
+@pytest.mark.parametrize("body", [b'[[], {"judgments": [secret', b"[1]", b"[[1], {}, {}]"])
+def test_a_damaged_plain_task_is_refused(celery, server, body):
+    headers = {"task": "tlink.score", "id": str(uuid4())}
+    with celery.producer_or_acquire() as producer:
+        kind = {"content_type": "application/json", "content_encoding": "utf-8"}
+        producer.publish(body, routing_key="celery", headers=headers, **kind)
+    with pytest.raises(Exception, match=r"not a Celery message|takes keyword arguments"):
+        celery.AsyncResult(headers["id"]).get(timeout=120)
+    assert "secret" not in server.log()
 
 
 def test_a_plain_task_sent_twice_with_one_key_is_one_job(celery):

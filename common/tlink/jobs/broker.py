@@ -3,6 +3,7 @@
 from celery import Celery
 from kombu.transport import redis, virtual
 
+from tlink.jobs.messages import ANSWERS, register_serializer
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.settings import Settings
 from tlink.runtime.stores import celery_url
@@ -35,10 +36,12 @@ def make_app(settings: Settings) -> Celery:
     if not settings.redis_url:
         raise PreconditionError("jobs need Redis: set TLINK_REDIS_URL")
     redis.Channel.QoS = _Prefetch
+    register_serializer()
     url = celery_url(settings.broker_url or settings.redis_url)
     app = Celery("tlink", broker=url, backend=url, set_as_current=False, fixups=[])
     app.conf.update(
         accept_content=["json"],
+        result_serializer=ANSWERS,
         result_expires=ANSWER_SECONDS,
         task_acks_late=True,
         task_reject_on_worker_lost=True,

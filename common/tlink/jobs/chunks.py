@@ -11,11 +11,12 @@ from tlink.runtime.statuses import MAX_REQUEST_BYTES
 CHUNK_BYTES = 64_000
 REFUSED = "refused"
 """An item with this key stands for a document that was unfit on arrival, and says why."""
+_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
 
 def dump(value: Json) -> bytes:
     try:
-        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+        return orjson.dumps(value, option=_OPTIONS)
     except orjson.JSONEncodeError as error:
         raise InputError(f"this cannot be written as JSON: {error}") from None
 
@@ -31,7 +32,7 @@ def dump_item(item: Json) -> bytes:
         if not (isinstance(item, str) or (isinstance(item, dict) and "text" in item)):
             raise
         return dump({"id": item_id(item).encode(errors="replace").decode(), REFUSED: str(error)})
-    return line
+    return b"%b" % line  # a copy: orjson's own has kilobytes to spare, and a chunk holds thousands
 
 
 def pack(lines: list[bytes]) -> bytes:

@@ -12,14 +12,17 @@ from celery.exceptions import Ignore
 from celery.states import READY_STATES
 
 from tlink.jobs.kinds import SHORT_QUEUE, JobKind
+from tlink.jobs.messages import read_call
 from tlink.jobs.model import Job, Json
 from tlink.jobs.queue import STEP_TASK, Jobs
 from tlink.jobs.steps import FAILED, run_step
 from tlink.runtime.access import UNNAMED, caller
 from tlink.runtime.errors import InputError, NotFoundError, PreconditionError, TlinkError
+from tlink.runtime.garbage import collection_put_off
 from tlink.runtime.logs import request_id
 
 _WAITERS = "tlink:jobs:waiters"  # from a plain client's task id to its job's id
+_STRATEGY = "tlink.jobs.messages:pass_on_unread"
 _FIRST_STEPS = 2  # all that a small job has: one chunk, and a last step
 
 
@@ -47,7 +50,8 @@ def register_tasks(jobs: Jobs) -> Celery:
         app.task(task, name=f"tlink.jobs.{task.__name__}", **options)
     for kind in jobs.kinds.values():
         FAILED.labels(kind.name)  # Prometheus sees no rise in a series that starts at 1
-        app.task(_entrance(jobs, kind), name=f"tlink.{kind.name}", bind=True, **options)
+        entrance, name = _entrance(jobs, kind), f"tlink.{kind.name}"
+        app.task(entrance, name=name, bind=True, Strategy=_STRATEGY, **options)
     return app
 
 
@@ -71,15 +75,21 @@ def _work_on(jobs: Jobs, job_id: str, queue: str, sent: float, steps: int) -> No
 def _entrance(jobs: Jobs, kind: JobKind[Any]) -> Any:
     """A task that becomes a job. A large job's result is stored later, and holds up no worker."""
 
-    def submit(task: Task, /, *positional: Json, request_key: Json = "", **arguments: Json) -> None:
+    @collection_put_off()  # the items are many small objects, and are gone when this returns
+    def store(task: Task, given: tuple[Json, ...], named: dict[str, Json]) -> Job:
+        positional, arguments = read_call(given, named)
         items = arguments.pop(kind.items, None)
         if positional or not isinstance(items, list):
             raise InputError(f"{task.name} takes keyword arguments, with a list in {kind.items!r}")
+        # Without a key, a crash just now would make two jobs.
+        key = str(arguments.pop("request_key", "") or task.request.id)
+        return jobs.submit(kind.name, arguments, items, key, by_worker=True)
+
+    def submit(task: Task, /, *positional: Json, **arguments: Json) -> None:
         if _has_job(jobs, task.request.id):  # its worker died, or took long, in the steps below
             raise Ignore
         request_id.set("")
-        key = str(request_key or task.request.id)  # lest a crash just now make two jobs
-        job = jobs.submit(kind.name, arguments, items, key, by_worker=True)
+        job = store(task, positional, arguments)
         task.update_state(state="STARTED", meta={"job": _plain(job)})
         jobs.store.redis.hset(_WAITERS, task.request.id, job.id)
         # The job's messages queue behind every task sent so far. Left to them, a burst of small
@@ -116,7 +126,7 @@ def _answer(jobs: Jobs, job: Job, token: str) -> Json:
     page = jobs.store.page(job.id, token)
     return {
         "job": _plain(job),
-        "results": list(map(orjson.loads, page.results)),
+        "results": list(map(orjson.Fragment, page.results)),  # they are JSON already
         "failures": list(map(asdict, page.failures)),
         "next_page_token": page.next_token,
     }
