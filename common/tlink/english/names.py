@@ -112,6 +112,9 @@ def fullest(names: set[Name]) -> dict[Name, Name]:
         alike.setdefault(name.words, []).append(name)
     found = {}
     for group in alike.values():
+        if len(group) == 1:
+            found[group[0]] = group[0]
+            continue
         full = [a for a in group if not any(a != b and a.shortens(b) for b in group)]
         for name in group:
             options = [other for other in full if name.shortens(other)]

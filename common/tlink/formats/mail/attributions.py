@@ -40,6 +40,8 @@ def attribution(lines: Sequence[MailLine], last: int, floor: int) -> Header | No
         text = joined_text(lines[start : last + 1])
         if len(text) > LONGEST_STAMPED_TEXT:
             break
+        if not (is_above_quote or has_address(text) or _USUAL.fullmatch(text)):
+            continue  # prose, whatever date it holds
         if (stamp := find_stamp(text)) and (sender := _sender(text, stamp, is_above_quote)):
             message = Message(sender, time=stamp.time, zone=stamp.zone)
             return Header(message, stamp, start, last + 1, is_attribution=True)

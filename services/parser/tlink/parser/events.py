@@ -14,8 +14,8 @@ def find_events(
 ) -> list[tuple[range, str | None]]:
     """Each event's words and TimeML class. Nearly all are one word; "buy-out" is three."""
     events: list[tuple[range, str | None]] = []
-    (words,) = (probabilities[:, _OUTSIDE] < 1 - THRESHOLD).nonzero()
-    for word, scores in zip(words.tolist(), probabilities.take(words, 0).tolist(), strict=True):
+    for word in (probabilities[:, _OUTSIDE] < 1 - THRESHOLD).nonzero()[0].tolist():
+        scores = probabilities[word].tolist()
         best = max(scores[_FIRST_CLASS:])
         if scores[_INSIDE] <= best:
             events.append((range(word, word + 1), labels[scores.index(best, _FIRST_CLASS)]))

@@ -158,7 +158,7 @@ class Parser:
             if not (self._tagger or draft.events_given):
                 words += (chances[1:] >= _MAY_NAME_A_HAPPENING).nonzero()[0].tolist()
                 words += _neighbours_in_tree(sentence, time_words)
-            sentence.story = {word: told[word + 1].tobytes() for word in (ROOT, *sorted(words))}
+            sentence.story = {word: told[word + 1].tobytes() for word in sorted({ROOT, *words})}
 
     def _find(
         self, draft: "_Draft", sentence: Sentence, reading: EncoderOutput
@@ -177,6 +177,10 @@ def _neighbours_in_tree(sentence: Sentence, words: set[int]) -> list[int]:
     """The heads of these words, and their dependents."""
     below = [word for word, head in enumerate(sentence.heads) if head in words] if words else []
     return [*below, *(sentence.heads[word] for word in words)]
+
+
+def _words_in(sentence: Sentence, mentions: list[Event] | list[Time] | None) -> set[int]:
+    return {word for each in mentions for word in words_of(sentence, each)} if mentions else set()
 
 
 def _positions(place: tuple["_Draft", int]) -> int:
@@ -221,10 +225,8 @@ class _Draft:
         Returns the words of all its events, and of all its times.
         """
         sentence, document = self.sentences[index], self.document
-        event_words = {
-            w for event in self._events.get(index, ()) for w in words_of(sentence, event)
-        }
-        time_words = {w for time in self._times.get(index, ()) for w in words_of(sentence, time)}
+        event_words = _words_in(sentence, self._events.get(index))
+        time_words = _words_in(sentence, self._times.get(index))
         for words in () if self._times_given else times:
             if event_words.isdisjoint(words):
                 time_words.update(words)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from tlink.document import Sentence
 from tlink.parser.bundled.features import START, WIDTH, WordFeatures
 from tlink.parser.bundled.lemmas import Lemmatizer
-from tlink.parser.bundled.network import Array, HalfNetwork
+from tlink.parser.bundled.network import Array, Batch, HalfNetwork, pack
 from tlink.parser.bundled.spanning import best_trees
 from tlink.runtime.errors import PreconditionError
 from tlink.runtime.onnx import open_graph
@@ -61,6 +60,7 @@ class _Lower(NamedTuple):
     events: Floats
     times: Floats
     hidden: Floats
+    suspects_time: bool
 
 
 class _Upper(NamedTuple):
@@ -103,13 +103,12 @@ class Encoder:
         story: bool = False,
     ) -> list[EncoderOutput]:
         """`suspected` marks sentences that may hold a time whatever the lower half thinks."""
-        lower = list(self._read_lower(sentences))
-        timed = [
-            hint or half.times[:, 0].min() < 1 - _TIME_SUSPECTED
-            for hint, half in zip(suspected, lower, strict=True)
-        ]
+        lower, batches = self._read_lower(sentences)
+        timed = [hint or half.suspects_time for hint, half in zip(suspected, lower, strict=True)]
         rising = [index for index, is_timed in enumerate(timed) if is_timed or all_trees]
-        upper = self._read_upper([lower[index].hidden for index in rising], story)
+        if len(rising) < len(sentences):
+            batches = pack([lower[index].hidden for index in rising])
+        upper = self._read_upper(batches, story)
         readings = [EncoderOutput(half.events, half.hidden[1:]) for half in lower]
         for index, (events, times, vectors, columns, told) in zip(rising, upper, strict=True):
             reading = readings[index]
@@ -124,14 +123,23 @@ class Encoder:
         packed = START + b"".join(map(self._features.ids, sentence.words))
         return np.frombuffer(packed, np.int64).reshape(-1, WIDTH)
 
-    def _read_lower(self, sentences: Sequence[Sentence]) -> Iterator[_Lower]:
-        for packing, (events, times, hidden) in self._lower.run(list(map(self._ids, sentences))):
-            for words in packing.words:
-                yield _Lower(events[words], times[words], hidden[words.start - 1 : words.stop])
+    def _read_lower(self, sentences: Sequence[Sentence]) -> tuple[list[_Lower], list[Batch]]:
+        """What the lower half makes of each sentence, and the `hidden` of them all in batches."""
+        batches = pack(list(map(self._ids, sentences)))
+        halves, hidden_batches = [], []
+        for (packing, _), outputs in zip(batches, self._lower.run(batches), strict=True):
+            events, times, hidden = outputs
+            hidden_batches.append((packing, hidden))
+            is_suspect = (times[:, 0] < 1 - _TIME_SUSPECTED) & (packing.positions > 0)
+            has_suspect = np.logical_or.reduceat(is_suspect, packing.roots).tolist()
+            for words, suspects_time in zip(packing.words, has_suspect, strict=True):
+                rows = slice(words.start - 1, words.stop)
+                halves.append(_Lower(events[words], times[words], hidden[rows], suspects_time))
+        return halves, hidden_batches
 
-    def _read_upper(self, hidden: list[Floats], story: bool) -> Iterator[_Upper]:
-        unread = iter(hidden)
-        for packing, (events, times, arcs, roles, tags, vectors) in self._upper.run(hidden):
+    def _read_upper(self, batches: list[Batch], story: bool) -> Iterator[_Upper]:
+        for (packing, lower), outputs in zip(batches, self._upper.run(batches), strict=True):
+            events, times, arcs, roles, tags, vectors = outputs
             heads = best_trees(arcs, packing)
             parents = heads + packing.root_of_row
             (labels,) = self._labeller.run(None, {"roles": roles, "parents": parents})
@@ -140,16 +148,15 @@ class Encoder:
             columns = [*self._tags[:, tags].tolist(), (heads - 1).tolist(), deprels.tolist()]
             told: list[Array] = []
             if story:
-                lower = np.concatenate(list(islice(unread, len(packing.words))))
                 tree = {"deprels": (labels + 1) * (heads != 0), "parents": parents}
                 read = {"lower": lower, "upper": vectors, "tags": tags}
                 told = self._narrate(read | tree | {"roots": packing.root_of_row})
             for words in packing.words:
                 own = [column[words] for column in columns]
                 rows = slice(words.start - 1, words.stop)
-                of_story = StoryVectors(*(each[rows] for each in told)) if told else None
+                of_story = StoryVectors(told[0][rows], told[1][rows]) if told else None
                 yield _Upper(events[words], times[words], vectors[words], own, of_story)
 
     def _parsed(self, bare: Sentence, upos: list[str], xpos: list[str], *tree: Any) -> Sentence:
-        lemmas = list(map(self._lemmatizer.lemma, bare.words, xpos))
+        lemmas = self._lemmatizer.lemmas(bare.words, xpos)
         return Sentence(bare.words, bare.starts, bare.ends, lemmas, upos, xpos, *tree)

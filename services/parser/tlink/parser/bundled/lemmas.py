@@ -1,6 +1,10 @@
 """Lemmas from a table of word endings, learned from the treebanks."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import partial
+from operator import call
+
+from tlink.runtime.memo import remembered
 
 LemmaTable = dict[str, dict[str, tuple[int, str]]]
 """By Penn tag and word ending: how many letters to cut, and what to add. "^" starts a word."""
@@ -19,9 +23,15 @@ class Lemmatizer:
 
     def __init__(self, table: LemmaTable) -> None:
         self._table = table
-        self.lemma = lru_cache(maxsize=2**15)(self._lemma)
+        self._for_tag = remembered(self._lemmatizer_for)
 
-    def _lemma(self, word: str, xpos: str) -> str:
+    def lemmas(self, words: list[str], xpos: list[str]) -> list[str]:
+        return list(map(call, map(self._for_tag, xpos), words))
+
+    def _lemmatizer_for(self, xpos: str) -> Callable[[str], str]:
+        return remembered(partial(self._lemma, xpos))
+
+    def _lemma(self, xpos: str, word: str) -> str:
         form, rules = normal_form(word, xpos), self._table.get(xpos, {})
         marked = "^" + form[-32:]
         for start in range(len(marked)):

@@ -15,15 +15,23 @@ from tlink.runtime.onnx import Graph, open_graph
 from tlink.runtime.parts import batched_by_size
 
 Array = NDArray[Any]
-Batches = list[tuple[Packing, list[Array]]]
-"""Each batch's packing, and the graph's outputs for its rows."""
+Batch = tuple[Packing, Array]
+"""Some sentences' rows, one a position, laid end to end."""
 
 _BATCH_POSITIONS = 512  # larger batches fall out of the processor's cache
 _FEW_BATCHES = 2
 
 
+def pack(sentences: list[Array]) -> list[Batch]:
+    """The sentences' rows in batches."""
+    return [
+        (Packing([len(rows) - 1 for rows in batch]), np.concatenate(batch))
+        for batch in batched_by_size(sentences, len, _BATCH_POSITIONS)
+    ]
+
+
 class HalfNetwork:
-    """Runs one half of the network. It takes an array for each sentence, with a row a position.
+    """Runs one half of the network.
 
     Each core gets a copy of the graph: threads that share one share its buffers too, which makes
     them a sixth slower.
@@ -35,19 +43,16 @@ class HalfNetwork:
         for graph in [None] * (lanes() - 1) + [self._first]:
             self._idle.put(graph)
 
-    def run(self, sentences: list[Array]) -> Batches:
-        batches = list(batched_by_size(sentences, len, _BATCH_POSITIONS))
-        packings = [Packing([len(rows) - 1 for rows in batch]) for batch in batches]
-        inputs = list(map(self._inputs, batches, packings))
+    def run(self, batches: list[Batch]) -> list[list[Array]]:
+        """The graph's outputs for each batch."""
+        inputs = [
+            {self._input_name: rows, "positions": packing.positions, "lengths": packing.lengths}
+            for packing, rows in batches
+        ]
         # A little work shares a busy copy rather than wait behind a book.
         with self._borrow(wait=len(batches) > _FEW_BATCHES) as graph:
             # Back to back: a NumPy call between them would give the interpreter away.
-            outputs = [graph.run(None, each) for each in inputs]
-        return list(zip(packings, outputs, strict=True))
-
-    def _inputs(self, batch: list[Array], packing: Packing) -> dict[str, Array]:
-        rows = np.concatenate(batch)
-        return {self._input_name: rows, "positions": packing.positions, "lengths": packing.lengths}
+            return [graph.run(None, each) for each in inputs]
 
     @contextmanager
     def _borrow(self, *, wait: bool) -> Iterator[Graph]:

@@ -41,22 +41,24 @@ def _with_one_root_word(arcs: NDArray[np.float32]) -> Heads:
 
 def _chu_liu_edmonds(scores: NDArray[np.float64]) -> Heads:
     """Contracts each cycle into its first word, then opens the cycles again, last first."""
-    places = np.arange(len(scores))
     contracted = []
     while True:
         heads: Heads = scores.argmax(1)
         heads[0] = 0
-        if not (cycle := _cycle(heads.tolist())):
+        if not (words := _cycle(heads.tolist())):
             break
-        entering = scores[cycle] - scores[cycle, heads[cycle]][:, None]
-        leaving = scores[:, cycle]
+        cycle, first = np.array(words), words[0]
+        entering = scores.take(cycle, 0) - scores[cycle, heads[cycle]][:, None]
+        leaving = scores.take(cycle, 1)
         contracted.append((cycle, heads[cycle], entering.argmax(0), leaving.argmax(1)))
-        scores[cycle[0]], scores[:, cycle[0]] = entering.max(0), leaving.max(1)
-        scores[cycle[1:]] = scores[:, cycle[1:]] = scores[cycle[0], cycle[0]] = -np.inf
+        scores[first], scores[:, first] = entering.max(0), leaving.max(1)
+        scores[first, first] = -np.inf
+        for word in words[1:]:
+            scores[word] = scores[:, word] = -np.inf
     for cycle, inner_heads, entry, exit_ in reversed(contracted):
         outer_head = heads[cycle[0]]
-        below = places[heads == cycle[0]]
-        heads[below] = np.take(cycle, exit_[below])
+        below = heads == cycle[0]
+        heads[below] = cycle[exit_[below]]
         heads[cycle] = inner_heads
         heads[cycle[entry[outer_head]]] = outer_head
     return heads

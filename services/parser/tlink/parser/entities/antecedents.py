@@ -187,16 +187,17 @@ def _features(facts: _Facts, own: Numbers, other: Numbers, ranks: Numbers) -> Nu
     kind = facts.kind[own]
     gap = facts.sentence[own] - facts.sentence[other]
     governor, role = facts.governor[other], facts.role[other]
-    closeness = np.select(
+    # The place of the first of these that holds.
+    closeness = np.argmax(
         [
             gap > 0,
             governor == facts.governor[own],
             governor == facts.above[own],
             facts.above[other] == facts.governor[own],
             facts.head[other] == facts.above[own],
+            ranks >= 0,
         ],
-        [0, 1, 2, 3, 4],
-        5,
+        axis=0,
     )
     person, organisation, female = facts.chances[:, other]
     is_subject = (role == 1) | (role == 2)

@@ -13,6 +13,7 @@ _BEFORE_ITS_HEAD = frozenset({"compound", "amod", "nmod:desc", "flat"})
 _NEVER_NAMES = frozenset({"v", "vs", "id", "see", "re", "esq", "et", "al", "cc", "i", "md", "phd"})
 _LEADING = TITLES | PARTIES | {f"{party}s" for party in PARTIES}
 _AFTER_A_COMMA = (ENDINGS - {"company", "limited"}) | GENERATIONS
+_LINKS = PARTICLES | frozenset(", - . & ' ’ and for of on".split())
 _PLACES = frozenset({"district", "state", "commonwealth", "city", "county", "republic"})
 _TRADES = frozenset(
     """bank gas light power electric trust savings loan paper steel iron oil life fire telephone
@@ -44,10 +45,10 @@ def name_spans(sentence: Sentence, times: Collection[int] = ()) -> Iterator[Name
     named = {
         place
         for place, word in enumerate(sentence.words)
-        if (
+        if not word.islower()
+        and (
             tags[place] in _PROPER or (tags[place] in _CAPITALISED and (place or _is_shouted(word)))
         )
-        and not word.islower()
         and word[0].isalpha()
         and place not in times
         and (listed_form(word) not in _NEVER_NAMES or word == "Al")
@@ -74,7 +75,9 @@ def _continued(sentence: Sentence, named: set[int], start: int, stop: int) -> in
     words = sentence.words
     if stop == len(words):
         return None
-    last, link = listed_form(words[stop - 1]), words[stop].lower()
+    if (link := words[stop].lower()) not in _LINKS and stop not in named:
+        return None
+    last = listed_form(words[stop - 1])
     after = listed_form(words[stop + 1]) if stop + 1 < len(words) else ""
     if stop in named:
         return stop + 1 if last not in GENERATIONS else None

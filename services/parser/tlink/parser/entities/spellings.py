@@ -89,9 +89,13 @@ def spellings_of(names: Iterable[EntityMention]) -> list[Spelling]:
                 spelling.text = mention.text
     for spelling in found.values():
         rows = [mention.chances for mention in spelling.mentions]
-        spelling.chances = [sum(column) / len(rows) for column in zip(*rows, strict=True)]
+        spelling.chances = rows[0] if len(rows) == 1 else _mean(rows)
         spelling.kind = _kind(spelling)
     return list(found.values())
+
+
+def _mean(rows: list[Sequence[float]]) -> list[float]:
+    return [sum(column) / len(rows) for column in zip(*rows, strict=True)]
 
 
 def _kind(spelling: Spelling) -> int:

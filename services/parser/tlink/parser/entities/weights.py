@@ -1,6 +1,7 @@
 """The two small networks behind entities. `python -m training.entities` makes their weights."""
 
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,7 @@ class EntityWeights:
 
     def antecedent_scores(self, features: NDArray[np.intp]) -> Floats:
         """A score for each row of feature numbers."""
-        layer = self.feature_table[features.T].sum(axis=0)
+        layer = reduce(np.add, (self.feature_table.take(column, 0) for column in features.T))
         scores: Floats = np.maximum(layer, 0) @ self.antecedent_output
         return scores
 

@@ -41,7 +41,9 @@ def _index() -> tuple[list[Rule], re.Pattern[str]]:
     """The rules in order, and one pattern for them all, whose nth group is the nth rule."""
     rules = sorted(RULES, key=lambda rule: -rule.trust)
     plain = (re.sub(r"\((?:\?P<\w+>|(?!\?))", "(?:", rule.expanded) for rule in rules)
-    return rules, re.compile("|".join(f"(?:{pattern})()" for pattern in plain), re.ASCII)
+    any_rule = "|".join(f"(?:{pattern})()" for pattern in plain)
+    # `re` tries "(?:x|)" faster than "(?:x)?".
+    return rules, re.compile(any_rule.replace(")?", "|)"), re.ASCII)
 
 
 def _by_one_rule(phrase: str) -> Meaning | None:

@@ -6,18 +6,16 @@ in April.
 
 import re
 from dataclasses import dataclass
-from itertools import compress, count
 
-from tlink.document import Document
+from tlink.document import Document, Sentence
 from tlink.english.dates import MONTH
 from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, WEEKDAYS
 from tlink.parser.times.own_words import OwnWords
 from tlink.parser.times.phrases import canonical, spell
 from tlink.parser.times.zones import ABBREVIATIONS, REGIONS, ZONE, short_name
-from tlink.runtime.memo import remembered
 from tlink.runtime.properties import cached_property
 
-_IN_FIGURES = re.compile(r"(?<![\d/.-])(\d\d?)([/-])(\d\d?)\2(\d{4}|\d\d)(?![\d/])( \S+ ?[AP]M)?")
+_IN_FIGURES = re.compile(r"(\d(?<![\d/.-].)\d?)([/-])(\d\d?)\2(\d{4}|\d\d)(?![\d/])( \S+ ?[AP]M)?")
 # A mail header's "Tue, 29 Aug 2000 10:06:00" is day first everywhere, and so shows nothing.
 _SPELLED = re.compile(rf"(?i)\b(?:(\d\d?) {MONTH} \d{{4}}(?! \d\d:)|{MONTH} \d\d?, \d{{4}})")
 _WITH_COLON = re.compile(r"\d\d:\d\d")
@@ -43,6 +41,7 @@ class Habits:
 
     def __init__(self, document: Document, own_words: OwnWords | None = None) -> None:
         self._document, self.own_words = document, own_words
+        self._respelled: dict[int, list[str]] = {}
 
     @cached_property
     def day_first(self) -> bool:
@@ -81,21 +80,23 @@ class Habits:
         return ({False} if has_colons else set()) | {
             "." in word
             for sentence in self._document.sentences
-            for index, word in enumerate(sentence.words)
-            if _may_be_respelled(word) and _with_colon(word)
-            if _Figures(sentence.words, index).is_surely_a_clock()
+            for index, word in _figures_in(sentence.words)
+            if _with_colon(word) and _Figures(sentence.words, index).is_surely_a_clock()
         }
 
-    def respell(self, words: list[str]) -> list[str]:
-        """The words, with a colon put into clock times such as "0940" and "15.26".
+    def respell(self, sentence: Sentence) -> list[str]:
+        """The words of one of its sentences, with a colon in clock times: "0940", "15.26".
 
         A footnote's number is taken off the end of a date, as in "March 2005.1".
         """
-        if not any(map(_may_be_respelled, words)):
-            return words
+        if (words := self._respelled.get(sentence.start)) is None:
+            words = self._respelled[sentence.start] = self._respell(sentence.words)
+        return words
+
+    def _respell(self, words: list[str]) -> list[str]:
         respelled = list(words)
-        for index in compress(count(), map(_may_be_respelled, words)):
-            word, figures = words[index], _Figures(respelled, index)
+        for index, word in _figures_in(words):
+            figures = _Figures(respelled, index)
             if _FOOTNOTED.fullmatch(word) and figures.follows_month():
                 respelled[index] = word.partition(".")[0]
             elif (clock := _with_colon(word)) and (
@@ -103,7 +104,7 @@ class Habits:
                 or (figures.may_be_a_clock() and ("." in word) in self._clock_styles)
             ):
                 respelled[index] = clock
-        return words if respelled == words else respelled
+        return respelled
 
 
 def _spread(days: list[tuple[int, int, int]], own: tuple[int, int, int] | None) -> int:
@@ -112,9 +113,9 @@ def _spread(days: list[tuple[int, int, int]], own: tuple[int, int, int] | None) 
     return max(7, max(numbers, default=0) - min(numbers, default=0))
 
 
-@remembered
-def _may_be_respelled(word: str) -> bool:
-    return word[0].isdigit() and bool(_with_colon(word) or _FOOTNOTED.fullmatch(word))
+def _figures_in(words: list[str]) -> list[tuple[int, str]]:
+    """The words that start with a digit and are long enough to be respelled, with their places."""
+    return [(at, word) for at, word in enumerate(words) if word[0].isdigit() and len(word) > 2]
 
 
 def _with_colon(word: str) -> str | None:

@@ -84,7 +84,7 @@ def mentions_in(
     sentence: Sentence, times: list[Time], blocks: list[set[BlockKind]], habits: Habits
 ) -> list[TimeMention]:
     """The sentence's times. `blocks` holds, for each, the kinds of the blocks around it."""
-    words, mentions = habits.respell(sentence.words), []
+    words, mentions = habits.respell(sentence), []
     for time, kinds in zip(times, blocks, strict=True):
         candidate, head = TimeWords(sentence, words_of(sentence, time)), head_word(sentence, time)
         text = canonical(words[candidate.span.start : candidate.span.stop][:_LONGEST_PHRASE])

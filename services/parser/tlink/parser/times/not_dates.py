@@ -80,8 +80,6 @@ def is_another_number(words: TimeWords) -> bool:
 def _is_cited(number: TimeWords) -> bool:
     """In a sentence that cites law, a year needs a word such as "in" or "the" to be the story's."""
     words, index = number.sentence.words, number.span.start
-    if not _CITES.search(" ".join(words)):
-        return False
     is_led = number.before.lower() in _BEFORE_TOLD_YEARS and words[:index].count("(") <= words[
         :index
     ].count(")")
@@ -89,7 +87,8 @@ def _is_cited(number: TimeWords) -> bool:
         "from",
         "between",
     )
-    return number.last < "1900" or not (is_led or is_range_end)
+    is_told = number.last >= "1900" and (is_led or is_range_end)
+    return not is_told and bool(_CITES.search(" ".join(words)))
 
 
 def _is_in_table(number: TimeWords) -> bool:

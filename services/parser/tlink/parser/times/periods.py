@@ -22,7 +22,7 @@ _UNKNOWN = {
     "week": "XXXX-WXX",
     "day": "XXXX-XX-XX",
 }
-_COARSE_TO_FINE = list(_UNKNOWN)
+_FINENESS = {unit: place for place, unit in enumerate(_UNKNOWN)}
 _MONTHS_IN = {"century": 1200, "decade": 120, "year": 12, "half": 6, "quarter": 3, "month": 1}
 _SEASON_MONTHS = dict(SEASONS.values())
 _DATED = re.compile(r"(\d{4})(?:-(?:(\d\d)(?:-(\d\d))?|([QHW])(\d+)|(SP|SU|FA|WI)))?")
@@ -53,7 +53,10 @@ class Anchor:
         return self.clock is not None and self.clock >= _EVENING
 
     def knows(self, unit: str) -> bool:
-        return _COARSE_TO_FINE.index(self.unit) >= _COARSE_TO_FINE.index(unit)
+        return _FINENESS[self.unit] >= _FINENESS[unit]
+
+    def named_by(self, source: str) -> "Anchor":
+        return Anchor(self.day, self.unit, self.clock, source)
 
 
 class Direction(IntEnum):

@@ -68,8 +68,7 @@ def canonical(words: Sequence[str]) -> str:
     return _UNIT_SECOND.sub(r"\1 second", " ".join(_in_digits(parts)))
 
 
-@remembered
-def spell(word: str) -> tuple[str, ...]:
+def spell_anew(word: str) -> tuple[str, ...]:
     """The word as the rules spell it: none, one or several words."""
     word = word.lower().replace("’", "'")
     if word in _SILENT:
@@ -78,6 +77,9 @@ def spell(word: str) -> tuple[str, ...]:
         return tuple(SPELLINGS.get(word, word).split())
     parts = _rewritten(word, _REWRITES).split()
     return tuple(piece for part in parts for piece in SPELLINGS.get(part, part).split())
+
+
+spell = remembered(spell_anew)
 
 
 def _rewritten(text: str, rewrites: Sequence[tuple[re.Pattern[str], Any]]) -> str:

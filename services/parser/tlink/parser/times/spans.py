@@ -16,7 +16,7 @@ from tlink.parser.times.candidates import TimeWords
 from tlink.parser.times.grammar import meaning_of, vocabulary
 from tlink.parser.times.guards import is_something_else, is_trusted
 from tlink.parser.times.habits import Habits
-from tlink.parser.times.phrases import canonical, spell
+from tlink.parser.times.phrases import canonical, spell, spell_anew
 from tlink.parser.times.ranges import CONNECTORS, range_ends
 from tlink.parser.times.rules import Meaning
 from tlink.runtime.memo import remembered
@@ -57,7 +57,7 @@ _NEVER_LAST = {(), *map(spell, "of in at from to and or the + /".split())}
 @remembered
 def _hint(word: str) -> int:
     """How far the word hints at a time. The words before it may decide, as in "9 am"."""
-    parts = spell(word)
+    parts = spell_anew(word)
     for part in parts:
         if part in _CUES or part[:-1] in _CUES or _NUMERIC_CUE.fullmatch(part):
             return _CUE
@@ -100,21 +100,25 @@ def _meaning(words: tuple[str, ...]) -> Meaning | None:
 
 def may_hold_time(sentence: Sentence, habits: Habits) -> bool:
     """Whether a rule might find a time here without the tagger's help."""
-    return next(_cues(habits.respell(sentence.words)), None) is not None
+    if not any(map(_hint, sentence.words)):
+        return False
+    return next(_cues(habits.respell(sentence)), None) is not None
 
 
 def find_times(
     sentence: Sentence, probabilities: NDArray[np.float32], habits: Habits
 ) -> list[range]:
     """The words of each time in a parsed sentence, in order and without overlap."""
-    words = habits.respell(sentence.words)
-    if words is not sentence.words:
+    words = habits.respell(sentence)
+    if words != sentence.words:
         sentence = replace(sentence, words=words)
-    outside = probabilities[:, 0].clip(_SUREST, 1 - _SUREST)
+    outside = np.minimum(np.maximum(probabilities[:, 0], _SUREST), 1 - _SUREST)
     odds: list[float] = np.log((1 - outside) / outside).tolist()
     suspects = [word for word, inside in enumerate(odds) if inside > _SUSPECTED]
     tagged = _tagged([word for word in suspects if odds[word] > 0], probabilities)
     confirmed = _confirmed(sentence, _around(words, sorted({*suspects, *_cues(words)})), tagged)
+    if not (confirmed or tagged):
+        return []
     for span in compress(confirmed, confirmed.values()):
         for word in span:
             odds[word] = max(odds[word], _TRUSTED)

@@ -118,7 +118,7 @@ class _Reader:
             if mention.time.value is None:
                 self._read(mention, index, clauses, day)
             anchor = anchor_of(mention.time.value or "")
-            anchor = anchor and replace(anchor, source=mention.time.id)
+            anchor = anchor and anchor.named_by(mention.time.id)
             self._note(mention, anchor, index)
             if anchor and anchor.knows("day") and (day is None or _needs_day(mention)):
                 day = anchor
@@ -234,9 +234,7 @@ class _Reader:
         if not (today and (now := anchor_of(time.value or ""))):
             return None
         has_year = now.knows("month") and (meaning.shape or "X")[0] != "X"
-        self._episode = (
-            _Episode(replace(now, source=time.id), index, way, False) if has_year else None
-        )
+        self._episode = _Episode(now.named_by(time.id), index, way, False) if has_year else None
         lacks_year = re.match(r"XXXX-\d\d", meaning.shape or "") and not _SAYS_WHICH.search(
             mention.text
         )
@@ -248,7 +246,7 @@ class _Reader:
             is_nearer = abs(then.day - episode.anchor.day) < abs(now.day - today.day)
             if is_nearer or episode.is_under_way or index == episode.sentence:
                 time.value = value
-                self._episode = _Episode(replace(then, source=time.id), index, way, True)
+                self._episode = _Episode(then.named_by(time.id), index, way, True)
                 return episode.anchor
         return None
 

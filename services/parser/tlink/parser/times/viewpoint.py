@@ -1,7 +1,6 @@
 """Where a text speaks from: its own date, a quoted message's, or the story that it tells."""
 
 import re
-from dataclasses import replace
 
 from tlink.document import Document
 from tlink.document.model import DOCUMENT_DATE, BlockKind
@@ -32,7 +31,7 @@ def begin_story(document: Document, mentions: list[TimeMention]) -> Story:
     told = [mention for mention in mentions if not mention.is_aside]
     near = sum(bool(_FROM_TODAY.search(mention.text)) for mention in told)
     stated = [
-        Stated(mention.time.start, replace(anchor, source=mention.time.id))
+        Stated(mention.time.start, anchor.named_by(mention.time.id))
         for mention in told
         if mention.meaning and (anchor := anchor_of(mention.meaning.shape or ""))
     ]
