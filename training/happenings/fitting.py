@@ -10,6 +10,7 @@ from skl2onnx import to_onnx
 from skl2onnx.common.data_types import FloatTensorType
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from tlink.chronology.happenings.bags import overlap
 from tlink.chronology.happenings.blocking import candidate_pairs
 from tlink.chronology.happenings.evaluation import event_tellings
 from tlink.chronology.happenings.features import LIKENESSES, Profiles
@@ -40,8 +41,8 @@ def unrelated_pairs(documents: Sequence[Document]) -> Examples:
     profiles = Profiles(event_tellings(documents)[0])
     first, second = candidate_pairs(profiles)
     across = np.flatnonzero(profiles.documents[first] != profiles.documents[second])
-    sentences = profiles.sentence_of[first[across]], profiles.sentence_of[second[across]]
-    likeness = profiles.sentences.overlap(sentences[0], profiles.sentences, sentences[1])
+    sentences = (profiles.tellings["sentence"][places[across]] for places in (first, second))
+    likeness = overlap(*(profiles.sentences.take(each)["words"] for each in sentences))
     # Set phrases are the hardest, so like sentences are the likeliest to be chosen.
     luck = np.random.default_rng(0).random(len(across))
     chosen = across[np.argsort(luck / (likeness + 0.1) ** 2)[:_UNRELATED_OF_A_GENRE]]

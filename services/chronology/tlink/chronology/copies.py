@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
 
 from tlink.chronology.happenings.words import WORD
 from tlink.chronology.ordering import seconds_of
-from tlink.document.model import Document
-from tlink.protocols.chronology import Entry, Mention
+from tlink.document.model import Document, When
+from tlink.protocols.chronology import Mention
 
 _TELLING_WORDS = 7
 """A phrase this long identifies a sentence even after an editor has changed the rest."""
@@ -21,16 +22,19 @@ def wording(text: str) -> tuple[str, ...]:
     return tuple(WORD.findall(text.casefold()))
 
 
-def copy_key(entry: Entry) -> Hashable:
-    """The same for entries that say one thing of one time in the same sentence."""
-    mention, when = entry.mentions[0], entry.when
-    # "Day 3" of one story is not "day 3" of another.
+def copy_key(
+    mention: Mention, when: When | None, label: str, *, is_message: bool
+) -> tuple[int, bool]:
+    """A number that is the same for mentions that say one thing of one time in the same sentence,
+    and whether they must also be in one document, since they count its own days."""
+    statement = mention.statement
     counts_days = when is not None and not (when.start or when.end) and when.origin is not None
-    story = mention.document if counts_days else None
-    # Joined, since the keys of a whole collection are kept.
-    words = " ".join(wording(mention.statement.phrase)), " ".join(wording(mention.sentence))
-    clock = when and (when.start_time, when.zone)
-    return *words, entry.label, clock, story, mention.statement.status, entry.kind
+    clock = f"{when.start_time} {when.zone}" if when else ""
+    words = " ".join(wording(statement.phrase)), " ".join(wording(mention.sentence))
+    said = "\0".join((*words, label, clock, statement.status, "message" * is_message))
+    return int.from_bytes(
+        blake2b(said.encode(errors="replace"), digest_size=8).digest()
+    ), counts_days
 
 
 def count_sources(mentions: Sequence[Mention]) -> int:
@@ -65,10 +69,10 @@ class Messages:
     def __init__(self) -> None:
         self._seen: dict[tuple[Hashable, int], _Sending] = {}
 
-    def key(self, document: Document, entry: Entry) -> Hashable:
-        """The same for all the copies of the message that this entry tells the sending of."""
+    def key(self, document: Document, copy_key: Hashable) -> Hashable:
+        """The same for all the copies of the message whose sending has this key."""
         opening = wording(document.text[:_OPENING_CHARACTERS])[:_OPENING_WORDS]
-        message, own = document.message, (copy_key(entry), opening)
+        message, own = document.message, (copy_key, opening)
         if not (message and message.time and document.date):
             return own
         hour, minute = divmod(seconds_of(message.time) // 60, 60)

@@ -1,7 +1,7 @@
 """Folds an entry into another from its sentence, which has its date and already says all of it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from functools import lru_cache
 from itertools import permutations, product
 
 from tlink.chronology.copies import wording
@@ -12,22 +12,20 @@ _SOURCE = ", according to "
 _OF_AN_ATTRIBUTION = frozenset("that has have had the on in at".split())
 
 
-def fold(entries: Sequence[Entry]) -> set[int]:
-    """Moves the mentions, and returns the places of the entries that have thereby lost theirs."""
-    by_sentence: defaultdict[tuple[int, int, str], list[int]] = defaultdict(list)
-    for place, entry in enumerate(entries):
-        lead = entry.mentions[0]
+def fold(entries: dict[int, Entry]) -> None:
+    """Moves the mentions among one document's entries, and removes those that have lost theirs."""
+    by_sentence: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
+    for place, entry in entries.items():
         if entry.kind is EntryKind.EVENT:
-            by_sentence[lead.document, lead.statement.sentence.start, entry.label].append(place)
-    gone: set[int] = set()
+            by_sentence[entry.statement.sentence.start, entry.label].append(place)
     for places in by_sentence.values():
+        if len(places) == 1:
+            continue
         pairs = permutations(places[:_MOST_IN_A_SENTENCE], 2)
         for adds_nothing, (own, other) in product((_attributes, _is_part), pairs):
-            entry, kept = entries[own], entries[other]
-            if gone.isdisjoint((own, other)) and adds_nothing(entry, kept) and _may_go(entry, kept):
-                kept.mentions += entry.mentions
-                gone.add(own)
-    return gone
+            entry, kept = entries.get(own), entries.get(other)
+            if entry and kept and adds_nothing(entry, kept) and _may_go(entry, kept):
+                kept.mentions += entries.pop(own).mentions
 
 
 def _may_go(entry: Entry, kept: Entry) -> bool:
@@ -57,5 +55,6 @@ def _attributes(entry: Entry, kept: Entry) -> bool:
     return bool(found) and _OF_AN_ATTRIBUTION.union(framing).issuperset(f"{before} {after}".split())
 
 
+@lru_cache(maxsize=64)
 def _words(phrase: str) -> str:
     return f" {' '.join(wording(phrase))} "

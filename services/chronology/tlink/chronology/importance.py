@@ -1,8 +1,10 @@
 """Scores the entries, marks those that a view leads with, and keeps those that were asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from heapq import nsmallest
 
 from tlink.protocols.chronology import Entry, Section, TimelineOptions
+from tlink.runtime.shelves import Shelf
 
 SHORT_TIMELINE = 25
 """In a timeline of up to so many entries, all are key."""
@@ -18,35 +20,43 @@ _SECTIONS = {section: place for place, section in enumerate(Section)}
 
 
 def rank(entries: Sequence[Entry], echoes: Sequence[int]) -> None:
-    """Sets each entry's `importance` and `key`, given how many more documents may tell each."""
+    """Sets the `importance` and `key` of one document's entries, given each one's echoes."""
     scored = zip(map(_odds, entries, echoes), entries, strict=True)
     heard = set()
     for odds, entry in sorted(scored, key=lambda each: -each[0]):
-        shown = entry.mentions[0]
-        telling = entry.kind, shown.document, shown.statement.sentence.start, entry.label
+        telling = entry.kind, entry.statement.sentence.start, entry.label
         odds *= _OF_A_SEQUEL if telling in heard and entry.sources == 1 else 1
         entry.importance = round(odds / (odds + 1), 6)
         heard.add(telling)
-    if len(entries) > SHORT_TIMELINE:
-        for place, entry in enumerate(_best_first(entries)):
-            is_important = entry.section is Section.DATED and entry.importance >= _KEY
-            entry.key = is_important or place < _FEWEST_KEY or entry.conflict is not None
+        is_important = entry.section is Section.DATED and entry.importance >= _KEY
+        entry.key = is_important or entry.conflict is not None
+
+
+def mark_leading(entries: Shelf[Entry], order: Sequence[int]) -> None:
+    """Makes the best few of a timeline's ranked entries key. `order` has their places."""
+    count = _FEWEST_KEY if len(entries) > SHORT_TIMELINE else SHORT_TIMELINE
+    for place in _best(count, entries.__getitem__, order):
+        entry = entries[place]
+        entry.key = True
+        entries[place] = entry
 
 
 def _odds(entry: Entry, echoes: int) -> float:
-    own = min(max(mention.statement.importance for mention in entry.mentions), _SUREST)
+    own = min(max([mention.statement.importance for mention in entry.mentions]), _SUREST)
     return own / (1 - own) * (entry.sources + echoes * _ECHO) ** _PULL_OF_SOURCES
 
 
-def select(entries: Sequence[Entry], options: TimelineOptions) -> list[Entry]:
-    """The entries that `conflicts` and `top` ask for, in their given order."""
-    kept = [entry for entry in entries if entry.conflict or not options.conflicts]
-    if options.top is None:
-        return kept
-    best = {entry.id for entry in _best_first(kept)[: options.top]}
-    return [entry for entry in kept if entry.id in best]
+def select(entries: Sequence[Entry], options: TimelineOptions) -> list[int]:
+    """The places of the entries that `conflicts` and `top` ask for, in order."""
+    kept = [place for place, entry in enumerate(entries) if entry.conflict or not options.conflicts]
+    return kept if options.top is None else sorted(_best(options.top, entries.__getitem__, kept))
 
 
-def _best_first(entries: Sequence[Entry]) -> list[Entry]:
+def _best(count: int, entry_at: Callable[[int], Entry], places: Iterable[int]) -> list[int]:
     """A dated entry outranks any that is not."""
-    return sorted(entries, key=lambda entry: (_SECTIONS[entry.section], -entry.importance))
+
+    def standing(place: int) -> tuple[int, float]:
+        entry = entry_at(place)
+        return _SECTIONS[entry.section], -entry.importance
+
+    return nsmallest(count, places, key=standing)

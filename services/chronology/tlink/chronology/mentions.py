@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from hashlib import blake2b
 
-from tlink.chronology.happenings.tellings import Telling
+from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.sequence import in_sequence
 from tlink.document.model import Basis, Document, Message, Span, Statement, When
 from tlink.document.ranges import day_range
@@ -13,8 +13,8 @@ from tlink.protocols.chronology import Mention
 _MOST_RECIPIENTS_NAMED = 3
 
 
-def event_mentions(document: Document, number: int) -> Iterator[Mention]:
-    """A mention for each statement. `number` is the document's place in the collection."""
+def event_mentions(document: Document) -> Iterator[Mention]:
+    """A mention for each statement. Its `document` is set when it is gathered."""
     times = {time.id: time for time in document.times}
 
     def words(span: Span) -> str:
@@ -25,7 +25,7 @@ def event_mentions(document: Document, number: int) -> Iterator[Mention]:
         sentence, time = sentences(statement.sentence), times.get(statement.time or "")
         yield Mention(
             id=_identifier(document.id, statement.word.start, sentence),
-            document=number,
+            document=0,
             document_id=document.id,
             statement=statement,
             sentence=sentence,
@@ -37,16 +37,18 @@ def event_mentions(document: Document, number: int) -> Iterator[Mention]:
         )
 
 
-def passing_mention(telling: Telling, document_id: str, sentence: str) -> Mention:
+def passing_mention(telling: Telling, document_id: str) -> Mention:
     """The mention of an event that has no statement. Its phrase is its whole sentence."""
-    word, sentence = telling.signature.word, " ".join(sentence.split())
-    statement = Statement(sentence, word, telling.signature.sentence, telling.status, confidence=0)
+    word = Span(telling.start, telling.start + len(telling.words))
+    span = Span(telling.sentence_start, telling.sentence_start + len(telling.sentence))
+    sentence = " ".join(telling.sentence.split())
+    statement = Statement(sentence, word, span, telling.status, confidence=0)
     statement.doubt = "told in passing"
     name = _identifier(document_id, word.start, sentence)
     return Mention(name, telling.document, document_id, statement, sentence, telling.words)
 
 
-def message_mention(document: Document, number: int) -> Mention | None:
+def message_mention(document: Document) -> Mention | None:
     """The sending of the document, if it is a message."""
     if (message := document.message) is None:
         return None
@@ -60,7 +62,7 @@ def message_mention(document: Document, number: int) -> Mention | None:
     phrase = _describe(message)
     statement = Statement(phrase, word=Span(0, 0), sentence=Span(0, 0), when=when)
     statement.who = [name for name in dict.fromkeys([message.sender, *message.recipients]) if name]
-    return Mention(_identifier(document.id, phrase), number, document.id, statement)
+    return Mention(_identifier(document.id, phrase), 0, document.id, statement)
 
 
 def _describe(message: Message) -> str:

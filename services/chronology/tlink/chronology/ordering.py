@@ -3,7 +3,11 @@
 import datetime
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 from math import inf
+from typing import get_args
+
+import numpy as np
 
 from tlink.chronology.labels import WINDOW
 from tlink.document.model import When
@@ -18,7 +22,8 @@ _SECTIONS = {section: place for place, section in enumerate(Section)}
 _CALENDAR, _NO_AXIS = 0, inf
 _FIRST, _LAST = (0, 0), (2, 0)
 
-Position = tuple[float, tuple[int, float]]
+Position = tuple[float, int, float]
+Key = tuple[int, float, float, int, float]
 
 
 def in_order(entries: Sequence[Entry]) -> list[Entry]:
@@ -27,25 +32,33 @@ def in_order(entries: Sequence[Entry]) -> list[Entry]:
     A long period precedes the days in it, and a bound lies at the edge that it sets. Entries at
     one time keep the order of their documents, and then that of `in_sequence`.
     """
-    return sorted(entries, key=sort_key(entries))
+    return [entries[place] for place in order_of(entries)]
 
 
-def sort_key(entries: Sequence[Entry]) -> Callable[[Entry], tuple[int, float, Position]]:
+def order_of(entries: Sequence[Entry]) -> list[int]:
+    """The places of the entries `in_order`."""
+    keys = np.fromiter(chain.from_iterable(map(sort_key(entries), entries)), float)
+    places: list[int] = np.lexsort(keys.reshape(-1, len(get_args(Key))).T[::-1]).tolist()
+    return places
+
+
+def sort_key(entries: Sequence[Entry]) -> Callable[[Entry], Key]:
     """The key that orders these entries, and can place another among them."""
     clocks = _Clocks(entries)
     axes: dict[tuple[int, str | None], int] = {}
 
-    def key(entry: Entry) -> tuple[int, float, Position]:
+    def key(entry: Entry) -> Key:
         section, when, document = _SECTIONS[entry.section], entry.when, entry.mentions[0].document
         if when and (when.start or when.end):
-            first, last = (day_number(day) if day else None for day in (when.start, when.end))
+            first = day_number(when.start) if when.start else None
+            last = day_number(when.end) if when.end else None
             shift = clocks.shift(when, document)
-            return section, _CALENDAR, _position(when, first, last, shift)
+            return section, _CALENDAR, *_position(when, first, last, shift)
         if when and (when.day is not None or when.end_day is not None):
             axis = axes.setdefault((document, when.origin), len(axes) + 1)
             last = when.day if when.end_day is None else when.end_day
-            return section, axis, _position(when, when.day, last, 0)
-        return section, _NO_AXIS, (0, _FIRST)
+            return section, axis, *_position(when, when.day, last, 0)
+        return section, _NO_AXIS, 0, *_FIRST
 
     return key
 
@@ -66,13 +79,13 @@ def _position(when: When, first: int | None, last: int | None, shift: float) -> 
 
     end = inf if last is None else moment(last, when.end_time, _DAY)
     if first is None:
-        return end, _FIRST
+        return end, *_FIRST
     start = moment(first, when.start_time, 0)
     if last is None:  # "after 14:05" follows what happened then; "after Monday" precedes Tuesday
-        return start, _LAST if when.start_time or when.part_of_day else (1, -inf)
+        return (start, *_LAST) if when.start_time or when.part_of_day else (start, 1, -inf)
     if when.label.startswith(WINDOW):  # it follows the entry that opens its window
-        return start + _DAY - 1 if not when.start_time else start, (_LAST[0], end)
-    return start, (1, -end)
+        return start + _DAY - 1 if not when.start_time else start, _LAST[0], end
+    return start, 1, -end
 
 
 class _Clocks:

@@ -5,47 +5,69 @@ few in those passages that are most like it.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tlink.chronology.happenings.bags import in_ranges, weightiest
 from tlink.chronology.happenings.features import Profiles
-from tlink.chronology.happenings.words import Floats, Ints, places_in_runs
+from tlink.chronology.happenings.words import Floats, Ints, Places
 from tlink.runtime.stopping import checkpoint
 
 _CANDIDATES = 24
 _SIMILAR_ACTION = 0.3
 _WORTH_SCORING = 1.25
+_PASSAGES_AT_ONCE = 32
 
 
 def candidate_pairs(profiles: Profiles) -> tuple[Ints, Ints]:
     """The places of the two tellings of each pair, the earlier first."""
-    neighbours = profiles.neighbours
-    firsts = np.searchsorted(profiles.passage_of, np.arange(len(neighbours.stems) + 1))
-    sizes, keys = np.diff(firsts), []
-    for passage, (others, likeness) in enumerate(zip(*neighbours, strict=True)):
-        checkpoint()
-        others = others[others > 0] - 1
-        owners = np.repeat(np.arange(len(others)), sizes[others])
-        rows = np.arange(firsts[passage], firsts[passage + 1])
-        columns = firsts[others][owners] + places_in_runs(owners)
-        first, second = _likeliest(profiles, rows, columns, likeness[owners])
-        keys.append(np.minimum(first, second) * len(profiles.roots) + np.maximum(first, second))
-    pairs = np.sort(np.concatenate(keys))  # many times faster than `np.unique`, which hashes
-    earlier, later = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(profiles.roots))
+    blocker, count = _Blocker(profiles), len(profiles.passages)
+    starts = range(0, count, _PASSAGES_AT_ONCE)
+    keys = np.concatenate([blocker.keys(slice(at, at + _PASSAGES_AT_ONCE)) for at in starts])
+    keys.sort()  # many times faster than `np.unique`, which hashes
+    earlier, later = np.divmod(keys[np.diff(keys, prepend=-1) > 0], len(profiles.tellings))
     return earlier.astype(np.int32), later.astype(np.int32)
 
 
-def _likeliest(
-    profiles: Profiles, rows: NDArray[np.intp], columns: NDArray[np.intp], story: Floats
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Pairs each of the `rows` with the `columns` that a rough score puts first."""
-    actions = profiles.actions[rows] @ profiles.actions[columns].T
-    actions[profiles.roots[rows, None] == profiles.roots[columns]] = 1
-    meanings, sentence_of = profiles.sentence_meanings, profiles.sentence_of
-    rough = actions + story + meanings[sentence_of[rows]] @ meanings[sentence_of[columns]].T
-    likely = np.flatnonzero((actions >= _SIMILAR_ACTION) & (rough >= _WORTH_SCORING))
-    first, second = rows[likely // len(columns)], columns[likely % len(columns)]
-    rough = rough.take(likely)
-    is_wanted = (first != second) & (profiles.is_listed[first] | profiles.is_listed[second])
-    kept = np.flatnonzero(is_wanted)
-    best = kept[np.lexsort((-rough[kept], first[kept]))][places_in_runs(first[kept]) < _CANDIDATES]
-    return first[best], second[best]
+class _Blocker:
+    def __init__(self, profiles: Profiles) -> None:
+        self._profiles, tellings = profiles, profiles.tellings
+        self._roots, self._is_listed = tellings["root"].copy(), tellings["is_listed"].copy()
+        self._sentence_of = tellings["sentence"].copy()
+        self._sizes = np.bincount(tellings["passage"])
+        self._firsts = self._sizes.cumsum() - self._sizes
+
+    def keys(self, passages: slice) -> Places:
+        """A number for each pair that a rough score puts first for a telling of these passages."""
+        checkpoint()
+        found = map(
+            self._alike,
+            self._profiles.neighbours["stem"][passages] - 1,
+            self._profiles.neighbours["weight"][passages].astype(np.float32),
+        )
+        first, second, rough = map(np.concatenate, zip(*found, strict=True))
+        is_wanted = (first != second) & (self._is_listed[first] | self._is_listed[second])
+        kept = np.flatnonzero(is_wanted & (rough >= _WORTH_SCORING))
+        best = kept[weightiest(first[kept], rough[kept], _CANDIDATES)[0]]
+        first, second = first[best], second[best]
+        keys: Places = np.minimum(first, second) * len(self._roots) + np.maximum(first, second)
+        return keys
+
+    def _alike(self, passages: Ints, likeness: Floats) -> tuple[Places, Places, Floats]:
+        """Pairs the first passage's tellings with those of a like action in them all, and scores
+        each pair by its actions, its sentences and its passages."""
+        profiles, passages = self._profiles, passages[passages >= 0]
+        owners, places = in_ranges(self._firsts[passages], self._sizes[passages])
+        own = self._sizes[passages[0]]
+        vectors, roots = profiles.actions.take(profiles.action_of[places], 0), self._roots[places]
+        actions = vectors[:own] @ vectors.T
+        np.putmask(actions, roots[:own, None] == roots, 1)
+        alike = np.flatnonzero(actions >= _SIMILAR_ACTION)
+        rows, columns = np.divmod(alike, len(places))
+        sentence_of = self._sentence_of[places]
+        is_new = np.concatenate(([True], sentence_of[1:] != sentence_of[:-1]))
+        vectors, sentence_of = (
+            profiles.sentence_meanings.take(sentence_of[is_new], 0),
+            is_new.cumsum() - 1,
+        )
+        sentences = vectors[: sentence_of[own - 1] + 1] @ vectors.T
+        rough = actions.take(alike) + sentences[sentence_of[rows], sentence_of[columns]]
+        return places[rows], places[columns], rough + likeness[owners[columns]]

@@ -1,11 +1,11 @@
 """Joins tellings into happenings, the likeliest first, by the mean chance between two groups."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from heapq import heapify, heappop, heappush
 
-from tlink.chronology.happenings.scorer import Pair
-
+Pair = tuple[int, int, float]
+"""Two tellings by their places, and the chance that they are of one happening."""
 Join = Callable[[int, int], bool]
 """Is asked whether the second group joins the first."""
 
@@ -14,19 +14,18 @@ _PAIRS_EXPECTED = 3
 
 
 class Clusters:
-    """Groups of `count` tellings, which start alone. A group is named by one of its tellings."""
+    """Groups of tellings, which start alone. A group is named by one of its tellings."""
 
-    def __init__(self, count: int, pairs: Iterable[Pair]) -> None:
-        self._members = {place: [place] for place in range(count)}
+    def __init__(self, places: Iterable[int], pairs: Iterable[Pair]) -> None:
+        self._members = {place: [place] for place in places}
         # Between two groups: the sum of the chances, and the number of pairs that were scored.
         self._ties: defaultdict[int, dict[int, tuple[float, int]]] = defaultdict(dict)
         for first, second, chance in pairs:
             self._ties[first][second] = self._ties[second][first] = chance, 1
 
-    def names(self) -> list[int]:
+    def names(self) -> dict[int, int]:
         """For each telling, the name of its group."""
-        names = {place: name for name, places in self._members.items() for place in places}
-        return [names[place] for place in range(len(names))]
+        return {place: name for name, places in self._members.items() for place in places}
 
     def join(self, least: float, allowed: Join | None = None) -> None:
         """Joins groups for as long as the mean chance between two of them is at least `least`."""
@@ -53,7 +52,7 @@ class Clusters:
                 if (chance := self._mean(kept, other)) >= least:
                     heappush(queue, (-chance, kept, other))
 
-    def join_pairs(self, pairs: Iterable[tuple[int, int]], allowed: Join) -> None:
+    def join_pairs(self, pairs: Iterable[Sequence[int]], allowed: Join) -> None:
         """Joins the groups of each pair of tellings in turn, whatever their mean chance."""
         names, refused = self.names(), set()
         for first, second in pairs:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tlink.chronology.happenings.dates import CLOCK_SLACK, Extent
 from tlink.chronology.happenings.signing import CLAUSE, THEME
-from tlink.chronology.happenings.tellings import Telling
-from tlink.document.model import Basis, Signature, Status
+from tlink.chronology.happenings.telling import Telling
+from tlink.document.model import Basis, Status
 from tlink.english.lexicon import REPORTING
 
 ASSERTIONS = frozenset({Status.FACT, Status.ALLEGED})
@@ -21,11 +21,11 @@ _MOST_DATES = 32
 FEW_DAYS, _WEEK, _MONTH, _YEAR = 3, 7, 31, 366
 
 
-def is_routine(signature: Signature) -> bool:
+def is_routine(telling: Telling) -> bool:
     """ "Reported that" is, but "reported a leak" is an act of its own."""
-    roles = signature.arguments
-    is_a_finding = signature.lemma in _OF_A_FINDING and THEME in roles and CLAUSE not in roles
-    return signature.lemma in _ROUTINE and not is_a_finding
+    roles = telling.arguments
+    is_a_finding = telling.lemma in _OF_A_FINDING and THEME in roles and CLAUSE not in roles
+    return telling.lemma in _ROUTINE and not is_a_finding
 
 
 class Dating(NamedTuple):
@@ -57,7 +57,7 @@ class Dating(NamedTuple):
 
     def may_dispute(self) -> bool:
         return self.is_claimed and any(
-            each.is_sure and not is_routine(each.signature) for each in self.tellings.values()
+            each.is_sure and not is_routine(each) for each in self.tellings.values()
         )
 
 

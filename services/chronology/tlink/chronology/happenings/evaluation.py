@@ -1,11 +1,14 @@
 """Scores the grouping of a corpus's events against its happenings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from tlink.chronology.happenings.finding import likely_clusters, sure_clusters
-from tlink.chronology.happenings.scorer import Scored, bundled_scorer
+from tlink.chronology.happenings.finding import likely_clusters, lots, sure_clusters
+from tlink.chronology.happenings.profiling import profile_of
+from tlink.chronology.happenings.scorer import bundled_scorer
 from tlink.chronology.happenings.scores import conll_f1, pair_scores
-from tlink.chronology.happenings.tellings import Tellings, telling_of
+from tlink.chronology.happenings.telling import telling_of
+from tlink.chronology.happenings.tellings import Tellings
+from tlink.chronology.happenings.words import Vocabulary
 from tlink.document.model import Document, Span
 from tlink.protocols.happenings import HappeningScores
 
@@ -13,26 +16,28 @@ from tlink.protocols.happenings import HappeningScores
 def score_happenings(documents: Iterable[Document]) -> HappeningScores:
     """The documents were annotated with their own events, which name their `happening`."""
     tellings, gold = event_tellings(documents)
-    return score_pairs(tellings, gold, bundled_scorer().score(tellings))
+    habits, vocabulary = tellings.habits(), Vocabulary()
+    likely, sure = ({place: place for place in range(len(gold))} for _ in range(2))
+    for lot in lots(tellings, bundled_scorer().score(tellings)):
+        likely |= likely_clusters(lot).names()
+        sure |= sure_clusters(lot, habits, vocabulary).names()
+    groups = list(sure.values())
+    f1s = conll_f1(gold, list(likely.values())), conll_f1(gold, groups)
+    return HappeningScores(len(gold), *f1s, *pair_scores(gold, groups))
 
 
 def event_tellings(documents: Iterable[Document]) -> tuple[Tellings, list[str]]:
     """A telling for each event, and the name of its happening. One without is the only mention."""
-    tellings, gold = Tellings(), []
+    tellings, vocabulary, gold = Tellings(), Vocabulary(), []
     for number, document in enumerate(documents):
         events, own = {Span(event.start, event.end): event for event in document.events}, []
         phrases = {each.events[0]: each.phrase for each in document.statements if each.events}
         for signature in document.signatures:
             if event := events.pop(signature.word, None):
-                own.append(telling_of(document, number, signature, event.status, event.when))
-                own[-1].phrase = phrases.get(event.id, own[-1].phrase)
+                telling = telling_of(document, signature, event.status)
+                telling.date_by(event.when)
+                telling.phrase, telling.mention = phrases.get(event.id, telling.phrase), len(own)
+                own.append(telling)
                 gold.append(event.happening or f"{number} {event.id}")
-        tellings.add(document, own)
+        tellings.add(number, own, profile_of(document.text, own, vocabulary))
     return tellings, gold
-
-
-def score_pairs(tellings: Tellings, gold: Sequence[str], scored: Scored) -> HappeningScores:
-    likely = likely_clusters(tellings, scored).names()
-    sure = sure_clusters(tellings, scored).names()
-    scores = conll_f1(gold, likely), conll_f1(gold, sure), *pair_scores(gold, sure)
-    return HappeningScores(len(gold), *scores)

@@ -3,10 +3,19 @@
 The chances below were chosen on ECB+'s and Event StoryLine's training and development topics.
 """
 
-from tlink.chronology.happenings.clustering import Clusters
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tlink.chronology.happenings.clustering import Clusters, Pair
 from tlink.chronology.happenings.scorer import Scored
+from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.happenings.tellings import Tellings
 from tlink.chronology.happenings.vetoes import Vetoes
+from tlink.chronology.happenings.words import Ints, Places, Vocabulary
+from tlink.runtime.stopping import checkpoint
 
 LIKELY = 0.33
 """The mean chance from which joining two groups gives the best CoNLL F1."""
@@ -16,31 +25,81 @@ ON_ONE_DAY = 0.25
 """The same, for groups that are dated to the same day."""
 DISPUTED = 0.35
 """The same, for groups that disagree. It can be low, since their entry shows both sides."""
+_LEAST = min(LIKELY, SURE, ON_ONE_DAY, DISPUTED)
+_IN_A_LOT = 4096
 
 
-def likely_clusters(tellings: Tellings, scored: Scored) -> Clusters:
+class Lot(NamedTuple):
+    """Some tellings, by their places and in order, that can join no others, and their pairs.
+
+    `subjects` pairs the quake of "a quake struck" with its verb.
+    """
+
+    tellings: dict[int, Telling]
+    pairs: list[Pair]
+    chorus: list[list[int]]
+    subjects: list[list[int]]
+
+
+def lots(tellings: Tellings, scored: Scored) -> Iterator[Lot]:
+    """The tellings that may join another, a few thousand at a time, which bounds the memory."""
+    subjects = np.array([(place, place - 1) for place in tellings.subjects], np.int32).reshape(
+        -1, 2
+    )
+    pairs = np.column_stack((scored.first, scored.second))
+    links = np.concatenate((pairs[scored.chances >= _LEAST], scored.chorus, subjects))
+    parts = _connected(len(tellings.items), links)
+    sizes = np.bincount(parts, minlength=len(parts))
+    sizes[sizes == 1] = 0
+    lot_of = np.where(sizes > 0, (sizes.cumsum() - sizes) // _IN_A_LOT, -1)[parts]
+    numbers = np.arange(lot_of.max(initial=-1) + 2)
+
+    def by_lot(lots: Places) -> Iterator[Places]:
+        order = lots.argsort(kind="stable")
+        return (order[start:end] for start, end in pairwise(lots[order].searchsorted(numbers)))
+
+    is_within = parts[scored.first] == parts[scored.second]
+    lots_of_pairs = np.where(is_within, lot_of[scored.first], -1)
+    every = lot_of, lots_of_pairs, lot_of[scored.chorus[:, 0]], lot_of[subjects[:, 0]]
+    for places, own, in_chorus, of_subjects in zip(*map(by_lot, every), strict=True):
+        checkpoint()
+        yield Lot(
+            {place: tellings.items[place] for place in places.tolist()},
+            list(zip(*(each[own].tolist() for each in scored[:3]), strict=True)),
+            scored.chorus[in_chorus].tolist(),
+            subjects[of_subjects].tolist(),
+        )
+
+
+def _connected(count: int, links: Ints) -> Places:
+    """For each of so many places, the least that a chain of links leads to."""
+    parts = np.arange(count)
+    while len(links := links[parts[links[:, 0]] != parts[links[:, 1]]]):
+        ends = parts[links]
+        np.minimum.at(parts, ends.max(1), ends.min(1))
+        while not np.array_equal(parts, further := parts[parts]):
+            parts = further
+    return parts
+
+
+def likely_clusters(lot: Lot) -> Clusters:
     """The groups by the scorer alone."""
-    clusters = Clusters(len(tellings.items), scored.pairs)
+    clusters = Clusters(lot.tellings, lot.pairs)
     clusters.join(LIKELY)
     return clusters
 
 
-def sure_clusters(tellings: Tellings, scored: Scored) -> Clusters:
+def sure_clusters(lot: Lot, habits: set[int], vocabulary: Vocabulary) -> Clusters:
     """The groups that a timeline shows.
 
     Tellings that agree are joined first. So two documents that both tell of two payments give two
     entries, and no conflict.
     """
-    clusters, vetoes = Clusters(len(tellings.items), scored.pairs), Vetoes(tellings)
+    clusters, vetoes = Clusters(lot.tellings, lot.pairs), Vetoes(lot.tellings, habits, vocabulary)
     clusters.join(SURE, vetoes.restating)
-    clusters.join_pairs(scored.chorus, vetoes.chorusing)
+    clusters.join_pairs(lot.chorus, vetoes.chorusing)
     clusters.join(SURE, vetoes.retelling)
     clusters.join(ON_ONE_DAY, vetoes.coinciding)
     clusters.join(DISPUTED, vetoes.disputing)
-    clusters.join_pairs(_nouns_and_verbs(tellings), vetoes.taking_place)
+    clusters.join_pairs(lot.subjects, vetoes.taking_place)
     return clusters
-
-
-def _nouns_and_verbs(tellings: Tellings) -> list[tuple[int, int]]:
-    places = {telling: place for place, telling in enumerate(tellings.items)}
-    return [(place, places[noun.verb]) for noun, place in places.items() if noun.verb]

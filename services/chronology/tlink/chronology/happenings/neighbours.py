@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tlink.chronology.happenings.words import Bags
+from tlink.chronology.happenings.bags import SLOT, weightiest
+from tlink.chronology.happenings.words import Records
 
 _SHARERS = 12
 """Of the passages that have a word, each is paired with so many on either side."""
@@ -13,12 +14,13 @@ _ONE_STORY = 0.5
 _AT_ONCE = 128  # passages, each of which has up to a thousand pairs to sum
 
 
-def nearest_passages(passages: Bags) -> Bags:
+def nearest_passages(passages: Records) -> Records:
     """Bags that hold passages in place of stems, numbered from 1: each one itself, and then those
     most like it. The weights say how alike they are."""
-    count = len(passages.stems)
-    owners, places = np.nonzero(passages.stems)
-    stems, weights = passages.stems[owners, places], passages.weights[owners, places]
+    count = len(passages)
+    owners, places = np.nonzero(passages["stem"])
+    stems = passages["stem"][owners, places]
+    weights = passages["weight"][owners, places].astype(np.float32)
     order = np.lexsort((weights, stems))
     owners, stems, weights = owners[order], stems[order], weights[order]
     sorted_at = np.empty_like(order)  # where each went, so that a run of passages finds its stems
@@ -26,7 +28,9 @@ def nearest_passages(passages: Bags) -> Bags:
     firsts = np.searchsorted(owners[sorted_at], np.arange(count + 1))
     gaps = np.r_[-_SHARERS:0, 1 : _SHARERS + 1]
 
-    def nearest_to(start: int, end: int) -> Bags:
+    nearest = np.zeros((count, _NEIGHBOURS + 1), SLOT)
+    for start in range(0, count, _AT_ONCE):
+        end = min(start + _AT_ONCE, count)
         left = sorted_at[firsts[start] : firsts[end]]
         left, right = np.repeat(left, len(gaps)), (left[:, None] + gaps).ravel()
         shares = (
@@ -39,8 +43,7 @@ def nearest_passages(passages: Bags) -> Bags:
         likeness = np.bincount(back, products).astype(np.float32)
         own, other = np.divmod(pairs[likeness >= _RELATED], count)
         likeness = likeness[likeness >= _RELATED]
-        return Bags.of_weightiest(end - start, own - start, other + 1, likeness, _NEIGHBOURS + 1)
-
-    blocks = [nearest_to(n, min(n + _AT_ONCE, count)) for n in range(0, count, _AT_ONCE)]
-    nearest, likeness = map(np.concatenate, zip(*blocks, strict=True))
-    return Bags(nearest, np.minimum(likeness, _ONE_STORY))
+        kept, ranks = weightiest(own, likeness, _NEIGHBOURS + 1)
+        nearest["stem"][own[kept], ranks] = other[kept] + 1
+        nearest["weight"][own[kept], ranks] = np.minimum(likeness[kept], _ONE_STORY)
+    return nearest

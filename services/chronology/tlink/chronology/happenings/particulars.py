@@ -1,12 +1,12 @@
 """The people, places, things and amounts of a group of tellings, and whether two groups' differ."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TypeVar
 
 from tlink.chronology.happenings.signing import AGENT, CLAUSE, INSTANCE, THEME
-from tlink.chronology.happenings.tellings import Telling
-from tlink.chronology.happenings.words import WORD, Stems, stem_of, word_table
+from tlink.chronology.happenings.telling import Telling
+from tlink.chronology.happenings.words import WORD, Vocabulary, stem_of, word_table
 from tlink.english.names import ENDINGS, TITLES
 
 Words = tuple[str, ...]
@@ -26,13 +26,12 @@ _SYNONYMS = 0.55
 class Particulars:
     """By role, the `names` and the other `things` that fill it; and by unit, the `amounts`."""
 
-    def __init__(self, telling: Telling, sentence: Iterable[int], stems: Stems) -> None:
-        signature = telling.signature
-        self._stems, self._said = stems, set(sentence)
+    def __init__(self, telling: Telling, vocabulary: Vocabulary) -> None:
+        self._vocabulary, self._said = vocabulary, set(vocabulary.stems_in(telling.sentence))
         self.names: dict[str, Counter[Words]] = {}
         self.things: dict[str, Counter[Words]] = {}
-        self.amounts = {unit: Counter([number]) for unit, number in signature.amounts.items()}
-        for role, text in signature.arguments.items():
+        self.amounts = {unit: Counter([number]) for unit, number in telling.amounts.items()}
+        for role, text in telling.arguments.items():
             words = WORD.findall(text)
             name = [word.lower() for word in words if word[0].isupper()]
             if name := [word for word in name if word not in _NO_PART_OF_A_NAME]:
@@ -81,12 +80,12 @@ class Particulars:
 
     def _places(self) -> set[int]:
         names = (name for role in _OF_PLACES for name in self.names.get(role, ()))
-        return {stem for name in names for stem in self._stems.of(name)}
+        return {stem for name in names for stem in self._vocabulary.stems(name)}
 
     def _mention_a_head(self, other: "Particulars", role: str) -> bool:
         """Whether one group's sentences have a noun that fills this role in the other."""
         return any(
-            self._stems[words[0]] in one._said
+            self._vocabulary.word(words[0]).stem in one._said
             for one, rival in ((self, other), (other, self))
             for words in rival.things[role]
         )
@@ -96,7 +95,7 @@ class Particulars:
         return any(
             phrases.total() == 1 and stems and said.issuperset(stems)
             for said, phrases in ((self._said, theirs), (other._said, own))
-            for stems in map(self._stems.of, phrases)
+            for stems in map(self._vocabulary.stems, phrases)
         )
 
 

@@ -5,8 +5,10 @@ a case report they mostly are not: "Section 5(a) is deleted", "Section 5(b) is d
 """
 
 import re
+from collections.abc import Mapping
 
-from tlink.chronology.happenings.tellings import Tellings
+from tlink.chronology.happenings.telling import Telling
+from tlink.chronology.happenings.words import WORD, Vocabulary
 from tlink.document.model import Status
 from tlink.english.lexicon import GOVERNORS, MODIFIERS, REPORTING
 
@@ -28,20 +30,19 @@ _AGAIN = re.compile(r"\b(?:again|another)\b")
 class Restating:
     """Compares tellings, by their places."""
 
-    def __init__(self, tellings: Tellings) -> None:
-        self._tellings = tellings
+    def __init__(self, tellings: Mapping[int, Telling], vocabulary: Vocabulary) -> None:
+        self._tellings, self._vocabulary = tellings, vocabulary
         # "Denied paying" and "police say" add nothing to what happened.
-        self._framing = set(tellings.stems.of([*GOVERNORS, *MODIFIERS, *REPORTING, "denied"]))
-        self._contents: dict[int, set[int]] = {}
+        self._framing = set(vocabulary.stems([*GOVERNORS, *MODIFIERS, *REPORTING, "denied"]))
+        self._contents: dict[int, dict[int, float]] = {}
         self._forms: dict[int, list[int]] = {}
 
     def holds(self, first: int, second: int) -> bool:
-        one, other = self._tellings.items[first], self._tellings.items[second]
-        sentences = self._tellings.sentence_of
+        one, other = self._tellings[first], self._tellings[second]
         marks, rivals = (set(_MARK.findall(each.phrase.replace(",", ""))) for each in (one, other))
-        if sentences[first] == sentences[second] or (marks - rivals and rivals - marks):
+        if one.shares_a_sentence(other) or (marks - rivals and rivals - marks):
             return False
-        if one.extent == other.extent and self._differ_only_in_marks(first, second):
+        if one.extent == other.extent and _differ_only_in_marks(one.sentence, other.sentence):
             return False
         in_one_document = one.document == other.document
         if in_one_document and _AGAIN.findall(one.phrase) != _AGAIN.findall(other.phrase):
@@ -59,13 +60,14 @@ class Restating:
         """Whether their sentences are one form, filled in with other words: "stamped the pump
         file", "stamped the valve file". Their dates and their own words do not count."""
         one, other = self._form(first), self._form(second)
-        sentence_of = self._tellings.sentence_of
-        if abs(len(one) - len(other)) >= _IN_A_BLANK or sentence_of[first] == sentence_of[second]:
+        telling, rival = self._tellings[first], self._tellings[second]
+        if abs(len(one) - len(other)) >= _IN_A_BLANK or telling.shares_a_sentence(rival):
             return False
         own, rivals = set(one).difference(other), set(other).difference(one)
         if not (own and rivals) or max(len(own), len(rivals)) > _IN_A_BLANK:
             return False
-        arguments = (*self._tellings.arguments[first], *self._tellings.arguments[second])
+        roles = " ".join([*telling.arguments.values(), *rival.arguments.values()])
+        arguments = self._vocabulary.stems_in(roles)
         if own | rivals <= self._framing.difference(arguments):  # "admits", "denies"
             return False
         fixed = [stem for stem in one if stem not in own]
@@ -74,31 +76,31 @@ class Restating:
 
     def _form(self, place: int) -> list[int]:
         if place not in self._forms:
-            tellings, telling = self._tellings, self._tellings.items[place]
-            words = tellings.sentences.words[tellings.sentence_of[place]]
-            free = tellings.stems.in_text(f"{telling.words} {telling.time}")
-            self._forms[place] = [word for word in words if word not in free]
+            telling, stems_in = self._tellings[place], self._vocabulary.stems_in
+            free = stems_in(f"{telling.words} {telling.time}")
+            self._forms[place] = [stem for stem in stems_in(telling.sentence) if stem not in free]
         return self._forms[place]
-
-    def _differ_only_in_marks(self, first: int, second: int) -> bool:
-        """The mark may lie beyond the phrase: "was paid (invoice 7)", "was paid (invoice 8)"."""
-        tellings = self._tellings
-        one, other = (tellings.sentence_texts[tellings.sentence_of[n]] for n in (first, second))
-        return one != other and _MARK.sub("", one) == _MARK.sub("", other)
 
     def _share(self, place: int, other: int) -> float:
         """How much of one's phrase is in the other's sentence or phrase. Rare words weigh more."""
-        tellings, content = self._tellings, self._content(place)
-        if not content:
+        if not (content := self._content(place)):
             return 0
-        said = self._content(other).union(tellings.sentences.words[tellings.sentence_of[other]])
-        rarity = tellings.stems.rarity.__getitem__
-        return sum(map(rarity, content & said)) / sum(map(rarity, content))
+        said = {*self._content(other), *self._vocabulary.stems_in(self._tellings[other].sentence)}
+        return sum(content[stem] for stem in content if stem in said) / sum(content.values())
 
-    def _content(self, place: int) -> set[int]:
+    def _content(self, place: int) -> dict[int, float]:
+        """The stems that its phrase adds to its own word, and their rarity."""
         if place not in self._contents:
-            telling, stems = self._tellings.items[place], self._tellings.stems
-            own = stems.in_text(telling.words)
-            content = set(stems.in_text(telling.phrase))
-            self._contents[place] = content.difference(own, self._framing)
+            telling, vocabulary = self._tellings[place], self._vocabulary
+            own = vocabulary.stems_in(telling.words)
+            self._contents[place] = {
+                stem: rarity
+                for stem, rarity, _, _ in map(vocabulary.word, WORD.findall(telling.phrase))
+                if stem and stem not in own and stem not in self._framing
+            }
         return self._contents[place]
+
+
+def _differ_only_in_marks(one: str, other: str) -> bool:
+    """The mark may lie beyond the phrase: "was paid (invoice 7)", "was paid (invoice 8)"."""
+    return one != other and _MARK.sub("", one) == _MARK.sub("", other)

@@ -23,31 +23,25 @@ _UNLIKELY = 0.2
 """A telling with no likelier pair joins nothing, so its pairs need not be kept."""
 
 
-class Pair(NamedTuple):
-    """Two tellings by their places, and the chance that they are of one happening."""
-
-    first: int
-    second: int
-    chance: float
-
-
 class Scored(NamedTuple):
-    """The `pairs` that are worth keeping, and the tellings of those that are in a `chorus`."""
+    """Pairs of tellings by their places, and the chances that they are of one happening.
 
-    pairs: list[Pair]
-    chorus: list[tuple[int, int]]
+    `chorus` has a row for each pair that is in one, which need not be among those.
+    """
+
+    first: Ints = np.zeros(0, np.int32)
+    second: Ints = np.zeros(0, np.int32)
+    chances: Floats = np.zeros(0, np.float32)
+    chorus: Ints = np.zeros((0, 2), np.int32)
 
 
-def scored(tellings: Tellings, first: Ints, second: Ints, chances: Floats) -> Scored:
-    """Sifts the pairs of these tellings, which have these chances."""
-    may_join = np.zeros(len(tellings.items), bool)
+def _sifted(profiles: Profiles, first: Ints, second: Ints, chances: Floats) -> Scored:
+    may_join = np.zeros(len(profiles.tellings), bool)
     may_join[first[chances >= _UNLIKELY]] = may_join[second[chances >= _UNLIKELY]] = True
     kept = may_join[first] & may_join[second]
-    chorus = in_chorus(tellings.items, first, second, chances)
-    return Scored(
-        list(map(Pair, *(each[kept].tolist() for each in (first, second, chances)))),
-        list(zip(first[chorus].tolist(), second[chorus].tolist(), strict=True)),
-    )
+    chorus = in_chorus(profiles.tellings, profiles.documents, first, second, chances)
+    in_a_chorus = np.column_stack((first[chorus], second[chorus]))
+    return Scored(first[kept], second[kept], chances[kept], in_a_chorus)
 
 
 class Scorer:
@@ -65,11 +59,11 @@ class Scorer:
     def score(self, tellings: Tellings) -> Scored:
         """The pairs that are worth scoring, with their chances."""
         if not tellings.items:
-            return Scored([], [])
+            return Scored()
         profiles = Profiles(tellings)
         first, second = candidate_pairs(profiles)
         if not len(first):
-            return Scored([], [])
+            return Scored()
 
         def chances_from(start: int) -> Floats:
             checkpoint()
@@ -78,7 +72,7 @@ class Scorer:
 
         starts = range(0, len(first), _PAIRS_AT_ONCE)
         chances = np.concatenate(list(on_all_cores(chances_from, starts)))
-        return scored(tellings, first, second, chances)
+        return _sifted(profiles, first, second, chances)
 
 
 @cache

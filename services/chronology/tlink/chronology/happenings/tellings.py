@@ -1,121 +1,73 @@
-"""The mentions of a collection, with the words around them as numbers. No document is kept."""
+"""The tellings of a collection, and their profiles. No document is kept."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
-from math import inf
+from array import array
+from collections.abc import Sequence
 
-from tlink.chronology.happenings.dates import Extent, extent_of
+import numpy as np
+
+from tlink.chronology.happenings.profiling import PASSAGE, SENTENCE, TELLING, Profile
 from tlink.chronology.happenings.signing import AGENT, THEME
-from tlink.chronology.happenings.words import Stems
-from tlink.document.model import Basis, Document, Signature, Status, When
+from tlink.chronology.happenings.telling import Telling
+from tlink.chronology.happenings.words import Ints, Records
+from tlink.document.model import Basis
+from tlink.runtime.shelves import Shelf
 
-_IN_A_PASSAGE = 80
-_NEAR_CHARACTERS = 30
-_HEADLINE_WITHIN = 300
-
-
-@dataclass(slots=True, eq=False)
-class Telling:
-    """One place where a happening is told, in the `words` that name it and a whole `phrase`.
-
-    `extent` is its date, and `basis` how that was worked out. `unplaced` is the value of a time
-    that has no place in the calendar. `written` is the day of its document. One that `is_listed`
-    has an entry of its own; the others can only join one. `time` is the words that date it. The
-    quake of "a quake struck" has the telling of its `verb`, which is the same happening.
-    """
-
-    signature: Signature
-    document: int
-    words: str
-    phrase: str
-    status: Status = Status.FACT
-    extent: Extent | None = None
-    is_sure: bool = True
-    basis: Basis = Basis.CONTEXT
-    is_headline: bool = False
-    unplaced: str | None = None
-    written: float = inf
-    is_listed: bool = True
-    time: str = ""
-    verb: "Telling | None" = None
-
-
-def telling_of(
-    document: Document, number: int, signature: Signature, status: Status | None, when: When | None
-) -> Telling:
-    """`number` is the document's place in the collection."""
-    words = document.text[signature.word.start : signature.word.end]
-    telling = Telling(signature, number, words, " ".join(signature.arguments.values()))
-    telling.status, telling.extent = status or Status.FACT, extent_of(when, number)
-    telling.basis = when.basis if when else Basis.CONTEXT
-    is_a_title = document.text[signature.sentence.end - 1 : signature.sentence.end] != "."
-    telling.is_headline = is_a_title and signature.sentence.start < _HEADLINE_WITHIN
-    telling.written = document.date.toordinal() if document.date else inf
-    return telling
-
-
-@dataclass(slots=True)
-class Contexts:
-    """For each of some stretches of text, the stems of its words, and those of its names alone."""
-
-    words: list[list[int]] = field(default_factory=list)
-    names: list[list[int]] = field(default_factory=list)
-
-    def add(self, text: str, stems: Stems) -> None:
-        self.words.append(stems.in_text(text))
-        self.names.append(stems.names_in_text(text))
+_DATES_OF_A_HABIT = 4
 
 
 class Tellings:
-    """`items` are in the order of their documents and sentences. So are the lists beside them.
+    """`items` are in the order of their documents and sentences, and `documents` are theirs.
 
-    A long document is cut into passages, which are compared as if each were an article.
+    `subjects` are the places of those that are the subject of the one before.
     """
 
-    def __init__(self) -> None:
-        self.items: list[Telling] = []
-        self.stems = Stems()
-        self.passages, self.sentences = Contexts(), Contexts()
-        self.passage_of: list[int] = []
-        self.sentence_of: list[int] = []
-        self.sentence_texts: list[str] = []
-        self.near: list[list[int]] = []
-        self.agents: list[list[int]] = []
-        self.themes: list[list[int]] = []
-        self.arguments: list[list[int]] = []
+    def __init__(self, items: Shelf[Telling] | None = None) -> None:
+        self.items: Shelf[Telling] = [] if items is None else items
+        self.subjects: list[int] = []
+        self._documents = array("i")
+        self._records, self._sentences, self._passages = bytearray(), bytearray(), bytearray()
+        self._acts, self._dates = array("q"), array("q")
 
-    def add(self, document: Document, tellings: Sequence[Telling]) -> None:
-        """Takes in a document's tellings, which are in text order."""
-        text, read = document.text, 0
-        for passage in _passages(tellings):
-            is_last = passage[-1] is tellings[-1]
-            end = len(text) if is_last else passage[-1].signature.sentence.end
-            self.passages.add(text[read:end], self.stems)
-            read = end
-            for span, some in groupby(passage, lambda telling: telling.signature.sentence):
-                self.sentence_texts.append(text[span.start : span.end])
-                self.sentences.add(self.sentence_texts[-1], self.stems)
-                for telling in some:
-                    self._add(telling, text)
+    def add(self, number: int, tellings: Sequence[Telling], profile: Profile) -> None:
+        """Takes in the tellings of the document at this place in the collection."""
+        for place, telling in enumerate(tellings, len(self.items)):
+            telling.document = number
+            if telling.is_a_subject:
+                self.subjects.append(place)
+            if extent := telling.extent:
+                if extent.origin:  # each document counts its own days
+                    telling.extent = extent = extent._replace(origin=(number, extent.origin[1]))
+                if telling.basis is not Basis.CONTEXT:
+                    self._acts.append(act_of(telling))
+                    self._dates.append(hash(extent))
+        self.items.extend(tellings)
+        self._documents.extend([number] * len(tellings))
+        records = np.frombuffer(content := bytearray(profile.tellings), TELLING)
+        records["sentence"] += len(self._sentences) // SENTENCE.itemsize
+        records["passage"] += len(self._passages) // PASSAGE.itemsize
+        self._records += content
+        self._sentences += profile.sentences
+        self._passages += profile.passages
 
-    def _add(self, telling: Telling, text: str) -> None:
-        word, sentence = telling.signature.word, telling.signature.sentence
-        before = text[max(sentence.start, word.start - _NEAR_CHARACTERS) : word.start]
-        after = text[word.end : min(sentence.end, word.end + _NEAR_CHARACTERS)]
-        stems_in = self.stems.in_text
-        roles = {role: stems_in(words) for role, words in telling.signature.arguments.items()}
-        self.items.append(telling)
-        self.passage_of.append(len(self.passages.words) - 1)
-        self.sentence_of.append(len(self.sentences.words) - 1)
-        self.near.append(stems_in(f"{before} {after}"))
-        self.agents.append(roles.get(AGENT, []))
-        self.themes.append(roles.get(THEME, []))
-        self.arguments.append([stem for stems in roles.values() for stem in stems])
+    @property
+    def documents(self) -> Ints:
+        return np.array(self._documents, np.int32)
+
+    def take_records(self) -> tuple[Records, Records, Records]:
+        """Those of the tellings, the sentences and the passages. They are large, and not kept."""
+        contents = self._records, self._sentences, self._passages
+        self._records, self._sentences, self._passages = bytearray(), bytearray(), bytearray()
+        tellings, sentences, passages = map(np.frombuffer, contents, (TELLING, SENTENCE, PASSAGE))
+        return tellings, sentences, passages
+
+    def habits(self) -> set[int]:
+        """The acts that are said to be done on so many dates that those are no slips."""
+        acts, dates = np.array(self._acts, np.int64), np.array(self._dates, np.int64)
+        _, one_a_date = np.unique(acts ^ dates, return_index=True)
+        acts, counts = np.unique(acts[one_a_date], return_counts=True)
+        return set(acts[counts >= _DATES_OF_A_HABIT].tolist())
 
 
-def _passages(tellings: Sequence[Telling]) -> Iterator[Sequence[Telling]]:
-    """Runs of nearly equal length."""
-    count = -(-len(tellings) // _IN_A_PASSAGE)
-    for number in range(count):
-        yield tellings[len(tellings) * number // count : len(tellings) * (number + 1) // count]
+def act_of(telling: Telling) -> int:
+    """A number for who does what, and to what."""
+    return hash((telling.lemma, telling.arguments.get(AGENT), telling.arguments.get(THEME)))

@@ -3,45 +3,40 @@
 A false merge hides a fact, and a duplicate does not.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Mapping
 from itertools import product, starmap
 
 from tlink.chronology.happenings.chorus import WIDELY_TOLD
-from tlink.chronology.happenings.dates import Extent
 from tlink.chronology.happenings.datings import ASSERTIONS, Datings
 from tlink.chronology.happenings.particulars import Particulars
 from tlink.chronology.happenings.restating import DENIALS, Restating
-from tlink.chronology.happenings.signing import AGENT, NEGATION, THEME
-from tlink.chronology.happenings.tellings import Telling, Tellings
-from tlink.chronology.happenings.words import stem_of
-from tlink.document.model import Basis, Status
+from tlink.chronology.happenings.signing import NEGATION
+from tlink.chronology.happenings.telling import Telling
+from tlink.chronology.happenings.tellings import act_of
+from tlink.chronology.happenings.words import Vocabulary, stem_of
+from tlink.document.model import Status
 from tlink.runtime.properties import cached_property
 
 _COMPARED = 6
-_DATES_OF_A_HABIT = 4
 
 
 class _Group:
     """What a group's tellings say. `places` are the first few, and `written` is the latest day."""
 
-    def __init__(self, tellings: Tellings, place: int) -> None:
-        telling = tellings.items[place]
+    def __init__(self, telling: Telling, place: int, vocabulary: Vocabulary) -> None:
         self.places, self.documents, self.written = [place], {telling.document}, telling.written
         self.statuses = {Status.DENIED if telling.status in DENIALS else telling.status}
         self.is_denial = telling.status is Status.DENIED or (
-            telling.status is Status.NEGATED and NEGATION in telling.signature.arguments
+            telling.status is Status.NEGATED and NEGATION in telling.arguments
         )
-        self._tellings = tellings
+        self._first, self._vocabulary = telling, vocabulary
         self.datings = Datings(telling)
-        self.stems = {stem_of(telling.signature.lemma)}
+        self.stems = {stem_of(telling.lemma)}
 
     @cached_property
     def particulars(self) -> Particulars:
         """Most groups are kept apart by their dates, and never need these."""
-        tellings, place = self._tellings, self.places[0]
-        sentence = tellings.sentences.words[tellings.sentence_of[place]]
-        return Particulars(tellings.items[place], sentence, tellings.stems)
+        return Particulars(self._first, self._vocabulary)
 
     def absorb(self, other: "_Group") -> None:
         self.places = (self.places + other.places)[:_COMPARED]
@@ -68,13 +63,12 @@ class _Group:
 class Vetoes:
     """Follows the groups as they grow. Each public method is a `clustering.Join`."""
 
-    def __init__(self, tellings: Tellings) -> None:
-        self._tellings, self._restating = tellings, Restating(tellings)
+    def __init__(
+        self, tellings: Mapping[int, Telling], habits: set[int], vocabulary: Vocabulary
+    ) -> None:
+        self._tellings, self._habits, self._vocabulary = tellings, habits, vocabulary
+        self._restating = Restating(tellings, vocabulary)
         self._groups: dict[int, _Group] = {}
-        self._dates: defaultdict[Hashable, set[Extent]] = defaultdict(set)
-        for telling in tellings.items:
-            if telling.extent and telling.basis is not Basis.CONTEXT:
-                self._dates[_act(telling)].add(telling.extent)
 
     def restating(self, kept: int, joining: int) -> bool:
         """Joins two groups that disagree in nothing, and say much the same."""
@@ -133,8 +127,7 @@ class Vetoes:
         return True
 
     def _is_a_habit(self, place: int) -> bool:
-        """Whether the same is said to be done on so many dates that they are no slips."""
-        return len(self._dates[_act(self._tellings.items[place])]) >= _DATES_OF_A_HABIT
+        return act_of(self._tellings[place]) in self._habits
 
     def _contrast(self, one: _Group, other: _Group) -> bool:
         """Among many wordings, some two are alike but for a word by chance."""
@@ -148,13 +141,8 @@ class Vetoes:
 
     def _group(self, place: int) -> _Group:
         if place not in self._groups:
-            self._groups[place] = _Group(self._tellings, place)
+            self._groups[place] = _Group(self._tellings[place], place, self._vocabulary)
         return self._groups[place]
-
-
-def _act(telling: Telling) -> Hashable:
-    signature = telling.signature
-    return signature.lemma, signature.arguments.get(AGENT), signature.arguments.get(THEME)
 
 
 def _same_status(one: _Group, other: _Group) -> bool:

@@ -1,7 +1,7 @@
 """Lays the decisions over a timeline's entries."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tlink.chronology.review.decisions import (
@@ -37,9 +37,14 @@ class Outcome:
 
     def applied_to(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries as people have left them. Each keeps its place, and new ones come last."""
+        return list(self.each_applied_to(entries))
+
+    def each_applied_to(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """The same, one at a time."""
         new = {entry.id: entry for entry in self.entries}
         kept = (new.pop(e.id, None) if e.id in self.replaced else e for e in entries)
-        return [*filter(None, kept), *new.values()]
+        yield from filter(None, kept)
+        yield from new.values()
 
 
 class Overlay:
@@ -163,7 +168,10 @@ class Reviewer:
         """Adds a warning for each decision that could not be applied."""
         if not self._decisions:
             return Outcome()
-        outcome = Overlay(entries, self._options).apply(self._decisions, self._finder.found())
+        found = self._finder.found()
+        numbers = {each.number for each in found.values()}
+        told = [e for e in entries if any(mention.document in numbers for mention in e.mentions)]
+        outcome = Overlay(told, self._options).apply(self._decisions, found)
         self.warnings += (describe_loss(*each) for each in outcome.lost.items())
         return outcome
 

@@ -12,40 +12,40 @@ _MOST_NAMED = 5
 _NEAR = 0.7
 
 
-def join_names(mentions: Sequence[Mention]) -> None:
-    """Sets each mention's `who`, with one spelling for each person or organisation.
+def joined_names(counts: Counter[str]) -> dict[str, str]:
+    """For each of a collection's names, one spelling for its person or organisation.
 
     Names are joined that differ only in case, accents, middle initials or a legal form. A surname
     is never joined with another document's full name, which may be another person's.
     """
-    counts = Counter(text for mention in mentions for text in mention.statement.who)
     names = {text: read_name(text) for text in counts}
     full = fullest(set(names.values()))
     spellings: dict[Name, str] = {}
     for text in sorted(counts, key=lambda text: (text.isupper(), -counts[text], text)):
         spellings.setdefault(names[text], text)
-    joined = {text: spellings[full[name]] if name.words else text for text, name in names.items()}
-    for mention in mentions:
-        mention.who = list(dict.fromkeys(joined[text] for text in mention.statement.who))
+    return {text: spellings[full[name]] if name.words else text for text, name in names.items()}
 
 
 def people_of(mentions: Iterable[Mention]) -> list[str]:
     """An entry's `who`. "Lee" is left out where another of its mentions says "Ann Lee"."""
-    names = list(dict.fromkeys(name for mention in mentions for name in mention.who))
+    names = [name for mention in mentions for name in mention.who]
+    if len(names) < 2:
+        return names
+    names = list(dict.fromkeys(names))
     surnames = {read_name(name).words[-1:] for name in names if len(read_name(name).words) > 1}
     return [name for name in names if read_name(name).words not in surnames]
 
 
-def entries_of(entries: Sequence[Entry], wanted: str) -> tuple[list[Entry], list[str]]:
-    """The entries in which the name takes part or is the source, and a warning if one is due."""
+def entries_of(entries: Sequence[Entry], wanted: str) -> tuple[list[int], list[str]]:
+    """The places of the entries in which the name takes part or is the source, and any warning."""
     names = [_names_of(entry) for entry in entries]
     known = Counter(name for own in names for name in own)
     query = _Query(wanted, known)
     matched = [name for name, _ in known.most_common() if query.matches(name)]
     chosen = set(matched)
     kept = [
-        entry
-        for entry, own in zip(entries, names, strict=True)
+        place
+        for place, (entry, own) in enumerate(zip(entries, names, strict=True))
         if not chosen.isdisjoint(own) or query.is_spelled_in(entry)
     ]
     if not kept:
