@@ -1,5 +1,6 @@
 """The cache gives what a fresh run would, and keeps no words longer than their files do."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -45,6 +46,27 @@ def test_a_remembered_document_is_the_same(tmp_path):
     assert again.documents[0].sentences
 
 
+def test_a_second_run_writes_what_a_first_would(tmp_path):
+    """Also after a file is added or renamed, and with other options."""
+    case = shutil.copytree(ARTICLE.with_name("case"), tmp_path / "case")
+    first, second, *others = sorted(case.iterdir())
+
+    def check(remembered, **options):
+        outs = tmp_path / "cached.csv", tmp_path / "fresh.csv"
+        written = api.annotate_to(outs[0], case, cache=tmp_path / "c", mentions=True, **options)
+        api.build_timeline(case, **options).save(outs[1], mentions=True)
+        assert outs[0].read_bytes() == outs[1].read_bytes()
+        assert (written.tally.remembered > len(others)) is remembered
+
+    held_back = first.rename(tmp_path / first.name)
+    check(remembered=False)
+    held_back.rename(first)
+    check(remembered=True)
+    shutil.copy(second, second.with_stem(f"{second.stem} again"))
+    check(remembered=True)
+    check(remembered=True, min_confidence=0.99, zone="UTC")
+
+
 def test_other_code_starts_afresh(remembered, monkeypatch):
     assert (remembered(), remembered()) == (0, 2)
     monkeypatch.setattr(cache, "code_fingerprint", lambda: b"other")
@@ -76,16 +98,16 @@ def test_so_does_a_server_that_answers_otherwise(remembered):
 
 def test_changed_deleted_and_idle_files_are_forgotten(remembered, folder, tmp_path, monkeypatch):
     remembered()
-    assert stored(tmp_path / "c") == 3  # two documents, and the text of the rich one
+    assert stored(tmp_path / "c") == 5  # two documents, their digests, and the rich one's text
     (folder / "a.txt").write_text("The dam burst in 1995.")
     (folder / "b.rtf").unlink()
     remembered()
-    assert stored(tmp_path / "c") == 1
-    remembered(ARTICLE)
     assert stored(tmp_path / "c") == 2
+    remembered(ARTICLE)
+    assert stored(tmp_path / "c") == 4
     monkeypatch.setattr(cache, "MAX_IDLE_DAYS", -1)
     remembered(ARTICLE)
-    assert stored(tmp_path / "c") == 1
+    assert stored(tmp_path / "c") == 2
 
 
 def test_another_programs_database_is_left_alone(remembered, tmp_path):

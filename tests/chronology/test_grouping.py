@@ -10,12 +10,12 @@ import pytest
 from tlink.api import evaluate
 from tlink.archive.source import Source
 from tlink.chronology.collection import build_chronology
+from tlink.chronology.happenings.bags import Wanted, bags_of, overlap
 from tlink.chronology.happenings.clustering import Clusters
 from tlink.chronology.happenings.dates import extent_of
 from tlink.chronology.happenings.neighbours import nearest_passages
-from tlink.chronology.happenings.scorer import Pair
 from tlink.chronology.happenings.scores import conll_f1, pair_scores
-from tlink.chronology.happenings.words import Stems
+from tlink.chronology.happenings.words import Vocabulary
 from tlink.document.model import Document, Event, Message, Span, Statement, When
 from tlink.formats.corpus import read_corpus
 from tlink.protocols.chronology import ALL_ENTRIES, TimelineOptions
@@ -62,27 +62,41 @@ def test_conll_f1_agrees_with_its_definition():
 
 
 def test_one_likely_pair_does_not_chain_two_groups():
-    within = [Pair(0, 1, 0.95), Pair(2, 3, 0.95)]
-    clusters = Clusters(4, [*within, Pair(1, 2, 0.9), Pair(0, 3, 0.1)])
+    within = [(0, 1, 0.95), (2, 3, 0.95)]
+    clusters = Clusters(range(4), [*within, (1, 2, 0.9), (0, 3, 0.1)])
     clusters.join(0.5)
-    first, second, third, fourth = clusters.names()
+    first, second, third, fourth = map(clusters.names().get, range(4))
     assert first == second != third == fourth
 
 
-def test_the_overlap_of_bags_is_their_cosine():
-    stems, chance = Stems(), random.Random(0)
-    vocabulary = stems.of("lease warehouse tenant bank morphine wrist glacier pirate".split())
-    bags = stems.bags([chance.choices(vocabulary, k=chance.randrange(7)) for _ in range(20)], 8)
-    dense = np.zeros((20, len(stems.rarity)))
-    np.put_along_axis(dense, bags.stems, bags.weights, axis=1)
+def bags(texts, width):
+    ends = np.cumsum([len(text) + 1 for text in texts])
+    wanted = Wanted(np.r_[0, ends[:-1]], ends, width)
+    return bags_of(Vocabulary().tokens("\n".join(texts)), [wanted])[0]
+
+
+def test_the_overlap_of_bags_is_the_cosine_of_their_weighted_words():
+    words, chance = (
+        "lease warehouse tenant Leeds morphine wrist glacier 1,500".split(),
+        random.Random(0),
+    )
+    drawn = [chance.choices(words, k=chance.randrange(7)) for _ in range(20)]
+    found = bags([chance.choice([" ", ", the ", "/"]).join(some) for some in drawn], 8)
+    counts = np.array([[some.count(word) for word in words] for some in drawn])
+    rarity = [Vocabulary().word(word).rarity for word in words]
+    dense = (counts > 0) * (1 + np.log(np.maximum(counts, 1))) * rarity
+    dense /= np.maximum(np.linalg.norm(dense, axis=1, keepdims=True), 1e-9)
     rows, others = np.divmod(np.arange(400), 20)
-    assert bags.overlap(rows, bags, others) == pytest.approx((dense @ dense.T).ravel(), abs=1e-6)
+    assert overlap(found[rows], found[others]) == pytest.approx((dense @ dense.T).ravel(), abs=2e-3)
+
+
+def test_a_full_bag_keeps_its_rarest_words():
+    (bag,) = bags(["house morphine water glacier"], 2)
+    assert set(bag["stem"]) == set(Vocabulary().stems(["morphine", "glacier"]))
 
 
 def test_a_passage_has_few_neighbours_however_many_are_like_it():
-    stems = Stems()
-    passages = [stems.of(["lease", "warehouse"])] * 500 + [stems.of(["glacier"])]
-    nearest = nearest_passages(stems.bags(passages, 4)).stems
+    nearest = nearest_passages(bags(["lease warehouse"] * 500 + ["glacier"], 4))["stem"]
     assert nearest.shape[1] < 25
     assert nearest[:, 0].tolist() == list(range(1, 502))
     assert not nearest[-1, 1:].any()

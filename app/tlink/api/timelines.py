@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +23,7 @@ from tlink.api.reporting import Failures, Reporter
 from tlink.api.results import Displayable
 from tlink.archive.annotating import Tally, annotate_sources
 from tlink.archive.source import ReadingOptions, Source
+from tlink.chronology.digests import Digester
 from tlink.document import Document, Failure
 from tlink.document.model import DateSource
 from tlink.protocols.chronology import Entry, Section, TimelineOptions
@@ -118,7 +121,10 @@ class Timeline(Displayable, merged.Timeline):
 
 @dataclass(frozen=True)
 class Written:
-    """What `annotate_to` did. `timeline` is None if only documents were written."""
+    """What `annotate_to` did. `timeline` is None if only documents were written.
+
+    Its documents may lack their annotations: `build_timeline` keeps those.
+    """
 
     tally: Tally
     timeline: merged.Timeline | None
@@ -171,8 +177,10 @@ def annotate_to(
     files = [each for each in given if isinstance(each, str)]
     outputs = choose_outputs(format, outs, files, mentions=mentions)
     shape, trees = take_timeline_options(options), any(each.format == "timeml" for each in outputs)
+    needs_annotations = shape.decisions or not all(each.is_merged for each in outputs)
+    digester, options = None if needs_annotations else Digester(shape), options | {"ignored": outs}
     sources = _annotated(
-        given, options | {"ignored": outs}, annotator, cache, tally, failures, reporter, trees
+        given, options, annotator, cache, tally, failures, reporter, trees, digester
     )
     timeline = write_annotated(failures.skip(sources), outputs, shape, failures, reporter)
     failures.finish()
@@ -228,6 +236,7 @@ def _annotated(
     failures: Failures,
     reporter: Reporter,
     trees: bool,
+    digester: Digester | None = None,
 ) -> Iterator[Source | Failure]:
     """The annotated sources as they are ready. `options` are the annotator's and the reading's."""
     chosen = {name: value for name in _ANNOTATOR_OPTIONS if (value := options.pop(name, None))}
@@ -245,12 +254,16 @@ def _annotated(
             store = exits.enter_context(closing(Cache(Path(cache))))
         collection = Collection(inputs, reading, store)
         annotator = annotator or (Annotator(**chosen) if chosen else bundled_annotator())
-        sources = (
-            source
-            for is_annotated, run in collection.runs()
-            for source in (
-                run if is_annotated else annotate_sources(run, annotator, tally, store, trees=trees)
-            )
+        annotated = partial(
+            annotate_sources,
+            annotator=annotator,
+            tally=tally,
+            cache=store,
+            trees=trees,
+            digester=digester,
+        )
+        sources = chain.from_iterable(
+            run if is_annotated else annotated(run) for is_annotated, run in collection.runs()
         )
         yield from reporter.counting(sources, "documents", collection.expected_count)
     failures.unread = collection.unread()

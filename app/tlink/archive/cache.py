@@ -8,18 +8,20 @@ import os
 import sqlite3
 import threading
 import time
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import TypeVar
 
+import zstandard
 from msgspec import DecodeError, msgpack
 
 from tlink.archive.fingerprint import code_fingerprint
 from tlink.archive.source import Source
+from tlink.chronology.digests import Digest
 from tlink.document import Document, Sentence
 from tlink.formats.documents.extract import Extract
 from tlink.runtime.errors import InputError
@@ -35,6 +37,10 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS uses (key PRIMARY KEY, file, day) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS contents (key PRIMARY KEY, value, trees);
     DROP TABLE IF EXISTS results;
+"""
+_NOTE_USE = """
+    INSERT INTO uses VALUES (?1, ?2, ?3)
+    ON CONFLICT (key) DO UPDATE SET file = ?2, day = ?3 WHERE file != ?2 OR day != ?3
 """
 _OWN_TABLES = {"uses", "contents", "results"}  # the last is that of release 0.1
 
@@ -58,6 +64,8 @@ class Cache:
         self._used: dict[bytes, str] = {}
         self._unsaved_uses: list[bytes] = []
         self._lock = threading.RLock()  # a client reads its documents on a thread of its own
+        self._unpack = zstandard.ZstdDecompressor().decompress
+        self._file_on_disk = lru_cache(maxsize=1024)(_file_on_disk)
         if not path.exists():
             path.touch(0o600)
         with self._explained():
@@ -97,6 +105,22 @@ class Cache:
         bare = replace(annotated, id="", text="", sentences=[])
         self._note_use(key, name, (_packed(bare), _packed(annotated.sentences)))
 
+    def digested(self, key: bytes, source: Source, options: bytes) -> Source | None:
+        """The source as it was digested, with the options that these bytes stand for."""
+        own_key = _digest_key(key, source, options)
+        if (found := self._get(own_key, "value", tuple[Document, Digest])) is None:
+            return None
+        bare, digest = found
+        bare.id, bare.text = source.document.id, source.document.text
+        self._note_use(own_key, source.file)
+        self._note_use(key, source.file)
+        return replace(source, document=bare, digest=digest)
+
+    def remember_digest(self, key: bytes, source: Source, options: bytes) -> None:
+        """Stores a source that has a digest. `key` is that of its annotated document."""
+        value = _packed((replace(source.document, id="", text=""), source.digest))
+        self._note_use(_digest_key(key, source, options), source.file, (value, b""))
+
     def prune(self) -> None:
         """After a whole run, forgets files that are gone, their older versions, and the idle."""
         self._save()
@@ -116,14 +140,14 @@ class Cache:
         self._database.close()
 
     def _get(self, key: bytes, column: str, kind: type[Value]) -> Value | None:
-        with self._explained():
+        with self._lock, self._explained():
             query = f"SELECT {column} FROM contents WHERE key = ?"
             row = self._database.execute(query, [key]).fetchone()
-            return msgpack.decode(zlib.decompress(row[0]), type=kind) if row else None
+            return msgpack.decode(self._unpack(row[0]), type=kind) if row else None
 
     def _note_use(self, key: bytes, name: str, new: tuple[bytes, bytes] | None = None) -> None:
         with self._lock:
-            self._used[key] = _file_on_disk(name)
+            self._used[key] = self._file_on_disk(name)
             self._unsaved_uses.append(key)
             if new:
                 self._unsaved[key] = new
@@ -135,14 +159,14 @@ class Cache:
             contents = [(key, *values) for key, values in self._unsaved.items()]
             uses = [(key, self._used[key], _today()) for key in self._unsaved_uses]
             self._database.executemany("REPLACE INTO contents VALUES (?, ?, ?)", contents)
-            self._database.executemany("REPLACE INTO uses VALUES (?, ?, ?)", uses)
+            self._database.executemany(_NOTE_USE, uses)
             self._unsaved, self._unsaved_uses = {}, []
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, zlib.error, DecodeError) as error:
+        except (sqlite3.Error, zstandard.ZstdError, DecodeError) as error:
             advice = "delete it, or run with `no_cache`"
             raise InputError(f"{self._path}: this cache is unusable ({error}); {advice}") from error
 
@@ -151,8 +175,13 @@ def _key(*parts: bytes) -> bytes:
     return blake2b(b"\0".join((code_fingerprint(), *parts)), digest_size=20).digest()
 
 
+def _digest_key(key: bytes, source: Source, options: bytes) -> bytes:
+    """The ids of a document's mentions come from its own."""
+    return _key(key, options, source.document.id.encode(errors="replace"))
+
+
 def _packed(value: object) -> bytes:
-    return zlib.compress(msgpack.encode(value), level=1)
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(msgpack.encode(value))
 
 
 def _today() -> int:

@@ -3,6 +3,7 @@
 import datetime
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from tlink.document import Document
 from tlink.document.model import DateOrder, DateSource
@@ -45,6 +46,8 @@ class Source:
     `pages` are the offsets at which a PDF's pages begin.
 
     `unread` has a line for each part of the file that was left out, such as a picture.
+
+    A source that has the chronology's `digest` of its annotations has none of them itself.
     """
 
     document: Document
@@ -53,6 +56,7 @@ class Source:
     pages: list[int] = field(default_factory=list)
     date_warnings: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+    digest: Any = field(default=None, repr=False)
 
     @property
     def name(self) -> str:

@@ -4,15 +4,15 @@ import datetime
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from tlink.archive.source import Source
-from tlink.chronology.collection import build_chronology
+from tlink.chronology.collection import Builder, build_chronology
 from tlink.chronology.converting import check_options
 from tlink.chronology.review.decisions import Action
 from tlink.chronology.review.labels import corrected_documents
-from tlink.document.model import DateSource, Document
+from tlink.document.model import DateSource
 from tlink.protocols.chronology import Chronology, Entry, Mention, Section, TimelineOptions
 
 _FOLDERS = re.compile(r"(?<![^\s(\"'])(?:/[^/\n:]+)+/")
@@ -37,21 +37,21 @@ class Timeline:
 
     def add(self, source: Source) -> None:
         """Takes in an annotated document."""
-        if not self.trees:
+        source.digest = None  # it is large, and serves once
+        if not self.trees and source.document.sentences:
             source = replace(source, document=replace(source.document, sentences=[]))
         self.sources.append(source)
         self._chronology = self._dated = None
 
     def build_from(self, sources: Iterable[Source]) -> None:
         """Adds these, and builds the chronology as they come, while other cores make the rest."""
-
-        def documents() -> Iterator[Document]:
-            yield from (source.document for source in self.sources)
-            for source in sources:
-                self.add(source)
-                yield source.document
-
-        self.chronology = build_chronology(documents(), self.options)
+        builder = Builder(self.options)
+        for source in self.sources:
+            builder.add(source.document)
+        for source in sources:
+            builder.add(source.document, source.digest)
+            self.add(source)
+        self.chronology = builder.chronology()
 
     @property
     def chronology(self) -> Chronology:

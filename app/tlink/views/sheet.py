@@ -1,7 +1,10 @@
 """The timeline as a table, for spreadsheets and pandas."""
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
+from operator import itemgetter
+from typing import NamedTuple
 
 from tlink.document.model import When
 from tlink.document.ranges import day_number
@@ -49,85 +52,100 @@ COLUMNS = {
 """Each column, with its width in a spreadsheet."""
 
 _MOST_COPIES_NAMED = 100
+_NO_REVIEW = EntryReview()
 # Spreadsheets hold no earlier date, and disagree with each other until March 1900.
 _SPREADSHEET_DAYS = range(datetime.date(1900, 3, 1).toordinal(), datetime.date.max.toordinal() + 1)
 
 
 def rows(
     timeline: Timeline, entries: Iterable[Entry], *, mentions: bool = False
-) -> Iterator[list[object]]:
+) -> Iterator[Sequence[object]]:
     """A row of `COLUMNS` for each entry or, with `mentions`, for each place that tells one."""
+    in_order, documents = itemgetter(*COLUMNS), cache(partial(_Document.of, timeline))
     for entry in entries:
+        if not mentions:
+            shown = entry.mentions[0]
+            yield in_order(_cells(entry, shown, entry, documents(shown.document), timeline))
+            continue
         weightiest = max(entry.mentions, key=lambda mention: mention.statement.importance)
-        for mention in entry.mentions if mentions else entry.mentions[:1]:
-            cells = _entry_cells(entry, timeline) | _mention_cells(mention, entry, timeline)
+        for mention in entry.mentions:
+            cells = _cells(entry, mention, mention, documents(mention.document), timeline)
             # An entry's importance stands once, on the mention that it comes from.
-            is_own = mentions and mention is not weightiest
-            cells["importance"] = mention.statement.importance if is_own else entry.importance
-            cells |= _when_cells(mention if mentions else entry)
-            yield [cells.get(column) for column in COLUMNS]
+            if mention is not weightiest:
+                cells["importance"] = mention.statement.importance
+            yield in_order(cells)
 
 
-def _entry_cells(entry: Entry, timeline: Timeline) -> dict[str, object]:
-    review = entry.review or EntryReview()
-    return {
-        "id": entry.id,
-        "kind": entry.kind.value,
-        "section": entry.section.value,
-        "doubt": entry.doubt,
-        "copies": len(entry.mentions),
-        "conflict": " / ".join(timeline.conflict_sides(entry)) or None,
-        "sources": entry.sources,
-        "review": review.verdict.value if review.verdict else None,
-        "notes": " / ".join(review.notes) or None,
-        "who": "; ".join(entry.who) or None,
-    }
+class _Document(NamedTuple):
+    """The cells that all of a document's mentions share."""
+
+    file: str
+    id: str
+    date: datetime.date | str | None
+    date_source: str | None
+
+    @staticmethod
+    def of(timeline: Timeline, number: int) -> "_Document":
+        source, (date, date_source) = timeline.sources[number], timeline.dating(number)
+        return _Document(
+            source.file, source.document.id, _day(date and date.isoformat()), date_source
+        )
 
 
-def _when_cells(dated: Entry | Mention) -> dict[str, object]:
+def _cells(
+    entry: Entry, mention: Mention, dated: Entry | Mention, document: _Document, timeline: Timeline
+) -> dict[str, object]:
     """The open side of a bound is None."""
-    when = dated.when or When(dated.label)
+    statement, when = mention.statement, dated.when or When(dated.label)
+    review, evidence = entry.review or _NO_REVIEW, mention.evidence
+    if statement.when and statement.when.uses_document_date:
+        evidence = [*evidence, "the document's date"]
     return {
+        "section": entry.section.value,
         "when": dated.label,
         "start": _day(when.start),
         "end": _day(when.end),
+        "what": statement.phrase,
+        "status": statement.status.value,
+        "relation": statement.relation.value,
+        "confidence": round(statement.confidence, 3),
+        "sentence": mention.sentence,
+        "file": document.file,
+        "page": timeline.page(mention),
+        "document": document.id,
+        "document_date": document.date,
+        "date_source": document.date_source,
+        "event": mention.event,
+        "time": mention.time,
+        "value": mention.value,
+        "doubt": entry.doubt,
+        "copies": len(entry.mentions),
+        "also_in": _also_in(mention, entry, timeline) if len(entry.mentions) > 1 else None,
+        "id": entry.id,
+        "kind": entry.kind.value,
         "start_time": when.start_time,
         "end_time": when.end_time,
         "zone": when.zone,
         "day": when.end_day if when.day is None else when.day,
         "origin": when.origin,
         "basis": dated.when and when.basis.value,
-    }
-
-
-def _mention_cells(mention: Mention, entry: Entry, timeline: Timeline) -> dict[str, object]:
-    statement, source = mention.statement, timeline.sources[mention.document]
-    document = source.document
-    date, date_source = timeline.dating(mention.document)
-    others = [each for each in entry.mentions[: _MOST_COPIES_NAMED + 1] if each is not mention]
-    evidence = mention.evidence
-    if statement.when and statement.when.uses_document_date:
-        evidence = [*evidence, "the document's date"]
-    return {
-        "what": statement.phrase,
-        "status": statement.status.value,
-        "relation": statement.relation.value,
-        "confidence": round(statement.confidence, 3),
-        "sentence": mention.sentence,
-        "file": source.file,
-        "page": timeline.page(mention),
-        "document": document.id,
-        "document_date": _day(date.isoformat() if date else None),
-        "date_source": date_source,
-        "event": mention.event,
-        "time": mention.time,
-        "value": mention.value,
-        "also_in": "; ".join(map(timeline.place, others[:_MOST_COPIES_NAMED])) or None,
         "evidence": "; ".join(evidence) or None,
+        "importance": entry.importance,
+        "who": "; ".join(entry.who) or None,
         "according_to": statement.according_to,
+        "conflict": entry.conflict and " / ".join(timeline.conflict_sides(entry)),
+        "sources": entry.sources,
+        "review": review.verdict and review.verdict.value,
+        "notes": " / ".join(review.notes) or None,
     }
 
 
+def _also_in(mention: Mention, entry: Entry, timeline: Timeline) -> str | None:
+    others = [each for each in entry.mentions[: _MOST_COPIES_NAMED + 1] if each is not mention]
+    return "; ".join(map(timeline.place, others[:_MOST_COPIES_NAMED])) or None
+
+
+@lru_cache(maxsize=4096)
 def _day(iso: str | None) -> datetime.date | str | None:
     if iso and day_number(iso) in _SPREADSHEET_DAYS:
         return datetime.date.fromisoformat(iso)

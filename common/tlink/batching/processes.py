@@ -101,10 +101,12 @@ class _Crew:
         self._lock, self._is_closed = Lock(), False
 
     def growing_with(self, stream: Iterable[Batch]) -> Iterator[Batch]:
-        for number, batch in enumerate(stream, 1):
-            added, remainder = divmod(number, BATCHES_A_PROCESS)
-            if not remainder and added < lanes():
-                Thread(target=self._add, daemon=True).start()
+        number = 0
+        for batch in stream:
+            if any(isinstance(entry, Document) for entry in batch):  # failures need no work
+                added, remainder = divmod(number := number + 1, BATCHES_A_PROCESS)
+                if not remainder and added < lanes():
+                    Thread(target=self._add, daemon=True).start()
             yield batch
 
     def run(self, documents: Sequence[Document]) -> list[Document]:

@@ -14,7 +14,7 @@ _OPEN_BLOCKS = 16
 
 
 class Shelf(Protocol[Item]):
-    """What a list and a `PackedShelf` can both do. A change to an item lasts once it is put back."""
+    """What a list and a `PackedShelf` can both do. To change an item, put it back."""
 
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[Item]: ...
@@ -68,7 +68,8 @@ class PackedShelf(Shelf[Item]):
         self._loose.append(Raw(msgpack.encode(item)))
         self._loose_bytes += len(self._loose[-1])
         if self._loose_bytes >= _BLOCK_BYTES:
-            self._blocks.append(bytes(memoryview(self._compress(msgpack.encode(self._loose)))))
+            block = self._compress(msgpack.encode(self._loose))
+            self._blocks.append(bytes(memoryview(block)))  # a copy, without the room to spare
             self._firsts.append(len(self))
             self._loose, self._loose_bytes = [], 0
             self._on_packing(len(self._blocks[-1]))
@@ -89,7 +90,7 @@ class PackedShelf(Shelf[Item]):
 
 
 class Picked(Sequence[Item]):
-    """Some of a shelf's items, in the order of these places. Each is read only when it is wanted."""
+    """Some of a shelf's items, in the order of these places. Each is read when it is wanted."""
 
     def __init__(self, items: Shelf[Item], places: Sequence[int]) -> None:
         self._items, self._places = items, places

@@ -25,7 +25,7 @@ _UNTOLD = -1
 
 
 class Gatherer:
-    """Mentions that say the same in the same words are copies, and share the first one's telling."""
+    """Mentions that say the same in the same words are copies, and share one telling."""
 
     def __init__(
         self, options: TimelineOptions, converter: Converter, shelf: NewShelf[Any]

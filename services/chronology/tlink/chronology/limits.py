@@ -1,45 +1,58 @@
-"""How large a timeline a server builds, since all of it is held in memory to be sorted."""
+"""Builds a timeline on a server, within limits that bound its memory."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from functools import partial
 
+from tlink.chronology.collection import Builder
 from tlink.document import Document
+from tlink.protocols.chronology import Chronology, Entry, TimelineOptions
 from tlink.runtime.errors import LimitError
+from tlink.runtime.shelves import PackedShelf
 
 MAX_DOCUMENTS = 100_000
-MAX_STATEMENTS = 250_000
-MAX_SIGNATURES = 1_000_000
+MAX_STATEMENTS = 2_000_000
+MAX_SIGNATURES = 4_000_000
 MAX_CHARACTERS = 128_000_000
-"""Of the words that the entries quote: phrases, sentences, times, evidence and signatures."""
+"""Of the words that one document's mentions quote: phrases, sentences, times and evidence."""
+MAX_PACKED_BYTES = 2_000_000_000
 
 
-def within_limits(documents: Iterable[Document]) -> Iterator[Document]:
-    """The documents, until one passes a limit, which raises `LimitError`."""
-    statements = signatures = characters = 0
+def build_within_limits(
+    documents: Iterable[Document], options: TimelineOptions
+) -> tuple[Sequence[Entry], Chronology]:
+    """As `Builder.finish`, with the mentions and entries held packed. Raises `LimitError`."""
+    statements = signatures = packed = 0
+
+    def count_packed(size: int) -> None:
+        nonlocal packed
+        packed += size
+        _check(packed, MAX_PACKED_BYTES, "bytes of compressed mentions and entries")
+
+    builder = Builder(options, partial(PackedShelf, on_packing=count_packed))
     for count, document in enumerate(documents, 1):
         statements += len(document.statements)
         signatures += len(document.signatures)
-        characters += _quoted_characters(document) + _compared_characters(document)
-        for used, limit, what in (
-            (count, MAX_DOCUMENTS, "documents"),
-            (statements, MAX_STATEMENTS, "statements"),
-            (signatures, MAX_SIGNATURES, "signatures of events"),
-            (characters, MAX_CHARACTERS, "quoted characters"),
-        ):
-            if used > limit:
-                raise LimitError(
-                    f"one timeline on a server may have at most {limit:,} {what}: "
-                    "annotate the documents there, and build the timeline in your own process"
-                )
-        yield document
+        characters = _quoted_characters(document) + _compared_characters(document)
+        _check(count, MAX_DOCUMENTS, "documents")
+        _check(statements, MAX_STATEMENTS, "statements")
+        _check(signatures, MAX_SIGNATURES, "signatures of events")
+        _check(characters, MAX_CHARACTERS, "characters quoted from one document")
+        builder.add(document)
+    return builder.finish()
+
+
+def _check(used: int, limit: int, what: str) -> None:
+    if used > limit:
+        raise LimitError(
+            f"one timeline on a server may have at most {limit:,} {what}: "
+            "annotate the documents there, and build the timeline in your own process"
+        )
 
 
 def _compared_characters(document: Document) -> int:
-    """Of the words by which mentions are merged. A run of signatures shares its sentence."""
-    signatures = sorted(document.signatures, key=lambda signature: signature.word.start)
-    spans = [span for span, _ in groupby(signature.sentence for signature in signatures)]
-    spans += (signature.word for signature in signatures)
-    arguments = (words for signature in signatures for words in signature.arguments.values())
+    """Of the words by which mentions are merged."""
+    spans = (span for each in document.signatures for span in (each.word, each.sentence))
+    arguments = (words for each in document.signatures for words in each.arguments.values())
     return sum(span.end - span.start for span in spans) + sum(map(len, arguments))
 
 

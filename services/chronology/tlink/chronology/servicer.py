@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 import grpc
 
 from tlink.batching.batcher import Batcher
-from tlink.chronology.collection import build_chronology
-from tlink.chronology.limits import within_limits
+from tlink.chronology.limits import build_within_limits
 from tlink.chronology.metrics import count_timeline
 from tlink.document import Document, Failure
 from tlink.document.codec import decode, encode
@@ -42,10 +41,10 @@ class ChronologyServicer(ChronologyServiceServicer):
                     # An empty document keeps a failed one's place, by which mentions count.
                     yield result if isinstance(result, Document) else Document(result.id, "")
 
-        chronology = build_chronology(within_limits(documents()), options)
-        count_timeline(chronology)
-        entries = (encode(entry, pb.TimelineEntry) for entry in chronology.entries)
-        for page in batched_by_size(entries, pb.TimelineEntry.ByteSize, PART_BYTES):
+        entries, chronology = build_within_limits(documents(), options)
+        count_timeline(entries)
+        encoded = (encode(entry, pb.TimelineEntry) for entry in entries)
+        for page in batched_by_size(encoded, pb.TimelineEntry.ByteSize, PART_BYTES):
             yield pb.BuildTimelineResponse(entries=page)
         for some in batched(failures):
             yield pb.BuildTimelineResponse(failures=[encode(f, document_pb2.Failure) for f in some])

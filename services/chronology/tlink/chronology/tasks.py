@@ -7,9 +7,8 @@ import msgspec
 from pydantic import Field
 
 from tlink.batching.batches import isolated
-from tlink.chronology.collection import build_chronology
 from tlink.chronology.converting import check_options
-from tlink.chronology.limits import within_limits
+from tlink.chronology.limits import build_within_limits
 from tlink.chronology.metrics import count_timeline
 from tlink.chronology.review.decisions import read_log
 from tlink.document import Document, Failure
@@ -60,10 +59,10 @@ def timeline_job(
 
 def _build(arguments: TimelineArguments, run: Run) -> dict[str, Json]:
     documents = (from_record(record, "") for record in run.items())
-    chronology = build_chronology(within_limits(documents), arguments.to_options())
-    run.emit(map(msgspec.to_builtins, chronology.entries))
+    entries, chronology = build_within_limits(documents, arguments.to_options())
+    run.emit(map(msgspec.to_builtins, entries))
     return {
-        "entries": count_timeline(chronology),
+        "entries": count_timeline(entries),
         "untimed_events": chronology.untimed_events,
         "unselected": chronology.unselected,
         "rejected": chronology.rejected,

@@ -5,8 +5,7 @@ from collections.abc import Hashable, Sequence
 from math import comb
 
 import numpy as np
-
-from tlink.chronology.happenings.words import numbered
+from numpy.typing import NDArray
 
 Labels = Sequence[Hashable]
 """For each mention, the name of its group."""
@@ -38,7 +37,7 @@ def _best_alignment(likeness: dict[tuple[Hashable, Hashable], float]) -> float:
     from scipy.sparse import coo_array, eye_array, hstack
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    rows, columns = (numbered([pair[side] for pair in likeness]) for side in (0, 1))
+    rows, columns = (_numbered([pair[side] for pair in likeness]) for side in (0, 1))
     # Every row must be matched, so each has a column of its own that stands for no partner.
     count = int(rows.max()) + 1
     gains = coo_array((1 + np.array(list(likeness.values())), (rows, columns)))
@@ -56,3 +55,9 @@ def _share(part: float, whole: float) -> float:
 
 def _f1(precision: float, recall: float) -> float:
     return _share(2 * precision * recall, precision + recall)
+
+
+def _numbered(names: Labels) -> NDArray[np.int32]:
+    """A number for each name, which is the same where the names are."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
