@@ -7,14 +7,19 @@ import random
 import msgspec
 import pytest
 
-from tlink.api import annotate
+from tests.stack import ROOT
+from tlink.api import annotate, build_timeline
+from tlink.chronology import limits
 from tlink.chronology.collection import build_chronology
+from tlink.chronology.happenings import finding
 from tlink.chronology.merging import joined
 from tlink.client.chronology import ChronologyClient
 from tlink.client.jobs import JobClient
 from tlink.document import Document
 from tlink.formats.jsonl import from_record, to_record
 from tlink.protocols.chronology import Section, TimelineOptions
+from tlink.runtime import shelves
+from tlink.runtime.errors import LimitError
 
 STORY = "Harlow Mills and Quarry Lane Bank have long quarrelled over the Fenwick warehouse lease. "
 SIGNED = STORY + "Ann Okafor signed the Fenwick warehouse lease on {}."
@@ -247,3 +252,26 @@ def test_the_text_and_the_sheet_show_both_sides(tlink, tmp_path):
     assert "Sources disagree" in text
     for shown in (text, row["conflict"]):
         assert all(each in shown for each in ("3 May 2024 (", "9 May 2024 (", "a.txt", "b.txt"))
+
+
+@pytest.fixture(scope="module")
+def collection():
+    signings = documents_of(*map(SIGNED.format, ["3 May 2024", "9 May 2024", "3 May 2024"]))
+    return build_timeline(ROOT / "examples" / "case").documents + signings
+
+
+@pytest.mark.parametrize("options", [{}, {"top": 5}, {"conflicts": True}, {"who": "Okafor"}])
+def test_packed_and_in_small_lots_the_timeline_is_the_same(collection, options, monkeypatch):
+    expected = build_chronology(collection, TimelineOptions(**options))
+    monkeypatch.setattr(finding, "_IN_A_LOT", 2)
+    monkeypatch.setattr(shelves, "_BLOCK_BYTES", 1000)
+    entries, chronology = limits.build_within_limits(collection, TimelineOptions(**options))
+    chronology.entries = list(entries)
+    assert any(len(entry.mentions) > 1 for entry in entries)
+    assert chronology == expected
+
+
+def test_too_much_to_hold_packed_is_refused(collection, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PACKED_BYTES", 1000)
+    with pytest.raises(LimitError, match="1,000 bytes"):
+        limits.build_within_limits(collection, TimelineOptions())

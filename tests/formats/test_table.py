@@ -1,15 +1,16 @@
+import csv
 import re
 import zipfile
-from io import BytesIO
+from io import BytesIO, StringIO
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from tlink.formats.tables.cells import read_score
+from tlink.formats.tables.cells import guarded, read_score
 from tlink.formats.tables.table import open_table, read_table
-from tlink.formats.tables.writing import write_table
+from tlink.formats.tables.writing import write_csv, write_table
 from tlink.runtime.errors import InputError
 
 CLEAN = 'unit,worker,answer\n007,Zoë,NA\n8,b,"x, y; z"\n'
@@ -187,3 +188,16 @@ def test_excels_escape_for_a_carriage_return():
 def test_a_remark_in_a_columns_name_counts_last():
     table = read_table(BytesIO(b"Date (dd/mm/yyyy),Answer:,Text (length),Body\n"), "t")
     assert [table.column("date"), table.column("answer"), table.column("text", "body")] == [0, 1, 3]
+
+
+CELLS = st.none() | st.text('a1,\t"\r\n =-é') | st.sampled_from([0, 0.0, 1, 1.0, True, -2.5])
+
+
+@given(st.lists(st.lists(CELLS, max_size=3), min_size=1, max_size=4), st.sampled_from(",\t"))
+def test_csv_is_written_as_the_standard_library_writes_it(rows, separator):
+    ours, standard = StringIO(), StringIO()
+    write_csv(ours, rows[0], rows[1:], separator)
+    csv.writer(standard, delimiter=separator).writerows(
+        [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    assert ours.getvalue() == standard.getvalue()
