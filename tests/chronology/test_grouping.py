@@ -15,7 +15,7 @@ from tlink.chronology.happenings.clustering import Clusters
 from tlink.chronology.happenings.dates import extent_of
 from tlink.chronology.happenings.neighbours import nearest_passages
 from tlink.chronology.happenings.scores import conll_f1, pair_scores
-from tlink.chronology.happenings.words import Vocabulary
+from tlink.chronology.happenings.words import Tokenizer, read_word, stems_of
 from tlink.document.model import Document, Event, Message, Span, Statement, When
 from tlink.formats.corpus import read_corpus
 from tlink.protocols.chronology import ALL_ENTRIES, TimelineOptions
@@ -72,7 +72,7 @@ def test_one_likely_pair_does_not_chain_two_groups():
 def bags(texts, width):
     ends = np.cumsum([len(text) + 1 for text in texts])
     wanted = Wanted(np.r_[0, ends[:-1]], ends, width)
-    return bags_of(Vocabulary().tokens("\n".join(texts)), [wanted])[0]
+    return bags_of(Tokenizer().tokens("\n".join(texts)), [wanted])[0]
 
 
 def test_the_overlap_of_bags_is_the_cosine_of_their_weighted_words():
@@ -83,7 +83,7 @@ def test_the_overlap_of_bags_is_the_cosine_of_their_weighted_words():
     drawn = [chance.choices(words, k=chance.randrange(7)) for _ in range(20)]
     found = bags([chance.choice([" ", ", the ", "/"]).join(some) for some in drawn], 8)
     counts = np.array([[some.count(word) for word in words] for some in drawn])
-    rarity = [Vocabulary().word(word).rarity for word in words]
+    rarity = [read_word(word).rarity for word in words]
     dense = (counts > 0) * (1 + np.log(np.maximum(counts, 1))) * rarity
     dense /= np.maximum(np.linalg.norm(dense, axis=1, keepdims=True), 1e-9)
     rows, others = np.divmod(np.arange(400), 20)
@@ -92,7 +92,7 @@ def test_the_overlap_of_bags_is_the_cosine_of_their_weighted_words():
 
 def test_a_full_bag_keeps_its_rarest_words():
     (bag,) = bags(["house morphine water glacier"], 2)
-    assert set(bag["stem"]) == set(Vocabulary().stems(["morphine", "glacier"]))
+    assert set(bag["stem"]) == set(stems_of(["morphine", "glacier"]))
 
 
 def test_a_passage_has_few_neighbours_however_many_are_like_it():

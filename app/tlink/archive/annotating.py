@@ -118,7 +118,7 @@ class _Memory:
         if self._options and (digested := self._cache.digested(key, source, self._options)):
             return key, digested
         document = self._cache.annotated(key, source, trees=self._trees)
-        return key, document and replace(source, document=document)
+        return key, replace(source, document=document) if document else None
 
     def keep(self, key: bytes, source: Source) -> None:
         if source.document.models != self._models:  # a server has activated another meanwhile

@@ -120,7 +120,7 @@ class ReviewDesk:
         key, rank = self._key(entry), self._ranks.get(entry.id)
         if rank is not None and self._keys[rank] == key:
             return rank
-        section, axis, _ = key
+        section, axis, *_ = key
         # In a gap, the calendar precedes each story's own days.
         within = (section + (1 - 1 / (1 + axis))) / 4
         return bisect_right(self._keys, key) - 0.9 + within

@@ -15,7 +15,7 @@ from tlink.chronology.happenings.particulars import PRONOUNS
 from tlink.chronology.happenings.profiling import Profile, profile_of
 from tlink.chronology.happenings.signing import AGENT
 from tlink.chronology.happenings.telling import Telling, telling_of
-from tlink.chronology.happenings.words import Vocabulary
+from tlink.chronology.happenings.words import Tokenizer
 from tlink.chronology.mentions import event_mentions, message_mention
 from tlink.document.model import Basis, Document, Signature, Status, When
 from tlink.english.lexicon import OF_A_HAPPENING, REPORTING
@@ -40,7 +40,7 @@ class Digester:
 
     def __init__(self, options: TimelineOptions) -> None:
         self._converter, self._min_confidence = Converter(options), options.min_confidence
-        self._vocabulary = Vocabulary()
+        self._tokenizer = Tokenizer()
         self.key = repr((options.min_confidence, options.origins, options.zone)).encode()
 
     def digest(self, document: Document) -> Digest:
@@ -60,7 +60,7 @@ class Digester:
         listed = {event for statement in document.statements for event in statement.events}
         tellings += _told_in_passing(document, listed)
         tellings.sort(key=lambda telling: telling.start)
-        profile = profile_of(document.text, tellings, self._vocabulary)
+        profile = profile_of(document.text, tellings, self._tokenizer)
         timed = listed.union(link.event for link in document.links)
         untimed = sum(event.when is None and event.id not in timed for event in document.events)
         return Digest(mentions, keys, tellings, profile, untimed)

@@ -23,8 +23,8 @@ def fold(entries: dict[int, Entry]) -> None:
             continue
         pairs = permutations(places[:_MOST_IN_A_SENTENCE], 2)
         for adds_nothing, (own, other) in product((_attributes, _is_part), pairs):
-            entry, kept = entries.get(own), entries.get(other)
-            if entry and kept and adds_nothing(entry, kept) and _may_go(entry, kept):
+            part, kept = entries.get(own), entries.get(other)
+            if part and kept and adds_nothing(part, kept) and _may_go(part, kept):
                 kept.mentions += entries.pop(own).mentions
 
 

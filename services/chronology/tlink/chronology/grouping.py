@@ -10,7 +10,7 @@ from tlink.chronology.happenings.restating import DENIALS
 from tlink.chronology.happenings.scorer import Scored, bundled_scorer
 from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.happenings.tellings import Tellings
-from tlink.chronology.happenings.words import Places, Vocabulary
+from tlink.chronology.happenings.words import Places
 
 
 @dataclass(slots=True)
@@ -29,14 +29,14 @@ class Grouping:
 def group(tellings: Tellings) -> Grouping:
     scored = bundled_scorer().score(tellings) if tellings.items else Scored()
     grouping = Grouping(np.arange(len(tellings.items)))
-    habits, vocabulary = tellings.habits(), Vocabulary()
+    habits = tellings.habits()
     for lot in lots(tellings, scored):
-        clusters = sure_clusters(lot, habits, vocabulary)
+        clusters = sure_clusters(lot, habits)
         names = clusters.names()
         grouping.names[list(names)] = list(names.values())
         told = {names[place] for place, telling in lot.tellings.items() if _has_an_entry(telling)}
         grouping.in_passing |= _in_passing(lot.tellings, names, told)
-        clusters.join(LIKELY)
+        clusters.join(LIKELY, among=lot.across)
         grouping.likely_in |= _likely_in(lot.tellings, names, told, clusters.names())
     return grouping
 

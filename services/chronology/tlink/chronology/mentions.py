@@ -13,8 +13,8 @@ from tlink.protocols.chronology import Mention
 _MOST_RECIPIENTS_NAMED = 3
 
 
-def event_mentions(document: Document) -> Iterator[Mention]:
-    """A mention for each statement. Its `document` is set when it is gathered."""
+def event_mentions(document: Document, number: int = 0) -> Iterator[Mention]:
+    """A mention for each statement. `number` is the document's place in the collection."""
     times = {time.id: time for time in document.times}
 
     def words(span: Span) -> str:
@@ -25,7 +25,7 @@ def event_mentions(document: Document) -> Iterator[Mention]:
         sentence, time = sentences(statement.sentence), times.get(statement.time or "")
         yield Mention(
             id=_identifier(document.id, statement.word.start, sentence),
-            document=0,
+            document=number,
             document_id=document.id,
             statement=statement,
             sentence=sentence,
@@ -48,7 +48,7 @@ def passing_mention(telling: Telling, document_id: str) -> Mention:
     return Mention(name, telling.document, document_id, statement, sentence, telling.words)
 
 
-def message_mention(document: Document) -> Mention | None:
+def message_mention(document: Document, number: int = 0) -> Mention | None:
     """The sending of the document, if it is a message."""
     if (message := document.message) is None:
         return None
@@ -62,7 +62,7 @@ def message_mention(document: Document) -> Mention | None:
     phrase = _describe(message)
     statement = Statement(phrase, word=Span(0, 0), sentence=Span(0, 0), when=when)
     statement.who = [name for name in dict.fromkeys([message.sender, *message.recipients]) if name]
-    return Mention(_identifier(document.id, phrase), 0, document.id, statement)
+    return Mention(_identifier(document.id, phrase), number, document.id, statement)
 
 
 def _describe(message: Message) -> str:

@@ -27,12 +27,17 @@ class Clusters:
         """For each telling, the name of its group."""
         return {place: name for name, places in self._members.items() for place in places}
 
-    def join(self, least: float, allowed: Join | None = None) -> None:
-        """Joins groups for as long as the mean chance between two of them is at least `least`."""
+    def join(
+        self, least: float, allowed: Join | None = None, among: Iterable[int] | None = None
+    ) -> None:
+        """Joins groups for as long as the mean chance between two of them is at least `least`.
+
+        Given `among`, it leaves alone the groups that have no tie to those of these tellings.
+        """
         queue = [
             (-total / scored, first, second)
-            for first, ties in self._ties.items()
-            for second, (total, scored) in ties.items()
+            for first in (self._ties if among is None else among)
+            for second, (total, scored) in self._ties[first].items()
             if first < second and total >= least * scored
         ]
         heapify(queue)

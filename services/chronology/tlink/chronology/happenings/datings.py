@@ -62,24 +62,25 @@ class Dating(NamedTuple):
 
 
 class Datings:
-    """`unplaced` holds the values of the group's times that have no place in the calendar."""
+    """`unplaced` holds the values of the group's times that have no place in the calendar.
+
+    `best` is the date that most of its texts give; of equals, the narrowest.
+    """
 
     def __init__(self, telling: Telling) -> None:
         self.unplaced = {telling.unplaced} if telling.unplaced else set()
         self._all: dict[tuple[Extent, bool], Dating] = {}
+        self.best: Dating | None = None
         if telling.extent:
-            key = telling.extent, telling.basis is not Basis.CONTEXT
-            self._all[key] = Dating(*key, {telling.document: telling})
+            key = telling.extent, telling.is_claimed
+            self.best = self._all[key] = Dating(*key, {telling.document: telling})
 
     def absorb(self, other: "Datings") -> None:
         self.unplaced |= other.unplaced
         for key, dating in other._all.items():
             if key in self._all or len(self._all) < _MOST_DATES:
                 self._all.setdefault(key, dating).tellings.update(dating.tellings)
-
-    def best(self) -> Dating | None:
-        """The date that most of its texts give; of equals, the narrowest."""
-        return max(
+        self.best = max(
             self._all.values(),
             key=lambda each: (each.is_claimed, len(each.tellings), -each.extent.days),
             default=None,
@@ -94,11 +95,11 @@ class Datings:
         return not (self.unplaced and other.unplaced and self.unplaced.isdisjoint(other.unplaced))
 
     def agree(self, other: "Datings") -> bool:
-        return not any(self._clashes(other))
+        return not (self._all and other._all and any(self._clashes(other)))
 
     def coincide(self, other: "Datings") -> bool:
         """Whether both are of one period, or of the same few days, which a text gives."""
-        one, rival = self.best(), other.best()
+        one, rival = self.best, other.best
         if one is None or rival is None or not (one.is_claimed or rival.is_claimed):
             return False
         is_short = max(one.extent.days, rival.extent.days) <= FEW_DAYS
@@ -106,7 +107,7 @@ class Datings:
 
     def mostly_agree(self, other: "Datings") -> bool:
         """Their best dates agree; or several texts give one, and the other is a near guess."""
-        one, rival = self.best(), other.best()
+        one, rival = self.best, other.best
         if one is None or rival is None:
             return True
         if self._tell_of_two(other):
@@ -117,7 +118,7 @@ class Datings:
 
     def dispute(self, other: "Datings") -> bool:
         """Whether their best dates clash, and yet seem to be of one happening."""
-        one, rival = self.best(), other.best()
+        one, rival = self.best, other.best
         if one is None or rival is None or not one.clashes(rival) or self._tell_of_two(other):
             return False
         bases = {each.basis for dating in (one, rival) for each in dating.tellings.values()}

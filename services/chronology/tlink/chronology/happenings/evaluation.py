@@ -6,9 +6,9 @@ from tlink.chronology.happenings.finding import likely_clusters, lots, sure_clus
 from tlink.chronology.happenings.profiling import profile_of
 from tlink.chronology.happenings.scorer import bundled_scorer
 from tlink.chronology.happenings.scores import conll_f1, pair_scores
-from tlink.chronology.happenings.telling import telling_of
+from tlink.chronology.happenings.telling import Telling, telling_of
 from tlink.chronology.happenings.tellings import Tellings
-from tlink.chronology.happenings.words import Vocabulary
+from tlink.chronology.happenings.words import Tokenizer
 from tlink.document.model import Document, Span
 from tlink.protocols.happenings import HappeningScores
 
@@ -16,11 +16,11 @@ from tlink.protocols.happenings import HappeningScores
 def score_happenings(documents: Iterable[Document]) -> HappeningScores:
     """The documents were annotated with their own events, which name their `happening`."""
     tellings, gold = event_tellings(documents)
-    habits, vocabulary = tellings.habits(), Vocabulary()
+    habits = tellings.habits()
     likely, sure = ({place: place for place in range(len(gold))} for _ in range(2))
     for lot in lots(tellings, bundled_scorer().score(tellings)):
         likely |= likely_clusters(lot).names()
-        sure |= sure_clusters(lot, habits, vocabulary).names()
+        sure |= sure_clusters(lot, habits).names()
     groups = list(sure.values())
     f1s = conll_f1(gold, list(likely.values())), conll_f1(gold, groups)
     return HappeningScores(len(gold), *f1s, *pair_scores(gold, groups))
@@ -28,9 +28,10 @@ def score_happenings(documents: Iterable[Document]) -> HappeningScores:
 
 def event_tellings(documents: Iterable[Document]) -> tuple[Tellings, list[str]]:
     """A telling for each event, and the name of its happening. One without is the only mention."""
-    tellings, vocabulary, gold = Tellings(), Vocabulary(), []
+    tellings, tokenizer, gold = Tellings(), Tokenizer(), []
     for number, document in enumerate(documents):
-        events, own = {Span(event.start, event.end): event for event in document.events}, []
+        events = {Span(event.start, event.end): event for event in document.events}
+        own: list[Telling] = []
         phrases = {each.events[0]: each.phrase for each in document.statements if each.events}
         for signature in document.signatures:
             if event := events.pop(signature.word, None):
@@ -39,5 +40,5 @@ def event_tellings(documents: Iterable[Document]) -> tuple[Tellings, list[str]]:
                 telling.phrase, telling.mention = phrases.get(event.id, telling.phrase), len(own)
                 own.append(telling)
                 gold.append(event.happening or f"{number} {event.id}")
-        tellings.add(number, own, profile_of(document.text, own, vocabulary))
+        tellings.add(number, own, profile_of(document.text, own, tokenizer))
     return tellings, gold

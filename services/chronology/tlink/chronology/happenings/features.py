@@ -4,6 +4,7 @@ Dates are left out, so that two sources can be seen to tell one thing although t
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tlink.chronology.happenings.bags import meanings, overlap, to_unit_rows
 from tlink.chronology.happenings.neighbours import nearest_passages
@@ -86,7 +87,7 @@ class Profiles:
         return _cosines(vectors, *back.reshape(2, -1))
 
 
-def _cosines(vectors: Floats, first: Ints, second: Ints) -> Floats:
+def _cosines(vectors: Floats, first: NDArray[np.integer], second: NDArray[np.integer]) -> Floats:
     products: Floats = np.einsum("ij,ij->i", vectors.take(first, 0), vectors.take(second, 0))
     return products
 

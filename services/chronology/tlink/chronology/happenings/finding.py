@@ -14,7 +14,7 @@ from tlink.chronology.happenings.scorer import Scored
 from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.happenings.tellings import Tellings
 from tlink.chronology.happenings.vetoes import Vetoes
-from tlink.chronology.happenings.words import Ints, Places, Vocabulary
+from tlink.chronology.happenings.words import Ints, Places
 from tlink.runtime.stopping import checkpoint
 
 LIKELY = 0.33
@@ -32,13 +32,15 @@ _IN_A_LOT = 4096
 class Lot(NamedTuple):
     """Some tellings, by their places and in order, that can join no others, and their pairs.
 
-    `subjects` pairs the quake of "a quake struck" with its verb.
+    `subjects` pairs the quake of "a quake struck" with its verb. `across` are the places of those
+    that are linked with another document's, at whatever remove.
     """
 
     tellings: dict[int, Telling]
     pairs: list[Pair]
     chorus: list[list[int]]
     subjects: list[list[int]]
+    across: list[int]
 
 
 def lots(tellings: Tellings, scored: Scored) -> Iterator[Lot]:
@@ -52,6 +54,8 @@ def lots(tellings: Tellings, scored: Scored) -> Iterator[Lot]:
     sizes = np.bincount(parts, minlength=len(parts))
     sizes[sizes == 1] = 0
     lot_of = np.where(sizes > 0, (sizes.cumsum() - sizes) // _IN_A_LOT, -1)[parts]
+    documents, is_across = tellings.documents, np.zeros(len(parts), bool)
+    is_across[parts[documents != documents[parts]]] = True
     numbers = np.arange(lot_of.max(initial=-1) + 2)
 
     def by_lot(lots: Places) -> Iterator[Places]:
@@ -68,6 +72,7 @@ def lots(tellings: Tellings, scored: Scored) -> Iterator[Lot]:
             list(zip(*(each[own].tolist() for each in scored[:3]), strict=True)),
             scored.chorus[in_chorus].tolist(),
             subjects[of_subjects].tolist(),
+            places[is_across[parts[places]]].tolist(),
         )
 
 
@@ -89,13 +94,13 @@ def likely_clusters(lot: Lot) -> Clusters:
     return clusters
 
 
-def sure_clusters(lot: Lot, habits: set[int], vocabulary: Vocabulary) -> Clusters:
+def sure_clusters(lot: Lot, habits: set[int]) -> Clusters:
     """The groups that a timeline shows.
 
     Tellings that agree are joined first. So two documents that both tell of two payments give two
     entries, and no conflict.
     """
-    clusters, vetoes = Clusters(lot.tellings, lot.pairs), Vetoes(lot.tellings, habits, vocabulary)
+    clusters, vetoes = Clusters(lot.tellings, lot.pairs), Vetoes(lot.tellings, habits)
     clusters.join(SURE, vetoes.restating)
     clusters.join_pairs(lot.chorus, vetoes.chorusing)
     clusters.join(SURE, vetoes.retelling)

@@ -6,7 +6,14 @@ from typing import TypeVar
 
 from tlink.chronology.happenings.signing import AGENT, CLAUSE, INSTANCE, THEME
 from tlink.chronology.happenings.telling import Telling
-from tlink.chronology.happenings.words import WORD, Vocabulary, stem_of, word_table
+from tlink.chronology.happenings.words import (
+    WORD,
+    read_word,
+    stem_of,
+    stems_in,
+    stems_of,
+    word_table,
+)
 from tlink.english.names import ENDINGS, TITLES
 
 Words = tuple[str, ...]
@@ -26,8 +33,8 @@ _SYNONYMS = 0.55
 class Particulars:
     """By role, the `names` and the other `things` that fill it; and by unit, the `amounts`."""
 
-    def __init__(self, telling: Telling, vocabulary: Vocabulary) -> None:
-        self._vocabulary, self._said = vocabulary, set(vocabulary.stems_in(telling.sentence))
+    def __init__(self, telling: Telling) -> None:
+        self._said = set(stems_in(telling.sentence))
         self.names: dict[str, Counter[Words]] = {}
         self.things: dict[str, Counter[Words]] = {}
         self.amounts = {unit: Counter([number]) for unit, number in telling.amounts.items()}
@@ -80,12 +87,12 @@ class Particulars:
 
     def _places(self) -> set[int]:
         names = (name for role in _OF_PLACES for name in self.names.get(role, ()))
-        return {stem for name in names for stem in self._vocabulary.stems(name)}
+        return {stem for name in names for stem in stems_of(name)}
 
     def _mention_a_head(self, other: "Particulars", role: str) -> bool:
         """Whether one group's sentences have a noun that fills this role in the other."""
         return any(
-            self._vocabulary.word(words[0]).stem in one._said
+            read_word(words[0]).stem in one._said
             for one, rival in ((self, other), (other, self))
             for words in rival.things[role]
         )
@@ -95,7 +102,7 @@ class Particulars:
         return any(
             phrases.total() == 1 and stems and said.issuperset(stems)
             for said, phrases in ((self._said, theirs), (other._said, own))
-            for stems in map(self._vocabulary.stems, phrases)
+            for stems in map(stems_of, phrases)
         )
 
 

@@ -19,7 +19,7 @@ from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.happenings.words import (
     Places,
     Records,
-    Vocabulary,
+    Tokenizer,
     number_of,
     stem_of,
     word_table,
@@ -71,12 +71,12 @@ class Profile(NamedTuple):
         )
 
 
-def profile_of(text: str, tellings: Sequence[Telling], vocabulary: Vocabulary) -> Profile:
+def profile_of(text: str, tellings: Sequence[Telling], tokenizer: Tokenizer) -> Profile:
     """The tellings are those of this text, and in its order."""
     if not tellings:
         return Profile()
     records = np.zeros(len(tellings), TELLING)
-    sentences, passages = _fill_bags(records, text, tellings, vocabulary)
+    sentences, passages = _fill_bags(records, text, tellings, tokenizer)
     actions = np.frombuffer(b"".join([_action(t.lemma, t.words, t.tag) for t in tellings]), _ACTION)
     for name in ("lemma", "form", "root", "rows"):
         records[name] = actions[name]
@@ -100,7 +100,7 @@ def profile_of(text: str, tellings: Sequence[Telling], vocabulary: Vocabulary) -
 
 
 def _fill_bags(
-    records: Records, text: str, tellings: Sequence[Telling], vocabulary: Vocabulary
+    records: Records, text: str, tellings: Sequence[Telling], tokenizer: Tokenizer
 ) -> tuple[Records, Records]:
     """Returns the sentences and the passages, and writes on each record which are its own."""
     offsets = np.fromiter(chain.from_iterable(map(_offsets, tellings)), np.intp)
@@ -126,10 +126,10 @@ def _fill_bags(
         Wanted(agent, lemma, _BAGS["roles"]),
         Wanted(lemma, bounds[4::4], _BAGS["own"]),
     ]
-    bags = bags_of(vocabulary.tokens(" ".join(parts)), wanted)
+    bags = bags_of(tokenizer.tokens(" ".join(parts)), wanted)
     for name, each in zip(_BAGS, bags[4:], strict=True):
         records[name] = each
-    return _as_records(*bags[:2], SENTENCE), _as_records(*bags[2:4], PASSAGE)
+    return _as_records(SENTENCE, *bags[:2]), _as_records(PASSAGE, *bags[2:4])
 
 
 def _offsets(telling: Telling) -> tuple[int, int, int, int]:
@@ -152,7 +152,7 @@ def _words_and_names(starts: Places, ends: Places, kind: np.dtype[np.void]) -> l
     return [Wanted(starts, ends, words), Wanted(starts, ends, names, only_names=True)]
 
 
-def _as_records(words: Records, names: Records, kind: np.dtype[np.void]) -> Records:
+def _as_records(kind: np.dtype[np.void], words: Records, names: Records) -> Records:
     records = np.empty(len(words), kind)
     records["words"], records["names"] = words, names
     return records

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 
 from tlink.chronology.happenings.telling import Telling
-from tlink.chronology.happenings.words import WORD, Vocabulary
+from tlink.chronology.happenings.words import WORD, read_word, stems_in, stems_of
 from tlink.document.model import Status
 from tlink.english.lexicon import GOVERNORS, MODIFIERS, REPORTING
 
@@ -30,23 +30,28 @@ _AGAIN = re.compile(r"\b(?:again|another)\b")
 class Restating:
     """Compares tellings, by their places."""
 
-    def __init__(self, tellings: Mapping[int, Telling], vocabulary: Vocabulary) -> None:
-        self._tellings, self._vocabulary = tellings, vocabulary
+    def __init__(self, tellings: Mapping[int, Telling]) -> None:
+        self._tellings = tellings
         # "Denied paying" and "police say" add nothing to what happened.
-        self._framing = set(vocabulary.stems([*GOVERNORS, *MODIFIERS, *REPORTING, "denied"]))
+        self._framing = set(stems_of([*GOVERNORS, *MODIFIERS, *REPORTING, "denied"]))
         self._contents: dict[int, dict[int, float]] = {}
         self._forms: dict[int, list[int]] = {}
 
     def holds(self, first: int, second: int) -> bool:
         one, other = self._tellings[first], self._tellings[second]
+        if one.shares_a_sentence(other) or not self._says_the_same(first, second):
+            return False
         marks, rivals = (set(_MARK.findall(each.phrase.replace(",", ""))) for each in (one, other))
-        if one.shares_a_sentence(other) or (marks - rivals and rivals - marks):
+        if marks - rivals and rivals - marks:
             return False
         if one.extent == other.extent and _differ_only_in_marks(one.sentence, other.sentence):
             return False
         in_one_document = one.document == other.document
-        if in_one_document and _AGAIN.findall(one.phrase) != _AGAIN.findall(other.phrase):
-            return False
+        return not in_one_document or _AGAIN.findall(one.phrase) == _AGAIN.findall(other.phrase)
+
+    def _says_the_same(self, first: int, second: int) -> bool:
+        one, other = self._tellings[first], self._tellings[second]
+        in_one_document = one.document == other.document
         least = _IN_ONE_DOCUMENT if in_one_document else _ACROSS_DOCUMENTS
         if (one.status in DENIALS) == (other.status in DENIALS):
             return max(self._share(first, second), self._share(second, first)) >= least
@@ -67,7 +72,7 @@ class Restating:
         if not (own and rivals) or max(len(own), len(rivals)) > _IN_A_BLANK:
             return False
         roles = " ".join([*telling.arguments.values(), *rival.arguments.values()])
-        arguments = self._vocabulary.stems_in(roles)
+        arguments = stems_in(roles)
         if own | rivals <= self._framing.difference(arguments):  # "admits", "denies"
             return False
         fixed = [stem for stem in one if stem not in own]
@@ -76,7 +81,7 @@ class Restating:
 
     def _form(self, place: int) -> list[int]:
         if place not in self._forms:
-            telling, stems_in = self._tellings[place], self._vocabulary.stems_in
+            telling = self._tellings[place]
             free = stems_in(f"{telling.words} {telling.time}")
             self._forms[place] = [stem for stem in stems_in(telling.sentence) if stem not in free]
         return self._forms[place]
@@ -85,17 +90,17 @@ class Restating:
         """How much of one's phrase is in the other's sentence or phrase. Rare words weigh more."""
         if not (content := self._content(place)):
             return 0
-        said = {*self._content(other), *self._vocabulary.stems_in(self._tellings[other].sentence)}
+        said = {*self._content(other), *stems_in(self._tellings[other].sentence)}
         return sum(content[stem] for stem in content if stem in said) / sum(content.values())
 
     def _content(self, place: int) -> dict[int, float]:
         """The stems that its phrase adds to its own word, and their rarity."""
         if place not in self._contents:
-            telling, vocabulary = self._tellings[place], self._vocabulary
-            own = vocabulary.stems_in(telling.words)
+            telling = self._tellings[place]
+            own = stems_in(telling.words)
             self._contents[place] = {
                 stem: rarity
-                for stem, rarity, _, _ in map(vocabulary.word, WORD.findall(telling.phrase))
+                for stem, rarity, _, _ in map(read_word, WORD.findall(telling.phrase))
                 if stem and stem not in own and stem not in self._framing
             }
         return self._contents[place]

@@ -8,6 +8,7 @@ from tlink.chronology.happenings.dates import Extent, extent_of
 from tlink.document.model import Basis, Document, Signature, Status, When
 
 _HEADLINE_WITHIN = 300
+_CONTEXT = Basis.CONTEXT
 
 
 class Telling(Struct, array_like=True, gc=False):
@@ -42,6 +43,11 @@ class Telling(Struct, array_like=True, gc=False):
     unplaced: str | None = None
     mention: int | None = None
     is_a_subject: bool = False
+
+    @property
+    def is_claimed(self) -> bool:
+        """Whether its date is the text's own, and was not just inferred from the context."""
+        return self.basis is not _CONTEXT
 
     def date_by(self, when: When | None) -> None:
         if when:

@@ -9,7 +9,6 @@ from tlink.chronology.happenings.profiling import PASSAGE, SENTENCE, TELLING, Pr
 from tlink.chronology.happenings.signing import AGENT, THEME
 from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.happenings.words import Ints, Records
-from tlink.document.model import Basis
 from tlink.runtime.shelves import Shelf
 
 _DATES_OF_A_HABIT = 4
@@ -37,7 +36,7 @@ class Tellings:
             if extent := telling.extent:
                 if extent.origin:  # each document counts its own days
                     telling.extent = extent = extent._replace(origin=(number, extent.origin[1]))
-                if telling.basis is not Basis.CONTEXT:
+                if telling.is_claimed:
                     self._acts.append(act_of(telling))
                     self._dates.append(hash(extent))
         self.items.extend(tellings)

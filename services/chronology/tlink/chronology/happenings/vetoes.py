@@ -13,7 +13,7 @@ from tlink.chronology.happenings.restating import DENIALS, Restating
 from tlink.chronology.happenings.signing import NEGATION
 from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.happenings.tellings import act_of
-from tlink.chronology.happenings.words import Vocabulary, stem_of
+from tlink.chronology.happenings.words import stem_of
 from tlink.document.model import Status
 from tlink.runtime.properties import cached_property
 
@@ -23,37 +23,37 @@ _COMPARED = 6
 class _Group:
     """What a group's tellings say. `places` are the first few, and `written` is the latest day."""
 
-    def __init__(self, telling: Telling, place: int, vocabulary: Vocabulary) -> None:
+    def __init__(self, telling: Telling, place: int) -> None:
         self.places, self.documents, self.written = [place], {telling.document}, telling.written
-        self.statuses = {Status.DENIED if telling.status in DENIALS else telling.status}
-        self.is_denial = telling.status is Status.DENIED or (
-            telling.status is Status.NEGATED and NEGATION in telling.arguments
-        )
-        self._first, self._vocabulary = telling, vocabulary
+        self.statuses, self.is_denial = {telling.status}, False
+        if telling.status in DENIALS:
+            self.statuses = {Status.DENIED}
+            self.is_denial = telling.status is Status.DENIED or NEGATION in telling.arguments
+        self._first = telling
         self.datings = Datings(telling)
-        self.stems = {stem_of(telling.lemma)}
+        self.lemmas = {telling.lemma}
 
     @cached_property
     def particulars(self) -> Particulars:
         """Most groups are kept apart by their dates, and never need these."""
-        return Particulars(self._first, self._vocabulary)
+        return Particulars(self._first)
 
     def absorb(self, other: "_Group") -> None:
         self.places = (self.places + other.places)[:_COMPARED]
         self.documents |= other.documents
         self.written = max(self.written, other.written)
         self.statuses |= other.statuses
-        self.stems |= other.stems
+        self.lemmas |= other.lemmas
         self.is_denial |= other.is_denial
         self.particulars.absorb(other.particulars)
         self.datings.absorb(other.datings)
 
     def denies(self, claim: "_Group") -> bool:
         """ "He has not been arrested" does not deny a later arrest."""
-        dating = claim.datings.best()
+        dating = claim.datings.best
         return (
             self.is_denial
-            and not self.stems.isdisjoint(claim.stems)
+            and not set(map(stem_of, self.lemmas)).isdisjoint(map(stem_of, claim.lemmas))
             and not claim.statuses.isdisjoint(ASSERTIONS)
             and not (dating and self.written < dating.extent.first)
             and self.datings.agree(claim.datings)
@@ -63,11 +63,9 @@ class _Group:
 class Vetoes:
     """Follows the groups as they grow. Each public method is a `clustering.Join`."""
 
-    def __init__(
-        self, tellings: Mapping[int, Telling], habits: set[int], vocabulary: Vocabulary
-    ) -> None:
-        self._tellings, self._habits, self._vocabulary = tellings, habits, vocabulary
-        self._restating = Restating(tellings, vocabulary)
+    def __init__(self, tellings: Mapping[int, Telling], habits: set[int]) -> None:
+        self._tellings, self._habits = tellings, habits
+        self._restating = Restating(tellings)
         self._groups: dict[int, _Group] = {}
 
     def restating(self, kept: int, joining: int) -> bool:
@@ -85,10 +83,9 @@ class Vetoes:
     def coinciding(self, kept: int, joining: int) -> bool:
         """As either of those, for groups of one day. That makes up for a lower chance."""
         one, other = self._group(kept), self._group(joining)
-        if _both_are_widely_told(one, other):
+        if not one.datings.coincide(other.datings) or _both_are_widely_told(one, other):
             return False
-        is_one_day = one.datings.coincide(other.datings)
-        return is_one_day and (self.retelling(kept, joining) or self.restating(kept, joining))
+        return self.retelling(kept, joining) or self.restating(kept, joining)
 
     def chorusing(self, kept: int, joining: int) -> bool:
         """Joins two groups of a `chorus`."""
@@ -141,7 +138,7 @@ class Vetoes:
 
     def _group(self, place: int) -> _Group:
         if place not in self._groups:
-            self._groups[place] = _Group(self._tellings[place], place, self._vocabulary)
+            self._groups[place] = _Group(self._tellings[place], place)
         return self._groups[place]
 
 
