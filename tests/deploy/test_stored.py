@@ -36,13 +36,14 @@ def test_the_stored_model_is_active_and_predicts_what_it_learned(connection):
     assert [link.relation for link in document.links] == ["AFTER"]
 
 
-def test_the_ended_job_has_its_results_and_the_waiting_one_goes_on(connection, work):
+def test_the_ended_job_has_its_results_and_the_waiting_ones_go_on(connection, work):
     client = JobClient(connection)
     waiting, ended = (job for job in client.list() if job.kind == "annotate")
     assert [result["times"][0]["value"] for result in client.results(ended.id)] == ["1994"]
     assert [failure.id for failure in client.failures(ended.id)] == ["2"]
     work()
     assert [result["times"][0]["value"] for result in client.results(waiting.id)] == ["1894"]
+    assert {job.state for job in client.list()} == {"succeeded"}
 
 
 def test_a_job_for_an_earlier_bundled_model_gets_this_one(host, work):
@@ -63,6 +64,7 @@ def test_the_stored_campaign_keeps_its_judgments_and_can_be_finished(connection)
     assert status.rounds[-1].labels
 
 
+@pytest.mark.parametrize("connection", BACKUPS[:1], indirect=True, ids=["format-1"])
 def test_a_stored_model_is_refitted_once_and_not_at_every_start(connection, make_host):
     refits = REGISTRY.get_sample_value("tlink_model_refits_total")
     first = ClassifierClient(connection).annotate("Mill 99 closed after 1950.")
@@ -71,3 +73,15 @@ def test_a_stored_model_is_refitted_once_and_not_at_every_start(connection, make
     (again,) = restarted.annotate([Document(first.id, first.text)])
     assert (again.links, again.models) == (first.links, first.models)
     assert REGISTRY.get_sample_value("tlink_model_refits_total") == refits
+
+
+@pytest.mark.parametrize("connection", BACKUPS[1:], indirect=True, ids=lambda path: path.stem)
+def test_stored_campaigns_of_whole_documents_go_on_from_an_adapted_model(connection):
+    campaigns, tasks = CampaignClient(connection), TaskClient(connection)
+    for name, part in (("dates", "dates"), ("order", "event_links")):
+        assert [judgment.worker for judgment in tasks.judgments(name)] == ["ann"]
+        annotator = people.Annotator(tasks, "ann", name)
+        while (turn := annotator.turn()).item:
+            annotator.answer(turn, *(turn.item.options[:1] or ["AFTER"]))
+        model = ClassifierClient(connection).describe(campaigns.advance(name).rounds[-1].model)
+        assert {"events", "times", part} <= model.parts.keys()

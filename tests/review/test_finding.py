@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tests.fixtures.review import LEASE, Desk, dates, lease, marked_up, news
+from tlink.chronology.review.decisions import Action
+from tlink.chronology.review.session import Request
 from tlink.document.model import Status, When
 
 
@@ -107,3 +109,28 @@ def test_what_was_checked_outlasts_a_new_model(desk):
         ("14 July 2012", "No one was hurt", None),
     ]
     assert len(chronology.entries) == 6
+
+
+def wins(times):
+    return marked_up("case/club.txt", f"The club *won* in {times}.")
+
+
+def decide_on_year(desk, action, year):
+    (entry,) = (each for each in desk.machines if each.label == year)
+    desk.session.decide(Request(Action(action), entry.id))
+
+
+def test_a_decision_keeps_to_its_time_when_a_new_model_gives_that_more_words(tmp_path):
+    desk = Desk(tmp_path / "club.review.jsonl", [wins("late [1990|1990] and late [1995|1995]")])
+    decide_on_year(desk, "reject", "1990")
+    decide_on_year(desk, "accept", "1995")
+    (entry,) = desk.run(wins("[late 1990|1990] and [late 1995|1995]")).entries
+    assert (entry.label, entry.review.verdict) == ("1995", "accepted")
+
+
+@pytest.mark.parametrize(("action", "left"), [("accept", ["1990", "1995"]), ("reject", ["1995"])])
+def test_a_decision_leaves_alone_a_second_date_that_a_new_model_finds(tmp_path, action, left):
+    desk = Desk(tmp_path / "club.review.jsonl", [wins("[1990|1990] and 1995")])
+    decide_on_year(desk, action, "1990")
+    entries = desk.run(wins("[1990|1990] and [1995|1995]")).entries
+    assert ([each.label for each in entries], entries[-1].review) == (left, None)

@@ -82,7 +82,12 @@ class Services:
         from tlink.chronology.stage import Dates
         from tlink.classifier.classifier import Classifier
 
-        return Classifier.of(self.model(model or BUNDLED), self.parser, Dates())
+        stored, dates = self.model(model or BUNDLED), Dates()
+        if not stored.needs_refitting(self.parser.model, dates):
+            return Classifier(stored)
+        from tlink.api.refitting import refitted_once
+
+        return Classifier(refitted_once(stored, self.parser, dates), stored)
 
     def model(self, model: ModelSource) -> "Model":
         """The whole model, which is downloaded if the server holds it."""

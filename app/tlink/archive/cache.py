@@ -1,5 +1,7 @@
 """Remembers the text and annotations of files, so that a second run does only what has changed.
 
+It keeps the models that were refitted after an upgrade, too.
+
 Everything is stored under a hash of all that it depends on, the code included, so nothing in it
 can be stale. It holds users' words, so it is private, and keeps them no longer than their files do.
 """
@@ -79,12 +81,11 @@ class Cache:
 
     def extract(self, content: bytes, name: str, kind: str, read: Callable[[], Extract]) -> Extract:
         """What `read` makes of a file's content."""
-        key = _key(kind.encode(), content)
-        if (extract := self._get(key, "value", Extract)) is None:
-            self._note_use(key, name, (_packed(extract := read()), b""))
-        else:
-            self._note_use(key, name)
-        return extract
+        return self._made_once(_key(kind.encode(), content), name, Extract, read)
+
+    def model(self, recipe: object, name: str, refit: Callable[[], bytes]) -> bytes:
+        """What `refit` makes of the model in a file. `recipe` is all else that it depends on."""
+        return self._made_once(_key(b"model", msgpack.encode(recipe)), name, bytes, refit)
 
     def key(self, document: Document, probe: bytes) -> bytes:
         """What a document's annotations depend on. `probe` stands for the annotator."""
@@ -138,6 +139,15 @@ class Cache:
     def close(self) -> None:
         self._save()
         self._database.close()
+
+    def _made_once(
+        self, key: bytes, name: str, kind: type[Value], make: Callable[[], Value]
+    ) -> Value:
+        if (value := self._get(key, "value", kind)) is None:
+            self._note_use(key, name, (_packed(value := make()), b""))
+        else:
+            self._note_use(key, name)
+        return value
 
     def _get(self, key: bytes, column: str, kind: type[Value]) -> Value | None:
         with self._lock, self._explained():

@@ -1,5 +1,6 @@
 """Serves the classifier."""
 
+import logging
 from collections.abc import Callable
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -10,11 +11,14 @@ from tlink.classifier.tasks import training_job
 from tlink.client.classifier import ClassifierClient
 from tlink.jobs.kinds import JobKind
 from tlink.protocols.classifier import ModelRegistry
+from tlink.runtime.errors import InputError, PreconditionError
 from tlink.serving.host import Host
 from tlink.v1.classifier_pb2_grpc import add_ClassifierServiceServicer_to_server
 
 if TYPE_CHECKING:
     from tlink.classifier.registry import Registry
+
+log = logging.getLogger(__name__)
 
 
 def register(server: grpc.Server, host: Host, check_unneeded: Callable[[str], None]) -> None:
@@ -25,7 +29,10 @@ def register(server: grpc.Server, host: Host, check_unneeded: Callable[[str], No
     from tlink.classifier.servicer import ClassifierServicer
 
     models = _own_registry(host)
-    models.classifier()  # loaded, and refitted if need be, before the first call
+    try:
+        models.classifier()  # loaded, and refitted if need be, before the first call
+    except (InputError, PreconditionError) as error:  # only a running server can activate another
+        log.error("the active model cannot serve", extra={"cause": str(error)})
     add_ClassifierServiceServicer_to_server(
         ClassifierServicer(
             models, host.parser, place_events, host.jobs, check_unneeded, score_happenings

@@ -1,6 +1,5 @@
 """From parsed documents to links. The default preset imports nothing heavier than NumPy."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,29 +13,29 @@ from tlink.classifier.pairing import AnyPair, PairedSentence, Pairing
 from tlink.classifier.predictor import Predictor
 from tlink.document import Document
 from tlink.document.links import LinkKind, labels_of
-from tlink.protocols.classifier import Explanation, ModelInfo
-from tlink.protocols.corrections import DateLearner
+from tlink.protocols.classifier import Explanation
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, PreconditionError
 from tlink.runtime.parts import batched_by_size
 
 _PAIRS_AT_ONCE = 4_000  # a pair's views take kilobytes, and a document may have 500,000 pairs
-_log = logging.getLogger(__name__)
 
 
 class Classifier:
     """The in-process `DocumentClassifier`. Threads may share one."""
 
-    def __init__(self, model: Model, info: ModelInfo | None = None) -> None:
+    def __init__(self, model: Model, stored: Model | None = None) -> None:
         """Refuses a model of another release.
 
-        `info` stands in for the model's own, when that was refitted from a stored one.
+        If it was refitted from a `stored` one, it keeps that id: documents name the parser too.
         """
         if not model.is_current:
             raise PreconditionError(
                 f"{model.source}: another release made it, so it must be refitted"
             )
-        self.model, self.info = model, info or model.info
+        known_as = (stored or model).info
+        self.model = model
+        self.info = replace(model.info, id=known_as.id, created=known_as.created)
         self.corrections = replace(model.corrections, model=self.info.id)
         self.needs_vectors = model.info.needs_vectors
         self._predictors = {kind: Predictor(part) for kind, part in model.links.items()}
@@ -45,24 +44,13 @@ class Classifier:
     def load(
         cls, path: str | PathLike[str] | None = None, parser: DocumentParser | None = None
     ) -> "Classifier":
-        """The classifier of the model in a folder, or of the bundled one."""
-        return cls.of(Model.load(path), parser)
+        """The classifier of a saved model, or of the bundled one, refitted if `parser` needs it."""
+        model = Model.load(path)
+        if parser is None or not model.needs_refitting(parser.model):
+            return cls(model)
+        from tlink.classifier.training import refit
 
-    @classmethod
-    def of(
-        cls, model: Model, parser: DocumentParser | None = None, dates: DateLearner | None = None
-    ) -> "Classifier":
-        """The classifier of a model, which is refitted if it was made with another parser."""
-        if parser is not None and model.needs_refitting(parser.model, dates):
-            from tlink.classifier.training import refit
-
-            _log.warning(
-                "%s was made with another parser or release, so it is refitted for this run. "
-                "To keep the result, train with it as the base and no corpus.",
-                model.source,
-            )
-            model = refit(model, parser, dates=dates)
-        return cls(model)
+        return cls(refit(model, parser), model)
 
     def classify(
         self, documents: Sequence[Document], kinds: Sequence[LinkKind] = (LinkKind.TIME,)

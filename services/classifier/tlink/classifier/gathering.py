@@ -9,7 +9,7 @@ from tlink.batching.parsing import Progress, no_progress, parsed_batches
 from tlink.classifier.examples import Example, examples_of
 from tlink.classifier.model import Model
 from tlink.classifier.presets import Preset, kinds_learnt, preset_for
-from tlink.classifier.sources import sources_of
+from tlink.classifier.sources import sources_of, successor_of
 from tlink.document import Document
 from tlink.document.links import GRAPH_KINDS, LinkKind, has_labels, labels_of, links_of
 from tlink.formats.corpora.merge import fingerprint, merge_documents
@@ -67,7 +67,7 @@ def gather(
     """
     kinds = kinds_learnt(options)
     new = [document for document in documents if has_labels(document, kinds)]
-    earlier, bundled = _inheritance(base, preset_for(options))
+    earlier, bundled = _inheritance(base, preset_for(options), parser.model)
     sources = merge_documents([new, earlier]) if earlier else new
     is_whole = any(has_labels(each, [k for k in kinds if k in GRAPH_KINDS]) for each in sources)
     batches = parsed_batches(sources, parser, progress, all_trees=is_whole)
@@ -87,6 +87,7 @@ def gather(
     inherited = [
         example
         for kind in [kind for kind in kinds if found[kind]] or [LinkKind.TIME]
+        if kind in bundled.links
         for example in bundled.links[kind].examples
         if example.pair not in relabelled
     ]
@@ -116,11 +117,15 @@ def _stray_kinds(found: dict[LinkKind, list[Example]]) -> list[LinkKind]:
     return [kind for kind, own in found.items() if is_stray(own)]
 
 
-def _inheritance(base: Model | None, preset: Preset) -> tuple[list[Document], Model | None]:
+def _inheritance(
+    base: Model | None, preset: Preset, parser: str
+) -> tuple[list[Document], Model | None]:
     """The documents that `base` learnt from, and the model whose examples came without theirs."""
     if base is None:
         return [], None
     sources = sources_of(base)
+    if sources is None and base.needs_refitting(parser):  # its vectors are not this parser's
+        base = successor_of(base)
     inherited = base if sources is None else Model.load() if base.options.base else None
     if inherited and not (
         inherited.is_current and preset_for(inherited.options).kernel == preset.kernel

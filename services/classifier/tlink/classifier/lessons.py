@@ -12,7 +12,7 @@ import numpy as np
 from tlink.batching.parsing import Progress, parse_all
 from tlink.classifier.model import Model
 from tlink.classifier.parts import Part
-from tlink.classifier.sources import sources_of
+from tlink.classifier.sources import sources_missing, sources_of
 from tlink.document import Document
 from tlink.document.unmarked import raw_text
 from tlink.formats.corpora.merge import fingerprint
@@ -88,6 +88,14 @@ def _sources(
         is_wanted = part in options.parts if options.parts else options.preset != "paper"
         new = teaching(documents, part, is_asked=bool(options.parts)) if is_wanted else []
         covered = {(each.text, *each.judged) for each in new}
-        earlier = (sources_of(base, part) if base and part in base.parts else None) or []
+        earlier = _earlier(base, part)
         sources[part] = new + [each for each in earlier if (each.text, *each.judged) not in covered]
     return sources
+
+
+def _earlier(base: Model | None, part: str) -> list[Document]:
+    if base is None or part not in base.parts:
+        return []
+    if (documents := sources_of(base, part)) is None:
+        raise sources_missing(base)
+    return documents

@@ -22,7 +22,15 @@ from tlink.classifier.parts import LinkPart, Part, reporting_damage
 from tlink.classifier.presets import preset_for
 from tlink.document.links import LinkKind
 from tlink.protocols.classifier import BUNDLED, ModelInfo, TrainingOptions
-from tlink.protocols.corrections import DATES, EVENTS, TIME_WORDS, TIMES, Corrections, DateLearner
+from tlink.protocols.corrections import (
+    DATES,
+    EVENTS,
+    LEARNT,
+    TIME_WORDS,
+    TIMES,
+    Corrections,
+    DateLearner,
+)
 from tlink.runtime.errors import AlreadyExistsError, InputError
 
 FORMAT = 2
@@ -129,14 +137,23 @@ class Model:
         return all(part.is_current for part in self.links.values())
 
     def needs_refitting(self, parser: str, dates: DateLearner | None = None) -> bool:
-        """Whether it was made by another parser or release, and has sources to be fitted from.
+        """Whether another parser, dating network or release made it.
 
-        The bundled model has no sources to be refitted from: it ships with its parser.
+        The bundled model ships with its own. One without sources serves for as long as it can.
         """
+        if self.source == str(BUNDLED_FOLDER):
+            return False
         part = self.parts.get(DATES)
-        is_outdated = bool(part and dates and part.description.get("network") != dates.name)
-        is_current = self.is_current and parser == self.info.parser and not is_outdated
-        return SOURCES in self.files and not is_current
+        if not self.is_current or (
+            part and dates and part.description.get("network") != dates.name
+        ):
+            return True
+        return parser != self.info.parser and (SOURCES in self.files or self._reads_vectors)
+
+    @property
+    def _reads_vectors(self) -> bool:
+        is_adapted = not self.parts.keys().isdisjoint(LEARNT)
+        return is_adapted or any(part.kernel.needs_vectors for part in self.links.values())
 
     @property
     def examples(self) -> list[Example]:

@@ -86,7 +86,7 @@ class LinkPart:
         """What it learnt from, in the order of `coefficients`."""
         views = self.views
         with reporting_damage(self.source):
-            rows = orjson.loads(self._part.array("labels", "u", -1).tobytes())
+            rows = self._rows()
             return [
                 Example(
                     *(str(name), str(event), str(time), str(text)),
@@ -94,6 +94,15 @@ class LinkPart:
                 )
                 for (name, event, time, text, label, weight), view in zip(rows, views, strict=True)
             ]
+
+    @property
+    def quotes_sentences(self) -> bool:
+        """Whether any example has its sentence. A user's have, and the bundled model's have not."""
+        with reporting_damage(self.source):
+            return any(sentence for _, _, _, sentence, _, _ in self._rows())
+
+    def _rows(self) -> Any:
+        return orjson.loads(self._part.array("labels", "u", -1).tobytes())
 
 
 def link_part(

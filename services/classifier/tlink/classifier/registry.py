@@ -15,16 +15,18 @@ from redis import Redis, RedisError
 
 from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.classifier import Classifier
+from tlink.classifier.files import SOURCES
 from tlink.classifier.metrics import REFITS, TRAINING_SECONDS, CountedClassifier
 from tlink.classifier.model import Model, check_new_model_name
 from tlink.classifier.presets import preset_for
-from tlink.classifier.sources import pack_sources, sources_of
+from tlink.classifier.sources import pack_sources, sources_of, successor_of
 from tlink.classifier.store import ModelStore, no_such_model, same_or_taken
 from tlink.document import Document
 from tlink.protocols.classifier import BUNDLED, ModelInfo, TrainingOptions
 from tlink.protocols.corrections import LEARNT, DateLearner
 from tlink.protocols.parser import DocumentParser
 from tlink.runtime.errors import InputError, PreconditionError, TlinkError
+from tlink.runtime.stopping import while_wanted
 
 LEASE_SECONDS = 0.25
 """How long a replica may go on without asking which model is active."""
@@ -123,6 +125,8 @@ class Registry:
         # Each part is read now, which raises if it is unsound, rather than when it is first used.
         for part in (None, *model.parts.keys() & LEARNT):
             sources_of(model, part)
+        if SOURCES not in model.files and self._is_outdated(model):
+            successor_of(model)  # refuses what could never serve
         if model.is_current or not model.needs_refitting(self._parser().model):
             _ = Classifier(model), model.examples
             if model.corrections.concern_the_parser:
@@ -174,13 +178,10 @@ class Registry:
         return Model.from_export(self._store.content(identifier), identifier)
 
     def _load(self, identifier: str) -> Classifier:
-        """A refitted model keeps its id: a document names its parser beside it."""
-        model = stored = self._model(identifier)
-        if stored is not self._bundled and self._is_outdated(stored):
-            model = self._refitted(identifier, stored)
-        return CountedClassifier(
-            model, replace(model.info, id=identifier, created=stored.info.created)
-        )
+        stored = self._model(identifier)
+        if stored is self._bundled or not self._is_outdated(stored):
+            return CountedClassifier(stored)
+        return CountedClassifier(self._refitted(identifier, stored), stored)
 
     def _is_outdated(self, model: Model) -> bool:
         return model.needs_refitting(self._parser().model, self._dates)
@@ -193,7 +194,8 @@ class Registry:
         from tlink.classifier.training import refit
 
         _log.info("refitting a model of another parser or release", extra={"model": identifier})
-        model = refit(stored, self._parser(), self._cache, self._dates)
+        with while_wanted(lambda: True):  # or callers with short deadlines would never see the end
+            model = refit(stored, self._parser(), self._cache, self._dates)
         REFITS.inc()
         self._store.keep_refitted(identifier, model.export())
         return model

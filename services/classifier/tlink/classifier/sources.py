@@ -9,6 +9,7 @@ from tlink.classifier.model import Model
 from tlink.classifier.parts import reporting_damage
 from tlink.document import Document, Sentence
 from tlink.formats.jsonl import from_record, to_record
+from tlink.runtime.errors import PreconditionError
 
 _MEMBER = "documents.jsonl"
 
@@ -42,3 +43,23 @@ def sources_of(model: Model, part: str | None = None) -> list[Document] | None:
                 for words, starts, ends in record["words"]
             ]
     return documents
+
+
+def successor_of(model: Model) -> Model:
+    """What stands in for an outdated model that has no sources to be refitted from.
+
+    A copy of an earlier bundled model is followed by this release's. Any other is refused.
+    """
+    if model.parts.keys() - model.links.keys() or any(
+        part.quotes_sentences for part in model.links.values()
+    ):
+        raise sources_missing(model)
+    return Model.load().renamed(model.info.name)
+
+
+def sources_missing(model: Model) -> PreconditionError:
+    """The error for a user's model that has to be fitted again, and has lost its sources."""
+    return PreconditionError(
+        f"{model.source}: this model has to be fitted again, but its {SOURCES} is missing: put "
+        "that file back, or train a new model on your labels"
+    )

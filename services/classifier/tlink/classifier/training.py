@@ -11,13 +11,14 @@ import numpy as np
 from tlink.batching.parsing import Progress, no_progress
 from tlink.classifier.cache import TileCache
 from tlink.classifier.examples import Example
+from tlink.classifier.files import SOURCES
 from tlink.classifier.gathering import gather, with_wanted_links
 from tlink.classifier.gram import cross_matrix, gram_matrix
 from tlink.classifier.lessons import Learnt, learn_corrections
 from tlink.classifier.model import Model, check_model_name
 from tlink.classifier.parts import Part, link_part
 from tlink.classifier.presets import Preset, preset_for
-from tlink.classifier.sources import pack_sources
+from tlink.classifier.sources import pack_sources, successor_of
 from tlink.classifier.svm import ExactLearner, Learner, NystromLearner, Rows, fit_calibrated
 from tlink.document import Document, Relation
 from tlink.document.links import LinkKind
@@ -95,6 +96,8 @@ def refit(
     dates: DateLearner | None = None,
 ) -> Model:
     """The model as this release and this parser would make it from its own documents."""
+    if SOURCES not in model.files:
+        return successor_of(model)
     name = model.info.name
     return train([], parser, model.options, name=name, base=model, dates=dates, cache=cache).model
 

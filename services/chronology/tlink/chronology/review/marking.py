@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from tlink.chronology.mentions import event_mentions
-from tlink.chronology.review.dates import relation_of, when_of
+from tlink.chronology.review.dates import is_same, relation_of, when_of
 from tlink.chronology.review.decisions import Action, Decision, Place, Shown
 from tlink.chronology.review.documents import Found
 from tlink.chronology.review.mending import Mender, Shifts
@@ -90,13 +90,21 @@ class Marker:
             each for each in (*self.mentions, *self._made) if _tell(each.statement.word, words)
         ]
         there = there or [each for each in self.mentions if self._has_event_at(each, words)]
-        there = [each for each in there if place.time in (None, each.time)]
+        there = _with_time(there, place.time)
         if decision.action is Action.ADD:  # a newer model may have found what was missed
             there = there if len(there) == 1 and not decision.alone else []
+        elif len(there) > 1 and decision.shown:
+            there = self._once_seen(there, decision.shown)
         if there or decision.action is Action.REJECT or place is not decision.places[0]:
             return list(map(self._mark, there))
         assert decision.shown is not None
         return [self._make(decision, decision.shown, words, sentence)]
+
+    def _once_seen(self, mentions: list[Mention], shown: Shown) -> list[Mention]:
+        """Another model may make two entries of a word ("won in 1990 and 1995") that had one."""
+        alike = [each for each in mentions if is_same(each.statement.when, shown.when)]
+        marks = [self.marked[each.id] for each in mentions if each.id in self.marked]
+        return [each.mention for each in marks if each.dated] or alike or mentions
 
     def _has_event_at(self, mention: Mention, words: Span) -> bool:
         """Another model may name a statement by another of its words."""
@@ -193,6 +201,20 @@ class Marker:
         marked.statement.when, marked.is_moved, marked.accepted = when, True, None
         marked.verdict = None if marked.verdict is Verdict.ACCEPTED else marked.verdict
         self.moved.setdefault(decision.id, set()).add(mention.id)
+
+
+def _with_time(mentions: list[Mention], time: str | None) -> list[Mention]:
+    """Those that have this time. Another model may give it more words, or fewer."""
+    if time is None:
+        return mentions
+    same, words = [each for each in mentions if each.time == time], set(time.split())
+
+    def is_near(mention: Mention) -> bool:
+        own = set((mention.time or "").split())
+        return bool(own and words) and (own < words or words < own)
+
+    near = list(filter(is_near, mentions))
+    return same or (near if len(near) == 1 else [])
 
 
 def _set_date(statement: Statement, when: When | None) -> None:
