@@ -4,8 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-RARE = (50_000, 100)
-"""Thresholds for `gc.set_threshold`. Documents are many small objects with no cycles."""
+RARE = (3_000, 2_000)
+"""Thresholds for `gc.set_threshold`. Documents are many small objects with no cycles. They are
+searched once, while they are still in the processor's cache, and then hardly ever."""
 
 
 @contextmanager
