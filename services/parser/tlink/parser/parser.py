@@ -1,26 +1,26 @@
 """From text to sentences, trees, events, times and entities."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
-from tlink.document import Document, Event, Sentence, Time
+from tlink.document import Document, Sentence
 from tlink.document.model import ROOT
-from tlink.document.spans import by_sentence, words_of
 from tlink.document.unmarked import raw_text
-from tlink.parser.adapting.corrector import Corrector, corrector_of
+from tlink.parser.adapting.corrector import corrector_of
 from tlink.parser.blocks import with_blocks
 from tlink.parser.bundled.encoder import Encoder, EncoderOutput
 from tlink.parser.checks import check_document, check_pairs
 from tlink.parser.dateline import with_own_date
+from tlink.parser.drafts import Draft
 from tlink.parser.engines import open_engine
 from tlink.parser.entities.finder import find_entities
 from tlink.parser.entities.mentions import MentionFinder
 from tlink.parser.entities.weights import read_weights
 from tlink.parser.events import find_events, with_classes
-from tlink.parser.times import Habits, find_times, give_values, may_hold_time
+from tlink.parser.times import find_times, give_values
 from tlink.protocols.corrections import Corrections, Lesson
 from tlink.runtime.cores import on_all_cores
 from tlink.runtime.parts import batched_by_size
@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 
 _POSITIONS_AT_ONCE = 5_000  # bounds the encoder's arrays, however long a document is
 _MAY_NAME_A_HAPPENING = 0.1  # the chronology stage, which reads the whole document, decides
+
+_Place = tuple[Draft, int]
+"""A sentence, by its document and its index."""
 
 
 class Tagger(Protocol):
@@ -101,7 +104,7 @@ class Parser:
     ) -> list[Document]:
         corrector = corrector_of(self._corrections)
         drafts = [
-            _Draft(split, self._models, corrector.for_text(split.text), bool(given.sentences))
+            Draft(split, self._models, corrector.for_text(split.text), bool(given.sentences))
             for given, split in zip(documents, self._split(documents), strict=True)
         ]
         for draft in drafts:
@@ -115,8 +118,7 @@ class Parser:
         # Callers share batches and jobs' steps out among the cores. What is longer is shared here.
         readings = on_all_cores(read, chunks) if len(chunks) > 4 else map(read, chunks)
         for chunk, results in zip(chunks, readings, strict=True):
-            for (draft, index), reading in zip(chunk, results, strict=True):
-                self._annotate(draft, index, reading, vectors)
+            self._annotate(chunk, results, vectors)
         for draft in drafts:
             check_pairs(draft.document)
             give_values(draft.document, draft.habits)
@@ -125,26 +127,36 @@ class Parser:
                 draft.document.entities = find_entities(draft.document, found, self._entity_weights)
         return [draft.document for draft in drafts]
 
-    def _read(
-        self, chunk: list[tuple["_Draft", int]], all_trees: bool, story: bool
-    ) -> list[EncoderOutput]:
+    def _read(self, chunk: list[_Place], all_trees: bool, story: bool) -> list[EncoderOutput]:
         checkpoint()
         sentences = [draft.sentences[index] for draft, index in chunk]
         suspected = [draft.may_hold_time(index) for draft, index in chunk]
         return self._encoder.read(sentences, suspected, all_trees=all_trees, story=story)
 
-    def _annotate(self, draft: "_Draft", index: int, reading: EncoderOutput, vectors: bool) -> None:
-        sentence = draft.sentences[index]
-        if reading.parsed and not sentence.heads:
-            sentence = draft.sentences[index] = reading.parsed
-        if self._tagger:
-            tagged, times = self._tagger.tag(sentence)
-            events: list[tuple[range, str | None]] = [(words, None) for words in tagged]
-        else:
-            events, times = self._find(draft, sentence, reading)
-        event_words, time_words = draft.add(index, events, times)
-        if draft.mention_finder:
-            draft.mention_finder.add(index, time_words, reading.hidden)
+    def _annotate(self, chunk: list[_Place], readings: list[EncoderOutput], vectors: bool) -> None:
+        """Each step takes all the sentences, so that its code stays in the processor's cache."""
+        read = list(zip(chunk, readings, strict=True))
+        for (draft, index), reading in read:
+            if reading.parsed and not draft.sentences[index].heads:
+                draft.sentences[index] = reading.parsed
+        found = [self._find(draft, draft.sentences[at], reading) for (draft, at), reading in read]
+        marked = [draft.add(at, *some) for (draft, at), some in zip(chunk, found, strict=True)]
+        for ((draft, index), reading), words in zip(read, marked, strict=True):
+            self._keep(draft, draft.sentences[index], reading, words, vectors)
+        for ((draft, index), reading), (_, time_words) in zip(read, marked, strict=True):
+            if draft.mention_finder:
+                draft.mention_finder.add(index, time_words, reading.hidden)
+
+    def _keep(
+        self,
+        draft: Draft,
+        sentence: Sentence,
+        reading: EncoderOutput,
+        marked: tuple[set[int], set[int]],
+        vectors: bool,
+    ) -> None:
+        """Puts on the sentence what later stages need of the encoder's output."""
+        event_words, time_words = marked
         if self._chances:
             of_events, of_times = draft.corrector.chances(sentence, reading)
             of_events[list(time_words)], of_times[list(time_words)] = 0, 1
@@ -161,9 +173,12 @@ class Parser:
             sentence.story = {word: told[word + 1].tobytes() for word in sorted({ROOT, *words})}
 
     def _find(
-        self, draft: "_Draft", sentence: Sentence, reading: EncoderOutput
+        self, draft: Draft, sentence: Sentence, reading: EncoderOutput
     ) -> tuple[list[tuple[range, str | None]], list[range]]:
         """The words and class of each event, and the words of each time."""
+        if self._tagger:
+            tagged, times = self._tagger.tag(sentence)
+            return [(words, None) for words in tagged], times
         labels, corrector = self._encoder.event_labels, draft.corrector
         times = [] if reading.times is None else find_times(sentence, reading.times, draft.habits)
         times = corrector.times(sentence, reading, times)
@@ -179,66 +194,6 @@ def _neighbours_in_tree(sentence: Sentence, words: set[int]) -> list[int]:
     return [*below, *(sentence.heads[word] for word in words)]
 
 
-def _words_in(sentence: Sentence, mentions: list[Event] | list[Time] | None) -> set[int]:
-    return {word for each in mentions for word in words_of(sentence, each)} if mentions else set()
-
-
-def _positions(place: tuple["_Draft", int]) -> int:
+def _positions(place: _Place) -> int:
     draft, index = place
     return len(draft.sentences[index].words) + 1
-
-
-class _Draft:
-    """A copy of a document that gains the events and times which the caller did not give."""
-
-    def __init__(
-        self, source: Document, models: dict[str, str], corrector: Corrector, was_split: bool
-    ) -> None:
-        sentences, self.corrector, own_words = source.sentences, corrector, corrector.own_words
-        self.sentences = [each.without_vectors() for each in sentences] if was_split else sentences
-        self.document = replace(
-            source,
-            sentences=self.sentences,
-            events=sorted(source.events, key=lambda event: event.start),
-            times=sorted(map(replace, source.times), key=lambda time: time.start),
-            links=list(source.links),
-            models=source.models | models,
-            fiscal_start=source.fiscal_start or (own_words.fiscal_start if own_words else None),
-        )
-        self.habits = Habits(self.document, own_words)
-        self.mention_finder: MentionFinder | None = None
-        self.events_given = source.events_given or bool(source.events)
-        self._times_given = source.times_given or bool(source.times)
-        self._events = by_sentence(sentences, self.document.events)
-        self._times = by_sentence(sentences, self.document.times)
-
-    def may_hold_time(self, index: int) -> bool:
-        sentence, own_words = self.sentences[index], self.corrector.own_words
-        is_marked = index in self._times or bool(own_words and own_words.find(sentence.words))
-        return is_marked or may_hold_time(sentence, self.habits)
-
-    def add(
-        self, index: int, events: Iterable[tuple[range, str | None]], times: Iterable[range]
-    ) -> tuple[set[int], set[int]]:
-        """Add a sentence's mentions, so that none overlaps another.
-
-        Returns the words of all its events, and of all its times.
-        """
-        sentence, document = self.sentences[index], self.document
-        event_words = _words_in(sentence, self._events.get(index))
-        time_words = _words_in(sentence, self._times.get(index))
-        for words in () if self._times_given else times:
-            if event_words.isdisjoint(words):
-                time_words.update(words)
-                span = self._span(sentence, words)
-                document.times.append(Time(f"t{len(document.times) + 1}", *span))
-        for words, kind in () if self.events_given else events:
-            if time_words.isdisjoint(words):
-                event_words.update(words)
-                span = self._span(sentence, words)
-                document.events.append(Event(f"e{len(document.events) + 1}", *span, kind))
-        return event_words, time_words
-
-    def _span(self, sentence: Sentence, words: range) -> tuple[int, int, str]:
-        start, end = sentence.starts[words[0]], sentence.ends[words[-1]]
-        return start, end, self.document.text[start:end]

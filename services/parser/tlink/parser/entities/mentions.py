@@ -116,20 +116,21 @@ class MentionFinder:
 
     def add(self, index: int, timed: set[int], hidden: Floats) -> None:
         """Takes the next sentence, with the words of its times and the vectors of all its words."""
-        sentence, rows = self._document.sentences[index], []
+        sentence = self._document.sentences[index]
+        rows: list[int] = []
         for mention in _of_sentence(self._document.text, sentence, index, timed):
             if not self._is_code[sentence.starts[mention.head]]:
                 self._mentions.append(mention)
                 rows += mention.words
         self._unweighed.append(hidden.take(rows, 0))
-        if len(self._unweighed) == _SENTENCES_AT_ONCE:
-            self._weigh()
+        if len(self._unweighed) == _SENTENCES_AT_ONCE or index + 1 == len(self._document.sentences):
+            self._kinds.append(self._weights.kinds(np.concatenate(self._unweighed)))
+            self._unweighed.clear()
 
     def mentions(self) -> list[EntityMention]:
         """The mentions in text order, once every sentence has been added."""
         if not self._mentions:
             return []
-        self._weigh()
         lengths = np.array([len(mention.words) for mention in self._mentions])
         rows = _chances(np.concatenate(self._kinds), lengths)
         for mention, chances in zip(self._mentions, rows, strict=True):
@@ -137,11 +138,6 @@ class MentionFinder:
             chances[FEMALE] = FEMALE_CHANCES.get(first, chances[FEMALE])
             mention.chances = chances
         return self._mentions
-
-    def _weigh(self) -> None:
-        if self._unweighed:
-            self._kinds.append(self._weights.kinds(np.concatenate(self._unweighed)))
-            self._unweighed.clear()
 
 
 def _chances(kinds: Floats, lengths: NDArray[np.intp]) -> list[list[float]]:

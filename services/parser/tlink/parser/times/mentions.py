@@ -16,6 +16,7 @@ from tlink.parser.times.lexicon import UNITS
 from tlink.parser.times.phrases import canonical
 from tlink.parser.times.ranges import are_joined, completed
 from tlink.parser.times.rules import Meaning
+from tlink.runtime.properties import cached_property
 
 _LONGEST_PHRASE = 16
 # Parts that do not tell what the whole means, as in "the fourth seat".
@@ -26,7 +27,7 @@ _RELATIVE_CLAUSE = frozenset({"acl", "acl:relcl"})
 _LAWS = frozenset("Act Code Law Rules Convention Amendments".split())
 
 
-@dataclass(slots=True)
+@dataclass
 class TimeMention:
     """A time in its sentence. `text` is canonical, with what it borrows from a range's other end.
 
@@ -45,7 +46,7 @@ class TimeMention:
     def before(self) -> str:
         return self.words.before.lower()
 
-    @property
+    @cached_property
     def meaning(self) -> Meaning | None:
         return meaning_of(self.text) or _longest_known(self.text)
 
@@ -53,7 +54,7 @@ class TimeMention:
     def is_heading(self) -> bool:
         return BlockKind.HEADING in self.blocks
 
-    @property
+    @cached_property
     def is_label(self) -> bool:
         """Whether the time is in a heading, or is the stamp that opens a line of a log."""
         return (
@@ -62,7 +63,7 @@ class TimeMention:
             or (self.words.opens_line and ":" in self.text)
         )
 
-    @property
+    @cached_property
     def is_aside(self) -> bool:
         """Whether the time is named in passing: in a stamp, a citation, a name or a comparison."""
         words = self.words

@@ -178,7 +178,7 @@ class _Reader:
         time, words, offset = mention.time, mention.words, meaning.offset
         if meaning.type == "DURATION" and time.value:
             offset = offset_in(words.sentence, words.span, mention.text, time.value)
-        stated = meaning.value(Context(day_first=self._story.day_first))
+        stated = meaning.value(Context(day_first=True)) if self._story.day_first else meaning.shape
         if stated and (_SAYS_NOTHING.fullmatch(stated) or (offset and meaning.type == "DURATION")):
             stated = None
         time.stated = time.value if stated and "X" not in stated else stated
