@@ -93,18 +93,18 @@ class Marker:
         there = _with_time(there, place.time)
         if decision.action is Action.ADD:  # a newer model may have found what was missed
             there = there if len(there) == 1 and not decision.alone else []
-        elif len(there) > 1 and decision.shown:
-            there = self._once_seen(there, decision.shown)
+        elif len(there) > 1 and place.time is None:
+            there = self._once_seen(there, decision)
         if there or decision.action is Action.REJECT or place is not decision.places[0]:
             return list(map(self._mark, there))
         assert decision.shown is not None
         return [self._make(decision, decision.shown, words, sentence)]
 
-    def _once_seen(self, mentions: list[Mention], shown: Shown) -> list[Mention]:
+    def _once_seen(self, mentions: list[Mention], decision: Decision) -> list[Mention]:
         """Another model may make two entries of a word ("won in 1990 and 1995") that had one."""
-        alike = [each for each in mentions if is_same(each.statement.when, shown.when)]
-        marks = [self.marked[each.id] for each in mentions if each.id in self.marked]
-        return [each.mention for each in marks if each.dated] or alike or mentions
+        seen = decision.shown and decision.shown.when
+        alike = [m for m in mentions if is_same(self.marked.get(m.id, m).statement.when, seen)]
+        return (alike or mentions)[: None if decision.action is Action.REJECT else 1]
 
     def _has_event_at(self, mention: Mention, words: Span) -> bool:
         """Another model may name a statement by another of its words."""
