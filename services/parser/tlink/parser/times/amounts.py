@@ -78,13 +78,20 @@ def signed(count: float, unit: str) -> str:
     Trust.ALWAYS,
     "DURATION",
 )
+@rule(r"a (?:additional|further|full) (?P<unit>{PERIOD})", Trust.AFTER_PREPOSITION, "DURATION")
+@rule(
+    r"(?:a|the) (?P<count>\d\d?)th (?:straight|consecutive|successive) (?P<unit>{PERIOD})",
+    Trust.AFTER_PREPOSITION,
+    "DURATION",
+)
+@rule(r"a (?P<count>[2-9])th (?P<unit>day|week|month|year)", Trust.AFTER_PREPOSITION, "DURATION")
 @rule(r"(?P<count>a) (?P<unit>{UNIT})(?P<half> and a half)", Trust.ALWAYS, "DURATION")
 @rule(
     r"the (?:past|last|next|previous|following|preceding) (?P<count>\d{1,3}) (?P<unit>{UNIT})s",
     Trust.ALWAYS,
     "DURATION",
 )
-@rule(r"a (?P<count>{NUMBER}) (?P<unit>{UNIT}) period", type="DURATION")
+@rule(r"a (?P<count>{NUMBER}) (?P<unit>{UNIT}) period", Trust.ALWAYS, "DURATION")
 @rule(rf"{_LEAD}?\d{{1,3}} (?:to |or )?(?P<count>\d{{1,4}}) (?P<unit>{{UNIT}})s?", type="DURATION")
 @rule(
     r"(?:the (?:past|coming|last|next|1th)|another|past|all)"
@@ -119,7 +126,7 @@ def two_part_duration(match: Match, context: Context) -> str | None:
     type="DURATION",
 )
 @rule(rf"{_LEAD}?{{SOME}} (?P<unit>{{UNIT}})s", Trust.AFTER_PREPOSITION, "DURATION")
-@rule(r"(?:a few|several) (?P<unit>(?!quarter|night){UNIT})s", Trust.ALWAYS, "DURATION")
+@rule(r"(?:a few|several|a number of) (?P<unit>(?!quarter|night){UNIT})s", Trust.ALWAYS, "DURATION")
 @rule(r"(?P<unit>hour|day|week|month|year|decade|century)s", Trust.AFTER_PREPOSITION, "DURATION")
 def vague_duration(match: Match, context: Context) -> str:
     return duration(None, match["unit"])

@@ -227,7 +227,10 @@ def winter_across_years(match: Match, context: Context) -> str | None:
 @rule(
     rf"(?:the )?{_SAID_YEAR} (?:fiscal )?(?P<n>[1-4]th|final) (?P<unit>quarter|half)", Trust.ALWAYS
 )
-@rule(r"(?:the )?(?P<n>[12]th) (?P<unit>half) of the year", Trust.ALWAYS)
+@rule(
+    r"(?:the )?(?P<n>[1-4]th|last|final) (?P<unit>quarter|half) of (?:the|its) (?:fiscal )?year",
+    Trust.ALWAYS,
+)
 @rule(r"(?:the |its )?(?:fiscal )?(?P<n>[1-4]th|final) (?:fiscal )?(?P<unit>quarter|half)")
 @rule(rf"(?P<unit>q|h)(?P<n>[1-4]){_OF_YEAR}", Trust.ALWAYS)
 @rule(r"(?:fiscal )?(?P<year>{YEAR}) (?P<unit>q|h)(?P<n>[1-4])", Trust.ALWAYS)
@@ -252,7 +255,7 @@ def numbered_week(match: Match, context: Context) -> str:
     return f"{year}-W{week:02}"
 
 
-@rule(r"(?:the )?(?:fiscal year|fiscal|calendar year|year) (?P<year>{YEAR})", Trust.ALWAYS)
+@rule(r"(?:the )?(?:fiscal year|fiscal|calendar year|year(?: of)?) (?P<year>{YEAR})", Trust.ALWAYS)
 @rule(r"(?:the )?(?P<year>{YEAR}) (?:fiscal|calendar) year", Trust.ALWAYS)
 @rule(r"the (?P<year>{YEAR}) (?:period|quarter)")
 @rule(r"(?P<year>{YEAR})", Trust.AFTER_PREPOSITION)

@@ -16,6 +16,7 @@ Compose = Callable[[Match], Meaning | None]
 _COMPOSITIONS: list[tuple[re.Pattern[str], Compose]] = []
 
 _BOUNDS = ("almost", "nearly", "more than", "less than", "at least", "no more", "roughly", "approx")
+_COUNTED = re.compile(expand(r"\d[\d. /]* {UNIT}s?\b"))
 _JOINS = re.compile(r" (?:(?:on|at|of|in|from) )?")
 _TIME_OF_DAY = re.compile(r":|[ap]m\b|noon|night|morning|evening|o'clock|half past|quarter")
 _BARE_PERIOD = re.compile(r"day|week|month|quarter|year")
@@ -170,6 +171,8 @@ def part_of_period(match: Match) -> Meaning | None:
     if meaning is None or meaning.type not in ("DATE", "TIME"):
         return None
     trust = min(max(meaning.trust, Trust.AFTER_PREPOSITION), Trust.ALWAYS)
+    if match["words"].endswith((" in", " on")):  # they bring their own preposition
+        trust = Trust.ALWAYS
     return replace(meaning, trust=trust, mod=PARTS_OF_PERIODS[match["words"]])
 
 
@@ -180,7 +183,10 @@ def qualified(match: Match) -> Meaning | None:
         return None
     mod = MODIFIERS[match["words"]]
     # Only the tagger can tell "about two years" from "talks about 1994".
+    is_counted = bool(_COUNTED.match(match["rest"]))
     is_sure = meaning.type == "DURATION" and match[0].startswith(_BOUNDS)
+    is_sure = is_sure or (is_counted and match["words"] == "up to")
+    is_sure = is_sure or (is_counted and match["rest"].endswith("ago") and match[0][:3] != "the")
     is_sure = is_sure or (mod == "APPROX" and _is_clock(match["rest"]) and match[0][:3] != "the")
     return replace(meaning, trust=meaning.trust if is_sure else Trust.NEVER, mod=mod or meaning.mod)
 

@@ -3,7 +3,15 @@
 import re
 
 from tlink.parser.times.candidates import TimeWords
-from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, ORDINALS, SEASONS, UNITS, WEEKDAYS
+from tlink.parser.times.lexicon import (
+    CARDINALS,
+    DAY_PARTS,
+    MONTHS,
+    ORDINALS,
+    SEASONS,
+    UNITS,
+    WEEKDAYS,
+)
 from tlink.parser.times.not_dates import is_another_number
 from tlink.parser.times.phrases import spell
 from tlink.parser.times.ranges import completed
@@ -36,6 +44,13 @@ _MEASURES = {
     **dict.fromkeys((f"{n}0s" for n in range(1, 10)), "temperature highs lows degree"),
     "quarter": "score outscore touchdown quarterback pointer foul halftime",
 }
+_MAKING_A_CENTURY = frozenset("score hit make notch smash compile reach complete record".split())
+_GAMES = frozenset("innings inning wicket batsman batter cricket snooker frame match".split())
+# With the words before them, or after them, that make them no time.
+_IDIOMS = re.compile(
+    r"""(?x) \[now\]\ (?:,\ )?therefore | \[now\]\ and\ (?:again|then) | here\ (?:and|&)\ \[now\]
+    | as\ \[recently\]\ as | (?:after|peak|office|working|opening|business)\ \[hours\]"""
+)
 _ONLY_AFTER = {Trust.AFTER_IN: "in", Trust.AFTER_ON: "on"}
 _CLOCK = re.compile(r"\d\d?:\d\d(?::[\d.,]+)?")
 _BEFORE_CLOCKS = frozenset("about approximately ~ ( [ | - – — : , and was".split())
@@ -55,6 +70,9 @@ def is_something_else(words: TimeWords) -> bool:
         or _is_cut_short(words)
         or _is_in_a_name(words)
         or _is_an_ordinary_word(words)
+        or _is_a_score(words)
+        or _is_in_an_idiom(words)
+        or _takes_a_word_of_its_clause(words)
         or _is_a_verb_or_a_person(words)
     )
 
@@ -73,6 +91,8 @@ def _is_a_measure(words: TimeWords) -> bool:
 def _is_an_age(words: TimeWords) -> bool:
     rest = words.sentence.words[words.span.stop : words.span.stop + 3]
     following = [word for word in rest if word != "-"]
+    if words.before.lower() == "aged" and words.last.rstrip("s") in ("month", "year"):
+        return True
     return following[:1] in (["old"], ["olds"]) or following[:2] == ["of", "age"]
 
 
@@ -103,6 +123,8 @@ def _takes_a_neighbour(words: TimeWords) -> bool:
     if len(words.span) == 1:
         return bool(_ORDINAL.fullmatch(words.last)) and words.next_upos in ("NOUN", "PROPN", "ADJ")
     second = words.word(words.span.start + 1)
+    if words.first.lower() in MONTHS and second in ("'s", "’s"):  # "January's 9 percent rise"
+        return words.last.isdigit() and len(words.last) <= 2
     if words.first.lower() in UNITS:
         return second in (",", "(") or (second in ("-", "–") and words.before.isalnum())
     if words.first.isdigit() and words.last.isdigit() and len(words.last) <= 2:
@@ -153,9 +175,50 @@ def _is_an_ordinary_word(words: TimeWords) -> bool:
     return last in DAY_PARTS and (is_a_kind or words.before.lower() == "good")
 
 
+def _is_a_score(words: TimeWords) -> bool:
+    """A "second century" is a hundred runs if it is a player's, or is scored, or is in a game."""
+    if words.last != "century" or not _ORDINAL.fullmatch(words.word(words.span[-1] - 1)):
+        return False
+    sentence, last = words.sentence, words.span[-1]
+    if words.before.lower() in ("his", "her", "their", "my"):
+        return True
+    is_object = sentence.deprels[last] == "obj"
+    is_scored = is_object and sentence.lemmas[sentence.heads[last]] in _MAKING_A_CENTURY
+    return is_scored or (words.after == "of" and not _GAMES.isdisjoint(sentence.lemmas[last:][:5]))
+
+
+def _is_in_an_idiom(words: TimeWords) -> bool:
+    if len(words.span) > 1:
+        return False
+    earlier, later = words.word(words.span.start - 2), words.word(words.span.stop + 1)
+    text = f"{earlier} {words.before} [{words.last}] {words.after} {later}"
+    return bool(_IDIOMS.search(text.lower()))
+
+
+def _takes_a_word_of_its_clause(words: TimeWords) -> bool:
+    """ "The" in "the two-week crisis" is the crisis's, and "last" in "to last 30 days" a verb."""
+    first, upos = words.first.lower(), words.sentence.upos[words.span.start]
+    if len(words.span) == 1:
+        return False
+    if first in ("the", "a", "an"):
+        is_length = words.meaning is not None and words.meaning.type == "DURATION"
+        counts = is_length and words.last in UNITS and _is_a_number(words.word(words.span[1]))
+        is_ordinal = len(words.span) == 2 and words.last == "second"  # "a second term"
+        return (counts or is_ordinal) and words.next_upos in ("NOUN", "PROPN", "ADJ")
+    if first in ("earlier", "later") and words.word(words.span[1]) == ",":
+        return True  # "nine months earlier, in May 2002"
+    return (first, upos) in (("last", "VERB"), ("that", "SCONJ"))
+
+
+def _is_a_number(word: str) -> bool:
+    return word[0].isdigit() or word.lower() in CARDINALS
+
+
 def _is_a_verb_or_a_person(words: TimeWords) -> bool:
     sentence, index = words.sentence, words.span.start
     before, first = words.before.lower(), words.first.lower()
+    if before in ("for", "in") and first == "sun" and len(words.span) == 1:
+        return True
     if before in _PREPOSITIONS and before != "to":
         return False
     if len(words.span) == 1 and first not in _HOMONYMS and first not in MONTHS:

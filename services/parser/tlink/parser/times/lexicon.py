@@ -113,10 +113,12 @@ STEPS = {
 }
 # Words before a time, with the TIMEX3 `mod` that they give it. Longer ones stand first.
 PARTS_OF_PERIODS = {
-    **dict.fromkeys(["early hours of", "early in", "early", "beginning of", "start of"], "START"),
+    **dict.fromkeys(
+        ["early hours of", "early in", "early on", "early", "beginning of", "start of"], "START"
+    ),
     **dict.fromkeys(["1th half of"], "START"),
     **dict.fromkeys(["mid", "middle of"], "MID"),
-    **dict.fromkeys(["late in", "late", "end of day", "end of", "close of"], "END"),
+    **dict.fromkeys(["late in", "late on", "late", "end of day", "end of", "close of"], "END"),
     **dict.fromkeys(["2th half of", "last half of", "latter half of"], "END"),
     **dict.fromkeys(["rest of", "earlier in", "earlier", "later in", "later on", "later"], None),
 }

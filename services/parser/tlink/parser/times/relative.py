@@ -32,7 +32,7 @@ def nearby_day(match: Match, context: Context) -> str:
     return period(context.today, "day", _DAYS[match["day"]])
 
 
-@rule(r"(?:right |just )?now|currently|presently|nowadays|these days", Trust.ALWAYS)
+@rule(r"(?:right |just )?now|currently|presently|nowadays|these days|the time being", Trust.ALWAYS)
 @rule(
     r"current|(?:the |at )?present(?: day| time)?"
     r"|(?:the|this) (?:moment|time|point)|this day|already"
@@ -56,7 +56,7 @@ def past(match: Match, context: Context) -> str:
     r"(?:the )?(?:near |foreseeable |distant )?future|soon"
     r"|the (?:near|short|long) term|a later date|someday"
 )
-@rule(r"{SOME} {UNIT}s from now", Trust.ALWAYS)
+@rule(r"{SOME} {UNIT}s from now|the (?:near|foreseeable) future", Trust.ALWAYS)
 def future(match: Match, context: Context) -> str:
     return "FUTURE_REF"
 
@@ -169,7 +169,7 @@ def beside_happening(match: Match, context: Context) -> str:
     r" (?:ago|earlier)(?: [1-4]th)?(?: quarter| period)?"
 )
 @rule(
-    r"the (?:same|comparable|corresponding) (?:period|quarter|month)"
+    r"the (?:same|comparable|corresponding) (?:period|quarter|month|time)"
     r" (?:of )?(?:last year|a year (?:ago|earlier))",
     Trust.ALWAYS,
 )

@@ -28,6 +28,7 @@ _TIMETABLED = frozenset(
     play face host visit take run launch premiere air move perform""".split()
 )
 _COMPARISON = re.compile(r"\b(?:than|(?:up|down) .*from .*) (?:in|on)$")
+_NOT = (["not"], ["n't"], ["n’t"], ["never"])
 _ENDS = frozenset("until till by for to through before".split())
 
 
@@ -87,6 +88,8 @@ class ClauseDirections:
             done = way is Direction.PAST and own and not bound and self._tense(word) is not None
             if lemma in _LOOKING_AHEAD and not done:
                 return Direction.FUTURE, own and is_present
+            if prepositions & {"until", "till"} and self._had_not(word):
+                return Direction.PAST, False  # "until Thursday, they had not called"
             if way is Direction.PAST and prepositions & {"for", "to", "until", "till"}:
                 ends_a_range = "to" in prepositions and "from" in sentence.words[word:head]
                 otherwise = Direction.PAST if ends_a_range else Direction.NEAREST
@@ -129,6 +132,13 @@ class ClauseDirections:
             return Direction.NEAREST
         return Direction.FUTURE if tense else self._way_without_tense(word)
 
+    def _had_not(self, verb: int) -> bool:
+        words = self._sentence.words
+        return any(
+            words[each] == "had" and words[each + 1 : each + 2] in _NOT
+            for each in self._auxiliaries[verb]
+        )
+
     def _is_over(self, verb: int) -> bool:
         """Whether a present tense tells of the past, as a headline's does: "Court frees man"."""
         sentence, lemma = self._sentence, self._sentence.lemmas[verb]
@@ -145,8 +155,7 @@ class ClauseDirections:
         words = self._sentence.words
         is_perceived = self._sentence.lemmas[verb] in ("see", "hear", "feel", "smell")
         return any(
-            words[modal] == "could"
-            and (is_perceived or words[modal + 1 : modal + 2] in (["not"], ["n't"], ["n’t"]))
+            words[modal] == "could" and (is_perceived or words[modal + 1 : modal + 2] in _NOT)
             for modal in self._auxiliaries[verb]
         )
 
