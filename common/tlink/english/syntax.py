@@ -1,11 +1,10 @@
 """Questions about a sentence's dependency tree."""
 
-from functools import lru_cache
-
 from tlink.document import Sentence
 from tlink.document.model import ROOT
 from tlink.english.lexicon import GOVERNORS, REPORTING
 from tlink.english.signals import Tense, tense_of
+from tlink.runtime.memo import remembered
 
 SUBJECTS = ("nsubj", "csubj", "expl")
 _VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
@@ -14,7 +13,12 @@ _STRUCTURAL = frozenset({"case", "mark", "fixed", "aux", "cop", "xcomp", *SUBJEC
 _HEADING_NO_CLAUSE = frozenset({"amod", "aux", "case", "cop", "fixed", "mark"})
 
 
-@lru_cache(maxsize=256)
+@remembered
+def _form(word: str) -> str:
+    return word.lower().replace("’", "'")
+
+
+@remembered
 def _without_subtype(deprel: str) -> str:
     return deprel.partition(":")[0]
 
@@ -30,7 +34,7 @@ class Syntax:
     def __init__(self, sentence: Sentence) -> None:
         self.sentence = sentence
         self.heads, self.tags, self.deprels = sentence.heads, sentence.xpos, sentence.deprels
-        self.forms = [word.lower().replace("’", "'") for word in sentence.words]
+        self.forms = list(map(_form, sentence.words))
         self.lemmas = sentence.lemmas
         self.relations = list(map(_without_subtype, sentence.deprels))
         self.is_question = "?" in self.forms[-2:]

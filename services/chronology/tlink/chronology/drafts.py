@@ -36,6 +36,7 @@ class Drafter:
     def __init__(self, syntax: Syntax, statuses: Statuses) -> None:
         self._syntax, self._statuses = syntax, statuses
         self._phrases = Phrases(syntax, statuses)
+        self._sentence = Span(syntax.sentence.start, syntax.sentence.end)
 
     def start(self, word: int, times: list[TimeMention], status: Status | None = None) -> Draft:
         """What the word tells, with no date yet. Without a `status`, the rules give one."""
@@ -43,7 +44,7 @@ class Drafter:
         statement = Statement(
             phrase="",
             word=Span(sentence.starts[word], sentence.ends[word]),
-            sentence=Span(sentence.start, sentence.end),
+            sentence=self._sentence,
             status=self._as_dated(word, times, status or self._statuses.of(word)),
             time=times[0].time.id if times else None,
         )
@@ -112,7 +113,9 @@ def _distinct(syntax: Syntax, most_important_first: list[Draft]) -> Iterator[Dra
         when = draft.statement.when.label if draft.statement.when else draft.statement.time
         alike.setdefault((frozenset(draft.phrase), when), []).append(draft)
     for drafts in alike.values():
-        governing = min(drafts, key=lambda draft: len(lineage(syntax.heads, draft.word)))
-        kept, *others = (d for d in drafts if d.statement.status is governing.statement.status)
-        kept.also += [draft.word for draft in others]
+        kept = drafts[0]
+        if len(drafts) > 1:
+            governing = min(drafts, key=lambda draft: len(lineage(syntax.heads, draft.word)))
+            kept, *others = (d for d in drafts if d.statement.status is governing.statement.status)
+            kept.also += [draft.word for draft in others]
         yield kept

@@ -10,6 +10,7 @@ from math import inf
 from typing import TypeVar
 
 from tlink.chronology.ordering import seconds_of
+from tlink.document.copying import copy_of
 from tlink.document.model import DateLink, Document, EventLink, Link, Relation, When
 from tlink.document.ranges import date_range, day_number
 from tlink.document.spans import by_sentence
@@ -78,10 +79,7 @@ def consistent_graph(document: Document) -> Document:
 
     def settled(links: list[OneLink]) -> list[OneLink]:
         return [
-            replace(link, relation=claim.relation, confidence=claim.confidence)
-            if (claim := changed.get(id(link)))
-            else link
-            for link in links
+            _as_claimed(link, claim) if (claim := changed.get(id(link))) else link for link in links
         ]
 
     return replace(
@@ -206,6 +204,12 @@ class _Graph:
 def _claim(link: Link | DateLink | EventLink, source: _Point, target: _Point | None) -> _Claim:
     strength = 1.0 if link.confidence is None else link.confidence
     return _Claim(link, source, target, link.relation, link.confidence, strength)
+
+
+def _as_claimed(link: OneLink, claim: _Claim) -> OneLink:
+    link = copy_of(link)
+    link.relation, link.confidence = claim.relation, claim.confidence
+    return link
 
 
 def _settle(claim: _Claim, relation: Relation | None, confidence: float) -> None:

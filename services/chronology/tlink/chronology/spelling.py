@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 
+from tlink.document import Sentence
 from tlink.english.syntax import Syntax
 
 _PAIRS = (("(", ")"), ("[", "]"), ("“", "”"), ("``", "''"))
@@ -48,23 +49,24 @@ def _run(syntax: Syntax, words: list[int], cut: Collection[int]) -> str:
     following = range(words[-1] + 1, min(words[-1] + 3, len(spelled)))
     if following and syntax.forms[following[0]] in (")", "]", "”", '"', "''"):
         parts.append(spelled[following[0]])
-    return "".join(parts) + " …" * any(word in cut for word in following)
+    return "".join(parts) + " …" * bool(cut and any(word in cut for word in following))
 
 
 def _joint(syntax: Syntax, between: range, cut: Collection[int]) -> str:
-    sentence = syntax.sentence
-
-    def space(word: int) -> str:
-        return " " * (sentence.starts[word] != sentence.ends[word - 1])
-
-    if all(syntax.relations[word] == "punct" for word in between):
-        return "".join(space(w) + sentence.words[w] for w in between) + space(between.stop)
-    if any(word in cut for word in between):
+    relations, sentence = syntax.relations[between.start : between.stop], syntax.sentence
+    if relations.count("punct") == len(relations):
+        marks = [_space_before(sentence, word) + sentence.words[word] for word in between]
+        return "".join(marks) + _space_before(sentence, between.stop)
+    if cut and any(word in cut for word in between):
         return " … "
     # A comma stays unless it closed the aside that was left out.
     if syntax.forms[between[-1]] == "," != syntax.forms[between[0]]:
         return ", "
     return "" if syntax.tags[between.stop] == "POS" else " "
+
+
+def _space_before(sentence: Sentence, word: int) -> str:
+    return " " * (sentence.starts[word] != sentence.ends[word - 1])
 
 
 def _without_unpaired(phrase: str) -> str:

@@ -84,7 +84,8 @@ def _counts(time: Time, amount: Duration, reference: Period) -> Iterator[tuple[F
     for form, step in steps:
         if point := shifted(reference, step):
             yield form, _at_stated_clock(point, time)
-        if (edge := shifted(reference, step, is_exact=True)) and edge.first != reference.first:
+        edge = shifted(reference, step, is_exact=True) if step.months else point
+        if edge and edge.first != reference.first:
             if edge.first > reference.first:
                 yield Form.LASTING_FROM, joined(reference, edge)
             else:

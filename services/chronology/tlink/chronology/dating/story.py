@@ -104,18 +104,17 @@ class Story:
 
     def sentence_features(self) -> NDArray[np.float32]:
         """What the network knows of each sentence besides its words."""
-        count = len(self.sentences)
+        count, paragraphs = len(self.sentences), np.array([0, *self.paragraphs])
+        dated = [i for i, some in self.times.items() if any(period_of(m.time.value) for m in some)]
+        counted = [i for i, some in self.times.items() if any(m.time.offset for m in some)]
         features = np.zeros((count, SENTENCE_FEATURES), np.float32)
-        features[np.arange(count), [KINDS.index(kind) for kind in self.kinds]] = 1
+        features[np.arange(count), list(map(KINDS.index, self.kinds))] = 1
         facts = features[:, len(KINDS) :]
-        facts[:, 0] = np.diff(self.paragraphs, prepend=0)
-        for index, mentions in self.times.items():
-            facts[index, 1] = any(period_of(each.time.value) for each in mentions)
-            facts[index, 2] = any(each.time.offset for each in mentions)
-        facts[:, 3] = np.maximum.accumulate(facts[:, 1])
-        facts[:, 4] = min(5 * facts[:, 1].mean(), 1)
+        facts[:, 0] = paragraphs[1:] - paragraphs[:-1]
+        facts[dated, 1] = facts[counted, 2] = facts[min(dated, default=count) :, 3] = 1
+        facts[:, 4] = min(5 * np.float32(len(dated) / count), 1)
         facts[:, 5] = np.exp(-np.arange(count) / 4)
-        facts[:, 6], facts[:, 7] = self.today is not None, self.document.message is not None
+        facts[:, 6:] = self.today is not None, self.document.message is not None
         return features
 
     def _mention(self, index: int, time: Time) -> TimeMention:

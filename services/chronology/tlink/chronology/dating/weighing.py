@@ -91,20 +91,25 @@ def features_of(
         named is not None and named.lemma in ADMISSION,
         *[marker == each for each in _MARKERS],
     )
+    of_periods: dict[Extent, tuple[float, ...]] = {}  # many references lead to one period
     of_readings: list[float] = [0] * _OF_A_READING
     for period, reference in zip(readings.periods[1:], readings.references[1:], strict=True):
         assert period is not None
+        if (extent := period.extent) not in of_periods:
+            gaps = gap(period, today), gap(period, before), gap(period, after)
+            of_periods[extent] = (
+                *gaps,
+                *map(abs, gaps),
+                period.is_relative,
+                parsed is not None and extent == parsed.extent,
+                period.first // DAY in whole_days,
+                log_scale(period.length),
+            )
         base = reference.period if reference else period
         apart = mention.sentence - reference.sentence if reference and reference.mention else 0
-        gaps = gap(period, today), gap(period, before), gap(period, after)
         of_readings += (
             gap(period, base),
-            *gaps,
-            *map(abs, gaps),
-            period.is_relative,
-            parsed is not None and period.extent == parsed.extent,
-            period.first // DAY in whole_days,
-            log_scale(period.length),
+            *of_periods[extent],
             log_scale(base.length),
             math.log1p(abs(apart)) / 3,
             reference is not None and reference.sentence == mention.sentence,
