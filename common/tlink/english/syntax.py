@@ -14,11 +14,6 @@ _HEADING_NO_CLAUSE = frozenset({"amod", "aux", "case", "cop", "fixed", "mark"})
 
 
 @remembered
-def _form(word: str) -> str:
-    return word.lower().replace("’", "'")
-
-
-@remembered
 def _without_subtype(deprel: str) -> str:
     return deprel.partition(":")[0]
 
@@ -34,7 +29,7 @@ class Syntax:
     def __init__(self, sentence: Sentence) -> None:
         self.sentence = sentence
         self.heads, self.tags, self.deprels = sentence.heads, sentence.xpos, sentence.deprels
-        self.forms = list(map(_form, sentence.words))
+        self.forms = [word.lower().replace("’", "'") for word in sentence.words]
         self.lemmas = sentence.lemmas
         self.relations = list(map(_without_subtype, sentence.deprels))
         self.is_question = "?" in self.forms[-2:]

@@ -1,7 +1,7 @@
 """Gives a document's events their statuses and dates, and ties them to its statements."""
 
 from collections import defaultdict
-from itertools import count
+from itertools import count, filterfalse
 
 from tlink.chronology.dating.dater import DatedWord
 from tlink.chronology.dating.story import Story
@@ -25,7 +25,9 @@ class PlacedEvents:
         self._dated = {(word.sentence, word.word): word for word in dated}
         self._events = {event.id: copy_of(event) for event in given}
         self._by_word: defaultdict[int, dict[int, Event]] = defaultdict(dict)
-        self._new_ids = (f"e{n}" for n in count(len(given) + 1) if f"e{n}" not in self._events)
+        # A generator that named `self` would keep the whole story until garbage is collected.
+        names = (f"e{n}" for n in count(len(given) + 1))
+        self._new_ids = filterfalse(self._events.__contains__, names)
         self.by_sentence = {
             index: [self._events[event.id] for event in events]
             for index, events in story.events.items()

@@ -101,7 +101,7 @@ def choose(
     weights, of_none = chances[events, likeliest].astype(np.float64), chances[:, -1]
     pairs = np.divmod(likeliest, SLOTS)
     truths = Stretches.between(candidates, *pairs)
-    starts, ends, options = _options(candidates, *pairs, truths)
+    starts, ends, options, holds = _options(candidates, *pairs, truths)
 
     right, useful, alike = ((each * weights).sum(1) for each in options.compare(truths))
     unlisted = 1 - weights.sum(0) - of_none
@@ -112,6 +112,7 @@ def choose(
     # A narrow period that would be doubtful gives way to a wider one that is sure.
     worth += (confidence >= DEFAULT_CONFIDENCE) * (1 + (useful > _USEFUL))
     worth[~candidates.allowed[events, starts, ends]] = -1
+    worth[-len(_WIDENINGS) :][~holds] = -1
     best = worth.round(13).argmax(0)  # of equal options the first, whatever their rounding errors
     digits = [None] * (len(starts) - len(_WIDENINGS)) + list(_WIDENINGS)
     chosen = zip(
@@ -157,8 +158,11 @@ def _signals(
 
 def _options(
     candidates: Candidates, starts: NDArray[np.int64], ends: NDArray[np.int64], truths: Stretches
-) -> tuple[NDArray[np.int64], NDArray[np.int64], Stretches]:
-    """The likeliest periods; the windows around the first two and three; and the first, widened."""
+) -> tuple[NDArray[np.int64], NDArray[np.int64], Stretches, NDArray[np.bool_]]:
+    """The likeliest periods; the windows around the first two and three; and the first, widened.
+
+    Also says for each widening whether it holds the period, as no day holds "1948".
+    """
     events = np.arange(starts.shape[1])
     earliest = [truths.firsts[:count].argmin(0) for count in (2, 3)]
     latest = [truths.lasts[:count].argmax(0) for count in (2, 3)]
@@ -173,9 +177,8 @@ def _options(
     edges = np.array([wholes, [whole + 1 for whole in wholes]], "datetime64[D]")
     low, high = (edges.astype(np.int64) + _UNIX_DAY) * DAY
     holds = (truths.axes[0] == 0) & (first > 366_000 * DAY) & (last < high)
-    np.copyto(options.firsts[-len(_WIDENINGS) :], low, where=holds)
-    np.copyto(options.lasts[-len(_WIDENINGS) :], high - 1, where=holds)
-    return starts, ends, options
+    options.firsts[-len(_WIDENINGS) :], options.lasts[-len(_WIDENINGS) :] = low, high - 1
+    return starts, ends, options, holds
 
 
 def _logit(chances: NDArray[np.floating]) -> Floats:

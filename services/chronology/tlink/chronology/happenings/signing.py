@@ -135,21 +135,25 @@ class _Signer:
                 found.append(sentence.words[word])
             else:
                 found.append(syntax.lemmas[word].lower())
-            is_an_age = syntax.relations[word] == "appos" or (  # "Ann Lee, 34"
-                word > 1 and syntax.forms[word - 1] == "," and syntax.tags[word - 2] == "NNP"
-            )
-            if tag == "CD" and syntax.tags[syntax.heads[word]] != "CD" and not is_an_age:
+            if tag == "CD" and syntax.tags[syntax.heads[word]] != "CD" and not self._is_age(word):
                 counted = syntax.lemmas[syntax.heads[word]].lower() if word != head else ""
                 amounts.setdefault(counted, self._number(word))
-            words += [
-                child
-                for child in syntax.children[word]
-                if syntax.relations[child] in _IN_A_PHRASE
-                and syntax.markers[child] in _OF_A_PHRASE
-                and child not in self._times
-                and child not in syntax.clauses
-            ]
+            for child in syntax.children[word]:
+                if (
+                    syntax.relations[child] in _IN_A_PHRASE
+                    and syntax.markers[child] in _OF_A_PHRASE
+                    and child not in self._times
+                    and child not in syntax.clauses
+                ):
+                    words.append(child)
         return list(dict.fromkeys(found))
+
+    def _is_age(self, number: int) -> bool:
+        """Whether this is the 34 of "Ann Lee, 34"."""
+        syntax = self._syntax
+        return syntax.relations[number] == "appos" or (
+            number > 1 and syntax.forms[number - 1] == "," and syntax.tags[number - 2] == "NNP"
+        )
 
     def _number(self, word: int) -> str:
         """Such as "3" for "three", and "1500" for "1,500.00"."""
