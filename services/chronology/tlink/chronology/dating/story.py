@@ -112,7 +112,7 @@ class Story:
         facts = features[:, len(KINDS) :]
         facts[:, 0] = paragraphs[1:] - paragraphs[:-1]
         facts[dated, 1] = facts[counted, 2] = facts[min(dated, default=count) :, 3] = 1
-        facts[:, 4] = min(5 * np.float32(len(dated) / count), 1)
+        facts[:, 4] = min(5 * len(dated) / count, 1)
         facts[:, 5] = np.exp(-np.arange(count) / 4)
         facts[:, 6:] = self.today is not None, self.document.message is not None
         return features
