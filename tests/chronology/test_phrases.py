@@ -31,8 +31,8 @@ def sentence_of(parse):
     return sentence
 
 
-def drafts_of(parse, *events):
-    """The drafts of these words, each dated by the sentence's "Monday"."""
+def drafts_of(parse, *events, up_to=None):
+    """The drafts of these words, each dated by the sentence's "Monday", or one `up_to` it."""
     sentence = sentence_of(parse)
     syntax, word = Syntax(sentence), sentence.words.index("Monday")
     time = Time("t1", sentence.starts[word], sentence.ends[word], "Monday", "DATE", "2024-03-11")
@@ -41,6 +41,8 @@ def drafts_of(parse, *events):
     drafts = [drafter.start(sentence.words.index(event), [monday]) for event in events]
     for draft in drafts:
         draft.statement.when = When("11 March 2024", "2024-03-11", "2024-03-11")
+        if sentence.words[draft.word] == up_to:
+            draft.statement.when = When("up to 11 March 2024", None, "2024-03-11")
     return drafter.finish(drafts)
 
 
@@ -194,3 +196,10 @@ def test_a_noun_that_is_dated_through_its_verb_takes_its_status():
     parse = """We/PRP/nsubj/do could/MD/aux/do do/VB/root/ the/DT/det/work work/NN/obj/do
         Monday/NNP/obl/do"""
     assert told(parse, "work")[0] == "possible"
+
+
+def test_a_phrase_is_not_told_both_on_its_date_and_up_to_it():
+    parse = """Police/NNS/nsubj/investigated investigated/VBD/root/ the/DT/det/theft
+        theft/NN/obj/investigated Monday/NNP/obl/investigated"""
+    (draft,) = drafts_of(parse, "investigated", "theft", up_to="theft")
+    assert draft.statement.when.label == "11 March 2024"

@@ -112,10 +112,22 @@ def _distinct(syntax: Syntax, most_important_first: list[Draft]) -> Iterator[Dra
     for draft in most_important_first:
         when = draft.statement.when.label if draft.statement.when else draft.statement.time
         alike.setdefault((frozenset(draft.phrase), when), []).append(draft)
+    told: list[Draft] = []
     for drafts in alike.values():
         kept = drafts[0]
         if len(drafts) > 1:
             governing = min(drafts, key=lambda draft: len(lineage(syntax.heads, draft.word)))
             kept, *others = (d for d in drafts if d.statement.status is governing.statement.status)
             kept.also += [draft.word for draft in others]
-        yield kept
+        if not any(_retells(kept, earlier) for earlier in told):
+            told.append(kept)
+            yield kept
+
+
+def _retells(draft: Draft, other: Draft) -> bool:
+    """Whether one phrase has one time twice: as "31 March", and as "up to 31 March" or from it."""
+    first, second = draft.statement, other.statement
+    if not (first.time and first.time == second.time and first.when and second.when):
+        return False
+    open_ended = sum(bool(when.start) != bool(when.end) for when in (first.when, second.when))
+    return open_ended == 1 and first.status is second.status and draft.phrase == other.phrase
