@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -117,7 +118,8 @@ def _count_letters(page: PrintedPage) -> int:
 
 def _is_garbled(page: PrintedPage) -> bool:
     text = "".join(word.text for word in page.words)
-    return sum(not c.isprintable() or c == "\ufffd" for c in text) > len(text) / 10
+    signs = (n for char, n in Counter(text).items() if not char.isprintable() or char == "\ufffd")
+    return sum(signs) > len(text) / 10
 
 
 def _share_in_pictures(page: pypdfium2.PdfPage) -> float:

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import pypdfium2
 from pypdfium2 import raw
@@ -50,8 +50,8 @@ class _Characters:
 
     def __init__(self, text_page: pypdfium2.PdfTextPage) -> None:
         self._page = text_page.raw
-        codes = (raw.FPDFText_GetUnicode(self._page, i) for i in range(text_page.count_chars()))
-        self._text = "".join(chr(code if code < 0x110000 else 0xFFFD) for code in codes)
+        codes = map(raw.FPDFText_GetUnicode, repeat(self._page), range(text_page.count_chars()))
+        self._text = "".join([chr(code if code < 0x110000 else 0xFFFD) for code in codes])
         self._matrix, self._box = raw.FS_MATRIX(), raw.FS_RECTF()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._font = ctypes.create_string_buffer(128)
@@ -88,9 +88,14 @@ class _Characters:
         left = x * cosine + y * sine
         right = max(box.left * cosine, box.right * cosine) + max(box.top * sine, box.bottom * sine)
         raw.FPDFText_GetFontInfo(self._page, start, self._font, len(self._font), None)
-        # A character beyond U+FFFF comes as two halves.
-        text = self._text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         word = TextRun(
-            text.translate(_SPELLING), left, max(left, right), x * sine - y * cosine, size
+            self._spelled(start, end), left, max(left, right), x * sine - y * cosine, size
         )
         return degrees, replace(word, is_bold=True) if _BOLD.search(self._font.value) else word
+
+    def _spelled(self, start: int, end: int) -> str:
+        if (text := self._text[start:end]).isascii() and text.isprintable():
+            return text
+        # A character beyond U+FFFF comes as two halves.
+        whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return whole.translate(_SPELLING)
