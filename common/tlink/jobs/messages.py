@@ -55,9 +55,10 @@ def read_call(positional: tuple[Json, ...], named: dict[str, Json]) -> Call:
     if not (positional and isinstance(positional[0], _Body)):
         return list(positional), named
     try:
-        return msgspec.convert(_decode(positional[0].content)[:2], Call)
+        call: Call = msgspec.convert(_decode(positional[0].content)[:2], Call)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not a Celery message: {str(error)[:200]}") from None
+    return call
 
 
 def _decode(content: bytes) -> Json:
@@ -80,7 +81,7 @@ class _UnreadMessage:
     def __init__(self, message: Any) -> None:
         self._message = message
         self.payload: Json = ([_Body(message.body)], {}, {})
-        self.body = self.payload
+        self.body: Json = self.payload
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._message, name)

@@ -102,7 +102,7 @@ class Marker:
 
     def _once_seen(self, mentions: list[Mention], decision: Decision) -> list[Mention]:
         """Another model may make two entries of a word ("won in 1990 and 1995") that had one."""
-        seen = decision.shown and decision.shown.when
+        seen = decision.shown.when if decision.shown else None
         alike = [m for m in mentions if is_same(self.marked.get(m.id, m).statement.when, seen)]
         return (alike or mentions)[: None if decision.action is Action.REJECT else 1]
 
