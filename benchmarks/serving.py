@@ -82,7 +82,7 @@ def dense(server: Server, options: argparse.Namespace) -> Iterator[Row]:
     waits = []
     for _ in range(8):
         send("The minister resigned on Friday.")
-    with _largest_process(server) as megabytes, ThreadPoolExecutor(3) as pool:
+    with largest_process(server) as megabytes, ThreadPoolExecutor(3) as pool:
         large = [pool.submit(send, _DENSE) for _ in range(3)]
         while not all(each.done() for each in large):
             waits.append(send("The minister resigned on Friday."))
@@ -122,7 +122,7 @@ def timeline(server: Server, options: argparse.Namespace) -> Iterator[Row]:
     jobs.wait(jobs.submit("timeline", {}, map(document_item, documents[:500])).id)
     for count in (options.documents // 4, options.documents):
         items, start = map(document_item, documents[:count]), time.perf_counter()
-        with _largest_process(server) as megabytes:
+        with largest_process(server) as megabytes:
             job = jobs.submit("timeline", {}, items)
             merging = next((time.perf_counter() for j in jobs.watch(job.id) if j.done == count), 0)
             entries = sum(len(page.results) for page in jobs.pages(jobs.wait(job.id).id))
@@ -187,7 +187,7 @@ async def _at_a_rate(
 
 
 @contextmanager
-def _largest_process(server: Server) -> Iterator[list[float]]:
+def largest_process(server: Server) -> Iterator[list[float]]:
     """The megabytes of the server's largest process, read four times a second."""
     parent, readings, over = psutil.Process(server.process.pid), [], threading.Event()
     family = [parent, *parent.children(recursive=True)]

@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO, cast
@@ -17,7 +16,8 @@ if TYPE_CHECKING:
 
 
 _UNREAD_IN_A_CELL = 100
-_REMEMBERED_CELLS = 2**16
+_REMEMBERED_CELLS = 2**14
+_NUMBERS = (int, float)
 
 
 def write_csv(
@@ -36,18 +36,29 @@ def write_csv(
         note = "\n".join([*unread[:_UNREAD_IN_A_CELL], *[f"and {more:,} more"] * (more > 0)])
         header, notes = [*header, "not_read"], chain([note], repeat(""))
         rows = ([*row, cell] for row, cell in zip(rows, notes, strict=False))
-
-    # Most cells of a large table repeat, so this takes a third of the time that `csv.writer` does.
-    @lru_cache(maxsize=_REMEMBERED_CELLS, typed=True)
-    def field(cell: object) -> str:
-        text = guarded(cell) if isinstance(cell, str) else "" if cell is None else str(cell)
-        if separator in text or '"' in text or "\n" in text or "\r" in text:
-            return '"' + text.replace('"', '""') + '"'
-        return text
-
+    field = _Fields(separator).__getitem__
     for row in chain([header], rows):
         # A row of one empty cell must not look like an empty line.
         file.write((separator.join(map(field, row)) or '""' * len(row)) + "\r\n")
+
+
+class _Fields(dict[object, str]):
+    """Cells as CSV has them. Most cells of a large table repeat, so remembering them takes a third
+    of the time that `csv.writer` does."""
+
+    def __init__(self, separator: str) -> None:
+        self._separator = separator
+
+    def __missing__(self, cell: object) -> str:
+        if isinstance(cell, _NUMBERS):  # 1 and 1.0 would be one key
+            return str(cell)
+        text = guarded(cell) if isinstance(cell, str) else "" if cell is None else str(cell)
+        if self._separator in text or '"' in text or "\n" in text or "\r" in text:
+            text = '"' + text.replace('"', '""') + '"'
+        if len(self) == _REMEMBERED_CELLS:
+            self.clear()
+        self[cell] = text
+        return text
 
 
 def write_table(

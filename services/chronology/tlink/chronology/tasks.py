@@ -12,7 +12,7 @@ from tlink.chronology.limits import build_within_limits
 from tlink.chronology.metrics import count_timeline
 from tlink.chronology.review.decisions import read_log
 from tlink.document import Document, Failure
-from tlink.formats.jsonl import from_record, to_record
+from tlink.formats.jsonl import to_record
 from tlink.jobs import Json
 from tlink.jobs.documents import read_documents
 from tlink.jobs.kinds import Arguments, JobKind, Run
@@ -58,7 +58,8 @@ def timeline_job(
 
 
 def _build(arguments: TimelineArguments, run: Run) -> dict[str, Json]:
-    documents = (from_record(record, "") for record in run.items())
+    # These were checked on their way in, and need none of the leniency of `from_record`.
+    documents = (msgspec.convert(record, Document) for record in run.items())
     entries, chronology = build_within_limits(documents, arguments.to_options())
     run.emit(map(msgspec.to_builtins, entries))
     return {

@@ -13,6 +13,8 @@ from tlink.runtime.stopping import checkpoint
 
 _CANDIDATES = 24
 _SIMILAR_ACTION = 0.3
+_RELATED = 0.12
+"""Neighbours that are less alike than this hardly ever tell one happening."""
 _WORTH_SCORING = 1.25
 _PASSAGES_AT_ONCE = 32
 
@@ -38,11 +40,8 @@ class _Blocker:
     def keys(self, passages: slice) -> Places:
         """A number for each pair that a rough score puts first for a telling of these passages."""
         checkpoint()
-        found = map(
-            self._alike,
-            self._profiles.neighbours["stem"][passages] - 1,
-            self._profiles.neighbours["weight"][passages].astype(np.float32),
-        )
+        neighbours = self._profiles.neighbours[passages]
+        found = map(self._alike, neighbours["stem"] - 1, neighbours["weight"].astype(np.float32))
         first, second, rough = map(np.concatenate, zip(*found, strict=True))
         is_wanted = (first != second) & (self._is_listed[first] | self._is_listed[second])
         kept = np.flatnonzero(is_wanted & (rough >= _WORTH_SCORING))
@@ -54,7 +53,7 @@ class _Blocker:
     def _alike(self, passages: Ints, likeness: Floats) -> tuple[Places, Places, Floats]:
         """Pairs the first passage's tellings with those of a like action in them all, and scores
         each pair by its actions, its sentences and its passages."""
-        profiles, passages = self._profiles, passages[passages >= 0]
+        profiles, passages = self._profiles, passages[likeness >= _RELATED]
         owners, places = in_ranges(self._firsts[passages], self._sizes[passages])
         own = self._sizes[passages[0]]
         vectors, roots = profiles.actions.take(profiles.action_of[places], 0), self._roots[places]
