@@ -60,7 +60,12 @@ def disguised(document: Document, round: int) -> Document:
         for each in document.signatures
     ]
     name, text = f"{round}/{document.id}", words(document.text)
-    return replace(document, id=name, text=text, statements=statements, signatures=signatures)
+    events, times = (
+        [replace(each, text=text[each.start : each.end]) for each in mentions]
+        for mentions in (document.events, document.times)
+    )
+    document = replace(document, id=name, text=text, events=events, times=times)
+    return replace(document, statements=statements, signatures=signatures)
 
 
 def collection(annotated: list[Document], size: int) -> Iterator[Document]:
@@ -82,6 +87,8 @@ def measure(annotated: list[Document], size: int) -> None:
             job = jobs.wait(jobs.submit("timeline", {}, items).id)
         if job.state is not State.SUCCEEDED:
             raise SystemExit(job.error)
+        for failure in jobs.failures(job.id):
+            raise SystemExit(failure.reason)
         clocks = time.perf_counter() - start, seconds() - before
         stored = open_durable(server.redis_url).info("memory")["used_memory_peak"] / 2**20
         figures = size, sum(job.summary["entries"].values()), *clocks, max(megabytes), stored

@@ -42,6 +42,9 @@ def _may_go(entry: Entry, kept: Entry) -> bool:
 def _is_part(entry: Entry, kept: Entry) -> bool:
     """ "A report published" is part of "A report published last week found a leak"."""
     claim = entry.statement.phrase.partition(_SOURCE)[0]
+    last = claim.rpartition(" ")[2].casefold()
+    if last.isalpha() and last not in kept.statement.phrase.casefold():  # a quick no for most
+        return False
     return entry.section is kept.section and _words(claim) in _words(kept.statement.phrase)
 
 

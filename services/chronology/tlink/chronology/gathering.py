@@ -62,9 +62,8 @@ class Gatherer:
             self._make_id_unique(mention)
         self._names.update(name for mention in digest.mentions for name in mention.statement.who)
         self._mentions.extend(digest.mentions)
-        self._add_tellings(
-            number, digest, firsts, has_statements=len(keys) > bool(document.message)
-        )
+        has_statements = len(keys) > bool(document.message)
+        self._add_tellings(number, digest, firsts, has_statements=has_statements)
 
     def _add_tellings(
         self, number: int, digest: Digest, firsts: list[int], *, has_statements: bool
@@ -74,16 +73,16 @@ class Gatherer:
         is_news, start = not has_statements, len(self._tellings.items)
         for place, telling in enumerate(digest.tellings):
             if telling.is_a_subject:
-                kept += [place] * (place - 1 in kept[-1:])
+                if kept[-1:] == [place - 1]:
+                    kept.append(place)
             elif telling.mention is None:
                 kept.append(place)
             elif self._telling_of[firsts[telling.mention]] == _UNTOLD:
                 self._telling_of[firsts[telling.mention]], is_news = start + len(kept), True
                 kept.append(place)
         if is_news:
-            profile = (
-                digest.profile.only(kept) if len(kept) < len(digest.tellings) else digest.profile
-            )
+            is_whole = len(kept) == len(digest.tellings)
+            profile = digest.profile if is_whole else digest.profile.only(kept)
             self._tellings.add(number, [digest.tellings[place] for place in kept], profile)
 
     def happenings(self) -> Iterator[tuple[list[Entry], int]]:
@@ -95,22 +94,17 @@ class Gatherer:
         self._first_with.clear()
         grouping, names = group(self._tellings), joined_names(self._names)
         for name, places in self._by_happening(grouping):
-            entries = [
-                self._entry(self._mentions[at], at in self._sendings, names) for at in places
-            ]
+            entries = [self._entry(self._mentions[at], names, at) for at in places]
             if len(entries) > 1:
                 entries.sort(key=self._age)
             for place in grouping.in_passing.get(name, ()):  # last, and so give no entry its id
                 telling = self._tellings.items[place]
-                self._make_id_unique(
-                    mention := passing_mention(telling, self._ids[telling.document])
-                )
-                entries.append(self._entry(mention, False, names))
-            likely = grouping.likely_in.get(name)
-            yield (
-                entries,
-                len(likely.difference(e.mentions[0].document for e in entries)) if likely else 0,
-            )
+                mention = passing_mention(telling, self._ids[telling.document])
+                self._make_id_unique(mention)
+                entries.append(self._entry(mention, names))
+            if echoes := grouping.likely_in.get(name, set()):
+                echoes = echoes - {entry.mentions[0].document for entry in entries}
+            yield entries, len(echoes)
 
     def _by_happening(self, grouping: Grouping) -> Iterator[tuple[int, list[int]]]:
         """The name of each group, or a number below 0 for mentions in none, and their places."""
@@ -135,9 +129,9 @@ class Gatherer:
         if use > 1:
             mention.id = f"{mention.id}-{use}"
 
-    def _entry(self, mention: Mention, is_message: bool, names: dict[str, str]) -> Entry:
+    def _entry(self, mention: Mention, names: dict[str, str], place: int | None = None) -> Entry:
         if who := mention.statement.who:
             mention.who = list(dict.fromkeys(map(names.__getitem__, who)))
-        kind = EntryKind.MESSAGE if is_message else EntryKind.EVENT
+        kind = EntryKind.MESSAGE if place in self._sendings else EntryKind.EVENT
         when = self._converter.convert(mention.statement)
         return entry_of(kind, mention, when, self._min_confidence)

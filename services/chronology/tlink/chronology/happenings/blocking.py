@@ -63,10 +63,8 @@ class _Blocker:
         rows, columns = np.divmod(alike, len(places))
         sentence_of = self._sentence_of[places]
         is_new = np.concatenate(([True], sentence_of[1:] != sentence_of[:-1]))
-        vectors, sentence_of = (
-            profiles.sentence_meanings.take(sentence_of[is_new], 0),
-            is_new.cumsum() - 1,
-        )
+        vectors = profiles.sentence_meanings.take(sentence_of[is_new], 0)
+        sentence_of = is_new.cumsum() - 1
         sentences = vectors[: sentence_of[own - 1] + 1] @ vectors.T
         rough = actions.take(alike) + sentences[sentence_of[rows], sentence_of[columns]]
         return places[rows], places[columns], rough + likeness[owners[columns]]
