@@ -5,6 +5,7 @@ few in those passages that are most like it.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tlink.chronology.happenings.bags import in_ranges, weightiest
 from tlink.chronology.happenings.features import Profiles
@@ -33,7 +34,7 @@ class _Blocker:
     def __init__(self, profiles: Profiles) -> None:
         self._profiles, tellings = profiles, profiles.tellings
         self._roots, self._is_listed = tellings["root"].copy(), tellings["is_listed"].copy()
-        self._sentence_of = tellings["sentence"].copy()
+        self._sentence_of, self._denies = tellings["sentence"].copy(), tellings["denies"].copy()
         self._sizes = np.bincount(tellings["passage"])
         self._firsts = self._sizes.cumsum() - self._sizes
 
@@ -43,12 +44,24 @@ class _Blocker:
         neighbours = self._profiles.neighbours[passages]
         found = map(self._alike, neighbours["stem"] - 1, neighbours["weight"].astype(np.float32))
         first, second, rough = map(np.concatenate, zip(*found, strict=True))
-        is_wanted = (first != second) & (self._is_listed[first] | self._is_listed[second])
-        kept = np.flatnonzero(is_wanted & (rough >= _WORTH_SCORING))
+        kept = np.flatnonzero((rough >= _WORTH_SCORING) & self._may_matter(first, second))
         best = kept[weightiest(first[kept], rough[kept], _CANDIDATES)[0]]
         first, second = first[best], second[best]
         keys: Places = np.minimum(first, second) * len(self._roots) + np.maximum(first, second)
         return keys
+
+    def _may_matter(self, first: Places, second: Places) -> NDArray[np.bool_]:
+        """A telling that has no entry of its own can only add a document or a side to another's."""
+        documents, one, other = (
+            self._profiles.documents,
+            self._is_listed[first],
+            self._is_listed[second],
+        )
+        adds = (documents[first] != documents[second]) | (
+            self._denies[first] != self._denies[second]
+        )
+        matters: NDArray[np.bool_] = np.where(one & other, first != second, (one | other) & adds)
+        return matters
 
     def _alike(self, passages: Ints, likeness: Floats) -> tuple[Places, Places, Floats]:
         """Pairs the first passage's tellings with those of a like action in them all, and scores

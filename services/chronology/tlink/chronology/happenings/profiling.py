@@ -14,6 +14,7 @@ import numpy as np
 
 from tlink.chronology.happenings.bags import SLOT, Wanted, bags_of, places_in_runs
 from tlink.chronology.happenings.chorus import days_in_chorus
+from tlink.chronology.happenings.restating import DENIALS
 from tlink.chronology.happenings.signing import AGENT, THEME
 from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.happenings.words import (
@@ -47,6 +48,7 @@ TELLING = np.dtype(
         ("days", "f4", 2),
         ("traits", "f2", 13),
         ("is_listed", "?"),
+        ("denies", "?"),
     ],
     align=True,
 )
@@ -82,6 +84,7 @@ def profile_of(text: str, tellings: Sequence[Telling], tokenizer: Tokenizer) -> 
         records[name] = actions[name]
     records["days"] = list(map(days_in_chorus, tellings))
     records["is_listed"] = [telling.mention is not None for telling in tellings]
+    records["denies"] = [telling.status in DENIALS for telling in tellings]
     sentence, passage = sentences.take(records["sentence"]), passages.take(records["passage"])
     is_own_word = passage["words"]["stem"] == records["own"]["stem"]
     records["traits"].T[:] = [
