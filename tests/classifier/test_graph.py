@@ -15,13 +15,13 @@ from tlink.classifier.evaluation.runs import evaluate
 from tlink.classifier.model import Model
 from tlink.classifier.training import train
 from tlink.client.classifier import ClassifierClient
-from tlink.document import Document, Relation
+from tlink.document import Document, Event, Link, Relation, Time
 from tlink.document.links import ALL_KINDS, GRAPH_KINDS, LinkKind, in_text_order
-from tlink.document.model import DateLink, EventLink, TimeMLLink
+from tlink.document.model import DateLink, EventLink, Span, Statement, TimeMLLink
 from tlink.formats.corpus import read_corpus
 from tlink.formats.tables.table import open_table
 from tlink.formats.tables.writing import write_table
-from tlink.formats.timeml_writer import write_timeml
+from tlink.formats.timeml_writer import timeml_links, write_timeml
 from tlink.runtime.errors import InputError
 
 TEXT = "The mayor resigned after she lost the vote. The council will elect a successor."
@@ -65,13 +65,36 @@ def test_without_a_date_there_are_no_date_links():
 
 
 def test_timeml_holds_every_kind(annotated, tmp_path):
-    (tmp_path / "a.tml").write_text(write_timeml(annotated))
+    sure = [replace(link, confidence=0.9) for link in annotated.event_links]
+    (tmp_path / "a.tml").write_text(write_timeml(replace(annotated, event_links=sure)))
     (again,) = read_corpus([tmp_path / "a.tml"]).documents
     for kind in GRAPH_KINDS:
         written, read = (
             {(k.ids, k.relation) for k in getattr(d, kind)} for d in (annotated, again)
         )
         assert written == read
+
+
+@pytest.mark.parametrize(
+    ("link", "is_written"),
+    [
+        (Link("e1", "t1", Relation.BEFORE, 0.6, level=1), True),
+        (Link("e1", "t1", Relation.BEFORE, 0.9, level=2), False),
+        (Link("e1", "t1", Relation.BEFORE, level=2), True),  # a label
+        (Link("e2", "t1", Relation.OVERLAP, 0.6, level=2), True),  # it dates the event
+        (EventLink("e1", "e2", Relation.BEFORE, 0.5), True),
+        (EventLink("e1", "e2", Relation.OVERLAP, 0.5), False),
+        (EventLink("e1", "e2", Relation.OVERLAP, 0.8), True),
+        (EventLink("e1", "e2", Relation.OVERLAP), True),
+    ],
+)
+def test_timeml_leaves_out_weak_predictions(link, is_written):
+    events = [Event("e1", 0, 4, "Shut"), Event("e2", 6, 10, "sold")]
+    document = Document("d", "Shut, sold today", events=events, times=[Time("t1", 11, 16, "today")])
+    word = Span(6, 10)
+    document.statements = [Statement("sold", word, word, events=["e2"], time="t1")]
+    (document.links if isinstance(link, Link) else document.event_links).append(link)
+    assert bool(timeml_links(document)) is is_written
 
 
 def test_each_kind_is_learnt_and_the_bundled_model_serves_the_rest(graph_model, parser):

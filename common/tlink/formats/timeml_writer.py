@@ -1,13 +1,13 @@
 """Writing TimeML 1.2.1, laid out as in TempEval-3."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from lxml import etree
 
 from tlink.document import Document, Event, Link, Relation, Time
-from tlink.document.links import LinkKind, links_of
+from tlink.document.links import AnyLink, LinkKind, links_of
 from tlink.document.model import DOCUMENT_DATE, EventLink, TimeMLLink
 from tlink.formats.corpora.merge import highest_number
 from tlink.formats.outputs import MARK
@@ -23,6 +23,8 @@ from tlink.formats.xml import Element
 _SCHEMA_INSTANCE = "http://www.w3.org/2001/XMLSchema-instance"
 _SCHEMA = "http://timeml.org/timeMLdocs/TimeML_1.2.1.xsd"
 _BETWEEN_EVENTS = TIMEML_NAMES | {Relation.OVERLAP: "SIMULTANEOUS"}
+_FARTHEST_LEVEL = 1
+_SURELY_SIMULTANEOUS = 0.7
 
 Inline = tuple[int, int, Element]
 """An element, after the offsets of the text that it is to hold."""
@@ -81,7 +83,7 @@ def _links(
     day = document.date and document.date.isoformat()
     whens = {event.id: event.when for event in document.events}
     found = []
-    for link in (each for kind in LinkKind for each in links_of(document, kind)):
+    for link in _fit_to_reason_from(document):
         (source, target), name = link.ids, TIMEML_NAMES.get(link.relation)
         if isinstance(link, EventLink):
             target, name = event_ids[target], _BETWEEN_EVENTS.get(link.relation)
@@ -93,6 +95,24 @@ def _links(
         if name:
             found.append((TimeMLLink(event_ids[source], name, target), link.confidence))
     return sorted(found, key=lambda each: -1 if each[1] is None else -each[1])
+
+
+def _fit_to_reason_from(document: Document) -> Iterator[AnyLink]:
+    """Every label, and the predictions but for two weak sorts.
+
+    Programs that read TimeML infer from each link as from a fact, so a wrong one spreads. The
+    grammar hardly joins an event to a far time, and SIMULTANEOUS passes every order on.
+    """
+    dating = {(event, each.time) for each in document.statements for event in each.events}
+    for link in (each for kind in LinkKind for each in links_of(document, kind)):
+        is_far = isinstance(link, Link) and (link.level or 0) > _FARTHEST_LEVEL
+        is_joining = isinstance(link, EventLink) and link.relation is Relation.OVERLAP
+        is_weak = link.confidence is not None and (
+            (is_far and link.ids not in dating)
+            or (is_joining and link.confidence < _SURELY_SIMULTANEOUS)
+        )
+        if not is_weak:
+            yield link
 
 
 def _add_links(root: Element, links: Iterable[tuple[TimeMLLink, float | None]]) -> None:
