@@ -34,7 +34,7 @@ from tlink.document.links import LinkKind
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import TrainingOptions
 from tlink.runtime.stores import open_cache
-from training.classifier.data import bundled_examples
+from training.classifier.data import examples_by_source, open_sources, weighted
 
 DEFAULT, PAPER = TrainingOptions(), TrainingOptions("paper")
 COUNT = 5000
@@ -129,7 +129,8 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--large", action="store_true", help="takes several minutes more")
     arguments, count = options.parse_args(), COUNT * 11 // 10
-    trees = [e for own in bundled_examples(Parser(), PAPER, undated_share=0).values() for e in own]
+    sources = examples_by_source(open_sources(), Parser(), PAPER)
+    trees = weighted(sources, LinkKind.TIME, dict.fromkeys(sources, 1))
     bundled = Model.load().links[LinkKind.TIME].examples
     samples = {PAPER: shuffled(trees)[:count], DEFAULT: shuffled(bundled)[:count]}
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:

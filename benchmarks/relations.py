@@ -13,22 +13,18 @@ from tlink.classifier.classifier import Classifier
 from tlink.classifier.evaluation.folds import cross_validate
 from tlink.classifier.evaluation.intervals import Interval
 from tlink.classifier.evaluation.relations import score_relations
-from tlink.classifier.evaluation.runs import (
-    EvaluationRun,
-    evaluate,
-    run_model,
-    summarise,
-    without_values,
-)
+from tlink.classifier.evaluation.runs import EvaluationRun, evaluate, run_model, summarise
 from tlink.classifier.examples import examples_of
 from tlink.classifier.presets import preset_for
 from tlink.classifier.training import fit_model
 from tlink.cli.output import print_table
 from tlink.document import Document
+from tlink.formats.corpus import read_corpus
 from tlink.parser.parser import Parser
 from tlink.protocols.classifier import TrainingOptions
 from tlink.reports.score_tables import verdict
-from training.classifier.data import corpus, source, undated
+from training.classifier.data import corpus, undated
+from training.corpora import DATA
 
 DEFAULT, PAPER = TrainingOptions(), TrainingOptions("paper")
 HEADER = ["", "pairs", "right", "coarse accuracy", "macro F1", "calibration", "always OVERLAP"]
@@ -62,7 +58,7 @@ def cross_validation(parser: Parser, training: list[Document]) -> None:
         examples = examples_of(preset_for(options).kernel, parsed)
         return within_a_sentence(cross_validate(parsed, examples, options, 5))
 
-    dateless = parse_all(undated(d for d in source("TempEval-2") if d.links), parser)
+    dateless = parse_all(undated(d for d in corpus("tempeval2/train") if d.links), parser)
     default, paper = run(training, DEFAULT), run(training, PAPER)
     runs = {"default": default, "default, no dates": run(dateless, DEFAULT), "paper": paper}
     print("Five folds by document of TempEval-2's training set, with coarse labels")
@@ -73,10 +69,8 @@ def cross_validation(parser: Parser, training: list[Document]) -> None:
 def test_sets(parser: Parser, training: list[Document]) -> None:
     bundled, examples = Classifier.load(), examples_of(preset_for(PAPER).kernel, training)
     paper = Classifier(fit_model(examples, PAPER, name="paper", parser=parser.model))
-    test, platinum = (
-        list(map(without_values, corpus("tempeval2/test"))),
-        corpus("tempeval3/platinum"),
-    )
+    test = corpus("tempeval2/test")
+    platinum = read_corpus([DATA / "tempeval3" / "platinum"]).documents
     parsed = parse_all(test, parser)
     scores, outcomes = evaluate(platinum, parser, bundled, own_values=True)
     on_platinum = EvaluationRun(scores.model, scores.trained_on, outcomes)
@@ -114,7 +108,9 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--no-test", action="store_true", help="leave the test sets alone")
     arguments, parser = options.parse_args(), Parser()
-    training = parse_all([document for document in source("TempEval-2") if document.links], parser)
+    training = parse_all(
+        [document for document in corpus("tempeval2/train") if document.links], parser
+    )
     speed(parser)
     cross_validation(parser, training)
     if not arguments.no_test:

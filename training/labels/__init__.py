@@ -1,1 +1,1 @@
-"""Model-labelled pairs of TempEval-3 silver news. README.md says how they were made."""
+"""Model-labelled events, times and relations. README.md says how they were made."""

@@ -1,25 +1,25 @@
 """Joins the model-labelled date links and event links to the open texts. See README.md."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 from tlink.document import Document, Event
 from tlink.document.model import DateLink, EventLink
-from training.labels.open_text import RELATIONS
+from training.labels.open_text import RELATIONS, TUNING_ROUND
 from training.labels.texts import Text, open_texts
 
 FILE = Path(__file__).with_name("graph.tsv")
 
 
-def graph_labelled() -> list[Document]:
+def graph_labelled(rounds: Collection[str] = (TUNING_ROUND,)) -> list[Document]:
     """A document for each passage, with a blank line after each sentence, and no times."""
     texts = open_texts()
     with FILE.open(encoding="utf-8", newline="") as file:
-        passages = groupby(csv.DictReader(file, delimiter="\t"), itemgetter("document"))
-        return [_document(texts[name], rows) for name, rows in passages]
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["round"] in rounds]
+    return [_document(texts[name], own) for name, own in groupby(rows, itemgetter("document"))]
 
 
 def _document(text: Text, rows: Iterable[dict[str, str]]) -> Document:

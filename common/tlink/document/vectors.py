@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tlink.document.model import Event, Sentence, Time
 from tlink.document.pairs import Pair
 from tlink.document.spans import first_word
 
@@ -24,13 +25,22 @@ def story_vectors(stored: Iterable[bytes]) -> NDArray[np.float32]:
 
 def pair_vectors(pairs: Sequence[Pair]) -> NDArray[np.float32]:
     """A row for each pair. The encoder was trained to tell the relation from it by a linear map."""
-    roles = b"".join(
-        [
-            pair.sentence.vectors[first_word(pair.sentence, pair.event)][: 2 * ROLE]
-            + pair.sentence.vectors[first_word(pair.sentence, pair.time)][2 * ROLE :]
-            for pair in pairs
-        ]
-    )
-    values = np.frombuffer(roles, np.int8).reshape(-1, 4, ROLE).astype(np.float32) / SCALE
-    event_term, event_factor, time_term, time_factor = values.transpose(1, 0, 2)
-    return np.hstack([np.maximum(event_term + time_term, 0), event_factor * time_factor])
+    events = word_vectors([vector_of(pair.sentence, pair.event) for pair in pairs])
+    return joined(events, word_vectors([vector_of(pair.sentence, pair.time) for pair in pairs]))
+
+
+def vector_of(sentence: Sentence, mention: Event | Time) -> bytes:
+    """A mention has the vector of its first word."""
+    return sentence.vectors[first_word(sentence, mention)]
+
+
+def word_vectors(stored: Sequence[bytes]) -> NDArray[np.float32]:
+    """A row for each of these values of `Sentence.vectors`."""
+    rows = np.frombuffer(b"".join(stored), np.int8).reshape(len(stored), 4 * ROLE)
+    return np.multiply(rows, 1 / SCALE, dtype=np.float32)
+
+
+def joined(events: NDArray[np.float32], others: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The vectors of pairs, from those of their ends. A second event takes the role of the time."""
+    terms = events[:, :ROLE] + others[:, 2 * ROLE : 3 * ROLE]
+    return np.hstack([np.maximum(terms, 0), events[:, ROLE : 2 * ROLE] * others[:, 3 * ROLE :]])

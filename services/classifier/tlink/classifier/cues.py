@@ -86,16 +86,13 @@ class PathCues(NamedTuple):
 
 def time_cues(pair: Pair, clauses: Clauses, date: datetime.date | None) -> TimeCues:
     """Reads the cues of a pair's time. `date` is the document's."""
-    sentence, word = pair.sentence, pair.time_word
-    heads, deprels, words = sentence.heads, sentence.deprels, sentence.words
-    if deprels[word] == "conj" and heads[word] != ROOT and heads[word] != pair.event_word:
-        word = heads[word]  # "in 1990 and 1992": the first of a list stands for all
-    host = word if heads[word] == ROOT else heads[word]
+    sentence, (word, host) = pair.sentence, _word_and_host(pair)
+    deprels, words = sentence.deprels, sentence.words
     clause, lemma = clauses[host], sentence.lemmas[host].lower()
     phrase, pointer = _wording(pair.time.text)
     span = words_of(sentence, pair.time)
     return TimeCues(
-        _place(pair.time, date, pointer) or _guess_place(phrase, pointer, clause.tense),
+        when_of(pair, clauses, date),
         _unit(pair.time.type, pair.time.value),
         clauses[word].marker,
         pointer,
@@ -110,6 +107,15 @@ def time_cues(pair: Pair, clauses: Clauses, date: datetime.date | None) -> TimeC
         words[span.start - 1].lower() if span.start else "",
         words[span.stop].lower() if span.stop < len(words) else "",
     )
+
+
+def when_of(pair: Pair, clauses: Clauses, date: datetime.date | None) -> str:
+    """Where the pair's time lies from the document's date, or from the moment of writing."""
+    phrase, pointer = _wording(pair.time.text)
+    if place := _place(pair.time, date, pointer):
+        return place
+    _, host = _word_and_host(pair)
+    return _guess_place(phrase, pointer, clauses[host].tense)
 
 
 def event_cues(word: int, clauses: Clauses) -> EventCues:
@@ -160,6 +166,14 @@ def signal_of(words: Sequence[int], clauses: Clauses) -> str:
         if clause.adverb == "when":
             return "when"
     return clauses.sentence.deprels[words[0]] if words else ""
+
+
+def _word_and_host(pair: Pair) -> tuple[int, int]:
+    """The word that stands for the time in the tree, and the one that it modifies."""
+    word, heads = pair.time_word, pair.sentence.heads
+    if pair.sentence.deprels[word] == "conj" and heads[word] not in (ROOT, pair.event_word):
+        word = heads[word]  # "in 1990 and 1992": the first of a list stands for all
+    return word, word if heads[word] == ROOT else heads[word]
 
 
 @lru_cache(maxsize=4096)

@@ -3,22 +3,17 @@
 import datetime
 from typing import NamedTuple
 
-from tlink.classifier.cues import EventCues, event_cues, rival_order, signal_of, time_cues
+from tlink.classifier.cues import EventCues, event_cues, rival_order, signal_of, when_of
 from tlink.classifier.pairing import EventNode, EventPair
-from tlink.document.pairs import tree_path
 
 
 class SettingCues(NamedTuple):
-    """What stands around an event. `when` places the nearest time against the document's date."""
+    """What stands around an event. `when` and `preposition` are those of the nearest time."""
 
     when: str
     preposition: str
-    reach: str
     governor: str
-    governor_form: str
     main_form: str
-    depth: str
-    opening: str
 
 
 class BetweenCues(NamedTuple):
@@ -47,23 +42,12 @@ PAIR_CUES = (
 
 def node_cues(node: EventNode, date: datetime.date | None) -> tuple[str, ...]:
     """The values of `NODE_CUES`."""
-    clauses, sentence, above = node.clauses, node.sentence, node.above
-    when = preposition = reach = governor = governor_form = ""
-    if pair := node.timed:
-        cues = time_cues(pair, clauses, date)
-        when, preposition = f"{cues.when} {pair.level == 0}", cues.preposition
-        reach = f"{min(len(pair.path), 5)} {pair.top == 0}"
-    if len(above) > 1:
-        governor, governor_form = sentence.lemmas[above[1]], clauses[above[1]].form
+    clauses, above, pair = node.clauses, node.above, node.timed
     setting = SettingCues(
-        when,
-        preposition,
-        reach,
-        governor,
-        governor_form,
+        f"{when_of(pair, clauses, date)} {pair.level == 0}" if pair else "",
+        clauses[pair.time_word].marker if pair else "",
+        node.sentence.lemmas[above[1]] if len(above) > 1 else "",
         clauses[above[-1]].form,
-        "01234"[min(len(above), 4)],
-        sentence.lemmas[0].lower(),
     )
     return event_cues(above[0], clauses) + setting
 
@@ -72,12 +56,12 @@ def between_cues(pair: EventPair) -> BetweenCues:
     """The cues that take both events."""
     first, second = pair
     gap = second.number - first.number
-    rising, falling, distance = first.above[:-1], second.above[-2::-1], ""
-    if not gap:
-        path = tree_path(first.above, second.above)
-        top = min(sum(word not in second.above for word in first.above), len(path) - 1)
-        rising, falling = list(path[:top]), list(path[top + 1 :])
-        distance = str(min(abs(path[0] - path[-1]).bit_length(), 5))
+    if gap:
+        rising, falling, distance = first.above[:-1], second.above[-2::-1], ""
+    else:
+        rising = [word for word in first.above if word not in second.above]
+        falling = [word for word in reversed(second.above) if word not in first.above]
+        distance = "012345"[min(abs(first.above[0] - second.above[0]).bit_length(), 5)]
     order = ""
     if first.timed and second.timed:
         is_one = first.timed.time is second.timed.time
@@ -89,7 +73,7 @@ def between_cues(pair: EventPair) -> BetweenCues:
         f"{bool(gap)} {min(len(rising), 2)}{min(len(falling), 2)}",
         signal_of(rising[::-1], first.clauses),
         signal_of(falling, second.clauses),
-        " ".join([*(up[word] for word in rising), "|^"[not gap], *(down[w] for w in falling)]),
+        " ".join([up[word] for word in rising] + ["|^"[not gap]] + [down[w] for w in falling]),
         distance,
         order,
         "same" * (first.sentence.lemmas[first.above[0]] == second.sentence.lemmas[second.above[0]]),

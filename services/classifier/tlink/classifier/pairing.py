@@ -27,14 +27,11 @@ class EventNode:
 
     event: Event
     number: int
+    sentence: Sentence
     clauses: Clauses
     above: list[int]
     timed: Pair | None
     cues: bytes = b""
-
-    @property
-    def sentence(self) -> Sentence:
-        return self.clauses.sentence
 
 
 class DatePair(NamedTuple):
@@ -105,7 +102,7 @@ class Pairing:
             clauses = known[sentence.start] if sentence.start in known else Clauses(sentence)
             lineages = (lineage(sentence.heads, head_word(sentence, event)) for event in events)
             nodes[number] = [
-                EventNode(event, number, clauses, above, nearest.get(event.id))
+                EventNode(event, number, sentence, clauses, above, nearest.get(event.id))
                 for event, above in zip(events, lineages, strict=True)
             ]
         return nodes
@@ -141,7 +138,7 @@ class Pairing:
             at = {node.above[0]: node for node in nodes}
             for node in nodes:
                 if node is not main:
-                    other = next((at[word] for word in node.above[1:] if word in at), main)
+                    other = next(filter(None, map(at.get, node.above[1:])), main)
                     is_first = node.event.start < other.event.start
                     yield EventPair(node, other) if is_first else EventPair(other, node)
 

@@ -35,7 +35,7 @@ _EVENT_TEMPLATES = (
     *((cue,) for cue in PAIR_CUES),
     *combinations(_OF_EVENTS, 2),
     *product("a.lemma b.lemma a.auxiliaries b.auxiliaries a.marker b.marker".split(), ["turn"]),
-    *product(["b.opening", "order"], ["gap"]),
+    ("order", "gap"),
     *product(["a.lemma"], ["b.form", "second_signal"]),
     ("b.lemma", "a.form"),
     ("a.when", "b.when"),
@@ -48,7 +48,7 @@ _GRAPH: dict[LinkKind, tuple[Kernel[Any], ...]] = {
     ),
     LinkKind.EVENT: (
         graph.EventCueKernel(templates=_EVENT_TEMPLATES, weight=2),
-        graph.EventVectorKernel(weight=0.5),
+        graph.EventVectorKernel(weight=0.75),
     ),
 }
 

@@ -3,8 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import repeat
-from struct import pack
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
@@ -95,7 +94,12 @@ class FeatureKernel(Kernel[Counts]):
 
 def encode(cues: Sequence[str]) -> bytes:
     """Four bytes of hash for each string, the same on every machine."""
-    return pack(f"<{len(cues)}I", *map(crc32, map(str.encode, cues), repeat(1)))
+    return b"".join(map(_code, cues))
+
+
+@lru_cache(maxsize=1 << 15)
+def _code(cue: str) -> bytes:
+    return crc32(cue.encode(), 1).to_bytes(4, "little")
 
 
 def decode(views: Sequence[bytes]) -> Codes:

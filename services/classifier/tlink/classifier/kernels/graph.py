@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tlink.classifier.graph_cues import NODE_CUES, PAIR_CUES, between_cues, node_cues
 from tlink.classifier.kernels.base import Floats
@@ -12,8 +13,7 @@ from tlink.classifier.kernels.features import encode
 from tlink.classifier.kernels.vectors import VectorKernel
 from tlink.classifier.pairing import DatePair, EventNode, EventPair, PairedSentence
 from tlink.document import Document
-from tlink.document.spans import first_word
-from tlink.document.vectors import ROLE, SCALE
+from tlink.document.vectors import ROLE, joined, vector_of, word_vectors
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,22 +52,26 @@ class DateVectorKernel(VectorKernel):
     size = 2 * ROLE
     steps = 4  # finer ones are no more accurate, and make a model larger
 
-    def vectors(self, pairs: Sequence[Sequence[EventNode]]) -> Floats:
-        stored = [
-            node.sentence.vectors[first_word(node.sentence, node.event)][: 2 * ROLE]
-            for pair in pairs
-            for node in pair
-        ]
-        values = np.frombuffer(b"".join(stored), np.int8).reshape(len(pairs), self.size)
-        return values / np.float32(SCALE)
+    def vectors(self, pairs: Sequence[DatePair]) -> Floats:
+        return _vectors([pair.node for pair in pairs])[:, : 2 * ROLE]
 
 
 @dataclass(frozen=True, kw_only=True)
-class EventVectorKernel(DateVectorKernel):
-    """Compares the first events' vectors, and the second events'."""
+class EventVectorKernel(VectorKernel):
+    """Compares the first events' vectors, the second events', and the pairs' own."""
 
     kind = "event vectors"
-    size = 4 * ROLE
+    version = 2
+    size = 6 * ROLE
+    steps = DateVectorKernel.steps
+
+    def vectors(self, pairs: Sequence[EventPair]) -> Floats:
+        first, second = (_vectors([pair[end] for pair in pairs]) for end in (0, 1))
+        return np.hstack([first[:, : 2 * ROLE], second[:, : 2 * ROLE], joined(first, second)])
+
+
+def _vectors(nodes: Sequence[EventNode]) -> NDArray[np.float32]:
+    return word_vectors([vector_of(node.sentence, node.event) for node in nodes])
 
 
 def _codes(node: EventNode, document: Document) -> bytes:
