@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from tlink.chronology.happenings.words import SCALE, WORD
-from tlink.formats.corpora.timeml import read_timeml
+from tlink.formats.corpus import read_corpus
 from tlink.runtime.onnx import open_graph
 from training.corpora import DATA
-from training.happenings.data import pool_files
+from training.happenings.data import ecb_plus, pool_files
+from training.labels.texts import open_texts
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 WORDS = 16_000
@@ -38,7 +39,10 @@ def build_words(path: Path) -> None:
 
 
 def _texts() -> Iterator[str]:
-    yield from (read_timeml(path).text for path in sorted(DATA.glob("tempeval3/silver/*.tml")))
+    corpora = ("tempeval2/train", "ud-ewt/train.conllu", "ud-gum/train.conllu")
+    documents = [each for name in corpora for each in read_corpus([DATA / name]).documents]
+    yield from (document.text for document in documents + ecb_plus("training"))
+    yield from (text.readable for text in open_texts().values() if text.genre == "news")
     yield from (path.read_text(errors="replace") for path in pool_files())
 
 
