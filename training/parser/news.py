@@ -13,7 +13,6 @@ from tlink.formats.corpus import read_corpus
 from tlink.parser.adapting.news import WEIGHTS, word_shares
 from training.chronology.labels import HELD_OUT, read_labels
 from training.corpora import DATA
-from training.happenings.data import ecb_plus
 from training.labels.texts import open_texts
 
 _WORDS = 400
@@ -32,7 +31,7 @@ def main() -> None:
         for name, text in open_texts().items()
         if not (is_kept_for_testing(name) or name in held_out)
     ]
-    newswire = read_corpus([DATA / "tempeval2" / "train"]).documents + ecb_plus("training")[::3]
+    newswire = read_corpus([DATA / "tempeval2" / "train"]).documents
     texts += [(document.text, True) for document in newswire]
     uses = [word_shares(text[:length]) for text, _ in texts for length in _LENGTHS]
     words = [word for word, _ in Counter(w for use in uses for w in use).most_common(_WORDS)]
