@@ -31,8 +31,8 @@ def learn(documents: Sequence[Document], part: str, encoder: Encoder, split: Spl
     if part not in (EVENTS, TIMES):
         raise InputError(f"the parser learns {EVENTS} or {TIMES}, not {part!r:.40}")
     sentences, left_out = labelled_sentences(documents, part, encoder, split)
-    head = replace(fit_head(sentences), spares_news=not holds_news([d.text for d in documents]))
     texts = [sentence.text for sentence in sentences]
+    head = replace(fit_head(sentences), spares_news=not holds_news(texts))
     reason = f"sentences past the {MAX_SENTENCES:,} that {part} are learnt from"
     skipped = {reason: left_out} if left_out else {}
     return Lesson(head.to_bytes(), sum(each.mentions for each in sentences), texts, skipped)
