@@ -24,6 +24,7 @@ from tlink.api.results import Displayable
 from tlink.archive.annotating import Tally, annotate_sources
 from tlink.archive.source import ReadingOptions, Source
 from tlink.chronology.digests import Digester
+from tlink.chronology.happenings.reusing import Memory
 from tlink.document import Document, Failure
 from tlink.document.model import DateSource
 from tlink.protocols.chronology import Entry, Section, TimelineOptions
@@ -149,8 +150,9 @@ def build_timeline(
     """
     failures = Failures(reporter := reporter or Reporter())
     timeline = Timeline(take_timeline_options(options), trees=trees)
-    sources = _annotated(inputs, options, annotator, cache, Tally(), failures, reporter, trees)
-    timeline.build_from(failures.skip(sources))
+    path = _cache_path(cache)
+    sources = _annotated(inputs, options, annotator, path, Tally(), failures, reporter, trees)
+    timeline.build_from(failures.skip(sources), _memory(path))
     timeline.failures, timeline.left_out = failures.found, failures.lines()
     reporter.warn(*timeline.chronology.warnings)
     failures.finish()
@@ -179,10 +181,11 @@ def annotate_to(
     shape, trees = take_timeline_options(options), any(each.format == "timeml" for each in outputs)
     needs_annotations = shape.decisions or not all(each.is_merged for each in outputs)
     digester, options = None if needs_annotations else Digester(shape), options | {"ignored": outs}
+    path = _cache_path(cache)
     sources = _annotated(
-        given, options, annotator, cache, tally, failures, reporter, trees, digester
+        given, options, annotator, path, tally, failures, reporter, trees, digester
     )
-    timeline = write_annotated(failures.skip(sources), outputs, shape, failures, reporter)
+    timeline = write_annotated(failures.skip(sources), outputs, shape, failures, reporter, path)
     failures.finish()
     return Written(tally, timeline, failures.found)
 
@@ -200,9 +203,12 @@ def write_annotated(
     options: TimelineOptions,
     failures: Failures,
     reporter: Reporter,
+    cache: Path | None = None,
 ) -> merged.Timeline | None:
     """Writes every output. Returns the timeline, if one of them shows it."""
-    timeline = write_outputs(sources, outputs, options, failures.lines, reporter.warn)
+    timeline = write_outputs(
+        sources, outputs, options, failures.lines, reporter.warn, _memory(cache)
+    )
     if timeline:
         reporter.warn(*timeline.chronology.warnings)
         for output in outputs:
@@ -227,11 +233,25 @@ def take_timeline_options(options: dict[str, Any]) -> TimelineOptions:
     return shape
 
 
+def _cache_path(cache: FilePath | bool | None) -> Path | None:
+    if cache is True:
+        return default_cache()
+    return Path(cache) if cache else None
+
+
+def _memory(cache: Path | None) -> Memory | None:
+    if cache is None:
+        return None
+    from tlink.archive.cache import Findings
+
+    return Findings(cache)
+
+
 def _annotated(
     inputs: Inputs,
     options: dict[str, Any],
     annotator: Annotator | None,
-    cache: FilePath | bool | None,
+    cache: Path | None,
     tally: Tally,
     failures: Failures,
     reporter: Reporter,
@@ -242,16 +262,14 @@ def _annotated(
     chosen = {name: value for name in _ANNOTATOR_OPTIONS if (value := options.pop(name, None))}
     if annotator and chosen:
         raise OptionError(f"`{min(chosen)}` is the annotator's to choose: give only one of them")
-    if cache is True:
-        cache = default_cache()
-    ignored = frozenset([*paths_of(options.pop("ignored", None)), *paths_of(cache or None)])
+    ignored = frozenset([*paths_of(options.pop("ignored", None)), *paths_of(cache)])
     reading = reading_options(options | {"ignored": ignored})
     with ExitStack() as exits:
         store = None
         if cache:
             from tlink.archive.cache import Cache
 
-            store = exits.enter_context(closing(Cache(Path(cache))))
+            store = exits.enter_context(closing(Cache(cache)))
         collection = Collection(inputs, reading, store)
         annotator = annotator or (Annotator(**chosen) if chosen else bundled_annotator())
         annotated = partial(

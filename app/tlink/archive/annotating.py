@@ -124,6 +124,7 @@ class _Memory:
         if source.document.models != self._models:  # a server has activated another meanwhile
             return
         if source.digest:
+            source.digest.fingerprint()  # it is stored too
             self._cache.remember_digest(key, source, self._options)
         else:
             self._cache.remember(key, source.file, source.document)

@@ -1,6 +1,6 @@
 """Remembers the text and annotations of files, so that a second run does only what has changed.
 
-It keeps the models that were refitted after an upgrade, too.
+It keeps the models that were refitted after an upgrade, too, and what merging last found.
 
 Everything is stored under a hash of all that it depends on, the code included, so nothing in it
 can be stale. It holds users' words, so it is private, and keeps them no longer than their files do.
@@ -11,7 +11,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import blake2b
@@ -122,6 +122,14 @@ class Cache:
         value = _packed((replace(source.document, id="", text=""), source.digest))
         self._note_use(_digest_key(key, source, options), source.file, (value, b""))
 
+    def findings(self) -> bytes | None:
+        """What merging found in the last large collection."""
+        return self._get(_key(b"findings"), "value", bytes)
+
+    def remember_findings(self, content: bytes) -> None:
+        """They hold no words, and so belong to no file."""
+        self._note_use(_key(b"findings"), "", (_packed(content), b""))
+
     def prune(self) -> None:
         """After a whole run, forgets files that are gone, their older versions, and the idle."""
         self._save()
@@ -179,6 +187,21 @@ class Cache:
         except (sqlite3.Error, zstandard.ZstdError, DecodeError) as error:
             advice = "delete it, or run with `no_cache`"
             raise InputError(f"{self._path}: this cache is unusable ({error}); {advice}") from error
+
+
+class Findings:
+    """The cache as merging's `Memory`. Merging outlasts the reading, so it opens the file anew."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def recall(self) -> bytes | None:
+        with closing(Cache(self._path)) as cache:
+            return cache.findings()
+
+    def keep(self, content: bytes) -> None:
+        with closing(Cache(self._path)) as cache:
+            cache.remember_findings(content)
 
 
 def _key(*parts: bytes) -> bytes:

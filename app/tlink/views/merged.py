@@ -10,6 +10,7 @@ from dataclasses import replace
 from tlink.archive.source import Source
 from tlink.chronology.collection import Builder, build_chronology
 from tlink.chronology.converting import check_options
+from tlink.chronology.happenings.reusing import Memory
 from tlink.chronology.review.decisions import Action
 from tlink.chronology.review.labels import corrected_documents
 from tlink.document.model import DateSource
@@ -43,9 +44,9 @@ class Timeline:
         self.sources.append(source)
         self._chronology = self._dated = None
 
-    def build_from(self, sources: Iterable[Source]) -> None:
+    def build_from(self, sources: Iterable[Source], memory: Memory | None = None) -> None:
         """Adds these, and builds the chronology as they come, while other cores make the rest."""
-        builder = Builder(self.options)
+        builder = Builder(self.options, memory=memory)
         for source in self.sources:
             builder.add(source.document)
         for source in sources:

@@ -16,6 +16,7 @@ from typing import IO
 import orjson
 
 from tlink.archive.source import Source
+from tlink.chronology.happenings.reusing import Memory
 from tlink.document import Document
 from tlink.formats.jsonl import to_record
 from tlink.formats.outputs import check_replaceable
@@ -95,6 +96,7 @@ def write_outputs(
     options: TimelineOptions,
     left_out: Callable[[], Sequence[str]],
     warn: Callable[..., None],
+    memory: Memory | None = None,
 ) -> Timeline | None:
     """Writes annotated sources to every output. Returns their timeline, if an output shows one.
 
@@ -104,7 +106,7 @@ def write_outputs(
     timeline = Timeline(options)
     with closing(_written(sources, outputs, options, warn)) as written:
         if merged:
-            timeline.build_from(written)
+            timeline.build_from(written, memory)
         else:
             deque(written, maxlen=0)
     timeline.left_out = list(left_out())

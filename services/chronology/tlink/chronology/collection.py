@@ -9,6 +9,7 @@ from tlink.chronology.converting import Converter
 from tlink.chronology.digests import Digest, Digester
 from tlink.chronology.folding import fold
 from tlink.chronology.gathering import Gatherer
+from tlink.chronology.happenings.reusing import Memory
 from tlink.chronology.importance import mark_leading, rank, select
 from tlink.chronology.merging import joined
 from tlink.chronology.ordering import order_of
@@ -31,13 +32,19 @@ def build_chronology(documents: Iterable[Document], options: TimelineOptions) ->
 class Builder:
     """Takes in documents one by one, and then gives their timeline, once.
 
-    `shelf` makes what holds the mentions and the entries meanwhile.
+    `shelf` makes what holds the mentions and the entries meanwhile. With a `memory`, the next
+    builder that has it does less.
     """
 
-    def __init__(self, options: TimelineOptions, shelf: NewShelf[Any] = plain_shelf) -> None:
+    def __init__(
+        self,
+        options: TimelineOptions,
+        shelf: NewShelf[Any] = plain_shelf,
+        memory: Memory | None = None,
+    ) -> None:
         self._options, self._shelf, self._digester = options, shelf, Digester(options)
         self._converter, self._reviewer = Converter(options), Reviewer(options)
-        self._gatherer = Gatherer(options, self._converter, shelf)
+        self._gatherer = Gatherer(options, self._converter, shelf, memory)
         self._documents = self._untimed_events = 0
 
     @collection_put_off()

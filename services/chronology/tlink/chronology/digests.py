@@ -5,8 +5,9 @@ A digest depends on no other document, and so can be stored for the next run.
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from hashlib import blake2b
 
-from msgspec import Struct, structs
+from msgspec import Struct, msgpack, structs
 
 from tlink.chronology.converting import Converter
 from tlink.chronology.copies import copy_key
@@ -33,6 +34,14 @@ class Digest(Struct, array_like=True):
     tellings: list[Telling]
     profile: Profile
     untimed_events: int
+    known_fingerprint: bytes = b""
+
+    def fingerprint(self) -> bytes:
+        """A hash of what its happenings are found by. It is worked out once, and stored with it."""
+        if not self.known_fingerprint:
+            content = msgpack.encode((self.tellings, self.profile))
+            self.known_fingerprint = blake2b(content, digest_size=16).digest()
+        return self.known_fingerprint
 
 
 class Digester:

@@ -13,6 +13,7 @@ from tlink.chronology.copies import Messages
 from tlink.chronology.digests import Digest
 from tlink.chronology.entries import entry_of
 from tlink.chronology.grouping import Grouping, group
+from tlink.chronology.happenings.reusing import Memory, Reuse
 from tlink.chronology.happenings.telling import Telling, day_written
 from tlink.chronology.happenings.tellings import Tellings
 from tlink.chronology.mentions import passing_mention
@@ -28,11 +29,16 @@ class Gatherer:
     """Mentions that say the same in the same words are copies, and share one telling."""
 
     def __init__(
-        self, options: TimelineOptions, converter: Converter, shelf: NewShelf[Any]
+        self,
+        options: TimelineOptions,
+        converter: Converter,
+        shelf: NewShelf[Any],
+        memory: Memory | None = None,
     ) -> None:
         self._min_confidence, self._converter = options.min_confidence, converter
         self._mentions: Shelf[Mention] = shelf(Mention)
         self._tellings = Tellings(shelf(Telling))
+        self._reuse = Reuse(memory) if memory else None
         self._ids: list[str] = []
         self._ages: list[float] = []
         self._uses_of_ids: dict[str, int] = {}
@@ -81,6 +87,8 @@ class Gatherer:
                 self._telling_of[firsts[telling.mention]], is_news = start + len(kept), True
                 kept.append(place)
         if is_news:
+            if self._reuse:
+                self._reuse.see(digest.fingerprint(), kept)
             is_whole = len(kept) == len(digest.tellings)
             profile = digest.profile if is_whole else digest.profile.only(kept)
             self._tellings.add(number, [digest.tellings[place] for place in kept], profile)
@@ -92,7 +100,7 @@ class Gatherer:
         not surely enough to merge.
         """
         self._first_with.clear()
-        grouping, names = group(self._tellings), joined_names(self._names)
+        grouping, names = group(self._tellings, self._reuse), joined_names(self._names)
         for name, places in self._by_happening(grouping):
             entries = [self._entry(self._mentions[at], names, at) for at in places]
             if len(entries) > 1:

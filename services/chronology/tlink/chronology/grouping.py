@@ -1,16 +1,15 @@
 """Groups a collection's tellings for its timeline, and notes what else tells each group."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tlink.chronology.happenings.finding import LIKELY, lots, sure_clusters
-from tlink.chronology.happenings.restating import DENIALS
-from tlink.chronology.happenings.scorer import Scored, bundled_scorer
-from tlink.chronology.happenings.telling import Telling
+from tlink.chronology.happenings.finding import Groups, find_groups
+from tlink.chronology.happenings.reusing import FEWEST_TELLINGS, Reuse
 from tlink.chronology.happenings.tellings import Tellings
-from tlink.chronology.happenings.words import Places
+from tlink.chronology.happenings.words import Ints, Places
 
 
 @dataclass(slots=True)
@@ -22,56 +21,46 @@ class Grouping:
     """
 
     names: Places
-    in_passing: dict[int, list[int]] = field(default_factory=dict)
-    likely_in: dict[int, set[int]] = field(default_factory=dict)
+    in_passing: dict[int, list[int]]
+    likely_in: dict[int, set[int]]
 
 
-def group(tellings: Tellings) -> Grouping:
-    scored = bundled_scorer().score(tellings) if tellings.items else Scored()
-    grouping = Grouping(np.arange(len(tellings.items)))
-    habits = tellings.habits()
-    for lot in lots(tellings, scored):
-        clusters = sure_clusters(lot, habits)
-        names = clusters.names()
-        grouping.names[list(names)] = list(names.values())
-        told = {names[place] for place, telling in lot.tellings.items() if _has_an_entry(telling)}
-        grouping.in_passing |= _in_passing(lot.tellings, names, told)
-        clusters.join(LIKELY, among=lot.across)
-        grouping.likely_in |= _likely_in(lot.tellings, names, told, clusters.names())
-    return grouping
-
-
-def _has_an_entry(telling: Telling) -> bool:
-    return telling.mention is not None and not telling.is_a_subject
+def group(tellings: Tellings, reuse: Reuse | None = None) -> Grouping:
+    is_large = len(tellings.items) >= FEWEST_TELLINGS
+    groups = reuse.find_groups(tellings) if reuse and is_large else find_groups(tellings)
+    has_an_entry = tellings.is_listed
+    has_an_entry[tellings.subjects[:, 0]] = False
+    is_told = np.isin(groups.sure, groups.sure[has_an_entry])
+    in_passing = _in_passing(tellings, groups.sure, is_told)
+    return Grouping(groups.sure, in_passing, _likely_in(tellings.documents, groups, is_told))
 
 
 def _in_passing(
-    tellings: dict[int, Telling], names: dict[int, int], told: set[int]
+    tellings: Tellings, names: Places, is_told: NDArray[np.bool_]
 ) -> dict[int, list[int]]:
-    voices = {
-        at: (names[at], each.document, each.status in DENIALS) for at, each in tellings.items()
-    }
-    heard = {voices[place] for place, telling in tellings.items() if telling.mention is not None}
-    found: dict[int, list[int]] = {}
-    for place, voice in voices.items():
-        if voice not in heard and names[place] in told:
-            heard.add(voice)
-            found.setdefault(names[place], []).append(place)
-    return found
+    """A voice is one document's side in one group. Each that no mention has gets its first."""
+    documents = tellings.documents
+    voices = (names * (documents.max(initial=0) + 1) + documents) * 2 + tellings.denies
+    unheard = np.flatnonzero(is_told & ~tellings.is_listed)
+    unheard = unheard[np.isin(voices[unheard], voices[tellings.is_listed], invert=True)]
+    places = np.sort(unheard[np.unique(voices[unheard], return_index=True)[1]])
+    return _by_name(names[places], places)
 
 
-def _likely_in(
-    tellings: dict[int, Telling], names: dict[int, int], told: set[int], likely: dict[int, int]
-) -> dict[int, set[int]]:
+def _likely_in(documents: Ints, groups: Groups, is_told: NDArray[np.bool_]) -> dict[int, set[int]]:
     """Of the groups in a `likely` one, that which is told most gets all its documents."""
-    members: defaultdict[int, list[int]] = defaultdict(list)
-    for place in tellings:
-        members[likely[place]].append(place)
-    found = {}
-    for places in members.values():
-        if tellings[places[0]].document != tellings[places[-1]].document:
-            rivals = [names[place] for place in places if names[place] in told]
-            if rivals:
-                documents = {tellings[place].document for place in places}
-                found[max(rivals, key=Counter(rivals).__getitem__)] = documents
-    return found
+    names, likely = groups
+    is_across = np.isin(likely, likely[documents != documents[likely]])
+    telling = _by_name(likely[is_across], documents[is_across])
+    rivalries = _by_name(likely[is_across & is_told], names[is_across & is_told])
+    return {
+        max(rivals, key=Counter(rivals).__getitem__): set(telling[name])
+        for name, rivals in rivalries.items()
+    }
+
+
+def _by_name(names: Places, values: Places | Ints) -> dict[int, list[int]]:
+    found: defaultdict[int, list[int]] = defaultdict(list)
+    for name, value in zip(names.tolist(), values.tolist(), strict=True):
+        found[name].append(value)
+    return dict(found)

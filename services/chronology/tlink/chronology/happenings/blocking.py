@@ -20,11 +20,15 @@ _WORTH_SCORING = 1.25
 _PASSAGES_AT_ONCE = 32
 
 
-def candidate_pairs(profiles: Profiles) -> tuple[Ints, Ints]:
-    """The places of the two tellings of each pair, the earlier first."""
-    blocker, count = _Blocker(profiles), len(profiles.passages)
-    starts = range(0, count, _PASSAGES_AT_ONCE)
-    keys = np.concatenate([blocker.keys(slice(at, at + _PASSAGES_AT_ONCE)) for at in starts])
+def candidate_pairs(profiles: Profiles, passages: Places | None = None) -> tuple[Ints, Ints]:
+    """The places of the two tellings of each pair, the earlier first.
+
+    Given `passages`, they are only the pairs that the tellings of those pick.
+    """
+    passages = np.arange(len(profiles.passages)) if passages is None else passages
+    blocker, starts = _Blocker(profiles), range(0, len(passages), _PASSAGES_AT_ONCE)
+    found = (blocker.keys(passages[at : at + _PASSAGES_AT_ONCE]) for at in starts)
+    keys = np.concatenate([np.zeros(0, np.intp), *found])
     keys.sort()  # many times faster than `np.unique`, which hashes
     earlier, later = np.divmod(keys[np.diff(keys, prepend=-1) > 0], len(profiles.tellings))
     return earlier.astype(np.int32), later.astype(np.int32)
@@ -38,7 +42,7 @@ class _Blocker:
         self._sizes = np.bincount(tellings["passage"])
         self._firsts = self._sizes.cumsum() - self._sizes
 
-    def keys(self, passages: slice) -> Places:
+    def keys(self, passages: Places) -> Places:
         """A number for each pair that a rough score puts first for a telling of these passages."""
         checkpoint()
         neighbours = self._profiles.neighbours[passages]

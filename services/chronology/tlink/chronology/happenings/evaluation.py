@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tlink.chronology.happenings.finding import likely_clusters, lots, sure_clusters
+from tlink.chronology.happenings.finding import likely_clusters, lots, parts_of, sure_clusters
 from tlink.chronology.happenings.profiling import profile_of
 from tlink.chronology.happenings.scorer import bundled_scorer
 from tlink.chronology.happenings.scores import conll_f1, pair_scores
@@ -18,7 +18,8 @@ def score_happenings(documents: Iterable[Document]) -> HappeningScores:
     tellings, gold = event_tellings(documents)
     habits = tellings.habits()
     likely, sure = ({place: place for place in range(len(gold))} for _ in range(2))
-    for lot in lots(tellings, bundled_scorer().score(tellings)):
+    scored = bundled_scorer().score(tellings)
+    for lot in lots(tellings, scored, parts_of(tellings, scored)):
         likely |= likely_clusters(lot).names()
         sure |= sure_clusters(lot, habits).names()
     groups = list(sure.values())

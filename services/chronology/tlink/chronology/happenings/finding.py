@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tlink.chronology.happenings.clustering import Clusters, Pair
-from tlink.chronology.happenings.scorer import Scored
+from tlink.chronology.happenings.scorer import Scored, bundled_scorer
 from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.happenings.tellings import Tellings
 from tlink.chronology.happenings.vetoes import Vetoes
@@ -43,14 +43,44 @@ class Lot(NamedTuple):
     across: list[int]
 
 
-def lots(tellings: Tellings, scored: Scored) -> Iterator[Lot]:
-    """The tellings that may join another, a few thousand at a time, which bounds the memory."""
-    subjects = np.array([(place, place - 1) for place in tellings.subjects], np.int32).reshape(
-        -1, 2
-    )
+class Groups(NamedTuple):
+    """For each telling, the names of its `sure` group and of the `likely` one that holds that.
+
+    A group is named by the place of one of its tellings.
+    """
+
+    sure: Places
+    likely: Places
+
+
+def find_groups(tellings: Tellings) -> Groups:
+    scored = bundled_scorer().score(tellings) if tellings.items else Scored()
+    return groups_of(tellings, scored, parts_of(tellings, scored))
+
+
+def groups_of(tellings: Tellings, scored: Scored, parts: Places) -> Groups:
+    """The groups within each of the `parts`."""
+    groups, habits = Groups(np.arange(len(parts)), np.arange(len(parts))), tellings.habits()
+    for lot in lots(tellings, scored, parts):
+        clusters = sure_clusters(lot, habits)
+        names = clusters.names()
+        groups.sure[list(names)] = list(names.values())
+        clusters.join(LIKELY, among=lot.across)
+        names = clusters.names()
+        groups.likely[list(names)] = list(names.values())
+    return groups
+
+
+def parts_of(tellings: Tellings, scored: Scored) -> Places:
+    """For each telling, the first of those that it may come to join, at whatever remove."""
     pairs = np.column_stack((scored.first, scored.second))
-    links = np.concatenate((pairs[scored.chances >= _LEAST], scored.chorus, subjects))
-    parts = _connected(len(tellings.items), links)
+    links = np.concatenate((pairs[scored.chances >= _LEAST], scored.chorus, tellings.subjects))
+    return _connected(len(tellings.items), links)
+
+
+def lots(tellings: Tellings, scored: Scored, parts: Places) -> Iterator[Lot]:
+    """The tellings that may join another, a few thousand at a time, which bounds the memory."""
+    subjects = tellings.subjects
     sizes = np.bincount(parts, minlength=len(parts))
     sizes[sizes == 1] = 0
     lot_of = np.where(sizes > 0, (sizes.cumsum() - sizes) // _IN_A_LOT, -1)[parts]

@@ -35,7 +35,8 @@ class Scored(NamedTuple):
     chorus: Ints = np.zeros((0, 2), np.int32)
 
 
-def _sifted(profiles: Profiles, first: Ints, second: Ints, chances: Floats) -> Scored:
+def sifted(profiles: Profiles, first: Ints, second: Ints, chances: Floats) -> Scored:
+    """The pairs that may matter, and the chorus."""
     may_join = np.zeros(len(profiles.tellings), bool)
     may_join[first[chances >= _UNLIKELY]] = may_join[second[chances >= _UNLIKELY]] = True
     kept = may_join[first] & may_join[second]
@@ -62,8 +63,10 @@ class Scorer:
             return Scored()
         profiles = Profiles(tellings)
         first, second = candidate_pairs(profiles)
-        if not len(first):
-            return Scored()
+        return sifted(profiles, first, second, self.chances_of(profiles, first, second))
+
+    def chances_of(self, profiles: Profiles, first: Ints, second: Ints) -> Floats:
+        """Those of the pairs of tellings at these places."""
 
         def chances_from(start: int) -> Floats:
             checkpoint()
@@ -71,8 +74,7 @@ class Scorer:
             return self.chances(profiles.describe(first[some], second[some]))
 
         starts = range(0, len(first), _PAIRS_AT_ONCE)
-        chances = np.concatenate(list(on_all_cores(chances_from, starts)))
-        return _sifted(profiles, first, second, chances)
+        return np.concatenate([np.zeros(0, np.float32), *on_all_cores(chances_from, starts)])
 
 
 @cache

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tlink.chronology.happenings.profiling import PASSAGE, SENTENCE, TELLING, Profile
 from tlink.chronology.happenings.signing import AGENT, THEME
@@ -15,15 +16,12 @@ _DATES_OF_A_HABIT = 4
 
 
 class Tellings:
-    """`items` are in the order of their documents and sentences, and `documents` are theirs.
-
-    `subjects` are the places of those that are the subject of the one before.
-    """
+    """`items` are in the order of their documents and sentences, and `documents` are theirs."""
 
     def __init__(self, items: Shelf[Telling] | None = None) -> None:
         self.items: Shelf[Telling] = [] if items is None else items
-        self.subjects: list[int] = []
-        self._documents = array("i")
+        self._documents, self._subjects = array("i"), array("i")
+        self._is_listed, self._denies = bytearray(), bytearray()
         self._records, self._sentences, self._passages = bytearray(), bytearray(), bytearray()
         self._acts, self._dates = array("q"), array("q")
 
@@ -32,7 +30,7 @@ class Tellings:
         for place, telling in enumerate(tellings, len(self.items)):
             telling.document = number
             if telling.is_a_subject:
-                self.subjects.append(place)
+                self._subjects.append(place)
             if extent := telling.extent:
                 if extent.origin:  # each document counts its own days
                     telling.extent = extent = extent._replace(origin=(number, extent.origin[1]))
@@ -44,6 +42,8 @@ class Tellings:
         records = np.frombuffer(content := bytearray(profile.tellings), TELLING)
         records["sentence"] += len(self._sentences) // SENTENCE.itemsize
         records["passage"] += len(self._passages) // PASSAGE.itemsize
+        self._is_listed += records["is_listed"].tobytes()
+        self._denies += records["denies"].tobytes()
         self._records += content
         self._sentences += profile.sentences
         self._passages += profile.passages
@@ -51,6 +51,21 @@ class Tellings:
     @property
     def documents(self) -> Ints:
         return np.array(self._documents, np.int32)
+
+    @property
+    def subjects(self) -> Ints:
+        """A row for each that is the subject of the one before, with the places of the two."""
+        places = np.array(self._subjects, np.int32)
+        return np.column_stack((places, places - 1))
+
+    @property
+    def is_listed(self) -> NDArray[np.bool_]:
+        """Whether each has a mention."""
+        return np.array(self._is_listed, bool)
+
+    @property
+    def denies(self) -> NDArray[np.bool_]:
+        return np.array(self._denies, bool)
 
     def take_records(self) -> tuple[Records, Records, Records]:
         """Those of the tellings, the sentences and the passages. They are large, and not kept."""
