@@ -81,4 +81,11 @@ def main() -> None:
     # Windows gives a redirected stream the system's code page, which lacks most characters.
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
-    cli(sys.argv[1:], prog_name="tlink")
+    # Freeing a large result object by object takes a twentieth of the run, and the system frees it
+    # at once. So a command may leave it in this list: a frozen cycle, which Python never frees.
+    results: list[object] = []
+    results.append(results)
+    try:
+        cli(sys.argv[1:], prog_name="tlink", obj=results)
+    finally:
+        gc.freeze()

@@ -18,7 +18,6 @@ import orjson
 from tlink.archive.source import Source
 from tlink.chronology.happenings.reusing import Memory
 from tlink.document import Document
-from tlink.formats.jsonl import to_record
 from tlink.formats.outputs import check_replaceable
 from tlink.protocols.chronology import TimelineOptions
 from tlink.reports.layout import printable
@@ -167,6 +166,8 @@ class DocumentWriter:
             self._write_timeml(source.document)
 
     def _write_json(self, source: Source) -> None:
+        from tlink.formats.jsonl import to_record
+
         record = to_record(source.document)
         record |= {
             "file": source.file,

@@ -63,6 +63,7 @@ def command(
     place = not no_cache and (cache or (bool(outs) and not _is_one_text(files)))
     terminal = Terminal()
     written = api.annotate_to(outs, files, format=asked, cache=place, reporter=terminal, **options)
+    click.get_current_context().ensure_object(list).append(written)  # see `main`
     _report(written, outs)
     terminal.finish()
 

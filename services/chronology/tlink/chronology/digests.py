@@ -26,20 +26,19 @@ from tlink.protocols.chronology import Mention, Section, TimelineOptions
 class Digest(Struct, array_like=True):
     """A message's own mention is the first of its `mentions`, each of which has a `copy_key`.
 
-    `tellings` are in text order. `untimed_events` counts the events that nothing places.
+    The `profile` has its tellings. `untimed_events` counts the events that nothing places.
     """
 
     mentions: list[Mention]
     copy_keys: list[tuple[int, bool]]
-    tellings: list[Telling]
     profile: Profile
     untimed_events: int
     known_fingerprint: bytes = b""
 
     def fingerprint(self) -> bytes:
-        """A hash of what its happenings are found by. It is worked out once, and stored with it."""
+        """A hash of the profile. It is worked out once, and stored with it."""
         if not self.known_fingerprint:
-            content = msgpack.encode((self.tellings, self.profile))
+            content = msgpack.encode(self.profile)
             self.known_fingerprint = blake2b(content, digest_size=16).digest()
         return self.known_fingerprint
 
@@ -72,7 +71,7 @@ class Digester:
         profile = profile_of(document.text, tellings, self._tokenizer)
         timed = listed.union(link.event for link in document.links)
         untimed = sum(event.when is None and event.id not in timed for event in document.events)
-        return Digest(mentions, keys, tellings, profile, untimed)
+        return Digest(mentions, keys, profile, untimed)
 
 
 def _telling(

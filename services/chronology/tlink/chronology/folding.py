@@ -42,10 +42,7 @@ def _may_go(entry: Entry, kept: Entry) -> bool:
 def _is_part(entry: Entry, kept: Entry) -> bool:
     """ "A report published" is part of "A report published last week found a leak"."""
     claim = entry.statement.phrase.partition(_SOURCE)[0]
-    last = claim.rpartition(" ")[2].casefold()
-    if last.isalpha() and last not in kept.statement.phrase.casefold():  # a quick no for most
-        return False
-    return entry.section is kept.section and _words(claim) in _words(kept.statement.phrase)
+    return entry.section is kept.section and _holds(kept.statement.phrase, claim)
 
 
 def _attributes(entry: Entry, kept: Entry) -> bool:
@@ -53,9 +50,19 @@ def _attributes(entry: Entry, kept: Entry) -> bool:
     claim, _, source = kept.statement.phrase.partition(_SOURCE)
     if not source or kept.section not in (Section.DATED, entry.section):
         return False
-    before, found, after = _words(entry.statement.phrase).partition(_words(claim))
+    if not _holds(entry.statement.phrase, claim):
+        return False
+    before, _, after = _words(entry.statement.phrase).partition(_words(claim))
     framing = wording(f"{source} {entry.mentions[0].event} {kept.mentions[0].time or ''}")
-    return bool(found) and _OF_AN_ATTRIBUTION.union(framing).issuperset(f"{before} {after}".split())
+    return _OF_AN_ATTRIBUTION.union(framing).issuperset(f"{before} {after}".split())
+
+
+def _holds(phrase: str, claim: str) -> bool:
+    """Whether the phrase has all the claim's words, in a row."""
+    last = claim.rpartition(" ")[2].casefold()
+    if last.isalpha() and last not in phrase.casefold():  # a quick no for most
+        return False
+    return _words(claim) in _words(phrase)
 
 
 @lru_cache(maxsize=64)

@@ -13,8 +13,9 @@ from tlink.chronology.copies import Messages
 from tlink.chronology.digests import Digest
 from tlink.chronology.entries import entry_of
 from tlink.chronology.grouping import Grouping, group
+from tlink.chronology.happenings.profiling import NO_MENTION, OUTLINE
 from tlink.chronology.happenings.reusing import Memory, Reuse
-from tlink.chronology.happenings.telling import Telling, day_written
+from tlink.chronology.happenings.telling import day_written
 from tlink.chronology.happenings.tellings import Tellings
 from tlink.chronology.mentions import passing_mention
 from tlink.chronology.who.names import joined_names
@@ -37,7 +38,7 @@ class Gatherer:
     ) -> None:
         self._min_confidence, self._converter = options.min_confidence, converter
         self._mentions: Shelf[Mention] = shelf(Mention)
-        self._tellings = Tellings(shelf(Telling))
+        self._tellings = Tellings(shelf(bytes))
         self._reuse = Reuse(memory) if memory else None
         self._ids: list[str] = []
         self._ages: list[float] = []
@@ -76,22 +77,23 @@ class Gatherer:
     ) -> None:
         """Leaves out those of copies, and all those of a document that says nothing new."""
         kept: list[int] = []
-        is_news, start = not has_statements, len(self._tellings.items)
-        for place, telling in enumerate(digest.tellings):
-            if telling.is_a_subject:
+        is_news, start = not has_statements, len(self._tellings)
+        outlines = np.frombuffer(digest.profile.outlines, OUTLINE)
+        told = zip(outlines["mention"].tolist(), outlines["is_a_subject"].tolist(), strict=True)
+        for place, (mention, is_a_subject) in enumerate(told):
+            if is_a_subject:
                 if kept[-1:] == [place - 1]:
                     kept.append(place)
-            elif telling.mention is None:
+            elif mention == NO_MENTION:
                 kept.append(place)
-            elif self._telling_of[firsts[telling.mention]] == _UNTOLD:
-                self._telling_of[firsts[telling.mention]], is_news = start + len(kept), True
+            elif self._telling_of[firsts[mention]] == _UNTOLD:
+                self._telling_of[firsts[mention]], is_news = start + len(kept), True
                 kept.append(place)
         if is_news:
             if self._reuse:
                 self._reuse.see(digest.fingerprint(), kept)
-            is_whole = len(kept) == len(digest.tellings)
-            profile = digest.profile if is_whole else digest.profile.only(kept)
-            self._tellings.add(number, [digest.tellings[place] for place in kept], profile)
+            is_whole = len(kept) == len(outlines)
+            self._tellings.add(number, digest.profile if is_whole else digest.profile.only(kept))
 
     def happenings(self) -> Iterator[tuple[list[Entry], int]]:
         """For each, in the order in which they were first met, an entry for each of its mentions.
@@ -106,7 +108,7 @@ class Gatherer:
             if len(entries) > 1:
                 entries.sort(key=self._age)
             for place in grouping.in_passing.get(name, ()):  # last, and so give no entry its id
-                telling = self._tellings.items[place]
+                telling = self._tellings[place]
                 mention = passing_mention(telling, self._ids[telling.document])
                 self._make_id_unique(mention)
                 entries.append(self._entry(mention, names))

@@ -75,6 +75,9 @@ def consistent_graph(document: Document) -> Document:
     claims.sort(key=lambda claim: -claim.strength)
     for claim in claims:
         graph.admit(claim)
+    for claim in claims:  # points that refer to each other would wait for the garbage collector
+        claim.source.earlier.clear()
+        claim.source.later.clear()
     changed = {id(claim.link): claim for claim in claims if claim.is_changed}
 
     def settled(links: list[OneLink]) -> list[OneLink]:

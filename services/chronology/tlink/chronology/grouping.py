@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tlink.chronology.happenings.finding import Groups, find_groups
+from tlink.chronology.happenings.profiling import NO_MENTION
 from tlink.chronology.happenings.reusing import FEWEST_TELLINGS, Reuse
 from tlink.chronology.happenings.tellings import Tellings
 from tlink.chronology.happenings.words import Ints, Places
@@ -26,23 +27,23 @@ class Grouping:
 
 
 def group(tellings: Tellings, reuse: Reuse | None = None) -> Grouping:
-    is_large = len(tellings.items) >= FEWEST_TELLINGS
+    is_large = len(tellings) >= FEWEST_TELLINGS
     groups = reuse.find_groups(tellings) if reuse and is_large else find_groups(tellings)
-    has_an_entry = tellings.is_listed
-    has_an_entry[tellings.subjects[:, 0]] = False
+    is_listed = tellings.outlines["mention"] != NO_MENTION
+    has_an_entry = is_listed & ~tellings.outlines["is_a_subject"]
     is_told = np.isin(groups.sure, groups.sure[has_an_entry])
-    in_passing = _in_passing(tellings, groups.sure, is_told)
+    in_passing = _in_passing(tellings, groups.sure, is_told, is_listed)
     return Grouping(groups.sure, in_passing, _likely_in(tellings.documents, groups, is_told))
 
 
 def _in_passing(
-    tellings: Tellings, names: Places, is_told: NDArray[np.bool_]
+    tellings: Tellings, names: Places, is_told: NDArray[np.bool_], is_listed: NDArray[np.bool_]
 ) -> dict[int, list[int]]:
     """A voice is one document's side in one group. Each that no mention has gets its first."""
     documents = tellings.documents
-    voices = (names * (documents.max(initial=0) + 1) + documents) * 2 + tellings.denies
-    unheard = np.flatnonzero(is_told & ~tellings.is_listed)
-    unheard = unheard[np.isin(voices[unheard], voices[tellings.is_listed], invert=True)]
+    voices = (names * (documents.max(initial=0) + 1) + documents) * 2 + tellings.outlines["denies"]
+    unheard = np.flatnonzero(is_told & ~is_listed)
+    unheard = unheard[np.isin(voices[unheard], voices[is_listed], invert=True)]
     places = np.sort(unheard[np.unique(voices[unheard], return_index=True)[1]])
     return _by_name(names[places], places)
 

@@ -17,6 +17,8 @@ _HEAD_CHARACTERS = 1200
 _HEAD_LINES = 10
 _LONGEST_HEADING = 120
 
+_YEAR = re.compile(r"\d(?:\d{3}|/\d\d)")
+"""Every whole date has one, and it is far quicker to look for."""
 _DASH = re.compile(r" ?[-–—]+ ?")
 _RUNS_ON = re.compile(r"\b(?:on|by|of|since|until|from|to|for|and|before|after)$")
 _WEEKDAY = rf"(?i:{WEEKDAY},?\ )"
@@ -58,7 +60,9 @@ def dateline(text: str) -> str | None:
     in_heading = True
     for line in islice(lines, _HEAD_LINES):
         line = " ".join(line.split())
-        date = WHOLE_DATE.search(line, 0, _LONGEST_HEADING)
+        date = _YEAR.search(line, 0, _LONGEST_HEADING) and WHOLE_DATE.search(
+            line, 0, _LONGEST_HEADING
+        )
         before = date and _BEFORE.fullmatch(line, 0, date.start())
         after = date and not _opens_a_range(line, date) and _AFTER.match(line, date.end())
         if date and before and after:

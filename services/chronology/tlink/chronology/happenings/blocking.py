@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tlink.chronology.happenings.bags import in_ranges, weightiest
 from tlink.chronology.happenings.features import Profiles
+from tlink.chronology.happenings.profiling import NO_MENTION
 from tlink.chronology.happenings.words import Floats, Ints, Places
 from tlink.runtime.stopping import checkpoint
 
@@ -37,8 +38,14 @@ def candidate_pairs(profiles: Profiles, passages: Places | None = None) -> tuple
 class _Blocker:
     def __init__(self, profiles: Profiles) -> None:
         self._profiles, tellings = profiles, profiles.tellings
-        self._roots, self._is_listed = tellings["root"].copy(), tellings["is_listed"].copy()
-        self._sentence_of, self._denies = tellings["sentence"].copy(), tellings["denies"].copy()
+        self._roots, self._is_listed = (
+            tellings["root"].copy(),
+            profiles.outlines["mention"] != NO_MENTION,
+        )
+        self._sentence_of, self._denies = (
+            tellings["sentence"].copy(),
+            profiles.outlines["denies"].copy(),
+        )
         self._sizes = np.bincount(tellings["passage"])
         self._firsts = self._sizes.cumsum() - self._sizes
 

@@ -41,5 +41,5 @@ def event_tellings(documents: Iterable[Document]) -> tuple[Tellings, list[str]]:
                 telling.phrase, telling.mention = phrases.get(event.id, telling.phrase), len(own)
                 own.append(telling)
                 gold.append(event.happening or f"{number} {event.id}")
-        tellings.add(number, own, profile_of(document.text, own, tokenizer))
+        tellings.add(number, profile_of(document.text, own, tokenizer))
     return tellings, gold

@@ -23,7 +23,7 @@ class Profiles:
 
     def __init__(self, tellings: Tellings) -> None:
         self.tellings, self.sentences, self.passages = tellings.take_records()
-        self.documents = tellings.documents
+        self.documents, self.outlines = tellings.documents, tellings.outlines
         words, self.action_of = np.unique(
             self.tellings["rows"].view("u4")[:, 0], return_inverse=True
         )

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tlink.chronology.happenings.clustering import Clusters, Pair
 from tlink.chronology.happenings.scorer import Scored, bundled_scorer
@@ -54,7 +55,7 @@ class Groups(NamedTuple):
 
 
 def find_groups(tellings: Tellings) -> Groups:
-    scored = bundled_scorer().score(tellings) if tellings.items else Scored()
+    scored = bundled_scorer().score(tellings) if tellings else Scored()
     return groups_of(tellings, scored, parts_of(tellings, scored))
 
 
@@ -75,7 +76,7 @@ def parts_of(tellings: Tellings, scored: Scored) -> Places:
     """For each telling, the first of those that it may come to join, at whatever remove."""
     pairs = np.column_stack((scored.first, scored.second))
     links = np.concatenate((pairs[scored.chances >= _LEAST], scored.chorus, tellings.subjects))
-    return _connected(len(tellings.items), links)
+    return _connected(len(tellings), links)
 
 
 def lots(tellings: Tellings, scored: Scored, parts: Places) -> Iterator[Lot]:
@@ -98,7 +99,7 @@ def lots(tellings: Tellings, scored: Scored, parts: Places) -> Iterator[Lot]:
     for places, own, in_chorus, of_subjects in zip(*map(by_lot, every), strict=True):
         checkpoint()
         yield Lot(
-            {place: tellings.items[place] for place in places.tolist()},
+            {place: tellings[place] for place in places.tolist()},
             list(zip(*(each[own].tolist() for each in scored[:3]), strict=True)),
             scored.chorus[in_chorus].tolist(),
             subjects[of_subjects].tolist(),
@@ -124,7 +125,7 @@ def likely_clusters(lot: Lot) -> Clusters:
     return clusters
 
 
-def sure_clusters(lot: Lot, habits: set[int]) -> Clusters:
+def sure_clusters(lot: Lot, habits: NDArray[np.bool_]) -> Clusters:
     """The groups that a timeline shows.
 
     Tellings that agree are joined first. So two documents that both tell of two payments give two

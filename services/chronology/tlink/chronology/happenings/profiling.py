@@ -6,11 +6,13 @@ are compared as if each were an article. Pick records with `take`: indexing them
 
 from collections.abc import Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from itertools import chain
-from struct import pack
+from struct import Struct, pack
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import msgpack
 
 from tlink.chronology.happenings.bags import SLOT, Wanted, bags_of, places_in_runs
 from tlink.chronology.happenings.chorus import days_in_chorus
@@ -47,26 +49,48 @@ TELLING = np.dtype(
         ("passage", "i4"),
         ("days", "f4", 2),
         ("traits", "f2", 13),
-        ("is_listed", "?"),
-        ("denies", "?"),
     ],
     align=True,
 )
+OUTLINE = np.dtype(
+    [
+        ("act", "i8"),
+        ("claim", "i8"),
+        ("mention", "i4"),
+        ("is_a_subject", "?"),
+        ("denies", "?"),
+        ("counts_days", "?"),
+    ]
+)
+"""The little that is read of every telling, and not only of those that are compared.
+
+`act` is a hash of who does what, and to what. `claim` is one of that with the date that the text
+gives it, or else 0; it `counts_days` if that is from the story's own origin.
+"""
+NO_MENTION = -1
+_encode = msgpack.Encoder().encode
+_pack_outline = Struct("=8s8si???").pack
 
 
 class Profile(NamedTuple):
-    """The records of a document's tellings, and of their sentences and passages, as bytes."""
+    """A document's tellings, each `encoded`; and their records, with those of their sentences and
+    passages, as bytes."""
 
+    encoded: Sequence[bytes] = ()
+    outlines: bytes = b""
     tellings: bytes = b""
     sentences: bytes = b""
     passages: bytes = b""
 
     def only(self, kept: Sequence[int]) -> "Profile":
         """That of the tellings at these places."""
-        tellings = np.frombuffer(self.tellings, TELLING).take(np.array(kept, np.intp))
+        places = np.array(kept, np.intp)
+        tellings = np.frombuffer(self.tellings, TELLING).take(places)
         sentences, tellings["sentence"] = np.unique(tellings["sentence"], return_inverse=True)
         passages, tellings["passage"] = np.unique(tellings["passage"], return_inverse=True)
         return Profile(
+            [self.encoded[place] for place in kept],
+            np.frombuffer(self.outlines, OUTLINE).take(places).tobytes(),
             tellings.tobytes(),
             np.frombuffer(self.sentences, SENTENCE).take(sentences).tobytes(),
             np.frombuffer(self.passages, PASSAGE).take(passages).tobytes(),
@@ -83,8 +107,6 @@ def profile_of(text: str, tellings: Sequence[Telling], tokenizer: Tokenizer) -> 
     for name in ("lemma", "form", "root", "rows"):
         records[name] = actions[name]
     records["days"] = list(map(days_in_chorus, tellings))
-    records["is_listed"] = [telling.mention is not None for telling in tellings]
-    records["denies"] = [telling.status in DENIALS for telling in tellings]
     sentence, passage = sentences.take(records["sentence"]), passages.take(records["passage"])
     is_own_word = passage["words"]["stem"] == records["own"]["stem"]
     records["traits"].T[:] = [
@@ -99,7 +121,24 @@ def profile_of(text: str, tellings: Sequence[Telling], tokenizer: Tokenizer) -> 
         * passage["words"]["weight"][np.arange(len(records)), is_own_word.argmax(1)]
         * is_own_word.any(1),
     ]
-    return Profile(records.tobytes(), sentences.tobytes(), passages.tobytes())
+    encoded, outlines = list(map(_encode, tellings)), b"".join(map(_outline, tellings))
+    return Profile(encoded, outlines, records.tobytes(), sentences.tobytes(), passages.tobytes())
+
+
+def _outline(telling: Telling) -> bytes:
+    roles, extent = telling.arguments, telling.extent
+    act = blake2b(
+        _encode((telling.lemma, roles.get(AGENT), roles.get(THEME))), digest_size=8
+    ).digest()
+    is_dated = extent and telling.is_claimed
+    return _pack_outline(
+        act,
+        blake2b(act + _encode(extent), digest_size=8).digest() if is_dated else b"",
+        NO_MENTION if telling.mention is None else telling.mention,
+        telling.is_a_subject,
+        telling.status in DENIALS,
+        extent and extent.origin,
+    )
 
 
 def _fill_bags(

@@ -21,7 +21,7 @@ from tlink.chronology.happenings.blocking import candidate_pairs
 from tlink.chronology.happenings.features import Profiles
 from tlink.chronology.happenings.finding import Groups, groups_of, parts_of
 from tlink.chronology.happenings.scorer import Scored, bundled_scorer, sifted
-from tlink.chronology.happenings.tellings import Tellings, act_of
+from tlink.chronology.happenings.tellings import Tellings
 from tlink.chronology.happenings.words import Floats, Ints, Places
 
 Hashes = NDArray[np.uint64]
@@ -129,11 +129,8 @@ def _scored_pairs(profiles: Profiles, last: _Findings, moved: Places) -> tuple[I
 
 def _part_keys(tellings: Tellings, ids: Hashes, scored: Scored, parts: Places) -> Hashes:
     """For each telling, a hash of its part's tellings, their habits, their pairs and chorus."""
-    habits, is_a_habit = tellings.habits(), np.zeros(len(ids), bool)
-    joined = np.flatnonzero(np.bincount(parts)[parts] > 1)
-    is_a_habit[joined] = [act_of(tellings.items[at]) in habits for at in joined.tolist()]
     keys = np.zeros(len(ids), np.uint64)
-    np.add.at(keys, parts, _hashed(ids, is_a_habit))
+    np.add.at(keys, parts, _hashed(ids, tellings.habits()))
     for kind, (first, second) in enumerate((scored[:2], scored.chorus.T)):
         hashes = _hashed(_hashed(ids[first], np.array(kind)), ids[second])
         np.add.at(keys, parts[first], hashes * (parts[first] == parts[second]))

@@ -59,7 +59,7 @@ class Scorer:
 
     def score(self, tellings: Tellings) -> Scored:
         """The pairs that are worth scoring, with their chances."""
-        if not tellings.items:
+        if not tellings:
             return Scored()
         profiles = Profiles(tellings)
         first, second = candidate_pairs(profiles)

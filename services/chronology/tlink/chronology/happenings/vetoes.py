@@ -6,13 +6,15 @@ A false merge hides a fact, and a duplicate does not.
 from collections.abc import Mapping
 from itertools import product, starmap
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tlink.chronology.happenings.chorus import WIDELY_TOLD
 from tlink.chronology.happenings.datings import ASSERTIONS, Datings
 from tlink.chronology.happenings.particulars import Particulars
 from tlink.chronology.happenings.restating import DENIALS, Restating
 from tlink.chronology.happenings.signing import NEGATION
 from tlink.chronology.happenings.telling import Telling
-from tlink.chronology.happenings.tellings import act_of
 from tlink.chronology.happenings.words import stem_of
 from tlink.document.model import Status
 from tlink.runtime.properties import cached_property
@@ -63,7 +65,7 @@ class _Group:
 class Vetoes:
     """Follows the groups as they grow. Each public method is a `clustering.Join`."""
 
-    def __init__(self, tellings: Mapping[int, Telling], habits: set[int]) -> None:
+    def __init__(self, tellings: Mapping[int, Telling], habits: NDArray[np.bool_]) -> None:
         self._tellings, self._habits = tellings, habits
         self._restating = Restating(tellings)
         self._groups: dict[int, _Group] = {}
@@ -108,7 +110,7 @@ class Vetoes:
             is_disputed = one.denies(other) or other.denies(one)
         elif (is_disputed := one.datings.dispute(other.datings)) and _is_widely_told(one, other):
             return self._restates(one, other, over=0) and self._join(one, other)
-        elif is_disputed and (self._is_a_habit(kept) or self._is_a_habit(joining)):
+        elif is_disputed and (self._habits[kept] or self._habits[joining]):
             return False
         is_alike = is_disputed and one.particulars.share_a_role(other.particulars)
         return is_alike and self._restates(one, other) and self._join(one, other)
@@ -122,9 +124,6 @@ class Vetoes:
             return False
         one.absorb(other)
         return True
-
-    def _is_a_habit(self, place: int) -> bool:
-        return act_of(self._tellings[place]) in self._habits
 
     def _contrast(self, one: _Group, other: _Group) -> bool:
         """Among many wordings, some two are alike but for a word by chance."""
