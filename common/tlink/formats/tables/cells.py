@@ -1,17 +1,16 @@
 """Converts single cells: scores, whole numbers, JSON values, and text that looks like a formula."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import orjson
 
 from tlink.runtime.errors import InputError
 
-if TYPE_CHECKING:
-    pass
-
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_SIGNS = "=+-@\t\r"
+_FORMULA = re.compile(f"'*[{re.escape(_SIGNS)}]")
+_OPENINGS = frozenset(f"'{_SIGNS}")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
@@ -45,6 +44,14 @@ def whole_number(cell: str) -> int | None:
 def guarded(cell: str) -> str:
     """Puts an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def guarded_row(row: Iterable[object]) -> list[object]:
+    """The row with its text `guarded`. Its first character clears nearly every cell."""
+    return [
+        guarded(cell) if cell and isinstance(cell, str) and cell[0] in _OPENINGS else cell
+        for cell in row
+    ]
 
 
 def unguarded(cell: str) -> str:

@@ -1,23 +1,16 @@
 """Writes rows as CSV, TSV or xlsx, so that users' text is never run as a formula."""
 
 import codecs
+import csv
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO, cast
+from typing import TextIO, cast
 
-from tlink.formats.tables.cells import (
-    guarded,
-)
+from tlink.formats.tables.cells import guarded_row
 from tlink.runtime.files import write_file, writing
 
-if TYPE_CHECKING:
-    pass
-
-
 _UNREAD_IN_A_CELL = 100
-_REMEMBERED_CELLS = 2**14
-_NUMBERS = (int, float)
 
 
 def write_csv(
@@ -36,29 +29,7 @@ def write_csv(
         note = "\n".join([*unread[:_UNREAD_IN_A_CELL], *[f"and {more:,} more"] * (more > 0)])
         header, notes = [*header, "not_read"], chain([note], repeat(""))
         rows = ([*row, cell] for row, cell in zip(rows, notes, strict=False))
-    field = _Fields(separator).__getitem__
-    for row in chain([header], rows):
-        # A row of one empty cell must not look like an empty line.
-        file.write((separator.join(map(field, row)) or '""' * len(row)) + "\r\n")
-
-
-class _Fields(dict[object, str]):
-    """Cells as CSV has them. Most cells of a large table repeat, so remembering them takes a third
-    of the time that `csv.writer` does."""
-
-    def __init__(self, separator: str) -> None:
-        self._separator = separator
-
-    def __missing__(self, cell: object) -> str:
-        if isinstance(cell, _NUMBERS):  # 1 and 1.0 would be one key
-            return str(cell)
-        text = guarded(cell) if isinstance(cell, str) else "" if cell is None else str(cell)
-        if self._separator in text or '"' in text or "\n" in text or "\r" in text:
-            text = '"' + text.replace('"', '""') + '"'
-        if len(self) == _REMEMBERED_CELLS:
-            self.clear()
-        self[cell] = text
-        return text
+    csv.writer(file, delimiter=separator).writerows(map(guarded_row, chain([header], rows)))
 
 
 def write_table(
