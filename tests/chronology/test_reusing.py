@@ -1,9 +1,11 @@
 """What is taken over from the last run never changes a timeline."""
 
 import datetime
+import io
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tlink import api
@@ -81,6 +83,9 @@ class Memory:
     def keep(self, content):
         self.content = content
 
+    def findings(self):
+        return [each.tolist() for each in np.load(io.BytesIO(self.content)).values()]
+
 
 def timeline(documents, memory=None):
     builder = Builder(TimelineOptions(), memory=memory)
@@ -93,7 +98,7 @@ def timeline(documents, memory=None):
 def test_after_any_change_the_timeline_is_that_of_a_run_from_nothing(articles, seed):
     luck, memory = random.Random(seed), Memory()
     documents = luck.sample(articles, 40)
-    for step in range(20):
+    for step in range(15):
         place, change = luck.randrange(len(documents)), luck.choice("+++--~=<")
         if change == "+":  # often a copy of one that is there
             documents.insert(place, replace(luck.choice(articles), id=f"added-{step}"))
@@ -103,9 +108,19 @@ def test_after_any_change_the_timeline_is_that_of_a_run_from_nothing(articles, s
             documents[place] = replace(documents[place], date=datetime.date(2021, 5, 4))
         elif change == "<":
             documents.insert(0, documents.pop(place))
-        fresh = timeline(documents)
-        assert timeline(documents, memory) == fresh
+        fresh, blank = timeline(documents), Memory()
+        assert timeline(documents, memory) == timeline(documents, blank) == fresh
+        # A wrong chance seldom shows in a small timeline, so every pair is compared too.
+        assert memory.findings() == blank.findings()
     assert any(entry.sources > 2 for entry in fresh.entries)
+
+
+def test_the_files_may_come_in_another_order(articles):
+    """Many tellings then keep their ids, but ties are settled otherwise."""
+    documents, memory, blank = articles[:12], Memory(), Memory()
+    timeline(documents[::-1], memory)
+    assert timeline(documents, memory) == timeline(documents, blank)
+    assert memory.findings() == blank.findings()
 
 
 def test_only_the_story_of_a_new_file_is_merged_again(articles, work, tmp_path):

@@ -190,11 +190,11 @@ def test_a_remark_in_a_columns_name_counts_last():
     assert [table.column("date"), table.column("answer"), table.column("text", "body")] == [0, 1, 3]
 
 
-CELLS = st.none() | st.text('a1,\t"\r\n =-é') | st.sampled_from([0, 0.0, 1, 1.0, True, -2.5])
+CELLS = st.none() | st.text("a1,\t'\r\n =+-@é") | st.sampled_from([0, 0.0, 1, 1.0, True, -2.5])
 
 
 @given(st.lists(st.lists(CELLS, max_size=3), min_size=1, max_size=4), st.sampled_from(",\t"))
-def test_csv_is_written_as_the_standard_library_writes_it(rows, separator):
+def test_every_cell_of_a_csv_file_is_guarded(rows, separator):
     ours, standard = StringIO(), StringIO()
     write_csv(ours, rows[0], rows[1:], separator)
     csv.writer(standard, delimiter=separator).writerows(

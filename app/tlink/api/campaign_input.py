@@ -3,15 +3,11 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from tlink.api.inputs import FilePath
 from tlink.protocols.items import Item, Kind
 from tlink.runtime.errors import OptionError
-
-if TYPE_CHECKING:
-    pass
-
 
 Gold: TypeAlias = FilePath | Iterable[Item]
 """Gold questions, or a table of them."""

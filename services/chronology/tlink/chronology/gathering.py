@@ -38,7 +38,7 @@ class Gatherer:
     ) -> None:
         self._min_confidence, self._converter = options.min_confidence, converter
         self._mentions: Shelf[Mention] = shelf(Mention)
-        self._tellings = Tellings(shelf(bytes))
+        self._tellings = Tellings(shelf)
         self._reuse = Reuse(memory) if memory else None
         self._ids: list[str] = []
         self._ages: list[float] = []

@@ -11,7 +11,7 @@ from array import array
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,7 +82,8 @@ class Reuse:
         groups = groups_of(tellings, scored, parts)
         groups.sure[known], groups.likely[known] = moved[last.sure[same]], moved[last.likely[same]]
 
-        np.savez(content := io.BytesIO(), *_Findings(ids, part_keys, *groups, *pairs))
+        findings = _Findings(ids, part_keys, groups.sure, groups.likely, *pairs)
+        np.savez(content := io.BytesIO(), *findings)
         self._memory.keep(content.getvalue())
         return groups
 
@@ -131,7 +132,8 @@ def _part_keys(tellings: Tellings, ids: Hashes, scored: Scored, parts: Places) -
     """For each telling, a hash of its part's tellings, their habits, their pairs and chorus."""
     keys = np.zeros(len(ids), np.uint64)
     np.add.at(keys, parts, _hashed(ids, tellings.habits()))
-    for kind, (first, second) in enumerate((scored[:2], scored.chorus.T)):
+    chorus = scored.chorus[:, 0], scored.chorus[:, 1]
+    for kind, (first, second) in enumerate((chorus, (scored.first, scored.second))):
         hashes = _hashed(_hashed(ids[first], np.array(kind)), ids[second])
         np.add.at(keys, parts[first], hashes * (parts[first] == parts[second]))
     return keys[parts]
@@ -139,7 +141,7 @@ def _part_keys(tellings: Tellings, ids: Hashes, scored: Scored, parts: Places) -
 
 def _hashed(hashes: Hashes, numbers: NDArray[np.integer | np.bool_]) -> Hashes:
     """A new hash for each hash and number, by the mixing step of SplitMix64."""
-    mixed = hashes + numbers.astype(np.uint64) * 0x9E3779B97F4A7C15
+    mixed: NDArray[Any] = hashes + numbers.astype(np.uint64) * 0x9E3779B97F4A7C15
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9
     mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB
     return mixed ^ mixed >> 31

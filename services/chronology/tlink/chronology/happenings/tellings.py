@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tlink.chronology.happenings.profiling import OUTLINE, PASSAGE, SENTENCE, TELLING, Profile
 from tlink.chronology.happenings.telling import Telling
 from tlink.chronology.happenings.words import Ints, Records
-from tlink.runtime.shelves import Shelf
+from tlink.runtime.shelves import NewShelf, plain_shelf
 
 _DATES_OF_A_HABIT = 4
 _decode = msgpack.Decoder(Telling).decode
@@ -21,8 +21,8 @@ class Tellings:
     Most join no other, and are never looked at. So each stays encoded until it is asked for.
     """
 
-    def __init__(self, shelf: Shelf[bytes] | None = None) -> None:
-        self._encoded: Shelf[bytes] = [] if shelf is None else shelf
+    def __init__(self, shelf: NewShelf[bytes] = plain_shelf) -> None:
+        self._encoded = shelf(bytes)
         self._documents, self._outlines = array("i"), bytearray()
         self._records, self._sentences, self._passages = bytearray(), bytearray(), bytearray()
 
