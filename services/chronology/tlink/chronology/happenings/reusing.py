@@ -144,4 +144,5 @@ def _hashed(hashes: Hashes, numbers: NDArray[np.integer | np.bool_]) -> Hashes:
     mixed: NDArray[Any] = hashes + numbers.astype(np.uint64) * 0x9E3779B97F4A7C15
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9
     mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB
-    return mixed ^ mixed >> 31
+    mixed ^= mixed >> 31
+    return mixed
