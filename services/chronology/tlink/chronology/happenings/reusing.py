@@ -11,7 +11,7 @@ from array import array
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -141,8 +141,7 @@ def _part_keys(tellings: Tellings, ids: Hashes, scored: Scored, parts: Places) -
 
 def _hashed(hashes: Hashes, numbers: NDArray[np.integer | np.bool_]) -> Hashes:
     """A new hash for each hash and number, by the mixing step of SplitMix64."""
-    mixed: NDArray[Any] = hashes + numbers.astype(np.uint64) * 0x9E3779B97F4A7C15
+    mixed = hashes + numbers.astype(np.uint64) * 0x9E3779B97F4A7C15
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9
     mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB
-    mixed ^= mixed >> 31
-    return mixed
+    return (mixed ^ mixed >> 31).view(np.uint64)
