@@ -11,7 +11,7 @@ import torch
 from tlink.parser.bundled.encoder import MODEL_FOLDER
 from training.parser.distil import distil
 from training.parser.export import export
-from training.parser.teach import Corpora
+from training.parser.sources import Corpora
 
 options = argparse.ArgumentParser(prog="python -m training.parser", description=__doc__)
 options.add_argument("--work", type=Path, default=Path("build/parser"))

@@ -1,4 +1,4 @@
-"""Train the student on the teacher's labels."""
+"""Train the student on the teacher's labels, pruning it as it learns."""
 
 import random
 from pathlib import Path
@@ -8,54 +8,56 @@ import torch
 from training.parser import examples as data
 from training.parser.examples import Batch, Example
 from training.parser.fitting import Plan, fit
-from training.parser.student import Student
-from training.parser.teach import EXPERT_SHARE, SILVER_SHARE, Corpora, label, train_teacher
+from training.parser.pruning import prune
+from training.parser.sources import Corpora
+from training.parser.student import LOSS_WEIGHTS, Student
+from training.parser.teach import label, train_teacher
 
-EPOCHS, RATE, POSITIONS = 11, 3.5e-4, 900
-WIDE_EPOCHS = 1
-"""The student is thinned after these, once its units have settled into their new work."""
-SILVER_PART = 0.45
-"""The share of the silver sentences in each epoch."""
-RECTIFYING = 0.6
-"""Over how much of the first epoch GELU gives way to ReLU."""
+EPOCHS, RATE, POSITIONS = 36, 4e-4, 900
+CORE_PARTS, STORY_PARTS = 2, 5
+"""An epoch reads one of so many parts of the chronologies' sentences, and of all the others."""
+SIZES = [(68, 7200), (62, 5900), (57, 5000), (52, 4400), (48, 4000), (44, 3700), (41, 3450)]
+"""The attention heads and feed-forward units left after each of the first epochs, of 72 and 9,216."""
 
 
 def taught_examples(corpora: Corpora, folder: Path) -> tuple[list[Example], list[Example]]:
-    """The experts' sentences and the silver ones, as the teacher labels them."""
+    """The teacher's labels: of the treebanks and the news, and of the chronologies' sentences."""
     path = folder / "taught.pt"
     if not path.exists():
         teacher = train_teacher(corpora, folder / "teacher.pt")
-        expert = [
-            e
-            for some in (corpora.syntax, corpora.mentions)
-            for e in label(teacher, some, EXPERT_SHARE)
+        core = corpora.syntax, corpora.tempeval2, corpora.open_mentions(), corpora.news
+        parts = [
+            [vars(example) for examples in part for example in label(teacher, examples)]
+            for part in (core, [corpora.stories])
         ]
-        silver = label(teacher, corpora.silver, SILVER_SHARE)
-        torch.save([[vars(example) for example in some] for some in (expert, silver)], path)
-    expert, silver = torch.load(path, weights_only=True)
-    return [Example(**fields) for fields in expert], [Example(**fields) for fields in silver]
+        torch.save(parts, path)
+    core, stories = torch.load(path, weights_only=True)
+    return [Example(**fields) for fields in core], [Example(**fields) for fields in stories]
 
 
-def sample(examples: list[Example], count: int) -> list[Batch]:
-    rng = random.Random(0)
-    return list(map(data.pad, data.group(rng.sample(examples, count), 400, rng)))
+def sample(examples: list[Example], count: int, seed: int) -> list[Batch]:
+    rng = random.Random(seed)
+    return list(map(data.pad, data.group(rng.sample(examples, count), 300, rng)))
 
 
-def distil(corpora: Corpora, folder: Path, epochs: int = EPOCHS) -> tuple[Student, list[Batch]]:
+def distil(corpora: Corpora, folder: Path) -> tuple[Student, list[Batch]]:
     """The trained student, and a sample of what it reads."""
-    expert, silver = taught_examples(corpora, folder)
+    core, stories = taught_examples(corpora, folder)
     student = Student(corpora.labels)
 
-    def lessons(epoch: int, rng: random.Random) -> list[list[Example]]:
-        return [expert + rng.sample(silver, round(SILVER_PART * len(silver)))]
+    def lessons(epoch: int) -> list[list[Example]]:
+        return [
+            core[epoch % CORE_PARTS :: CORE_PARTS] + stories[epoch % STORY_PARTS :: STORY_PARTS]
+        ]
 
     def rectify(progress: float) -> None:
+        """GELU gives way to ReLU over most of the first epoch."""
         for layer in student.layers:
-            layer.rectified = min(progress * EPOCHS / RECTIFYING, 1.0)
+            layer.rectified = min(progress * EPOCHS / 0.8, 1.0)
 
-    plan = Plan(EPOCHS, RATE, POSITIONS, lessons, corpora.development(), rectify)
-    batches = sample(expert + silver, 800)
-    fit(student, plan, folder / "wide.pt", range(WIDE_EPOCHS))
-    student.thin(batches)
-    fit(student, plan, folder / "student.pt", range(WIDE_EPOCHS, epochs))
-    return student, batches
+    plan = Plan(EPOCHS, RATE, POSITIONS, LOSS_WEIGHTS, lessons, corpora.development(), rectify)
+    for epoch, (heads, units) in enumerate(SIZES):
+        fit(student, plan, folder / f"pruning-{epoch}.pt", range(epoch, epoch + 1))
+        prune(student, sample(core + stories, 900, epoch), heads, units)
+    fit(student, plan, folder / "student.pt", range(len(SIZES), EPOCHS))
+    return student, sample(core + stories, 800, 0)

@@ -1,4 +1,4 @@
-"""Sentences from the treebanks and the TimeML corpora, with their targets, in batches."""
+"""Sentences from the treebanks and the labelled texts, with their targets, in batches."""
 
 import random
 from collections import Counter
@@ -9,10 +9,18 @@ import torch
 from torch.nn import functional
 
 from tlink.document import Document, Relation, Sentence
+from tlink.document.model import Basis, Status
 from tlink.document.spans import by_sentence, words_of
 from tlink.formats.corpora.conllu import read_conllu
+from tlink.parser.blocks import with_blocks
 from tlink.parser.sentences import split_sentences
+from training.chronology.labels import Label
 from training.corpora import DATA
+
+STORY_SIZES = {"happening": 2, "status": len(Status), "key": 2, "basis": len(Basis)}
+"""Whether a word names something that a chronology would list, and if so what is said of it."""
+DATE = -1
+"""In a pair, the root's position stands for the document's date."""
 
 
 @dataclass
@@ -28,12 +36,18 @@ class Labels:
         deprels = {deprel for sentence in sentences for deprel in sentence.deprels}
         return cls(sorted(tag for tag, count in counts.items() if count >= 5), sorted(deprels))
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        """How many labels each of the parser's heads for words chooses from."""
+        return {"events": len(self.events), "times": 3, "tags": len(self.tags)}
+
 
 @dataclass
 class Example:
     """A sentence, with a row of probabilities for each word under each head that it teaches.
 
-    "relations" has a row for each of `pairs`: the first words of an event and of a time.
+    "relations" has a row for each of `pairs`: the first word of an event, and that of a time or
+    another event, or `DATE`.
     """
 
     words: list[str]
@@ -80,48 +94,84 @@ def syntax_examples(sentences: Iterable[Sentence], labels: Labels) -> Iterator[E
         yield Example(sentence.words, targets)
 
 
-def mention_examples(documents: Iterable[Document]) -> Iterator[Example]:
-    """Events as their class and then "I"; times as 1 (begins) and then 2 (inside)."""
+def mention_examples(documents: Iterable[Document], *, links: bool = False) -> Iterator[Example]:
+    """Events as their class and then "I"; times as 1 (begins) and then 2 (inside).
+
+    With `links`, the examples teach the documents' relations too.
+    """
     for document in documents:
         sentences = split_sentences(document)
         events, times = (by_sentence(sentences, x) for x in (document.events, document.times))
+        relations = {(link.event, link.time): link.relation.coarse for link in document.links}
         for index, sentence in enumerate(sentences):
             event_row, time_row = [0] * len(sentence.words), [0] * len(sentence.words)
-            firsts = [
-                _mark(event_row, words_of(sentence, e), Labels.events.index(e.kind or "STATE"), 1)
-                for e in events.get(index, [])
-            ]
-            starts = [_mark(time_row, words_of(sentence, t), 1, 2) for t in times.get(index, [])]
+            for event in events.get(index, []):
+                kind = Labels.events.index(event.kind or "STATE")
+                _mark(event_row, words_of(sentence, event), kind, 1)
+            for time in times.get(index, []):
+                _mark(time_row, words_of(sentence, time), 1, 2)
             targets = {
                 "events": _certain(event_row, len(Labels.events)),
                 "times": _certain(time_row, 3),
             }
-            yield Example(sentence.words, targets, [(e, t) for e in firsts for t in starts])
-
-
-def _mark(row: list[int], words: range, first: int, inside: int) -> int:
-    row[words.start : words.stop] = [first] + [inside] * (len(words) - 1)
-    return words.start
-
-
-def relation_examples(documents: Iterable[Document]) -> Iterator[Example]:
-    for document in documents:
-        sentences = split_sentences(document)
-        events, times = (by_sentence(sentences, x) for x in (document.events, document.times))
-        labels = {(link.event, link.time): link.relation.coarse for link in document.links}
-        for index, sentence in enumerate(sentences):
-            known = {
+            pairs = {
                 (words_of(sentence, event).start, words_of(sentence, time).start): relation
                 for event in events.get(index, [])
                 for time in times.get(index, [])
-                if (relation := labels.get((event.id, time.id)))
+                if links and (relation := relations.get((event.id, time.id)))
             }
-            if known:
-                choices = [
-                    Labels.relations.index(r) if r in Labels.relations else 3
-                    for r in known.values()
-                ]
-                yield Example(sentence.words, {"relations": _certain(choices, 4)}, list(known))
+            if pairs:
+                targets["relations"] = _certain(list(map(_relation_number, pairs.values())), 4)
+            yield Example(sentence.words, targets, list(pairs))
+
+
+def _mark(row: list[int], words: range, first: int, inside: int) -> None:
+    row[words.start : words.stop] = [first] + [inside] * (len(words) - 1)
+
+
+def graph_examples(documents: Iterable[Document]) -> Iterator[Example]:
+    """How each event relates to the document's date, and to other events of its sentence."""
+    for document in documents:
+        sentences = split_sentences(document)
+        links = [(link.event, "", link.relation) for link in document.date_links]
+        links += [(link.source, link.target, link.relation) for link in document.event_links]
+        for index, events in by_sentence(sentences, document.events).items():
+            places = {event.id: words_of(sentences[index], event).start for event in events}
+            places[""] = DATE
+            pairs = {
+                (places[source], places[target]): _relation_number(relation.coarse)
+                for source, target, relation in links
+                if source in places and target in places
+            }
+            if pairs:
+                targets = {"relations": _certain(list(pairs.values()), 4)}
+                yield Example(sentences[index].words, targets, list(pairs))
+
+
+def _relation_number(relation: Relation) -> int:
+    known = relation in Labels.relations
+    return Labels.relations.index(relation if known else Relation.NOT_RELATED)
+
+
+def story_examples(document: Document, labels: Iterable[Label]) -> Iterator[Example]:
+    """Which words name something that a chronology lists, with its status, key flag and basis."""
+    sentences = split_sentences(with_blocks(document))
+    happenings = by_sentence(sentences, [label for label in labels if not label.is_message])
+    for index, sentence in enumerate(sentences):
+        rows = {name: [-1] * len(sentence.words) for name in STORY_SIZES}
+        rows["happening"] = [0] * len(sentence.words)
+        for label in happenings.get(index, []):
+            for word in words_of(sentence, label):
+                rows["happening"][word], rows["key"][word] = 1, int(label.is_key)
+                rows["status"][word] = list(Status).index(label.status)
+                rows["basis"][word] = list(Basis).index(label.basis)
+        targets = {name: _certain(rows[name], size) for name, size in STORY_SIZES.items()}
+        yield Example(sentence.words, targets)
+
+
+def unlabelled_examples(text: str) -> Iterator[Example]:
+    for sentence in split_sentences(with_blocks(Document("", text))):
+        yield Example(sentence.words, {})
 
 
 def roughen(example: Example, rng: random.Random) -> Example:

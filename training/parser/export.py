@@ -16,19 +16,17 @@ from training.parser.examples import Batch
 from training.parser.graph import Graph, Quantised, array
 from training.parser.heads import ARC, FARTHEST, LABEL, WordHeads
 from training.parser.lemmas import learn_lemmas
+from training.parser.sources import Corpora
 from training.parser.student import (
-    ATTENTION_HEADS,
-    HIDDEN,
+    HEAD_WIDTH,
     LOWER_LAYERS,
     Layer,
     Student,
     vocabulary,
 )
-from training.parser.teach import Corpora
 
 FLOAT, INTEGER = TensorProto.FLOAT, TensorProto.INT64
 POSITIONS = MAX_GIVEN_SENTENCE_WORDS + 1
-HEAD_WIDTH = HIDDEN // ATTENTION_HEADS
 Ranges = dict[nn.Module, tuple[np.ndarray, np.ndarray]]
 """The lowest and highest value that each input channel of a linear layer takes."""
 
@@ -89,17 +87,17 @@ class Half(Graph):
         return self.add("MatMul", self.add("Softmax", scores), values)
 
     def layer(self, hidden: str, layer: Layer) -> str:
-        even = self.evening(layer.mix)
-        divisors = np.concatenate([np.ones(2 * HIDDEN, np.float32), even])  # only values are evened
+        even, width = self.evening(layer.mix), layer.mix.in_features
+        divisors = np.concatenate([np.ones(2 * width, np.float32), even])  # only values are evened
         projected = self.linear(
             self.input_of(hidden, layer.projections),
             array(layer.projections.weight) / divisors[:, None],
             array(layer.projections.bias) / divisors,
         )
-        by_head = self.add("Reshape", projected, [-1, 3 * ATTENTION_HEADS, HEAD_WIDTH])
+        by_head = self.add("Reshape", projected, [-1, 3 * width // HEAD_WIDTH, HEAD_WIDTH])
         by_head = self.add("Transpose", by_head, perm=[1, 0, 2])
         by_head = self.map_parts(self.attend, [by_head], "lengths", axis=1)
-        attended = self.add("Reshape", self.add("Transpose", by_head, perm=[1, 0, 2]), [-1, HIDDEN])
+        attended = self.add("Reshape", self.add("Transpose", by_head, perm=[1, 0, 2]), [-1, width])
         source = self.input_of(attended, layer.mix, even)
         mixed = self.linear(source, array(layer.mix.weight) * even, array(layer.mix.bias))
         hidden = self.add_and_norm(mixed, hidden, layer.mix_norm)

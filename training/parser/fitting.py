@@ -15,27 +15,17 @@ from training.parser.heads import Scores
 
 WARM_UP_STEPS = 150
 HEAD_RATE = 1.5e-3
-LOSS_WEIGHTS = {
-    "heads": 1.0,
-    "deprels": 1.0,
-    "tags": 0.6,
-    "events": 0.8,
-    "times": 1.5,
-    "relations": 0.5,
-    "lower tags": 0.2,
-    "lower events": 0.8,
-    "lower times": 1.0,
-}
 
 
 @dataclass
 class Plan:
-    """`lessons(epoch, rng)` gives lists of examples. Those in one list teach the same heads."""
+    """`lessons(epoch)` gives lists of examples. Those in one list teach the same heads."""
 
     epochs: int
     rate: float
     positions: int
-    lessons: Callable[[int, random.Random], list[list[Example]]]
+    loss_weights: dict[str, float]
+    lessons: Callable[[int], list[list[Example]]]
     development: list[list[Example]]
     before_step: Callable[[float], None] = lambda progress: None
 
@@ -45,7 +35,7 @@ def predict(network: nn.Module, batch: Batch) -> Scores:
         return network(batch)
 
 
-def loss_of(scores: Scores, batch: Batch) -> torch.Tensor:
+def loss_of(scores: Scores, batch: Batch, weights: dict[str, float]) -> torch.Tensor:
     losses = []
     for name, logits in scores.items():
         if (targets := batch.targets.get(name.split()[-1])) is None:
@@ -55,7 +45,7 @@ def loss_of(scores: Scores, batch: Batch) -> torch.Tensor:
         if name.endswith("events"):  # finding the event matters more than naming its class
             loss -= (targets[..., 0] * logs[..., 0]).sum()
             loss -= (targets[..., 1:].sum(-1) * logs[..., 1:].logsumexp(-1)).sum()
-        losses.append(LOSS_WEIGHTS[name] * loss / targets.sum().clamp(min=40))
+        losses.append(weights[name] * loss / targets.sum().clamp(min=40))
     return torch.stack(losses).sum()
 
 
@@ -69,7 +59,7 @@ def measure(network: nn.Module, lists: Iterable[list[Example]]) -> dict[str, flo
         for name, logits in predict(network.eval(), batch).items():
             if (truth := targets.get(name.split()[-1])) is None:
                 continue
-            if name.endswith(("events", "times")):
+            if name.endswith(("events", "times", "happening")):
                 found = (logits.softmax(-1)[..., 0] < 0.5) & batch.present[:, 1:]
                 marked = truth[..., 1:].sum(-1) > 0
                 right[name] += 2 * int((found & marked).sum())
@@ -106,7 +96,7 @@ def fit(network: nn.Module, plan: Plan, checkpoint: Path, epochs: range | None =
         began, rng = time.process_time(), random.Random(epoch)
         groups = [
             members
-            for examples in plan.lessons(epoch, rng)
+            for examples in plan.lessons(epoch)
             for members in group((roughen(e, rng) for e in examples), plan.positions, rng)
         ]
         rng.shuffle(groups)
@@ -118,7 +108,7 @@ def fit(network: nn.Module, plan: Plan, checkpoint: Path, epochs: range | None =
                 settings["lr"] = settings["peak"] * warmth * (1 - progress)
             plan.before_step(progress)
             batch = pad(members)
-            loss_of(predict(network, batch), batch).backward()
+            loss_of(predict(network, batch), batch, plan.loss_weights).backward()
             nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
             optimizer.step()
             optimizer.zero_grad()

@@ -21,11 +21,11 @@ def dropout(values: torch.Tensor, rate: float, training: bool) -> torch.Tensor:
 
 
 class WordHeads(nn.Linear):
-    """Each word's scores for events, times and tags. The root's position is left out."""
+    """Each word's scores under heads of these sizes. The root's position is left out."""
 
-    def __init__(self, hidden: int, labels: Labels) -> None:
-        self.sizes = {"events": len(labels.events), "times": 3, "tags": len(labels.tags)}
-        super().__init__(hidden, sum(self.sizes.values()))
+    def __init__(self, hidden: int, sizes: dict[str, int]) -> None:
+        super().__init__(hidden, sum(sizes.values()))
+        self.sizes = sizes
 
     def scores(self, hidden: torch.Tensor) -> Scores:
         parts = self(hidden[:, 1:]).float().split(list(self.sizes.values()), -1)
@@ -33,9 +33,9 @@ class WordHeads(nn.Linear):
 
 
 class Heads(nn.Module):
-    def __init__(self, hidden: int, labels: Labels) -> None:
+    def __init__(self, hidden: int, labels: Labels, word_sizes: dict[str, int]) -> None:
         super().__init__()
-        self.words = WordHeads(hidden, labels)
+        self.words = WordHeads(hidden, word_sizes)
         self.roles = nn.Linear(hidden, 2 * ARC + 2 * LABEL)
         self.arc = nn.Linear(ARC, ARC)
         self.distance = nn.Linear(ARC, 2 * FARTHEST + 2)
@@ -47,7 +47,7 @@ class Heads(nn.Module):
     def forward(self, hidden: torch.Tensor, batch: Batch, rate: float) -> Scores:
         hidden = dropout(hidden, rate, self.training)
         scores = self.words.scores(hidden) | self._tree(hidden, batch, rate)
-        return scores | {"relations": self._relations(hidden[:, 1:], batch.pairs)}
+        return scores | {"relations": self.relate(hidden, batch.pairs)}
 
     def _tree(self, hidden: torch.Tensor, batch: Batch, rate: float) -> Scores:
         """Biaffine arcs, and relations for the batch's own arcs or else for the best."""
@@ -67,10 +67,10 @@ class Heads(nn.Module):
         deprels = self.deprels(torch.cat([labelled, governor, labelled * governor], -1))
         return {"heads": arcs, "deprels": deprels.float()}
 
-    def _relations(self, words: torch.Tensor, pairs: torch.Tensor) -> torch.Tensor:
-        """As `tlink.document.vectors.pair_vectors` joins them."""
+    def relate(self, hidden: torch.Tensor, pairs: torch.Tensor) -> torch.Tensor:
+        """Each pair's scores, from vectors joined as in `tlink.document.vectors.pair_vectors`."""
         rows, events, times = pairs.T
-        event_term, event_factor, _, _ = self.pair_roles(words[rows, events]).split(ROLE, -1)
-        _, _, time_term, time_factor = self.pair_roles(words[rows, times]).split(ROLE, -1)
+        event_term, event_factor, _, _ = self.pair_roles(hidden[rows, events + 1]).split(ROLE, -1)
+        _, _, time_term, time_factor = self.pair_roles(hidden[rows, times + 1]).split(ROLE, -1)
         joined = torch.cat([(event_term + time_term).relu(), event_factor * time_factor], -1)
         return self.relations(joined).float()

@@ -1,4 +1,4 @@
-"""The student that ships: MiniLM's six layers, made thinner, with extra heads halfway up.
+"""The student that ships: MiniLM's six layers, pruned, with extra heads halfway up.
 
 The lower half alone finds events and tells which sentences may hold a time. Only those sentences
 need a tree to be linked, so the others can skip the upper half.
@@ -13,16 +13,31 @@ from torch import nn
 from torch.nn import functional
 from transformers import AutoModel
 
+from tlink.document.vectors import ROLE
 from tlink.parser.bundled.features import ENDINGS, PIECES, SHAPES, START, WIDTH, WordFeatures
-from training.parser.examples import Batch, Labels
+from training.parser.examples import STORY_SIZES, Batch, Labels
 from training.parser.heads import Heads, Scores, WordHeads, dropout
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
-HIDDEN, ATTENTION_HEADS = 384, 12
+HIDDEN, HEAD_WIDTH = 384, 32
 LOWER_LAYERS = 3
-THIN = 960
-"""How many of each layer's 1,536 feed-forward units are kept."""
-DROPOUT = 0.05
+DROPOUT = 0.04
+LOSS_WEIGHTS = {
+    "heads": 1.3,
+    "deprels": 1.2,
+    "tags": 0.6,
+    "events": 0.7,
+    "times": 1.2,
+    "relations": 0.7,
+    "happening": 0.6,
+    "status": 0.08,
+    "key": 0.05,
+    "basis": 0.05,
+    "lower tags": 0.2,
+    "lower events": 0.6,
+    "lower times": 0.8,
+    "lower happening": 0.3,
+}
 
 
 def vocabulary() -> Path:
@@ -46,33 +61,17 @@ class Layer(nn.Module):
 
     def forward(self, hidden: torch.Tensor, present: torch.Tensor) -> torch.Tensor:
         count, length, _ = hidden.shape
-        split = self.projections(hidden).view(count, length, 3, ATTENTION_HEADS, -1)
+        split = self.projections(hidden).view(count, length, 3, -1, HEAD_WIDTH)
         query, key, value = split.permute(2, 0, 3, 1, 4)
         scores = query @ key.transpose(-1, -2) * query.shape[-1] ** -0.5
         weights = scores.masked_fill(~present[:, None, None, :], -1e4).softmax(-1)
-        attended = (weights @ value).transpose(1, 2).reshape(count, length, HIDDEN)
+        attended = (weights @ value).transpose(1, 2).reshape(count, length, -1)
         hidden = self.mix_norm(hidden + dropout(self.mix(attended), DROPOUT, self.training))
         expanded = self.expand(hidden)
         active = expanded.relu()
         if self.rectified < 1:
             active = torch.lerp(functional.gelu(expanded), active, self.rectified)
         return self.norm(hidden + dropout(self.contract(active), DROPOUT, self.training))
-
-    @torch.no_grad()
-    def thin(self, active: torch.Tensor) -> None:
-        """Keep the units that move the output most on this sample, and refit them to stand in for
-        the rest."""
-        outgoing, mean = self.contract.weight, active.mean(0)
-        kept = (active.std(0) * outgoing.norm(dim=0)).topk(THIN).indices.sort().values
-        covariance = active.T.cov()
-        ridge = 1e-4 * covariance.diagonal().mean() * torch.eye(THIN)
-        refitted = torch.linalg.solve(
-            covariance[kept][:, kept] + ridge, covariance[kept] @ outgoing.T
-        ).T
-        self.contract.bias += outgoing @ mean - refitted @ mean[kept]
-        self.contract.weight = nn.Parameter(refitted.contiguous())
-        self.expand.weight = nn.Parameter(self.expand.weight[kept])
-        self.expand.bias = nn.Parameter(self.expand.bias[kept])
 
 
 class Student(nn.Module):
@@ -90,7 +89,10 @@ class Student(nn.Module):
         self.layers = nn.ModuleList(Layer(layer) for layer in base.encoder.layer)
         self.shapes = nn.Embedding.from_pretrained(torch.zeros(SHAPES, HIDDEN), freeze=False)
         self.endings = nn.Embedding.from_pretrained(torch.zeros(ENDINGS, HIDDEN), freeze=False)
-        self.lower_heads, self.heads = WordHeads(HIDDEN, labels), Heads(HIDDEN, labels)
+        self.lower_heads = WordHeads(HIDDEN, labels.sizes | {"happening": 2})
+        self.heads = Heads(HIDDEN, labels, labels.sizes)
+        # Never exported: these only tune the vectors that the dating network reads.
+        self.story_heads = WordHeads(4 * ROLE, STORY_SIZES)
 
     def forward(self, batch: Batch) -> Scores:
         count = batch.present.shape[1]
@@ -108,7 +110,8 @@ class Student(nn.Module):
         lower = {f"lower {name}": part for name, part in self.lower_heads.scores(hidden).items()}
         for layer in self.layers[LOWER_LAYERS:]:
             hidden = layer(hidden, batch.present)
-        return lower | self.heads(hidden, batch, 2 * DROPOUT)
+        story = self.story_heads.scores(self.heads.pair_roles(hidden))
+        return lower | story | self.heads(hidden, batch, 2 * DROPOUT)
 
     @torch.no_grad()
     def inputs_of(
@@ -125,8 +128,3 @@ class Student(nn.Module):
         for hook in hooks:
             hook.remove()
         return {module: torch.cat(rows) for module, rows in seen.items()}
-
-    def thin(self, batches: Iterable[Batch]) -> None:
-        inputs = self.inputs_of([layer.contract for layer in self.layers], batches)
-        for layer in self.layers:
-            layer.thin(inputs[layer.contract])

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
-from training.parser.examples import Batch, Labels
+from training.parser.examples import STORY_SIZES, Batch, Labels
 from training.parser.heads import Heads, Scores
 
 BASE = "FacebookAI/roberta-base"
@@ -29,7 +29,8 @@ class Teacher(nn.Module):
         )
         self.encoder.embeddings.requires_grad_(False)
         self.encoder.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
-        self.heads = Heads(self.encoder.config.hidden_size, labels)
+        sizes = labels.sizes | STORY_SIZES | {"open_events": len(labels.events)}
+        self.heads = Heads(self.encoder.config.hidden_size, labels, sizes)
         self.pieces = cache(self._pieces)
 
     def _pieces(self, word: str) -> list[int]:
@@ -39,7 +40,10 @@ class Teacher(nn.Module):
         return pieces[: _PIECES_A_WORD - 1] + pieces[_PIECES_A_WORD - 1 :][-1:]
 
     def forward(self, batch: Batch) -> Scores:
-        """A word is its first piece, and the start token is the root."""
+        return self.heads(self.encode(batch), batch, 0.15)
+
+    def encode(self, batch: Batch) -> torch.Tensor:
+        """A vector a position. A word is its first piece, and the start token is the root."""
         rows, firsts = [], torch.zeros(batch.present.shape, dtype=torch.long)
         for number, words in enumerate(batch.words):
             row, starts = [self.tokenizer.bos_token_id], []
@@ -50,4 +54,4 @@ class Teacher(nn.Module):
             rows.append(torch.tensor([*row, self.tokenizer.eos_token_id]))
         ids = nn.utils.rnn.pad_sequence(rows, True, self.tokenizer.pad_token_id)
         hidden = self.encoder(ids, ids != self.tokenizer.pad_token_id).last_hidden_state
-        return self.heads(hidden[torch.arange(len(rows))[:, None], firsts], batch, 0.15)
+        return hidden[torch.arange(len(rows))[:, None], firsts]
