@@ -12,6 +12,7 @@ from tlink.parser.bundled.encoder import MODEL_FOLDER
 from training.parser.distil import distil
 from training.parser.export import export
 from training.parser.sources import Corpora
+from training.torch_settings import set_up_torch
 
 options = argparse.ArgumentParser(prog="python -m training.parser", description=__doc__)
 options.add_argument("--work", type=Path, default=Path("build/parser"))
@@ -19,9 +20,7 @@ options.add_argument("--out", type=Path, default=MODEL_FOLDER)
 options.add_argument("--threads", type=int, default=torch.get_num_threads())
 arguments = options.parse_args()
 
-torch.set_num_threads(arguments.threads)
-torch.set_flush_denormal(True)
-torch.manual_seed(0)
+set_up_torch(arguments.threads)
 arguments.work.mkdir(parents=True, exist_ok=True)
 corpora = Corpora()
 export(*distil(corpora, arguments.work), corpora, arguments.out)

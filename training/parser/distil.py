@@ -17,7 +17,7 @@ EPOCHS, RATE, POSITIONS = 36, 4e-4, 900
 CORE_PARTS, STORY_PARTS = 2, 5
 """An epoch reads one of so many parts of the chronologies' sentences, and of all the others."""
 SIZES = [(68, 7200), (62, 5900), (57, 5000), (52, 4400), (48, 4000), (44, 3700), (41, 3450)]
-"""The attention heads and feed-forward units left after each of the first epochs, of 72 and 9,216."""
+"""Of 72 attention heads and 9,216 feed-forward units, those left after each early epoch."""
 
 
 def taught_examples(corpora: Corpora, folder: Path) -> tuple[list[Example], list[Example]]:
@@ -46,9 +46,8 @@ def distil(corpora: Corpora, folder: Path) -> tuple[Student, list[Batch]]:
     student = Student(corpora.labels)
 
     def lessons(epoch: int) -> list[list[Example]]:
-        return [
-            core[epoch % CORE_PARTS :: CORE_PARTS] + stories[epoch % STORY_PARTS :: STORY_PARTS]
-        ]
+        parts = (core, CORE_PARTS), (stories, STORY_PARTS)
+        return [[example for some, step in parts for example in some[epoch % step :: step]]]
 
     def rectify(progress: float) -> None:
         """GELU gives way to ReLU over most of the first epoch."""

@@ -80,24 +80,22 @@ class Half(Graph):
         positions = self.add("Gather", array(network.positions[:POSITIONS]), "positions")
         return self.add_and_norm(self.add("Squeeze", words, [1]), positions, network.input_norm)
 
-    def attend(self, projected: str) -> str:
-        """On one sentence's queries, keys and values: `projected[head, position, channel]`."""
-        queries, keys, values = self.split(projected, 3, axis=0)
-        scores = self.add("FusedMatMul", queries, keys, transB=1, alpha=HEAD_WIDTH**-0.5)
-        return self.add("MatMul", self.add("Softmax", scores), values)
+    def attend(self, queries: str, keys: str, values: str) -> str:
+        """On one sentence's arrays, each `[position, head, channel]`, read in place by head."""
+        by_head = {"transBatchA": 1, "transBatchB": 1}
+        scores = self.add("FusedMatMul", queries, keys, transB=1, alpha=HEAD_WIDTH**-0.5, **by_head)
+        attended = self.add("FusedMatMul", self.add("Softmax", scores), values, transBatchB=1)
+        return self.add("Transpose", attended, perm=[1, 0, 2])
 
     def layer(self, hidden: str, layer: Layer) -> str:
-        even, width = self.evening(layer.mix), layer.mix.in_features
-        divisors = np.concatenate([np.ones(2 * width, np.float32), even])  # only values are evened
-        projected = self.linear(
-            self.input_of(hidden, layer.projections),
-            array(layer.projections.weight) / divisors[:, None],
-            array(layer.projections.bias) / divisors,
-        )
-        by_head = self.add("Reshape", projected, [-1, 3 * width // HEAD_WIDTH, HEAD_WIDTH])
-        by_head = self.add("Transpose", by_head, perm=[1, 0, 2])
-        by_head = self.map_parts(self.attend, [by_head], "lengths", axis=1)
-        attended = self.add("Reshape", self.add("Transpose", by_head, perm=[1, 0, 2]), [-1, width])
+        even, source = self.evening(layer.mix), self.input_of(hidden, layer.projections)
+        weights, biases = (np.split(array(each), 3) for each in layer.projections.parameters())
+        weights[2], biases[2] = weights[2] / even[:, None], biases[2] / even  # only the values
+        projected = [
+            self.add("Reshape", self.linear(source, weight, bias), [0, -1, HEAD_WIDTH])
+            for weight, bias in zip(weights, biases, strict=True)
+        ]
+        attended = self.add("Flatten", self.map_parts(self.attend, projected, "lengths"))
         source = self.input_of(attended, layer.mix, even)
         mixed = self.linear(source, array(layer.mix.weight) * even, array(layer.mix.bias))
         hidden = self.add_and_norm(mixed, hidden, layer.mix_norm)
@@ -146,7 +144,7 @@ class Half(Graph):
             padding = self.add("Concat", [0, 0, 0], missing, axis=0)
             return self.add("Pad", scores, padding, np.float32("-inf"))
 
-        arcs = self.map_parts(products, [self.affine(child, heads.arc), parent], "lengths", axis=0)
+        arcs = self.map_parts(products, [self.affine(child, heads.arc), parent], "lengths")
         places = np.arange(POSITIONS)
         table = np.clip(places[None, :] - places[:, None], -FARTHEST, FARTHEST) + FARTHEST
         table[:, 0] = 2 * FARTHEST + 1

@@ -45,20 +45,15 @@ class Graph:
         self._nodes.append(helper.make_node(operator, sources, [name], domain=domain, **attributes))
         return name
 
-    def split(self, source: str, parts: int, axis: int) -> list[str]:
-        names = [next(self._names) for _ in range(parts)]
-        self._nodes.append(helper.make_node("Split", [source], names, axis=axis, num_outputs=parts))
-        return names
-
-    def map_parts(self, work: Callable[..., str], sources: list[str], sizes: str, axis: int) -> str:
-        """Cuts the sources into parts of these sizes, and joins what `work` makes of each."""
-        parts = [self.add("SplitToSequence", source, sizes, axis=axis) for source in sources]
+    def map_parts(self, work: Callable[..., str], sources: list[str], sizes: str) -> str:
+        """Cuts the sources' rows into parts of these sizes, and joins what `work` makes of each."""
+        parts = [self.add("SplitToSequence", source, sizes) for source in sources]
         outer, self._nodes = self._nodes, []
         inputs = [next(self._names) for _ in sources]
         ends = [_declare(dict.fromkeys(e, TensorProto.FLOAT)) for e in (inputs, [work(*inputs)])]
         body, self._nodes = helper.make_graph(self._nodes, "part", *ends), outer
         results = self.add("SequenceMap", *parts, body=body)
-        return self.add("ConcatFromSequence", results, axis=axis)
+        return self.add("ConcatFromSequence", results, axis=0)
 
     def _store(self, value: object) -> str:
         self._constants.append(numpy_helper.from_array(np.asarray(value), next(self._names)))

@@ -1,7 +1,7 @@
-"""Makes the student smaller, by taking out the attention heads and feed-forward units it needs least.
+"""Takes out the attention heads and feed-forward units that the student needs least.
 
-A part's importance is the squared gradient of the loss with respect to a gate on it (Michel, Levy and
-Neubig 2019). Parts are ranked across layers, so each layer ends at the size that its work needs.
+A part's importance is the squared gradient of the loss with respect to a gate on it (Michel, Levy
+and Neubig 2019). Parts are ranked across layers, so each layer ends at the size its work needs.
 """
 
 import torch
