@@ -13,22 +13,22 @@ from training.parser.sources import Corpora
 from training.parser.student import LOSS_WEIGHTS, Student
 from training.parser.teach import label, train_teacher
 
-EPOCHS, RATE, POSITIONS = 36, 4e-4, 900
-CORE_PARTS, STORY_PARTS = 2, 5
-"""An epoch reads one of so many parts of the chronologies' sentences, and of all the others."""
+EPOCHS, RATE, POSITIONS = 44, 4e-4, 900
+CORE_PARTS, STORY_PARTS = 2, 7
+"""An epoch reads half of the treebanks and news, and a seventh of the chronologies' genres."""
 SIZES = [(68, 7200), (62, 5900), (57, 5000), (52, 4400), (48, 4000), (44, 3700), (41, 3450)]
 """Of 72 attention heads and 9,216 feed-forward units, those left after each early epoch."""
 
 
 def taught_examples(corpora: Corpora, folder: Path) -> tuple[list[Example], list[Example]]:
-    """The teacher's labels: of the treebanks and the news, and of the chronologies' sentences."""
+    """The teacher's labels: of the treebanks and the news, and of the chronologies' genres."""
     path = folder / "taught.pt"
     if not path.exists():
         teacher = train_teacher(corpora, folder / "teacher.pt")
-        core = corpora.syntax, corpora.tempeval2, corpora.open_mentions(), corpora.news
+        core = corpora.syntax, corpora.tempeval2, corpora.open_mentions(), corpora.news()
         parts = [
             [vars(example) for examples in part for example in label(teacher, examples)]
-            for part in (core, [corpora.stories])
+            for part in (core, (corpora.stories, corpora.other_texts()))
         ]
         torch.save(parts, path)
     core, stories = torch.load(path, weights_only=True)

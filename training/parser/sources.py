@@ -1,5 +1,6 @@
 """What the parser learns from. Every source's terms allow commercial use: see the model card."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from tlink.formats.corpora.timeml import read_timeml
@@ -8,7 +9,7 @@ from training.chronology.labels import GENRES, documents_of, read_labels
 from training.corpora import DATA, expert_timeml, is_development
 from training.labels.graph import graph_labelled
 from training.labels.open_text import TUNING_ROUND, open_labelled
-from training.labels.texts import open_texts
+from training.labels.texts import Text, open_texts
 from training.parser import examples as data
 from training.parser.examples import Example
 
@@ -62,12 +63,15 @@ class Corpora:
         documents = (d for d in graph_labelled() if is_development(d.id) == development)
         return list(data.graph_examples(documents))
 
-    @cached_property
     def news(self) -> list[Example]:
         """Wikinews, without labels."""
-        texts = (text for text in open_texts().values() if text.genre == "news")
-        examples = (e for text in texts for e in data.unlabelled_examples(text.readable))
-        return [example for example in examples if len(example.words) <= LONGEST]
+        return _unlabelled(text for text in open_texts().values() if text.genre == "news")
+
+    def other_texts(self) -> list[Example]:
+        """The sentences of the other genres that no chronology covers."""
+        covered = {tuple(example.words) for example in self.stories}
+        examples = _unlabelled(text for text in open_texts().values() if text.genre != "news")
+        return [example for example in examples if tuple(example.words) not in covered]
 
     def development(self) -> list[list[Example]]:
         """Only scored on. TimeBank and AQUAINT are for research, and teach nothing."""
@@ -86,3 +90,8 @@ def _under_own_head(example: Example) -> Example:
     """The model marks more states and nouns than TimeML's experts do, so the two are kept apart."""
     example.targets["open_events"] = example.targets.pop("events")
     return example
+
+
+def _unlabelled(texts: Iterable[Text]) -> list[Example]:
+    examples = (example for text in texts for example in data.unlabelled_examples(text.readable))
+    return [example for example in examples if len(example.words) <= LONGEST]

@@ -21,7 +21,7 @@ from training.parser.heads import Heads, Scores, WordHeads, dropout
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 HIDDEN, HEAD_WIDTH = 384, 32
 LOWER_LAYERS = 3
-DROPOUT = 0.04
+DROPOUT = 0.05
 LOSS_WEIGHTS = {
     "heads": 1.3,
     "deprels": 1.2,

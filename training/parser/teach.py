@@ -32,7 +32,7 @@ OWN_SHARE = 0.6
 STORY_SHARE = 0.3
 """The same for the chronologies. The dating network learns from those labels next, and would trust
 the student too much if it had them by heart."""
-OPEN_SHARE = 0.3
+OPEN_SHARE = 0.2
 """How much events as the model labels them count against events as experts do."""
 MOST_PAIRS = 24
 """Of one sentence, so that a list of dates does not outweigh the prose in its batch."""
