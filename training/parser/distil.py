@@ -55,8 +55,11 @@ def distil(corpora: Corpora, folder: Path) -> tuple[Student, list[Batch]]:
             layer.rectified = min(progress * EPOCHS / 0.8, 1.0)
 
     plan = Plan(EPOCHS, RATE, POSITIONS, LOSS_WEIGHTS, lessons, corpora.development(), rectify)
+    checkpoints = [folder / f"pruning-{epoch}.pt" for epoch in range(len(SIZES))]
+    checkpoints.append(folder / "student.pt")
     for epoch, (heads, units) in enumerate(SIZES):
-        fit(student, plan, folder / f"pruning-{epoch}.pt", range(epoch, epoch + 1))
-        prune(student, sample(core + stories, 900, epoch), heads, units)
-    fit(student, plan, folder / "student.pt", range(len(SIZES), EPOCHS))
+        if not checkpoints[epoch + 1].exists():
+            fit(student, plan, checkpoints[epoch], range(epoch, epoch + 1))
+            prune(student, sample(core + stories, 900, epoch), heads, units)
+    fit(student, plan, checkpoints[-1], range(len(SIZES), EPOCHS))
     return student, sample(core + stories, 800, 0)

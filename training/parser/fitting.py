@@ -88,7 +88,8 @@ def fit(network: nn.Module, plan: Plan, checkpoint: Path, epochs: range | None =
     optimizer, done = _optimizer(network, plan.rate), epochs.start
     if checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True)
-        network.load_state_dict(saved["network"])
+        for name, weights in network.named_parameters():
+            weights.data = saved["network"][name]  # which may have been pruned to another shape
         optimizer.load_state_dict(saved["optimizer"])
         done = saved["epochs"]
 

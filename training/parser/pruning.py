@@ -27,7 +27,7 @@ def prune(student: Student, batches: list[Batch], heads: int, units: int) -> Non
     kept = _best(of_heads, heads, _FEWEST_HEADS, 1), _best(of_units, units, _UNIT_STEP, _UNIT_STEP)
     for layer, kept_heads, kept_units in zip(layers, *kept, strict=True):
         channels = (kept_heads[:, None] * HEAD_WIDTH + torch.arange(HEAD_WIDTH)).flatten()
-        width = layer.mix.in_features
+        width = layer.mix.weight.shape[1]
         _keep_outputs(layer.projections, torch.cat([channels + n * width for n in range(3)]))
         _keep_inputs(layer.mix, channels, inputs[layer.mix])
         _keep_outputs(layer.expand, kept_units)
@@ -62,7 +62,6 @@ def _best(gradients: list[Tensor], total: int, fewest: int, step: int) -> list[T
 @torch.no_grad()
 def _keep_outputs(linear: nn.Linear, kept: Tensor) -> None:
     linear.weight, linear.bias = nn.Parameter(linear.weight[kept]), nn.Parameter(linear.bias[kept])
-    linear.out_features = len(kept)
 
 
 @torch.no_grad()
@@ -74,4 +73,4 @@ def _keep_inputs(linear: nn.Linear, kept: Tensor, sample: Tensor) -> None:
     lost = covariance[kept] @ linear.weight.T - covariance[kept][:, kept] @ weight.T
     weight = weight + torch.linalg.solve(covariance[kept][:, kept] + ridge, lost).T
     linear.bias += linear.weight @ mean - weight @ mean[kept]
-    linear.weight, linear.in_features = nn.Parameter(weight.contiguous()), len(kept)
+    linear.weight = nn.Parameter(weight.contiguous())

@@ -22,6 +22,7 @@ BASE = "sentence-transformers/all-MiniLM-L6-v2"
 HIDDEN, HEAD_WIDTH = 384, 32
 LOWER_LAYERS = 3
 DROPOUT = 0.05
+_BLOCK = 30
 LOSS_WEIGHTS = {
     "heads": 1.3,
     "deprels": 1.2,
@@ -44,6 +45,16 @@ def vocabulary() -> Path:
     return Path(hf_hub_download(BASE, "vocab.txt"))
 
 
+def _in_blocks(rows: torch.Tensor) -> torch.Tensor:
+    """A batch's positions end to end, filled up to one of a few sizes: see `set_up_torch`."""
+    rows = rows.flatten(0, 1)
+    return functional.pad(rows, (0, 0, 0, -len(rows) % _BLOCK)).unflatten(0, (-1, _BLOCK))
+
+
+def _from_blocks(blocks: torch.Tensor, present: torch.Tensor) -> torch.Tensor:
+    return blocks.flatten(0, 1)[: present.numel()].unflatten(0, present.shape)
+
+
 class Layer(nn.Module):
     """A BERT layer whose three attention projections are one matrix."""
 
@@ -60,12 +71,13 @@ class Layer(nn.Module):
         self.rectified = 1.0
 
     def forward(self, hidden: torch.Tensor, present: torch.Tensor) -> torch.Tensor:
-        count, length, _ = hidden.shape
-        split = self.projections(hidden).view(count, length, 3, -1, HEAD_WIDTH)
+        """`hidden` is in blocks."""
+        count, length = present.shape
+        split = _from_blocks(self.projections(hidden), present).unflatten(2, (3, -1, HEAD_WIDTH))
         query, key, value = split.permute(2, 0, 3, 1, 4)
         scores = query @ key.transpose(-1, -2) * query.shape[-1] ** -0.5
         weights = scores.masked_fill(~present[:, None, None, :], -1e4).softmax(-1)
-        attended = (weights @ value).transpose(1, 2).reshape(count, length, -1)
+        attended = _in_blocks((weights @ value).transpose(1, 2).reshape(count, length, -1))
         hidden = self.mix_norm(hidden + dropout(self.mix(attended), DROPOUT, self.training))
         expanded = self.expand(hidden)
         active = expanded.relu()
@@ -104,12 +116,14 @@ class Student(nn.Module):
             pieces = pieces * (torch.rand(*pieces.shape[:2], 1) > 0.05)
         hidden = pieces + self.shapes(ids[..., -2]) + self.endings(ids[..., -1])
         hidden = self.input_norm(hidden + self.positions[: ids.shape[1]])
-        hidden = dropout(hidden, DROPOUT, self.training)
+        hidden = _in_blocks(dropout(hidden, DROPOUT, self.training))
         for layer in self.layers[:LOWER_LAYERS]:
             hidden = layer(hidden, batch.present)
-        lower = {f"lower {name}": part for name, part in self.lower_heads.scores(hidden).items()}
+        lower = self.lower_heads.scores(_from_blocks(hidden, batch.present))
         for layer in self.layers[LOWER_LAYERS:]:
             hidden = layer(hidden, batch.present)
+        hidden = _from_blocks(hidden, batch.present)
+        lower = {f"lower {name}": part for name, part in lower.items()}
         story = self.story_heads.scores(self.heads.pair_roles(hidden))
         return lower | story | self.heads(hidden, batch, 2 * DROPOUT)
 
