@@ -74,10 +74,11 @@ class Layer(nn.Module):
         """`hidden` is in blocks."""
         count, length = present.shape
         split = _from_blocks(self.projections(hidden), present).unflatten(2, (3, -1, HEAD_WIDTH))
-        query, key, value = split.permute(2, 0, 3, 1, 4)
-        scores = query @ key.transpose(-1, -2) * query.shape[-1] ** -0.5
-        weights = scores.masked_fill(~present[:, None, None, :], -1e4).softmax(-1)
-        attended = _in_blocks((weights @ value).transpose(1, 2).reshape(count, length, -1))
+        with torch.autocast("cpu", enabled=False):  # bfloat16 would need kernels for each length
+            attended = functional.scaled_dot_product_attention(
+                *split.float().permute(2, 0, 3, 1, 4), present[:, None, None, :]
+            )
+        attended = _in_blocks(attended.transpose(1, 2).reshape(count, length, -1))
         hidden = self.mix_norm(hidden + dropout(self.mix(attended), DROPOUT, self.training))
         expanded = self.expand(hidden)
         active = expanded.relu()
