@@ -1,7 +1,5 @@
 """Rebuild the bundled dating network from the model-labelled chronologies."""
 
-import torch
-
 from training.chronology.calibration import calibrate
 from training.chronology.encoding import encode
 from training.chronology.examples import example_of
@@ -9,10 +7,9 @@ from training.chronology.export import export
 from training.chronology.fitting import fit
 from training.chronology.labels import GENRES, read_labels, read_written
 from training.corpora import is_development
+from training.torch_settings import set_up_torch
 
-torch.set_num_threads(1)
-torch.set_flush_denormal(True)
-torch.manual_seed(0)
+set_up_torch(threads=1)
 
 real = [labelled for genre in GENRES for labelled in read_labels(genre)]
 encoded = list(encode([*real, *read_written()]))

@@ -15,6 +15,7 @@ from training.chronology.network import BARRED, DatingNetwork
 
 EPOCHS, RATE, WEIGHT_DECAY = 8, 1.5e-3, 0.1
 DOCUMENTS_A_STEP = 2
+_BLOCK = 32
 LOSS_WEIGHTS = {
     "happenings": 0.3,
     "entries": 0.7,
@@ -29,10 +30,8 @@ LOSS_WEIGHTS = {
 def losses(network: DatingNetwork, example: Example) -> Iterator[tuple[str, Tensor]]:
     """Each task's loss on one document, summed over its words, times or events."""
     with torch.autocast("cpu", torch.bfloat16):
-        vectors, happenings = network.words(
-            **example.words | {"lower": example.words["lower"].float()}
-        )
-    vectors, happenings = vectors.float(), happenings.float()
+        padded = network.words(**_padded(example.words))
+    vectors, happenings = (rows[: len(example.words["tags"])].float() for rows in padded)
     sentences = vectors[example.sentence_rows]
     nodes, entries = network.context(vectors, example.owners, sentences, example.sentence_features)
     yield "happenings", _binary(happenings, example.is_entry[-len(happenings) :])
@@ -52,6 +51,16 @@ def losses(network: DatingNetwork, example: Example) -> Iterator[tuple[str, Tens
         yield "periods", _any_of(periods, asked["right"])
         yield "statuses", nll_loss(statuses, asked["statuses"], reduction="sum")
         yield "key", _binary(key, asked["is_key"])
+
+
+def _padded(words: dict[str, Tensor]) -> dict[str, Tensor]:
+    """With empty sentences after the last, up to one of a few sizes: see `set_up_torch`."""
+    count = len(words["tags"])
+    added = torch.arange(count, count + -count % _BLOCK)
+    ends = {name: rows.new_zeros(len(added), *rows.shape[1:]) for name, rows in words.items()}
+    ends |= {"parents": added, "roots": added}
+    padded = {name: torch.cat([rows, ends[name]]) for name, rows in words.items()}
+    return padded | {"lower": padded["lower"].float()}
 
 
 def _binary(logits: Tensor, targets: Tensor) -> Tensor:
