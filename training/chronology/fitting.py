@@ -29,8 +29,9 @@ LOSS_WEIGHTS = {
 
 def losses(network: DatingNetwork, example: Example) -> Iterator[tuple[str, Tensor]]:
     """Each task's loss on one document, summed over its words, times or events."""
+    inputs = _padded(example.words)
     with torch.autocast("cpu", torch.bfloat16):
-        padded = network.words(**_padded(example.words))
+        padded = network.words(**inputs)
     vectors, happenings = (rows[: len(example.words["tags"])].float() for rows in padded)
     sentences = vectors[example.sentence_rows]
     nodes, entries = network.context(vectors, example.owners, sentences, example.sentence_features)
