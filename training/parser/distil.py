@@ -1,6 +1,7 @@
 """Train the student on the teacher's labels, pruning it as it learns."""
 
 import random
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -13,11 +14,23 @@ from training.parser.sources import Corpora
 from training.parser.student import LOSS_WEIGHTS, Student
 from training.parser.teach import label, train_teacher
 
-EPOCHS, RATE, POSITIONS = 44, 4e-4, 900
+EPOCHS, RATE, POSITIONS = 46, 4e-4, 900
 CORE_PARTS, STORY_PARTS = 2, 7
 """An epoch reads half of the treebanks and news, and a seventh of the chronologies' genres."""
-SIZES = [(68, 7200), (62, 5900), (57, 5000), (52, 4400), (48, 4000), (44, 3700), (41, 3450)]
-"""Of 72 attention heads and 9,216 feed-forward units, those left after each early epoch."""
+SIZES = {
+    1: (68, 7200),
+    2: (62, 5900),
+    3: (57, 5000),
+    4: (52, 4400),
+    5: (48, 4000),
+    6: (44, 3700),
+    7: (41, 3450),
+    13: (38, 3100),
+    14: (35, 2800),
+    15: (32, 2550),
+    16: (29, 2350),
+}
+"""Of 72 attention heads and 9,216 feed-forward units, about how many stay after these epochs."""
 
 
 def taught_examples(corpora: Corpora, folder: Path) -> tuple[list[Example], list[Example]]:
@@ -55,11 +68,11 @@ def distil(corpora: Corpora, folder: Path) -> tuple[Student, list[Batch]]:
             layer.rectified = min(progress * EPOCHS / 0.8, 1.0)
 
     plan = Plan(EPOCHS, RATE, POSITIONS, LOSS_WEIGHTS, lessons, corpora.development(), rectify)
-    checkpoints = [folder / f"pruning-{epoch}.pt" for epoch in range(len(SIZES))]
-    checkpoints.append(folder / "student.pt")
-    for epoch, (heads, units) in enumerate(SIZES):
-        if not checkpoints[epoch + 1].exists():
-            fit(student, plan, checkpoints[epoch], range(epoch, epoch + 1))
-            prune(student, sample(core + stories, 900, epoch), heads, units)
-    fit(student, plan, checkpoints[-1], range(len(SIZES), EPOCHS))
+    stages = [range(start, end) for start, end in pairwise([0, *SIZES, EPOCHS])]
+    checkpoints = [folder / f"student-{number}.pt" for number in range(len(stages))]
+    for number, epochs in enumerate(stages[:-1]):
+        if not checkpoints[number + 1].exists():
+            fit(student, plan, checkpoints[number], epochs)
+            prune(student, sample(core + stories, 900, number), *SIZES[epochs.stop])
+    fit(student, plan, checkpoints[-1], stages[-1])
     return student, sample(core + stories, 800, 0)
