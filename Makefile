@@ -40,7 +40,7 @@ up: ## Start the containers
 benchmarks: test-setup ## Measure everything in benchmarks/README.md
 	$(BIN)/python -m benchmarks
 
-parser-model: .venv/installed ## Rebuild the bundled parser, in under two hours on one core
+parser-model: .venv/installed ## Rebuild the bundled parser, in about two hours of processor time
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[training]'
 	$(BIN)/python -m training.parser
 

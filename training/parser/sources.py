@@ -1,4 +1,4 @@
-"""What the parser learns from. Every source's terms allow commercial use: see the model card."""
+"""What the parser learns from. Each source's terms allow commercial use: see the model card."""
 
 from collections.abc import Iterable
 from functools import cached_property
