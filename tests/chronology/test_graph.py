@@ -115,6 +115,13 @@ def test_a_sure_link_bounds_an_undated_event():
     assert (later.basis, unsure, document.events[0].when) == (Basis.CONTEXT, None, earlier)
 
 
+def test_a_bound_names_one_end_of_a_range():
+    stay = When("5 March 2024 to 9 March 2024", "2024-03-05", "2024-03-09")
+    links = [EventLink("e0", "e1", BEFORE, 0.9), EventLink("e1", "e2", BEFORE, 0.9)]
+    earlier, _, later = with_bounds(story([None, stay, None], event_links=links)).events
+    assert (earlier.when.label, later.when.label) == ("up to 9 March 2024", "from 5 March 2024")
+
+
 def test_the_timeline_tells_a_day_in_the_order_that_it_went():
     text = "On 4 March 2024 the minister resigned after parliament rejected her budget."
     entries = api.build_timeline(Document("d", text)).entries

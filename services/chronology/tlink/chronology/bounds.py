@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tlink.chronology.labels import AS_OF, BOUND_WORDS, WINDOW
+from tlink.chronology.labels import AS_OF, WINDOW, bound_label
 from tlink.chronology.sequence import ordered_events
 from tlink.document.model import Basis, Document, Relation, Statement, When
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE
@@ -45,10 +45,11 @@ def _is_a_date(when: When) -> bool:
 def _bound(known: When, confidence: float, *, is_earlier: bool) -> When:
     """It includes the known period, since two events of one day have an order too."""
     relation = Relation.BEFORE_OR_OVERLAP if is_earlier else Relation.OVERLAP_OR_AFTER
-    bound = replace(known, label=BOUND_WORDS[relation] + known.label, part_of_day=None)
+    bound = replace(known, part_of_day=None)
     bound.basis, bound.confidence = Basis.CONTEXT, round(confidence * known.confidence, 3)
     if is_earlier:
         bound.start = bound.start_time = None
     else:
         bound.end = bound.end_time = None
+    bound.label = bound_label(bound, known.label, relation)
     return bound

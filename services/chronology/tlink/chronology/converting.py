@@ -3,9 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
+from tlink.chronology.labels import label_of
 from tlink.chronology.ordering import has_zones, local_time
 from tlink.document.model import Basis, Relation, Statement, When
-from tlink.document.ranges import day_label, day_number, iso_day
+from tlink.document.ranges import iso_day
 from tlink.english.names import plain_words
 from tlink.english.zones import read_zone
 from tlink.protocols.chronology import ALL_ENTRIES, TimelineOptions
@@ -82,7 +83,7 @@ class Converter:
             end=None if is_open_after else end,
             basis=when.basis if when.basis is Basis.REVIEWED else Basis.COMPUTED,
         )
-        return replace(placed, label=_label(placed, relation))
+        return replace(placed, label=label_of(placed, relation))
 
     def _in_zone(self, when: When, relation: Relation, name: str) -> When:
         source, target = read_zone(when.zone or ""), read_zone(name)
@@ -101,7 +102,7 @@ class Converter:
         shown = replace(
             when, start=start, start_time=start_time, end=end, end_time=end_time, zone=name
         )
-        return replace(shown, label=_label(shown, relation))
+        return replace(shown, label=label_of(shown, relation))
 
 
 _UPPER_BOUNDS = (Relation.BEFORE, Relation.BEFORE_OR_OVERLAP)
@@ -111,24 +112,3 @@ _LOWER_BOUNDS = (Relation.AFTER, Relation.OVERLAP_OR_AFTER)
 def _name(origin: str) -> str:
     """ "The Effective Date" and "effective date" are one origin."""
     return " ".join(origin.casefold().split()).removeprefix("the ")
-
-
-def _label(when: When, relation: Relation) -> str:
-    """Words for a `When` that has at least one day in the calendar."""
-
-    def side(day: str | None, clock: str | None) -> str:
-        detail = clock or when.part_of_day
-        return day_label(day_number(day)) + (f", {detail}" if detail else "") if day else ""
-
-    start, end = side(when.start, when.start_time), side(when.end, when.end_time)
-    # A bound on days is included in them, so only one on a clock time can be strict.
-    if not start:
-        label = f"{'before' if when.end_time and relation is Relation.BEFORE else 'up to'} {end}"
-    elif not end:
-        label = f"{'after' if when.start_time and relation is Relation.AFTER else 'from'} {start}"
-    elif start == end:
-        label = start
-    else:
-        is_one_day = when.start == when.end and when.start_time and when.end_time
-        label = f"{start} to {when.end_time if is_one_day else end}"
-    return f"{label} {when.zone}" if when.zone else label

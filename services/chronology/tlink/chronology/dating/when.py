@@ -9,7 +9,7 @@ from tlink.chronology.dating.period import DAY, Period, widened
 from tlink.chronology.dating.readings import Form
 from tlink.chronology.dating.story import DATE_ROW, Story
 from tlink.chronology.dating.wording import bound_of, counted_from, tells_of_admission
-from tlink.chronology.labels import AS_OF, BOUND_WORDS, as_window
+from tlink.chronology.labels import AS_OF, as_window, bound_label
 from tlink.document.copying import copy_of
 from tlink.document.model import Basis, Relation, Span, When
 from tlink.document.ranges import iso_day
@@ -103,7 +103,7 @@ class Whens:
 
 
 def _in_calendar(start: Period, end: Period, relation: Relation) -> When:
-    when = When(BOUND_WORDS.get(relation, "") + start.label)
+    when = When(start.label)
     if start != end:
         is_one_day = start.first // DAY == end.last // DAY and start.clock and end.clock
         first, last = start.label.partition(" to ")[0], end.label.rpartition(" to ")[2]
@@ -120,6 +120,8 @@ def _in_calendar(start: Period, end: Period, relation: Relation) -> When:
         when.start, when.start_time = iso_day(start.first // DAY), start.clock
     if relation in (Relation.OVERLAP, Relation.BEFORE_OR_OVERLAP):
         when.end, when.end_time = iso_day(end.last // DAY), end.end_clock or end.clock
+    if relation is not Relation.OVERLAP:
+        when.label = bound_label(when, when.label, relation)
     return when
 
 

@@ -7,15 +7,14 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from tlink.chronology.labels import WINDOW, as_window
+from tlink.chronology.labels import WINDOW, as_window, label_of
 from tlink.document.model import Basis, Relation, When
-from tlink.document.ranges import date_range, day_label, day_number, iso_day
+from tlink.document.ranges import day_number, iso_day
 from tlink.document.validation import MAX_DAYS_FROM_ORIGIN
 
 _Clock = Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-4]):[0-5][0-9](:[0-6][0-9])?\Z")]
 _Count = Annotated[int, Meta(ge=-MAX_DAYS_FROM_ORIGIN, le=MAX_DAYS_FROM_ORIGIN)]
 _Words = Annotated[str, Meta(max_length=1000)]
-_YEAR_PARTS = ("Q1", "Q2", "Q3", "Q4", "H1", "H2", "SP", "SU", "FA", "WI")
 _EXTENT = ("start", "end", "start_time", "end_time", "zone", "day", "end_day", "origin")
 _YEAR = re.compile(r"\b\d{4}\b")
 
@@ -131,41 +130,3 @@ def shifted(when: When, at_start: Shift, at_end: Shift) -> When:
     if when.label.startswith(WINDOW) and " to " in label:  # a window, and not a duration
         label = as_window(label)
     return replace(moved, label=label)
-
-
-def label_of(when: When) -> str:
-    """Words for a placed `When`: "March 2024", "from 5 March 2024, 14:05", "day 3 from surgery"."""
-    if not (when.start or when.end):
-        days = [day for day in (when.day, when.end_day) if day is not None]
-        count = f"day {days[0]}" if days[0] == days[-1] else f"days {days[0]} to {days[-1]}"
-        return f"{count} from {when.origin or 'the start'}"
-
-    def side(day: str | None, clock: str | None) -> str:
-        detail = clock or when.part_of_day
-        return day_label(day_number(day)) + (f", {detail}" if detail else "") if day else ""
-
-    start, end = side(when.start, when.start_time), side(when.end, when.end_time)
-    if not (when.start and when.end):
-        label = f"from {start}" if start else f"up to {end}"
-    elif when.start == when.end:
-        is_stretch = when.start_time and when.end_time and start != end
-        label = f"{start} to {when.end_time}" if is_stretch else start
-    else:
-        has_clock = when.start_time or when.end_time
-        label = (not has_clock and _named_period(when.start, when.end)) or f"{start} to {end}"
-    return f"{label} {when.zone}" if when.zone else label
-
-
-def _named_period(start: str, end: str) -> str | None:
-    """Such as "March 2024", "Q1 2024" or "1928 to 1931", if the days make up just that."""
-    first, last = day_number(start), day_number(end)
-    for value in (end[:4], end[:7], *(f"{end[:4]}-{part}" for part in _YEAR_PARTS)):
-        if (days := date_range(value)) and days[:2] == (first, last):
-            return days.label
-    if last - first == 6 and first % 7 == 1:  # day 1 was a Monday
-        return f"week of {day_label(first)}"
-    for digits in (4, 7):
-        opening, closing = date_range(start[:digits]), date_range(end[:digits])
-        if opening and closing and (opening.first, closing.last) == (first, last):
-            return f"{opening.label} to {closing.label}"
-    return None
