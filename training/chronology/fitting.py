@@ -1,4 +1,4 @@
-"""Trains the dating network, a document a step."""
+"""Trains the dating network, a few documents a step."""
 
 import random
 import time
@@ -8,13 +8,14 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, nll_loss
+from torch.optim.lr_scheduler import OneCycleLR
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from training.chronology.examples import Example
 from training.chronology.network import BARRED, DatingNetwork
 
-EPOCHS, RATE, WEIGHT_DECAY = 8, 1.5e-3, 0.1
-DOCUMENTS_A_STEP = 2
+EPOCHS, DOCUMENTS_A_STEP = 14, 4
+_NARROWEST_MATRIX = 48
 _BLOCK = 32
 LOSS_WEIGHTS = {
     "happenings": 0.3,
@@ -82,20 +83,33 @@ def measure(network: DatingNetwork, examples: list[Example]) -> dict[str, float]
     return {name: round(total / labels, 3) for name, total in totals.items()}
 
 
+def _optimizers(network: DatingNetwork) -> list[torch.optim.Optimizer]:
+    """Muon for the hidden layers, which then do better on new documents, and AdamW for the rest."""
+    weights = (each.weight for each in network.modules() if isinstance(each, nn.Linear))
+    hidden = dict.fromkeys(each for each in weights if min(each.shape) >= _NARROWEST_MATRIX)
+    others = [each for each in network.parameters() if each not in hidden]
+    return [
+        torch.optim.Muon(list(hidden), 6e-3, weight_decay=0.3, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, 3e-3, weight_decay=0.1, fused=True),
+    ]
+
+
 def fit(training: list[Example], validation: list[Example], epochs: int = EPOCHS) -> DatingNetwork:
     """The running average of the network's weights, which scores better than the last ones."""
     network, rng = DatingNetwork(), random.Random(0)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.99))
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     steps = len(training) // DOCUMENTS_A_STEP
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer,
-        RATE,
-        epochs * steps,
-        pct_start=0.05,
-        anneal_strategy="linear",
-        cycle_momentum=False,
-    )
+    schedules = [
+        OneCycleLR(
+            optimizer,
+            optimizer.defaults["lr"],
+            epochs * steps,
+            pct_start=0.05,
+            anneal_strategy="linear",
+            cycle_momentum=False,
+        )
+        for optimizer in _optimizers(network)
+    ]
     for epoch in range(epochs):
         began, order = time.process_time(), rng.sample(training, len(training))
         network.train()
@@ -105,9 +119,10 @@ def fit(training: list[Example], validation: list[Example], epochs: int = EPOCHS
                 # A long document counts for more than a short one, but not in proportion.
                 (loss / (10 + example.is_entry.sum()).sqrt()).backward()
             nn.utils.clip_grad_norm_(network.parameters(), 30.0, foreach=True)
-            optimizer.step()
-            optimizer.zero_grad()
-            schedule.step()
+            for schedule in schedules:
+                schedule.optimizer.step()
+                schedule.step()
+            network.zero_grad()
             if step % 4 == 0:
                 average.update_parameters(network)
         seconds = f"{time.process_time() - began:.0f} s"
