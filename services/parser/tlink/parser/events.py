@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-THRESHOLD = 0.45  # F1 is highest at about half of its own value
+THRESHOLD = 0.5
 _OUTSIDE, _INSIDE, _FIRST_CLASS = 0, 1, 2
 
 
