@@ -1,12 +1,11 @@
-"""What a few labels teach, on text and conventions that the bundled encoder has not learnt from.
+"""What a few labels teach, about conventions that the bundled parser does not follow.
 
 python -m benchmarks.adapting [documents] [selection] [dates]
 
 The domains:
 
 - Case reports and incident reports, whole, in which a language model marked the happenings that a
-  chronology lists. Half of each genre's texts, by a hash of their names, are scored on.
-- Case reports' sentences, in which it marked every event, states and findings too.
+  chronology lists. Scores are on the one text in eight whose labels no bundled model has learnt.
 - ECB+, whose experts mark news in their own way: half its training topics' texts, scored on the
   development topics. The features' scales were chosen on all of these.
 """
@@ -33,8 +32,6 @@ from tlink.protocols.corrections import EVENTS, TIMES, Corrections
 from tlink.protocols.labels import teaching
 from training.chronology.labels import Label, Labelled, read_labels
 from training.corpora import DATA, is_development
-from training.labels.open_text import open_labelled
-from training.parser.news import is_kept_for_testing
 
 ECB_TRAINING = (1, 3, 4, 6, 7, 8, 9, 10, 11, 13, 14, 16, 19, 20, 22, *range(24, 34))
 ECB_DEVELOPMENT = (2, 5, 12, 18, 21, 23, 34, 35)
@@ -49,10 +46,11 @@ def print_table(header: list[str], rows: Sequence[Sequence[object]]) -> None:
         print_row(*row)
 
 
-def halves(documents: Sequence[Document]) -> Domain:
+def pool_and_test(genre: str) -> Domain:
+    documents = list(map(happenings, read_labels(genre)))
     return (
-        [each for each in documents if not is_kept_for_testing(each.id)],
-        [each for each in documents if is_kept_for_testing(each.id)],
+        [each for each in documents if not is_development(each.id)][::2],
+        [each for each in documents if is_development(each.id)],
     )
 
 
@@ -67,11 +65,9 @@ def domains() -> dict[str, Domain]:
         folders = (DATA / "ecb-plus" / "topics" / str(topic) for topic in topics)
         return [replace(each, sentences=[]) for each in read_corpus(folders).documents[::2]]
 
-    sentences = [each for each in open_labelled() if each.id.startswith("clinical")]
     return {
-        "Case reports, happenings": halves(list(map(happenings, read_labels("clinical")))),
-        "Incident reports, happenings": halves(list(map(happenings, read_labels("incident")))),
-        "Case reports, all events": halves(sentences),
+        "Case reports, happenings": pool_and_test("clinical"),
+        "Incident reports, happenings": pool_and_test("incident"),
         "ECB+": (ecb(ECB_TRAINING), ecb(ECB_DEVELOPMENT)),
     }
 

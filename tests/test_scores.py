@@ -26,7 +26,7 @@ def storyline():
 def test_events_and_times():
     documents = read_corpus(expert_timeml(development=True)).documents
     for document in documents:
-        document.links = []  # the classifier was trained on these
+        document.links = []  # the classifier has learnt some of these texts
     scores, _ = evaluate(documents, Parser(), Classifier.load())
     assert scores.events.f1 >= 0.885
     assert scores.times.relaxed_f1 >= 0.92

@@ -13,7 +13,7 @@ def tempeval2_test_names() -> set[str]:
 
 
 def is_development(name: str) -> bool:
-    """Whether the parser holds this TimeBank or AQUAINT document out, to make choices on."""
+    """Whether this document is among the one in eight that are held out, to make choices on."""
     return crc32(name.encode()) % 8 == 0
 
 

@@ -151,8 +151,8 @@ def test_logs_and_clock_times(text, date, expected):
 @pytest.mark.parametrize(
     ("text", "date", "expected"),
     [
-        ("She was admitted with fever. On day 3 she improved. The next morning (day 4) she had a"
-         " seizure.", "2022-03-01",
+        ("She was admitted with fever. On day 3 she improved. The next morning she had a seizure.",
+         "2022-03-01",
          {"improved": "day 3 from admission", "had/seizure": "day 4 from admission"}),
         ("She was admitted on 3 March 2022 with fever. On day 3 of admission she developed a rash."
          " Two weeks after admission she had a biopsy. She went home on day 20.", None,
@@ -161,7 +161,7 @@ def test_logs_and_clock_times(text, date, expected):
         ('This Agreement is dated as of June 1, 2021 (the "Effective Date"). Buyer shall pay the'
          " fee within thirty (30) days after the Effective Date. Seller shall clear the site no"
          " later than July 15, 2021.", None,
-         {"dated": "1 June 2021", "pay": "between 1 June 2021 and 1 July 2021 [planned]",
+         {"dated": "1 June 2021", "pay": "up to 1 July 2021 [planned]",
           "clear": "up to 15 July 2021 [planned]"}),
     ],
 )  # fmt: skip
@@ -185,6 +185,12 @@ def test_dates_by_counting(text, date, expected):
 )  # fmt: skip
 def test_statuses(text, date, expected):
     check(text, date, expected)
+
+
+@pytest.mark.parametrize("words", ["after", "shortly after", "just after", "soon after"])
+def test_after_midnight_is_early_in_the_day(words):
+    text = f"## 14 May 2024\n\nThe compressor failed {words} midnight."
+    assert [time.value for time in annotate(text).times] == ["2024-05-14", "2024-05-14T00:00"]
 
 
 def test_what_a_party_alleges_is_no_fact():
@@ -258,7 +264,7 @@ def test_an_entry_below_the_least_confidence_is_doubtful():
 
 
 def test_an_event_that_only_the_chronology_finds_is_linked_to_its_time():
-    document = annotate("Ms. Tan has been a director since 1994.")
+    document = annotate("Director since 1994: Ms. Tan.")
     (event,), (link,) = document.events, document.links
-    assert (event.text, event.kind) == ("director", None)
+    assert (event.text, event.kind) == ("Director", None)
     assert (link.event, link.relation, link.level) == (event.id, "OVERLAP-OR-AFTER", 0)

@@ -4,7 +4,6 @@ python -m training.parser.news
 """
 
 from collections import Counter
-from zlib import crc32
 
 import orjson
 from sklearn.linear_model import LogisticRegression
@@ -12,16 +11,11 @@ from sklearn.linear_model import LogisticRegression
 from tlink.formats.corpus import read_corpus
 from tlink.parser.adapting.news import WEIGHTS, word_shares
 from training.chronology.labels import HELD_OUT, read_labels
-from training.corpora import DATA
+from training.corpora import DATA, is_development
 from training.labels.texts import open_texts
 
 _WORDS = 400
 _LENGTHS = (500, 1_500, 20_000)
-
-
-def is_kept_for_testing(name: str) -> bool:
-    """Half of the texts, on which `benchmarks.adapting` scores."""
-    return crc32(name.encode()) % 2 == 1
 
 
 def main() -> None:
@@ -29,7 +23,7 @@ def main() -> None:
     texts = [
         (text.readable, text.genre == "news")
         for name, text in open_texts().items()
-        if not (is_kept_for_testing(name) or name in held_out)
+        if not (is_development(name) or name in held_out)
     ]
     newswire = read_corpus([DATA / "tempeval2" / "train"]).documents
     texts += [(document.text, True) for document in newswire]

@@ -81,10 +81,13 @@ class SentenceTeller:
             draft = self._placed(word.word, choice, word.status)
             draft.statement.importance = word.importance
             draft.statement.status_confidence = round(word.status_confidence, 3)
-            # A line such as "Launch: 2 May" makes no claim either way, and its date is sure.
-            if word.status_confidence < _CLEAR_STATUS and (self._syntax.clauses or not own):
+            if word.status_confidence < _CLEAR_STATUS and not (own and self._only_gives_dates()):
                 draft.statement.doubt = "unclear whether it took place"
             yield draft
+
+    def _only_gives_dates(self) -> bool:
+        """ "Launch: 2 May" and "The deadline is 2 May" do not say whether anything took place."""
+        return self._syntax.clauses <= {word for time in self._times for word in time.words}
 
     def _placed(self, word: int, choice: Choice, status: Status | None = None) -> Draft:
         times = [anchor.mention for anchor in dict.fromkeys(self._own(choice)) if anchor.mention]

@@ -26,6 +26,7 @@ _BEFORE_DAYS = frozenset("on by until till from to for and or before after since
 _DETERMINERS = frozenset("the a an his her its their our my your 's ’s".split())
 _SHORT_HOMONYMS = frozenset("mar sat sun wed mon jan".split())
 _HOMONYMS = _SHORT_HOMONYMS | {"may", "march", "august", "fall", "spring"}
+_GIVEN_NAMES = frozenset("April May June August".split())
 _NAMES = {*MONTHS, *WEEKDAYS}
 # Names of newspapers and programmes, by the word before or after the one that looks like a time.
 _BEFORE_IN_TITLES = frozenset("USA India Russia Psychology Christianity History".split())
@@ -49,7 +50,8 @@ _GAMES = frozenset("innings inning wicket batsman batter cricket snooker frame m
 # With the words before them, or after them, that make them no time.
 _IDIOMS = re.compile(
     r"""(?x) \[now\]\ (?:,\ )?therefore | \[now\]\ and\ (?:again|then) | here\ (?:and|&)\ \[now\]
-    | as\ \[recently\]\ as | (?:after|peak|office|working|opening|business)\ \[hours\]"""
+    | as\ \[recently\]\ as | \[soon\]\ after
+    | (?:after|peak|office|working|opening|business)\ \[hours\]"""
 )
 _ONLY_AFTER = {Trust.AFTER_IN: "in", Trust.AFTER_ON: "on"}
 _CLOCK = re.compile(r"\d\d?:\d\d(?::[\d.,]+)?")
@@ -234,7 +236,10 @@ def _is_a_verb_or_a_person(words: TimeWords) -> bool:
         return True
     deprel, next_deprel = sentence.deprels[index], sentence.deprels[index + 1 : index + 2]
     surname = deprel == "flat" and words.word(sentence.heads[index]).istitle()
-    first_name = next_deprel == ["flat"] and words.after.istitle()
+    # The parser ties some first names to their surnames as it does "June" to "the June Report".
+    is_given = words.first in _GIVEN_NAMES and words.next_upos == "PROPN"
+    is_tied = next_deprel == ["flat"] or (is_given and before not in _DETERMINERS)
+    first_name = is_tied and words.after.istitle()
     order = index == 0 and deprel in ("root", "vocative") and words.after.islower()
     titled = before.rstrip(".") in LEADING_ABBREVIATIONS
     return first in MONTHS and (surname or first_name or order or titled)
@@ -244,7 +249,7 @@ def is_trusted(words: TimeWords, trust: Trust) -> bool:
     """Whether the phrase is a time here, whatever the tagger thinks."""
     sentence, span = words.sentence, words.span
     first, before = words.first.lower(), words.before.lower()
-    if words.is_beside_happening or trust is Trust.CERTAIN:
+    if words.is_beside_happening or trust is Trust.CERTAIN or _is_a_period_of_account(words):
         return True
     if trust is Trust.NEVER:
         return False
@@ -276,6 +281,17 @@ def is_trusted(words: TimeWords, trust: Trust) -> bool:
     if first in ("last", "next"):
         return before not in _DETERMINERS  # "his last year"
     return first != "that" or sentence.upos[span.start] == "DET"
+
+
+def _is_a_period_of_account(words: TimeWords) -> bool:
+    """ "The quarter" in "the quarter ended 30 June", or "the first half" where trade is told of."""
+    if words.first.lower() != "the":
+        return False
+    if words.last == "half":
+        return words.before.lower() in _PREPOSITIONS and words.after != "of"
+    end = words.word(words.span.stop + 1)
+    is_dated = end[:1].isdigit() or "".join(spell(end or ".")) in MONTHS
+    return words.last in ("quarter", "year") and words.after in ("ended", "ending") and is_dated
 
 
 def _is_a_label(words: TimeWords) -> bool:

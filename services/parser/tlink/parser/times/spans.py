@@ -39,14 +39,15 @@ _CUES = {
     *"""today yesterday tomorrow tonight now currently presently nowadays recently noon midnight
     o'clock pm bc postoperative easter fiscal ago""".split(),
 } - {"second", "annual"}
-_CUES_IN_PAIRS = frozenset("am ad while h d date".split())
+_CUES_IN_PAIRS = frozenset("am ad while h d date half".split())
 _NUMERIC_CUE = re.compile(
     r"\d{4}_.*|'\d\ds?|(?:1\d|2[01])\d\d(?:s|\D.*)?|[qh][1-4]|\d\d?[-:/]\d.*|\d+\.\d+\.\d+"
 )
 _CUE_PAIR = re.compile(
     r"""(?ix) \bin\ \d{3}$ | \d\ a\.?[md]\.?$ | \ba\.?d\.?\ \d+$ | \ba\ (?:\w+\ )?while$
     | \b(?:(?:on|by|until|from)\ the|on)\ \d\d?(?:st|nd|rd|th)$
-    | \d\ (?:-\ )?h$ | \b(?:on|at|by|from|to|until)\ d\d+$ | \b(?:that|same)\ date$"""
+    | \d\ (?:-\ )?h$ | \b(?:on|at|by|from|to|until)\ d\d+$ | \b(?:that|same)\ date$
+    | \bthe\ (?:first|second)\ half$"""
 )
 _FRAGMENTS = frozenset("+ / # st nd rd th p".split())
 # As `spell` gives them: punctuation is ().

@@ -23,6 +23,7 @@ from tlink.parser.times.tense import ClauseDirections
 from tlink.parser.times.viewpoint import begin_story, heads_a_message
 
 _MAIN_CLAUSE = frozenset({"root", "conj", "ccomp"})
+_AFTER_MIDNIGHT = ("after midnight", "past midnight")
 _PAST_TAGS = frozenset({"VBD", "VBN"})
 _LACKS_ONLY_YEAR = re.compile(r"XXXX-(?:\d\d|[QH]\d|SP|SU|FA|WI)")
 _SAYS_WHICH = re.compile(r"\b(?:last|this|next|that|following|previous|coming|year)\b")
@@ -302,7 +303,8 @@ def _needs_day(mention: TimeMention) -> bool:
 def _meaning_in(mention: TimeMention, direction: Direction) -> Meaning | None:
     """ "Two weeks" is a duration, but a date in "will open in two weeks"."""
     sentence, start = mention.words.sentence, mention.words.span.start
-    if mention.before in ("after", "past") and mention.text == "midnight":
+    is_midnight = mention.meaning is not None and mention.meaning.time_of_day == "24:00"
+    if is_midnight and f"{mention.before} {mention.text}".endswith(_AFTER_MIDNIGHT):
         return meaning_of("00:00")  # the small hours of the day that is being told of
     is_record = "JJS" in sentence.xpos[:start][-3:]  # "is the highest in a decade"
     is_ahead = direction is Direction.FUTURE and sentence.deprels[mention.head] == "obl"
