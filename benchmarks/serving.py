@@ -39,7 +39,8 @@ Row = tuple[str, str]
 
 _ANNOTATE = "/tlink.v1.ClassifierService/Annotate"
 _CLIENTS = 16
-_DENSE = ", ".join(f"opened {1900 + n % 97}, closed {1905 + n % 89}" for n in range(7_100))
+_DENSE = ", ".join(f"opened {1900 + n % 97}, closed {1905 + n % 89}" for n in range(4_600))
+"""Just under the limit on event-time pairs."""
 
 
 def small_calls(server: Server, options: argparse.Namespace) -> Iterator[Row]:
@@ -88,7 +89,7 @@ def dense(server: Server, options: argparse.Namespace) -> Iterator[Row]:
             waits.append(send("The minister resigned on Friday."))
             time.sleep(0.1)
     figure = f"median {statistics.median(waits):.3f} s, worst of {len(waits)} {max(waits):.2f} s"
-    yield "a sentence beside three dense documents of 185 kB", figure
+    yield "a sentence beside three dense documents of 120 kB", figure
     slowest = max(each.result() for each in large)
     yield "those documents", f"{slowest:.0f} s, and {max(megabytes):,.0f} MB in a process"
 

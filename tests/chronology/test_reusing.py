@@ -134,3 +134,12 @@ def test_only_the_story_of_a_new_file_is_merged_again(articles, work, tmp_path):
     whole, added, unchanged = run(articles), run(more), run(more)
     assert all(0 < added[name] < whole[name] for name in whole)
     assert unchanged == {"pairs": 0, "tellings": 0}
+
+
+@pytest.mark.parametrize(("before", "after"), [(70, 0), (0, 70)])
+def test_a_file_that_changes_its_place_leaves_the_rest_known(articles, work, before, after):
+    flood, memory = api.annotate("Floods closed the Zambezi bridge on 2 June 2019."), Memory()
+    timeline([*articles[:before], flood, *articles[before:]], memory)
+    whole, work["pairs"] = work["pairs"], 0
+    timeline([*articles[:after], flood, *articles[after:]], memory)
+    assert work["pairs"] < whole / 2

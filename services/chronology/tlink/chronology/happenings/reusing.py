@@ -76,7 +76,8 @@ class Reuse:
         parts = parts_of(tellings, scored)
         part_keys = _part_keys(tellings, ids, scored, parts)
 
-        same = np.flatnonzero((moved != _GONE) & (last.part_keys == part_keys[moved]))
+        is_whole = ~np.isin(last.part_keys, last.part_keys[moved == _GONE])
+        same = np.flatnonzero(is_whole & (last.part_keys == part_keys[moved]))
         known = moved[same]
         parts[known] = known  # one that is a part by itself is passed over
         groups = groups_of(tellings, scored, parts)
@@ -104,9 +105,17 @@ class Reuse:
             _, before, now = np.intersect1d(last.ids, ids, assume_unique=True, return_indices=True)
             moved = np.full(len(last.ids), _GONE)
             moved[before] = now
-            if (np.diff(moved[moved != _GONE]) > 0).all():  # the order settles ties
-                return last, moved
+            return last, _in_order(moved)
         return _Findings(), np.zeros(0, np.intp)
+
+
+def _in_order(moved: Places) -> Places:
+    """The order settles ties, so tellings that have jumped forward, or else back, count as gone."""
+    is_there = moved != _GONE
+    after_all = moved == np.maximum.accumulate(moved)
+    ends = np.where(is_there, moved, moved.max(initial=0))
+    before_all = moved == np.minimum.accumulate(ends[::-1])[::-1]
+    return np.where(max(after_all & is_there, before_all, key=np.count_nonzero), moved, _GONE)
 
 
 def _scored_pairs(profiles: Profiles, last: _Findings, moved: Places) -> tuple[Ints, Ints, Floats]:
