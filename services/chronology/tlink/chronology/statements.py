@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tlink.chronology.dating.anchor import Anchor
 from tlink.chronology.dating.choice import Choice
-from tlink.chronology.dating.dater import DatedWord
+from tlink.chronology.dating.dater import LISTED, DatedWord
 from tlink.chronology.dating.period import DAY
 from tlink.chronology.dating.scales import gap
 from tlink.chronology.dating.series import life_span, listed_together
@@ -16,11 +16,9 @@ from tlink.chronology.drafts import Draft, Drafter
 from tlink.document.model import Basis, Relation, Span, Status
 from tlink.document.pairs import lineage
 
-LISTED = 0.35
-"""A word makes a statement if it has this chance of being in a chronology of everything."""
 _LISTED_FOR_ITS_DATE = 0.08
-"""The same, for the likeliest word of a date that would otherwise be lost. A day that a clause
-states whole needs no chance at all."""
+"""As `LISTED`, for the likeliest word of a date that would otherwise be lost. A day that a
+clause states whole needs no chance at all."""
 _WORTH_DOUBTING = 0.4
 """A date from context with less confidence than this is not even listed as doubtful."""
 _CLEAR_STATUS = 0.6

@@ -15,6 +15,8 @@ from tlink.chronology.dating.wording import governor_of
 from tlink.document.model import ROOT, BlockKind, Status
 from tlink.runtime.stopping import checkpoint
 
+LISTED = 0.25
+"""A word makes a statement if it has this chance of being in a chronology of everything."""
 _WORTH_DATING = 0.1
 """A word with less chance than this of being an entry is dated only if a time modifies it."""
 _HEARD = 0.35

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tlink.chronology.dating import corrected
 from tlink.chronology.dating.candidates import SLOTS, Candidates
 from tlink.chronology.dating.choice import Stretches
-from tlink.chronology.dating.dater import date_words
+from tlink.chronology.dating.dater import LISTED, date_words
 from tlink.chronology.dating.network import STATUSES, Floats, Network, Opinions
 from tlink.chronology.dating.period import DAY, story_days
 from tlink.chronology.dating.story import Place, Story
@@ -26,7 +26,6 @@ from tlink.protocols.corrections import Lesson
 from tlink.protocols.labels import is_checked
 from tlink.runtime.penalised import fit_penalised
 
-_WAS_LISTED = 0.35
 _NO_AXIS = 2
 _FOLDS = 3
 _FREEDOMS = (1, 4)
@@ -100,7 +99,7 @@ def learn_dates(
                 chance, is_listed = listener.chances[row], (index, word) in answers
                 options = np.array([1 - chance, chance]), np.array([not is_listed, is_listed])
                 listed.rows.append((listener.features[row], *options))
-                if chance >= _WAS_LISTED:  # an entry that was rejected is a label too
+                if chance >= LISTED:  # an entry that was rejected is a label too
                     taught.add((index, word))
         examples += len(taught)
         own = (story.sentences[index] for index in sorted({index for index, _ in taught}))
