@@ -13,7 +13,7 @@ from tlink.classifier.evaluation.runs import evaluate
 from tlink.formats.corpus import read_corpus
 from tlink.parser.parser import Parser
 from tlink.protocols.chronology import DEFAULT_CONFIDENCE
-from training.corpora import DATA, expert_timeml
+from training.corpora import DATA, development_timeml
 
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="needs the public corpora")
 
@@ -24,7 +24,7 @@ def storyline():
 
 
 def test_events_and_times():
-    documents = read_corpus(expert_timeml(development=True)).documents
+    documents = read_corpus(development_timeml()).documents
     for document in documents:
         document.links = []  # the classifier has learnt some of these texts
     scores, _ = evaluate(documents, Parser(), Classifier.load())

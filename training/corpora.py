@@ -17,12 +17,12 @@ def is_development(name: str) -> bool:
     return crc32(name.encode()) % 8 == 0
 
 
-def expert_timeml(*, development: bool) -> list[Path]:
-    """The parser's training or development files from TimeBank and AQUAINT."""
+def development_timeml() -> list[Path]:
+    """The files of TimeBank and AQUAINT on which the parser's choices are made."""
     test = tempeval2_test_names()
     return [
         path
         for corpus in ("timebank", "aquaint")
         for path in sorted((DATA / "tempeval3" / corpus).glob("*.tml"))
-        if path.stem not in test and is_development(path.stem) == development
+        if path.stem not in test and is_development(path.stem)
     ]

@@ -6,7 +6,7 @@ from functools import cached_property
 from tlink.formats.corpora.timeml import read_timeml
 from tlink.formats.corpus import read_corpus
 from training.chronology.labels import GENRES, documents_of, read_labels
-from training.corpora import DATA, expert_timeml, is_development
+from training.corpora import DATA, development_timeml, is_development
 from training.labels.graph import graph_labelled
 from training.labels.open_text import TUNING_ROUND, open_labelled
 from training.labels.texts import Text, open_texts
@@ -77,7 +77,7 @@ class Corpora:
         """Only scored on. TimeBank and AQUAINT are for research, and teach nothing."""
         return [
             list(data.syntax_examples(data.treebank("dev", ["ud-ewt"]), self.labels)),
-            list(data.mention_examples(map(read_timeml, expert_timeml(development=True)))),
+            list(data.mention_examples(map(read_timeml, development_timeml()))),
             [
                 Example(e.words, {"relations": e.targets["relations"]}, e.pairs)
                 for e in self.open_relations(development=True)

@@ -13,7 +13,7 @@ from tlink.parser.times.lexicon import (
     WEEKDAYS,
 )
 from tlink.parser.times.not_dates import is_another_number
-from tlink.parser.times.phrases import spell
+from tlink.parser.times.phrases import is_month, spell
 from tlink.parser.times.ranges import completed
 from tlink.parser.times.rules import Trust
 from tlink.parser.words import LEADING_ABBREVIATIONS
@@ -149,8 +149,8 @@ def _is_two_times(words: TimeWords, inner: list[str]) -> bool:
 
 
 def _follows_its_month(words: TimeWords) -> bool:
-    month, dash = "".join(spell(words.before or ".")), words.word(words.span.start + 1)
-    return month in MONTHS and dash in ("-", "–", ",") and len(words.first) <= 4
+    dash = words.word(words.span.start + 1)
+    return is_month(words.before) and dash in ("-", "–", ",") and len(words.first) <= 4
 
 
 def _is_in_a_name(words: TimeWords) -> bool:
@@ -290,8 +290,8 @@ def _is_a_period_of_account(words: TimeWords) -> bool:
     if words.last == "half":
         return words.before.lower() in _PREPOSITIONS and words.after != "of"
     end = words.word(words.span.stop + 1)
-    is_dated = end[:1].isdigit() or "".join(spell(end or ".")) in MONTHS
-    return words.last in ("quarter", "year") and words.after in ("ended", "ending") and is_dated
+    has_end = words.last in ("quarter", "year") and words.after in ("ended", "ending")
+    return has_end and (end[:1].isdigit() or is_month(end))
 
 
 def _is_a_label(words: TimeWords) -> bool:

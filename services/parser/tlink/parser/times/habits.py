@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from tlink.document import Document, Sentence
 from tlink.english.dates import MONTH
-from tlink.parser.times.lexicon import DAY_PARTS, MONTHS, WEEKDAYS
+from tlink.parser.times.lexicon import DAY_PARTS, WEEKDAYS
 from tlink.parser.times.own_words import OwnWords
-from tlink.parser.times.phrases import canonical, spell
+from tlink.parser.times.phrases import canonical, is_month, spell
 from tlink.parser.times.zones import ABBREVIATIONS, REGIONS, ZONE, short_name
 from tlink.runtime.properties import cached_property
 
@@ -174,7 +174,7 @@ class _Figures:
     def follows_month(self) -> bool:
         """Whether the word is the day or the year of a date with a month's name."""
         steps = (-3, -1) if self.word(-1) == "," or len(self.word(0)) > 5 else (-1,)
-        named = any("".join(spell(self.word(step) or ".")) in MONTHS for step in steps)
+        named = any(is_month(self.word(step)) for step in steps)
         return named and self.word(1) not in _MEASURES and self.word(-1) != "may"
 
     def _may_be_a_year(self) -> bool:
@@ -183,8 +183,7 @@ class _Figures:
     def _ends_a_date(self) -> bool:
         before = self.word(-2) if self.word(-1) == "," else self.word(-1)
         is_day = before[:1].isdigit() and len(before.rstrip("stndrh")) <= 2
-        is_month = "".join(spell(before or ".")) in MONTHS
-        return self._may_be_a_year() and (is_day or is_month or ":" in before)
+        return self._may_be_a_year() and (is_day or is_month(before) or ":" in before)
 
     def _has_zone(self) -> bool:
         after = self.word(1)

@@ -8,7 +8,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from tlink.parser.times.lexicon import CARDINALS, MULTIPLIERS, NUMBER_WORDS, ORDINALS, SPELLINGS
+from tlink.parser.times.lexicon import (
+    CARDINALS,
+    MONTHS,
+    MULTIPLIERS,
+    NUMBER_WORDS,
+    ORDINALS,
+    SPELLINGS,
+)
 from tlink.runtime.memo import remembered
 
 
@@ -120,3 +127,8 @@ def _joined(number: int, value: int, word: str) -> int | None:
     if 13 <= number <= 20 and value >= 10 and word in CARDINALS:
         return 100 * number + value
     return None
+
+
+def is_month(word: str) -> bool:
+    """Whether the word is a month's name, however it is shortened. It may be empty."""
+    return "".join(spell(word or ".")) in MONTHS
