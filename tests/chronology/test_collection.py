@@ -58,6 +58,16 @@ def test_entries_are_sorted_by_their_when_alone():
         assert phrases(story(**dict(shuffled))) == list(whens)
 
 
+def test_the_midnight_that_ends_a_day_comes_before_the_next_day():
+    whens = {
+        "deadline": When("before midnight", None, DAY, None, "24:00"),
+        "midnight": at("24:00"),
+        "tomorrow": When("the next day", "2024-01-10", "2024-01-10"),
+        "zero": at("00:00", day="2024-01-10"),
+    }
+    assert phrases(story(**dict(reversed(whens.items())))) == list(whens)
+
+
 def test_clock_times_of_different_zones_are_compared_in_utc():
     desks = story(york=at("11:30", "EST"), london=at("15:00", "GMT"), tokyo=at("23:00", "+09:00"))
     assert phrases(desks) == ["tokyo", "london", "york"]

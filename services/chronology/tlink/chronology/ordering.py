@@ -85,6 +85,8 @@ def _position(when: When, first: int | None, last: int | None, shift: float) -> 
         return (start, *_LAST) if when.start_time or when.part_of_day else (start, 1, -inf)
     if when.label.startswith(WINDOW):  # it follows the entry that opens its window
         return start + _DAY - 1 if not when.start_time else start, _LAST[0], end
+    if when.start_time and seconds_of(when.start_time) == _DAY:  # "24:00" precedes the next day
+        return start, _FIRST[0], 1
     return start, 1, -end
 
 
